@@ -1,0 +1,46 @@
+cmake_minimum_required(VERSION 3.25)
+project(asnmf VERSION 1.0.0 LANGUAGES CXX
+        DESCRIPTION "Compare recommenders and the stability of non-negative matrix factorisation")
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+add_compile_options(-Wall -Wextra -Wshadow -Wnon-virtual-dtor)
+# oneTBB has a member called emit, so Qt's keywords are spelt Q_EMIT, Q_SIGNALS and Q_SLOTS.
+add_compile_definitions(QT_NO_KEYWORDS)
+
+find_package(Qt6 6.4 REQUIRED COMPONENTS Core Widgets Charts Svg Network Test)
+find_package(Eigen3 3.4 REQUIRED NO_MODULE)
+find_package(TBB REQUIRED)
+find_package(Boost REQUIRED)
+find_package(CLI11 REQUIRED)
+find_package(PkgConfig REQUIRED)
+find_package(simdjson REQUIRED)
+pkg_check_modules(Libraries REQUIRED IMPORTED_TARGET libhwy libxxhash libarchive uchardet)
+find_library(CSV_LIBRARY csv REQUIRED)
+
+# Adds every source below a folder, so that a new file needs no line here. The lint preset reads each folder
+# as one translation unit, which parses Qt once a folder instead of once a file.
+function(asnmf_add_sources target folder)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp ${folder}/*.h)
+  foreach(source IN LISTS sources)
+    cmake_path(GET source PARENT_PATH parent)
+    cmake_path(GET parent FILENAME group)
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+  endforeach()
+  target_sources(${target} PRIVATE ${sources})
+  set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
+endfunction()
+
+add_subdirectory(core)
+add_subdirectory(ui)
+add_subdirectory(app)
+add_subdirectory(resources)
+
+option(BUILD_TESTING "Build the tests and benchmarks" ON)
+if(BUILD_TESTING)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,16 @@
+add_library(asnmf_core STATIC)
+asnmf_add_sources(asnmf_core ${CMAKE_CURRENT_SOURCE_DIR})
+target_include_directories(asnmf_core PUBLIC ${PROJECT_SOURCE_DIR})
+target_link_libraries(asnmf_core
+  PUBLIC Qt6::Core Qt6::Network Eigen3::Eigen TBB::tbb PkgConfig::Libraries
+  PRIVATE Boost::headers simdjson::simdjson ${CSV_LIBRARY})
+target_precompile_headers(asnmf_core PRIVATE <QtCore> <tbb/parallel_for.h> <span> <stop_token>)
+set_source_files_properties(base/version.cpp PROPERTIES
+  COMPILE_DEFINITIONS ASNMF_VERSION="${PROJECT_VERSION}" SKIP_PRECOMPILE_HEADERS ON)
+
+set(ASNMF_ENGINE_OPTIMISATION -O2 CACHE STRING "Used in every build type: unoptimised training is unusable")
+target_compile_options(asnmf_core PRIVATE ${ASNMF_ENGINE_OPTIMISATION})
+
+# Highway includes these files once for each instruction set, so each must be compiled alone.
+file(GLOB vectorised CONFIGURE_DEPENDS kernels/*_simd.cpp)
+set_source_files_properties(${vectorised} PROPERTIES SKIP_PRECOMPILE_HEADERS ON SKIP_UNITY_BUILD_INCLUSION ON)

@@ -1,0 +1,35 @@
+#include "core/base/files.h"
+
+#include <QDir>
+#include <QSaveFile>
+
+#include "core/base/error.h"
+
+namespace asnmf {
+
+void writeFileAtomically(const QString& path, const std::function<void(QIODevice&)>& write) {
+  QSaveFile file(path);
+  if (file.open(QIODevice::WriteOnly)) {
+    write(file);
+    // Qt 6.4's commit() does not notice when its own last flush fails, as on a full disk.
+    if (file.flush() && file.commit()) return;
+  }
+  throw Error(QString("Cannot write %1: %2.").arg(path, file.errorString()));
+}
+
+void writeFileAtomically(const QString& path, const QByteArray& content) {
+  writeFileAtomically(path, [&](QIODevice& file) { file.write(content); });
+}
+
+QByteArray readWholeFile(const QString& path) {
+  QFile file(path);
+  if (!file.open(QIODevice::ReadOnly))
+    throw Error(QString("Cannot read %1: %2.").arg(path, file.errorString()));
+  return file.readAll();
+}
+
+void createFolder(const QString& path) {
+  if (!QDir().mkpath(path)) throw Error(QString("Cannot create the folder %1.").arg(path));
+}
+
+}  // namespace asnmf

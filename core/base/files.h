@@ -1,0 +1,20 @@
+#pragma once
+
+#include <QByteArray>
+#include <QIODevice>
+#include <QString>
+
+#include <functional>
+
+namespace asnmf {
+
+// The only way that the program writes a file: afterwards `path` holds all of the new content, or Error is
+// thrown and it holds all of the old.
+void writeFileAtomically(const QString& path, const std::function<void(QIODevice&)>& write);
+void writeFileAtomically(const QString& path, const QByteArray& content);
+
+// These throw Error.
+QByteArray readWholeFile(const QString& path);
+void createFolder(const QString& path);
+
+}  // namespace asnmf

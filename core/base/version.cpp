@@ -1,0 +1,9 @@
+#include "core/base/version.h"
+
+namespace asnmf {
+
+const char* programVersion() {
+  return ASNMF_VERSION;
+}
+
+}  // namespace asnmf

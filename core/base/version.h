@@ -1,0 +1,7 @@
+#pragma once
+
+namespace asnmf {
+
+const char* programVersion();
+
+}  // namespace asnmf

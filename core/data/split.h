@@ -1,0 +1,39 @@
+#pragma once
+
+#include "core/base/progress.h"
+#include "core/data/training_data.h"
+
+namespace asnmf {
+
+enum class SplitKind { Random, LeaveLast, Time, Given };
+
+constexpr bool usesRate(SplitKind kind) {
+  return kind == SplitKind::Random || kind == SplitKind::Time;
+}
+
+// The full-shared protocol scores every rate up to this one on the pairs that this one leaves for testing.
+inline constexpr int kSharedRate = 90;
+
+struct SplitSpec {
+  Task task = Task::Ranking;
+  SplitKind kind = SplitKind::Random;
+  int rate = 80;  // Percent; ignored unless usesRate(kind).
+  std::uint64_t seed = 0;
+};
+
+struct Split {
+  SplitSpec spec;
+  TrainingData train;
+  SparseMatrix test;        // Users × items, in the file's units.
+  SparseMatrix sharedTest;  // The last 10%; has no rows where full-shared does not apply.
+
+  std::size_t bytes() const { return train.bytes() + test.bytes() + sharedTest.bytes(); }
+};
+
+// Throws Error when the dataset lacks what the split needs, or either part would be empty.
+Split makeSplit(const Dataset& dataset, const SplitSpec& spec, const Progress& progress = {});
+
+// Holds out a random 10% of a training part as `test`, for choosing settings.
+Split makeValidationSplit(const TrainingData& training, std::uint64_t seed);
+
+}  // namespace asnmf

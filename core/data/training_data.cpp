@@ -1,0 +1,49 @@
+#include "core/data/training_data.h"
+
+#include <algorithm>
+
+#include "core/base/error.h"
+
+namespace asnmf {
+
+TrainingData TrainingData::from(const Dataset& dataset, Task task, SparseMatrix pairs) {
+  TrainingData frame;
+  frame.task = task;
+  frame.userKeys = dataset.users.keys();
+  frame.itemKeys = dataset.items.keys();
+  if (task == Task::Ratings && pairs.entries() > 0) {
+    const auto [low, high] = std::minmax_element(pairs.values.begin(), pairs.values.end());
+    frame.lowest = *low;
+    frame.highest = *high;
+  }
+  for (float& value : pairs.values) value = task == Task::Ranking ? 1 : value - frame.offset();
+  return frame.with(std::move(pairs));
+}
+
+TrainingData TrainingData::with(SparseMatrix entries) const {
+  SparseMatrix transposed = entries.transposed();
+  return {task, std::move(entries), std::move(transposed), userKeys, itemKeys, lowest, highest};
+}
+
+TrainingData allTrainingData(const Dataset& dataset, Task task) {
+  requireTask(dataset, task);
+  return TrainingData::from(dataset, task, dataset.pairs.filtered([&](Index, std::int64_t entry) {
+    return task == Task::Ratings || dataset.isInteraction[entry] != 0;
+  }));
+}
+
+void requireTask(const Dataset& dataset, Task task) {
+  if (task == Task::Ranking) {
+    if (dataset.interactions() > 0) return;
+    throw Error(
+        QString("%1 has no interactions: every value is negative, a 0 that says no, or below the minimum.")
+            .arg(dataset.name));
+  }
+  if (!dataset.hasValues) {
+    throw Error(QString("%1 has no values, so it has no ratings to predict. Use the ranking task.")
+                    .arg(dataset.name));
+  }
+  if (!dataset.ratingsProblem.isEmpty()) throw Error(dataset.ratingsProblem);
+}
+
+}  // namespace asnmf

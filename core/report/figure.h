@@ -1,0 +1,76 @@
+#pragma once
+
+#include <QString>
+#include <QStringList>
+
+#include <optional>
+#include <vector>
+
+namespace asnmf {
+
+// A chart as plain data. Every text in it is plain text, never markup.
+
+struct Axis {
+  QString title = {};
+  bool logarithmic = false;
+  QStringList categories = {};  // On an x axis: a point's x is then a position in this list.
+  // Values that the range must include, which holds the axis still while the data move.
+  std::optional<double> includeLow = {};
+  std::optional<double> includeHigh = {};
+};
+
+struct Point {
+  double x = 0;
+  double y = 0;
+  std::optional<double> low = {};  // The ends of an error bar.
+  std::optional<double> high = {};
+  bool stale = false;  // Out of date: drawn dimmed.
+};
+
+struct Series {
+  enum class Kind { Bars, Line, Scatter };
+  enum class Stroke { Solid, Dashed, Dotted, Faint };
+
+  QString name = {};
+  Kind kind = Kind::Bars;
+  QString colour = {};  // #RRGGBB, or empty for the colour of text.
+  Stroke stroke = Stroke::Solid;
+  bool onRightAxis = false;
+  bool showMarkers = true;
+  bool showValues = false;
+  bool inLegend = true;
+  std::vector<Point> points = {};  // A category without a point is left blank.
+};
+
+struct HeatMap {
+  QStringList rowLabels;
+  QStringList columnLabels;
+  QString valueTitle;
+  std::vector<double> values;  // Row by row.
+};
+
+struct Figure {
+  QString name = {};  // A file stem, such as accuracy-by-rate.
+  QString title = {};
+  QString subtitle = {};  // What the numbers are of: data, protocol, rank, repeats.
+  QString stamp = {};     // A warning that must travel with the picture: what-if, partial, out of date.
+  QString caption = {};   // For the report; not drawn in the chart.
+  Axis x = {};
+  Axis y = {};
+  Axis rightY = {};
+  std::vector<Series> series = {};
+  std::optional<HeatMap> heatMap = {};  // Drawn instead of the series.
+};
+
+// How a figure is laid out in a file.
+struct ExportStyle {
+  double widthMm = 160;
+  double heightMm = 90;
+  int dpi = 300;
+  double fontPoints = 8;
+  bool hatched = false;
+
+  bool operator==(const ExportStyle&) const = default;
+};
+
+}  // namespace asnmf

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <QString>
+#include <QStringList>
+
+#include <optional>
+#include <vector>
+
+namespace asnmf {
+
+struct TableCell {
+  QString text = {};                  // As shown, such as "0.809 ± 0.004". Plain text.
+  std::optional<double> number = {};  // Set for a number: it aligns right, and CSV holds it in full.
+  std::optional<double> margin = {};  // Half the 95% interval; CSV gives it a column of its own.
+  QString mark = {};                  // A superscript that the table's note explains.
+  bool bold = false;
+  bool stale = false;
+};
+
+struct Table {
+  QString name = {};  // A file stem.
+  QString title = {};
+  QString note = {};  // Printed below.
+  QStringList columns = {};
+  std::vector<std::vector<TableCell>> rows = {};
+  std::vector<int> rulesAbove = {};  // Rows that start a group.
+};
+
+}  // namespace asnmf

@@ -1,0 +1,1 @@
+# Icons, desktop integration and packaging.

@@ -1,0 +1,5 @@
+add_library(asnmf_ui STATIC)
+asnmf_add_sources(asnmf_ui ${CMAKE_CURRENT_SOURCE_DIR})
+set_target_properties(asnmf_ui PROPERTIES AUTOMOC ON)
+target_link_libraries(asnmf_ui PUBLIC asnmf_core Qt6::Widgets PRIVATE Qt6::Charts Qt6::Svg)
+target_precompile_headers(asnmf_ui PRIVATE <QtWidgets> <span> <stop_token>)

@@ -1,0 +1,116 @@
+#include "ui/workspace/job_queue.h"
+
+#include <mutex>
+
+namespace asnmf {
+
+struct JobQueue::Job {
+  std::int64_t number = 0;
+  std::stop_source stop;
+  ErrorHandler onError;
+
+  std::mutex mutex;  // Guards the latest report.
+  QString activity;
+  std::int64_t done = 0;
+  std::int64_t total = 0;
+};
+
+JobQueue::JobQueue() {
+  // These threads mostly wait for oneTBB's, so there are enough that a short job never queues behind long
+  // ones.
+  pool_.setMaxThreadCount(16);
+  ticker_.setInterval(100);
+  connect(&ticker_, &QTimer::timeout, this, &JobQueue::announceProgress);
+  connect(this, &JobQueue::runningChanged, this, [this] {
+    if (isIdle()) {
+      ticker_.stop();
+    } else if (!ticker_.isActive()) {
+      ticker_.start();
+    }
+  });
+}
+
+JobQueue::~JobQueue() {
+  for (const auto& [purpose, job] : jobs_) job->stop.request_stop();
+  pool_.waitForDone();
+}
+
+void JobQueue::submit(const QString& purpose, Work work, ErrorHandler onError) {
+  std::shared_ptr<Job>& slot = jobs_[purpose];
+  if (slot) slot->stop.request_stop();
+  const auto job = slot = std::make_shared<Job>();
+  job->number = ++submitted_;
+  job->onError = std::move(onError);
+
+  const auto remember = [job](const QString& activity, std::int64_t done, std::int64_t total) {
+    const std::scoped_lock lock(job->mutex);
+    std::tie(job->activity, job->done, job->total) = std::tie(activity, done, total);
+  };
+  const auto deliver = [this, job](std::function<void()> action) {
+    const auto ifStillWanted = [job, action = std::move(action)] {
+      if (!job->stop.stop_requested()) action();
+    };
+    QMetaObject::invokeMethod(this, ifStillWanted, Qt::QueuedConnection);
+  };
+  const Context context{Progress(job->stop.get_token(), remember), deliver};
+  pool_.start([this, purpose, job, context, work = std::move(work)] {
+    std::exception_ptr failure;
+    try {
+      context.progress.check();
+      work(context);
+    } catch (...) {
+      failure = std::current_exception();
+    }
+    context.deliver([this, purpose, job, failure] { finish(purpose, job, failure); });
+  });
+  Q_EMIT runningChanged();
+}
+
+void JobQueue::finish(const QString& purpose, const std::shared_ptr<Job>& job,
+                      const std::exception_ptr& failure) {
+  jobs_.erase(purpose);
+  Q_EMIT runningChanged();
+  if (!failure) return;
+  if (job->onError) {
+    job->onError(failure);
+  } else {
+    Q_EMIT failed(purpose, messageOf(failure));
+  }
+}
+
+void JobQueue::stop(const QString& purpose) {
+  const auto job = jobs_.extract(purpose);
+  if (job.empty()) return;
+  job.mapped()->stop.request_stop();
+  Q_EMIT runningChanged();
+}
+
+void JobQueue::stopAll() {
+  for (const auto& [purpose, job] : jobs_) job->stop.request_stop();
+  jobs_.clear();
+  Q_EMIT runningChanged();
+}
+
+void JobQueue::announceProgress() {
+  std::tuple<std::int64_t, QString, std::int64_t, std::int64_t> newest{0, "Working", 0, 0};
+  for (const auto& [purpose, job] : jobs_) {
+    const std::scoped_lock lock(job->mutex);
+    if (!job->activity.isEmpty() && job->number > std::get<0>(newest)) {
+      newest = {job->number, job->activity, job->done, job->total};
+    }
+  }
+  const auto& [number, activity, done, total] = newest;
+  Q_EMIT progressed(activity, done, total);
+}
+
+QString messageOf(const std::exception_ptr& failure) {
+  try {
+    std::rethrow_exception(failure);
+  } catch (const std::bad_alloc&) {
+    return "There is not enough memory. Try a lower rank.";
+  } catch (const std::exception& error) {
+    return QString::fromUtf8(error.what());
+  }
+}
+
+}  // namespace asnmf
