@@ -19,6 +19,8 @@ struct SplitSpec {
   SplitKind kind = SplitKind::Random;
   int rate = 80;  // Percent; ignored unless usesRate(kind).
   std::uint64_t seed = 0;
+
+  bool operator==(const SplitSpec&) const = default;
 };
 
 struct Split {

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <CLI/CLI.hpp>
+
+#include <memory>
+
+#include "core/study/document.h"
+
+namespace asnmf {
+
+// The command-line options that describe a study. Keep the object alive until the command has run.
+class StudyOptions {
+ public:
+  // Adds DATA…, the import options, --task, --rank, --seed, --threads, --tune and --set.
+  explicit StudyOptions(CLI::App& command);
+  ~StudyOptions();
+
+  // Adds --models, --rates, --k, --repeats, --split, --test and --chart-rate.
+  void addComparisonOptions();
+  // Adds the what-if values and the options for what figures show and how large they are.
+  void addFigureOptions();
+
+  struct Loaded {
+    Document document;
+    std::vector<DatasetPtr> datasets;  // Null where a study's data is gone.
+  };
+  // The defaults or the study file, with the options that were given applied on top, and its data loaded.
+  // Also sets the number of threads. Throws Error.
+  Loaded load(const Progress& progress);
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace asnmf

@@ -1,0 +1,31 @@
+#include "core/base/parallel.h"
+
+#include <tbb/global_control.h>
+#include <tbb/parallel_for.h>
+#include <tbb/task_arena.h>
+
+#include <algorithm>
+#include <atomic>
+
+namespace asnmf {
+
+void forEachSideBySide(int count, const std::function<void(int)>& task, int atOnce) {
+  const auto threads = tbb::global_control::active_value(tbb::global_control::max_allowed_parallelism);
+  const int lanes = std::min({count, static_cast<int>(threads), atOnce > 0 ? atOnce : count});
+  std::atomic<int> next = 0;
+  std::atomic<bool> failed = false;
+  std::exception_ptr failure;
+  tbb::parallel_for(0, lanes, [&](int) {
+    for (int index = next++; index < count && !failed; index = next++) {
+      // An exception must not reach oneTBB: it would silently cut short the loops inside the other tasks.
+      try {
+        tbb::this_task_arena::isolate([&] { task(index); });
+      } catch (...) {
+        if (!failed.exchange(true)) failure = std::current_exception();
+      }
+    }
+  });
+  if (failure) std::rethrow_exception(failure);
+}
+
+}  // namespace asnmf

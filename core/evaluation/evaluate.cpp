@@ -1,0 +1,49 @@
+#include "core/evaluation/evaluate.h"
+
+#include "core/evaluation/fit_scorer.h"
+#include "core/evaluation/protocols.h"
+
+namespace asnmf {
+
+std::vector<Index> scoredUsers(const Split& split) {
+  std::vector<Index> users;
+  for (Index user = 0; user < split.test.rows(); ++user) {
+    if (!split.test.row(user).empty() && !split.train.byUser.row(user).empty()) users.push_back(user);
+  }
+  return users;
+}
+
+Scores evaluate(const Split& split, const Scorer& scorer, const std::vector<int>& ks,
+                const Progress& progress) {
+  if (split.train.task == Task::Ratings) return scoreRatings(split, scorer, progress);
+  if (scoredUsers(split).empty()) {
+    throw Error(
+        "No user has both training and test interactions, so nobody can be scored. Users need at least two.");
+  }
+  Scores scores = scoreSampled(split, scorer, ks, progress);
+  scores.merge(scoreFull(split, scorer, ks, progress));
+  return scores;
+}
+
+Scores evaluate(const Split& split, const Fit& fit, const std::vector<int>& ks, const Progress& progress) {
+  return evaluate(split, FitScorer(split.train, fit), ks, progress);
+}
+
+Measure validationMeasure(Task task) {
+  return task == Task::Ranking ? Measure{Protocol::Full, Metric::Ndcg, 20}
+                               : Measure{Protocol::Ratings, Metric::Rmse, 0};
+}
+
+double validationScore(const Split& validation, const Fit& fit, const Progress& progress) {
+  if (scoredUsers(validation).empty()) {
+    throw Error("The training part is too small to hold out a tenth of it for validation.");
+  }
+  const Measure measure = validationMeasure(validation.train.task);
+  const FitScorer scorer(validation.train, fit);
+  const Scores scores = measure.protocol == Protocol::Full
+                            ? scoreFull(validation, scorer, {measure.k}, progress)
+                            : scoreRatings(validation, scorer, progress);
+  return scores.at(measure).value;
+}
+
+}  // namespace asnmf

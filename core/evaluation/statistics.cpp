@@ -1,0 +1,58 @@
+#include "core/evaluation/statistics.h"
+
+#include <boost/math/distributions/students_t.hpp>
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+namespace asnmf {
+namespace {
+
+double average(const std::vector<double>& values) {
+  return std::accumulate(values.begin(), values.end(), 0.0) / std::ssize(values);
+}
+
+double standardError(const std::vector<double>& values, double mean) {
+  double squares = 0;
+  for (const double value : values) squares += (value - mean) * (value - mean);
+  return std::sqrt(squares / (std::ssize(values) - 1) / std::ssize(values));
+}
+
+boost::math::students_t distributionFor(const std::vector<double>& values) {
+  return {static_cast<double>(values.size() - 1)};
+}
+
+}  // namespace
+
+Estimate estimateMean(const std::vector<double>& values) {
+  Estimate estimate{average(values), std::nullopt, static_cast<int>(values.size())};
+  if (values.size() > 1) {
+    estimate.margin = quantile(distributionFor(values), 0.975) * standardError(values, estimate.mean);
+  }
+  return estimate;
+}
+
+double pairedTTest(const std::vector<double>& differences) {
+  if (differences.size() < 2) return 1;
+  const double mean = average(differences);
+  const double error = standardError(differences, mean);
+  if (error == 0) return mean == 0 ? 1 : 0;
+  return 2 * cdf(distributionFor(differences), -std::abs(mean) / error);
+}
+
+std::vector<double> holmAdjusted(const std::vector<double>& pValues) {
+  std::vector<std::size_t> order(pValues.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::sort(order, {}, [&](std::size_t index) { return pValues[index]; });
+  std::vector<double> adjusted(pValues.size());
+  double largest = 0;
+  auto remaining = static_cast<double>(pValues.size());
+  for (const std::size_t index : order) {
+    largest = std::max(largest, pValues[index] * remaining--);
+    adjusted[index] = std::min(1.0, largest);
+  }
+  return adjusted;
+}
+
+}  // namespace asnmf

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+namespace asnmf {
+
+struct Estimate {
+  double mean = 0;
+  std::optional<double> margin;  // Half the 95% Student t interval; one value has none.
+  int count = 0;
+};
+
+// `values` is not empty.
+Estimate estimateMean(const std::vector<double>& values);
+
+// The two-sided p-value of a paired t test. It is 1 when the differences carry no evidence.
+double pairedTTest(const std::vector<double>& differences);
+
+// Holm's step-down correction, in the order given.
+std::vector<double> holmAdjusted(const std::vector<double>& pValues);
+
+}  // namespace asnmf

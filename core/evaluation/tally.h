@@ -1,0 +1,64 @@
+#pragma once
+
+#include <atomic>
+#include <cmath>
+
+#include "core/evaluation/metrics.h"
+
+namespace asnmf {
+
+// One measure's value for each user. Different users may be set from different threads; the mean is summed
+// afterwards in id order, so it does not depend on them.
+class Tally {
+ public:
+  explicit Tally(Index users) : values_(users, std::nan("")) {}
+
+  void set(Index user, double value) { values_[user] = value; }
+  // The model's scores do not determine this measure.
+  void abandon() { abandoned_ = true; }
+
+  void addTo(Scores& scores, const Measure& measure) const {
+    Score score;
+    for (const double value : values_) {
+      if (std::isnan(value)) continue;
+      score.value += value;
+      ++score.usersScored;
+    }
+    if (abandoned_ || score.usersScored == 0) return;
+    score.value /= score.usersScored;
+    score.byUser.assign(values_.begin(), values_.end());
+    scores.emplace(measure, std::move(score));
+  }
+
+ private:
+  std::vector<double> values_;
+  std::atomic<bool> abandoned_ = false;
+};
+
+// A Tally for each metric at each K of one protocol.
+class Tallies {
+ public:
+  Tallies(Protocol protocol, std::initializer_list<Metric> metrics, const std::vector<int>& ks, Index users)
+      : protocol_(protocol) {
+    for (const Metric metric : metrics) {
+      for (const int k : ks) tallies_.try_emplace({protocol, metric, k}, users);
+    }
+  }
+
+  Tally& at(Metric metric, int k) { return tallies_.at({protocol_, metric, k}); }
+
+  void addTo(Scores& scores) const {
+    for (const auto& [measure, tally] : tallies_) tally.addTo(scores, measure);
+  }
+
+ private:
+  Protocol protocol_;
+  std::map<Measure, Tally> tallies_;
+};
+
+// The gain of a hit that has `ahead` items before it.
+inline double discount(int ahead) {
+  return 1 / std::log2(ahead + 2.0);
+}
+
+}  // namespace asnmf

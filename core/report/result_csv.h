@@ -1,0 +1,17 @@
+#pragma once
+
+#include "core/report/csv.h"
+#include "core/study/document.h"
+
+namespace asnmf {
+
+// A writer whose columns are dataset,task,split,model,rate,rank,seed and then `further`.
+CsvWriter keyedCsv(const QStringList& further);
+// Starts a row of such a file.
+CsvWriter& writeKey(CsvWriter& csv, const QString& dataset, const Study& study, const CellKey& key);
+
+// Writes results.csv, summary.csv, bounds.csv, timings.csv, settings.csv, comparisons.csv and, after tuning,
+// tuning.csv. Stale cells are left out.
+void writeResultFiles(const Document& document, const QString& folder);
+
+}  // namespace asnmf

@@ -1,0 +1,38 @@
+#include "core/stability/bounds.h"
+
+#include <cmath>
+
+namespace asnmf {
+
+Bounds paperBounds(const BoundInputs& inputs) {
+  const double r = inputs.rank;
+  const double rootM = std::sqrt(inputs.users);
+  const double fixedTerms = std::sqrt(inputs.users * r) + r;
+  const double betaFixed = inputs.normX * fixedTerms * inputs.normU;
+  const double betaUpdated = inputs.normX * (fixedTerms + inputs.normX * rootM + r * rootM) * inputs.normU;
+  const double confidence = std::sqrt(std::log(1 / inputs.delta) / (2 * inputs.items));
+  const auto bound = [&](double beta) {
+    return inputs.risk + beta + (2 * inputs.items * beta + inputs.maxLoss) * confidence;
+  };
+  return {betaFixed, betaUpdated, bound(betaFixed), bound(betaUpdated)};
+}
+
+BoundInputs WhatIf::appliedTo(BoundInputs measured) const {
+  if (normX) {
+    measured.normX = *normX;
+    measured.maxLoss = *normX * *normX;
+  }
+  measured.normU = normU.value_or(measured.normU);
+  measured.delta = delta;
+  return measured;
+}
+
+BoundInputs rescaledToRank(BoundInputs inputs, int fromRank, int toRank) {
+  if (fromRank == toRank) return inputs;
+  // Averaged restarts multiply the rank.
+  inputs.rank = std::max(1, inputs.rank / fromRank) * toRank;
+  inputs.normU = std::sqrt(inputs.rank);
+  return inputs;
+}
+
+}  // namespace asnmf

@@ -1,0 +1,60 @@
+#include "core/study/names.h"
+
+namespace asnmf {
+
+std::span<const Named<Task>> namesFor(Task) {
+  static constexpr Named<Task> kNames[]{{Task::Ranking, "ranking", "Ranking"},
+                                        {Task::Ratings, "ratings", "Ratings"}};
+  return kNames;
+}
+
+std::span<const Named<SplitKind>> namesFor(SplitKind) {
+  static constexpr Named<SplitKind> kNames[]{
+      {SplitKind::Random, "random", "Random"},
+      {SplitKind::LeaveLast, "leave-last", "Leave last out"},
+      {SplitKind::Time, "time", "By time"},
+      {SplitKind::Given, "given", "Given test file"},
+  };
+  return kNames;
+}
+
+std::span<const Named<Protocol>> namesFor(Protocol) {
+  static constexpr Named<Protocol> kNames[]{
+      {Protocol::Sampled, "sampled", "sampled"},
+      {Protocol::Full, "full", "full ranking"},
+      {Protocol::FullShared, "full-shared", "full-shared"},
+      {Protocol::Ratings, "ratings", "all test ratings"},
+  };
+  return kNames;
+}
+
+std::span<const Named<Metric>> namesFor(Metric) {
+  static constexpr Named<Metric> kNames[]{
+      {Metric::HitRate, "hr", "HR"},  {Metric::Ndcg, "ndcg", "NDCG"}, {Metric::Recall, "recall", "Recall"},
+      {Metric::Rmse, "rmse", "RMSE"}, {Metric::Mae, "mae", "MAE"},
+  };
+  return kNames;
+}
+
+std::span<const Named<LineKind>> namesFor(LineKind) {
+  static constexpr Named<LineKind> kNames[]{
+      {LineKind::BoundFixed, "bound-fixed", "Bound, U fixed (Theorem 4)"},
+      {LineKind::BoundUpdated, "bound-updated", "Bound, U updated (Theorem 6)"},
+      {LineKind::BetaFixed, "beta-fixed", "β, U fixed (Theorem 3)"},
+      {LineKind::BetaUpdated, "beta-updated", "β, U updated (Theorem 5)"},
+      {LineKind::Churn, "churn", "Churn"},
+      {LineKind::SeedChurn, "seed-churn", "Seed churn"},
+      {LineKind::None, "none", "None"},
+  };
+  return kNames;
+}
+
+QString metricLabel(const Measure& measure) {
+  return labelOf(measure.metric) + (measure.k > 0 ? '@' + QString::number(measure.k) : QString());
+}
+
+QString measureLabel(const Measure& measure) {
+  return metricLabel(measure) + ", " + labelOf(measure.protocol);
+}
+
+}  // namespace asnmf

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <QStringList>
+
+#include <span>
+
+#include "core/base/error.h"
+#include "core/data/split.h"
+#include "core/evaluation/metrics.h"
+
+namespace asnmf {
+
+// What is drawn over the bars.
+enum class LineKind { BoundFixed, BoundUpdated, BetaFixed, BetaUpdated, Churn, SeedChurn, None };
+
+template <class Enum>
+struct Named {
+  Enum value;
+  const char* name;   // In files and on the command line; never changes.
+  const char* label;  // For people.
+};
+
+// The argument only selects the type.
+std::span<const Named<Task>> namesFor(Task);
+std::span<const Named<SplitKind>> namesFor(SplitKind);
+std::span<const Named<Protocol>> namesFor(Protocol);
+std::span<const Named<Metric>> namesFor(Metric);
+std::span<const Named<LineKind>> namesFor(LineKind);
+
+// Each list is in the order of its enumeration.
+template <class Enum>
+QString nameOf(Enum value) {
+  return namesFor(value)[static_cast<std::size_t>(value)].name;
+}
+
+template <class Enum>
+QString labelOf(Enum value) {
+  return namesFor(value)[static_cast<std::size_t>(value)].label;
+}
+
+// `what` is for the message, such as "split".
+template <class Enum>
+Enum parseName(const QString& name, const QString& what) {
+  QStringList known;
+  for (const Named<Enum>& entry : namesFor(Enum{})) {
+    if (name == entry.name) return entry.value;
+    known.append(entry.name);
+  }
+  throw Error(QString("There is no %1 called \"%2\". Choose from %3.").arg(what, name, known.join(", ")));
+}
+
+// NDCG@10
+QString metricLabel(const Measure& measure);
+// NDCG@10, full ranking
+QString measureLabel(const Measure& measure);
+
+}  // namespace asnmf

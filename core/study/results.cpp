@@ -1,0 +1,108 @@
+#include "core/study/results.h"
+
+#include <algorithm>
+
+#include "core/base/random.h"
+
+namespace asnmf {
+
+DatasetFacts DatasetFacts::of(const Dataset& dataset) {
+  return {dataset.name,         dataset.synthetic,       dataset.contentHash,   dataset.users.size(),
+          dataset.items.size(), dataset.pairs.entries(), dataset.interactions()};
+}
+
+std::size_t CellResult::bytes() const {
+  std::size_t total = 0;
+  for (const auto& [measure, score] : scores) total += 128 + score.byUser.size() * sizeof(float);
+  return total;
+}
+
+void DatasetResults::alignWith(const Study& study, int dataset) {
+  std::map<CellKey, Cell> aligned;
+  for (const CellKey& key : study.cells(dataset)) {
+    auto old = cells.find(key);
+    if (old == cells.end()) {
+      old = std::ranges::find_if(cells, [&](const auto& entry) {
+        return entry.first.model == key.model && entry.first.rate == key.rate && entry.first.seed == key.seed;
+      });
+    }
+    if (old == cells.end()) continue;
+    Cell& cell = aligned[key] = old->second;
+    cell.stale = cell.fingerprint != study.cellFingerprint(dataset, facts.contentHash, key);
+  }
+  cells = std::move(aligned);
+
+  const std::vector<Group> groups = groupsOf(study);
+  std::erase_if(tests, [&](const auto& entry) {
+    return std::ranges::find(groups, entry.first) == groups.end() ||
+           entry.second.fingerprint != groupFingerprint(study, dataset, facts.contentHash, entry.first);
+  });
+}
+
+const CellResult* DatasetResults::current(const CellKey& key) const {
+  const auto found = cells.find(key);
+  return found == cells.end() || found->second.stale ? nullptr : found->second.result.get();
+}
+
+int DatasetResults::countMissing(const Study& study, int dataset) const {
+  return static_cast<int>(std::ranges::count_if(study.cells(dataset),
+                                                [&](const CellKey& key) { return current(key) == nullptr; }));
+}
+
+bool DatasetResults::isComplete(const Study& study, int dataset) const {
+  return countMissing(study, dataset) == 0 && tests.size() == groupsOf(study).size();
+}
+
+std::optional<Summary> DatasetResults::summary(const Study& study, const QString& model, const Group& group,
+                                               const Measure& measure) const {
+  for (const bool stale : {false, true}) {
+    std::vector<double> values;
+    for (const int seed : study.seeds()) {
+      const auto cell = cells.find(Study::cellKey(model, group.rate, group.rank, seed));
+      if (cell == cells.end() || cell->second.stale != stale) continue;
+      const Scores& scores = cell->second.result->scores;
+      if (const auto score = scores.find(measure); score != scores.end())
+        values.push_back(score->second.value);
+    }
+    if (!values.empty()) return Summary{estimateMean(values), stale};
+  }
+  return std::nullopt;
+}
+
+std::optional<DatasetResults::MeasuredInputs> DatasetResults::boundInputs(const Study& study,
+                                                                          const Group& group) const {
+  const auto found = cells.find({kBoundedModel, group.rate, group.rank, study.seed});
+  if (found == cells.end() || !found->second.result->boundInputs) return std::nullopt;
+  const Cell& cell = found->second;
+  return MeasuredInputs{rescaledToRank(*cell.result->boundInputs, cell.trainedRank, group.rank), cell.stale};
+}
+
+std::vector<Group> groupsOf(const Study& study) {
+  std::vector<Group> groups;
+  for (const int rank : study.allRanks()) {
+    for (const int rate : study.allRates()) groups.push_back({rate, rank});
+  }
+  return groups;
+}
+
+std::vector<CellKey> cellsOf(const Study& study, int dataset, const Group& group) {
+  std::vector<CellKey> keys;
+  for (const QString& model : study.allModelNames(dataset)) {
+    for (const int seed : study.seeds()) {
+      const CellKey key = Study::cellKey(model, group.rate, group.rank, seed);
+      if (findModel(model) != nullptr || study.outsideScores(dataset, key) != nullptr) keys.push_back(key);
+    }
+  }
+  return keys;
+}
+
+std::uint64_t groupFingerprint(const Study& study, int dataset, std::uint64_t contentHash,
+                               const Group& group) {
+  std::uint64_t fingerprint = purpose("group");
+  for (const CellKey& key : cellsOf(study, dataset, group)) {
+    fingerprint = keyOf(fingerprint, study.cellFingerprint(dataset, contentHash, key));
+  }
+  return fingerprint;
+}
+
+}  // namespace asnmf

@@ -1,0 +1,113 @@
+#pragma once
+
+#include "core/evaluation/metrics.h"
+#include "core/evaluation/statistics.h"
+#include "core/stability/bounds.h"
+#include "core/stability/stability_results.h"
+#include "core/study/study.h"
+#include "core/study/tuning.h"
+
+namespace asnmf {
+
+// What figures and tables say about a dataset, also when its file is gone.
+struct DatasetFacts {
+  QString name;
+  bool synthetic = false;
+  std::uint64_t contentHash = 0;
+  Index users = 0;
+  Index items = 0;
+  std::int64_t pairs = 0;
+  std::int64_t interactions = 0;
+
+  static DatasetFacts of(const Dataset& dataset);
+  bool operator==(const DatasetFacts&) const = default;
+};
+
+struct CellResult {
+  Scores scores;
+  Settings settings;  // As resolved.
+  std::vector<Trial> trials;
+  std::optional<BoundInputs> boundInputs;  // AS-NMF only.
+  double fitSeconds = 0;
+  double evaluateSeconds = 0;
+
+  bool hasUserScores() const { return !scores.empty() && !scores.begin()->second.byUser.empty(); }
+  std::size_t bytes() const;
+};
+
+struct Cell {
+  std::shared_ptr<const CellResult> result;
+  std::uint64_t fingerprint = 0;
+  int trainedRank = 0;
+  // Left from other settings or data, and shown dimmed until its successor arrives.
+  bool stale = false;
+};
+
+// A paired t test over users between two models.
+struct Comparison {
+  Measure measure;
+  QString first;
+  QString second;
+  double difference = 0;  // First minus second, the mean over users.
+  Index users = 0;
+  double pValue = 1;
+  double adjustedPValue = 1;  // By Holm's correction over all pairs of models in this measure.
+};
+
+// The models that are compared with each other.
+struct Group {
+  int rate = 0;
+  int rank = 0;
+
+  bool operator==(const Group&) const = default;
+  bool operator<(const Group& other) const { return std::tie(rate, rank) < std::tie(other.rate, other.rank); }
+};
+
+struct GroupTests {
+  std::uint64_t fingerprint = 0;
+  std::vector<Comparison> comparisons;
+};
+
+struct Summary {
+  Estimate estimate;
+  bool stale = false;
+};
+
+// One dataset's results. Cheap to copy.
+struct DatasetResults {
+  DatasetFacts facts;
+  std::map<CellKey, Cell> cells;
+  std::map<Group, GroupTests> tests;
+  StabilityResults stability;
+
+  // Keeps what still holds for `study`, in which this is dataset number `dataset`. A cell that no longer
+  // holds stays as a stale stand-in; cells that the study does not have are dropped.
+  void alignWith(const Study& study, int dataset);
+
+  // Null while the cell is missing or stale.
+  const CellResult* current(const CellKey& key) const;
+  int countMissing(const Study& study, int dataset) const;
+  // Whether every cell and test is there, so that nothing is left to run.
+  bool isComplete(const Study& study, int dataset) const;
+
+  // Over the repeats that have arrived, or else over the stale ones.
+  std::optional<Summary> summary(const Study& study, const QString& model, const Group& group,
+                                 const Measure& measure) const;
+
+  struct MeasuredInputs {
+    BoundInputs inputs;
+    bool stale = false;
+  };
+  // Of AS-NMF's first repeat. For a rank that is not trained yet, a stale estimate.
+  std::optional<MeasuredInputs> boundInputs(const Study& study, const Group& group) const;
+};
+
+std::vector<Group> groupsOf(const Study& study);
+std::vector<CellKey> cellsOf(const Study& study, int dataset, const Group& group);
+std::uint64_t groupFingerprint(const Study& study, int dataset, std::uint64_t contentHash,
+                               const Group& group);
+
+// The model whose bound the paper states.
+inline constexpr const char* kBoundedModel = "as-nmf";
+
+}  // namespace asnmf

@@ -1,0 +1,89 @@
+#pragma once
+
+#include <map>
+
+#include "core/data/split.h"
+#include "core/io/data_source.h"
+#include "core/models/model.h"
+
+namespace asnmf {
+
+// The scores of somebody's own model, for one split.
+struct OutsideScores {
+  QString name;
+  QString path;
+  int dataset = 0;  // A position in Study::data.
+  SplitSpec split = {};
+  // Each user's rows start that user's ranking: every unlisted item comes after the listed ones.
+  bool topLists = false;
+
+  bool operator==(const OutsideScores&) const = default;
+};
+
+// One model on one split. A rate or rank that does not apply is 0.
+struct CellKey {
+  QString model;
+  int rate = 0;
+  int rank = 0;
+  int seed = 0;
+
+  bool operator==(const CellKey&) const = default;
+  bool operator<(const CellKey& other) const {
+    return std::tie(model, rate, rank, seed) < std::tie(other.model, other.rate, other.rank, other.seed);
+  }
+};
+
+// What to run.
+struct Study {
+  std::vector<DataSource> data;
+  Task task = Task::Ranking;
+  SplitKind split = SplitKind::Random;
+  QStringList models = {"as-nmf", "wmf", "bpr", "sisa", "popular"};
+  std::vector<int> rates = {60, 70, 80, 90};
+  std::vector<int> ranks = {64};
+  std::vector<int> ks = {10, 20, 30, 50};
+  // The sliders: the rate of the K chart and the rank of both charts. They are run even if not listed above.
+  int chartRate = 80;
+  int chartRank = 64;
+  int seed = 0;
+  int repeats = 3;
+  bool tune = false;
+  std::map<QString, Settings> settings;  // By model: those that the user chose.
+  std::vector<OutsideScores> outside;
+
+  bool operator==(const Study&) const = default;
+
+  // Throws Error, naming the first value that is out of range.
+  void validate() const;
+
+  // Ascending, with the sliders' values. A split without a rate has the one rate 0.
+  std::vector<int> allRates() const;
+  std::vector<int> allRanks() const;
+  int shownRate() const { return usesRate(split) ? chartRate : 0; }
+  std::vector<int> seeds() const;
+
+  // The built-in models that serve the task.
+  QStringList builtInModels() const;
+  // Those and the dataset's outside models, in the order of the bars.
+  QStringList allModelNames(int dataset) const;
+  Settings settingsOf(const QString& model) const;
+
+  SplitSpec splitSpec(int rate, int cellSeed) const;
+  // Drops the rank where the model has none.
+  static CellKey cellKey(const QString& model, int rate, int rank, int cellSeed);
+  // Null when the cell is a built-in model's, or no scores were supplied for its split.
+  const OutsideScores* outsideScores(int dataset, const CellKey& key) const;
+  // Every cell of a dataset, by rank, rate, model and seed.
+  std::vector<CellKey> cells(int dataset) const;
+
+  // A hash of all that a fit depends on, for caching and for telling whether a result is out of date.
+  std::uint64_t fitFingerprint(std::uint64_t contentHash, const CellKey& key) const;
+  // The same for its evaluation.
+  std::uint64_t cellFingerprint(int dataset, std::uint64_t contentHash, const CellKey& key) const;
+};
+
+// For built-in and outside models alike.
+QString modelLabel(const QString& model);
+QString modelColour(const Study& study, const QString& model);
+
+}  // namespace asnmf

@@ -1,0 +1,133 @@
+#include "core/study/tuning.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "core/evaluation/evaluate.h"
+
+namespace asnmf {
+namespace {
+
+const QString kIterations = "iterations";
+
+// A grid point multiplies the default of each of the two most influential settings by √2 to these powers.
+using GridPoint = std::array<int, 2>;
+
+class Search {
+ public:
+  Search(const Model& model, const TrainingData& training, const FitOptions& options,
+         const Progress& progress)
+      : model_(model),
+        options_(options),
+        progress_(progress),
+        validation_(makeValidationSplit(training, options.seed)),
+        defaults_(model.resolve(training, options.rank, options.settings)) {
+    for (const QString& name : model.tunedSettings(training.task)) {
+      const bool isFree = !options.settings.contains(name) && name != kIterations;
+      if (isFree && axes_.size() < 2) axes_.append(name);
+    }
+  }
+
+  std::vector<Trial> run() {
+    if (axes_.isEmpty()) return {};
+    // First half, once and twice each default; then the untried points nearest to the best so far, which
+    // refines an inner optimum and walks on from one at the edge.
+    for (const int first : {0, -2, 2}) {
+      for (const int second : {0, -2, 2}) tryPoint({first, second});
+    }
+    while (trials_.size() < kTuningBudget && tryNearBest()) {
+    }
+    trials_[best_].chosen = true;
+    return trials_;
+  }
+
+ private:
+  const SettingSpec& specOf(const QString& name) const {
+    return *std::ranges::find(model_.settingSpecs(), name, &SettingSpec::name);
+  }
+
+  double limited(const QString& name, double value) const {
+    const SettingSpec& spec = specOf(name);
+    const double rounded = spec.kind == SettingSpec::Kind::Integer
+                               ? std::round(value)
+                               : QString::number(value, 'g', 3).toDouble();
+    return std::clamp(rounded, spec.minimum, spec.maximum);
+  }
+
+  bool isBetter(double score, double than) const {
+    return lowerIsBetter(validationMeasure(validation_.train.task).metric) ? score < than : score > than;
+  }
+
+  bool tryNearBest() {
+    const GridPoint centre = bestPoint_;
+    for (int distance = 1; distance <= kTuningBudget; ++distance) {
+      for (int first = -distance; first <= distance; ++first) {
+        const int second = distance - std::abs(first);
+        if (tryPoint({centre[0] + first, centre[1] - second}) ||
+            tryPoint({centre[0] + first, centre[1] + second})) {
+          return true;
+        }
+      }
+    }
+    return false;
+  }
+
+  // False when the point's settings, once limited to their ranges, were tried before.
+  bool tryPoint(const GridPoint& point) {
+    Settings settings = defaults_;
+    for (int axis = 0; axis < axes_.size(); ++axis) {
+      const QString& name = axes_[axis];
+      settings[name] = limited(name, defaults_[name].toDouble() * std::pow(2.0, point[axis] / 2.0));
+    }
+    if (std::ranges::find(tried_, settings) != tried_.end()) return false;
+    tried_.push_back(settings);
+    progress_.report(QString("Tuning %1").arg(model_.identity().label), std::ssize(trials_), kTuningBudget);
+    trials_.push_back(fitWithEarlyStopping(settings));
+    if (isBetter(trials_.back().score, trials_[best_].score)) {
+      best_ = trials_.size() - 1;
+      bestPoint_ = point;
+    }
+    return true;
+  }
+
+  // Allows twice the default iterations, validates six times on the way, and stops at the first decline.
+  Trial fitWithEarlyStopping(const Settings& settings) const {
+    FitOptions options{options_.rank, options_.seed, settings};
+    std::optional<Trial> best;
+    if (settings.contains(kIterations) && !options_.settings.contains(kIterations)) {
+      const double most = limited(kIterations, 2 * settings[kIterations].toDouble());
+      options.settings[kIterations] = most;
+      options.onIteration = [&, every = std::max(1, static_cast<int>(most) / 6)](const Iteration& iteration) {
+        if (iteration.number % every != 0) return true;
+        const double score = validationScore(validation_, iteration.snapshot(), progress_.silent());
+        if (best && !isBetter(score, best->score)) return false;
+        best = Trial{settings, score};
+        best->settings[kIterations] = static_cast<double>(iteration.number);
+        return true;
+      };
+    }
+    const Fit fit = model_.fit(validation_.train, options, progress_.silent());
+    return best ? *best : Trial{options.settings, validationScore(validation_, fit, progress_.silent())};
+  }
+
+  const Model& model_;
+  const FitOptions& options_;
+  const Progress& progress_;
+  const Split validation_;
+  const Settings defaults_;
+  QStringList axes_;
+  std::vector<Settings> tried_;
+  std::vector<Trial> trials_;
+  std::size_t best_ = 0;
+  GridPoint bestPoint_{0, 0};
+};
+
+}  // namespace
+
+std::vector<Trial> tune(const Model& model, const TrainingData& training, const FitOptions& options,
+                        const Progress& progress) {
+  return Search(model, training, options, progress).run();
+}
+
+}  // namespace asnmf
