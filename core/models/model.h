@@ -48,6 +48,7 @@ class Model {
     QString colour;       // #RRGGBB from the Okabe–Ito palette.
     bool usesRank = true;
     bool predictsRatings = true;
+    bool threaded = true;  // Whether one fit keeps every thread busy.
   };
 
   virtual ~Model() = default;

@@ -27,4 +27,9 @@ struct SettingSpec {
 // The value that `text` stands for. Throws Error, naming the allowed range or choices.
 QVariant parseSetting(const SettingSpec& spec, const QString& text);
 
+// `defaults`, kept within their ranges and rounded for reading, with `chosen` laid over them. Throws Error
+// for a chosen name or value that `specs` does not allow.
+Settings completeSettings(const std::vector<SettingSpec>& specs, const Settings& defaults,
+                          const Settings& chosen);
+
 }  // namespace asnmf

@@ -1,0 +1,186 @@
+#include <cmath>
+
+#include "core/kernels/dense_kernels.h"
+#include "core/kernels/simd_targets.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "core/kernels/dense_simd.cpp"
+#include <hwy/foreach_target.h>
+
+#include "core/kernels/vectors-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace asnmf::HWY_NAMESPACE {
+
+const char* instructionSet() {
+  return hwy::TargetName(HWY_TARGET);
+}
+
+void addOuterProducts(const Matrix& factors, std::span<const Index> rows, Matrix& sum) {
+  constexpr int kHeight = std::max(1, 8 / kBlockVectors);
+  const Picked picked = pick(factors, rows.data(), static_cast<int>(rows.size()));
+  for (int left = 0; left < factors.stride(); left += kBlock) {
+    for (int top = 0; top < std::min(left + kBlock, factors.columns()); top += kHeight) {
+      Vector sums[kHeight][kBlockVectors];
+      ASNMF_UNROLL for (auto& row : sums) {
+        ASNMF_UNROLL for (Vector& part : row) part = splat(0);
+      }
+      for (int j = 0; j < picked.count; ++j) {
+        const float* row = picked[j];
+        ASNMF_UNROLL for (int h = 0; h < kHeight; ++h) {
+          ASNMF_UNROLL for (int v = 0; v < kBlockVectors; ++v) {
+            sums[h][v] = hn::MulAdd(splat(row[top + h]), load(row + left + v * kLanes), sums[h][v]);
+          }
+        }
+      }
+      ASNMF_UNROLL for (int h = 0; h < kHeight; ++h) {
+        float* out = sum.row(top + h) + left;
+        ASNMF_UNROLL for (int v = 0; v < kBlockVectors; ++v) {
+          store(sums[h][v] + load(out + v * kLanes), out + v * kLanes);
+        }
+      }
+    }
+  }
+}
+
+void multiplyRows(Matrix& factors, std::span<const Index> rows, const Matrix& square) {
+  const int count = static_cast<int>(rows.size());
+  const int width = factors.stride();
+  Matrix tile(kTileRows, width);
+  for (int first = 0; first < count; first += kTileRows) {
+    const float* left[kTileRows];
+    for (int j = 0; j < kTileRows; ++j) left[j] = factors.row(rows[std::min(first + j, count - 1)]);
+    multiplyTile(left, factors.columns(), square.row(0), width, tile.row(0));
+    for (int j = 0; j < std::min(kTileRows, count - first); ++j) {
+      float* row = factors.row(rows[first + j]);
+      const float* product = tile.row(j);
+      ASNMF_FOR_VECTORS(k, width) store(load(product + k), row + k);
+    }
+  }
+}
+
+HWY_INLINE void rotatePair(float* a, float* b, int length, Vector cosine, Vector sine) {
+  ASNMF_FOR_VECTORS(k, length) {
+    const Vector x = load(a + k);
+    const Vector y = load(b + k);
+    store(hn::NegMulAdd(sine, y, cosine * x), a + k);
+    store(hn::MulAdd(sine, x, cosine * y), b + k);
+  }
+}
+
+float orthogonaliseAgainstLater(Matrix& matrix, Matrix& basis, int pivot, float* squares, float negligible) {
+  constexpr double kSquaredCosineOfOrthogonal = 1e-11;
+  const int length = matrix.stride();
+  double worst = 0;
+  squares[pivot] = dot(matrix.row(pivot), matrix.row(pivot), length);
+  for (int other = pivot + 1; other < matrix.rows(); ++other) {
+    const double a = squares[pivot];
+    const double b = squares[other];
+    if (std::max(a, b) <= negligible) continue;
+    const double cross = dot(matrix.row(pivot), matrix.row(other), length);
+    const double scale = std::max<double>(a, negligible) * std::max<double>(b, negligible);
+    if (cross * cross <= kSquaredCosineOfOrthogonal * scale) continue;
+    worst = std::max(worst, cross * cross / scale);
+    const double half = (b - a) / 2;
+    const double tangent = cross / (half + std::copysign(std::sqrt(half * half + cross * cross), half));
+    const double cosine = 1 / std::sqrt(1 + tangent * tangent);
+    const Vector cosines = splat(static_cast<float>(cosine));
+    const Vector sines = splat(static_cast<float>(cosine * tangent));
+    rotatePair(matrix.row(pivot), matrix.row(other), length, cosines, sines);
+    rotatePair(basis.row(pivot), basis.row(other), length, cosines, sines);
+    squares[pivot] = static_cast<float>(a - tangent * cross);
+    squares[other] = static_cast<float>(b + tangent * cross);
+  }
+  return static_cast<float>(worst);
+}
+
+// 32-bit NEON has no vectors of doubles.
+#if HWY_HAVE_FLOAT64
+using Doubles = hn::ScalableTag<double>;
+
+HWY_INLINE hn::Vec<Doubles> loadDoubles(const double* from) {
+  return hn::LoadU(Doubles(), from);
+}
+HWY_INLINE hn::Vec<Doubles> loadDoubles(const float* from) {
+  return hn::PromoteTo(Doubles(), hn::LoadU(hn::Rebind<float, Doubles>(), from));
+}
+#endif
+
+template <class Number>
+HWY_INLINE void addRowsOf(const Number* first, int stride, std::span<const Index> indices,
+                          const double* weights, double* out) {
+#if HWY_HAVE_FLOAT64
+  constexpr int kStep = static_cast<int>(hn::MaxLanes(Doubles()));
+  for (int offset = 0; offset < stride; offset += kBlock) {
+    hn::Vec<Doubles> sums[kBlock / kStep];
+    ASNMF_UNROLL for (int v = 0; v < kBlock / kStep; ++v) sums[v] = loadDoubles(out + offset + v * kStep);
+    for (std::size_t j = 0; j < indices.size(); ++j) {
+      const Number* row = first + static_cast<std::size_t>(indices[j]) * stride + offset;
+      ASNMF_UNROLL for (int v = 0; v < kBlock / kStep; ++v) {
+        sums[v] = hn::MulAdd(hn::Set(Doubles(), weights[j]), loadDoubles(row + v * kStep), sums[v]);
+      }
+    }
+    ASNMF_UNROLL for (int v = 0; v < kBlock / kStep; ++v) {
+      hn::StoreU(sums[v], Doubles(), out + offset + v * kStep);
+    }
+  }
+#else
+  for (std::size_t j = 0; j < indices.size(); ++j) {
+    const Number* row = first + static_cast<std::size_t>(indices[j]) * stride;
+    for (int k = 0; k < stride; ++k) out[k] += weights[j] * row[k];
+  }
+#endif
+}
+
+void addFloatRows(const float* first, int stride, std::span<const Index> indices, const double* weights,
+                  double* out) {
+  addRowsOf(first, stride, indices, weights, out);
+}
+
+void addDoubleRows(const double* first, int stride, std::span<const Index> indices, const double* weights,
+                   double* out) {
+  addRowsOf(first, stride, indices, weights, out);
+}
+
+}  // namespace asnmf::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace asnmf {
+
+HWY_EXPORT(instructionSet);
+HWY_EXPORT(addOuterProducts);
+HWY_EXPORT(multiplyRows);
+HWY_EXPORT(orthogonaliseAgainstLater);
+HWY_EXPORT(addFloatRows);
+HWY_EXPORT(addDoubleRows);
+
+const char* simd::instructionSet() {
+  return HWY_DYNAMIC_DISPATCH(instructionSet)();
+}
+
+void simd::addOuterProducts(const Matrix& factors, std::span<const Index> rows, Matrix& sum) {
+  HWY_DYNAMIC_DISPATCH(addOuterProducts)(factors, rows, sum);
+}
+
+void simd::multiplyRows(Matrix& factors, std::span<const Index> rows, const Matrix& square) {
+  HWY_DYNAMIC_DISPATCH(multiplyRows)(factors, rows, square);
+}
+
+float simd::orthogonaliseAgainstLater(Matrix& matrix, Matrix& basis, int pivot, float* squares,
+                                      float negligible) {
+  return HWY_DYNAMIC_DISPATCH(orthogonaliseAgainstLater)(matrix, basis, pivot, squares, negligible);
+}
+
+void simd::addRows(const float* first, int stride, std::span<const Index> indices, const double* weights,
+                   double* out) {
+  HWY_DYNAMIC_DISPATCH(addFloatRows)(first, stride, indices, weights, out);
+}
+
+void simd::addRows(const double* first, int stride, std::span<const Index> indices, const double* weights,
+                   double* out) {
+  HWY_DYNAMIC_DISPATCH(addDoubleRows)(first, stride, indices, weights, out);
+}
+
+}  // namespace asnmf
+#endif

@@ -1,0 +1,188 @@
+#include "core/kernels/exact_solver.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/kernels/dense_kernels.h"
+
+namespace asnmf {
+namespace {
+
+double innerProduct(const double* a, const double* b, int length) {
+  double even = 0;
+  double odd = 0;
+  int k = 0;
+  for (; k + 1 < length; k += 2) {
+    even += a[k] * b[k];
+    odd += a[k + 1] * b[k + 1];
+  }
+  return even + odd + (k < length ? a[k] * b[k] : 0);
+}
+
+}  // namespace
+
+ExactSolver::ExactSolver(const Matrix& fixed, const Matrix& gram, double weight)
+    : fixed_(fixed),
+      gram_(gram),
+      weight_(weight),
+      rank_(fixed.columns()),
+      stride_(fixed.stride()),
+      hessian_(static_cast<std::size_t>(rank_) * stride_),
+      cholesky_(static_cast<std::size_t>(rank_) * rank_) {}
+
+void ExactSolver::begin(SparseRow x, double ridge) {
+  x_ = x;
+  ridge_ = ridge;
+  weights_.assign(x.values.begin(), x.values.end());
+  squaredLength_ = innerProduct(weights_.data(), weights_.data(), x.size());
+  b_.assign(stride_, 0);
+  simd::addRows(fixed_.row(0), stride_, x.indices, weights_.data(), b_.data());
+  formed_.assign(rank_, false);
+  v_.assign(rank_, 0);
+  free_.clear();
+}
+
+const double* ExactSolver::hessianRow(Index k) {
+  double* row = &hessian_[static_cast<std::size_t>(k) * stride_];
+  if (formed_[k]) return row;
+  formed_[k] = true;
+  std::fill_n(row, stride_, 0);
+  if (weight_ > 0) simd::addRows(gram_.row(0), stride_, {&k, 1}, &weight_, row);
+  row[k] += ridge_;
+  listed_.resize(x_.size());
+  weights_.resize(x_.size());
+  std::size_t count = 0;
+  for (const Index index : x_.indices) {
+    listed_[count] = index;
+    weights_[count] = (1 - weight_) * fixed_(index, k);
+    count += fixed_(index, k) != 0 ? 1 : 0;
+  }
+  simd::addRows(fixed_.row(0), stride_, {listed_.data(), count}, weights_.data(), row);
+  return row;
+}
+
+// Adds a coordinate to the free ones, unless its column is a combination of theirs as far as rounding can
+// tell. The Gram matrix is float32, hence its larger allowance.
+bool ExactSolver::release(Index k) {
+  const double* row = hessianRow(k);
+  const int size = static_cast<int>(free_.size());
+  double* added = choleskyRow(size);
+  for (int j = 0; j < size; ++j) {
+    added[j] = (row[free_[j]] - innerProduct(added, choleskyRow(j), j)) / choleskyRow(j)[j];
+  }
+  const double pivot = row[k] - innerProduct(added, added, size);
+  if (pivot <= 1e-13 * row[k] + (weight_ > 0 ? 5e-7 * weight_ * gram_(k, k) : 0)) return false;
+  added[size] = std::sqrt(pivot);
+  free_.push_back(k);
+  return true;
+}
+
+// Holds a free coordinate at 0. Givens rotations make the factor triangular again.
+void ExactSolver::bind(int position) {
+  v_[free_[position]] = 0;
+  free_.erase(free_.begin() + position);
+  const int size = static_cast<int>(free_.size());
+  for (int j = position; j < size; ++j) std::copy_n(choleskyRow(j + 1), j + 2, choleskyRow(j));
+  for (int j = position; j < size; ++j) {
+    const double* corner = choleskyRow(j) + j;
+    const double length = std::sqrt(corner[0] * corner[0] + corner[1] * corner[1]);
+    const double cosine = corner[0] / length;
+    const double sine = corner[1] / length;
+    for (int below = j; below < size; ++below) {
+      double* pair = choleskyRow(below) + j;
+      const double left = pair[0];
+      pair[0] = cosine * left + sine * pair[1];
+      pair[1] = cosine * pair[1] - sine * left;
+    }
+  }
+}
+
+void ExactSolver::solveFree() {
+  const int size = static_cast<int>(free_.size());
+  target_.resize(size);
+  for (int j = 0; j < size; ++j) {
+    target_[j] = (b_[free_[j]] - innerProduct(target_.data(), choleskyRow(j), j)) / choleskyRow(j)[j];
+  }
+  for (int j = size - 1; j >= 0; --j) {
+    const double* row = choleskyRow(j);
+    const double value = target_[j] /= row[j];
+    for (int above = 0; above < j; ++above) target_[above] -= value * row[above];
+  }
+}
+
+// Moves towards the free minimiser, binding each coordinate that reaches 0, until it arrives.
+void ExactSolver::descendWithinBounds() {
+  while (true) {
+    solveFree();
+    int blocking = -1;
+    double share = 1;
+    for (int j = 0; j < std::ssize(free_); ++j) {
+      if (target_[j] > 0) continue;
+      const double value = v_[free_[j]];
+      const double reach = value > 0 ? value / (value - target_[j]) : 0;
+      if (reach > share) continue;
+      share = reach;
+      blocking = j;
+    }
+    for (int j = 0; j < std::ssize(free_); ++j) {
+      double& value = v_[free_[j]];
+      value = blocking < 0 ? target_[j] : value + share * (target_[j] - value);
+    }
+    if (blocking < 0) return;
+    bind(blocking);
+  }
+}
+
+ExactSolver::Solution ExactSolver::finish() const {
+  // At a minimum vᵀAv = bᵀv.
+  const double explained = innerProduct(b_.data(), v_.data(), rank_);
+  return {v_, std::clamp(squaredLength_ - explained, 0.0, squaredLength_)};
+}
+
+ExactSolver::Solution ExactSolver::solve(SparseRow x, double ridge) {
+  begin(x, ridge);
+  for (Index k = 0; k < rank_; ++k) release(k);
+  solveFree();
+  for (int j = 0; j < std::ssize(free_); ++j) v_[free_[j]] = target_[j];
+  return finish();
+}
+
+ExactSolver::Solution ExactSolver::solveNonNegative(SparseRow x, double ridge, const float* start) {
+  begin(x, ridge);
+  if (start != nullptr) {
+    const float noticeable = 0.05F * *std::max_element(start, start + rank_);
+    for (Index k = 0; k < rank_; ++k) {
+      if (start[k] > noticeable && release(k)) v_[k] = start[k];
+    }
+    descendWithinBounds();
+  }
+
+  std::vector<double> descent;
+  std::vector<bool> refused(rank_);
+  // Every round lowers the objective or refuses a coordinate; the limit only ends a cycle made by rounding.
+  for (int round = 0; round < 30 * rank_; ++round) {
+    descent = b_;
+    weights_.clear();
+    for (const Index k : free_) weights_.push_back(-v_[k]);
+    simd::addRows(hessian_.data(), stride_, free_, weights_.data(), descent.data());
+    Index steepest = -1;
+    double slope = 0;
+    for (const Index k : free_) descent[k] = 0;
+    for (Index k = 0; k < rank_; ++k) {
+      if (descent[k] <= slope || descent[k] <= 1e-11 * std::abs(b_[k]) || refused[k]) continue;
+      slope = descent[k];
+      steepest = k;
+    }
+    if (steepest < 0) break;
+    const std::size_t before = free_.size();
+    if (release(steepest)) descendWithinBounds();
+    if (v_[steepest] <= 0) {
+      refused[steepest] = true;
+    } else if (free_.size() <= before) {
+      refused.assign(rank_, false);
+    }
+  }
+  return finish();
+}
+
+}  // namespace asnmf

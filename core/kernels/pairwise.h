@@ -1,0 +1,21 @@
+#pragma once
+
+#include <span>
+
+#include "core/kernels/matrix.h"
+
+namespace asnmf::simd {
+
+// The triples of one user share a gradient evaluation this many at a time.
+inline constexpr int kTriplesABatch = 8;
+
+// Stochastic gradient steps on −ln σ(u·(v_seen − v_unseen)) + decay (‖u‖² + ‖v_seen‖² + ‖v_unseen‖²) / 2, for
+// the pairs (seen[j], unseen[j]) in order.
+void pairwiseSteps(float* user, Matrix& items, std::span<const Index> seen, std::span<const Index> unseen,
+                   float step, float decay);
+
+// With e^score given for one item and `length` others, adds σ(other − one) to each of `pulls` and returns the
+// sum of them. The arrays are Matrix rows; an other of 0 counts for nothing.
+float addPairwisePulls(float one, const float* others, int length, float* pulls);
+
+}  // namespace asnmf::simd

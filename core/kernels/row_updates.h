@@ -1,0 +1,46 @@
+#pragma once
+
+#include <span>
+
+#include "core/kernels/matrix.h"
+
+namespace asnmf {
+
+// The constants of Σ W_ai [(x_ai − u_a·v_i)² + λ(‖u_a‖² + ‖v_i‖²)], where W is 1 on observed entries and
+// `weight` elsewhere.
+struct Objective {
+  double weight = 0;
+  double lambda = 0;
+
+  // λ times the sum of the weights of a row that has `observed` of `others` entries.
+  double ridge(Index observed, Index others) const {
+    return lambda * (observed + weight * (others - observed));
+  }
+};
+
+// Half an iteration: one factor moves while the other is fixed. With V the fixed rows that a row observes,
+// and G the Gram matrix of all fixed rows, it minimises uᵀAu − 2uᵀVᵀx with A = wG + (1 − w)VᵀV + ridge·I.
+struct HalfStep {
+  const SparseMatrix& entries;  // A row for each row of `moving`.
+  const Matrix& fixed;
+  Index fixedInUse;  // The rows of `fixed` that have training data.
+  Objective objective;
+  Matrix& moving;
+};
+
+// Each of these lowers the objective of the listed rows, which are not empty, on the calling thread.
+namespace simd {
+
+// Preconditioned conjugate gradients, in a basis in which G is the diagonal `eigenvalues`. A row stops early
+// once its residual is `tolerance` of what it was.
+void conjugateGradient(const HalfStep& step, std::span<const Index> rows, const Matrix& eigenvalues,
+                       int mostSteps, float tolerance);
+
+// Exact minimisation over one non-negative coordinate after another.
+void coordinateDescent(const HalfStep& step, std::span<const Index> rows, const Matrix& gram);
+
+// u ← u ∘ Vᵀx / Au
+void multiplicativeUpdate(const HalfStep& step, std::span<const Index> rows, const Matrix& gram);
+
+}  // namespace simd
+}  // namespace asnmf

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include "core/kernels/matrix.h"
+
+// Every score is the sum of its products in column order, so all of these give the same bits.
+namespace asnmf::simd {
+
+// A panel holds this many items, transposed: one row for each column of the factors.
+inline constexpr int kPanelItems = 64;
+
+// One user on the way through the panels.
+struct PanelUser {
+  const float* factors;
+  // A row that is mostly zeros lists its other entries here, and is scored from those alone.
+  std::span<const Index> nonZeroColumns;
+  const float* nonZeroValues;
+  float threshold;
+};
+
+// Fills row j of `scores` for users[j], and sets bit i of reached[j] where score i is at least the user's
+// threshold. `scores` has kSpareScoreRows more rows than there are users.
+inline constexpr int kSpareScoreRows = 5;
+void scoreDensePanel(std::span<const PanelUser* const> users, const float* panel, int depth, Matrix& scores,
+                     std::uint64_t* reached);
+void scoreSparsePanel(std::span<const PanelUser* const> users, const float* panel, Matrix& scores,
+                      std::uint64_t* reached);
+
+void scoreListed(const float* user, const Matrix& items, std::span<const Index> wanted, float* scores);
+
+}  // namespace asnmf::simd

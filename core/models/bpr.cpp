@@ -1,0 +1,204 @@
+#include <algorithm>
+#include <cmath>
+
+#include "core/base/random.h"
+#include "core/kernels/dense.h"
+#include "core/kernels/pairwise.h"
+#include "core/kernels/scoring.h"
+#include "core/models/bpr_fold_in.h"
+#include "core/models/training.h"
+
+namespace asnmf {
+namespace {
+
+// Pairs each of a user's items, in random order, with a random item that the user has not seen.
+class PairSampler {
+ public:
+  explicit PairSampler(const TrainingData& data)
+      : data_(data), items_(occupiedRows(data.byItem)), isSeen_(data.items()) {}
+
+  std::vector<Index> seen;
+  std::vector<Index> unseen;
+
+  void draw(Index user, std::uint64_t key) {
+    const std::span<const Index> history = data_.byUser.row(user).indices;
+    const std::size_t count = history.size() < items_.size() ? history.size() : 0;
+    seen.resize(count);
+    unseen.resize(count);
+    // Drawing again after each seen item would take long for a user who has seen most of them.
+    const bool listUnseen = 2 * count > items_.size();
+    if (listUnseen) {
+      complement_.clear();
+      std::set_difference(items_.begin(), items_.end(), history.begin(), history.end(),
+                          std::back_inserter(complement_));
+    }
+    const std::vector<Index>& pool = listUnseen ? complement_ : items_;
+    Random random(key);
+    for (std::size_t j = 0; j < count; ++j) {
+      isSeen_[history[j]] = 1;
+      const std::size_t place = below(j + 1, random);
+      seen[j] = seen[place];
+      seen[place] = history[j];
+    }
+    for (std::size_t j = 0; j < count;) {
+      unseen[j] = pool[below(pool.size(), random)];
+      j += 1 - isSeen_[unseen[j]];
+    }
+    for (const Index item : seen) isSeen_[item] = 0;
+  }
+
+ private:
+  static std::size_t below(std::size_t bound, Random& random) { return (random.next() >> 32) * bound >> 32; }
+
+  const TrainingData& data_;
+  const std::vector<Index> items_;
+  std::vector<Index> complement_;
+  std::vector<std::uint16_t> isSeen_;
+};
+
+// An epoch visits the users in random order, and each of a user's interactions once. It runs on one thread,
+// so that it can be repeated exactly.
+class Epochs : public Training {
+ public:
+  Epochs(const TrainingData& data, const FitOptions& options, const Settings& settings,
+         const Progress& progress)
+      : data_(data),
+        seed_(options.seed),
+        step_(settings["step"].toDouble()),
+        decay_(settings["decay"].toDouble()),
+        epochs_(settings["iterations"].toInt()),
+        inUse_(occupiedRows(data.byUser)),
+        sampler_(data),
+        users_(randomRows(data.byUser, data.userKeys, options.rank, keyOf(seed_, purpose("bpr users")),
+                          -startSize(options.rank), startSize(options.rank), progress)),
+        items_(randomRows(data.byItem, data.itemKeys, options.rank, keyOf(seed_, purpose("bpr items")),
+                          -startSize(options.rank), startSize(options.rank), progress)) {}
+
+  void iterate(int number, const Progress& progress) override {
+    // Large steps cover ground, and small ones then remove the noise that they leave.
+    const auto step = static_cast<float>(step_ * (epochs_ - number + 0.5) / epochs_);
+    std::vector<std::pair<std::uint64_t, Index>> order;
+    order.reserve(inUse_.size());
+    for (const Index user : inUse_) {
+      order.emplace_back(keyOf(seed_, purpose("bpr epoch"), number, data_.userKeys[user]), user);
+    }
+    std::sort(order.begin(), order.end());
+    for (const auto& [key, user] : order) {
+      progress.check();
+      sampler_.draw(user, key);
+      simd::pairwiseSteps(users_.row(user), items_, sampler_.seen, sampler_.unseen, step,
+                          static_cast<float>(decay_));
+    }
+  }
+
+  Fit factors(const Progress& /*progress*/) const override { return {users_, items_, {}}; }
+
+  // The loss of one epoch's triples, which are the same at every call.
+  double objective(const Progress& progress) const override {
+    const auto squareOf = [](const Matrix& factors, Index row) {
+      float square = 0;
+      scoreItems(factors, row, factors, {&row, 1}, {&square, 1});
+      return square;
+    };
+    std::vector<double> itemSquares(data_.items());
+    for (Index item = 0; item < data_.items(); ++item) itemSquares[item] = squareOf(items_, item);
+    PairSampler sampler(data_);
+    std::vector<float> high;
+    std::vector<float> low;
+    double total = 0;
+    for (const Index user : inUse_) {
+      progress.check();
+      sampler.draw(user, keyOf(seed_, purpose("bpr objective"), data_.userKeys[user]));
+      high.resize(sampler.seen.size());
+      low.resize(high.size());
+      scoreItems(users_, user, items_, sampler.seen, high);
+      scoreItems(users_, user, items_, sampler.unseen, low);
+      const double userSquare = squareOf(users_, user);
+      for (std::size_t j = 0; j < high.size(); ++j) {
+        const double deficit = low[j] - high[j];
+        total += std::max(deficit, 0.0) + std::log1p(std::exp(-std::abs(deficit))) +
+                 decay_ / 2 * (userSquare + itemSquares[sampler.seen[j]] + itemSquares[sampler.unseen[j]]);
+      }
+    }
+    return total;
+  }
+
+ private:
+  static double startSize(int rank) { return 0.5 / std::sqrt(rank); }
+
+  const TrainingData& data_;
+  const std::uint64_t seed_;
+  const double step_;
+  const double decay_;
+  const int epochs_;
+  const std::vector<Index> inUse_;
+  PairSampler sampler_;
+  Matrix users_;
+  Matrix items_;
+};
+
+class Bpr : public Model {
+ public:
+  const Identity& identity() const override {
+    static const Identity identity{
+        .name = "bpr",
+        .label = "BPR",
+        .description =
+            "Bayesian personalised ranking: stochastic gradient steps that score a seen item above "
+            "a random unseen one.",
+        .colour = "#E69F00",
+        .predictsRatings = false,
+        .threaded = false};
+    return identity;
+  }
+
+  const std::vector<SettingSpec>& settingSpecs() const override {
+    static const std::vector<SettingSpec> specs{
+        {"decay", "Weight decay",
+         "The penalty on the squared length of the three rows in each step. The default falls as users and "
+         "items have more interactions.",
+         SettingSpec::Kind::Real, 0, 1},
+        {"step", "Step size", "The learning rate at the start. It falls evenly to 0 over the epochs.",
+         SettingSpec::Kind::Real, 0.0001, 1},
+        iterationsSpec("Epochs: each pairs every interaction with one unseen item.")};
+    return specs;
+  }
+
+  Settings resolve(const TrainingData& data, int /*rank*/, const Settings& chosen) const override {
+    const Shape shape = Shape::of(data);
+    const double noiseEdge = (std::sqrt(shape.users) + std::sqrt(shape.items)) / std::sqrt(shape.pairs);
+    return completeSettings(settingSpecs(), {{"decay", 0.07 * noiseEdge}, {"step", 0.1}, {"iterations", 60}},
+                            chosen);
+  }
+
+  QStringList tunedSettings(Task /*task*/) const override { return {"decay", "step"}; }
+
+  double bytesNeeded(Index users, Index items, std::int64_t /*pairs*/,
+                     const FitOptions& options) const override {
+    // The factors, the Fit that is copied from them, and the sampler's lists.
+    return 2 * factorBytes(users, items, options.rank) + 20 * (static_cast<double>(users) + items);
+  }
+
+  Fit fit(const TrainingData& data, const FitOptions& options, const Progress& progress) const override {
+    requireTrainable(*this, data, options);
+    const Settings settings = resolve(data, options.rank, options.settings);
+    return Epochs(data, options, settings, progress).run(*this, settings, options, progress);
+  }
+
+  Matrix foldInUser(const TrainingData& data, const Fit& fit, SparseRow known) const override {
+    return foldInBprUser(data, fit, known);
+  }
+
+  Matrix foldInItem(const TrainingData& data, const Fit& fit, SparseRow known) const override {
+    return foldInBprItem(data, fit, known);
+  }
+};
+
+}  // namespace
+
+const Model& bprModel() {
+  static const Bpr model;
+  return model;
+}
+
+}  // namespace asnmf

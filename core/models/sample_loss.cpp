@@ -1,0 +1,47 @@
+#include "core/models/sample_loss.h"
+
+#include <tbb/enumerable_thread_specific.h>
+
+#include <numeric>
+
+#include "core/kernels/dense.h"
+#include "core/kernels/exact_solver.h"
+#include "core/kernels/parallel.h"
+#include "core/models/factorisation.h"
+
+namespace asnmf {
+namespace {
+
+Matrix gramOfBasis(const Fit& fit, const Progress& progress) {
+  if (objectiveOf(fit.settings).weight == 0) return {};
+  std::vector<Index> users(fit.users.rows());
+  std::iota(users.begin(), users.end(), 0);
+  return gramMatrix(fit.users, users, progress);
+}
+
+}  // namespace
+
+SampleLoss sampleLoss(const Fit& fit, SparseRow sample) {
+  const Matrix gram = gramOfBasis(fit, {});
+  auto solution = ExactSolver(fit.users, gram, objectiveOf(fit.settings).weight).solveNonNegative(sample, 0);
+  return {solution.minimum, std::move(solution.coefficients)};
+}
+
+std::vector<double> sampleLosses(const Fit& fit, const SparseMatrix& samples, const Progress& progress) {
+  const Matrix gram = gramOfBasis(fit, progress);
+  const double weight = objectiveOf(fit.settings).weight;
+  const bool warm = fit.items.rows() == samples.rows() && fit.items.columns() == fit.users.columns();
+  tbb::enumerable_thread_specific<ExactSolver> solvers([&] { return ExactSolver(fit.users, gram, weight); });
+  std::vector<double> losses(samples.rows());
+  forEachChunk(losses.size(), 32, progress, [&](std::size_t first, std::size_t end) {
+    ExactSolver& solver = solvers.local();
+    for (auto row = static_cast<Index>(first); row < static_cast<Index>(end); ++row) {
+      progress.check();
+      if (samples.row(row).empty()) continue;
+      losses[row] = solver.solveNonNegative(samples.row(row), 0, warm ? fit.items.row(row) : nullptr).minimum;
+    }
+  });
+  return losses;
+}
+
+}  // namespace asnmf

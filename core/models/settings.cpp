@@ -1,0 +1,53 @@
+#include "core/models/settings.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/base/error.h"
+#include "core/base/text.h"
+
+namespace asnmf {
+
+QVariant parseSetting(const SettingSpec& spec, const QString& text) {
+  const QString trimmed = text.trimmed();
+  if (spec.kind == SettingSpec::Kind::Choice) {
+    if (spec.choices.contains(trimmed)) return trimmed;
+    throw Error(
+        QString("The setting %1 must be %2, not \"%3\".").arg(spec.name, spec.choices.join(" or "), text));
+  }
+  const bool whole = spec.kind == SettingSpec::Kind::Integer;
+  bool isNumber = false;
+  const double value = trimmed.toDouble(&isNumber);
+  if (isNumber && value >= spec.minimum && value <= spec.maximum && (!whole || value == std::round(value))) {
+    return value;
+  }
+  throw Error(QString("The setting %1 must be a %2 from %3 to %4, not \"%5\".")
+                  .arg(spec.name, whole ? "whole number" : "number", QString::number(spec.minimum),
+                       QString::number(spec.maximum), text));
+}
+
+Settings completeSettings(const std::vector<SettingSpec>& specs, const Settings& defaults,
+                          const Settings& chosen) {
+  Settings settings;
+  for (const SettingSpec& spec : specs) {
+    if (chosen.contains(spec.name)) {
+      settings[spec.name] = parseSetting(spec, chosen[spec.name].toString());
+    } else if (spec.kind == SettingSpec::Kind::Choice) {
+      settings[spec.name] = defaults[spec.name];
+    } else {
+      const double value = std::clamp(defaults[spec.name].toDouble(), spec.minimum, spec.maximum);
+      settings[spec.name] = spec.kind == SettingSpec::Kind::Integer
+                                ? std::round(value)
+                                : QString::number(value, 'g', 3).toDouble();
+    }
+  }
+  for (const QString& name : chosen.keys()) {
+    if (settings.contains(name)) continue;
+    throw Error(settings.isEmpty() ? QString("This model has no settings, so \"%1\" cannot be set.").arg(name)
+                                   : QString("There is no setting \"%1\". This model has %2.")
+                                         .arg(name, joinWithAnd(settings.keys())));
+  }
+  return settings;
+}
+
+}  // namespace asnmf

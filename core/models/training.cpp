@@ -1,0 +1,86 @@
+#include "core/models/training.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/base/random.h"
+#include "core/kernels/dense.h"
+#include "core/kernels/parallel.h"
+
+namespace asnmf {
+
+Shape Shape::of(const TrainingData& data) {
+  return {std::max<double>(1, data.byUser.nonEmptyRows()), std::max<double>(1, data.byItem.nonEmptyRows()),
+          std::max(1.0, static_cast<double>(data.byUser.entries()))};
+}
+
+SettingSpec iterationsSpec(const QString& help) {
+  return {"iterations", "Iterations", help, SettingSpec::Kind::Integer, 1, 10000};
+}
+
+void requireTrainable(const Model& model, const TrainingData& data, const FitOptions& options) {
+  const Model::Identity& identity = model.identity();
+  if (data.task == Task::Ratings && !identity.predictsRatings) {
+    throw Error(QString("%1 only ranks items, so it cannot predict ratings.").arg(identity.label));
+  }
+  if (identity.usesRank && options.rank < 1) {
+    throw Error(QString("The rank must be at least 1, not %1.").arg(options.rank));
+  }
+}
+
+Matrix randomRows(const SparseMatrix& entries, const std::vector<std::uint64_t>& idKeys, int rank,
+                  std::uint64_t key, double low, double high, const Progress& progress) {
+  Matrix factors(entries.rows(), rank);
+  forEachChunk(entries.rows(), 1024, progress, [&](std::size_t first, std::size_t end) {
+    for (auto row = static_cast<Index>(first); row < static_cast<Index>(end); ++row) {
+      if (entries.row(row).empty()) continue;
+      Random random(keyOf(key, idKeys[row]));
+      for (int k = 0; k < rank; ++k)
+        factors(row, k) = static_cast<float>(low + (high - low) * random.uniform());
+    }
+  });
+  return factors;
+}
+
+Fit Training::run(const Model& model, const Settings& settings, const FitOptions& options,
+                  const Progress& progress) {
+  const QString& label = model.identity().label;
+  const QString activity = "Training " + label;
+  const int iterations = settings["iterations"].toInt();
+  int done = 0;
+  const auto snapshot = [&] {
+    Fit fit = factors(progress);
+    if (!isFinite(fit.users) || !isFinite(fit.items)) {
+      throw Error(QString("%1 overflowed: the values in the data, or one of its settings, are too large.")
+                      .arg(label));
+    }
+    fit.settings = settings;
+    fit.iterations = done;
+    return fit;
+  };
+  while (done < iterations) {
+    progress.report(activity, done, iterations);
+    iterate(++done, progress);
+    if (options.onIteration && !options.onIteration({done, snapshot, [&] { return objective(progress); }})) {
+      break;
+    }
+  }
+  return snapshot();
+}
+
+double factorBytes(Index users, Index items, double columns) {
+  const double stride = std::ceil(columns / Matrix::kRowMultiple) * Matrix::kRowMultiple;
+  return (static_cast<double>(users) + items) * stride * sizeof(float);
+}
+
+SparseMatrix trainedEntries(SparseRow known, const SparseMatrix& trained) {
+  SparseMatrix kept;
+  kept.columns = trained.rows();
+  for (Index j = 0; j < known.size(); ++j) {
+    if (!trained.row(known.indices[j]).empty()) kept.append(known.indices[j], known.values[j]);
+  }
+  kept.endRow();
+  return kept;
+}
+
+}  // namespace asnmf

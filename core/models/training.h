@@ -1,0 +1,48 @@
+#pragma once
+
+#include "core/models/model.h"
+
+// What the models' fit and fold-in functions share.
+namespace asnmf {
+
+// The counts that defaults are derived from. Users and items without training data are not counted, and no
+// count is below 1.
+struct Shape {
+  double users = 1;
+  double items = 1;
+  double pairs = 1;
+
+  static Shape of(const TrainingData& data);
+  double density() const { return pairs / (users * items); }
+};
+
+SettingSpec iterationsSpec(const QString& help);
+
+// Throws Error when the model cannot be fitted to this data at this rank.
+void requireTrainable(const Model& model, const TrainingData& data, const FitOptions& options);
+
+// Factors drawn evenly from [low, high) by `key` and each row's id; zeros where `entries` has an empty row.
+Matrix randomRows(const SparseMatrix& entries, const std::vector<std::uint64_t>& idKeys, int rank,
+                  std::uint64_t key, double low, double high, const Progress& progress);
+
+// The state of a model in training.
+class Training {
+ public:
+  virtual ~Training() = default;
+  virtual void iterate(int number, const Progress& progress) = 0;
+  // Fills `users` and `items`.
+  virtual Fit factors(const Progress& progress) const = 0;
+  virtual double objective(const Progress& progress) const = 0;
+
+  // Runs the "iterations" of `settings`, with progress and the caller's callback. Throws Error when the
+  // factors overflow.
+  Fit run(const Model& model, const Settings& settings, const FitOptions& options, const Progress& progress);
+};
+
+// The bytes of one Matrix of factors for the users and one for the items.
+double factorBytes(Index users, Index items, double columns);
+
+// `known` as a matrix of one row, without the entries whose row of `trained` is empty.
+SparseMatrix trainedEntries(SparseRow known, const SparseMatrix& trained);
+
+}  // namespace asnmf

@@ -1,0 +1,40 @@
+#include "core/models/training.h"
+#include "core/models/weighted_model.h"
+
+namespace asnmf {
+namespace {
+
+class Wmf : public WeightedModel {
+ public:
+  const Identity& identity() const override {
+    static const Identity identity{
+        "wmf", "WMF",
+        "Weighted matrix factorisation: the objective of AS-NMF without the sign constraint, minimised by "
+        "alternating least squares.",
+        "#0072B2"};
+    return identity;
+  }
+
+  const std::vector<SettingSpec>& settingSpecs() const override {
+    static const std::vector<SettingSpec> specs{
+        weightSpec(), lambdaSpec(), iterationsSpec("Passes over the items and the users."), restartsSpec()};
+    return specs;
+  }
+
+  Settings resolve(const TrainingData& data, int rank, const Settings& chosen) const override {
+    return resolveWeighted(*this, data, rank, chosen, {1.1, 0.43, 0.46},
+                           {{"iterations", 10}, {"restarts", 1}});
+  }
+
+ private:
+  Solver solverFor(const Settings& /*settings*/) const override { return Solver::ConjugateGradient; }
+};
+
+}  // namespace
+
+const Model& wmfModel() {
+  static const Wmf model;
+  return model;
+}
+
+}  // namespace asnmf
