@@ -1,0 +1,75 @@
+#include "core/report/csv.h"
+
+#include <QRegularExpression>
+
+#include <algorithm>
+
+#include "core/base/text.h"
+
+namespace asnmf {
+namespace {
+
+// Looks past leading apostrophes, so that text which already has one gets another and restoring is exact.
+bool needsApostrophe(QStringView text) {
+  while (text.startsWith(u'\'')) text = text.sliced(1);
+  if (text.startsWith(u'\t') || text.startsWith(u'\r')) return true;
+  const QStringView visible = text.trimmed();
+  if (visible.isEmpty() || !QStringView(u"=+-@").contains(visible.front())) return false;
+  static const QRegularExpression negativeNumber(R"(\A-[0-9]+(\.[0-9]+)?\z)");
+  return !negativeNumber.match(text.toString()).hasMatch();
+}
+
+// Semicolons and tabs separate cells in some locales, and many readers trim unquoted spaces.
+bool needsQuotes(const QByteArray& cell) {
+  return cell.startsWith(' ') || cell.endsWith(' ') || std::any_of(cell.begin(), cell.end(), [](char c) {
+           return c == ',' || c == '"' || c == '\n' || c == '\r' || c == ';' || c == '\t';
+         });
+}
+
+}  // namespace
+
+CsvWriter::CsvWriter(const QStringList& header) {
+  for (const QString& name : header) text(name);
+  endRow();
+}
+
+CsvWriter& CsvWriter::text(const QString& value) {
+  startCell();
+  QByteArray cell = neutraliseFormula(value).toUtf8();
+  if (needsQuotes(cell)) cell = '"' + cell.replace('"', "\"\"") + '"';
+  bytes_ += cell;
+  return *this;
+}
+
+CsvWriter& CsvWriter::number(std::optional<double> value) {
+  startCell();
+  if (value) bytes_ += formatExact(*value).toLatin1();
+  return *this;
+}
+
+CsvWriter& CsvWriter::integer(std::optional<std::int64_t> value) {
+  startCell();
+  if (value) bytes_ += QByteArray::number(static_cast<qlonglong>(*value));
+  return *this;
+}
+
+CsvWriter& CsvWriter::endRow() {
+  bytes_ += '\n';
+  rowStarted_ = false;
+  return *this;
+}
+
+void CsvWriter::startCell() {
+  if (rowStarted_) bytes_ += ',';
+  rowStarted_ = true;
+}
+
+QString neutraliseFormula(const QString& text) {
+  return needsApostrophe(text) ? u'\'' + text : text;
+}
+
+QString restoreCsvText(const QString& cell) {
+  return cell.startsWith(u'\'') && needsApostrophe(cell) ? cell.sliced(1) : cell;
+}
+
+}  // namespace asnmf

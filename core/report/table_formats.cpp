@@ -1,0 +1,139 @@
+#include "core/report/table_formats.h"
+
+#include <QDir>
+#include <QFileInfo>
+#include <QRegularExpression>
+
+#include <algorithm>
+
+#include "core/base/error.h"
+#include "core/base/files.h"
+#include "core/report/csv.h"
+#include "core/report/file_stem.h"
+
+namespace asnmf {
+namespace {
+
+template <class Predicate>
+bool anyInColumn(const Table& table, qsizetype column, Predicate holds) {
+  for (qsizetype row = 0; row < std::ssize(table.rows); ++row) {
+    if (holds(cellAt(table, row, column))) return true;
+  }
+  return false;
+}
+
+bool isStaleRow(const std::vector<TableCell>& row) {
+  return std::ranges::any_of(row, &TableCell::stale);
+}
+
+QString markdownText(const QString& text) {
+  static const QRegularExpression markup(R"([\\`*_\[\]<>|&~$#])");
+  QString escaped = text.simplified();
+  for (qsizetype at = escaped.indexOf(markup); at >= 0; at = escaped.indexOf(markup, at + 2)) {
+    escaped.insert(at, '\\');
+  }
+  return escaped;
+}
+
+QString markdownCell(const TableCell& cell) {
+  QString text = markdownText(cell.text);
+  const QString emphasis(text.isEmpty() ? 0 : (cell.bold ? 2 : 0) + (cell.stale ? 1 : 0), '*');
+  text = emphasis + text + emphasis;
+  return cell.mark.isEmpty() ? text : text + "<sup>" + markdownText(cell.mark) + "</sup>";
+}
+
+QString markdownRow(const QStringList& cells) {
+  return "| " + cells.join(" | ") + " |\n";
+}
+
+}  // namespace
+
+const TableCell& cellAt(const Table& table, qsizetype row, qsizetype column) {
+  static const TableCell empty;
+  return column < std::ssize(table.rows[row]) ? table.rows[row][column] : empty;
+}
+
+bool isNumericColumn(const Table& table, qsizetype column) {
+  return anyInColumn(table, column, [](const TableCell& cell) { return cell.number.has_value(); });
+}
+
+bool hasRuleAbove(const Table& table, qsizetype row) {
+  return row > 0 && std::ranges::find(table.rulesAbove, row) != table.rulesAbove.end();
+}
+
+QString printedNote(const Table& table) {
+  if (std::ranges::none_of(table.rows, isStaleRow)) return table.note;
+  return (table.note + " Values in italics are out of date.").trimmed();
+}
+
+QByteArray toCsv(const Table& table) {
+  QStringList header;
+  std::vector<bool> margins;
+  std::vector<bool> marks;
+  for (qsizetype column = 0; column < table.columns.size(); ++column) {
+    margins.push_back(anyInColumn(table, column, [](const TableCell& c) { return c.margin.has_value(); }));
+    marks.push_back(anyInColumn(table, column, [](const TableCell& c) { return !c.mark.isEmpty(); }));
+    header << table.columns[column];
+    if (margins.back()) header << table.columns[column] + " (95% margin)";
+    if (marks.back()) header << table.columns[column] + " (mark)";
+  }
+  const bool anyStale = std::ranges::any_of(table.rows, isStaleRow);
+  if (anyStale) header << "Out of date";
+
+  CsvWriter csv(header);
+  for (qsizetype row = 0; row < std::ssize(table.rows); ++row) {
+    for (qsizetype column = 0; column < table.columns.size(); ++column) {
+      const TableCell& cell = cellAt(table, row, column);
+      if (cell.number) {
+        csv.number(cell.number);
+      } else {
+        csv.text(cell.text);
+      }
+      if (margins[column]) csv.number(cell.margin);
+      if (marks[column]) csv.text(cell.mark);
+    }
+    if (anyStale) csv.text(isStaleRow(table.rows[row]) ? "yes" : "no");
+    csv.endRow();
+  }
+  return csv.bytes();
+}
+
+QByteArray toMarkdown(const Table& table) {
+  QString text = table.title.isEmpty() ? "" : "**" + markdownText(table.title) + "**\n\n";
+  QStringList names;
+  QStringList alignments;
+  for (qsizetype column = 0; column < table.columns.size(); ++column) {
+    names << markdownText(table.columns[column]);
+    alignments << (isNumericColumn(table, column) ? "---:" : ":---");
+  }
+  text += markdownRow(names) + markdownRow(alignments);
+  for (qsizetype row = 0; row < std::ssize(table.rows); ++row) {
+    QStringList cells;
+    for (qsizetype column = 0; column < names.size(); ++column)
+      cells << markdownCell(cellAt(table, row, column));
+    text += markdownRow(cells);
+  }
+  const QString note = printedNote(table);
+  if (!note.isEmpty()) text += "\nNote: " + markdownText(note) + '\n';
+  return text.toUtf8();
+}
+
+void writeTable(const Table& table, const QString& path) {
+  const QString suffix = QFileInfo(path).suffix().toLower();
+  if (suffix == "csv") return writeFileAtomically(path, toCsv(table));
+  if (suffix == "md") return writeFileAtomically(path, toMarkdown(table));
+  if (suffix == "tex") return writeFileAtomically(path, toLatex(table));
+  throw Error(QString("Cannot write %1: a table's file name must end in .csv, .md or .tex.").arg(path));
+}
+
+QStringList writeTableFiles(const Table& table, const QString& folder) {
+  createFolder(folder);
+  QStringList paths;
+  for (const char* suffix : {".csv", ".md", ".tex"}) {
+    paths << QDir(folder).filePath(fileStem(table.name) + suffix);
+    writeTable(table, paths.last());
+  }
+  return paths;
+}
+
+}  // namespace asnmf

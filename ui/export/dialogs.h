@@ -1,0 +1,24 @@
+#pragma once
+
+#include <QString>
+#include <QStringList>
+
+#include <functional>
+
+class QWidget;
+
+namespace asnmf {
+
+// Returns at once; the message box deletes itself.
+void showError(QWidget* parent, const QString& message);
+
+// Asks where to save, starting in the folder last saved to, and returns at once. Filters look like
+// "PDF document (*.pdf)". A name that ends in no filter's suffix gets that of the chosen filter, before the
+// user is asked about replacing a file. An Error that `save` throws is shown.
+void askSavePath(QWidget* parent, const QString& title, const QString& suggestedName,
+                 const QStringList& nameFilters, std::function<void(const QString&)> save);
+
+// Tooltips guess whether they hold markup; this makes one show `text` as it is.
+QString plainToolTip(const QString& text);
+
+}  // namespace asnmf

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <QWidget>
+
+#include "core/report/table.h"
+
+class QLabel;
+class QTableView;
+class QToolButton;
+
+namespace asnmf {
+
+class TableModel;
+
+// Shows a Table with its title and note, and lets the user copy or export it.
+class TableView : public QWidget {
+  Q_OBJECT
+
+ public:
+  explicit TableView(QWidget* parent = nullptr);
+
+  // Keeps the selection and the scroll position when the table's shape is unchanged.
+  void setTable(const Table& table);
+  const Table& table() const;
+
+  // Copies the selected cells, or else the whole table, as tab-separated text.
+  void copy() const;
+  void openExportDialog();
+
+ protected:
+  bool eventFilter(QObject* watched, QEvent* event) override;
+
+ private:
+  void fitColumns();
+
+  TableModel* model_;
+  QLabel* title_;
+  QToolButton* export_;
+  QTableView* grid_;
+  QLabel* note_;
+};
+
+}  // namespace asnmf
