@@ -1,0 +1,144 @@
+#include "ui/charts/axis_layout.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace asnmf {
+namespace {
+
+// Beyond this many names, leaving some out is expected, and smaller text would not help.
+constexpr qsizetype kNamesWorthKeeping = 48;
+
+double tickLengthOf(const Tick& tick) {
+  return tick.label.isEmpty() ? kTickLength * 0.55 : kTickLength;
+}
+
+double addCentredBelow(FigureLayout& layout, const ChartTheme& theme, const TextBlock& text, double x,
+                       double y) {
+  layout.labels.push_back(
+      {text, QRectF({x - text.width() / 2, y}, text.size()), theme.text, Qt::AlignHCenter});
+  return y + text.height();
+}
+
+// Empty unless every name fits its slot in three lines of whole words.
+std::vector<SpacedName> levelNames(const ChartTheme& theme, const QStringList& names, double slot) {
+  std::vector<SpacedName> level;
+  for (const QString& name : names) {
+    const TextBlock text(name, theme.font(), slot - kLabelGap);
+    if (text.splitsWords() || text.lineCount() > 3 || text.width() > slot - kLabelGap) return {};
+    level.push_back({text, (std::ssize(level) + 0.5) * slot});
+  }
+  return level;
+}
+
+// A run of numbers reads well with gaps in it, and better level than turned.
+std::vector<SpacedName> spacedNumbers(const ChartTheme& theme, const QStringList& names, double slot) {
+  double widest = 0;
+  for (const QString& name : names) {
+    bool isNumber = false;
+    name.toDouble(&isNumber);
+    if (!isNumber || names.size() < 16) return {};
+    widest = std::max(widest, TextBlock(name, theme.font()).width());
+  }
+  std::vector<SpacedName> numbers;
+  const auto stride = static_cast<qsizetype>(std::ceil((widest + 2 * kLabelGap) / slot));
+  for (qsizetype i = 0; i < names.size(); i += stride) {
+    numbers.push_back({{names[i], theme.font()}, (i + 0.5) * slot});
+  }
+  return numbers;
+}
+
+}  // namespace
+
+double addValueTicks(FigureLayout& layout, const ChartTheme& theme, const Scale& scale, double x,
+                     Qt::Alignment side) {
+  const double outwards = side == Qt::AlignLeft ? -1 : 1;
+  layout.axes.push_back({{x, scale.start, x, scale.end}, theme.axis()});
+  double widest = 0;
+  for (const Tick& tick : scale.ticks) {
+    const double y = scale.position(tick.value);
+    layout.axes.push_back({{x, y, x + outwards * tickLengthOf(tick), y}, theme.axis()});
+    if (tick.label.isEmpty()) continue;
+    // Exponents are small, so they get the larger font.
+    const TextBlock text(tick.label, scale.logarithmic ? theme.largeFont() : theme.font());
+    const double near = x + outwards * (kTickLength + kLabelGap);
+    const QPointF corner(outwards < 0 ? near - text.width() : near, y - text.height() / 2);
+    layout.labels.push_back({text, QRectF(corner, text.size()), theme.text});
+    widest = std::max(widest, text.width());
+  }
+  return x + outwards * (kTickLength + kLabelGap + widest);
+}
+
+void addTurnedTitle(FigureLayout& layout, const ChartTheme& theme, const QString& title, const Scale& scale,
+                    double x, Qt::Alignment side, const QRectF& area) {
+  double length = std::min(std::abs(scale.end - scale.start) + 24, area.height());
+  TextBlock text(title, theme.font(), length);
+  while ((text.lineCount() > 2 || text.splitsWords()) && length < area.height()) {
+    length = std::min(length * 1.15, area.height());
+    text = TextBlock(title, theme.font(), length);
+  }
+  const double centred = (scale.start + scale.end - text.width()) / 2;
+  const double top = std::max(area.top(), std::min(centred, area.bottom() - text.width()));
+  const double left = side == Qt::AlignLeft ? x - kLabelGap - text.height() : x + kLabelGap;
+  layout.labels.push_back(
+      {text, QRectF({left, top}, text.size().transposed()), theme.text, Qt::AlignHCenter, true});
+}
+
+std::vector<SpacedName> stackNames(FigureLayout& layout, const ChartTheme& theme, const QStringList& names,
+                                   double length, double maxWidth) {
+  const double slot = length / names.size();
+  const double lineHeight = TextBlock("", theme.font()).lineHeight();
+  auto stride = static_cast<qsizetype>(std::ceil(lineHeight / slot));
+  std::vector<SpacedName> stacked;
+  for (qsizetype i = 0; i < names.size(); i += stride) {
+    const SpacedName name{{names[i], theme.font(), maxWidth}, (i + 0.5) * slot};
+    if (!stacked.empty() && (name.text.height() + stacked.back().text.height()) / 2 > stride * slot + 1e-6) {
+      i = -++stride;  // Starts again.
+      stacked.clear();
+    } else {
+      stacked.push_back(name);
+    }
+  }
+  if (stride > 1 && names.size() <= kNamesWorthKeeping) layout.fit = FigureLayout::Fit::LabelsLeftOut;
+  return stacked;
+}
+
+double addCategoryLabels(FigureLayout& layout, const ChartTheme& theme, const QStringList& categories,
+                         const QRectF& area) {
+  const QRectF& plot = layout.plot;
+  const double slot = plot.width() / categories.size();
+  const double top = plot.bottom() + kLabelGap;
+  double bottom = top;
+  std::vector<SpacedName> names = levelNames(theme, categories, slot);
+  if (names.empty()) names = spacedNumbers(theme, categories, slot);
+  for (const SpacedName& name : names) {
+    bottom = std::max(bottom, addCentredBelow(layout, theme, name.text, plot.left() + name.centre, top));
+  }
+  if (!names.empty()) return bottom;
+  for (const SpacedName& name : stackNames(layout, theme, categories, plot.width(), area.height() * 0.4)) {
+    const QRectF box({plot.left() + name.centre - name.text.height() / 2, top},
+                     name.text.size().transposed());
+    layout.labels.push_back({name.text, box, theme.text, Qt::AlignRight, true});
+    bottom = std::max(bottom, box.bottom());
+  }
+  return bottom;
+}
+
+double addBottomTicks(FigureLayout& layout, const ChartTheme& theme, const Scale& scale) {
+  const double y = layout.plot.bottom();
+  double bottom = y;
+  for (const Tick& tick : scale.ticks) {
+    const double x = scale.position(tick.value);
+    layout.axes.push_back({{x, y, x, y + tickLengthOf(tick)}, theme.axis()});
+    const TextBlock text(tick.label, theme.font());
+    bottom = std::max(bottom, addCentredBelow(layout, theme, text, x, y + kTickLength + 1));
+  }
+  return bottom;
+}
+
+void addBottomTitle(FigureLayout& layout, const ChartTheme& theme, const QString& title, double y) {
+  const TextBlock text(title, theme.font(), layout.plot.width());
+  addCentredBelow(layout, theme, text, layout.plot.center().x(), y + 1);
+}
+
+}  // namespace asnmf

@@ -1,0 +1,43 @@
+#include "ui/charts/chart_theme.h"
+
+#include <QPalette>
+
+#include <cmath>
+
+namespace asnmf {
+
+QFont scalableFont(const QString& family, int units, bool bold) {
+  QFont font(family);
+  font.setStyleHint(QFont::SansSerif);
+  font.setPixelSize(units);
+  font.setBold(bold);
+  font.setHintingPreference(QFont::PreferNoHinting);
+  // Without shaping there are no ligatures, which a search in a PDF would miss.
+  font.setStyleStrategy(QFont::StyleStrategy(QFont::NoSubpixelAntialias | QFont::PreferNoShaping));
+  return font;
+}
+
+ChartTheme ChartTheme::forScreen(const QPalette& palette, const QFont& font) {
+  return {.background = palette.color(QPalette::Base),
+          .text = palette.color(QPalette::Text),
+          .family = font.family()};
+}
+
+QColor ChartTheme::faded(const QColor& colour, double strength) const {
+  return blend(background, colour, strength);
+}
+
+QColor ChartTheme::colourOf(const Series& series, bool stale) const {
+  QColor colour = QColor::fromString(series.colour);
+  if (!colour.isValid()) colour = text;
+  if (isDark() && qGray(colour.rgb()) < 70) colour = blend(colour, text, 0.6);
+  if (series.stroke == Series::Stroke::Faint) colour = faded(colour, 0.35);
+  return stale ? faded(colour, 0.35) : colour;
+}
+
+QColor blend(const QColor& from, const QColor& to, double share) {
+  const auto channel = [&](int a, int b) { return static_cast<int>(std::lround(a + (b - a) * share)); };
+  return {channel(from.red(), to.red()), channel(from.green(), to.green()), channel(from.blue(), to.blue())};
+}
+
+}  // namespace asnmf

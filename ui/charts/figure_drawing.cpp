@@ -1,0 +1,207 @@
+#include "ui/charts/figure_drawing.h"
+
+#include <QPainter>
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+#include "core/report/figure_data.h"
+#include "ui/charts/heat_map_layout.h"
+#include "ui/charts/scale.h"
+#include "ui/charts/series_chart.h"
+
+namespace asnmf {
+namespace {
+
+constexpr double kRuleWidth = 0.8;
+constexpr double kShrinkStep = 0.95;
+constexpr double kMostShrinkingForNames = 0.7;
+constexpr double kHoverReach = 9;
+
+// Bars stand on the left axis and in categories: on a numeric x axis each value becomes one.
+Figure withPlacesForBars(Figure figure) {
+  bool hasBars = false;
+  for (Series& series : figure.series) {
+    if (series.kind != Series::Kind::Bars) continue;
+    hasBars = true;
+    series.onRightAxis = false;
+  }
+  if (!hasBars || !figure.x.categories.isEmpty()) return figure;
+  std::map<double, double> places;
+  for (const Series& series : figure.series) {
+    for (const Point& point : series.points) {
+      if (std::isfinite(point.x)) places[point.x] = 0;
+    }
+  }
+  for (auto& [value, place] : places) {
+    place = figure.x.categories.size();
+    figure.x.categories << formatValue(value);
+  }
+  for (Series& series : figure.series) {
+    for (Point& point : series.points) point.x = std::isfinite(point.x) ? places[point.x] : point.x;
+  }
+  return figure;
+}
+
+// On a screen, level and upright lines are moved onto whole pixels, where they are sharp.
+void drawRules(QPainter& painter, const std::vector<Rule>& rules) {
+  const QTransform toPixels = painter.deviceTransform();
+  const bool sharpen = painter.device()->devType() == QInternal::Pixmap;
+  const int pixels = std::max(1, static_cast<int>(kRuleWidth * toPixels.m11()));
+  const auto snapped = [&](QPointF point) {
+    const QPointF half(pixels % 2 * 0.5, pixels % 2 * 0.5);
+    return toPixels.inverted().map((toPixels.map(point) - half).toPoint() + half);
+  };
+  for (const Rule& rule : rules) {
+    painter.setPen(QPen(rule.colour, sharpen ? pixels / toPixels.m11() : kRuleWidth));
+    painter.drawLine(sharpen ? QLineF(snapped(rule.line.p1()), snapped(rule.line.p2())) : rule.line);
+  }
+}
+
+void drawInterval(QPainter& painter, const Mark& mark, const QColor& colour) {
+  if (!mark.interval) return;
+  const QPointF cap(mark.bar.width() > 0 ? std::min(3.0, mark.bar.width() / 4) : 2.5, 0);
+  painter.setPen(QPen(colour, 0.9, Qt::SolidLine, Qt::FlatCap));
+  painter.drawLine(*mark.interval);
+  painter.drawLine(mark.interval->p2() - cap, mark.interval->p2() + cap);
+  if (mark.lowEndShown) painter.drawLine(mark.interval->p1() - cap, mark.interval->p1() + cap);
+}
+
+void drawMarks(QPainter& painter, const Figure& figure, const ChartTheme& theme, const FigureLayout& layout,
+               const Symbols& symbols) {
+  for (qsizetype index = 0; index < std::ssize(layout.marks); ++index) {
+    const Series& series = figure.series[index];
+    const std::vector<Mark>& marks = layout.marks[index];
+    const qsizetype stride = symbols.markerStride(index);
+    for (qsizetype i = 0; i < std::ssize(marks); ++i) {
+      const Mark& mark = marks[i];
+      if (series.kind == Series::Kind::Bars) {
+        symbols.drawHatching(painter, index, mark.bar, mark.point.stale);
+        drawInterval(painter, mark, theme.faded(theme.text, mark.point.stale ? 0.35 : 0.9));
+        continue;
+      }
+      drawInterval(painter, mark, theme.colourOf(series, mark.point.stale));
+      const bool alone = mark.afterGap && (i + 1 == std::ssize(marks) || marks[i + 1].afterGap);
+      if (alone || (stride > 0 && i % stride == 0))
+        symbols.drawMarker(painter, index, mark.at, mark.point.stale);
+    }
+  }
+}
+
+void drawLabel(QPainter& painter, const Label& label) {
+  painter.setPen(label.colour);
+  if (!label.turned) return label.text.draw(painter, label.box.topLeft(), label.alignment);
+  painter.save();
+  painter.translate(label.box.bottomLeft());
+  painter.rotate(-90);
+  label.text.draw(painter, {}, label.alignment);
+  painter.restore();
+}
+
+QString namedValue(const QString& name, const QString& value) {
+  return name.isEmpty() ? value : name + ": " + value;
+}
+
+QString describePoint(const Figure& figure, const Series& series, const Point& point) {
+  const QStringList& categories = figure.x.categories;
+  QStringList lines = {
+      series.name,
+      namedValue(figure.x.title,
+                 categories.isEmpty() ? formatValue(point.x, 4) : categories.value(qRound(point.x))),
+      namedValue((series.onRightAxis ? figure.rightY : figure.y).title, formatValue(point.y, 4))};
+  if (point.low && point.high) {
+    lines << QString("Interval: %1 to %2").arg(formatValue(*point.low, 4), formatValue(*point.high, 4));
+  }
+  if (point.stale) lines << "Out of date";
+  lines.removeAll("");
+  return lines.join('\n');
+}
+
+std::optional<FigureDrawing::Spot> cellSpot(const HeatMap& map, const QRectF& plot, QPointF at) {
+  const auto column = static_cast<qsizetype>((at.x() - plot.left()) / plot.width() * map.columnLabels.size());
+  const auto row = static_cast<qsizetype>((at.y() - plot.top()) / plot.height() * map.rowLabels.size());
+  const qsizetype cell = row * map.columnLabels.size() + column;
+  if (!plot.contains(at) || column >= map.columnLabels.size() || row >= map.rowLabels.size() ||
+      cell >= std::ssize(map.values)) {
+    return {};
+  }
+  const QStringList lines = {map.rowLabels[row], map.columnLabels[column],
+                             namedValue(map.valueTitle, formatValue(map.values[cell], 4))};
+  return FigureDrawing::Spot{heatMapCell(plot, map, cell), lines.join('\n')};
+}
+
+// The nearest point within reach wins over a bar.
+std::optional<FigureDrawing::Spot> markSpot(const Figure& figure, const FigureLayout& layout, QPointF at) {
+  std::optional<FigureDrawing::Spot> spot;
+  double nearest = kHoverReach;
+  for (std::size_t index = 0; index < layout.marks.size(); ++index) {
+    const bool bars = figure.series[index].kind == Series::Kind::Bars;
+    for (const Mark& mark : layout.marks[index]) {
+      const bool onBar = bars && mark.bar.adjusted(0, -4, 0, 4).contains(at);
+      const double distance = bars ? kHoverReach - (onBar ? 0.01 : 0) : QLineF(mark.at, at).length();
+      if (distance >= nearest) continue;
+      nearest = distance;
+      spot = {bars ? mark.bar : QRectF(mark.at - QPointF(5, 5), QSizeF(10, 10)),
+              describePoint(figure, figure.series[index], mark.point)};
+    }
+  }
+  return spot;
+}
+
+}  // namespace
+
+FigureDrawing::FigureDrawing(Figure figure, ChartTheme theme, const Options& options)
+    : figure_(withPlacesForBars(std::move(figure))), theme_(std::move(theme)) {
+  const auto layOut = [&](double size) {
+    scale_ = size / kTextUnits;
+    const double margin = options.margin / scale_;
+    const QRectF area = QRectF({}, options.size / scale_).adjusted(margin, margin, -margin, -margin);
+    layout_ = layOutFigure(figure_, theme_, area, options.corner / scale_);
+  };
+  layOut(options.textSize);
+  while (!fits() && textSize() > options.smallestTextSize + 1e-6) {
+    layOut(std::max(textSize() * kShrinkStep, options.smallestTextSize));
+  }
+  // Somewhat smaller text is better than missing names, but only if it brings them all back.
+  const double fitting = textSize();
+  const double least = std::max(options.smallestTextSize, options.textSize * kMostShrinkingForNames);
+  while (layout_.fit == FigureLayout::Fit::LabelsLeftOut && textSize() * kShrinkStep >= least) {
+    layOut(textSize() * kShrinkStep);
+  }
+  if (layout_.fit != FigureLayout::Fit::Good && textSize() < fitting) layOut(fitting);
+
+  if (hasData(figure_)) return;
+  const TextBlock text(options.placeholder, theme_.largeFont(), layout_.plot.width() * 0.85);
+  QRectF box({}, text.size());
+  box.moveCenter(layout_.plot.center());
+  layout_.labels.push_back({text, box, theme_.muted(), Qt::AlignHCenter});
+}
+
+void FigureDrawing::paint(QPainter& painter) const {
+  painter.save();
+  painter.setRenderHints(QPainter::Antialiasing | QPainter::TextAntialiasing);
+  painter.scale(scale_, scale_);
+  for (const Patch& patch : layout_.patches) painter.fillRect(patch.box, patch.colour);
+  drawRules(painter, layout_.grid);
+  for (const Label& label : layout_.labels) {
+    if (label.backing.isValid()) painter.fillRect(label.box.adjusted(-1, 0, 1, 0), label.backing);
+  }
+  const Symbols symbols(figure_, theme_);
+  if (!layout_.marks.empty()) drawBarsAndLines(painter, figure_, layout_, symbols);
+  drawRules(painter, layout_.axes);
+  drawMarks(painter, figure_, theme_, layout_, symbols);
+  for (const LegendKey& key : layout_.legendKeys) symbols.drawLegendKey(painter, key.series, key.box);
+  for (const Label& label : layout_.labels) drawLabel(painter, label);
+  painter.restore();
+}
+
+std::optional<FigureDrawing::Spot> FigureDrawing::spotAt(QPointF position) const {
+  if (!hasData(figure_)) return {};
+  std::optional<Spot> spot = figure_.heatMap ? cellSpot(*figure_.heatMap, layout_.plot, position / scale_)
+                                             : markSpot(figure_, layout_, position / scale_);
+  if (spot) spot->box = QTransform::fromScale(scale_, scale_).mapRect(spot->box);
+  return spot;
+}
+
+}  // namespace asnmf

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <QByteArray>
+#include <QImage>
+#include <QStringList>
+
+#include "core/report/figure.h"
+#include "ui/charts/figure_drawing.h"
+
+namespace asnmf {
+
+// Figures on paper: white, at a physical size. All of these need a QApplication, on any platform, and its
+// thread. They throw Error for a style outside the limits below, or too small for the figure.
+
+inline constexpr double kLeastFigureMm = 30;
+inline constexpr double kMostFigureMm = 1200;
+inline constexpr int kLeastDpi = 50;
+inline constexpr int kMostDpi = 2400;
+inline constexpr double kLeastFontPoints = 4;
+inline constexpr double kMostFontPoints = 72;
+
+// In the format that the suffix names: png, svg, pdf, or csv for the numbers.
+void writeFigure(const Figure& figure, const ExportStyle& style, const QString& path);
+// Writes name.png, name.svg, name.pdf and name.csv, and returns their paths.
+QStringList writeFigureFiles(const Figure& figure, const ExportStyle& style, const QString& folder);
+
+// Lets a command refuse a style before it does any work.
+void checkExportStyle(const ExportStyle& style);
+
+QSizeF sizeInPoints(const ExportStyle& style);
+QSize sizeInPixels(const ExportStyle& style);
+// In points. Text is smaller than the style asks for when only that makes the figure fit.
+FigureDrawing printedFigure(const Figure& figure, const ExportStyle& style);
+
+QImage toImage(const Figure& figure, const ExportStyle& style);
+QByteArray toSvg(const Figure& figure, const ExportStyle& style);
+QByteArray toPdf(const Figure& figure, const ExportStyle& style);
+
+}  // namespace asnmf

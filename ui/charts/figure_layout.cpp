@@ -1,0 +1,163 @@
+#include "ui/charts/figure_layout.h"
+
+#include <algorithm>
+
+#include "core/base/text.h"
+#include "core/report/figure_data.h"
+#include "ui/charts/heat_map_layout.h"
+#include "ui/charts/series_layout.h"
+#include "ui/charts/value_labels.h"
+
+namespace asnmf {
+namespace {
+
+constexpr double kSectionGap = 5;
+constexpr double kLegendGap = 11;
+constexpr double kKeyGap = 4;
+constexpr QSizeF kSmallestPlot(70, 56);
+
+// Each of these takes its room from `area`.
+
+void addHeader(FigureLayout& layout, const Figure& figure, const ChartTheme& theme, QRectF& area,
+               QSizeF corner) {
+  const double cornerBottom = area.top() + corner.height();
+  const auto add = [&](const TextBlock& text, const QColor& colour, QPointF inset) {
+    layout.labels.push_back({text, QRectF(area.topLeft() + inset, text.size()), colour});
+    area.setTop(area.top() + text.height() + 2 * inset.y());
+  };
+  add({figure.title, theme.titleFont(), area.width() - corner.width()}, theme.text, {});
+  area.setTop(std::max(area.top(), cornerBottom));
+  add({figure.subtitle, theme.font(), area.width()}, theme.muted(), {});
+  if (!figure.stamp.isEmpty()) {
+    const QPointF inset(4, 1);
+    const QColor amber(0xE6, 0x9F, 0x00);
+    const TextBlock text(figure.stamp, theme.font(), area.width() - 2 * inset.x());
+    area.setTop(area.top() + 2);
+    layout.patches.push_back(
+        {QRectF(area.topLeft(), text.size() + 2 * QSizeF(inset.x(), inset.y())), theme.faded(amber, 0.3)});
+    add(text, blend(amber, theme.text, 0.8), inset);
+  }
+  if (area.top() > cornerBottom || !figure.title.isEmpty()) area.setTop(area.top() + kSectionGap);
+}
+
+void addOmissionNote(FigureLayout& layout, const Figure& figure, const ChartTheme& theme, QRectF& area) {
+  const std::int64_t omitted = countUndrawable(figure);
+  if (omitted == 0) return;
+  const bool anyLogarithmic = figure.x.logarithmic || figure.y.logarithmic || figure.rightY.logarithmic;
+  const TextBlock text(
+      "Not drawn: " + formatCount(omitted, "value") +
+          (anyLogarithmic ? " (zero or less on a log axis, or not finite)" : " (not finite)"),
+      theme.font(), area.width());
+  area.setBottom(area.bottom() - text.height());
+  layout.labels.push_back({text, QRectF(area.bottomLeft(), text.size()), theme.muted()});
+}
+
+struct LegendEntry {
+  qsizetype series;
+  double keyWidth;
+  TextBlock text;
+
+  double width() const { return keyWidth + kKeyGap + text.width(); }
+};
+
+// Bars come first, and the other kinds start a row of their own when one row cannot hold everything.
+std::vector<std::vector<LegendEntry>> legendRows(const Figure& figure, const ChartTheme& theme,
+                                                 double width) {
+  std::vector<LegendEntry> entries;
+  double total = -kLegendGap;
+  for (qsizetype index = 0; index < std::ssize(figure.series); ++index) {
+    const Series& series = figure.series[index];
+    if (!series.inLegend || series.name.trimmed().isEmpty()) continue;
+    const double barKey = theme.hatched ? 14 : 9;
+    const double key = series.kind == Series::Kind::Line   ? 20
+                       : series.kind == Series::Kind::Bars ? barKey
+                                                           : 9;
+    entries.push_back({index, key, TextBlock(series.name, theme.font(), width - key - kKeyGap)});
+    total += entries.back().width() + kLegendGap;
+  }
+  const auto isBar = [&](const LegendEntry& e) { return figure.series[e.series].kind == Series::Kind::Bars; };
+  const auto firstOther = std::stable_partition(entries.begin(), entries.end(), isBar);
+  std::vector<std::vector<LegendEntry>> rows;
+  double used = 0;
+  for (auto entry = entries.begin(); entry != entries.end(); ++entry) {
+    if (rows.empty() || used + entry->width() > width || (entry == firstOther && total > width)) {
+      rows.emplace_back();
+      used = 0;
+    }
+    rows.back().push_back(*entry);
+    used += entry->width() + kLegendGap;
+  }
+  return rows;
+}
+
+void addLegend(FigureLayout& layout, const Figure& figure, const ChartTheme& theme, QRectF& area) {
+  const auto rows = legendRows(figure, theme, area.width());
+  for (auto row = rows.rbegin(); row != rows.rend(); ++row) {
+    double width = -kLegendGap;
+    double height = 0;
+    for (const LegendEntry& entry : *row) {
+      width += entry.width() + kLegendGap;
+      height = std::max(height, entry.text.height());
+    }
+    QPointF at(area.center().x() - width / 2, area.bottom() - height);
+    area.setBottom(at.y() - 1);
+    for (const LegendEntry& entry : *row) {
+      layout.legendKeys.push_back({entry.series, QRectF(at.x(), at.y() + 1.75, entry.keyWidth, 9)});
+      const QPointF textAt = at + QPointF(entry.keyWidth + kKeyGap, 0);
+      layout.labels.push_back({entry.text, QRectF(textAt, entry.text.size()), theme.text});
+      at.rx() += entry.width() + kLegendGap;
+    }
+  }
+  if (!rows.empty()) area.setBottom(area.bottom() - kSectionGap + 2);
+}
+
+// The labels of the axes depend on the plot's size and the reverse, so the plot shrinks until they all fit.
+FigureLayout fitPlot(const Figure& figure, const ChartTheme& theme, const QRectF& area) {
+  const double leastHeight = kSmallestPlot.height() * (hasLineBand(figure) ? 1.5 : 1);
+  FigureLayout layout;
+  QRectF plot = area.adjusted(0, 0, -1, 0);
+  for (int pass = 0; pass < 12; ++pass) {
+    const bool tooSmall = plot.width() < kSmallestPlot.width() || plot.height() < leastHeight;
+    plot.setSize(plot.size().expandedTo({kSmallestPlot.width(), leastHeight}));
+    layout = figure.heatMap ? layOutHeatMapFrame(figure, theme, plot, area)
+                            : layOutAxes(figure, theme, plot, area);
+    if (tooSmall) break;
+    QRectF used = area;
+    for (const Label& label : layout.labels) {
+      if (!label.box.isEmpty()) used |= label.box;
+    }
+    if (used.width() + used.height() < area.width() + area.height() + 0.01) return layout;
+    plot.adjust(area.left() - used.left(), area.top() - used.top(), area.right() - used.right(),
+                area.bottom() - used.bottom());
+  }
+  layout.fit = FigureLayout::Fit::TooSmall;
+  return layout;
+}
+
+}  // namespace
+
+FigureLayout layOutFigure(const Figure& figure, const ChartTheme& theme, const QRectF& area, QSizeF corner) {
+  FigureLayout around;
+  QRectF rest = area;
+  addHeader(around, figure, theme, rest, corner);
+  FigureLayout layout;
+  if (!hasData(figure)) {
+    layout.plot = rest;
+    if (rest.height() < kSmallestPlot.height()) layout.fit = FigureLayout::Fit::TooSmall;
+  } else if (figure.heatMap) {
+    layout = fitPlot(figure, theme, rest);
+    addHeatMapCells(layout, *figure.heatMap, theme);
+  } else {
+    addOmissionNote(around, figure, theme, rest);
+    addLegend(around, figure, theme, rest);
+    layout = fitPlot(figure, theme, rest);
+    addValueLabels(layout, figure, theme);
+  }
+  layout.legendKeys = around.legendKeys;
+  layout.patches.insert(layout.patches.end(), around.patches.begin(), around.patches.end());
+  layout.labels.insert(layout.labels.begin(), around.labels.begin(), around.labels.end());
+  std::erase_if(layout.labels, [](const Label& label) { return label.text.lineCount() == 0; });
+  return layout;
+}
+
+}  // namespace asnmf

@@ -1,0 +1,71 @@
+#pragma once
+
+#include <QColor>
+#include <QLineF>
+#include <QRectF>
+
+#include <optional>
+#include <vector>
+
+#include "core/report/figure.h"
+#include "ui/charts/chart_theme.h"
+#include "ui/charts/text_block.h"
+
+namespace asnmf {
+
+// Where everything in a figure goes, in the units of chart_theme.h.
+
+struct Label {
+  TextBlock text;
+  QRectF box;
+  QColor colour;
+  Qt::Alignment alignment = Qt::AlignLeft;
+  bool turned = false;  // Reads from bottom to top.
+  QColor backing = {};  // Hides the grid behind the text, when valid.
+};
+
+struct Rule {
+  QLineF line;
+  QColor colour;
+};
+
+struct Patch {
+  QRectF box;
+  QColor colour;
+};
+
+// A point that has a place on the axes.
+struct Mark {
+  Point point;
+  QPointF at;
+  QRectF bar = {};
+  std::optional<QLineF> interval = {};  // From the low end to the high end.
+  bool lowEndShown = true;              // Not so when a logarithmic axis cannot reach it.
+  bool afterGap = false;                // No line joins it to the mark before.
+};
+
+struct LegendKey {
+  qsizetype series = 0;
+  QRectF box;
+};
+
+struct FigureLayout {
+  enum class Fit { Good, LabelsLeftOut, TooSmall };
+
+  Fit fit = Fit::Good;
+  QRectF plot;
+  double baseline = 0;       // Where bars start.
+  double barGroupWidth = 0;  // As a share of a category's width.
+  bool barsSideBySide = true;
+  std::vector<std::vector<Mark>> marks;  // For each series.
+  std::vector<LegendKey> legendKeys;
+  std::vector<Patch> patches;
+  std::vector<Rule> grid;
+  std::vector<Rule> axes;
+  std::vector<Label> labels;
+};
+
+// `figure` must have categories if it has bars. The title keeps clear of a top right corner of size `corner`.
+FigureLayout layOutFigure(const Figure& figure, const ChartTheme& theme, const QRectF& area, QSizeF corner);
+
+}  // namespace asnmf

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <QPixmap>
+#include <QPointer>
+#include <QWidget>
+
+#include <memory>
+
+#include "core/report/figure.h"
+
+class QToolButton;
+
+namespace asnmf {
+
+class ExportDialog;
+class FigureDrawing;
+
+// Shows a Figure in the colours of the palette, and lets the user copy or export it.
+class FigureView : public QWidget {
+  Q_OBJECT
+
+ public:
+  explicit FigureView(QWidget* parent = nullptr);
+  ~FigureView() override;
+
+  // Cheap: the figure is laid out when it is next painted. An open export dialog follows.
+  void setFigure(const Figure& figure);
+  const Figure& figure() const { return figure_; }
+
+  // Shown below the title while the figure has no data.
+  void setPlaceholder(const QString& text);
+
+  // Returns at once.
+  void openExportDialog();
+
+  QSize sizeHint() const override { return {480, 330}; }
+  QSize minimumSizeHint() const override { return {260, 200}; }
+
+ protected:
+  bool event(QEvent* event) override;
+  void paintEvent(QPaintEvent* event) override;
+  void mouseMoveEvent(QMouseEvent* event) override;
+
+ private:
+  void invalidate();
+  const FigureDrawing& drawing();
+  void setHighlight(const QRectF& box);
+  void copy();
+
+  Figure figure_;
+  QString placeholder_;
+  std::unique_ptr<FigureDrawing> drawing_;  // These two are made on demand.
+  QPixmap picture_;
+  QRectF highlight_;
+  QToolButton* export_;
+  QPointer<ExportDialog> dialog_;
+};
+
+}  // namespace asnmf

@@ -1,0 +1,101 @@
+#include "ui/charts/heat_map_layout.h"
+
+#include <algorithm>
+#include <array>
+
+#include "ui/charts/axis_layout.h"
+
+namespace asnmf {
+namespace {
+
+constexpr double kColourKeyWidth = 9;
+constexpr int kColourKeySteps = 64;
+
+// Lightness falls steadily along the first ramp, so it survives greyscale print. The second is for signed
+// values.
+constexpr std::array<QRgb, 5> kSequentialRamp = {0xF6F9E6, 0xA5DAC0, 0x3FA7C4, 0x1F62A8, 0x11204F};
+constexpr std::array<QRgb, 5> kDivergingRamp = {0xA84400, 0xEDAE6E, 0xF6F6F4, 0x7DB5D8, 0x08508A};
+
+Scale colourScale(const HeatMap& map, const QRectF& plot) {
+  Extent extent;
+  extent.add(0);
+  for (const double value : map.values) extent.add(value);
+  if (extent.low < 0) {
+    extent.add(-extent.low);
+    extent.add(-extent.high);
+  }
+  return Scale::covering(extent, plot.bottom(), plot.top(), 24, Scale::Ends::OnData);
+}
+
+QColor colourAt(const Scale& scale, double position) {
+  const auto& ramp = scale.low < 0 ? kDivergingRamp : kSequentialRamp;
+  const double along = (position - scale.start) / (scale.end - scale.start) * (ramp.size() - 1);
+  const int step = std::clamp(static_cast<int>(along), 0, static_cast<int>(ramp.size()) - 2);
+  return blend(QColor(ramp[step]), QColor(ramp[step + 1]), along - step);
+}
+
+// Viewers show hairlines between boxes that only touch, so each reaches under those that are drawn after it.
+QRectF underNeighbours(const QRectF& box, const QRectF& whole) {
+  return box.adjusted(0, 0, box.width() / 2, box.height() / 2) & whole;
+}
+
+}  // namespace
+
+QRectF heatMapCell(const QRectF& plot, const HeatMap& map, qsizetype cell) {
+  const qsizetype row = cell / map.columnLabels.size();
+  const qsizetype column = cell % map.columnLabels.size();
+  const QSizeF size(plot.width() / map.columnLabels.size(), plot.height() / map.rowLabels.size());
+  return {plot.topLeft() + QPointF(column * size.width(), row * size.height()), size};
+}
+
+FigureLayout layOutHeatMapFrame(const Figure& figure, const ChartTheme& theme, const QRectF& plot,
+                                const QRectF& area) {
+  const HeatMap& map = *figure.heatMap;
+  const Scale scale = colourScale(map, plot);
+  FigureLayout layout;
+  layout.plot = plot;
+
+  double left = plot.left();
+  for (const SpacedName& name : stackNames(layout, theme, map.rowLabels, plot.height(), area.width() * 0.5)) {
+    const QPointF corner(plot.left() - kLabelGap - name.text.width(),
+                         plot.top() + name.centre - name.text.height() / 2);
+    layout.labels.push_back({name.text, QRectF(corner, name.text.size()), theme.text, Qt::AlignRight});
+    left = std::min(left, corner.x());
+  }
+  addTurnedTitle(layout, theme, figure.y.title, scale, left, Qt::AlignLeft, area);
+  addBottomTitle(layout, theme, figure.x.title, addCategoryLabels(layout, theme, map.columnLabels, area));
+
+  const QRectF key(plot.right() + 8, plot.top(), kColourKeyWidth, plot.height());
+  for (int step = 0; step < kColourKeySteps; ++step) {
+    const double height = key.height() / kColourKeySteps;
+    const QRectF box(key.left(), key.top() + step * height, key.width(), height);
+    layout.patches.push_back({underNeighbours(box, key), colourAt(scale, box.center().y())});
+  }
+  const double edge = addValueTicks(layout, theme, scale, key.right(), Qt::AlignRight);
+  addTurnedTitle(layout, theme, map.valueTitle, scale, edge, Qt::AlignRight, area);
+  return layout;
+}
+
+void addHeatMapCells(FigureLayout& layout, const HeatMap& map, const ChartTheme& theme) {
+  const Scale scale = colourScale(map, layout.plot);
+  std::vector<Label> values;
+  bool valuesFit = true;
+  for (qsizetype cell = 0; cell < map.rowLabels.size() * map.columnLabels.size(); ++cell) {
+    const QRectF box = heatMapCell(layout.plot, map, cell);
+    const bool blank = cell >= std::ssize(map.values) || !isDrawable(map.values[cell], false);
+    const QColor colour = blank ? theme.background : colourAt(scale, scale.position(map.values[cell]));
+    layout.patches.push_back({underNeighbours(box, layout.plot), colour});
+    if (blank || !valuesFit) continue;
+    const bool fraction = scale.high >= 0.1 && scale.high < 10;
+    const TextBlock text(fraction ? QString::number(map.values[cell], 'f', 2).replace('-', u'−')
+                                  : formatValue(map.values[cell], 2),
+                         theme.font());
+    valuesFit = text.width() + 4 <= box.width() && text.height() <= box.height();
+    QRectF place({}, text.size());
+    place.moveCenter(box.center());
+    values.push_back({text, place, qGray(colour.rgb()) > 125 ? Qt::black : Qt::white});
+  }
+  if (valuesFit) layout.labels.insert(layout.labels.end(), values.begin(), values.end());
+}
+
+}  // namespace asnmf

@@ -1,0 +1,203 @@
+#include "ui/charts/series_layout.h"
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+
+#include "ui/charts/axis_layout.h"
+
+namespace asnmf {
+namespace {
+
+constexpr double kBandShare = 0.36;
+constexpr double kBandGap = 12;
+constexpr double kValueLabelRoom = 12;
+constexpr double kWidestBar = 44;
+
+bool isBars(const Series& series) {
+  return series.kind == Series::Kind::Bars;
+}
+
+bool hasPlace(const Figure& figure, const Series& series, const Point& point) {
+  const bool logarithmic = (series.onRightAxis ? figure.rightY : figure.y).logarithmic;
+  const qsizetype categories = figure.x.categories.size();
+  return isDrawable(point.y, logarithmic) && (categories > 0 ? point.x > -0.5 && point.x < categories - 0.5
+                                                             : isDrawable(point.x, figure.x.logarithmic));
+}
+
+Extent requiredExtent(const Axis& axis) {
+  Extent extent{.logarithmic = axis.logarithmic};
+  extent.add(axis.includeLow);
+  extent.add(axis.includeHigh);
+  return extent;
+}
+
+Scale verticalScale(const Figure& figure, bool right, double bottom, double top) {
+  Extent extent = requiredExtent(right ? figure.rightY : figure.y);
+  bool showsValues = false;
+  for (const Series& series : figure.series) {
+    if (series.onRightAxis != right) continue;
+    showsValues = showsValues || series.showValues;
+    for (const Point& point : series.points) {
+      if (!hasPlace(figure, series, point)) continue;
+      for (const std::optional<double> value : {std::optional(point.y), point.low, point.high})
+        extent.add(value);
+      // A logarithmic axis has no zero; its shortest bar still needs some length.
+      if (isBars(series)) extent.add(extent.logarithmic ? point.y / 1.5 : 0);
+    }
+  }
+  if (showsValues) top += kValueLabelRoom;
+  return Scale::covering(extent, bottom, top, extent.logarithmic ? 17 : 19, Scale::Ends::OnTicks);
+}
+
+bool labelsAreApart(const Scale& scale, const ChartTheme& theme) {
+  double edge = -std::numeric_limits<double>::infinity();
+  for (const Tick& tick : scale.ticks) {
+    if (tick.label.isEmpty()) continue;
+    const double half = TextBlock(tick.label, theme.font()).width() / 2 + kLabelGap;
+    if (scale.position(tick.value) - half < edge) return false;
+    edge = scale.position(tick.value) + half;
+  }
+  return true;
+}
+
+Scale numericScale(const Figure& figure, const ChartTheme& theme, const QRectF& plot) {
+  constexpr std::size_t kMostNamedValues = 12;
+  Extent extent = requiredExtent(figure.x);
+  std::set<double> tried;
+  for (const Series& series : figure.series) {
+    for (const Point& point : series.points) {
+      if (!hasPlace(figure, series, point)) continue;
+      extent.add(point.x);
+      if (series.kind == Series::Kind::Line && tried.size() <= kMostNamedValues) tried.insert(point.x);
+    }
+  }
+  const double inset = std::min(14.0, plot.width() / 8);
+  Scale scale;
+  for (int spacing = 36; spacing < 400; spacing += spacing / 3) {
+    scale = Scale::covering(extent, plot.left() + inset, plot.right() - inset, spacing, Scale::Ends::OnData);
+    if (labelsAreApart(scale, theme)) break;
+  }
+  if (tried.size() < 3 || tried.size() > kMostNamedValues || !extent.wholeNumbers) return scale;
+
+  // A sweep over a few whole numbers, such as ranks, is labelled with those numbers.
+  Scale named = scale;
+  named.low = extent.logarithmic ? std::log10(extent.low) : extent.low;
+  named.high = extent.logarithmic ? std::log10(extent.high) : extent.high;
+  named.ticks.clear();
+  for (const double value : tried) named.ticks.push_back({value, formatValue(value)});
+  return labelsAreApart(named, theme) ? named : scale;
+}
+
+// Bars that are each alone in their category are centred on it.
+void arrangeBars(FigureLayout& layout, const Figure& figure) {
+  std::set<double> taken;
+  layout.barsSideBySide = false;
+  for (const Series& series : figure.series) {
+    if (!isBars(series)) continue;
+    for (const Point& point : series.points) layout.barsSideBySide |= !taken.insert(point.x).second;
+  }
+  // While results arrive, a series that is still empty keeps its place.
+  layout.barsSideBySide |= std::ranges::any_of(
+      figure.series, [](const Series& series) { return isBars(series) && series.points.empty(); });
+  const double bars = layout.barsSideBySide ? std::ranges::count_if(figure.series, isBars) : 1;
+  layout.barGroupWidth = std::min(0.8, bars * kWidestBar * figure.x.categories.size() / layout.plot.width());
+}
+
+void addMarks(FigureLayout& layout, const Figure& figure, const Scale& x, const Scale& left,
+              const Scale& right) {
+  const double bars = layout.barsSideBySide ? std::ranges::count_if(figure.series, isBars) : 1;
+  const double barWidth =
+      layout.barGroupWidth * layout.plot.width() / std::max<qsizetype>(figure.x.categories.size(), 1) / bars;
+  int place = 0;
+  for (const Series& series : figure.series) {
+    const Scale& y = series.onRightAxis ? right : left;
+    std::vector<Mark>& marks = layout.marks.emplace_back();
+    bool gap = true;
+    for (const Point& point : series.points) {
+      if (!hasPlace(figure, series, point)) {
+        gap = true;
+        continue;
+      }
+      Mark mark{.point = point, .at = {x.position(point.x), y.position(point.y)}, .afterGap = gap};
+      gap = false;
+      if (isBars(series)) {
+        mark.at.setX(x.position(std::round(point.x)) + (place + 0.5 - bars / 2) * barWidth);
+        mark.bar = QRectF(mark.at.x() - barWidth / 2, std::min(mark.at.y(), layout.baseline), barWidth,
+                          std::abs(mark.at.y() - layout.baseline));
+      }
+      if (point.low && point.high && isDrawable(*point.low, false) &&
+          isDrawable(*point.high, y.logarithmic)) {
+        mark.interval = QLineF(mark.at.x(), y.position(*point.low), mark.at.x(), y.position(*point.high));
+        mark.lowEndShown = isDrawable(*point.low, y.logarithmic);
+      }
+      marks.push_back(mark);
+    }
+    if (isBars(series) && layout.barsSideBySide) ++place;
+  }
+}
+
+void addGrid(FigureLayout& layout, const ChartTheme& theme, const Scale& scale) {
+  for (const Tick& tick : scale.ticks) {
+    const double y = scale.position(tick.value);
+    if (tick.label.isEmpty()) continue;
+    layout.grid.push_back({{layout.plot.left(), y, layout.plot.right(), y}, theme.grid()});
+  }
+}
+
+}  // namespace
+
+bool hasLineBand(const Figure& figure) {
+  return std::ranges::any_of(figure.series, isBars) &&
+         std::ranges::any_of(figure.series, &Series::onRightAxis);
+}
+
+std::int64_t countUndrawable(const Figure& figure) {
+  std::int64_t count = 0;
+  for (const Series& series : figure.series) {
+    count +=
+        std::ranges::count_if(series.points, [&](const Point& p) { return !hasPlace(figure, series, p); });
+  }
+  return count;
+}
+
+FigureLayout layOutAxes(const Figure& figure, const ChartTheme& theme, const QRectF& plot,
+                        const QRectF& area) {
+  FigureLayout layout;
+  layout.plot = plot;
+  const bool banded = hasLineBand(figure);
+  const double divide = plot.top() + kBandShare * plot.height();
+  const Scale left = verticalScale(figure, false, plot.bottom(), banded ? divide + kBandGap : plot.top());
+  const Scale right = verticalScale(figure, true, banded ? divide : plot.bottom(), plot.top());
+  const bool usesRight = std::ranges::any_of(figure.series, &Series::onRightAxis);
+  const bool usesLeft = !std::ranges::all_of(figure.series, &Series::onRightAxis);
+
+  if (usesLeft) {
+    const double edge = addValueTicks(layout, theme, left, plot.left(), Qt::AlignLeft);
+    addTurnedTitle(layout, theme, figure.y.title, left, edge, Qt::AlignLeft, area);
+    addGrid(layout, theme, left);
+  }
+  if (usesRight) {
+    const double edge = addValueTicks(layout, theme, right, plot.right(), Qt::AlignRight);
+    addTurnedTitle(layout, theme, figure.rightY.title, right, edge, Qt::AlignRight, area);
+    if (banded || !usesLeft) addGrid(layout, theme, right);
+  }
+
+  const QStringList& categories = figure.x.categories;
+  Scale x{.low = -0.5, .high = categories.size() - 0.5, .start = plot.left(), .end = plot.right()};
+  if (categories.isEmpty()) x = numericScale(figure, theme, plot);
+  const double edge = categories.isEmpty() ? addBottomTicks(layout, theme, x)
+                                           : addCategoryLabels(layout, theme, categories, area);
+  addBottomTitle(layout, theme, figure.x.title, edge);
+
+  layout.baseline = left.position(0);
+  layout.axes.push_back({{plot.bottomLeft(), plot.bottomRight()}, theme.axis()});
+  if (!left.logarithmic && left.low < 0 && left.high >= 0) {
+    layout.axes.push_back({{plot.left(), layout.baseline, plot.right(), layout.baseline}, theme.axis()});
+  }
+  arrangeBars(layout, figure);
+  addMarks(layout, figure, x, left, right);
+  return layout;
+}
+
+}  // namespace asnmf

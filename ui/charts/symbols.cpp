@@ -1,0 +1,129 @@
+#include "ui/charts/symbols.h"
+
+#include <QPainter>
+
+#include <algorithm>
+#include <array>
+
+namespace asnmf {
+namespace {
+
+constexpr double kHatchSpacing = 4;
+
+enum Hatch : unsigned { Rising = 1, Falling = 2, Level = 4, Upright = 8 };
+constexpr std::array<unsigned, 8> kHatches = {Rising,          0,       Rising | Falling, Level, Falling,
+                                              Level | Upright, Upright, Rising | Level};
+
+std::vector<QLineF> hatchLines(const QRectF& box, unsigned hatch) {
+  std::vector<QLineF> lines;
+  const double diagonalSpacing = kHatchSpacing * 1.4;
+  for (int i = 1; i * diagonalSpacing < box.width() + box.height(); ++i) {
+    // Where the line x + y = reach enters and leaves the box, measured from a bottom corner.
+    const double reach = i * diagonalSpacing;
+    const double from = std::max(0.0, reach - box.height());
+    const double to = std::min(box.width(), reach);
+    const double top = box.bottom() - (reach - from);
+    const double bottom = box.bottom() - (reach - to);
+    if ((hatch & Falling) != 0) lines.emplace_back(box.left() + from, top, box.left() + to, bottom);
+    if ((hatch & Rising) != 0) lines.emplace_back(box.right() - from, top, box.right() - to, bottom);
+  }
+  for (int i = 1; (hatch & Level) != 0 && i * kHatchSpacing < box.height(); ++i) {
+    const double y = box.bottom() - i * kHatchSpacing;
+    lines.emplace_back(box.left(), y, box.right(), y);
+  }
+  const int columns = std::max(2, qRound(box.width() / kHatchSpacing));
+  for (int i = 1; (hatch & Upright) != 0 && i < columns; ++i) {
+    const double x = box.left() + i * box.width() / columns;
+    lines.emplace_back(x, box.top(), x, box.bottom());
+  }
+  return lines;
+}
+
+// Of about the area of a circle of radius 1; empty for that circle.
+QPolygonF markerOutline(qsizetype shape) {
+  switch (shape % 5) {
+    case 1:
+      return QRectF(-0.88, -0.88, 1.76, 1.76);
+    case 2:
+      return QList<QPointF>{{0, -1.3}, {1.2, 0.85}, {-1.2, 0.85}};
+    case 3:
+      return QList<QPointF>{{0, -1.25}, {1.25, 0}, {0, 1.25}, {-1.25, 0}};
+    case 4:
+      return QList<QPointF>{{0, 1.3}, {1.2, -0.85}, {-1.2, -0.85}};
+    default:
+      return {};
+  }
+}
+
+// Series of one colour belong together, and share a shape.
+qsizetype markerShape(const Figure& figure, const Series& wanted) {
+  QStringList colours;
+  for (const Series& series : figure.series) {
+    if (series.kind != Series::Kind::Bars && !colours.contains(series.colour)) colours << series.colour;
+  }
+  return colours.indexOf(wanted.colour);
+}
+
+}  // namespace
+
+QPen Symbols::linePen(qsizetype series, bool stale) const {
+  const Series& line = figure_.series[series];
+  QPen pen(theme_.colourOf(line, stale), 1.6, Qt::SolidLine, Qt::RoundCap, Qt::RoundJoin);
+  if (line.stroke == Series::Stroke::Dashed) pen.setDashPattern({3, 2.6});
+  if (line.stroke == Series::Stroke::Dotted) pen.setDashPattern({0.1, 2.1});
+  return pen;
+}
+
+QColor Symbols::barFill(qsizetype series, bool stale) const {
+  return theme_.faded(theme_.colourOf(figure_.series[series], stale), theme_.hatched ? 0.55 : 1);
+}
+
+qsizetype Symbols::markerStride(qsizetype series) const {
+  const Series& line = figure_.series[series];
+  if (line.showMarkers || line.kind == Series::Kind::Scatter) return 1;
+  const bool toldApartByColour = std::ranges::any_of(figure_.series, [&](const Series& other) {
+    return other.kind == line.kind && other.stroke == line.stroke && other.colour != line.colour;
+  });
+  return theme_.hatched && toldApartByColour ? std::ssize(line.points) / 8 + 1 : 0;
+}
+
+void Symbols::drawMarker(QPainter& painter, qsizetype series, QPointF at, bool stale) const {
+  const Series& marked = figure_.series[series];
+  const bool crowded = marked.points.size() > 60 && markerStride(series) == 1;
+  const double radius = crowded ? 1.5 : marked.stroke == Series::Stroke::Faint ? 2.2 : 3;
+  painter.setPen(Qt::NoPen);
+  painter.setBrush(theme_.colourOf(marked, stale));
+  const QPolygonF outline = markerOutline(markerShape(figure_, marked));
+  if (outline.isEmpty()) {
+    painter.drawEllipse(at, radius, radius);
+  } else {
+    painter.drawPolygon(QTransform(radius, 0, 0, radius, at.x(), at.y()).map(outline));
+  }
+}
+
+void Symbols::drawHatching(QPainter& painter, qsizetype series, const QRectF& bar, bool stale) const {
+  if (!theme_.hatched) return;
+  const auto place = std::count_if(figure_.series.begin(), figure_.series.begin() + series,
+                                   [](const Series& other) { return other.kind == Series::Kind::Bars; });
+  const std::vector<QLineF> lines = hatchLines(bar, kHatches[place % kHatches.size()]);
+  painter.setPen(QPen(theme_.faded(theme_.text, stale ? 0.3 : 0.8), 0.5, Qt::SolidLine, Qt::FlatCap));
+  painter.setBrush(Qt::NoBrush);
+  painter.drawLines(lines.data(), static_cast<int>(lines.size()));
+  painter.drawRect(bar);
+}
+
+void Symbols::drawLegendKey(QPainter& painter, qsizetype series, const QRectF& box) const {
+  const Series::Kind kind = figure_.series[series].kind;
+  if (kind == Series::Kind::Bars) {
+    painter.fillRect(box, barFill(series, false));
+    drawHatching(painter, series, box, false);
+    return;
+  }
+  if (kind == Series::Kind::Line) {
+    painter.setPen(linePen(series, false));
+    painter.drawLine(QLineF(box.left() + 1, box.center().y(), box.right() - 1, box.center().y()));
+  }
+  if (markerStride(series) > 0) drawMarker(painter, series, box.center(), false);
+}
+
+}  // namespace asnmf

@@ -1,0 +1,61 @@
+#include "ui/charts/text_block.h"
+
+#include <QFontMetricsF>
+#include <QPainter>
+#include <QTextLayout>
+
+#include <algorithm>
+
+namespace asnmf {
+
+TextBlock::TextBlock(const QString& text, const QFont& font, double maxWidth) : font_(font) {
+  const QFontMetricsF metrics(font);
+  lineHeight_ = 1.25 * font.pixelSize();
+  ascent_ = 0.97 * font.pixelSize();  // Centres digits and capitals on the line.
+  for (const QString& paragraph : printableText(text).trimmed().split('\n', Qt::SkipEmptyParts)) {
+    if (const double width = metrics.horizontalAdvance(paragraph); width <= maxWidth) {
+      addLine(paragraph, width);
+      continue;
+    }
+    QTextLayout layout(paragraph, font);
+    QTextOption option;
+    option.setWrapMode(QTextOption::WrapAtWordBoundaryOrAnywhere);
+    option.setUseDesignMetrics(true);
+    layout.setTextOption(option);
+    layout.beginLayout();
+    for (QTextLine line = layout.createLine(); line.isValid(); line = layout.createLine()) {
+      line.setLineWidth(std::max(maxWidth, 1.0));
+      const QString part = paragraph.mid(line.textStart(), line.textLength());
+      const bool isLast = line.textStart() + line.textLength() == paragraph.size();
+      splitsWords_ = splitsWords_ || (!isLast && !part.back().isSpace() && part.back() != '-');
+      addLine(part.trimmed(), metrics.horizontalAdvance(part.trimmed()));
+    }
+    layout.endLayout();
+  }
+}
+
+void TextBlock::addLine(const QString& line, double width) {
+  lines_ << line;
+  widths_.push_back(width);
+  width_ = std::max(width_, width);
+}
+
+void TextBlock::draw(QPainter& painter, QPointF topLeft, Qt::Alignment alignment) const {
+  const double share = alignment.testFlag(Qt::AlignRight)     ? 1
+                       : alignment.testFlag(Qt::AlignHCenter) ? 0.5
+                                                              : 0;
+  painter.setFont(font_);
+  for (qsizetype line = 0; line < lineCount(); ++line) {
+    painter.drawText(topLeft + QPointF(share * (width_ - widths_[line]), ascent_ + line * lineHeight_),
+                     lines_[line]);
+  }
+}
+
+QString printableText(QString text) {
+  for (QChar& c : text) {
+    if ((c.category() == QChar::Other_Control && c != '\n') || c.isNonCharacter()) c = ' ';
+  }
+  return text;
+}
+
+}  // namespace asnmf

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <QFont>
+#include <QSizeF>
+#include <QStringList>
+
+#include <limits>
+#include <vector>
+
+class QPainter;
+
+namespace asnmf {
+
+// Plain text, measured and broken into lines. It is never read as markup and never shortened.
+class TextBlock {
+ public:
+  TextBlock(const QString& text, const QFont& font,
+            double maxWidth = std::numeric_limits<double>::infinity());
+
+  double width() const { return width_; }
+  double height() const { return lineHeight_ * lineCount(); }
+  QSizeF size() const { return {width(), height()}; }
+  double lineHeight() const { return lineHeight_; }
+  qsizetype lineCount() const { return lines_.size(); }
+  const QStringList& lines() const { return lines_; }
+  bool splitsWords() const { return splitsWords_; }
+
+  // In the painter's pen. `alignment` places the lines within the block's own width.
+  void draw(QPainter& painter, QPointF topLeft, Qt::Alignment alignment = Qt::AlignLeft) const;
+
+ private:
+  void addLine(const QString& line, double width);
+
+  QFont font_;
+  QStringList lines_;
+  std::vector<double> widths_;
+  double width_ = 0;
+  double lineHeight_ = 0;
+  double ascent_ = 0;
+  bool splitsWords_ = false;
+};
+
+// Control characters, which no font draws and XML forbids, become spaces. Line feeds stay.
+QString printableText(QString text);
+
+}  // namespace asnmf

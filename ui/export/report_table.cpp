@@ -1,0 +1,184 @@
+#include "ui/export/report_table.h"
+
+#include <algorithm>
+#include <numeric>
+
+#include "core/report/table_formats.h"
+
+namespace asnmf {
+namespace {
+
+constexpr double kColumnGap = 90;
+constexpr double kRowPadding = 18;
+constexpr double kSmallestTablePoints = 6.5;
+constexpr qsizetype kHeadingRow = -1;
+
+QFont captionFont() {
+  return reportFont(8.5, true);
+}
+
+QFont noteFont() {
+  return reportFont(7.5);
+}
+
+QFont printedCellFont(double points, const TableCell& cell) {
+  QFont font = reportFont(points, cell.bold);
+  font.setItalic(cell.stale);
+  return font;
+}
+
+double longestWord(const QString& text, const QFont& font) {
+  double longest = 0;
+  for (const QString& word : text.split(' ')) longest = std::max(longest, TextBlock(word, font).width());
+  return std::min(longest, ReportPages::kWidth / 3);
+}
+
+template <class Columns, class Width>
+double totalWidth(const Columns& columns, Width width) {
+  return std::accumulate(columns.begin(), columns.end(), 0.0,
+                         [&](double sum, const auto& column) { return sum + column.*width + kColumnGap; });
+}
+
+void addTableRule(ReportPages& pages, double thickness, const QColor& colour) {
+  pages.add(0, [=](QPainter& painter) {
+    painter.fillRect(QRectF(0, -thickness / 2, ReportPages::kWidth, thickness), colour);
+  });
+}
+
+}  // namespace
+
+ReportTable::ReportTable(const Table& table, int number)
+    : table_(table), caption_(QString("Table %1. %2").arg(QString::number(number), table.title)) {
+  Part columns = measureColumns();
+  while (totalWidth(columns, &Column::least) > ReportPages::kWidth && points_ > kSmallestTablePoints) {
+    points_ -= 0.5;
+    columns = measureColumns();
+  }
+  Part names;
+  for (const Column& column : columns) {
+    if (!names.empty() && (column.numeric || totalWidth(names, &Column::least) > ReportPages::kWidth / 4))
+      break;
+    names.push_back(column);
+  }
+  parts_ = {names};
+  for (std::size_t next = names.size(); next < columns.size(); ++next) {
+    const double needed = totalWidth(parts_.back(), &Column::least) + columns[next].least + kColumnGap;
+    if (needed > ReportPages::kWidth && parts_.back().size() > names.size()) parts_.push_back(names);
+    parts_.back().push_back(columns[next]);
+  }
+  for (Part& part : parts_) {
+    // Columns give up width in proportion to what they can spare, and share any that is left over.
+    const double wanted = totalWidth(part, &Column::width);
+    const double spare = wanted - totalWidth(part, &Column::least);
+    const double excess = wanted - ReportPages::kWidth;
+    for (Column& column : part) {
+      column.width -=
+          excess > 0 && spare > 0 ? excess * (column.width - column.least) / spare : excess / part.size();
+    }
+  }
+}
+
+ReportTable::Part ReportTable::measureColumns() const {
+  Part columns;
+  const QFont headingFont = reportFont(points_, true);
+  for (qsizetype index = 0; index < table_.columns.size(); ++index) {
+    Column column{.index = index,
+                  .numeric = isNumericColumn(table_, index),
+                  .markWidth = 0,
+                  .least = longestWord(table_.columns[index], headingFont),
+                  .width = TextBlock(table_.columns[index], headingFont).width()};
+    for (qsizetype row = 0; row < std::ssize(table_.rows); ++row) {
+      const TableCell& cell = cellAt(table_, row, index);
+      const QFont font = printedCellFont(points_, cell);
+      const double whole = TextBlock(cell.text, font).width();
+      const bool unbroken = cell.number && whole < ReportPages::kWidth / 3;
+      column.width = std::max(column.width, whole);
+      column.least = std::max(column.least, unbroken ? whole : longestWord(cell.text, font));
+      column.markWidth = std::max(column.markWidth, TextBlock(cell.mark, reportFont(points_ * 0.75)).width());
+    }
+    column.least += column.markWidth + 2;
+    column.width += column.markWidth + 2;
+    columns.push_back(column);
+  }
+  return columns;
+}
+
+ReportTable::Row ReportTable::layOutRow(const Part& part, qsizetype row) const {
+  struct Piece {
+    TextBlock text;
+    QPointF at;
+    Qt::Alignment alignment;
+    QColor colour;
+  };
+  std::vector<Piece> pieces;
+  double left = kColumnGap / 2;
+  double height = 0;
+  for (const Column& column : part) {
+    const TableCell cell = row == kHeadingRow ? TableCell{.text = table_.columns[column.index], .bold = true}
+                                              : cellAt(table_, row, column.index);
+    const double room = column.width - column.markWidth;
+    const TextBlock text(cell.text, printedCellFont(points_, cell), room);
+    const QPointF at(column.numeric ? left + room - text.width() : left, kRowPadding);
+    const QColor colour = cell.stale ? kReportGrey : kReportInk;
+    pieces.push_back({text, at, column.numeric ? Qt::AlignRight : Qt::AlignLeft, colour});
+    pieces.push_back(
+        {{cell.mark, reportFont(points_ * 0.75)}, at + QPointF(text.width() + 4, -4), {}, colour});
+    height = std::max({height, text.height(), text.lineHeight()});
+    left += column.width + kColumnGap;
+  }
+  return {height + 2 * kRowPadding, [pieces](QPainter& painter) {
+            for (const Piece& piece : pieces) {
+              painter.setPen(piece.colour);
+              piece.text.draw(painter, piece.at, piece.alignment);
+            }
+          }};
+}
+
+double ReportTable::leadingHeight() const {
+  double height = 1.1 * TextBlock(caption_, captionFont(), ReportPages::kWidth).height() + 40;
+  double start = height;
+  for (qsizetype row = kHeadingRow; row < std::ssize(table_.rows); ++row) {
+    height += layOutRow(parts_.front(), row).height;
+    if (row < 4) start = height;
+    if (height > ReportPages::kHeight * 0.4) return start;
+  }
+  return height + 1.1 * TextBlock(printedNote(table_), noteFont(), ReportPages::kWidth).height() + 50;
+}
+
+void ReportTable::addPart(ReportPages& pages, const Part& part) const {
+  const Row headings = layOutRow(part, kHeadingRow);
+  const auto addHeadings = [&] {
+    pages.skip(40);
+    addTableRule(pages, 8, kReportInk);
+    pages.add(headings.height, headings.drawing);
+    addTableRule(pages, 4, kReportInk);
+  };
+  addHeadings();
+  for (qsizetype index = 0; index < std::ssize(table_.rows); ++index) {
+    const Row row = layOutRow(part, index);
+    if (index > 0 && row.height > pages.room()) {
+      addTableRule(pages, 4, kReportInk);
+      pages.require(row.height);
+      pages.addText(caption_ + " (continued)", captionFont(), kReportInk);
+      addHeadings();
+    } else if (hasRuleAbove(table_, index)) {
+      addTableRule(pages, 3, Qt::gray);
+    }
+    pages.add(row.height, row.drawing);
+  }
+  addTableRule(pages, 8, kReportInk);
+}
+
+void ReportTable::addTo(ReportPages& pages) const {
+  for (const Part& part : parts_) {
+    const bool first = &part == &parts_.front();
+    if (!first) pages.skip(110);
+    pages.require(leadingHeight());
+    pages.addText(first ? caption_ : caption_ + " (further columns)", captionFont(), kReportInk);
+    addPart(pages, part);
+  }
+  pages.skip(50);
+  pages.addText(printedNote(table_), noteFont(), kReportGrey);
+}
+
+}  // namespace asnmf
