@@ -1,0 +1,178 @@
+#include "core/io/byte_stream.h"
+
+#include <QDir>
+#include <QFileInfo>
+
+#include <archive.h>
+#include <archive_entry.h>
+
+#include "core/base/text.h"
+#include "core/io/import_limits.h"
+
+namespace asnmf {
+namespace {
+
+constexpr std::size_t kBlockBytes = 128 * 1024;
+
+// A download often unpacks into a folder of its own, so a folder that holds only one other is looked through.
+QStringList listFolder(const QString& path) {
+  const QDir folder(path);
+  QStringList files = folder.entryList(QDir::Files, QDir::Name);
+  const QStringList folders = folder.entryList(QDir::Dirs | QDir::NoDotAndDotDot);
+  if (!files.isEmpty() || folders.size() != 1) return files;
+  for (const QString& name : QDir(folder.filePath(folders[0])).entryList(QDir::Files, QDir::Name)) {
+    files << folders[0] + '/' + name;
+  }
+  return files;
+}
+
+}  // namespace
+
+QString Input::fileName() const {
+  return QFileInfo(members.isEmpty() ? QDir(path).absolutePath() : members.last()).fileName();
+}
+
+QString Input::label() const {
+  return members.isEmpty() ? fileName() : fileName() + " in " + QFileInfo(path).fileName();
+}
+
+Input Input::child(const QString& name) const {
+  return QFileInfo(path).isDir() ? Input{QDir(path).filePath(name)}
+                                 : Input{path, members + QStringList{name}};
+}
+
+// One libarchive reader, which takes its bytes from the file or from the current member of the layer outside.
+struct ByteStream::Layer {
+  ByteStream* stream = nullptr;
+  archive* outer = nullptr;
+  std::vector<char> block = std::vector<char>(kBlockBytes);
+  std::unique_ptr<archive, decltype(&archive_read_free)> reader{archive_read_new(), archive_read_free};
+  archive_entry* entry = nullptr;  // Null after the last.
+  bool entryIsNew = true;
+
+  static la_ssize_t read(archive*, void* self, const void** bytes) {
+    Layer& layer = *static_cast<Layer*>(self);
+    // An exception must not cross libarchive: fail() throws Stopped afterwards.
+    if (layer.stream->progress_.stopToken().stop_requested()) return ARCHIVE_FATAL;
+    *bytes = layer.block.data();
+    return layer.outer != nullptr ? archive_read_data(layer.outer, layer.block.data(), kBlockBytes)
+                                  : layer.stream->file_.read(layer.block.data(), kBlockBytes);
+  }
+
+  static la_int64_t seek(archive*, void* self, la_int64_t offset, int whence) {
+    QFile& file = static_cast<Layer*>(self)->stream->file_;
+    const qint64 target = offset + (whence == SEEK_END ? file.size() : whence == SEEK_CUR ? file.pos() : 0);
+    return target >= 0 && file.seek(target) ? target : ARCHIVE_FATAL;
+  }
+
+  bool advance() {
+    const int status = archive_read_next_header(reader.get(), &entry);
+    if (status == ARCHIVE_EOF) entry = nullptr;
+    return status == ARCHIVE_OK || status == ARCHIVE_WARN || status == ARCHIVE_EOF;
+  }
+};
+
+ByteStream::ByteStream(Input input, Progress progress)
+    : input_(std::move(input)), progress_(std::move(progress)), file_(input_.path), buffer_(kBlockBytes) {
+  const QFileInfo info(input_.path);
+  if (!info.exists()) throw Error(QString("Cannot read %1: there is no such file.").arg(input_.path));
+  if (!info.isFile()) throw Error(QString("Cannot read %1: it is not a regular file.").arg(input_.path));
+  if (!file_.open(QIODevice::ReadOnly | QIODevice::Unbuffered)) {
+    throw Error(QString("Cannot read %1: %2.").arg(input_.path, file_.errorString()));
+  }
+  addLayer();
+  for (const QString& wanted : std::as_const(input_.members)) {
+    std::optional<QString> name = nextMember();
+    while (name && *name != wanted) name = nextMember();
+    if (!name) throw Error(QString("%1 holds no file called %2.").arg(info.fileName(), wanted));
+    addLayer();
+  }
+}
+
+ByteStream::~ByteStream() = default;
+
+void ByteStream::addLayer() {
+  archive* outer = layers_.empty() ? nullptr : layers_.back()->reader.get();
+  Layer& layer = *layers_.emplace_back(std::make_unique<Layer>());
+  layer.stream = this;
+  layer.outer = outer;
+  archive* reader = layer.reader.get();
+  for (const auto support :
+       {archive_read_support_filter_gzip, archive_read_support_filter_bzip2, archive_read_support_filter_xz,
+        archive_read_support_format_zip, archive_read_support_format_tar, archive_read_support_format_raw,
+        archive_read_support_format_empty}) {
+    support(reader);
+  }
+  archive_read_set_callback_data(reader, &layer);
+  archive_read_set_read_callback(reader, Layer::read);
+  if (outer == nullptr) archive_read_set_seek_callback(reader, Layer::seek);
+  if (archive_read_open1(reader) != ARCHIVE_OK || !layer.advance()) fail();
+}
+
+bool ByteStream::isArchive() const {
+  const int format = archive_format(layers_.back()->reader.get());
+  return format != ARCHIVE_FORMAT_RAW && format != ARCHIVE_FORMAT_EMPTY;
+}
+
+std::optional<QString> ByteStream::nextMember() {
+  Layer& layer = *layers_.back();
+  while (layer.entry != nullptr) {
+    if (!std::exchange(layer.entryIsNew, false) && !layer.advance()) fail();
+    if (layer.entry == nullptr || archive_entry_filetype(layer.entry) != AE_IFREG) continue;
+    checkUnpackedSize(archive_entry_size(layer.entry));
+    const char* name = archive_entry_pathname_utf8(layer.entry);
+    if (name == nullptr) name = archive_entry_pathname(layer.entry);
+    return name != nullptr ? QString::fromUtf8(name)
+                           : QString("file %1").arg(archive_file_count(layer.reader.get()));
+  }
+  return std::nullopt;
+}
+
+std::string_view ByteStream::read() {
+  progress_.report("Reading " + input_.fileName(), file_.pos(), file_.size());
+  if (layers_.back()->entry == nullptr) return {};
+  const la_ssize_t size = archive_read_data(layers_.back()->reader.get(), buffer_.data(), buffer_.size());
+  if (size < 0) fail();
+  checkUnpackedSize(unpacked_ += size);
+  return {buffer_.data(), static_cast<std::size_t>(size)};
+}
+
+void ByteStream::checkUnpackedSize(std::int64_t bytes) const {
+  if (bytes <= kFreelyUnpackedBytes) return;
+  const std::int64_t packed = file_.size();
+  const std::int64_t limit =
+      std::clamp<std::int64_t>(packed * kMaxPackingRatio, kFreelyUnpackedBytes, kMaxUnpackedBytes);
+  if (bytes <= std::max(limit, packed)) return;
+  throw Error(QString("%1 unpacks to more than %2, the limit for an archive of its size. If you trust it, "
+                      "unpack it and open the result.")
+                  .arg(QFileInfo(input_.path).fileName(), formatBytes(static_cast<double>(limit))));
+}
+
+void ByteStream::fail() const {
+  progress_.check();
+  QString cause = file_.errorString();
+  // The outermost complaint is the cause of the others.
+  for (auto layer = layers_.rbegin(); layer != layers_.rend(); ++layer) {
+    if (const char* text = archive_error_string((*layer)->reader.get()))
+      cause = QString::fromUtf8(text).trimmed();
+  }
+  throw Error(QString("Cannot unpack %1, which may be damaged or cut short: %2.")
+                  .arg(QFileInfo(input_.path).fileName(), cause));
+}
+
+std::optional<QStringList> listMembers(const Input& input, const Progress& progress) {
+  if (QFileInfo(input.path).isDir()) return listFolder(input.path);
+  ByteStream stream(input, progress);
+  if (!stream.isArchive()) return std::nullopt;
+  QStringList names;
+  while (const auto name = stream.nextMember()) {
+    names << *name;
+    if (names.size() > kMaxMembers) {
+      throw Error(QString("%1 holds more than %2, which is the limit.")
+                      .arg(input.label(), formatCount(kMaxMembers, "file")));
+    }
+  }
+  return names;
+}
+
+}  // namespace asnmf

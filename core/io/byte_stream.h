@@ -1,0 +1,58 @@
+#pragma once
+
+#include <QFile>
+#include <QStringList>
+
+#include <memory>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "core/base/progress.h"
+
+namespace asnmf {
+
+// A file or folder on disk, or a file inside archives.
+struct Input {
+  QString path;
+  QStringList members = {};  // From the outermost archive inwards.
+
+  QString fileName() const;
+  // For messages: the file's name and that of its archive.
+  QString label() const;
+  // What this folder or archive holds under `name`.
+  Input child(const QString& name) const;
+};
+
+// The files in a folder or archive; nothing for any other input.
+std::optional<QStringList> listMembers(const Input& input, const Progress& progress);
+
+// The bytes of an input, unpacked as they are read. Throws Error or Stopped.
+class ByteStream {
+ public:
+  ByteStream(Input input, Progress progress);
+  ~ByteStream();
+
+  // Valid until the next call; empty at the end.
+  std::string_view read();
+
+ private:
+  struct Layer;
+  friend std::optional<QStringList> listMembers(const Input& input, const Progress& progress);
+
+  void addLayer();
+  bool isArchive() const;
+  // Moves to the next file of the innermost archive.
+  std::optional<QString> nextMember();
+  void checkUnpackedSize(std::int64_t bytes) const;
+  [[noreturn]] void fail() const;
+
+  Input input_;
+  Progress progress_;
+  QFile file_;
+  std::vector<std::unique_ptr<Layer>> layers_;
+  std::vector<char> buffer_;
+  std::int64_t unpacked_ = 0;
+};
+
+}  // namespace asnmf

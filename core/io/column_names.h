@@ -1,0 +1,31 @@
+#pragma once
+
+#include <QString>
+
+#include <span>
+#include <string_view>
+
+namespace asnmf {
+
+enum class Role { User, Item, Value, Time, Title };
+inline constexpr int kRoleCount = 5;
+
+// How strongly a header name suggests a role: 0 for not at all, and more for a surer name. Case, spaces,
+// punctuation and RecBole's type suffix make no difference.
+int nameScore(std::string_view name, Role role);
+
+// A name that scores this much means its role and little else.
+inline constexpr int kSureName = 5;
+
+bool namesUserAndItem(std::span<const std::string_view> names);
+
+// Whether an id shows its kind, as "user 12" and "Movie7" do.
+bool isNumberedAs(std::string_view id, Role role);
+
+// The names that pandas, R and spreadsheets give a column of row numbers.
+bool namesRowNumbers(std::string_view name);
+
+// "Total" and its like.
+bool namesTotal(std::string_view name);
+
+}  // namespace asnmf

@@ -1,0 +1,100 @@
+#include "core/io/data_source.h"
+
+#include "core/base/text.h"
+#include "core/data/synthetic.h"
+#include "core/io/activity_filter.h"
+#include "core/io/benchmarks.h"
+#include "core/io/data_files.h"
+#include "core/io/dataset_builder.h"
+#include "core/io/import_question.h"
+#include "core/io/item_titles.h"
+
+namespace asnmf {
+namespace {
+
+Dataset readFiles(const DataFiles& files, const ImportOptions& options, const Progress& progress) {
+  const Listing training = readListing(files.data, options, progress);
+  if (!files.test) return buildDataset(training, nullptr, options, progress);
+  ImportOptions testOptions = options;
+  // With equally many items for each user, an adjacency list alone would pass for a list of pairs.
+  if (training.layout == Layout::Adjacency) testOptions.layout = training.layout;
+  const Listing test = readListing(*files.test, testOptions, progress);
+  return buildDataset(training, &test, options, progress);
+}
+
+void takeTitles(Dataset& dataset, const Input& table, double leastShare, const Progress& progress) {
+  QStringList titles = readItemTitles(table, dataset.items, progress);
+  const qsizetype found = titles.size() - titles.count(QString());
+  const QString share = QString("%1 of %2").arg(formatCount(found), formatCount(titles.size(), "item"));
+  if (found == 0 || static_cast<double>(found) < leastShare * static_cast<double>(titles.size())) {
+    throw Error(QString("%1 has titles for %2.").arg(table.label(), share));
+  }
+  dataset.titles = std::move(titles);
+  dataset.summary.notes << QString("Titles for %1 come from %2.").arg(share, table.label());
+}
+
+void addTitles(Dataset& dataset, const std::optional<Input>& beside, const QString& path,
+               const Progress& progress) {
+  if (path == kNone) return;
+  if (!path.isEmpty()) return takeTitles(dataset, findDataFile(path, progress), 0, progress);
+  if (!beside || !dataset.titles.isEmpty()) return;
+  try {
+    // A table that misses many items belongs to other data in the same folder.
+    takeTitles(dataset, *beside, 0.9, progress);
+  } catch (const Error& error) {
+    dataset.summary.notes << "No titles were loaded. " + error.message();
+  }
+}
+
+void applyMinimums(Dataset& dataset, const ImportOptions& options, const Progress& progress) {
+  if (options.minValue && dataset.interactions() == 0) {
+    throw ImportQuestion(QString("No pair of %1 has a value of at least %2. Lower --min-value.")
+                             .arg(dataset.name, formatExact(*options.minValue)));
+  }
+  filterByActivity(dataset, options.minUserInteractions, options.minItemInteractions, progress);
+  if (dataset.pairs.entries() == 0) {
+    throw ImportQuestion(
+        QString("The minimum interactions leave nothing of %1. Lower --min-user-interactions or "
+                "--min-item-interactions.")
+            .arg(dataset.name));
+  }
+  if (dataset.summary.pairsFiltered > 0) dropUnusedIds(dataset);
+}
+
+DatasetPtr loadSample(const DataSource& source, const Progress& progress) {
+  const ImportOptions& options = source.import;
+  const ImportOptions filter{.minUserInteractions = options.minUserInteractions,
+                             .minItemInteractions = options.minItemInteractions};
+  if (!source.testPath.isEmpty() || options != filter) {
+    throw Error(
+        "The sample is no file: it takes no test file, and no import option but the minimum interactions.");
+  }
+  if (options == ImportOptions{}) return makeSynthetic();
+  Dataset dataset = *makeSynthetic();
+  applyMinimums(dataset, options, progress);
+  return share(std::move(dataset));
+}
+
+}  // namespace
+
+DatasetPtr loadDataset(const DataSource& source, const Progress& progress) {
+  if (source.path == kSamplePath) return loadSample(source, progress);
+  DataFiles files = findDataFiles(source.path, source.import.member, progress);
+  if (!source.testPath.isEmpty()) files.test = findDataFile(source.testPath, progress);
+  Dataset dataset = readFiles(files, source.import, progress);
+  if (dataset.pairs.entries() == 0)
+    throw Error(QString("Every row of %1 lacks an id or is unrated.").arg(files.data.label()));
+  dropUnusedIds(dataset);
+  const Benchmark* benchmark = recogniseBenchmark(files.data.fileName(), dataset);
+  dataset.name = benchmark != nullptr
+                     ? benchmark->name
+                     : stemOf(source.import.member.isEmpty() ? source.path : files.data.fileName());
+  if (files.data.fileName() != Input{source.path}.fileName())
+    dataset.summary.format.prepend(files.data.fileName() + ": ");
+  applyMinimums(dataset, source.import, progress);
+  addTitles(dataset, files.titles, source.import.titlesPath, progress);
+  progress.check();
+  return share(std::move(dataset));
+}
+
+}  // namespace asnmf

@@ -1,0 +1,308 @@
+#include "core/io/dataset_builder.h"
+
+#include <algorithm>
+#include <map>
+#include <numeric>
+
+#include "core/base/text.h"
+#include "core/io/import_question.h"
+
+namespace asnmf {
+namespace {
+
+constexpr Index kNoId = -1;
+
+template <class Iterator, class Less>
+void sortStoppably(Iterator first, Iterator last, Less less, const Progress& progress) {
+  constexpr std::ptrdiff_t kQuick = 50'000;
+  if (last - first <= kQuick) return std::sort(first, last, less);
+  std::sort(first, last, [&](const auto& a, const auto& b) {
+    progress.check();
+    return less(a, b);
+  });
+}
+
+// The ids of all files in canonical order, and for each file where its own went.
+struct MergedIds {
+  std::vector<std::string> ids;
+  std::vector<std::vector<Index>> places;
+};
+
+MergedIds mergeIds(const std::vector<const IdPool*>& pools, const QString& noun, const ImportOptions& options,
+                   QStringList& notes, const Progress& progress) {
+  struct Source {
+    std::string id;
+    Index* place;
+  };
+  MergedIds merged{{}, std::vector<std::vector<Index>>(pools.size())};
+  std::vector<Source> sources;
+  bool numeric = options.missing != kNone;
+  for (std::size_t file = 0; file < pools.size(); ++file) {
+    merged.places[file].assign(pools[file]->size(), kNoId);
+    for (Index index = 0; index < pools[file]->size(); ++index) {
+      progress.check();
+      const std::string_view id = (*pools[file])[index];
+      numeric = numeric && (isDigit(id.front()) || meansMissing(id));
+      sources.push_back({canonicalId(id), &merged.places[file][index]});
+    }
+  }
+  sortStoppably(
+      sources.begin(), sources.end(), [](const Source& a, const Source& b) { return idLess(a.id, b.id); },
+      progress);
+  for (Source& source : sources) {
+    // Among numbers, NA is what R writes for no id. Among names it may be one.
+    if (meansMissing(source.id) && options.missing != kNone) {
+      notes << QString(numeric ? "Took %1 among the %2 ids as no id; --missing none keeps it."
+                               : "Kept %1 as one of the %2 ids; if it means no id, name it with --missing.")
+                   .arg(quotedField(source.id), noun);
+      if (numeric) continue;
+    }
+    if (merged.ids.empty() || merged.ids.back() != source.id) merged.ids.push_back(std::move(source.id));
+    *source.place = static_cast<Index>(merged.ids.size()) - 1;
+  }
+  return merged;
+}
+
+class DatasetBuilder {
+ public:
+  DatasetBuilder(const Listing& training, const Listing* test, const ImportOptions& options,
+                 const Progress& progress)
+      : files_{&training}, options_(options), progress_(progress), trainingRows_(training.entries.size()) {
+    if (test != nullptr) files_.push_back(test);
+  }
+
+  Dataset build() && {
+    progress_.report("Merging repeated pairs");
+    describeFiles();
+    std::vector<const IdPool*> userPools;
+    std::vector<const IdPool*> itemPools;
+    for (const Listing* file : files_) {
+      userPools.push_back(&file->users);
+      itemPools.push_back(&file->items);
+    }
+    users_ = mergeIds(userPools, "user", options_, dataset_.summary.notes, progress_);
+    items_ = mergeIds(itemPools, "item", options_, dataset_.summary.notes, progress_);
+    groupByUser();
+    mergeRepeats();
+    chooseTitles();
+    dataset_.users = IdTable(std::move(users_.ids));
+    dataset_.items = IdTable(std::move(items_.ids));
+    dataset_.pairs.columns = dataset_.items.size();
+    dataset_.summary.notes.removeDuplicates();
+    return std::move(dataset_);
+  }
+
+ private:
+  // An entry as its item above its row. Rows count on through the test file, so a pair's training rows sort
+  // first.
+  using Key = std::uint64_t;
+  static Index itemOf(Key key) { return static_cast<Index>(key >> 32); }
+  bool isTest(Key key) const { return static_cast<std::uint32_t>(key) >= trainingRows_; }
+
+  template <class T>
+  T cellOf(Key key, std::vector<T> Listing::*column, T absent) const {
+    const std::vector<T>& cells = files_[isTest(key) ? 1 : 0]->*column;
+    return cells.empty() ? absent
+                         : cells[static_cast<std::uint32_t>(key) - (isTest(key) ? trainingRows_ : 0)];
+  }
+  float valueOf(Key key) const { return cellOf(key, &Listing::values, 1.0F); }
+  std::int64_t timeOf(Key key) const { return cellOf(key, &Listing::times, kNoTime); }
+
+  void describeFiles() {
+    const Listing& training = *files_[0];
+    ImportSummary& summary = dataset_.summary = training.summary;
+    // Summed, the repeats of a file without values are counts.
+    dataset_.hasValues = !training.values.empty() || options_.merge == Merge::Sum;
+    dataset_.timeProblem = training.timeProblem;
+    dataset_.ratingsProblem = training.ratingsProblem;
+    if (files_.size() == 1) return;
+    const Listing& test = *files_[1];
+    summary.rowsRead += test.summary.rowsRead;
+    summary.rowsWithoutId += test.summary.rowsWithoutId;
+    summary.rowsSkipped += test.summary.rowsSkipped;
+    for (const QString& note : test.summary.notes) summary.notes << "Test file: " + note;
+    if (dataset_.timeProblem.isEmpty()) dataset_.timeProblem = test.timeProblem;
+    if (dataset_.ratingsProblem.isEmpty()) dataset_.ratingsProblem = test.ratingsProblem;
+    if (!training.values.empty() && test.values.empty()) {
+      dataset_.ratingsProblem =
+          "The test file has no values to compare predictions with. Name one that has with --test.";
+    }
+  }
+
+  struct SetAside {
+    std::int64_t withoutId = 0;
+    std::int64_t unrated = 0;
+  };
+
+  // Calls keep(user, key) for each entry that has both ids and is not set aside as unrated.
+  template <class Keep>
+  SetAside forEachEntry(Keep keep) const {
+    SetAside counts;
+    Key row = 0;
+    for (std::size_t file = 0; file < files_.size(); ++file) {
+      for (const Listing::Entry entry : files_[file]->entries) {
+        if (row % 65'536 == 0) progress_.check();
+        const Index user = users_.places[file][entry.user];
+        const Index item = items_.places[file][entry.item];
+        if (user == kNoId || item == kNoId) {
+          ++counts.withoutId;
+        } else if (options_.zeros == Zeros::Unrated && valueOf(row) == 0) {
+          ++counts.unrated;
+        } else {
+          keep(user, static_cast<Key>(item) << 32 | row);
+        }
+        ++row;
+      }
+    }
+    return counts;
+  }
+
+  void groupByUser() {
+    starts_.assign(users_.ids.size() + 1, 0);
+    std::int64_t zeros = 0;
+    std::int64_t ones = 0;
+    const SetAside setAside = forEachEntry([&](Index user, Key key) {
+      ++starts_[user + 1];
+      const float value = valueOf(key);
+      zeros += value == 0 ? 1 : 0;
+      ones += value == 1 ? 1 : 0;
+    });
+    dataset_.summary.rowsWithoutId += setAside.withoutId;
+    if (setAside.unrated > 0) {
+      dataset_.summary.notes
+          << QString("Left out %1 whose 0 means not rated.").arg(formatCount(setAside.unrated, "row"));
+    }
+    std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
+    keys_.resize(starts_.back());
+    std::vector<std::int64_t> ends = starts_;
+    forEachEntry([&](Index user, Key key) { keys_[ends[user]++] = key; });
+
+    zeroSaysNo_ = ones > 0 && zeros + ones == std::ssize(keys_);
+    if (options_.zeros == Zeros::Automatic && zeros * 2 > std::ssize(keys_)) {
+      dataset_.ratingsProblem =
+          QString(
+              "Most values (%1 of %2) are 0, which may be a rating or may mean not rated. Say which with "
+              "--zeros rating or --zeros unrated.")
+              .arg(formatCount(zeros), formatCount(std::ssize(keys_)));
+    }
+  }
+
+  bool isInteraction(float value) const {
+    if (options_.minValue) {
+      constexpr double kLargest = std::numeric_limits<float>::max();
+      return value >= static_cast<float>(std::clamp(*options_.minValue, -kLargest, kLargest));
+    }
+    return value > 0 || (value == 0 && !zeroSaysNo_);
+  }
+
+  void mergeRepeats() {
+    const bool hasTimes = !files_[0]->times.empty() && dataset_.timeProblem.isEmpty();
+    dataset_.pairs.indices.reserve(keys_.size());
+    dataset_.pairs.values.reserve(keys_.size());
+    if (hasTimes) dataset_.times.reserve(keys_.size());
+    for (std::size_t user = 0; user < users_.ids.size(); ++user) {
+      progress_.check();
+      const auto end = keys_.begin() + starts_[user + 1];
+      auto first = keys_.begin() + starts_[user];
+      sortStoppably(first, end, std::less(), progress_);
+      while (first != end) {
+        const auto next =
+            std::find_if(first + 1, end, [&](Key key) { return itemOf(key) != itemOf(*first); });
+        const std::span<Key> rows(
+            first, std::find_if(first + 1, next, [&](Key key) { return isTest(key) != isTest(*first); }));
+        const bool alsoInTest = std::ssize(rows) < next - first;
+        dataset_.summary.testPairsInTraining += alsoInTest ? 1 : 0;
+        dataset_.summary.repeatsMerged += next - first - (alsoInTest ? 2 : 1);
+        const float value = rows.size() == 1 ? valueOf(*first) : mergedValue(rows);
+        dataset_.pairs.append(itemOf(*first), dataset_.hasValues ? value : 1);
+        dataset_.isInteraction.push_back(isInteraction(value) ? 1 : 0);
+        if (files_.size() > 1) dataset_.inTestFile.push_back(isTest(*first) ? 1 : 0);
+        if (hasTimes) dataset_.times.push_back(earliestTime(rows));
+        first = next;
+      }
+      dataset_.pairs.endRow();
+    }
+  }
+
+  std::int64_t earliestTime(std::span<const Key> rows) const {
+    std::int64_t earliest = kNoTime;
+    for (const Key key : rows) {
+      const std::int64_t time = timeOf(key);
+      if (time != kNoTime && (earliest == kNoTime || time < earliest)) earliest = time;
+    }
+    return earliest;
+  }
+
+  float mergedValue(std::span<Key> rows) const {
+    // In ascending order a sum rounds the same way however the lines were ordered.
+    sortStoppably(
+        rows.begin(), rows.end(), [&](Key a, Key b) { return valueOf(a) < valueOf(b); }, progress_);
+    if (options_.merge == Merge::Max) return valueOf(rows.back());
+    if (options_.merge == Merge::Latest) return latestValue(rows);
+    double sum = 0;
+    for (const Key key : rows) sum += valueOf(key);
+    if (options_.merge == Merge::Mean) sum /= static_cast<double>(rows.size());
+    if (std::abs(sum) > std::numeric_limits<float>::max()) {
+      throw ImportQuestion("The values of a repeated pair are too large to sum. Choose another --merge.");
+    }
+    return static_cast<float>(sum) + 0.0F;
+  }
+
+  // `rows` ascend by value, so that of equally late values the largest wins.
+  float latestValue(std::span<const Key> rows) const {
+    if (valueOf(rows.front()) == valueOf(rows.back())) return valueOf(rows.front());
+    Key latest = rows.front();
+    for (const Key key : rows) {
+      if (timeOf(key) == kNoTime) {
+        throw ImportQuestion(!dataset_.timeProblem.isEmpty()
+                                 ? dataset_.timeProblem
+                                 : "--merge latest needs a time for every repeated pair, and some have none. "
+                                   "Name a --time-column, or choose another --merge.");
+      }
+      if (timeOf(key) >= timeOf(latest)) latest = key;
+    }
+    return valueOf(latest);
+  }
+
+  // An item's most frequent title, and of equally frequent ones the first by the alphabet.
+  void chooseTitles() {
+    std::map<std::pair<Index, std::string_view>, std::int64_t> votes;
+    for (std::size_t file = 0; file < files_.size(); ++file) {
+      const Listing& listing = *files_[file];
+      for (std::size_t row = 0; row < listing.titles.size(); ++row) {
+        progress_.check();
+        const Index item = items_.places[file][listing.entries[row].item];
+        const std::string_view title = listing.titleTexts[listing.titles[row]];
+        if (item != kNoId && !meansMissing(title)) ++votes[{item, title}];
+      }
+    }
+    if (votes.empty()) return;
+    dataset_.titles.resize(std::ssize(items_.ids));
+    std::vector<std::int64_t> most(items_.ids.size());
+    for (const auto& [choice, count] : votes) {
+      if (count <= most[choice.first]) continue;
+      most[choice.first] = count;
+      dataset_.titles[choice.first] = toText(choice.second).simplified();
+    }
+  }
+
+  std::vector<const Listing*> files_;
+  const ImportOptions& options_;
+  const Progress& progress_;
+  std::size_t trainingRows_;
+  MergedIds users_;
+  MergedIds items_;
+  std::vector<std::int64_t> starts_;  // Of each user in keys_.
+  std::vector<Key> keys_;
+  bool zeroSaysNo_ = false;
+  Dataset dataset_;
+};
+
+}  // namespace
+
+Dataset buildDataset(const Listing& training, const Listing* test, const ImportOptions& options,
+                     const Progress& progress) {
+  return DatasetBuilder(training, test, options, progress).build();
+}
+
+}  // namespace asnmf

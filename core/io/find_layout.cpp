@@ -1,0 +1,213 @@
+#include <QRegularExpression>
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+
+#include "core/base/text.h"
+#include "core/io/fields.h"
+#include "core/io/import_question.h"
+#include "core/io/table_plan.h"
+
+namespace asnmf {
+namespace {
+
+// User, item, value and time.
+constexpr int kWidestPlainList = 4;
+
+class LayoutFinder {
+ public:
+  LayoutFinder(const TableSample& table, const ImportOptions& options, TablePlan& plan)
+      : table_(table),
+        options_(options),
+        plan_(plan),
+        body_(table.rows().subspan(plan.firstRow)),
+        used_(usedColumns(table, plan)) {
+    // pandas writes its row numbers before the ids.
+    if (plan.hasHeader && used_.size() > 2 && namesRowNumbers(plan.names[used_[0]]) && cornerRole(used_[1])) {
+      used_.erase(used_.begin());
+    }
+  }
+
+  void run() {
+    if (used_.empty())
+      throw ImportQuestion(QString("--ignore-columns leaves no column of %1.").arg(table_.label()));
+    plan_.layout = options_.layout != Layout::Automatic ? options_.layout : guess();
+    if (plan_.isWide()) planWide();
+    if (plan_.layout == Layout::Adjacency) planAdjacency();
+  }
+
+ private:
+  Layout guess() const {
+    const bool namesUser = !options_.userColumn.isEmpty();
+    const bool namesItem = !options_.itemColumn.isEmpty();
+    if (hasListsInCells()) return Layout::Adjacency;
+    if (table_.traits().isList || (namesUser && namesItem) || !options_.valueColumn.isEmpty())
+      return Layout::List;
+    return plan_.hasHeader ? guessWithHeader() : guessWithoutHeader();
+  }
+
+  std::optional<Role> cornerRole(int column) const {
+    const int user = nameScore(plan_.names[column], Role::User);
+    const int item = nameScore(plan_.names[column], Role::Item);
+    if (std::max(user, item) <= 1) return std::nullopt;
+    return user > item ? Role::User : Role::Item;
+  }
+
+  bool holdsValues(int column) const {
+    const auto isValue = [&](std::string_view cell) {
+      return isNumber(cell) || toText(cell) == options_.missing;
+    };
+    return shareOf(body_, column, isValue) > 0.6 || shareOf(body_, column, [](auto) { return true; }) == 0;
+  }
+
+  bool hasGaps() const {
+    return std::ranges::any_of(body_, [&](const SampleRow& row) {
+      return std::any_of(used_.begin() + 1, used_.end(),
+                         [&](int column) { return meansMissing(row[column]); });
+    });
+  }
+
+  Layout guessWithHeader() const {
+    const std::vector<std::string_view> names(plan_.names.begin(), plan_.names.end());
+    // In a table of many columns, "Time" or "Stars" is as likely the title of an item.
+    constexpr std::size_t kManyColumns = 12;
+    const bool few = used_.size() <= kManyColumns;
+    const auto isValueName = [](std::string_view name) { return nameScore(name, Role::Value) > 0; };
+    const auto valueColumns =
+        std::count_if(used_.begin() + 1, used_.end(), [&](int column) { return holdsValues(column); });
+    const bool mostlyValues = valueColumns * 10 >= (std::ssize(used_) - 1) * 9;
+    if (used_.size() < 3 || namesUserAndItem(names) || (few && std::ranges::any_of(names, isValueName)) ||
+        !mostlyValues || !isDistinctColumn(body_, used_[0])) {
+      return Layout::List;
+    }
+    const auto rowsAre = [&](Role role, Role other) {
+      return shareOf(body_, used_[0], [&](auto id) { return isNumberedAs(id, role); }) > 0.5 ||
+             isNumberedAs(plan_.names[used_[1]], other);
+    };
+    const std::optional<Role> corner = cornerRole(used_[0]);
+    const bool byUser =
+        !options_.userColumn.isEmpty() || (corner ? corner == Role::User : rowsAre(Role::User, Role::Item));
+    const bool byItem =
+        !options_.itemColumn.isEmpty() || (corner ? corner == Role::Item : rowsAre(Role::Item, Role::User));
+    const bool surelyWide = std::ssize(used_) > kWidestPlainList || hasGaps() ||
+                            isNumber(plan_.names[used_[1]]) ||
+                            isNumberedAs(plan_.names[used_[1]], byUser ? Role::Item : Role::User);
+    if (surelyWide && byUser != byItem) return byUser ? Layout::UsersByItems : Layout::ItemsByUsers;
+    throw ImportQuestion(
+        QString("%1 looks like a wide table, but does not say what its rows and columns are. Use --layout "
+                "users-by-items if each row is a user, --layout items-by-users if it is an item, or "
+                "--layout list if it is one pair.")
+            .arg(table_.label()));
+  }
+
+  Layout guessWithoutHeader() const {
+    const int width = std::ranges::max(body_, {}, &SampleRow::filled).filled();
+    const int narrowest = std::ranges::min(body_, {}, &SampleRow::filled).filled();
+    const bool distinct = isDistinctColumn(body_, used_[0]);
+    const bool byBlanks = table_.traits().separator == " ";
+    const bool ragged = width != narrowest && distinct;
+    if (ragged && std::ranges::all_of(body_, listsItems) && (byBlanks || width > kWidestPlainList) &&
+        !lastLooksLikeTime()) {
+      return Layout::Adjacency;
+    }
+    if (std::ssize(used_) <= kWidestPlainList && (!ragged || body_.size() < 3 || lastLooksLikeTime()))
+      return Layout::List;
+    throw ImportQuestion(
+        QString(
+            "%1 has up to %2 a row and no header, so its layout is unclear. For one pair a row, give "
+            "--user-column and "
+            "--item-column. For a wide table, give --layout users-by-items or items-by-users, with "
+            "--ignore-columns and "
+            "--missing if it needs them. For a user followed by that user's items, give --layout adjacency.")
+            .arg(table_.label(), formatCount(std::max(width, plan_.width()), "field")));
+  }
+
+  bool lastLooksLikeTime() const {
+    const auto isUnixTime = [](std::string_view cell) { return parseNumber(cell).value_or(0) > 1e8; };
+    return used_.size() > 2 && shareOf(body_, used_.back(), isUnixTime) > 0.9 &&
+           shareOf(body_, used_[1], isUnixTime) == 0;
+  }
+
+  // Ratings would repeat or leave gaps; a user's items do neither.
+  static bool listsItems(const SampleRow& row) {
+    const std::set<std::string_view> items(row.cells.begin() + 1,
+                                           row.cells.begin() + std::max(1, row.filled()));
+    return !items.contains({}) && std::ssize(items) * 2 >= row.filled() - 1;
+  }
+
+  bool hasListsInCells() const {
+    static const QRegularExpression list(R"(^(\[.*\]|\d++([ ,;|]++\d++)++)$)");
+    return used_.size() == 2 && isDistinctColumn(body_, used_[0]) &&
+           shareOf(body_, used_[1],
+                   [](std::string_view cell) { return list.match(toText(cell)).hasMatch(); }) > 0.3;
+  }
+
+  void planAdjacency() {
+    static const QRegularExpression valued(R"(^[^:]+:-?[\d.]+$)");
+    plan_[Role::User] = options_.userColumn.isEmpty()
+                            ? used_[0]
+                            : namedColumn(table_, plan_, "user-column", options_.userColumn);
+    plan_.listsInCells = hasListsInCells();
+    plan_.valuesInCells = shareOf(body_, plan_[Role::User] + 1,
+                                  [](auto cell) { return valued.match(toText(cell)).hasMatch(); }) > 0.9;
+  }
+
+  void planWide() {
+    const bool byUser = plan_.layout == Layout::UsersByItems;
+    const QString option = byUser ? "user-column" : "item-column";
+    const QString& named = byUser ? options_.userColumn : options_.itemColumn;
+    int& ids = plan_[byUser ? Role::User : Role::Item];
+    const auto isFraction = [](std::string_view cell) {
+      return std::fmod(parseNumber(cell).value_or(0), 1) != 0;
+    };
+    if (!named.isEmpty()) {
+      ids = namedColumn(table_, plan_, option, named);
+    } else if ((plan_.hasHeader && cornerRole(used_[0])) || !holdsValues(used_[0]) ||
+               (isDistinctColumn(body_, used_[0]) && shareOf(body_, used_[0], isFraction) == 0)) {
+      ids = used_[0];
+    } else if (plan_.ignored[0] || plan_.hasHeader) {
+      plan_.notes << "The rows have no ids, and were numbered from 1.";
+    } else {
+      throw ImportQuestion(
+          QString("The first column of %1 repeats itself, so it holds no ids. If it holds values, give --%2 "
+                  "none. If it holds something else, such as a count, give --ignore-columns 1.")
+              .arg(table_.label(), option));
+    }
+    for (int column = 0; column < plan_.width(); ++column) {
+      const bool total = column == used_.back() && namesTotal(plan_.names[column]);
+      if (total) plan_.notes << QString("Left out the column %1.").arg(plan_.columnLabel(column));
+      if (total || (column < used_[0] && ids != kNoColumn)) plan_.ignored[column] = true;
+    }
+    if (options_.missing.isEmpty() && !hasGaps()) askAboutMarker(ids);
+  }
+
+  void askAboutMarker(int ids) const {
+    for (const int marker : {99, 999, 9999, -1, -9, -99, -999}) {
+      double share = 0;
+      for (const int column : used_) {
+        if (column != ids)
+          share += shareOf(body_, column, [&](auto cell) { return parseNumber(cell) == marker; });
+      }
+      if (share < 0.1 * static_cast<double>(used_.size())) continue;
+      throw ImportQuestion(
+          QString("%1 has no empty cell, and many that hold %2. Give --missing %2 if that means no value, "
+                  "or --missing none if it is one.")
+              .arg(table_.label(), QString::number(marker)));
+    }
+  }
+
+  const TableSample& table_;
+  const ImportOptions& options_;
+  TablePlan& plan_;
+  SampleRows body_;
+  std::vector<int> used_;
+};
+
+}  // namespace
+
+void findLayout(const TableSample& table, const ImportOptions& options, TablePlan& plan) {
+  LayoutFinder(table, options, plan).run();
+}
+
+}  // namespace asnmf

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "core/io/rows.h"
+
+namespace asnmf {
+
+struct FileToOpen {
+  Input input;
+  ImportOptions options;
+  Progress progress;
+  bool isArchive = false;
+  std::vector<std::string> head;  // The first lines that have any text, trimmed and cut short.
+};
+
+// Each gives null for a file that is not of its format. A new one also needs a line in rows.cpp.
+std::unique_ptr<RowSource> openWorkbook(const FileToOpen& file);
+std::unique_ptr<RowSource> openMatrixMarket(const FileToOpen& file);
+std::unique_ptr<RowSource> openJson(const FileToOpen& file);
+std::unique_ptr<RowSource> openNetflix(const FileToOpen& file);
+std::unique_ptr<RowSource> openDelimited(const FileToOpen& file);
+
+// Whether an archive with these members is a workbook.
+inline bool isWorkbook(const QStringList& members) {
+  return members.contains("xl/workbook.xml");
+}
+
+// Delimited text with a known separator, for formats that are built on it.
+std::unique_ptr<RowSource> splitText(const FileToOpen& file, const QString& separator);
+
+// Whether a line or its first field starts as a comment does.
+inline bool startsComment(std::string_view text) {
+  return text.starts_with('#') || text.starts_with('%') || text.starts_with("//") || text.starts_with("```");
+}
+
+}  // namespace asnmf

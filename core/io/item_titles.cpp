@@ -1,0 +1,51 @@
+#include "core/io/item_titles.h"
+
+#include <algorithm>
+
+#include "core/io/fields.h"
+#include "core/io/import_question.h"
+#include "core/io/table_plan.h"
+
+namespace asnmf {
+
+QStringList readItemTitles(const Input& table, const IdTable& items, const Progress& progress) try {
+  TableSample sample(table, {}, progress);
+  TablePlan plan;
+  // A header that goes unnoticed does no harm, for no item has its name as an id.
+  findHeader(sample, {.header = HeaderRow::Yes}, plan);
+  const SampleRows rows = sample.rows().subspan(plan.firstRow - 1);
+  std::vector<int> columns = usedColumns(sample, plan);
+  if (columns.size() < 2)
+    throw Error(QString("%1 needs a column of item ids and one of titles.").arg(sample.label()));
+
+  const auto takeBest = [&](const auto& score) {
+    const int best = std::ranges::max(columns, {}, score);
+    std::erase(columns, best);
+    return best;
+  };
+  // Row numbers would match many numeric ids too, so names come before matches.
+  const int ids = takeBest([&](int column) {
+    const std::string& name = plan.names[column];
+    const double matches =
+        shareOf(rows, column, [&](auto id) { return items.find(canonicalId(id)).has_value(); });
+    const bool named = nameScore(name, Role::Item) > 1 || toText(name).toLower() == "id";
+    return std::tuple(matches > 0, named, !namesRowNumbers(name), named ? matches : -column);
+  });
+  const int titles = takeBest([&](int column) {
+    const std::string& name = plan.names[column];
+    const int score = toText(name).toLower() == "name" ? kSureName : nameScore(name, Role::Title);
+    return std::tuple(score, !isNumericColumn(rows, column), -column);
+  });
+
+  QStringList found(items.size());
+  sample.readFrom(plan.firstRow - 1, [&](const Row& row) {
+    const auto item = items.find(canonicalId(row[ids]));
+    if (item && found[*item].isEmpty()) found[*item] = toText(row[titles]).simplified();
+  });
+  return found;
+} catch (const ImportQuestion& question) {
+  // The option that it names would apply to the data, not to this table.
+  throw Error(question.message().section(". ", 0, -2) + ". Save the titles as a CSV file in UTF-8.");
+}
+
+}  // namespace asnmf

@@ -1,0 +1,233 @@
+#include <algorithm>
+
+#include "core/base/text.h"
+#include "core/io/listing.h"
+
+namespace asnmf {
+namespace {
+
+// What the readers of all layouts work with.
+struct TableReading {
+  TableSample& table;
+  const TablePlan& plan;
+  const ImportOptions& options;
+  const Progress& progress;
+  ListingWriter& writer;
+
+  // Visits the rows of data: not a repeat of the header, as joined files have, nor a last row of totals.
+  template <class Visit>
+  void forEachDataRow(Visit visit) const {
+    const bool checksWidth = plan.layout != Layout::Adjacency && !table.traits().separator.isEmpty();
+    const auto take = [&](const Row& row) {
+      const auto extra = row.fields.begin() + std::min<std::ptrdiff_t>(plan.width(), std::ssize(row.fields));
+      if (!checksWidth || std::all_of(extra, row.fields.end(), [](auto field) { return field.empty(); }))
+        return visit(row);
+      writer.refuseRow(
+          row.line,
+          QString(": the row has %1 fields, and the table has %2").arg(row.fields.size()).arg(plan.width()),
+          ", choose another --separator or --layout");
+    };
+    const std::vector<std::string> header =
+        plan.hasHeader ? table.rows()[plan.firstRow - 1].cells : std::vector<std::string>();
+    const int firstColumn = usedColumns(table, plan).front();
+    std::int64_t headers = 0;
+    std::optional<SampleRow> total;
+    bool totalIsAnId = false;
+    table.readFrom(plan.firstRow, [&](const Row& row) {
+      if (total) {
+        take({total->line, {total->cells.begin(), total->cells.end()}});
+        total.reset();
+        totalIsAnId = true;
+      }
+      if (std::ranges::equal(row.fields, header)) {
+        ++headers;
+      } else if (!totalIsAnId && namesTotal(row[firstColumn])) {
+        total = {row.line, {row.fields.begin(), row.fields.end()}};
+      } else {
+        take(row);
+      }
+    });
+    if (headers > 0) writer.note(QString("Skipped %1 of the header.").arg(formatCount(headers, "repeat")));
+    if (total)
+      writer.note(
+          QString("Skipped the last row, which starts with %1.").arg(quotedField((*total)[firstColumn])));
+  }
+
+  void noteEmpty(std::int64_t count, const QString& noun) const {
+    if (count > 0) writer.note(QString("Left out %1 with no entry.").arg(formatCount(count, noun)));
+  }
+};
+
+void readList(const TableReading& reading) {
+  const TablePlan& plan = reading.plan;
+  std::string dateAndClock;
+  reading.forEachDataRow([&](const Row& row) {
+    std::string_view time = row[plan[Role::Time]];
+    if (plan.clockColumn != kNoColumn && !time.empty())
+      time = dateAndClock.assign(time).append(" ").append(row[plan.clockColumn]);
+    reading.writer.add({row.line, row[plan[Role::User]], row[plan[Role::Item]], row[plan[Role::Value]],
+                        plan[Role::Value], time, row[plan[Role::Title]]});
+  });
+}
+
+void readAdjacency(const TableReading& reading) {
+  const TablePlan& plan = reading.plan;
+  const std::string_view between = plan.listsInCells ? " ,;|[]\"'" : "";
+  std::int64_t rows = 0;
+  std::int64_t emptyRows = 0;
+  reading.forEachDataRow([&](const Row& row) {
+    const std::string number = std::to_string(++rows);
+    std::string_view user = plan[Role::User] == kNoColumn ? number : row[plan[Role::User]];
+    if (user.ends_with(':')) user.remove_suffix(1);
+    bool empty = true;
+    for (int column = 0; column < std::ssize(row.fields); ++column) {
+      if (column == plan[Role::User] || (column < plan.width() && plan.ignored[column])) continue;
+      for (std::string_view rest = row[column]; !rest.empty();) {
+        const std::string_view item = rest.substr(0, rest.find_first_of(between));
+        rest.remove_prefix(std::min(rest.size(), item.size() + 1));
+        if (item.empty() || reading.writer.isMarker(item)) continue;
+        empty = false;
+        const std::size_t colon = plan.valuesInCells ? std::min(item.rfind(':'), item.size()) : item.size();
+        reading.writer.add({row.line, user, item.substr(0, colon),
+                            item.substr(std::min(colon + 1, item.size())),
+                            plan.valuesInCells ? column : kNoColumn});
+      }
+    }
+    emptyRows += empty ? 1 : 0;
+  });
+  reading.noteEmpty(emptyRows, "user");
+}
+
+// Whether 0 is a value or the table's filler is known only at the end, so zeros wait as one bit a cell.
+class WideReader {
+ public:
+  explicit WideReader(const TableReading& reading)
+      : reading_(reading),
+        byUser_(reading.plan.layout == Layout::UsersByItems),
+        ids_(reading.plan[byUser_ ? Role::User : Role::Item]) {
+    const TablePlan& plan = reading.plan;
+    const int last = usedColumns(reading.table, plan).back();
+    for (int column = 0; column < plan.width(); ++column) {
+      if (column == ids_ || plan.ignored[column]) continue;
+      columns_.push_back({column, plan.hasHeader ? plan.names[column] : std::to_string(columns_.size() + 1),
+                          column <= last});
+    }
+  }
+
+  // Gives the ratings task's question about zeros, if there is one.
+  QString read() {
+    reading_.forEachDataRow([&](const Row& row) { readRow(row); });
+    const auto cells = std::ssize(isZero_);
+    const Zeros meaning = reading_.options.zeros;
+    const bool filler =
+        zeros_ > 0 && (meaning == Zeros::Automatic ? (gaps_ == 0 && !signed_) || zeros_ * 2 > cells
+                                                   : meaning == Zeros::Unrated);
+    if (filler)
+      reading_.writer.note(
+          QString("Took the 0 in %1 as filler, which is no pair.").arg(formatCount(zeros_, "cell")));
+    for (std::int64_t cell = 0; !filler && zeros_ > 0 && cell < cells; ++cell) {
+      reading_.progress.check();
+      if (isZero_[cell])
+        add(0, rows_[cell / std::ssize(columns_)], columns_[cell % std::ssize(columns_)], "0");
+    }
+    reading_.noteEmpty(std::ranges::count(rows_, false, &Line::filled), byUser_ ? "user" : "item");
+    reading_.noteEmpty(
+        std::ranges::count_if(columns_, [](const Column& c) { return c.inTable && !c.filled; }),
+        byUser_ ? "item" : "user");
+    if (!filler || meaning != Zeros::Automatic) return {};
+    return QString(
+               "The zeros of %1 may be ratings or may mean not rated. Say which with --zeros rating or "
+               "--zeros unrated.")
+        .arg(reading_.table.label());
+  }
+
+ private:
+  struct Line {
+    std::string id;
+    bool filled = false;
+  };
+  struct Column {
+    int position;
+    std::string id;
+    bool inTable;  // False for what a separator at the end of each line leaves.
+    bool filled = false;
+  };
+
+  void add(std::int64_t line, Line& row, Column& column, std::string_view value) {
+    row.filled = column.filled = true;
+    reading_.writer.add(
+        {line, byUser_ ? row.id : column.id, byUser_ ? column.id : row.id, value, column.position});
+  }
+
+  void readRow(const Row& row) {
+    rows_.push_back({ids_ == kNoColumn ? std::to_string(rows_.size() + 1) : std::string(row[ids_])});
+    for (Column& column : columns_) {
+      const std::string_view cell = row[column.position];
+      const bool gap = meansMissing(cell) || reading_.writer.isMarker(cell);
+      const bool zero =
+          !gap && (cell == "0" || ((cell[0] == '0' || cell[0] == '-') && parseNumber(cell) == 0.0));
+      isZero_.push_back(zero);
+      gaps_ += gap && column.inTable ? 1 : 0;
+      zeros_ += zero ? 1 : 0;
+      if (gap || zero) continue;
+      signed_ = signed_ || cell[0] == '-';
+      add(row.line, rows_.back(), column, cell);
+    }
+  }
+
+  const TableReading& reading_;
+  bool byUser_;
+  int ids_;
+  std::vector<Column> columns_;
+  std::vector<Line> rows_;
+  std::vector<bool> isZero_;
+  std::int64_t zeros_ = 0;
+  std::int64_t gaps_ = 0;
+  bool signed_ = false;
+};
+
+QString describeReading(const TableTraits& traits, const TablePlan& plan) {
+  QStringList parts{traits.format};
+  if (!traits.encoding.isEmpty()) parts << traits.encoding;
+  if (plan.layout == Layout::List) {
+    QStringList roles;
+    const QStringList words{"user", "item", "value", "time", "title"};
+    for (int role = 0; role < kRoleCount; ++role) {
+      if (plan.columns[role] != kNoColumn)
+        roles << words[role] + " from " + plan.columnLabel(plan.columns[role]);
+    }
+    return parts.join(", ") + "; " + roles.join(", ");
+  }
+  return parts.join(", ") + (plan.layout == Layout::Adjacency ? "; a user and that user's items on each line"
+                             : plan.layout == Layout::UsersByItems
+                                 ? "; a row for each user and a column for each item"
+                                 : "; a row for each item and a column for each user");
+}
+
+}  // namespace
+
+Listing readListing(const Input& input, const ImportOptions& options, const Progress& progress) {
+  TableSample table(input, options, progress);
+  TablePlan plan;
+  planTable(table, options, plan);
+  ListingWriter writer(table, plan, options);
+  const TableReading reading{table, plan, options, progress, writer};
+  QString ratingsProblem;
+  if (plan.isWide()) {
+    ratingsProblem = WideReader(reading).read();
+  } else if (plan.layout == Layout::Adjacency) {
+    readAdjacency(reading);
+  } else {
+    readList(reading);
+  }
+  Listing listing = std::move(writer).finish();
+  listing.ratingsProblem = ratingsProblem;
+  listing.summary.format = describeReading(table.traits(), plan);
+  if (listing.entries.empty()) {
+    throw Error(QString("%1 has no row with a user, an item and a usable value. It was read as %2.")
+                    .arg(table.label(), listing.summary.format));
+  }
+  return listing;
+}
+
+}  // namespace asnmf

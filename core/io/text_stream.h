@@ -1,0 +1,52 @@
+#pragma once
+
+#include <QStringDecoder>
+#include <QStringEncoder>
+
+#include <string>
+
+#include "core/io/byte_stream.h"
+
+namespace asnmf {
+
+// An input as UTF-8 in which every line ends with \n. A byte that its encoding cannot explain is an
+// ImportQuestion, never a replacement character, which could merge two ids.
+class TextStream {
+ public:
+  // An empty `encoding` is worked out from the bytes.
+  TextStream(const Input& input, const QString& encoding, const Progress& progress);
+
+  // The next piece, valid until the next call; empty at the end. Use either this or nextLine().
+  std::string_view read();
+
+  // The line is valid until the next call.
+  bool nextLine(std::string_view& line);
+  std::int64_t lineNumber() const { return lineNumber_; }
+
+  // Empty while all text so far has been ASCII.
+  const QString& encoding() const { return encoding_; }
+
+ private:
+  void startDecoding(const QString& encoding);
+  void decodePiece(bool atEnd);
+  void unifyLineEnds();
+
+  QString label_;
+  ByteStream bytes_;
+  QString encoding_;
+  std::optional<QStringDecoder> decoder_;
+  QStringEncoder toUtf8_{QStringEncoder::Utf8};
+  std::string piece_;
+  bool started_ = false;
+  bool ended_ = false;
+  bool afterCarriageReturn_ = false;
+
+  std::string_view unread_;
+  std::string longLine_;
+  std::int64_t lineNumber_ = 0;
+};
+
+// Throws the refusal of a line, record or row that passes kMaxLineBytes.
+[[noreturn]] void refuseLongLine(const QString& label, std::int64_t line);
+
+}  // namespace asnmf
