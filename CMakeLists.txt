@@ -32,6 +32,8 @@ function(asnmf_add_sources target folder)
   endforeach()
   target_sources(${target} PRIVATE ${sources})
   set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
+  # CMake 3.25 otherwise does not run moc for a header that is new since the last build.
+  file(REMOVE ${CMAKE_CURRENT_BINARY_DIR}/${target}_autogen/timestamp)
 endfunction()
 
 add_subdirectory(core)

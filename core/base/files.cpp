@@ -21,6 +21,13 @@ void writeFileAtomically(const QString& path, const QByteArray& content) {
   writeFileAtomically(path, [&](QIODevice& file) { file.write(content); });
 }
 
+QString unusedPath(const QString& parent, const QString& name) {
+  const QString plain = QDir(parent).filePath(name);
+  QString path = plain;
+  for (int number = 2; QFileInfo::exists(path); ++number) path = plain + '-' + QString::number(number);
+  return path;
+}
+
 QByteArray readWholeFile(const QString& path) {
   QFile file(path);
   if (!file.open(QIODevice::ReadOnly))

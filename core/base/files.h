@@ -13,6 +13,9 @@ namespace asnmf {
 void writeFileAtomically(const QString& path, const std::function<void(QIODevice&)>& write);
 void writeFileAtomically(const QString& path, const QByteArray& content);
 
+// `parent`/`name`, numbered if that is taken.
+QString unusedPath(const QString& parent, const QString& name);
+
 // These throw Error.
 QByteArray readWholeFile(const QString& path);
 void createFolder(const QString& path);

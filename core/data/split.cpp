@@ -82,10 +82,6 @@ void leaveLast(const Dataset& dataset, const SplitSpec& spec, std::vector<Part>&
 }
 
 void takeGiven(const Dataset& dataset, Task task, std::vector<Part>& parts) {
-  if (dataset.inTestFile.empty()) {
-    throw Error(QString("The given split needs a test file, and %1 has none. Name one with --test.")
-                    .arg(dataset.name));
-  }
   for (std::int64_t entry = 0; entry < dataset.pairs.entries(); ++entry) {
     if (counts(dataset, task, entry))
       parts[entry] = dataset.inTestFile[entry] != 0 ? Part::Test : Part::Train;
@@ -94,9 +90,18 @@ void takeGiven(const Dataset& dataset, Task task, std::vector<Part>& parts) {
 
 }  // namespace
 
+void requireSplittable(const Dataset& dataset, Task task, SplitKind kind) {
+  requireTask(dataset, task);
+  if (kind == SplitKind::Time || kind == SplitKind::LeaveLast) requireTimes(dataset, task);
+  if (kind == SplitKind::Given && dataset.inTestFile.empty()) {
+    throw Error(QString("The given split needs a test file, and %1 has none. Name one with --test, or in the "
+                        "import options.")
+                    .arg(dataset.name));
+  }
+}
+
 Split makeSplit(const Dataset& dataset, const SplitSpec& spec, const Progress& progress) {
-  requireTask(dataset, spec.task);
-  if (spec.kind == SplitKind::Time || spec.kind == SplitKind::LeaveLast) requireTimes(dataset, spec.task);
+  requireSplittable(dataset, spec.task, spec.kind);
 
   std::vector<Part> parts(dataset.pairs.entries(), Part::None);
   if (usesRate(spec.kind)) {

@@ -32,7 +32,10 @@ struct Split {
   std::size_t bytes() const { return train.bytes() + test.bytes() + sharedTest.bytes(); }
 };
 
-// Throws Error when the dataset lacks what the split needs, or either part would be empty.
+// Throws Error when the dataset lacks the values, times or test file that the task and split need.
+void requireSplittable(const Dataset& dataset, Task task, SplitKind kind);
+
+// Also throws Error when either part would be empty.
 Split makeSplit(const Dataset& dataset, const SplitSpec& spec, const Progress& progress = {});
 
 // Holds out a random 10% of a training part as `test`, for choosing settings.

@@ -23,6 +23,12 @@ class Cache {
     return value;
   }
 
+  // Null when it is not there.
+  template <class Value>
+  std::shared_ptr<const Value> peek(std::uint64_t key) {
+    return std::static_pointer_cast<const Value>(find(key));
+  }
+
   std::size_t bytes() const;
 
  private:

@@ -28,8 +28,17 @@ struct Document {
   View view;
   std::vector<DatasetResults> results;  // Parallel to study.data.
 
+  // Throws Error, naming the first value that is out of range.
+  void validate() const;
   // Call after changing `study`.
   void alignResults();
+  void removeDataset(int dataset);
+  // Numbers datasets of one name, such as a/ratings.csv and b/ratings.csv, so that their rows and files
+  // differ.
+  void nameDatasetsApart();
+
+  // The cells that the sliders point at.
+  Group shownGroup() const { return {study.shownRate(), study.chartRank}; }
 };
 
 }  // namespace asnmf

@@ -15,9 +15,6 @@
 namespace asnmf {
 namespace {
 
-constexpr int kMostRepeats = 1000;
-constexpr int kLargestSeed = 2'000'000'000;
-
 std::vector<int> sortedWith(const std::vector<int>& values, int extra) {
   std::set<int> all(values.begin(), values.end());
   all.insert(extra);
@@ -38,13 +35,8 @@ void requireWithin(const std::vector<int>& values, int lowest, int highest, cons
 }
 
 void validateSettings(const Model& model, const Settings& chosen) {
-  const std::vector<SettingSpec>& specs = model.settingSpecs();
   for (auto setting = chosen.begin(); setting != chosen.end(); ++setting) {
-    const auto spec = std::ranges::find(specs, setting.key(), &SettingSpec::name);
-    if (spec == specs.end()) {
-      throw Error(QString("%1 has no setting called \"%2\".").arg(model.identity().name, setting.key()));
-    }
-    parseSetting(*spec, setting.value().toString());
+    parseSetting(settingNamed(model, setting.key()), setting.value().toString());
   }
 }
 
@@ -86,6 +78,11 @@ std::vector<int> Study::seeds() const {
   std::vector<int> result(repeats);
   std::iota(result.begin(), result.end(), seed);
   return result;
+}
+
+void Study::showRank(int rank) {
+  if (ranks.size() == 1) ranks = {rank};
+  chartRank = rank;
 }
 
 QStringList Study::builtInModels() const {
@@ -161,6 +158,16 @@ std::uint64_t Study::cellFingerprint(int dataset, std::uint64_t contentHash, con
     fingerprint = keyOf(fingerprint, hashOf(scores->path.toUtf8()), scores->topLists);
   }
   return fingerprint;
+}
+
+const SettingSpec& settingNamed(const Model& model, const QString& name) {
+  QStringList known;
+  for (const SettingSpec& spec : model.settingSpecs()) {
+    if (spec.name == name) return spec;
+    known.append(spec.name);
+  }
+  throw Error(QString("%1 has no setting called \"%2\". It has %3.")
+                  .arg(model.identity().name, name, known.isEmpty() ? "none" : joinWithAnd(known)));
 }
 
 QString modelLabel(const QString& model) {

@@ -8,6 +8,9 @@
 
 namespace asnmf {
 
+inline constexpr int kMostRepeats = 1000;
+inline constexpr int kLargestSeed = 2'000'000'000;
+
 // The scores of somebody's own model, for one split.
 struct OutsideScores {
   QString name;
@@ -61,6 +64,8 @@ struct Study {
   std::vector<int> allRanks() const;
   int shownRate() const { return usesRate(split) ? chartRate : 0; }
   std::vector<int> seeds() const;
+  // Moves the rank slider: a study of one rank follows it, and a study of several keeps them.
+  void showRank(int rank);
 
   // The built-in models that serve the task.
   QStringList builtInModels() const;
@@ -81,6 +86,9 @@ struct Study {
   // The same for its evaluation.
   std::uint64_t cellFingerprint(int dataset, std::uint64_t contentHash, const CellKey& key) const;
 };
+
+// Throws Error, listing the model's settings.
+const SettingSpec& settingNamed(const Model& model, const QString& name);
 
 // For built-in and outside models alike.
 QString modelLabel(const QString& model);

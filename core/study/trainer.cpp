@@ -1,12 +1,11 @@
 #include "core/study/trainer.h"
 
-#include <QElapsedTimer>
-
 #include <unistd.h>
 
 #include <algorithm>
 
 #include "core/base/random.h"
+#include "core/base/stopwatch.h"
 #include "core/base/text.h"
 
 namespace asnmf {
@@ -38,10 +37,9 @@ Trained trainModel(const Study& study, const CellKey& key, const TrainingData& d
   for (const Trial& trial : trained.trials) {
     if (trial.chosen) options.settings = trial.settings;
   }
-  QElapsedTimer timer;
-  timer.start();
+  const Stopwatch stopwatch;
   trained.fit = model.fit(data, options, progress);
-  trained.seconds = static_cast<double>(timer.nsecsElapsed()) * 1e-9;
+  trained.seconds = stopwatch.seconds();
   return trained;
 }
 

@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "core/evaluation/evaluate.h"
+#include "core/study/study.h"
 
 namespace asnmf {
 namespace {
@@ -43,12 +44,8 @@ class Search {
   }
 
  private:
-  const SettingSpec& specOf(const QString& name) const {
-    return *std::ranges::find(model_.settingSpecs(), name, &SettingSpec::name);
-  }
-
   double limited(const QString& name, double value) const {
-    const SettingSpec& spec = specOf(name);
+    const SettingSpec& spec = settingNamed(model_, name);
     const double rounded = spec.kind == SettingSpec::Kind::Integer
                                ? std::round(value)
                                : QString::number(value, 'g', 3).toDouble();
@@ -91,17 +88,20 @@ class Search {
     return true;
   }
 
-  // Allows twice the default iterations, validates six times on the way, and stops at the first decline.
+  // Allows twice the default iterations, validates six times on the way, and stops after two checks without a
+  // gain.
   Trial fitWithEarlyStopping(const Settings& settings) const {
     FitOptions options{options_.rank, options_.seed, settings};
     std::optional<Trial> best;
+    int checksWithoutGain = 0;
     if (settings.contains(kIterations) && !options_.settings.contains(kIterations)) {
       const double most = limited(kIterations, 2 * settings[kIterations].toDouble());
       options.settings[kIterations] = most;
       options.onIteration = [&, every = std::max(1, static_cast<int>(most) / 6)](const Iteration& iteration) {
         if (iteration.number % every != 0) return true;
         const double score = validationScore(validation_, iteration.snapshot(), progress_.silent());
-        if (best && !isBetter(score, best->score)) return false;
+        if (best && !isBetter(score, best->score)) return ++checksWithoutGain < 2;
+        checksWithoutGain = 0;
         best = Trial{settings, score};
         best->settings[kIterations] = static_cast<double>(iteration.number);
         return true;

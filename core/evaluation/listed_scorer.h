@@ -1,0 +1,26 @@
+#pragma once
+
+#include "core/evaluation/scorer.h"
+
+namespace asnmf {
+
+// A model known only by a table of scores.
+class ListedScorer : public Scorer {
+ public:
+  // `scores` is users × items. With `topLists`, a user's unlisted items are known to rank below the listed
+  // ones. Without, a ranking is known only for a user who has a score for every candidate: a table of test
+  // items and sampled negatives would otherwise pass for a very good top list.
+  ListedScorer(const TrainingData& data, SparseMatrix scores, bool topLists)
+      : data_(data), scores_(std::move(scores)), topLists_(topLists) {}
+
+  void score(Index user, std::span<const Index> items, std::span<float> scores) const override;
+  void topLists(std::span<const TopListRequest> requests, const TakeList& take,
+                const Progress& progress) const override;
+
+ private:
+  const TrainingData& data_;
+  SparseMatrix scores_;
+  bool topLists_;
+};
+
+}  // namespace asnmf

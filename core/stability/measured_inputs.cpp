@@ -1,0 +1,47 @@
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "core/models/sample_loss.h"
+#include "core/stability/bounds.h"
+
+namespace asnmf {
+namespace {
+
+double largestSquaredRowNorm(const SparseMatrix& matrix) {
+  double largest = 0;
+  for (Index row = 0; row < matrix.rows(); ++row) {
+    double squares = 0;
+    for (const double value : matrix.row(row).values) squares += value * value;
+    largest = std::max(largest, squares);
+  }
+  return largest;
+}
+
+int countLiveColumns(const Matrix& basis) {
+  int live = 0;
+  for (int column = 0; column < basis.columns(); ++column) {
+    Index row = 0;
+    while (row < basis.rows() && basis(row, column) == 0) ++row;
+    live += row < basis.rows() ? 1 : 0;
+  }
+  return live;
+}
+
+}  // namespace
+
+BoundInputs measureBoundInputs(const TrainingData& data, const Fit& fit, const Progress& progress) {
+  const std::vector<double> losses = sampleLosses(fit, data.byItem, progress);
+  BoundInputs inputs;
+  inputs.maxLoss = largestSquaredRowNorm(data.byItem);
+  inputs.normX = std::sqrt(inputs.maxLoss);
+  inputs.rank = fit.users.columns();
+  // Each column scaled to length 1 adds 1 to the squared Frobenius norm.
+  inputs.normU = std::sqrt(countLiveColumns(fit.users));
+  inputs.users = data.byUser.nonEmptyRows();
+  inputs.items = data.byItem.nonEmptyRows();
+  inputs.risk = std::accumulate(losses.begin(), losses.end(), 0.0) / inputs.items;
+  return inputs;
+}
+
+}  // namespace asnmf

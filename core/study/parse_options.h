@@ -1,0 +1,18 @@
+#pragma once
+
+#include "core/study/study.h"
+
+namespace asnmf {
+
+// What people type to describe a study, in the window or on the command line. These throw Error.
+
+// "60, 70,80": ascending and without repeats. `what` is for the message.
+std::vector<int> parseWholeNumbers(const QString& text, const QString& what);
+
+// "wmf.iterations=10"
+void applySetting(Study& study, const QString& assignment);
+
+// "Name=scores-{rate}-{seed}.csv": one entry for each split of the study that has such a file.
+void addOutsideModel(Study& study, const QString& assignment, bool topLists);
+
+}  // namespace asnmf

@@ -1,0 +1,125 @@
+#include "core/study/split_files.h"
+
+#include <QDir>
+
+#include <array>
+#include <charconv>
+
+#include "core/base/files.h"
+#include "core/base/text.h"
+#include "core/evaluation/fit_scorer.h"
+#include "core/evaluation/protocols.h"
+#include "core/report/csv.h"
+
+namespace asnmf {
+namespace {
+
+// About 2 GB of text.
+constexpr std::int64_t kMostScoreRows = 60'000'000;
+
+// The shortest text that reads back as the same float, so that 4.1 is not written as 4.099999904632568.
+double asWritten(float value) {
+  std::array<char, 32> text{};
+  const char* end = std::to_chars(text.begin(), text.end(), value).ptr;
+  double widened = 0;
+  std::from_chars(text.data(), end, widened);
+  return widened;
+}
+
+void writePairs(const Dataset& dataset, const SparseMatrix& part, Task task, const QString& path,
+                const Progress& progress) {
+  CsvWriter csv({"user", "item", "value"});
+  for (Index user = 0; user < part.rows(); ++user) {
+    progress.check();
+    const QString id = dataset.users.text(user);
+    // Values come from the dataset, since training ratings are shifted.
+    const SparseRow listed = dataset.pairs.row(user);
+    for (Index j = 0; j < listed.size(); ++j) {
+      if (!part.row(user).contains(listed.indices[j])) continue;
+      csv.text(id).text(dataset.items.text(listed.indices[j]));
+      csv.number(task == Task::Ranking ? 1 : asWritten(listed.values[j])).endRow();
+    }
+  }
+  writeFileAtomically(path, csv.bytes());
+}
+
+void writeNegatives(const Dataset& dataset, const Split& split, const QString& path,
+                    const Progress& progress) {
+  CsvWriter csv({"user", "item"});
+  for (const Index user : scoredUsers(split)) {
+    progress.check();
+    const QString id = dataset.users.text(user);
+    for (const Index item : sampledNegatives(split, user))
+      csv.text(id).text(dataset.items.text(item)).endRow();
+  }
+  writeFileAtomically(path, csv.bytes());
+}
+
+std::vector<Index> itemsToScore(const Split& split, Index user) {
+  const SparseRow tested = split.test.row(user);
+  if (split.train.task == Task::Ratings) return {tested.indices.begin(), tested.indices.end()};
+  const SparseRow trained = split.train.byUser.row(user);
+  std::vector<Index> items;
+  if (tested.empty() || trained.empty()) return items;
+  for (Index item = 0; item < split.train.items(); ++item) {
+    if (!trained.contains(item)) items.push_back(item);
+  }
+  return items;
+}
+
+}  // namespace
+
+QString splitStem(int rate, int seed) {
+  return (rate > 0 ? QString("rate%1-").arg(rate) : QString()) + QString("seed%1").arg(seed);
+}
+
+void writeSplitFiles(const Study& study, const Dataset& dataset, Trainer& trainer, const QString& folder,
+                     const Progress& progress) {
+  createFolder(folder);
+  CsvWriter items({"item"});
+  for (Index item = 0; item < dataset.items.size(); ++item) items.text(dataset.items.text(item)).endRow();
+  writeFileAtomically(QDir(folder).filePath("items.csv"), items.bytes());
+
+  std::int64_t done = 0;
+  for (const int rate : study.allRates()) {
+    for (const int seed : study.seeds()) {
+      const QString stem = splitStem(rate, seed);
+      progress.report("Writing the split " + stem, done++, std::ssize(study.allRates()) * study.repeats);
+      const auto path = [&](const char* part) {
+        return QDir(folder).filePath(QString("%1-%2.csv").arg(part, stem));
+      };
+      const auto split = trainer.split(dataset, study.splitSpec(rate, seed), progress);
+      writePairs(dataset, split->train.byUser, study.task, path("train"), progress);
+      writePairs(dataset, split->test, study.task, path("test"), progress);
+      if (study.task == Task::Ranking) writeNegatives(dataset, *split, path("negatives"), progress);
+    }
+  }
+}
+
+void writeScoreFile(const Study& study, const Dataset& dataset, const CellKey& key, Trainer& trainer,
+                    const QString& path, const Progress& progress) {
+  const std::int64_t rows = std::int64_t{dataset.users.size()} * dataset.items.size();
+  if (study.task == Task::Ranking && rows > kMostScoreRows) {
+    throw Error(QString("Every score of %1 would take %2 rows, and the limit is %3.")
+                    .arg(dataset.name, formatCount(rows), formatCount(kMostScoreRows)));
+  }
+  progress.report(
+      QString("Scoring the split %1 with %2").arg(splitStem(key.rate, key.seed), modelLabel(key.model)));
+  const auto split = trainer.split(dataset, study.splitSpec(key.rate, key.seed), progress);
+  const auto trained = trainer.fit(dataset, study, key, progress.silent());
+  const FitScorer scorer(split->train, trained->fit);
+  CsvWriter csv({"user", "item", "score"});
+  for (Index user = 0; user < dataset.users.size(); ++user) {
+    progress.check();
+    const std::vector<Index> items = itemsToScore(*split, user);
+    std::vector<float> scores(items.size());
+    scorer.score(user, items, scores);
+    const QString id = dataset.users.text(user);
+    for (std::size_t j = 0; j < items.size(); ++j) {
+      csv.text(id).text(dataset.items.text(items[j])).number(asWritten(scores[j])).endRow();
+    }
+  }
+  writeFileAtomically(path, csv.bytes());
+}
+
+}  // namespace asnmf

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "core/study/trainer.h"
+
+namespace asnmf {
+
+// "rate80-seed0", or "seed0" for a split without a rate.
+QString splitStem(int rate, int seed);
+
+// For training one's own model: items.csv, and train-, test- and (for ranking) negatives-<stem>.csv for each
+// rate and seed of the study.
+void writeSplitFiles(const Study& study, const Dataset& dataset, Trainer& trainer, const QString& folder,
+                     const Progress& progress);
+
+// A built-in model's user,item,score rows for one split: all that evaluation looks at, so that they get the
+// same metrics when read back.
+void writeScoreFile(const Study& study, const Dataset& dataset, const CellKey& key, Trainer& trainer,
+                    const QString& path, const Progress& progress);
+
+}  // namespace asnmf

@@ -1,0 +1,208 @@
+#include "core/study/study_file.h"
+
+#include <QDir>
+#include <QJsonDocument>
+
+#include "core/base/files.h"
+#include "core/base/json.h"
+#include "core/base/version.h"
+#include "core/study/results_json.h"
+
+namespace asnmf {
+namespace {
+
+const QString kFormatName = "asnmf-study";
+
+using PathMap = std::function<QString(const QString&)>;
+
+DataSource withPaths(DataSource source, const PathMap& map) {
+  if (source.path != kSamplePath) source.path = map(source.path);
+  for (QString* path : {&source.testPath, &source.import.titlesPath}) {
+    if (!path->isEmpty() && *path != kNone) *path = map(*path);
+  }
+  return source;
+}
+
+Study withPaths(Study study, const PathMap& map) {
+  for (DataSource& source : study.data) source = withPaths(source, map);
+  for (OutsideScores& scores : study.outside) scores.path = map(scores.path);
+  return study;
+}
+
+QJsonObject studyToJson(const Study& study) {
+  const auto source = [](const DataSource& entry) {
+    return QJsonObject{{"path", entry.path}, {"test_path", entry.testPath}, {"import", toJson(entry.import)}};
+  };
+  const auto outside = [](const OutsideScores& entry) {
+    return QJsonObject{{"name", entry.name},
+                       {"path", entry.path},
+                       {"dataset", entry.dataset},
+                       {"task", nameOf(entry.split.task)},
+                       {"split", nameOf(entry.split.kind)},
+                       {"rate", entry.split.rate},
+                       {"seed", static_cast<int>(entry.split.seed)},
+                       {"top_lists", entry.topLists}};
+  };
+  QJsonObject settings;
+  for (const auto& [model, chosen] : study.settings) settings[model] = QJsonObject::fromVariantMap(chosen);
+  return {{"data", json::arrayOf(study.data, source)},
+          {"task", nameOf(study.task)},
+          {"split", nameOf(study.split)},
+          {"models", QJsonArray::fromStringList(study.models)},
+          {"rates", json::arrayOf(study.rates)},
+          {"ranks", json::arrayOf(study.ranks)},
+          {"ks", json::arrayOf(study.ks)},
+          {"chart_rate", study.chartRate},
+          {"chart_rank", study.chartRank},
+          {"seed", study.seed},
+          {"repeats", study.repeats},
+          {"tune", study.tune},
+          {"settings", settings},
+          {"outside", json::arrayOf(study.outside, outside)}};
+}
+
+Study studyOf(const QJsonObject& saved) {
+  Study study;
+  study.data = json::list(saved, "data", [](const QJsonObject& entry) {
+    return DataSource{json::text(entry, "path"), json::text(entry, "test_path"),
+                      importOptionsFromJson(json::object(entry, "import"))};
+  });
+  study.task = parseName<Task>(json::text(saved, "task"), "task");
+  study.split = parseName<SplitKind>(json::text(saved, "split"), "split");
+  study.models = json::texts(saved, "models");
+  study.rates = json::integers(saved, "rates");
+  study.ranks = json::integers(saved, "ranks");
+  study.ks = json::integers(saved, "ks");
+  study.chartRate = json::integer(saved, "chart_rate");
+  study.chartRank = json::integer(saved, "chart_rank");
+  study.seed = json::integer(saved, "seed");
+  study.repeats = json::integer(saved, "repeats");
+  study.tune = json::flag(saved, "tune");
+  const QJsonObject settings = json::object(saved, "settings");
+  for (const QString& model : settings.keys())
+    study.settings[model] = settingsFromJson(json::object(settings, model));
+  study.outside = json::list(saved, "outside", [](const QJsonObject& entry) {
+    const SplitSpec split{parseName<Task>(json::text(entry, "task"), "task"),
+                          parseName<SplitKind>(json::text(entry, "split"), "split"),
+                          json::integer(entry, "rate"),
+                          static_cast<std::uint64_t>(json::count(entry, "seed"))};
+    return OutsideScores{json::text(entry, "name"), json::text(entry, "path"),
+                         json::integer(entry, "dataset"), split, json::flag(entry, "top_lists")};
+  });
+  return study;
+}
+
+QJsonObject viewToJson(const View& view) {
+  QJsonObject titles;
+  for (auto title = view.titles.begin(); title != view.titles.end(); ++title)
+    titles[title.key()] = title.value();
+  return {{"dataset", view.dataset},
+          {"metric", nameOf(view.metric)},
+          {"protocol", nameOf(view.protocol)},
+          {"k", view.k},
+          {"line", nameOf(view.line)},
+          {"norm_x", json::orNull(view.whatIf.normX)},
+          {"norm_u", json::orNull(view.whatIf.normU)},
+          {"delta", view.whatIf.delta},
+          {"width_mm", view.style.widthMm},
+          {"height_mm", view.style.heightMm},
+          {"dpi", view.style.dpi},
+          {"font_points", view.style.fontPoints},
+          {"hatched", view.style.hatched},
+          {"titles", titles}};
+}
+
+View viewOf(const QJsonObject& saved) {
+  View view{json::integer(saved, "dataset"),
+            parseName<Metric>(json::text(saved, "metric"), "metric"),
+            parseName<Protocol>(json::text(saved, "protocol"), "protocol"),
+            json::integer(saved, "k"),
+            parseName<LineKind>(json::text(saved, "line"), "line"),
+            {json::numberOrNull(saved, "norm_x"), json::numberOrNull(saved, "norm_u"),
+             json::number(saved, "delta")},
+            {json::number(saved, "width_mm"), json::number(saved, "height_mm"), json::integer(saved, "dpi"),
+             json::number(saved, "font_points"), json::flag(saved, "hatched")},
+            {}};
+  const QJsonObject titles = json::object(saved, "titles");
+  for (const QString& figure : titles.keys()) view.titles[figure] = json::text(titles, figure);
+  return view;
+}
+
+Document documentOf(const QJsonObject& saved, const QDir& folder) {
+  Document document;
+  document.study = withPaths(studyOf(json::object(saved, "study")), [&](const QString& path) {
+    return QDir::cleanPath(folder.absoluteFilePath(path));
+  });
+  document.view = viewOf(json::object(saved, "view"));
+  document.validate();
+  int dataset = 0;
+  document.results = json::list(saved, "results", [&](const QJsonObject& entry) {
+    return resultsFromJson(entry, document.study, dataset++);
+  });
+  if (document.results.size() != document.study.data.size())
+    throw Error("Its results do not match its datasets.");
+  return document;
+}
+
+}  // namespace
+
+bool isStudyPath(const QString& path) {
+  return path.endsWith(".asnmf", Qt::CaseInsensitive);
+}
+
+DataSource absoluteSource(DataSource source) {
+  return withPaths(std::move(source),
+                   [](const QString& path) { return QDir::cleanPath(QDir().absoluteFilePath(path)); });
+}
+
+DataSource relocated(const DataSource& source, const QString& file) {
+  const QFileInfo old(source.path);
+  const QFileInfo found(file);
+  const bool isInsideIt = found.fileName() != old.fileName() && found.dir().dirName() == old.fileName();
+  const QFileInfo moved(isInsideIt ? found.path() : file);
+  return withPaths(source, [&](const QString& path) {
+    if (path == source.path) return moved.filePath();
+    return QFileInfo::exists(path) ? path
+                                   : QDir::cleanPath(moved.dir().filePath(old.dir().relativeFilePath(path)));
+  });
+}
+
+void saveStudy(const Document& document, const QString& path) {
+  const QDir folder = QFileInfo(path).absoluteDir();
+  const Study relative = withPaths(document.study, [&](const QString& file) {
+    const QString fromStudy = folder.relativeFilePath(file);
+    return fromStudy == kSamplePath ? "./" + fromStudy : fromStudy;
+  });
+  const QJsonObject saved{{"format", kFormatName},
+                          {"format_version", kStudyFormatVersion},
+                          {"program_version", programVersion()},
+                          {"study", studyToJson(relative)},
+                          {"view", viewToJson(document.view)},
+                          {"results", json::arrayOf(document.results, [](const DatasetResults& results) {
+                             return toJson(results);
+                           })}};
+  writeFileAtomically(path, QJsonDocument(saved).toJson(QJsonDocument::Compact) + '\n');
+}
+
+Document openStudy(const QString& path) {
+  QJsonParseError syntax{};
+  const QJsonObject saved = QJsonDocument::fromJson(readWholeFile(path), &syntax).object();
+  if (syntax.error != QJsonParseError::NoError) {
+    throw Error(QString("%1 is damaged, or is no study: %2 at byte %3.")
+                    .arg(path, syntax.errorString(), QString::number(syntax.offset)));
+  }
+  if (saved["format"] != kFormatName) throw Error(QString("%1 is not an asnmf study.").arg(path));
+  if (saved["format_version"].toDouble() > kStudyFormatVersion) {
+    throw Error(
+        QString("%1 was saved by a newer asnmf (%2) than this one (%3). Update the program to open it.")
+            .arg(path, saved["program_version"].toString(), programVersion()));
+  }
+  try {
+    json::integer(saved, "format_version");
+    return documentOf(saved, QFileInfo(path).absoluteDir());
+  } catch (const Error& error) {
+    throw Error(QString("%1 is damaged. %2").arg(path, error.message()));
+  }
+}
+
+}  // namespace asnmf

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "core/study/document.h"
+
+namespace asnmf {
+
+// Raise it with any change that an older release could not read, add a migration, and keep a fixture.
+inline constexpr int kStudyFormatVersion = 1;
+
+bool isStudyPath(const QString& path);
+
+// Paths are absolute in a Document and relative to the study in its file. Both throw Error.
+void saveStudy(const Document& document, const QString& path);
+Document openStudy(const QString& path);
+
+// With absolute paths, which stay right whatever the working folder is.
+DataSource absoluteSource(DataSource source);
+
+// `source` after the user found its data at `file`, which may lie inside a folder of the old name. A missing
+// test file or table of titles is taken to have moved along.
+DataSource relocated(const DataSource& source, const QString& file);
+
+}  // namespace asnmf

@@ -1,0 +1,141 @@
+#include "core/evaluation/protocols.h"
+
+#include <set>
+
+#include "core/base/random.h"
+#include "core/data/synthetic.h"
+#include "core/evaluation/evaluate.h"
+#include "core/evaluation/listed_scorer.h"
+#include "tests/support/test_main.h"
+
+namespace asnmf {
+
+class ProtocolsTest : public QObject {
+  Q_OBJECT
+
+  using Rows = std::vector<std::map<Index, float>>;
+
+  static SparseMatrix matrixOf(Index columns, const Rows& rows) {
+    SparseMatrix matrix;
+    matrix.columns = columns;
+    for (const auto& row : rows) {
+      for (const auto& [column, value] : row) matrix.append(column, value);
+      matrix.endRow();
+    }
+    return matrix;
+  }
+
+  static Split splitOf(Index items, const Rows& train, const Rows& test, Task task = Task::Ranking) {
+    Dataset ids;
+    ids.users = IdTable::numbered(static_cast<Index>(train.size()));
+    ids.items = IdTable::numbered(items);
+    return {{task}, TrainingData::from(ids, task, matrixOf(items, train)), matrixOf(items, test), {}};
+  }
+
+  // Every user gets the same scores.
+  static Fit fitOf(Index users, Index items, const std::function<double(Index)>& score) {
+    Fit fit{Matrix(users, 1), Matrix(items, 1), {}};
+    for (Index user = 0; user < users; ++user) fit.users(user, 0) = 1;
+    for (Index item = 0; item < items; ++item) fit.items(item, 0) = static_cast<float>(score(item));
+    return fit;
+  }
+
+  static Fit byId(Index users, Index items) {
+    return fitOf(users, items, [](Index item) { return -item; });
+  }
+
+  static bool near(double value, double expected) { return std::abs(value - expected) < 1e-7; }
+
+ private Q_SLOTS:
+  void fullMetricsMatchWorkedValues() {
+    // Item 0 is hidden, so items 2 and 4 stand at positions 2 and 4.
+    const Split split = splitOf(10, {{{0, 1}}}, {{{2, 1}, {4, 1}, {9, 1}}});
+    const Scores scores = evaluate(split, byId(1, 10), {1, 2, 5, 1000});
+    QVERIFY(near(scores.at({Protocol::Full, Metric::Ndcg, 5}).value, 0.4981893));
+    QVERIFY(near(scores.at({Protocol::Full, Metric::Ndcg, 2}).value, 0.3868528));
+    QCOMPARE(scores.at({Protocol::Full, Metric::Recall, 5}).value, 2.0 / 3);
+    QCOMPARE(scores.at({Protocol::Full, Metric::Recall, 1000}).value, 1.0);
+    QCOMPARE(scores.at({Protocol::Full, Metric::HitRate, 1}).value, 0.0);
+    QCOMPARE(scores.at({Protocol::Full, Metric::HitRate, 2}).value, 1.0);
+  }
+
+  void sampledMetricsAverageWithinAUserFirst() {
+    // All untouched items are negatives here. The first user's test items have 1, 2 and 6 ahead; the second's
+    // none.
+    const Split split = splitOf(10, {{{0, 1}}, {{5, 1}}}, {{{2, 1}, {4, 1}, {9, 1}}, {{0, 1}}});
+    const Scores scores = evaluate(split, byId(2, 10), {3});
+    QCOMPARE(scores.at({Protocol::Sampled, Metric::HitRate, 3}).value, (2.0 / 3 + 1) / 2);
+    QCOMPARE(scores.at({Protocol::Sampled, Metric::Ndcg, 3}).value, ((1 / std::log2(3.0) + 0.5) / 3 + 1) / 2);
+  }
+
+  void fullSharedHidesTheOtherTestItems() {
+    Split split = splitOf(10, {{{0, 1}}}, {{{1, 1}, {2, 1}, {4, 1}}});
+    split.sharedTest = matrixOf(10, {{{4, 1}}});
+    // The candidates start 3, 4.
+    const Scores scores = evaluate(split, byId(1, 10), {1, 2});
+    QCOMPARE(scores.at({Protocol::FullShared, Metric::HitRate, 1}).value, 0.0);
+    QCOMPARE(scores.at({Protocol::FullShared, Metric::Ndcg, 2}).value, 1 / std::log2(3.0));
+  }
+
+  void onlyUsersWithBothPartsAreScored() {
+    const Split split = splitOf(4, {{{0, 1}}, {}, {{1, 1}}}, {{{1, 1}}, {{2, 1}}, {}});
+    for (const auto& [measure, score] : evaluate(split, byId(3, 4), {2})) QCOMPARE(score.usersScored, 1);
+    const Split nobody = splitOf(4, {{{0, 1}}, {}}, {{}, {{2, 1}}});
+    QVERIFY(test::errorOf([&] { evaluate(nobody, byId(2, 4), {2}); }).contains("No user has both"));
+  }
+
+  void chanceIsATenthAndTiesGetNothing() {
+    const DatasetPtr data = makeSynthetic({.users = 2000, .items = 3000, .structureless = true});
+    const Split split = makeSplit(*data, {});
+    const Measure accuracy{Protocol::Sampled, Metric::HitRate, 10};
+    const Fit random = fitOf(2000, 3000, [](Index item) { return Random(keyOf(item)).uniform(); });
+    QVERIFY(std::abs(evaluate(split, random, {10}).at(accuracy).value - 0.1) < 0.01);
+    QCOMPARE(evaluate(split, fitOf(2000, 3000, [](Index) { return 1; }), {10}).at(accuracy).value, 0.0);
+  }
+
+  void negativesAreDistinctUntouchedUniformAndTheSameAtEveryRate() {
+    const DatasetPtr data =
+        makeSynthetic({.users = 1000, .items = 220, .meanInteractions = 20, .structureless = true});
+    const Split low = makeSplit(*data, {.rate = 60});
+    const Split high = makeSplit(*data, {.rate = 90});
+    std::vector<int> draws(220);
+    for (Index user = 0; user < 1000; ++user) {
+      const std::vector<Index> negatives = sampledNegatives(low, user);
+      QCOMPARE(std::set(negatives.begin(), negatives.end()).size(), 99U);
+      QVERIFY(negatives == sampledNegatives(high, user));
+      for (const Index item : negatives) {
+        QVERIFY(!data->pairs.row(user).contains(item));
+        ++draws.at(item);
+      }
+    }
+    // 450 are expected, with a standard deviation of 16.
+    QVERIFY(std::ranges::min(draws) > 380 && std::ranges::max(draws) < 520);
+  }
+
+  void ratingsAreClippedAndFallBackOnMeans() {
+    const Split split =
+        splitOf(3, {{{0, -2}}, {{0, 2}, {1, 4}}, {}}, {{{1, 3}}, {{2, 1}}, {{0, 2}, {2, 2}}}, Task::Ratings);
+    // Predicted: 4 (clipped), 3 (the user's mean), 0 (the item's mean) and 4/3 (the overall mean).
+    const Scores scores = evaluate(split, fitOf(3, 3, [](Index) { return 100; }), {10});
+    QVERIFY(std::abs(scores.at({Protocol::Ratings, Metric::Mae, 0}).value - (1 + 2 + 2 + 2.0 / 3) / 4) <
+            1e-6);
+    QVERIFY(std::abs(scores.at({Protocol::Ratings, Metric::Rmse, 0}).value -
+                     std::sqrt((1 + 4 + 4 + 4.0 / 9) / 4)) < 1e-6);
+  }
+
+  void aPartialTableIsNoRankingUnlessDeclared() {
+    const Split split = splitOf(6, {{{0, 1}}}, {{{2, 1}}});
+    const SparseMatrix two = matrixOf(6, {{{1, 0.9F}, {2, 0.5F}}});
+    QVERIFY(evaluate(split, ListedScorer(split.train, two, false), {2, 3}).empty());
+    const Scores asTop = evaluate(split, ListedScorer(split.train, two, true), {2, 3});
+    QCOMPARE(asTop.at({Protocol::Full, Metric::HitRate, 2}).value, 1.0);
+    QVERIFY(!asTop.contains({Protocol::Full, Metric::HitRate, 3}));
+    QVERIFY(!asTop.contains({Protocol::Sampled, Metric::HitRate, 2}));
+  }
+};
+
+ASNMF_REGISTER_TEST(ProtocolsTest)
+
+}  // namespace asnmf
+
+#include "protocols_test.moc"

@@ -1,0 +1,117 @@
+#include "core/study/outside_scores.h"
+
+#include <QTemporaryDir>
+
+#include "core/evaluation/evaluate.h"
+#include "core/study/parse_options.h"
+#include "core/study/split_files.h"
+#include "tests/support/studies.h"
+#include "tests/support/test_main.h"
+
+namespace asnmf {
+
+class OutsideScoresTest : public QObject {
+  Q_OBJECT
+
+  const QTemporaryDir folder_;
+  const DatasetPtr data_ = test::smallDataset();
+  const Split split_ = makeSplit(*data_, {});
+
+  Scores scoresOf(const QByteArray& content) const {
+    return evaluateOutside({"Mine", test::writeFile(folder_.filePath("scores.csv"), content)}, *data_, split_,
+                           {10}, {});
+  }
+
+ private Q_SLOTS:
+  void builtInScoresReadBackToTheSameMetrics_data() {
+    QTest::addColumn<QString>("model");
+    QTest::addColumn<bool>("ratings");
+    for (const char* model : {"as-nmf", "bpr", "popular"}) QTest::newRow(model) << model << false;
+    QTest::newRow("wmf, ratings") << "wmf" << true;
+  }
+
+  void builtInScoresReadBackToTheSameMetrics() {
+    QFETCH(QString, model);
+    QFETCH(bool, ratings);
+    // Ids that a spreadsheet would run, or that need quotes, must survive the trip.
+    Dataset awkward = *data_;
+    awkward.users = IdTable::numbered(data_->users.size(), "=1+");
+    awkward.items = IdTable::numbered(data_->items.size(), "a,\"b\" ");
+    const DatasetPtr data = share(awkward);
+    Study study = test::smallDocument().study;
+    study.task = ratings ? Task::Ratings : Task::Ranking;
+    Trainer trainer(0);
+    const CellKey key = Study::cellKey(model, 60, 4, 1);
+    const QString path = folder_.filePath("built-in.csv");
+    writeScoreFile(study, *data, key, trainer, path, {});
+
+    const Split split = makeSplit(*data, study.splitSpec(60, 1));
+    const Scores own = evaluate(split, trainer.fit(*data, study, key, {})->fit, study.ks);
+    const Scores readBack = evaluateOutside({"Mine", path}, *data, split, study.ks, {});
+    QCOMPARE(readBack.size(), own.size());
+    for (const auto& [measure, score] : own) QVERIFY(readBack.at(measure).value == score.value);
+  }
+
+  void testItemsAndNegativesAllowOnlyTheSampledProtocol() {
+    Trainer trainer(0);
+    writeSplitFiles(test::smallDocument().study, *data_, trainer, folder_.path(), {});
+    QByteArray content = "Score;Item;User\n";
+    for (const auto& [file, score] :
+         {std::pair{"test-rate80-seed0.csv", "0,9"}, {"negatives-rate80-seed0.csv", "0,1"}}) {
+      for (const QByteArray& line : test::readFile(folder_.filePath(file)).trimmed().split('\n').mid(1)) {
+        content += QByteArray(score) + ';' + line.split(',')[1] + ';' + line.split(',')[0] + '\n';
+      }
+    }
+    const Scores scores = scoresOf(content);
+    QCOMPARE(scores.size(), 2U);
+    QCOMPARE(scores.at({Protocol::Sampled, Metric::Ndcg, 10}).value, 1.0);
+  }
+
+  void scoresThatDifferOnlyInDoublePrecisionDoNotTie() {
+    QByteArray content;
+    for (Index user = 0; user < data_->users.size(); ++user) {
+      for (Index item = 0; item < data_->items.size(); ++item) {
+        const char* score = split_.test.row(user).contains(item) ? "0.99999999999" : "0.99999999998";
+        content +=
+            QString("%1,%2,%3\n").arg(data_->users.text(user), data_->items.text(item), score).toUtf8();
+      }
+    }
+    QCOMPARE(scoresOf(content).at({Protocol::Full, Metric::Ndcg, 10}).value, 1.0);
+  }
+
+  void badRowsAreNamed_data() {
+    QTest::addColumn<QByteArray>("content");
+    QTest::addColumn<QString>("cause");
+    QTest::newRow("unknown user") << QByteArray("user,item,score\nnobody,1,0.5\n") << "nobody";
+    QTest::newRow("no number") << QByteArray("user,item,score\n1,1,0.5\n1,2,high\n") << "line 3";
+    QTest::newRow("not finite") << QByteArray("user,item,score\n1,1,nan\n") << "line 2";
+    QTest::newRow("repeat") << QByteArray("1,1,0.5\n1,1,0.7\n") << "more than one score";
+    QTest::newRow("too few rows") << QByteArray("1,1,0.5\n1,2,0.7\n") << "allow no protocol";
+    QTest::newRow("two columns") << QByteArray("1,1\n1,2\n") << "score";
+  }
+
+  void badRowsAreNamed() {
+    QFETCH(QByteArray, content);
+    QFETCH(QString, cause);
+    const QString message = test::errorOf([&] { scoresOf(content); });
+    QVERIFY2(message.contains(cause), qPrintable(message));
+  }
+
+  void oneFileIsNeverScoredOnSeveralSplits() {
+    Study study = test::smallDocument().study;
+    test::writeFile(folder_.filePath("s-80-1.csv"), "");
+    QVERIFY(test::errorOf([&] {
+              addOutsideModel(study, "Mine=" + folder_.filePath("s-80-1.csv"), false);
+            }).contains("{rate}"));
+    addOutsideModel(study, "Mine=" + folder_.filePath("s-{rate}-{seed}.csv"), false);
+    QCOMPARE(std::ranges::count(study.cells(0), QString("Mine"), &CellKey::model), 1);
+    study.split = SplitKind::Time;
+    QCOMPARE(std::ranges::count(study.cells(0), QString("Mine"), &CellKey::model), 0);
+  }
+};
+
+ASNMF_REGISTER_TEST(OutsideScoresTest)
+
+}  // namespace asnmf
+
+#include "outside_scores_test.moc"

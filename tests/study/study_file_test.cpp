@@ -1,0 +1,94 @@
+#include "core/study/study_file.h"
+
+#include <QTemporaryDir>
+
+#include "core/study/results_json.h"
+#include "tests/support/studies.h"
+#include "tests/support/test_main.h"
+
+namespace asnmf {
+
+class StudyFileTest : public QObject {
+  Q_OBJECT
+
+  const QTemporaryDir folder_;
+  const QString path_ = folder_.filePath("study.asnmf");
+
+ private Q_SLOTS:
+  void everythingSurvivesASave() {
+    Document document = test::smallDocument();
+    document.study.data = {{folder_.filePath("data/ü 1.csv"), {}, {.separator = ";", .titlesPath = kNone}}};
+    document.study.settings["as-nmf"] = {{"iterations", 5.0}, {"solver", "multiplicative"}};
+    document.study.chartRate = 35;
+    document.view = {0,
+                     Metric::Recall,
+                     Protocol::Full,
+                     5,
+                     LineKind::BetaUpdated,
+                     {3.5, {}, 0.1},
+                     {85, 60, 600, 7, true},
+                     {{"ndcg-by-k", "<b>x"}}};
+    document = test::completed(document);
+    saveStudy(document, path_);
+
+    const Document opened = openStudy(path_);
+    QVERIFY(opened.study == document.study);
+    QVERIFY(opened.view == document.view);
+    QVERIFY(opened.results[0].facts == document.results[0].facts);
+    QVERIFY(opened.results[0].isComplete(opened.study, 0));
+    QCOMPARE(toJson(opened.results[0]), toJson(document.results[0]));
+  }
+
+  void pathsFollowAMovedStudy() {
+    Document document = test::smallDocument();
+    document.study.data = {{folder_.filePath("data/ratings.csv"), folder_.filePath("test.csv")}};
+    document.alignResults();
+    saveStudy(document, path_);
+    const DataSource moved =
+        openStudy(test::writeFile(folder_.filePath("moved/study.asnmf"), test::readFile(path_)))
+            .study.data[0];
+    QCOMPARE(moved.path, folder_.filePath("moved/data/ratings.csv"));
+    QCOMPARE(relocated(moved, "/new/data/ratings.csv").testPath, "/new/test.csv");
+    QCOMPARE(relocated({"/old/yelp2018"}, "/new/yelp2018/train.txt").path, "/new/yelp2018");
+  }
+
+  void staleResultsStayStale() {
+    Document document = test::completed(test::smallDocument());
+    document.study.showRank(6);
+    document.alignResults();
+    saveStudy(document, path_);
+    const Document opened = openStudy(path_);
+    QCOMPARE(opened.results[0].cells.size(), document.results[0].cells.size());
+    QCOMPARE(opened.results[0].countMissing(opened.study, 0), 16);
+  }
+
+  void badFilesAreExplained_data() {
+    QTest::addColumn<QByteArray>("before");
+    QTest::addColumn<QByteArray>("after");
+    QTest::addColumn<QString>("cause");
+    const auto row = [](const char* name, const QByteArray& before, const QByteArray& after,
+                        const QString& cause) { QTest::newRow(name) << before << after << cause; };
+    row("newer", "\"format_version\":1", "\"format_version\":99", "newer asnmf");
+    row("other JSON", "asnmf-study", "other", "not an asnmf study");
+    row("broken", "\"view\":{", "\"view\":", "damaged");
+    row("missing field", "\"users_scored\"", "\"x\"", "users_scored");
+    row("out of range", "\"repeats\":2", "\"repeats\":0", "repeats");
+    row("no such dataset", "\"dataset\":0", "\"dataset\":3", "damaged");
+  }
+
+  void badFilesAreExplained() {
+    QFETCH(QByteArray, before);
+    QFETCH(QByteArray, after);
+    QFETCH(QString, cause);
+    saveStudy(test::completed(test::smallDocument()), path_);
+    test::writeFile(path_, test::readFile(path_).replace(before, after));
+    const QString message = test::errorOf([&] { openStudy(path_); });
+    QVERIFY2(message.contains(cause), qPrintable(message));
+  }
+};
+
+ASNMF_REGISTER_TEST(StudyFileTest)
+
+}  // namespace asnmf
+
+#include "study_file_test.moc"

@@ -1,0 +1,49 @@
+#include "tests/support/studies.h"
+
+#include "core/data/synthetic.h"
+#include "core/study/runner.h"
+#include "tests/support/test_main.h"
+
+namespace asnmf::test {
+
+DatasetPtr smallDataset() {
+  static const DatasetPtr dataset =
+      makeSynthetic({.users = 150, .items = 160, .groups = 4, .meanInteractions = 20});
+  return dataset;
+}
+
+QByteArrayList smallDatasetLines() {
+  const Dataset& data = *smallDataset();
+  QByteArrayList lines;
+  for (Index user = 0; user < data.users.size(); ++user) {
+    for (std::int64_t entry = data.pairs.offsets[user]; entry < data.pairs.offsets[user + 1]; ++entry) {
+      const QStringList fields{data.users.text(user), data.items.text(data.pairs.indices[entry]),
+                               QString::number(data.pairs.values[entry]), QString::number(data.times[entry])};
+      lines.append(fields.join(',').toUtf8());
+    }
+  }
+  return lines;
+}
+
+QString writeRatings(const QString& path, const QByteArrayList& lines) {
+  return writeFile(path, "user,item,rating,timestamp\n" + lines.join('\n') + '\n');
+}
+
+Document smallDocument() {
+  Document document;
+  document.study.data = {{kSamplePath}};
+  document.study.rates = {60, 80};
+  document.study.ks = {5, 10};
+  document.study.repeats = 2;
+  document.study.showRank(4);
+  return document;
+}
+
+Document completed(Document document) {
+  Trainer trainer(0);
+  document.alignResults();
+  document.results[0] = runStudy(document.study, 0, *smallDataset(), document.results[0], trainer, {});
+  return document;
+}
+
+}  // namespace asnmf::test
