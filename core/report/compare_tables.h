@@ -1,0 +1,19 @@
+#pragma once
+
+#include "core/report/table.h"
+#include "core/study/document.h"
+
+namespace asnmf {
+
+// The numbers of both charts for one dataset.
+Table chartsTable(const Document& document, int dataset);
+
+// The paper's Tables 2 and 3: every dataset of the study, each with AS-NMF's increase over the best other
+// model.
+Table rateTable(const Document& document);
+Table kTable(const Document& document);
+
+// The K chart's first measure at each rank of the study.
+Table rankTable(const Document& document);
+
+}  // namespace asnmf

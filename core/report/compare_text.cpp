@@ -1,0 +1,107 @@
+#include "core/report/compare_text.h"
+
+#include <algorithm>
+
+#include "core/evaluation/protocols.h"
+
+namespace asnmf {
+
+std::vector<Metric> metricsOf(Task task, Protocol protocol) {
+  if (task == Task::Ratings) return {Metric::Rmse, Metric::Mae};
+  if (protocol == Protocol::Sampled) return {Metric::HitRate, Metric::Ndcg};
+  return {Metric::HitRate, Metric::Ndcg, Metric::Recall};
+}
+
+Measure rateMeasure(const Document& document) {
+  const Study& study = document.study;
+  const View& view = document.view;
+  const std::vector<Metric> metrics = metricsOf(study.task, view.protocol);
+  const Metric metric = std::ranges::count(metrics, view.metric) > 0 ? view.metric : metrics.front();
+  if (study.task == Task::Ratings) return {Protocol::Ratings, metric, 0};
+  const int k = std::ranges::count(study.ks, view.k) > 0 ? view.k : study.ks.front();
+  if (view.protocol == Protocol::Sampled) return {Protocol::Sampled, metric, k};
+  // Plain full ranking falls as the rate rises, only because the test set shrinks.
+  return {usesRate(study.split) ? Protocol::FullShared : Protocol::Full, metric, k};
+}
+
+std::vector<Measure> kMeasures(const Document& document) {
+  if (document.study.task == Task::Ratings) {
+    return {
+        {Protocol::Ratings, rateMeasure(document).metric == Metric::Rmse ? Metric::Mae : Metric::Rmse, 0}};
+  }
+  const Protocol protocol = document.view.protocol == Protocol::Sampled ? Protocol::Sampled : Protocol::Full;
+  std::vector<Measure> measures;
+  for (const int k : document.study.ks) measures.push_back({protocol, Metric::Ndcg, k});
+  return measures;
+}
+
+bool isPaperAccuracy(const Measure& measure) {
+  return measure == Measure{Protocol::Sampled, Metric::HitRate, 10};
+}
+
+QString datasetLabel(const DatasetFacts& facts) {
+  return facts.synthetic ? "Synthetic sample" : facts.name;
+}
+
+QString rateLabel(const Study& study, int rate) {
+  return usesRate(study.split) ? QString::number(rate) + '%' : labelOf(study.split);
+}
+
+QString splitPhrase(const Study& study) {
+  return nameOf(study.split) + " split" + (study.tune ? ", tuned" : "");
+}
+
+QString repeatsPhrase(const Study& study) {
+  return study.repeats == 1 ? "one run" : QString("mean of %1 repeats with 95% interval").arg(study.repeats);
+}
+
+QString protocolSentence(Protocol protocol) {
+  switch (protocol) {
+    case Protocol::Sampled:
+      return QString(
+                 "Sampled: each test item is ranked against %1 items that its user has no interaction with, "
+                 "and ties count against the model.")
+          .arg(kSampledNegatives);
+    case Protocol::Full:
+      return "Full ranking: every item outside the user's training set is ranked.";
+    case Protocol::FullShared:
+      return QString(
+                 "Full-shared: full ranking in which every rate up to %1% is scored on the same last %2% of "
+                 "the "
+                 "interactions, with all others hidden.")
+          .arg(kSharedRate)
+          .arg(100 - kSharedRate);
+    case Protocol::Ratings:
+      return "Errors are means over all test ratings, with predictions clipped to the scale; lower is "
+             "better.";
+  }
+  return {};
+}
+
+QString incompleteStamp(const Document& document, int dataset, const std::vector<Group>& groups) {
+  const DatasetResults& results = document.results[dataset];
+  int wanted = 0;
+  int current = 0;
+  bool anyStale = false;
+  for (const Group& group : groups) {
+    for (const CellKey& key : cellsOf(document.study, dataset, group)) {
+      ++wanted;
+      current += results.current(key) != nullptr ? 1 : 0;
+      anyStale = anyStale || (results.current(key) == nullptr && results.cells.contains(key));
+    }
+  }
+  if (current == wanted) return {};
+  if (current == 0 && anyStale) return "Out of date: from other settings or data.";
+  return QString("Partial: %1 of %2 results%3.")
+      .arg(current)
+      .arg(wanted)
+      .arg(anyStale ? "; dimmed ones are out of date" : "");
+}
+
+std::vector<Group> rateGroups(const Study& study) {
+  std::vector<Group> groups;
+  for (const int rate : study.allRates()) groups.push_back({rate, study.chartRank});
+  return groups;
+}
+
+}  // namespace asnmf

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "core/study/document.h"
+
+namespace asnmf {
+
+// Words and choices that the comparison's figures, tables and report share.
+
+// What the bars against rate show. The view's choice is replaced by the nearest one that exists.
+Measure rateMeasure(const Document& document);
+// One for each group of bars against K; for ratings, the one error that the other chart does not show.
+std::vector<Measure> kMeasures(const Document& document);
+// The metrics that a task and protocol have.
+std::vector<Metric> metricsOf(Task task, Protocol protocol);
+
+// Sampled HR@10, which is our reading of the paper's "accuracy".
+bool isPaperAccuracy(const Measure& measure);
+
+// A name that says when the data are synthetic.
+QString datasetLabel(const DatasetFacts& facts);
+// "80%", or the split's name where it has no rate.
+QString rateLabel(const Study& study, int rate);
+// "random split"
+QString splitPhrase(const Study& study);
+// "mean of 3 repeats with 95% interval"
+QString repeatsPhrase(const Study& study);
+// One or two sentences that define a protocol.
+QString protocolSentence(Protocol protocol);
+// Empty, or the warning for something drawn from these groups while their cells are missing or out of date.
+QString incompleteStamp(const Document& document, int dataset, const std::vector<Group>& groups);
+
+// The groups along the chart against rate.
+std::vector<Group> rateGroups(const Study& study);
+
+}  // namespace asnmf

@@ -1,0 +1,148 @@
+#include "core/report/result_csv.h"
+
+#include <QDir>
+
+#include <set>
+
+#include "core/base/files.h"
+#include "core/base/text.h"
+#include "core/evaluation/evaluate.h"
+
+namespace asnmf {
+namespace {
+
+std::optional<std::int64_t> ifItApplies(int value) {
+  return value > 0 ? std::optional<std::int64_t>(value) : std::nullopt;
+}
+
+CsvWriter& writeKeyWithoutSeed(CsvWriter& csv, const QString& dataset, const Study& study,
+                               const CellKey& key) {
+  csv.text(dataset).text(nameOf(study.task)).text(nameOf(study.split)).text(key.model);
+  return csv.integer(ifItApplies(key.rate)).integer(ifItApplies(key.rank));
+}
+
+CsvWriter& writeMeasure(CsvWriter& csv, const Measure& measure) {
+  return csv.text(nameOf(measure.protocol)).text(nameOf(measure.metric)).integer(ifItApplies(measure.k));
+}
+
+QString settingText(const QVariant& value) {
+  return value.typeId() == QMetaType::QString ? value.toString() : formatExact(value.toDouble());
+}
+
+class ResultFiles {
+ public:
+  explicit ResultFiles(const Document& document) : document_(document), study_(document.study) {
+    for (int dataset = 0; dataset < std::ssize(document.results); ++dataset) {
+      const DatasetResults& results = document.results[dataset];
+      std::set<CellKey> summarised;
+      for (const CellKey& key : study_.cells(dataset)) {
+        const CellResult* cell = results.current(key);
+        if (cell == nullptr) continue;
+        addCell(results.facts.name, key, *cell);
+        if (summarised.insert({key.model, key.rate, key.rank, 0}).second) addSummary(results, key);
+      }
+      addComparisons(results);
+    }
+  }
+
+  void write(const QDir& folder) const {
+    writeFileAtomically(folder.filePath("results.csv"), results_.bytes());
+    writeFileAtomically(folder.filePath("summary.csv"), summary_.bytes());
+    writeFileAtomically(folder.filePath("bounds.csv"), bounds_.bytes());
+    writeFileAtomically(folder.filePath("timings.csv"), timings_.bytes());
+    writeFileAtomically(folder.filePath("settings.csv"), settings_.bytes());
+    writeFileAtomically(folder.filePath("comparisons.csv"), comparisons_.bytes());
+    if (study_.tune) writeFileAtomically(folder.filePath("tuning.csv"), tuning_.bytes());
+  }
+
+ private:
+  void addCell(const QString& dataset, const CellKey& key, const CellResult& cell) {
+    const auto row = [&](CsvWriter& csv) -> CsvWriter& { return writeKey(csv, dataset, study_, key); };
+    for (const auto& [measure, score] : cell.scores) {
+      writeMeasure(row(results_), measure).number(score.value).integer(score.usersScored).endRow();
+    }
+    const bool isBuiltIn = findModel(key.model) != nullptr;
+    row(timings_)
+        .number(isBuiltIn ? std::optional(cell.fitSeconds) : std::nullopt)
+        .number(cell.evaluateSeconds)
+        .endRow();
+    for (auto setting = cell.settings.begin(); setting != cell.settings.end(); ++setting) {
+      row(settings_).text(setting.key()).text(settingText(setting.value())).endRow();
+    }
+    for (int number = 1; const Trial& trial : cell.trials) {
+      for (auto setting = trial.settings.begin(); setting != trial.settings.end(); ++setting) {
+        row(tuning_).integer(number).text(setting.key()).text(settingText(setting.value()));
+        writeMeasure(tuning_, validationMeasure(study_.task))
+            .number(trial.score)
+            .integer(trial.chosen ? 1 : 0)
+            .endRow();
+      }
+      ++number;
+    }
+    if (!cell.boundInputs) return;
+    BoundInputs inputs = *cell.boundInputs;
+    inputs.delta = document_.view.whatIf.delta;
+    const Bounds bounds = paperBounds(inputs);
+    row(bounds_).number(inputs.normX).integer(std::llround(inputs.users)).integer(std::llround(inputs.items));
+    for (const double value : {inputs.normU, inputs.maxLoss, inputs.delta, inputs.risk, bounds.betaFixed,
+                               bounds.betaUpdated, bounds.boundFixed, bounds.boundUpdated}) {
+      bounds_.number(value);
+    }
+    bounds_.integer(inputs.rank).endRow();
+  }
+
+  void addSummary(const DatasetResults& results, const CellKey& key) {
+    for (const auto& [measure, score] : results.current(key)->scores) {
+      const auto [mean, margin, repeats] =
+          results.summary(study_, key.model, {key.rate, key.rank}, measure)->estimate;
+      writeMeasure(writeKeyWithoutSeed(summary_, results.facts.name, study_, key), measure).number(mean);
+      for (const double side : {-1, 1})
+        summary_.number(margin ? std::optional(mean + side * *margin) : std::nullopt);
+      summary_.integer(repeats).endRow();
+    }
+  }
+
+  void addComparisons(const DatasetResults& results) {
+    for (const auto& [group, tests] : results.tests) {
+      for (const Comparison& test : tests.comparisons) {
+        writeKeyWithoutSeed(comparisons_, results.facts.name, study_, {test.first, group.rate, group.rank});
+        writeMeasure(comparisons_.integer(std::nullopt).text(test.second), test.measure);
+        comparisons_.number(test.difference)
+            .integer(test.users)
+            .number(test.pValue)
+            .number(test.adjustedPValue)
+            .endRow();
+      }
+    }
+  }
+
+  const Document& document_;
+  const Study& study_;
+  CsvWriter results_ = keyedCsv({"protocol", "metric", "k", "value", "users_scored"});
+  CsvWriter summary_{{"dataset", "task", "split", "model", "rate", "rank", "protocol", "metric", "k", "mean",
+                      "low", "high", "repeats"}};
+  CsvWriter bounds_ = keyedCsv({"norm_x", "users", "items", "norm_u", "max_loss", "delta", "risk",
+                                "beta_fixed", "beta_updated", "bound_fixed", "bound_updated", "bound_rank"});
+  CsvWriter timings_ = keyedCsv({"fit_seconds", "evaluate_seconds"});
+  CsvWriter settings_ = keyedCsv({"setting", "value"});
+  CsvWriter comparisons_ =
+      keyedCsv({"other_model", "protocol", "metric", "k", "difference", "users", "p", "p_holm"});
+  CsvWriter tuning_ =
+      keyedCsv({"trial", "setting", "value", "protocol", "metric", "k", "validation_score", "chosen"});
+};
+
+}  // namespace
+
+CsvWriter keyedCsv(const QStringList& further) {
+  return CsvWriter(QStringList{"dataset", "task", "split", "model", "rate", "rank", "seed"} + further);
+}
+
+CsvWriter& writeKey(CsvWriter& csv, const QString& dataset, const Study& study, const CellKey& key) {
+  return writeKeyWithoutSeed(csv, dataset, study, key).integer(key.seed);
+}
+
+void writeResultFiles(const Document& document, const QString& folder) {
+  ResultFiles(document).write(QDir(folder));
+}
+
+}  // namespace asnmf

@@ -1,0 +1,88 @@
+#include "core/report/study_report.h"
+
+#include "core/base/text.h"
+#include "core/report/bound_line.h"
+#include "core/report/compare_figures.h"
+#include "core/report/compare_tables.h"
+#include "core/report/compare_text.h"
+#include "core/report/methods_text.h"
+#include "core/report/settings_tables.h"
+
+namespace asnmf {
+namespace {
+
+using Blocks = std::vector<Report::Block>;
+
+Table factsTable(const Document& document) {
+  Table table{.name = "table-datasets",
+              .title = "The data",
+              .note =
+                  "Pairs are counted after merging repeats; interactions are the pairs that count for "
+                  "ranking. Density is pairs over users × items.",
+              .columns = {"Dataset", "Users", "Items", "Pairs", "Interactions", "Density (%)"}};
+  for (const DatasetResults& results : document.results) {
+    const DatasetFacts& facts = results.facts;
+    std::vector<TableCell> row{{datasetLabel(facts)}};
+    for (const std::int64_t count :
+         {std::int64_t{facts.users}, std::int64_t{facts.items}, facts.pairs, facts.interactions}) {
+      row.push_back({formatCount(count), count});
+    }
+    const double density = 100.0 * facts.pairs / facts.users / facts.items;
+    row.push_back({formatNumber(density), density});
+    table.rows.push_back(row);
+  }
+  return table;
+}
+
+Blocks datasetBlocks(const Document& document, int dataset) {
+  Blocks blocks{rateFigure(document, dataset), kFigure(document, dataset)};
+  const BoundExplanation bound = explainBound(document, dataset);
+  if (!bound.formula.isEmpty()) {
+    const Study& study = document.study;
+    const QString where =
+        usesRate(study.split) ? QString("At %1% training: ").arg(study.chartRate) : QString();
+    blocks.emplace_back(Paragraph{where + bound.sentence});
+    blocks.emplace_back(Paragraph{bound.formula});
+  }
+  for (const Table& table : {settingsTable(document, dataset), tuningTable(document, dataset)}) {
+    if (!table.rows.empty()) blocks.emplace_back(table);
+  }
+  return blocks;
+}
+
+QString filePrefix(const Document& document, int dataset) {
+  return document.results.size() == 1 ? QString() : document.results[dataset].facts.name + '-';
+}
+
+}  // namespace
+
+Report studyReport(const Document& document) {
+  const Study& study = document.study;
+  QStringList names;
+  for (const DatasetResults& results : document.results) names.append(datasetLabel(results.facts));
+  Report report{"Recommenders compared on " + joinWithAnd(names),
+                QString("%1 task, rank %2, %3, %4")
+                    .arg(labelOf(study.task), QString::number(study.chartRank), splitPhrase(study),
+                         repeatsPhrase(study)),
+                {Heading{"Data and results"}, factsTable(document), rateTable(document)}};
+  if (study.task == Task::Ranking) report.blocks.emplace_back(kTable(document));
+  if (study.allRanks().size() > 1) report.blocks.emplace_back(rankTable(document));
+
+  for (int dataset = 0; dataset < names.size(); ++dataset) {
+    report.blocks.emplace_back(Heading{names[dataset]});
+    for (Report::Block& block : datasetBlocks(document, dataset)) {
+      if (auto* figure = std::get_if<Figure>(&block)) {
+        figure->title = document.view.titles.value(figure->name, figure->title);
+        figure->name.prepend(filePrefix(document, dataset));
+      } else if (auto* table = std::get_if<Table>(&block)) {
+        table->name.prepend(filePrefix(document, dataset));
+      }
+      report.blocks.push_back(std::move(block));
+    }
+  }
+  report.blocks.emplace_back(Heading{"Methods"});
+  for (const QString& text : methodsParagraphs(document)) report.blocks.emplace_back(Paragraph{text});
+  return report;
+}
+
+}  // namespace asnmf

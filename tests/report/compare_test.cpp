@@ -1,0 +1,110 @@
+#include "core/report/bound_line.h"
+#include "core/report/compare_figures.h"
+#include "core/report/compare_tables.h"
+#include "core/report/methods_text.h"
+#include "tests/support/studies.h"
+#include "tests/support/test_main.h"
+
+namespace asnmf {
+
+class CompareTest : public QObject {
+  Q_OBJECT
+
+  const Document complete_ = test::completed(test::smallDocument());
+
+  double meanOf(const QString& model, int rate, const Measure& measure) const {
+    double sum = 0;
+    for (const int seed : {0, 1})
+      sum += complete_.results[0].current(Study::cellKey(model, rate, 4, seed))->scores.at(measure).value;
+    return sum / 2;
+  }
+
+ private Q_SLOTS:
+  void barsAreTheMeansAndTheLineIsTheBound() {
+    const Figure figure = rateFigure(complete_, 0);
+    QCOMPARE(figure.x.categories, (QStringList{"60%", "80%"}));
+    QCOMPARE(figure.series[1].points[0].y, meanOf("wmf", 60, {Protocol::Sampled, Metric::HitRate, 10}));
+    QVERIFY(figure.series[1].points[0].low < figure.series[1].points[0].y);
+    const Series& line = figure.series.back();
+    QVERIFY(line.onRightAxis && figure.rightY.logarithmic && line.name.contains("AS-NMF"));
+    QCOMPARE(line.points[1].y,
+             paperBounds(*complete_.results[0].current({"as-nmf", 80, 4, 0})->boundInputs).boundFixed);
+    QVERIFY(figure.stamp.isEmpty() && figure.subtitle.contains("Synthetic") &&
+            figure.y.title.contains("sampled"));
+
+    const Series level = kFigure(complete_, 0).series.back();
+    QCOMPARE(level.points.front().y, line.points[1].y);
+    QCOMPARE(level.points.back().y, line.points[1].y);
+  }
+
+  void fullRankingAgainstRateUsesTheSharedTestSet() {
+    Document document = complete_;
+    document.view.protocol = Protocol::Full;
+    document.view.metric = Metric::Ndcg;
+    QCOMPARE(rateFigure(document, 0).series[0].points[0].y,
+             meanOf("as-nmf", 60, {Protocol::FullShared, Metric::Ndcg, 10}));
+    QVERIFY(rateFigure(document, 0).y.title.contains("full-shared"));
+    QCOMPARE(kFigure(document, 0).series[0].points[0].y,
+             meanOf("as-nmf", 80, {Protocol::Full, Metric::Ndcg, 5}));
+  }
+
+  void aWhatIfMovesOnlyTheLineAndSaysSo() {
+    Document document = complete_;
+    document.view.whatIf.normU = 20;
+    document.view.line = LineKind::BetaFixed;
+    const Figure figure = rateFigure(document, 0);
+    QVERIFY(figure.stamp.contains("What-if"));
+    QCOMPARE(figure.series[0].points[0].y, rateFigure(complete_, 0).series[0].points[0].y);
+    QVERIFY(figure.series[5].stroke == Series::Stroke::Faint);
+    QCOMPARE(figure.series[6].points[0].y, 10 * figure.series[5].points[0].y);
+    QVERIFY(lineRange(document, BoundControl::NormU, 0.02, 200)->second >= 10 * figure.series[6].points[0].y);
+  }
+
+  void incompleteResultsAreStamped() {
+    Document document = complete_;
+    document.study.showRank(8);
+    document.alignResults();
+    QVERIFY(rateFigure(document, 0).stamp.startsWith("Partial: 4 of 20"));
+    QVERIFY(rateFigure(document, 0).series[0].points[0].stale);
+    QVERIFY(rateTable(document).note.startsWith("Partial"));
+    QVERIFY(explainBound(document, 0).sentence.startsWith("Estimate"));
+  }
+
+  void theTableShowsWhereAsNmfLoses() {
+    Document document = test::smallDocument();
+    document.study.models = {"as-nmf", "wmf"};
+    document.study.settings["as-nmf"] = {{"iterations", 1.0}, {"solver", "multiplicative"}, {"lambda", 5.0}};
+    const Table table = rateTable(test::completed(document));
+    const TableCell& own = table.rows[0][2];
+    const TableCell& rival = table.rows[1][2];
+    QVERIFY(rival.bold && !own.bold);
+    QCOMPARE(own.mark, "†");
+    QCOMPARE(*table.rows[2][2].number, 100 * (*own.number / *rival.number - 1));
+    QVERIFY(table.rows[2][2].text.startsWith("−"));
+  }
+
+  void theLowestErrorIsBest() {
+    Document document = test::smallDocument();
+    document.study.task = Task::Ratings;
+    document = test::completed(document);
+    const Table table = chartsTable(document, 0);
+    QCOMPARE(table.rows.size(), 4U);
+    QVERIFY(std::ranges::min(table.rows, {}, [](const auto& row) { return *row[1].number; })[1].bold);
+    QCOMPARE(kFigure(document, 0).name, "mae-by-rate");
+  }
+
+  void methodsFollowTheSettings() {
+    Document document = complete_;
+    document.study.seed = 7;
+    document.study.settings["wmf"]["iterations"] = 3.0;
+    const QString text = methodsParagraphs(document).join(' ');
+    for (const char* fact : {"60% and 80%", "seeds 7 to 8", "iterations = 3", "rank was 4"})
+      QVERIFY2(text.contains(fact), fact);
+  }
+};
+
+ASNMF_REGISTER_TEST(CompareTest)
+
+}  // namespace asnmf
+
+#include "compare_test.moc"
