@@ -9,6 +9,7 @@ namespace asnmf {
 void addInspectCommand(CLI::App& program);
 void addGetCommand(CLI::App& program);
 void addRunCommand(CLI::App& program);
+void addSplitsCommand(CLI::App& program);
 void addStabilityCommand(CLI::App& program);
 void addBoundCommand(CLI::App& program);
 void addRecommendCommand(CLI::App& program);

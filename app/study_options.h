@@ -20,9 +20,13 @@ class StudyOptions {
   // Adds the what-if values and the options for what figures show and how large they are.
   void addFigureOptions();
 
+  // Adds --outside and --outside-top.
+  void addOutsideOptions();
+
   struct Loaded {
     Document document;
     std::vector<DatasetPtr> datasets;  // Null where a study's data is gone.
+    bool fromStudyFile = false;
   };
   // The defaults or the study file, with the options that were given applied on top, and its data loaded.
   // Also sets the number of threads. Throws Error.

@@ -3,6 +3,8 @@
 #include <QObject>
 #include <QTimer>
 
+#include <algorithm>
+
 #include "core/study/document.h"
 #include "core/study/trainer.h"
 #include "ui/workspace/job_queue.h"
@@ -28,6 +30,9 @@ class Workspace : public QObject {
   const DataSource& source() const { return study().data[view().dataset]; }
   const DatasetResults& results() const { return document_.results[view().dataset]; }
 
+  // Without them, an edit of the study would drop results that cannot be computed again.
+  bool hasAllData() const { return std::ranges::count(datasets_, nullptr) == 0; }
+
   JobQueue& jobs() { return jobs_; }
   // It outlives every job, so work may capture a reference to it.
   Trainer& trainer() { return trainer_; }
@@ -50,6 +55,8 @@ class Workspace : public QObject {
   // Retrains what the edit outdates, once the hand pauses. Throws Error for an invalid study.
   void editStudy(const std::function<void(Study&)>& edit);
   void editView(const std::function<void(View&)>& edit);
+  // For the shown dataset. Replaces scores of the same name for the same split. Throws Error.
+  void addOutsideScores(const OutsideScores& scores);
   // Of the shown dataset.
   void editStability(const std::function<void(StabilityResults&)>& edit);
 
@@ -82,9 +89,10 @@ class Workspace : public QObject {
   void adopt(const DataSource& source, const DatasetPtr& dataset, Opening opening);
   void attach(int index, const DatasetPtr& dataset);
   void loadStudyData(int index);
-  void trainDataset(int index);
+  void trainDatasets(const std::vector<int>& indices);
+  void setProblem(int index, Problem problem);
   void announceDataset();
-  void markUnsaved();
+  void announceEdit();
 
   Document document_;
   std::vector<DatasetPtr> datasets_;  // These two run parallel to study().data.

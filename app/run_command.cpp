@@ -1,0 +1,107 @@
+#include <QDir>
+
+#include <algorithm>
+
+#include "app/commands.h"
+#include "app/console.h"
+#include "app/study_options.h"
+#include "core/base/text.h"
+#include "core/report/compare_tables.h"
+#include "core/report/table_formats.h"
+#include "core/study/journal.h"
+#include "core/study/runner.h"
+#include "ui/charts/figure_file.h"
+#include "ui/export/study_folder.h"
+
+namespace asnmf {
+namespace {
+
+// Enough to share a split between its models; a run never returns to a fit.
+constexpr std::size_t kRunCacheBytes = 100'000'000;
+
+void reportReproduction(const DatasetResults& saved, const DatasetResults& rerun) {
+  int compared = 0;
+  double largest = 0;
+  for (const auto& [key, cell] : saved.cells) {
+    if (cell.stale) continue;
+    ++compared;
+    const Scores& again = rerun.current(key)->scores;
+    for (const auto& [measure, score] : cell.result->scores) {
+      const auto other = again.find(measure);
+      largest = std::max(largest, std::abs(score.value - (other == again.end() ? 0 : other->second.value)));
+    }
+  }
+  if (compared == 0) return;
+  printNote(QString("%1: %2 reproduced %3.")
+                .arg(saved.facts.name, formatCount(compared, "saved result"),
+                     largest == 0 ? QString("exactly") : "to within " + formatNumber(largest, 2)));
+}
+
+void requireSavedResults(const Document& document, int index) {
+  const QString path = document.study.data[index].path;
+  if (!document.results[index].isComplete(document.study, index)) {
+    throw Error(QString("%1 is missing, and the study does not hold every result. Open the study in the "
+                        "window to locate the file.")
+                    .arg(path));
+  }
+  printNote(QString("%1 is missing, so its saved results are written without retraining.").arg(path));
+}
+
+void runAndWrite(StudyOptions& options, const QString& folder) {
+  const Progress progress = consoleProgress();
+  auto [document, datasets, fromStudyFile] = options.load(progress);
+  const Study& study = document.study;
+  // Whatever would stop the run at its end stops it now.
+  checkExportStyle(document.view.style);
+  for (int index = 0; index < std::ssize(datasets); ++index) {
+    if (study.cells(index).empty()) throw Error("The study has no model to run.");
+    if (!datasets[index]) {
+      requireSavedResults(document, index);
+      continue;
+    }
+    requireSplittable(*datasets[index], study.task, study.split);
+    requireMemory(study, document.results[index].facts);
+  }
+
+  const Journal journal(QDir(folder).filePath("unfinished"));
+  Trainer trainer(kRunCacheBytes);
+  for (int index = 0; index < std::ssize(datasets); ++index) {
+    if (!datasets[index]) continue;
+    const DatasetResults saved = document.results[index];
+    DatasetResults start = saved;
+    // Cells from a file have no per-user scores, so without their tests they all run again.
+    start.tests.clear();
+    document.results[index] = runStudy(study, index, *datasets[index], start, trainer, progress,
+                                       {.journal = &journal, .reproduce = saved.cells});
+    if (fromStudyFile) reportReproduction(saved, document.results[index]);
+  }
+
+  progress.report("Writing figures and tables");
+  writeStudyFolder(document, folder);
+  journal.discard();
+  for (int index = 0; index < std::ssize(datasets); ++index)
+    printLine(toMarkdown(chartsTable(document, index)));
+}
+
+}  // namespace
+
+void addRunCommand(CLI::App& program) {
+  CLI::App* command = program.add_subcommand(
+      "run", "Train and compare the models, and write results, figures, tables and a report");
+  const auto folder = std::make_shared<std::string>();
+  command->add_option("--out", *folder, "The folder to write to. An interrupted run resumes from it")
+      ->required()
+      ->type_name("DIR");
+  const auto options = std::make_shared<StudyOptions>(*command);
+  options->addComparisonOptions();
+  options->addOutsideOptions();
+  options->addFigureOptions();
+  command->footer(
+      "Examples:\n"
+      "  asnmf run sample --out results\n"
+      "  asnmf run ml-100k --models as-nmf,wmf --rates 80 --rank 16,32,64 --out ranks\n"
+      "  asnmf run results/study.asnmf --width 85 --height 70 --out one-column");
+  command->callback([options, folder] { runAndWrite(*options, QString::fromStdString(*folder)); });
+}
+
+}  // namespace asnmf

@@ -1,0 +1,55 @@
+#include <QDir>
+
+#include "app/commands.h"
+#include "app/console.h"
+#include "app/study_options.h"
+#include "core/study/split_files.h"
+
+namespace asnmf {
+namespace {
+
+void writeSplits(StudyOptions& options, const QString& folder, const QString& model) {
+  const Progress progress = consoleProgress();
+  const StudyOptions::Loaded loaded = options.load(progress);
+  const Study& study = loaded.document.study;
+  if (!model.isEmpty()) modelNamed(model);
+  Trainer trainer(0);
+  for (std::size_t index = 0; index < loaded.datasets.size(); ++index) {
+    const DatasetPtr& dataset = loaded.datasets[index];
+    if (!dataset) throw Error(QString("%1 is missing.").arg(study.data[index].path));
+    const QDir target(loaded.datasets.size() == 1
+                          ? folder
+                          : QDir(folder).filePath(loaded.document.results[index].facts.name));
+    writeSplitFiles(study, *dataset, trainer, target.path(), progress);
+    if (model.isEmpty()) continue;
+    for (const int rate : study.allRates()) {
+      for (const int seed : study.seeds()) {
+        const QString path = target.filePath(QString("scores-%1.csv").arg(splitStem(rate, seed)));
+        writeScoreFile(study, *dataset, Study::cellKey(model, rate, study.chartRank, seed), trainer, path,
+                       progress);
+      }
+    }
+  }
+}
+
+}  // namespace
+
+void addSplitsCommand(CLI::App& program) {
+  CLI::App* command = program.add_subcommand(
+      "splits", "Write a study's splits and sampled negatives as CSV, to train your own model on");
+  const auto folder = std::make_shared<std::string>();
+  const auto model = std::make_shared<std::string>();
+  command->add_option("--out", *folder, "The folder to write to")->required()->type_name("DIR");
+  command
+      ->add_option("--scores", *model,
+                   "Also write this built-in model's scores, in the form that run --outside reads")
+      ->type_name("MODEL");
+  const auto options = std::make_shared<StudyOptions>(*command);
+  options->addComparisonOptions();
+  command->footer("Example:\n  asnmf splits sample --rates 80 --repeats 1 --out splits");
+  command->callback([options, folder, model] {
+    writeSplits(*options, QString::fromStdString(*folder), QString::fromStdString(*model));
+  });
+}
+
+}  // namespace asnmf

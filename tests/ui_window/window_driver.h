@@ -1,0 +1,88 @@
+#pragma once
+
+#include <QAbstractButton>
+#include <QApplication>
+#include <QDoubleSpinBox>
+#include <QFileDialog>
+#include <QLineEdit>
+#include <QMenuBar>
+#include <QTest>
+
+#include "ui/compare/compare_tab.h"
+#include "ui/window/main_window.h"
+
+namespace asnmf::test {
+
+// The real window, worked as a user would: controls are found by the names that screen readers get.
+class WindowDriver {
+ public:
+  static constexpr int kPatienceMs = 300'000;
+
+  WindowDriver() {
+    window.show();
+    workspace.editStudy([](Study& study) {
+      study.rates = {60, 80};
+      study.repeats = 2;
+      study.showRank(4);
+    });
+  }
+
+  template <class Widget>
+  Widget* named(const QString& name) const {
+    for (Widget* widget : window.findChildren<Widget*>()) {
+      if (widget->accessibleName() == name && widget->isVisible()) return widget;
+    }
+    throw std::runtime_error("No visible control is called " + name.toStdString());
+  }
+
+  // Waits for it to open.
+  template <class Dialog>
+  static Dialog* dialog() {
+    if (!QTest::qWaitFor([] { return dynamic_cast<Dialog*>(QApplication::activeModalWidget()) != nullptr; },
+                         20'000)) {
+      throw std::runtime_error("The dialog did not open");
+    }
+    return dynamic_cast<Dialog*>(QApplication::activeModalWidget());
+  }
+
+  void click(const QString& name) const { QTest::mouseClick(named<QAbstractButton>(name), Qt::LeftButton); }
+
+  void type(const QString& name, const QString& text) const {
+    auto* box = named<QDoubleSpinBox>(name + " value");
+    box->selectAll();
+    QTest::keyClicks(box, text);
+    QTest::keyClick(box, Qt::Key_Return);
+  }
+
+  void chooseMenuItem(const QString& text) const {
+    for (QAction* action : window.menuBar()->findChildren<QAction*>()) {
+      if (action->text().remove('&') == text) return action->trigger();
+    }
+    throw std::runtime_error("No menu item is called " + text.toStdString());
+  }
+
+  static void chooseFile(const QString& path) {
+    auto* chooser = dialog<QFileDialog>();
+    chooser->findChild<QLineEdit*>("fileNameEdit")->setText(path);
+    static_cast<QDialog*>(chooser)->accept();
+  }
+
+  // Until all work is done and drawn.
+  [[nodiscard]] bool settle() const {
+    const auto isQuiet = [this] {
+      return !workspace.isTraining() && workspace.jobs().isIdle() && workspace.jobs().isDrained();
+    };
+    QCoreApplication::processEvents();
+    const bool settled = QTest::qWaitFor(isQuiet, kPatienceMs);
+    QCoreApplication::processEvents();
+    return settled;
+  }
+
+  const Figure& rateFigure() const { return window.findChild<CompareTab*>()->rateChart()->figure(); }
+  const Figure& kFigure() const { return window.findChild<CompareTab*>()->kChart()->figure(); }
+
+  MainWindow window;
+  Workspace& workspace = window.workspace();
+};
+
+}  // namespace asnmf::test

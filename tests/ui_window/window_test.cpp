@@ -1,0 +1,285 @@
+#include <QDialogButtonBox>
+#include <QMessageBox>
+#include <QMimeData>
+#include <QPushButton>
+#include <QSlider>
+#include <QTemporaryDir>
+
+#include "core/base/random.h"
+#include "core/report/compare_figures.h"
+#include "core/report/figure_data.h"
+#include "core/study/runner.h"
+#include "tests/support/studies.h"
+#include "tests/support/test_main.h"
+#include "tests/ui_window/window_driver.h"
+#include "ui/window/recent_files.h"
+#include "ui/window/settings_dialog.h"
+
+namespace asnmf {
+
+using test::WindowDriver;
+
+class WindowTest : public QObject {
+  Q_OBJECT
+
+  const QTemporaryDir folder_;
+  const QString data_ = test::writeRatings(folder_.filePath("ratings.csv"));
+
+  // What the window must show once it has settled: a run of its study from nothing.
+  static bool showsAFreshRun(const WindowDriver& ui) {
+    Document fresh = ui.workspace.document();
+    Trainer trainer(0);
+    fresh.results[0] = runStudy(fresh.study, 0, *ui.workspace.dataset(), {}, trainer, {});
+    return toCsv(ui.rateFigure()) == toCsv(rateFigure(fresh, 0)) &&
+           toCsv(ui.kFigure()) == toCsv(kFigure(fresh, 0));
+  }
+
+  void startEndlessTraining(WindowDriver& ui) const {
+    ui.workspace.openData({data_});
+    QVERIFY(ui.settle());
+    ui.workspace.editStudy([](Study& study) {
+      study.settings["bpr"]["iterations"] = settingNamed(modelNamed("bpr"), "iterations").maximum;
+      study.repeats = kMostRepeats / 10;
+    });
+    QTRY_VERIFY(!ui.workspace.jobs().isIdle());
+  }
+
+  static void answer(QMessageBox::StandardButton button) {
+    WindowDriver::dialog<QMessageBox>()->button(button)->click();
+  }
+
+ private Q_SLOTS:
+  void theSampleTrainsAndEachSliderWorks() {
+    WindowDriver ui;
+    ui.click("Try the sample");
+    QVERIFY(ui.settle());
+    QCOMPARE(ui.rateFigure().series.size(), 6U);
+    const Figure before = ui.rateFigure();
+
+    QTest::keyClick(ui.named<QSlider>("Rank"), Qt::Key_Right);
+    QCoreApplication::processEvents();
+    QVERIFY2(ui.rateFigure().series.back().points[0].y > before.series.back().points[0].y,
+             "the bound moves before retraining");
+    QVERIFY(ui.rateFigure().series[0].points[0].stale);
+    ui.type("Training rate", "43");
+    QVERIFY(ui.settle());
+    QCOMPARE(ui.rateFigure().x.categories, (QStringList{"43%", "60%", "80%"}));
+    QVERIFY(ui.kFigure().title.contains("43%") && ui.kFigure().subtitle.contains("rank 5"));
+
+    const double measured = ui.kFigure().series.back().points[0].y;
+    QTest::keyClick(ui.named<QSlider>("R"), Qt::Key_End);
+    QTest::keyClick(ui.named<QSlider>("Norm of U"), Qt::Key_PageUp);
+    QVERIFY(!ui.workspace.isTraining());
+    QTRY_VERIFY(ui.kFigure().stamp.contains("What-if"));
+    QVERIFY(ui.kFigure().series.back().points[0].y > 300 * measured);
+    ui.click("Return to measured values");
+    QTRY_COMPARE(ui.kFigure().series.back().points[0].y, measured);
+    QVERIFY(showsAFreshRun(ui));
+  }
+
+  void aRevisitedRankComesFromTheCacheAndADragHoldsTheAxis() {
+    WindowDriver ui;
+    ui.workspace.openData({data_});
+    QVERIFY(ui.settle());
+    ui.type("Rank", "7");
+    QVERIFY(ui.settle());
+    ui.type("Rank", "4");
+    QCOMPARE(ui.workspace.results().countMissing(ui.workspace.study(), 0), 0);
+
+    auto* slider = ui.named<QSlider>("R");
+    slider->setSliderDown(true);
+    QTRY_VERIFY(ui.rateFigure().rightY.includeHigh);
+    const double top = *ui.rateFigure().rightY.includeHigh;
+    slider->setSliderPosition(slider->maximum());
+    QTRY_VERIFY(!ui.rateFigure().stamp.isEmpty());
+    QCOMPARE(*ui.rateFigure().rightY.includeHigh, top);
+    QVERIFY(ui.rateFigure().series.back().points[1].y <= top);
+  }
+
+  void stopKeepsWhatIsFinishedAndResumeDoesTheRest() {
+    WindowDriver ui;
+    startEndlessTraining(ui);
+    ui.click("Stop");
+    const int missing = ui.workspace.results().countMissing(ui.workspace.study(), 0);
+    QVERIFY(ui.settle());
+    QCOMPARE(ui.workspace.results().countMissing(ui.workspace.study(), 0), missing);
+    QVERIFY(ui.rateFigure().stamp.startsWith("Partial"));
+    ui.click("Resume");
+    QVERIFY(ui.workspace.isTraining());
+  }
+
+  void aDroppedFileReplacesOneThatIsTraining() {
+    WindowDriver ui;
+    startEndlessTraining(ui);
+    const QString other =
+        test::writeRatings(folder_.filePath("<b>x.csv"), test::smallDatasetLines().first(1500));
+    QMimeData mime;
+    mime.setUrls({QUrl::fromLocalFile(other)});
+    QDragEnterEvent enter({50, 50}, Qt::CopyAction, &mime, Qt::LeftButton, {});
+    QDropEvent drop({50, 50}, Qt::CopyAction, &mime, Qt::LeftButton, {});
+    QApplication::sendEvent(&ui.window, &enter);
+    QApplication::sendEvent(&ui.window, &drop);
+    answer(QMessageBox::Discard);
+    QPushButton* open =
+        WindowDriver::dialog<QDialog>()->findChild<QDialogButtonBox*>()->button(QDialogButtonBox::Ok);
+    QTRY_VERIFY(open->isEnabled());
+    open->click();
+    QTRY_COMPARE(ui.workspace.results().facts.name, "<b>x");
+    ui.workspace.editStudy([](Study& study) { study.repeats = 1; });
+    QVERIFY(ui.settle());
+    QVERIFY(showsAFreshRun(ui));
+    QCOMPARE(recentFiles().front(), other);
+  }
+
+  void aBadFileLeavesTheWindowAsItWas() {
+    WindowDriver ui;
+    ui.workspace.openData({data_});
+    QVERIFY(ui.settle());
+    const QByteArray before = toCsv(ui.rateFigure());
+    for (const QString& path :
+         {test::writeFile(folder_.filePath("empty.csv"), ""), folder_.filePath("absent.csv"),
+          test::writeFile(folder_.filePath("binary.csv"), QByteArray("\x7f"
+                                                                     "ELF\0\1\2\0\0\3",
+                                                                     10)
+                                                              .repeated(99))}) {
+      ui.workspace.openData({path});
+      QVERIFY(WindowDriver::dialog<QMessageBox>()->text().contains(QFileInfo(path).fileName()));
+      answer(QMessageBox::Ok);
+      QCOMPARE(toCsv(ui.rateFigure()), before);
+    }
+  }
+
+  void closingDuringTrainingAsksAndCanSave() {
+    WindowDriver ui;
+    startEndlessTraining(ui);
+    ui.window.close();
+    answer(QMessageBox::Cancel);
+    QVERIFY(ui.window.isVisible() && ui.workspace.isTraining());
+    ui.window.close();
+    answer(QMessageBox::Save);
+    WindowDriver::chooseFile(folder_.filePath("closing.asnmf"));
+    QTRY_VERIFY(!ui.window.isVisible());
+    QVERIFY(test::readFile(folder_.filePath("closing.asnmf")).contains("as-nmf"));
+    QVERIFY(ui.settle());
+  }
+
+  void aStudyOpensWithoutItsDataAndNoticesAChange() {
+    const QString data = test::writeRatings(folder_.filePath("moving/ratings.csv"));
+    const QString study = folder_.filePath("moving/study.asnmf");
+    WindowDriver ui;
+    ui.workspace.openData({data});
+    QVERIFY(ui.settle());
+    ui.type("R", "30");
+    QVERIFY(ui.settle());
+    const QByteArray saved = toCsv(ui.rateFigure());
+    ui.workspace.saveStudy(study);
+
+    QFile::remove(data);
+    ui.window.open(study);
+    QVERIFY(ui.settle());
+    QCOMPARE(toCsv(ui.rateFigure()), saved);
+    ui.click("Locate…");
+    WindowDriver::chooseFile(data_);
+    QTRY_VERIFY(ui.workspace.dataset());
+    QVERIFY(!ui.workspace.isTraining() && ui.workspace.results().isComplete(ui.workspace.study(), 0));
+
+    test::writeRatings(data, test::smallDatasetLines().first(2500));
+    ui.workspace.openStudy(study);
+    QVERIFY(ui.settle());
+    QVERIFY(ui.rateFigure().stamp.contains("Out of date"));
+    ui.click("Retrain");
+    QVERIFY(ui.settle());
+    QVERIFY(showsAFreshRun(ui));
+  }
+
+  void settingsAreCheckedAndApplied() {
+    WindowDriver ui;
+    ui.workspace.openData({data_});
+    QVERIFY(ui.settle());
+    ui.click("Settings");
+    auto* dialog = WindowDriver::dialog<SettingsDialog>();
+    ui.named<QLineEdit>("List lengths K")->setText("0");
+    dialog->accept();
+    QVERIFY(dialog->isVisible());
+    ui.named<QLineEdit>("List lengths K")->setText("5, 3");
+    dialog->accept();
+    QVERIFY(ui.settle());
+    QCOMPARE(ui.kFigure().x.categories, (QStringList{"3", "5"}));
+  }
+
+  void aChartAndTheReportExport() {
+    WindowDriver ui;
+    ui.workspace.openData({data_});
+    QVERIFY(ui.settle());
+    ui.chooseMenuItem("Export report…");
+    WindowDriver::chooseFile(folder_.filePath("report"));
+    QTRY_VERIFY(QFileInfo::exists(folder_.filePath("report.pdf")));
+    ui.chooseMenuItem("Export chart…");
+    for (QPushButton* button : WindowDriver::dialog<QDialog>()->findChildren<QPushButton*>()) {
+      if (button->isDefault()) button->click();
+    }
+    WindowDriver::chooseFile(folder_.filePath("chart.svg"));
+    QTRY_VERIFY(QFileInfo::exists(folder_.filePath("chart.svg")));
+    QVERIFY(test::readFile(folder_.filePath("chart.svg")).contains("Accuracy by training rate"));
+  }
+
+  // ASNMF_STRESS_STEPS makes it as long as one likes.
+  void randomUseNeverLeavesAStaleFigure() {
+    const QString other =
+        test::writeRatings(folder_.filePath("other.csv"), test::smallDatasetLines().first(2000));
+    WindowDriver ui;
+    ui.workspace.openData({data_});
+    QVERIFY(ui.settle());
+    auto* tabs = ui.named<QTabWidget>("Views");
+    const QStringList sliders{"Rank", "Training rate", "R", "Norm of U"};
+    Random random(1);
+    for (int step = std::max(120, qEnvironmentVariableIntValue("ASNMF_STRESS_STEPS")); step > 0; --step) {
+      const int action = random.below(16);
+      if (action < 8) {
+        auto* slider = ui.named<QSlider>(sliders[action % 4]);
+        slider->setValue(random.below(action % 4 == 0 ? 14 : slider->maximum()));
+      }
+      if (action == 8) ui.click("Stop");
+      if (action == 9) ui.click("SISA");
+      if (action == 10) ui.workspace.openData({random.below(2) == 0 ? data_ : other});
+      if (action == 11)
+        ui.workspace.editStudy([&](Study& study) { study.task = static_cast<Task>(random.below(2)); });
+      if (action == 12) tabs->setCurrentIndex(random.below(tabs->count()));
+      if (action == 13)
+        ui.workspace.editView([&](View& view) { view.line = static_cast<LineKind>(random.below(7)); });
+      if (action > 13) ui.workspace.train();
+      QTest::qWait(random.below(40));
+    }
+    tabs->setCurrentIndex(0);
+    QVERIFY(ui.settle());
+    ui.workspace.editView([](View& view) { view.line = LineKind::BoundFixed; });
+    ui.workspace.train();
+    QVERIFY(ui.settle());
+    QVERIFY(showsAFreshRun(ui));
+  }
+
+  void everyControlIsNamedAndExplained() {
+    WindowDriver ui;
+    ui.workspace.openData({data_});
+    QVERIFY(ui.settle());
+    QStringList bare;
+    for (const QWidget* widget : ui.window.findChildren<QWidget*>()) {
+      const bool isControl = widget->inherits("QComboBox") || widget->inherits("QSlider") ||
+                             widget->inherits("QAbstractSpinBox") || widget->inherits("QPushButton") ||
+                             widget->inherits("QCheckBox");
+      // The banner's button is named when it is shown.
+      if (!isControl || widget->parentWidget()->accessibleName() == "Notice") continue;
+      if (widget->accessibleName().isEmpty() || widget->toolTip().isEmpty()) {
+        bare.append(
+            QString("%1 %2").arg(widget->metaObject()->className(), widget->property("text").toString()));
+      }
+    }
+    QCOMPARE(bare.join(", "), "");
+  }
+};
+
+ASNMF_REGISTER_TEST(WindowTest)
+
+}  // namespace asnmf
+
+#include "window_test.moc"

@@ -1,0 +1,188 @@
+#include "ui/window/file_actions.h"
+
+#include <QFileDialog>
+#include <QMessageBox>
+#include <QStatusBar>
+
+#include "core/base/files.h"
+#include "core/io/import_question.h"
+#include "core/report/study_report.h"
+#include "core/study/split_files.h"
+#include "core/study/study_file.h"
+#include "ui/export/dialogs.h"
+#include "ui/export/report_pdf.h"
+#include "ui/export/study_folder.h"
+#include "ui/window/recent_files.h"
+
+namespace asnmf {
+
+using Opening = Workspace::Opening;
+
+FileActions::FileActions(Workspace& workspace, QWidget* window)
+    : QObject(window), workspace_(workspace), window_(window) {
+  connect(&workspace, &Workspace::openFailed, this, &FileActions::explainFailure);
+  connect(&workspace, &Workspace::dataOpened, this, [](const DataSource& source) {
+    if (source.path != kSamplePath) rememberFile(source.path);
+  });
+}
+
+void FileActions::guarded(const std::function<void()>& action) {
+  try {
+    action();
+  } catch (const std::exception&) {
+    showError(window_, messageOf(std::current_exception()));
+  }
+}
+
+void FileActions::announce(const QString& message) {
+  window_->findChild<QStatusBar*>()->showMessage(message, 5000);
+}
+
+void FileActions::choose(const QString& title, Pick pick, const std::function<void(const QString&)>& chosen) {
+  auto* dialog = new QFileDialog(window_, title, QFileInfo(recentFiles().value(0)).path());
+  dialog->setAttribute(Qt::WA_DeleteOnClose);
+  dialog->setFileMode(pick == Pick::File ? QFileDialog::ExistingFile : QFileDialog::Directory);
+  // Queued, so that the next dialog opens after this one has closed.
+  connect(
+      dialog, &QFileDialog::fileSelected, this,
+      [this, chosen](const QString& path) { guarded([&] { chosen(path); }); }, Qt::QueuedConnection);
+  dialog->open();
+}
+
+void FileActions::open(const QString& path) {
+  // An unsaved look at the sample comes back in seconds, so leaving it needs no question.
+  const bool onlyTheSample =
+      workspace_.study().data == std::vector<DataSource>{{kSamplePath}} && workspace_.studyPath().isEmpty();
+  if (onlyTheSample) {
+    openNow(path);
+  } else {
+    confirmDiscard([this, path] { openNow(path); });
+  }
+}
+
+void FileActions::openNow(const QString& path) {
+  if (!isStudyPath(path)) {
+    import(path, Opening::Alone);
+    return;
+  }
+  guarded([&] {
+    workspace_.openStudy(path);
+    rememberFile(workspace_.studyPath());
+  });
+}
+
+void FileActions::import(const QString& path, Opening opening) {
+  workspace_.openData({path}, opening);
+}
+
+void FileActions::explainFailure(const DataSource& source, Opening opening,
+                                 const std::exception_ptr& failure) {
+  try {
+    std::rethrow_exception(failure);
+  } catch (const ImportQuestion& question) {
+    showError(window_, source.path + question.message() + QString::number(int(opening)));
+  } catch (const std::exception&) {
+    showError(window_, messageOf(failure));
+  }
+}
+
+void FileActions::chooseAndOpen() {
+  choose("Open ratings or a study", Pick::File, [this](const QString& path) { open(path); });
+}
+
+void FileActions::chooseFolderAndOpen() {
+  choose("Open a benchmark's folder", Pick::Folder, [this](const QString& path) { open(path); });
+}
+
+void FileActions::getBenchmark() {
+  chooseAndOpen();
+}
+
+void FileActions::addDataset() {
+  choose("Add a dataset to this study", Pick::File,
+         [this](const QString& path) { import(path, Opening::Added); });
+}
+
+void FileActions::locateData() {
+  const DataSource old = workspace_.source();
+  const QString name = QFileInfo(old.path).fileName();
+  choose(QString("Locate %1, or a file inside it").arg(name), Pick::File, [this, old](const QString& path) {
+    workspace_.openData(relocated(old, path), Opening::Reimported);
+  });
+}
+
+void FileActions::editImportOptions() {
+  chooseAndOpen();
+}
+
+void FileActions::save(const std::function<void()>& then) {
+  if (workspace_.studyPath().isEmpty()) {
+    saveAs(then);
+    return;
+  }
+  guarded([&] {
+    workspace_.saveStudy(workspace_.studyPath());
+    announce("Saved " + workspace_.studyPath());
+    if (then) then();
+  });
+}
+
+void FileActions::saveAs(const std::function<void()>& then) {
+  askSavePath(window_, "Save the study", workspace_.results().facts.name + ".asnmf",
+              {"asnmf study (*.asnmf)"}, [this, then](const QString& path) {
+                workspace_.saveStudy(path);
+                rememberFile(workspace_.studyPath());
+                announce("Saved " + path);
+                if (then) then();
+              });
+}
+
+void FileActions::confirmDiscard(const std::function<void()>& then) {
+  if (!workspace_.hasUnsavedResults()) {
+    then();
+    return;
+  }
+  auto* question = new QMessageBox(QMessageBox::Warning, "Unsaved results",
+                                   "This study has results or changes that are not saved.",
+                                   QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel, window_);
+  question->setAttribute(Qt::WA_DeleteOnClose);
+  question->setDefaultButton(QMessageBox::Save);
+  const auto answered = [this, then](int answer) {
+    if (answer == QMessageBox::Save) save(then);
+    if (answer == QMessageBox::Discard) then();
+  };
+  connect(question, &QMessageBox::finished, this, answered, Qt::QueuedConnection);
+  question->open();
+}
+
+void FileActions::exportReport() {
+  askSavePath(window_, "Write the report", workspace_.results().facts.name + "-report.pdf",
+              {"PDF document (*.pdf)"}, [this](const QString& path) {
+                writeReport(studyReport(workspace_.document()), path);
+                announce("Wrote " + path);
+              });
+}
+
+void FileActions::exportEverything() {
+  choose("Choose where to put the folder of results, figures and tables", Pick::Folder,
+         [this](const QString& parent) {
+           const QString folder = unusedPath(parent, workspace_.results().facts.name + "-results");
+           writeStudyFolder(workspace_.document(), folder);
+           announce("Wrote " + folder);
+         });
+}
+
+void FileActions::exportSplits() {
+  choose("Choose where to put the folder of splits", Pick::Folder, [this](const QString& parent) {
+    const QString folder = unusedPath(parent, workspace_.results().facts.name + "-splits");
+    const auto write = [folder, study = workspace_.study(), dataset = workspace_.dataset(),
+                        &trainer = workspace_.trainer()](const Progress& progress) {
+      writeSplitFiles(study, *dataset, trainer, folder, progress);
+      return folder;
+    };
+    workspace_.jobs().compute("splits", write,
+                              [this](const QString& written) { announce("Wrote " + written); });
+  });
+}
+
+}  // namespace asnmf

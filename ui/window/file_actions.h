@@ -1,0 +1,47 @@
+#pragma once
+
+#include <QWidget>
+
+#include "ui/workspace/workspace.h"
+
+namespace asnmf {
+
+// What the File menu does: each function asks what it needs to, without blocking, and shows any error.
+class FileActions : public QObject {
+ public:
+  FileActions(Workspace& workspace, QWidget* window);
+
+  // Data or a study.
+  void open(const QString& path);
+  void chooseAndOpen();
+  void chooseFolderAndOpen();
+  void getBenchmark();
+  void addDataset();
+  void locateData();
+  void editImportOptions();
+
+  // `then` runs only after a save that succeeded.
+  void save(const std::function<void()>& then = {});
+  void saveAs(const std::function<void()>& then = {});
+  // Runs `then` at once if nothing is unsaved, else when the user has saved or chosen to discard.
+  void confirmDiscard(const std::function<void()>& then);
+
+  void exportReport();
+  void exportEverything();
+  void exportSplits();
+
+ private:
+  enum class Pick { File, Folder };
+  void choose(const QString& title, Pick pick, const std::function<void(const QString&)>& chosen);
+  void openNow(const QString& path);
+  void import(const QString& path, Workspace::Opening opening);
+  void explainFailure(const DataSource& source, Workspace::Opening opening,
+                      const std::exception_ptr& failure);
+  void guarded(const std::function<void()>& action);
+  void announce(const QString& message);
+
+  Workspace& workspace_;
+  QWidget* window_;
+};
+
+}  // namespace asnmf

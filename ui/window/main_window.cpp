@@ -1,0 +1,176 @@
+#include "ui/window/main_window.h"
+
+#include <QCloseEvent>
+#include <QFileInfo>
+#include <QMimeData>
+#include <QScrollArea>
+#include <QScrollBar>
+#include <QSettings>
+#include <QSplitter>
+#include <QStackedWidget>
+#include <QTabWidget>
+#include <QVBoxLayout>
+
+#include "core/report/compare_text.h"
+#include "ui/compare/compare_tab.h"
+#include "ui/export/dialogs.h"
+#include "ui/export/export_preferences.h"
+#include "ui/window/file_actions.h"
+#include "ui/window/menus.h"
+#include "ui/window/problem_banner.h"
+#include "ui/window/progress_strip.h"
+#include "ui/window/slider_panel.h"
+#include "ui/window/study_panel.h"
+#include "ui/window/welcome_page.h"
+
+namespace asnmf {
+namespace {
+
+QString droppedPath(const QMimeData* data) {
+  return data->urls().size() == 1 ? data->urls().front().toLocalFile() : QString();
+}
+
+QWidget* scrollingColumn(std::initializer_list<QWidget*> widgets) {
+  auto* column = new QWidget;
+  auto* layout = new QVBoxLayout(column);
+  layout->setSpacing(10);
+  for (QWidget* widget : widgets) layout->addWidget(widget);
+  layout->addStretch();
+  auto* area = new QScrollArea;
+  area->setWidget(column);
+  area->setWidgetResizable(true);
+  area->setFrameShape(QFrame::NoFrame);
+  area->setFocusPolicy(Qt::NoFocus);
+  area->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+  area->setMinimumWidth(column->minimumSizeHint().width() + area->verticalScrollBar()->sizeHint().width());
+  return area;
+}
+
+}  // namespace
+
+MainWindow::MainWindow()
+    : files_(new FileActions(workspace_, this)), pages_(new QStackedWidget), tabs_(new QTabWidget) {
+  auto* welcome = new WelcomePage;
+  pages_->addWidget(welcome);
+  pages_->addWidget(buildWorkbench());
+  setCentralWidget(pages_);
+  setStatusBar(makeProgressStrip(workspace_));
+  buildMenus(*this, workspace_, *files_, *tabs_);
+  setAcceptDrops(true);
+  restoreLayout();
+  keepExportChoicesInStudy();
+
+  connect(welcome, &WelcomePage::pathChosen, this, &MainWindow::open);
+  connect(welcome, &WelcomePage::openRequested, files_, &FileActions::chooseAndOpen);
+  connect(welcome, &WelcomePage::benchmarkRequested, files_, &FileActions::getBenchmark);
+  connect(&workspace_, &Workspace::changed, this, &MainWindow::refresh);
+  connect(&workspace_.jobs(), &JobQueue::failed, this,
+          [this](const QString&, const QString& message) { showError(this, message); });
+  refresh();
+}
+
+MainWindow::~MainWindow() {
+  // The children refer to the workspace, which as a member would go before them.
+  const QSignalBlocker quietWorkspace(workspace_);
+  const QSignalBlocker quietJobs(workspace_.jobs());
+  workspace_.stop();
+  while (auto* child = findChild<QWidget*>({}, Qt::FindDirectChildrenOnly)) delete child;
+}
+
+QWidget* MainWindow::buildWorkbench() {
+  auto* study = new StudyPanel(workspace_);
+  auto* sliders = new SliderPanel(workspace_);
+  auto* banner = new ProblemBanner(workspace_);
+  auto* compare = new CompareTab(workspace_);
+  tabs_->setAccessibleName("Views");
+  tabs_->addTab(compare, "Compare");
+
+  auto* right = new QWidget;
+  auto* column = new QVBoxLayout(right);
+  column->setContentsMargins(0, 4, 4, 0);
+  column->addWidget(banner);
+  column->addWidget(tabs_, 1);
+  auto* splitter = new QSplitter;
+  splitter->setObjectName("sideSplitter");
+  splitter->setChildrenCollapsible(false);
+  splitter->addWidget(scrollingColumn({study, sliders}));
+  splitter->addWidget(right);
+  splitter->setStretchFactor(1, 1);
+  splitter->setSizes({240, 1040});
+
+  connect(study, &StudyPanel::openRequested, files_, &FileActions::chooseAndOpen);
+  connect(sliders, &SliderPanel::lineRangeHeld, compare, &CompareTab::holdLineRange);
+  connect(banner, &ProblemBanner::locateRequested, files_, &FileActions::locateData);
+  connect(banner, &ProblemBanner::importOptionsRequested, files_, &FileActions::editImportOptions);
+  return splitter;
+}
+
+void MainWindow::keepExportChoicesInStudy() {
+  ExportPreferences& preferences = ExportPreferences::instance();
+  connect(&preferences, &ExportPreferences::changed, this, [this, &preferences] {
+    workspace_.editView([&](View& view) {
+      view.style = preferences.style();
+      view.titles = preferences.titles();
+    });
+  });
+  connect(&workspace_, &Workspace::datasetChanged, this, [this, &preferences] {
+    const View view = workspace_.view();
+    const QSignalBlocker quiet(preferences);
+    preferences.setStyle(view.style);
+    preferences.setTitles(view.titles);
+  });
+}
+
+void MainWindow::open(const QString& path) {
+  files_->open(path);
+}
+
+void MainWindow::refresh() {
+  pages_->setCurrentIndex(workspace_.isEmpty() ? 0 : 1);
+  QString name = QFileInfo(workspace_.studyPath()).fileName();
+  if (name.isEmpty() && !workspace_.isEmpty()) name = datasetLabel(workspace_.results().facts);
+  setWindowTitle(name.isEmpty() ? "asnmf[*]" : name.replace("[*]", "[*][*]") + "[*] – asnmf");
+  setWindowModified(workspace_.hasUnsavedResults());
+}
+
+void MainWindow::restoreLayout() {
+  const QSettings settings;
+  if (!restoreGeometry(settings.value("window/geometry").toByteArray())) resize(1280, 720);
+  for (QSplitter* splitter : findChildren<QSplitter*>()) {
+    if (splitter->objectName().isEmpty()) continue;
+    splitter->restoreState(settings.value("window/" + splitter->objectName()).toByteArray());
+  }
+}
+
+void MainWindow::saveLayout() const {
+  QSettings settings;
+  settings.setValue("window/geometry", saveGeometry());
+  for (const QSplitter* splitter : findChildren<QSplitter*>()) {
+    if (!splitter->objectName().isEmpty())
+      settings.setValue("window/" + splitter->objectName(), splitter->saveState());
+  }
+}
+
+void MainWindow::closeEvent(QCloseEvent* event) {
+  if (workspace_.hasUnsavedResults() && !mayClose_) {
+    event->ignore();
+    files_->confirmDiscard([this] {
+      mayClose_ = true;
+      close();
+    });
+    return;
+  }
+  saveLayout();
+  workspace_.stop();
+}
+
+void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
+  if (!droppedPath(event->mimeData()).isEmpty()) event->acceptProposedAction();
+}
+
+void MainWindow::dropEvent(QDropEvent* event) {
+  event->acceptProposedAction();
+  open(droppedPath(event->mimeData()));
+}
+
+}  // namespace asnmf

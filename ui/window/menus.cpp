@@ -1,0 +1,176 @@
+#include "ui/window/menus.h"
+
+#include <QMenuBar>
+#include <QMessageBox>
+
+#include "core/base/version.h"
+#include "ui/charts/figure_view.h"
+#include "ui/window/outside_dialog.h"
+#include "ui/window/recent_files.h"
+#include "ui/window/settings_dialog.h"
+
+namespace asnmf {
+namespace {
+
+using Condition = std::function<bool()>;
+
+void showNotice(QWidget* parent, const QString& title, const QString& richText) {
+  auto* box = new QMessageBox(QMessageBox::NoIcon, title, richText, QMessageBox::Close, parent);
+  box->setTextFormat(Qt::RichText);
+  box->setAttribute(Qt::WA_DeleteOnClose);
+  box->open();
+}
+
+QString symbolsText() {
+  return "<table cellspacing=6>"
+         "<tr><td><b>X ≈ UVᵀ</b><td>The users × items matrix, its basis U and its coefficients V."
+         "<tr><td><b>m, n, r</b><td>The users and items with training data, and the rank."
+         "<tr><td><b>R</b><td>The largest norm of an item's column."
+         "<tr><td><b>‖U‖</b><td>The Frobenius norm of U with unit columns: √r, unless a factor has died."
+         "<tr><td><b>L(x), M</b><td>An item's squared reconstruction loss, and its ceiling."
+         "<tr><td><b>β</b><td>How much the paper says that one item can change a loss."
+         "<tr><td><b>δ</b><td>The chance that a bound fails."
+         "<tr><td><b>HR@K</b><td>Sampled: the share of test items in the top K. Full ranking: the share of "
+         "users with any hit."
+         "<tr><td><b>NDCG@K</b><td>Hits in the top K, weighted by how high they stand."
+         "<tr><td><b>Accuracy</b><td>Not defined in the paper; we read it as sampled HR@10."
+         "<tr><td><b>Churn@K</b><td>The share of a top K that changes when 1% of the training data is "
+         "dropped."
+         "</table>";
+}
+
+QString aboutText() {
+  return QString(
+             "<h3>asnmf %1</h3><p>Compares recommenders, and shows the stability of non-negative matrix "
+             "factorisation.</p>"
+             "<p>It implements Sun and Yang, “The Generalization of Non-Negative Matrix Factorization Based "
+             "on "
+             "Algorithmic Stability”, <i>Electronics</i> 12(5):1147, 2023, "
+             "doi:10.3390/electronics12051147.</p>"
+             "<p>Uses Qt %2. Qt Charts is licensed under GPL-3.0.</p>")
+      .arg(programVersion(), qVersion());
+}
+
+class MenuBuilder {
+ public:
+  MenuBuilder(QMainWindow& window, Workspace& workspace, FileActions& files, QTabWidget& tabs)
+      : window_(window),
+        workspace_(workspace),
+        files_(files),
+        tabs_(tabs),
+        hasStudy_([&workspace] { return !workspace.isEmpty(); }),
+        hasData_([&workspace] { return workspace.dataset() && workspace.hasAllData(); }) {}
+
+  void build() {
+    buildFileMenu();
+    buildStudyMenu();
+    buildViewMenu();
+    menu_ = window_.menuBar()->addMenu("&Help");
+    add("&Symbols and metrics", QKeySequence::HelpContents,
+        [&window = window_] { showNotice(&window, "Symbols and metrics", symbolsText()); });
+    add("&About asnmf", {}, [&window = window_] { showNotice(&window, "About asnmf", aboutText()); });
+  }
+
+ private:
+  void add(const QString& text, const QKeySequence& keys, const std::function<void()>& act,
+           const Condition& enabled = {}) {
+    QAction* action = menu_->addAction(text, keys, &window_, act);
+    if (!enabled) return;
+    action->setEnabled(enabled());
+    QObject::connect(&workspace_, &Workspace::changed, action,
+                     [action, enabled] { action->setEnabled(enabled()); });
+  }
+
+  void buildFileMenu() {
+    FileActions* files = &files_;
+    menu_ = window_.menuBar()->addMenu("&File");
+    add("&Open…", QKeySequence::Open, [files] { files->chooseAndOpen(); });
+    add("Open &folder…", QKeySequence("Ctrl+Shift+O"), [files] { files->chooseFolderAndOpen(); });
+    QMenu* recent = menu_->addMenu("Open &recent");
+    QObject::connect(recent, &QMenu::aboutToShow, recent, [recent, files] {
+      recent->clear();
+      for (const QString& path : recentFiles())
+        recent->addAction(recentFileText(path), files, [files, path] { files->open(path); });
+      if (recent->isEmpty()) recent->addAction("No recent files")->setEnabled(false);
+    });
+    add("Open the sa&mple", {}, [files] { files->open(kSamplePath); });
+    add("Get a &benchmark…", {}, [files] { files->getBenchmark(); });
+    add(
+        "&Import options…", QKeySequence("Ctrl+I"), [files] { files->editImportOptions(); },
+        [&workspace = workspace_] { return !workspace.isEmpty() && workspace.source().path != kSamplePath; });
+    menu_->addSeparator();
+    add(
+        "&Save study", QKeySequence::Save, [files] { files->save(); }, hasStudy_);
+    add(
+        "Save study &as…", QKeySequence("Ctrl+Shift+S"), [files] { files->saveAs(); }, hasStudy_);
+    menu_->addSeparator();
+    add(
+        "&Export chart…", QKeySequence("Ctrl+E"), [&tabs = tabs_] { exportVisibleChart(tabs); }, hasStudy_);
+    add(
+        "Export re&port…", QKeySequence("Ctrl+R"), [files] { files->exportReport(); }, hasStudy_);
+    add(
+        "Export e&verything…", {}, [files] { files->exportEverything(); }, hasStudy_);
+    add(
+        "Export sp&lits…", {}, [files] { files->exportSplits(); }, hasData_);
+    menu_->addSeparator();
+    add("&Quit", QKeySequence("Ctrl+Q"), [&window = window_] { window.close(); });
+  }
+
+  void buildStudyMenu() {
+    Workspace* workspace = &workspace_;
+    QMainWindow* window = &window_;
+    menu_ = window_.menuBar()->addMenu("S&tudy");
+    add(
+        "&Settings…", QKeySequence("Ctrl+,"), [=] { (new SettingsDialog(*workspace, window))->open(); },
+        hasData_);
+    add(
+        "&Resume training", QKeySequence("F5"), [=] { workspace->train(); },
+        [=] { return workspace->dataset() && !workspace->isTraining(); });
+    menu_->addSeparator();
+    add(
+        "&Add a dataset…", {}, [&files = files_] { files.addDataset(); }, hasData_);
+    add(
+        "Remove this &dataset", {}, [=] { workspace->removeDataset(); },
+        [=] { return workspace->study().data.size() > 1; });
+    add(
+        "Your &own model…", {}, [=] { (new OutsideDialog(*workspace, window))->open(); }, hasData_);
+  }
+
+  void buildViewMenu() {
+    menu_ = window_.menuBar()->addMenu("&View");
+    for (int tab = 0; tab < tabs_.count(); ++tab) {
+      add(
+          tabs_.tabText(tab), QKeySequence(QString("Ctrl+%1").arg(tab + 1)),
+          [&tabs = tabs_, tab] { tabs.setCurrentIndex(tab); }, hasStudy_);
+    }
+    menu_->addSeparator();
+    add("&Full screen", QKeySequence("F11"),
+        [&window = window_] { window.setWindowState(window.windowState() ^ Qt::WindowFullScreen); });
+  }
+
+  // The chart that has the focus, else the first on screen.
+  static void exportVisibleChart(const QTabWidget& tabs) {
+    FigureView* chosen = nullptr;
+    for (FigureView* chart : tabs.findChildren<FigureView*>()) {
+      const bool hasFocus = chart->hasFocus() || chart->isAncestorOf(tabs.focusWidget());
+      if (chart->isVisible() && (chosen == nullptr || hasFocus)) chosen = chart;
+    }
+    if (chosen != nullptr) chosen->openExportDialog();
+  }
+
+  QMainWindow& window_;
+  Workspace& workspace_;
+  FileActions& files_;
+  QTabWidget& tabs_;
+  const Condition hasStudy_;
+  const Condition hasData_;
+  QMenu* menu_ = nullptr;
+};
+
+}  // namespace
+
+void buildMenus(QMainWindow& window, Workspace& workspace, FileActions& files, QTabWidget& tabs) {
+  MenuBuilder(window, workspace, files, tabs).build();
+}
+
+}  // namespace asnmf

@@ -1,0 +1,66 @@
+#include "ui/window/problem_banner.h"
+
+#include <QHBoxLayout>
+
+#include "ui/widgets/controls.h"
+
+namespace asnmf {
+
+using ProblemKind = Workspace::Problem::Kind;
+
+ProblemBanner::ProblemBanner(Workspace& workspace)
+    : workspace_(workspace), message_(plainLabel()), remedy_(new QPushButton) {
+  // Translucent amber reads as a warning on light and dark palettes alike.
+  setStyleSheet("asnmf--ProblemBanner { background: rgba(230, 159, 0, 60); border-radius: 4px; }");
+  setAccessibleName("Notice");
+  message_->setTextInteractionFlags(Qt::TextSelectableByMouse);
+  auto* layout = new QHBoxLayout(this);
+  layout->setContentsMargins(8, 4, 4, 4);
+  layout->addWidget(message_, 1);
+  layout->addWidget(remedy_);
+  hide();
+  connect(remedy_, &QPushButton::clicked, this, &ProblemBanner::applyRemedy);
+  // Queued, so that one job can take over from another without the banner flashing.
+  connect(&workspace, &Workspace::changed, this, &ProblemBanner::refresh, Qt::QueuedConnection);
+  connect(&workspace.jobs(), &JobQueue::runningChanged, this, &ProblemBanner::refresh, Qt::QueuedConnection);
+}
+
+void ProblemBanner::refresh() {
+  const auto offer = [this](const QString& message, const QString& remedy, const QString& help) {
+    message_->setText(message);
+    remedy_->setText(remedy);
+    describeWidget(remedy_, remedy, help);
+    show();
+  };
+  const Workspace::Problem problem = workspace_.problem();
+  if (problem.kind == ProblemKind::DataMissing) {
+    offer(problem.message, "Locate…", "Choose the file in its new place.");
+  } else if (problem.kind == ProblemKind::DataChanged) {
+    offer(problem.message, "Retrain", "Replaces the results with those of the data as they are now.");
+  } else if (problem.kind == ProblemKind::TrainingFailed) {
+    offer(problem.message, "Import options…",
+          "Change how the file is read, filter it, or give it a test file.");
+    remedy_->setVisible(workspace_.source().path != kSamplePath);
+    return;
+  } else if (workspace_.dataset() && !workspace_.isTraining() &&
+             !workspace_.results().isComplete(workspace_.study(), workspace_.view().dataset)) {
+    offer("Training was stopped, so the results are incomplete.", "Resume",
+          "Trains what is missing or out of date (F5).");
+  } else {
+    hide();
+  }
+  remedy_->show();
+}
+
+void ProblemBanner::applyRemedy() {
+  const ProblemKind kind = workspace_.problem().kind;
+  if (kind == ProblemKind::DataMissing) {
+    Q_EMIT locateRequested();
+  } else if (kind == ProblemKind::TrainingFailed) {
+    Q_EMIT importOptionsRequested();
+  } else {
+    workspace_.train();
+  }
+}
+
+}  // namespace asnmf

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <QPushButton>
+
+#include "core/report/bound_line.h"
+#include "ui/widgets/value_slider.h"
+#include "ui/workspace/workspace.h"
+
+namespace asnmf {
+
+// The sliders for rank, training rate, R and ‖U‖.
+class SliderPanel : public QWidget {
+  Q_OBJECT
+
+ public:
+  explicit SliderPanel(Workspace& workspace);
+
+ Q_SIGNALS:
+  // During a drag, the range that the line can reach; nothing once the drag ends.
+  void lineRangeHeld(const std::optional<std::pair<double, double>>& range);
+
+ private:
+  void connectNorm(ValueSlider* slider, std::optional<double> WhatIf::*whatIf, double BoundInputs::*measured);
+  void holdLineDuringDrag(ValueSlider* slider, BoundControl control);
+  std::optional<BoundInputs> measuredInputs() const;
+  void refresh();
+
+  Workspace& workspace_;
+  ValueSlider* rank_;
+  ValueSlider* rate_;
+  ValueSlider* normX_;
+  ValueSlider* normU_;
+  QPushButton* reset_;
+};
+
+}  // namespace asnmf

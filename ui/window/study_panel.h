@@ -1,0 +1,38 @@
+#pragma once
+
+#include <QCheckBox>
+#include <QComboBox>
+#include <QLabel>
+#include <QPushButton>
+
+#include "ui/workspace/workspace.h"
+
+namespace asnmf {
+
+// The dataset, the task, the split and the models.
+class StudyPanel : public QWidget {
+  Q_OBJECT
+
+ public:
+  explicit StudyPanel(Workspace& workspace);
+
+ Q_SIGNALS:
+  void openRequested();
+
+ private:
+  QWidget* buildChoices();
+  QCheckBox* buildModelBox(const Model& model);
+  void refresh();
+
+  Workspace& workspace_;
+  QLabel* name_;
+  QComboBox* datasets_;
+  QLabel* counts_;
+  QComboBox* task_ = nullptr;
+  QComboBox* split_ = nullptr;
+  QPushButton* tune_ = nullptr;
+  QWidget* choices_ = nullptr;
+  std::map<const Model*, QCheckBox*> models_;
+};
+
+}  // namespace asnmf

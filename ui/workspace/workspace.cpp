@@ -1,0 +1,275 @@
+#include "ui/workspace/workspace.h"
+
+#include <QFileInfo>
+
+#include "core/study/runner.h"
+#include "core/study/study_file.h"
+
+namespace asnmf {
+namespace {
+
+const QString kTraining = "compare";
+const QString kOpening = "open";
+constexpr std::size_t kCacheBytes = 768'000'000;
+constexpr int kPauseMs = 250;
+
+QString loadingPurpose(int index) {
+  return QString("load %1").arg(index);
+}
+
+// What a run of the study has to deliver. An edit that leaves it alone need not disturb the run.
+std::vector<std::uint64_t> workOf(const Document& document) {
+  std::vector<std::uint64_t> work;
+  for (int index = 0; index < std::ssize(document.results); ++index) {
+    for (const Group& group : groupsOf(document.study)) {
+      work.push_back(
+          groupFingerprint(document.study, index, document.results[index].facts.contentHash, group));
+    }
+  }
+  return work;
+}
+
+// Keeps the choices that suit any data, and drops those that were made for the last dataset.
+Document freshDocument(const Document& last, const DataSource& source, const Dataset& dataset) {
+  Document document{last.study, last.view, {}};
+  Study& study = document.study;
+  study.data.clear();
+  study.settings.clear();
+  study.outside.clear();
+  study.tune = false;
+  study.split = source.testPath.isEmpty() ? SplitKind::Random : SplitKind::Given;
+  if (!dataset.hasValues) study.task = Task::Ranking;
+  document.view.whatIf = {};
+  document.view.titles.clear();
+  if (document.view.line == LineKind::Churn || document.view.line == LineKind::SeedChurn)
+    document.view.line = View().line;
+  return document;
+}
+
+}  // namespace
+
+Workspace::Workspace() : trainer_(kCacheBytes) {
+  pause_.setSingleShot(true);
+  pause_.setInterval(kPauseMs);
+  connect(&pause_, &QTimer::timeout, this, &Workspace::train);
+}
+
+void Workspace::openData(const DataSource& given, Opening opening) {
+  const DataSource source = absoluteSource(given);
+  const int shown = view().dataset;
+  jobs_.compute(
+      kOpening, [source](const Progress& progress) { return loadDataset(source, progress); },
+      [this, source, opening, shown](const DatasetPtr& dataset) {
+        document_.view.dataset = shown;
+        adopt(source, dataset, isEmpty() ? Opening::Alone : opening);
+      },
+      [this, source, opening](const std::exception_ptr& failure) {
+        Q_EMIT openFailed(source, opening, failure);
+      });
+}
+
+void Workspace::adopt(const DataSource& source, const DatasetPtr& dataset, Opening opening) {
+  if (opening == Opening::Alone) {
+    jobs_.stopAll();
+    document_ = freshDocument(document_, source, *dataset);
+    datasets_.clear();
+    problems_.clear();
+    studyPath_.clear();
+    unsaved_ = false;
+  }
+  if (opening != Opening::Reimported) {
+    document_.view.dataset = static_cast<int>(datasets_.size());
+    document_.study.data.emplace_back();
+    document_.results.emplace_back();
+    datasets_.emplace_back();
+    problems_.emplace_back();
+  }
+  const int index = view().dataset;
+  jobs_.stop(kTraining);
+  jobs_.stop(loadingPurpose(index));
+  DataSource& stored = document_.study.data[index];
+  // Files that were only located must not replace saved results unasked; a new reading of them is meant to.
+  const bool wasMissing = problems_[index].kind == Problem::Kind::DataMissing;
+  if (!wasMissing && stored.testPath != source.testPath && datasets_.size() == 1) {
+    document_.study.split = source.testPath.isEmpty() ? SplitKind::Random : SplitKind::Given;
+  }
+  stored = source;
+  attach(index, dataset);
+  unsaved_ = opening != Opening::Alone;
+  if (!wasMissing) train();
+  announceDataset();
+  Q_EMIT dataOpened(source);
+}
+
+void Workspace::attach(int index, const DatasetPtr& dataset) {
+  DatasetResults& results = document_.results[index];
+  problems_[index] = {};
+  if (!results.cells.empty() && results.facts.contentHash != dataset->contentHash) {
+    problems_[index] = {Problem::Kind::DataChanged,
+                        "The data have changed since these results were computed, so they are out of date."};
+  }
+  datasets_[index] = dataset;
+  results.facts = DatasetFacts::of(*dataset);
+  document_.nameDatasetsApart();
+  document_.alignResults();
+}
+
+void Workspace::removeDataset() {
+  if (datasets_.size() < 2) return;
+  stop();
+  const int index = view().dataset;
+  document_.removeDataset(index);
+  datasets_.erase(datasets_.begin() + index);
+  problems_.erase(problems_.begin() + index);
+  for (int other = 0; other < std::ssize(datasets_); ++other) {
+    if (!datasets_[other]) loadStudyData(other);
+  }
+  unsaved_ = true;
+  announceDataset();
+}
+
+void Workspace::openStudy(const QString& path) {
+  Document opened = asnmf::openStudy(path);
+  stop();
+  document_ = std::move(opened);
+  datasets_.assign(study().data.size(), nullptr);
+  problems_.assign(study().data.size(), {});
+  studyPath_ = QFileInfo(path).absoluteFilePath();
+  unsaved_ = false;
+  for (int index = 0; index < std::ssize(datasets_); ++index) loadStudyData(index);
+  announceDataset();
+}
+
+void Workspace::loadStudyData(int index) {
+  jobs_.compute(
+      loadingPurpose(index),
+      [source = study().data[index]](const Progress& progress) { return loadDataset(source, progress); },
+      [this, index](const DatasetPtr& dataset) {
+        attach(index, dataset);
+        if (index == view().dataset) Q_EMIT datasetChanged();
+        Q_EMIT changed();
+      },
+      [this, index](const std::exception_ptr& failure) {
+        setProblem(index, {Problem::Kind::DataMissing,
+                           "The saved results are shown without their data. " + messageOf(failure)});
+      });
+}
+
+void Workspace::saveStudy(const QString& path) {
+  asnmf::saveStudy(document_, path);
+  studyPath_ = QFileInfo(path).absoluteFilePath();
+  unsaved_ = false;
+  Q_EMIT changed();
+}
+
+void Workspace::editStudy(const std::function<void(Study&)>& edit) {
+  Study edited = study();
+  edit(edited);
+  if (edited == study()) return;
+  edited.validate();
+  const std::vector<std::uint64_t> workBefore = workOf(document_);
+  document_.study = std::move(edited);
+  if (workOf(document_) != workBefore) {
+    pause_.start();
+    jobs_.stop(kTraining);
+    document_.alignResults();
+    for (int index = 0; index < std::ssize(datasets_); ++index) {
+      recallCells(study(), index, document_.results[index], trainer_);
+      if (problems_[index].kind == Problem::Kind::TrainingFailed) problems_[index] = {};
+    }
+  }
+  Q_EMIT studyChanged();
+  announceEdit();
+}
+
+void Workspace::addOutsideScores(const OutsideScores& scores) {
+  editStudy([&](Study& edited) {
+    std::erase_if(edited.outside, [&](const OutsideScores& old) {
+      return old.name == scores.name && old.dataset == scores.dataset && old.split == scores.split;
+    });
+  });
+  editStudy([&](Study& edited) { edited.outside.push_back(scores); });
+}
+
+void Workspace::editView(const std::function<void(View&)>& edit) {
+  const View before = view();
+  edit(document_.view);
+  if (view() == before) return;
+  if (view().dataset != before.dataset) Q_EMIT datasetChanged();
+  announceEdit();
+}
+
+void Workspace::editStability(const std::function<void(StabilityResults&)>& edit) {
+  edit(document_.results[view().dataset].stability);
+  announceEdit();
+}
+
+void Workspace::train() {
+  pause_.stop();
+  std::vector<int> indices;
+  for (int index = 0; index < std::ssize(datasets_); ++index) {
+    if (!datasets_[index]) continue;
+    problems_[index] = {};
+    if (document_.results[index].isComplete(study(), index)) continue;
+    indices.insert(index == view().dataset ? indices.begin() : indices.end(), index);
+  }
+  if (!indices.empty()) trainDatasets(indices);
+  Q_EMIT changed();
+}
+
+void Workspace::trainDatasets(const std::vector<int>& indices) {
+  jobs_.submit(kTraining,
+               [this, indices, document = document_, datasets = datasets_](const JobQueue::Context& job) {
+                 for (const int index : indices) {
+                   const auto onUpdate = [&](const DatasetResults& update) {
+                     job.deliver([this, index, cells = update.cells, tests = update.tests] {
+                       document_.results[index].cells = cells;
+                       document_.results[index].tests = tests;
+                       announceEdit();
+                     });
+                   };
+                   try {
+                     runStudy(document.study, index, *datasets[index], document.results[index], trainer_,
+                              job.progress, {onUpdate});
+                   } catch (const std::exception&) {
+                     job.progress.check();
+                     job.deliver([this, index, message = messageOf(std::current_exception())] {
+                       setProblem(index, {Problem::Kind::TrainingFailed, message});
+                     });
+                   }
+                 }
+               });
+}
+
+void Workspace::stop() {
+  pause_.stop();
+  for (int index = 0; index < std::ssize(datasets_); ++index) {
+    if (!jobs_.isRunning(loadingPurpose(index))) continue;
+    problems_[index] = {Problem::Kind::DataMissing,
+                        "The saved results are shown without their data, whose loading was stopped."};
+  }
+  jobs_.stopAll();
+  Q_EMIT changed();
+}
+
+bool Workspace::isTraining() const {
+  return pause_.isActive() || jobs_.isRunning(kTraining);
+}
+
+void Workspace::setProblem(int index, Problem problem) {
+  problems_[index] = std::move(problem);
+  Q_EMIT changed();
+}
+
+void Workspace::announceDataset() {
+  Q_EMIT datasetChanged();
+  Q_EMIT studyChanged();
+  Q_EMIT changed();
+}
+
+void Workspace::announceEdit() {
+  unsaved_ = !isEmpty();
+  Q_EMIT changed();
+}
+
+}  // namespace asnmf
