@@ -34,6 +34,10 @@ QString formatBytes(double bytes) {
       .formattedDataSize(static_cast<qint64>(std::min(bytes, 9e18)), 1, QLocale::DataSizeSIFormat);
 }
 
+double roundToDigits(double value, int digits) {
+  return QString::number(value, 'g', digits).toDouble();
+}
+
 QString formatExact(double value) {
   return QString::number(value, 'g', QLocale::FloatingPointShortest);
 }

@@ -13,6 +13,8 @@ QString formatCount(std::int64_t count, const QString& noun);  // 1 user, 943 us
 QString formatNumber(double value, int digits = 3);            // 0.0512, 21.6, 27,154, 2.75×10⁶
 QString formatBytes(double bytes);                             // 1.5 GB
 
+double roundToDigits(double value, int digits);
+
 // The shortest text that reads back as the same double, for files.
 QString formatExact(double value);
 

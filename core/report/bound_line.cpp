@@ -56,8 +56,8 @@ QString verdictOf(LineKind line, const BoundInputs& inputs, const BoundInputs& m
           .arg(isWhatIf ? "With these what-if values, " : "", theoremOf(line), claim, formatNumber(value));
   const QString ceiling = formatNumber(measured.maxLoss);
   if (value >= measured.maxLoss && measured.maxLoss > 0) {
-    return QString("%1. No training item's loss can pass %2, so this is %3 times too high to say anything.")
-        .arg(opening, ceiling, formatNumber(value / measured.maxLoss, 2));
+    return QString("%1: about %2 times the %3 that no training item's loss can pass, so it says nothing.")
+        .arg(opening, formatNumber(roundToDigits(value / measured.maxLoss, 2), 2), ceiling);
   }
   return QString("%1. That is below the largest possible loss of a training item, %2%3.")
       .arg(opening, ceiling, isWhatIf ? ", but it does not describe these data" : "");
@@ -75,8 +75,10 @@ void addBoundLine(Figure& figure, const Document& document, int dataset, const s
   const LineKind kind = document.view.line;
   const WhatIf& whatIf = document.view.whatIf;
   const QString quantity = isBeta(kind) ? "β" : "bound";
-  Series shown{.name = QString("AS-NMF %1 (%2%3)")
-                           .arg(quantity, theoremOf(kind), whatIf.departsFromData() ? ", what-if" : ""),
+  QStringList qualifiers{theoremOf(kind)};
+  if (!isBeta(kind) && whatIf.delta != kDefaultDelta) qualifiers.append("δ = " + formatExact(whatIf.delta));
+  if (whatIf.departsFromData()) qualifiers.append("what-if");
+  Series shown{.name = QString("AS-NMF %1 (%2)").arg(quantity, qualifiers.join(", ")),
                .kind = Series::Kind::Line,
                .stroke = whatIf.departsFromData() ? Series::Stroke::Dashed : Series::Stroke::Solid,
                .onRightAxis = true,
@@ -100,10 +102,7 @@ void addBoundLine(Figure& figure, const Document& document, int dataset, const s
     figure.stamp = (whatIfStamp(whatIf) + ' ' + figure.stamp).trimmed();
   }
   figure.series.push_back(shown);
-  const QString atDelta = isBeta(kind) ? "" : ", δ = " + formatExact(whatIf.delta);
-  figure.rightY = {
-      .title = QString("%1%2 (log scale)").arg(isBeta(kind) ? "β of the loss" : "Bound on the loss", atDelta),
-      .logarithmic = true};
+  figure.rightY = {.title = isBeta(kind) ? "β (log scale)" : "Loss bound (log)", .logarithmic = true};
   figure.caption +=
       QString(
           " The line is the %1 of %2 for AS-NMF's first repeat, on its own logarithmic axis: it is about "

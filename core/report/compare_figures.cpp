@@ -70,7 +70,7 @@ Figure againstRate(const Document& document, int dataset, const Measure& measure
        .title = quantity + (usesRate(study.split) ? " by training rate" : ""),
        .caption = isAccuracy ? " The paper does not define its accuracy; sampled HR@10 is our reading." : "",
        .x = {.title = usesRate(study.split) ? "Training rate" : "Split"},
-       .y = {.title = isAccuracy ? "Accuracy, read as sampled HR@10" : measureLabel(measure)}},
+       .y = {.title = isAccuracy ? "Accuracy (sampled HR@10)" : measureLabel(measure)}},
       document, dataset, categories);
 }
 

@@ -1,6 +1,7 @@
 #include "core/report/compare_tables.h"
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 
 #include "core/report/compare_text.h"
@@ -61,7 +62,9 @@ std::vector<TableCell> columnCells(const Document& document, int dataset, const 
     TableCell& cell = cells[row];
     if (!cell.number) continue;
     cell.text = QString::number(*cell.number, 'f', decimals);
-    if (cell.margin) cell.text += " ± " + QString::number(*cell.margin, 'f', decimals);
+    // A small interval is rounded up rather than shown as none.
+    const double smallest = cell.margin > 0 ? std::pow(10.0, -decimals) : 0;
+    if (cell.margin) cell.text += " ± " + QString::number(std::max(*cell.margin, smallest), 'f', decimals);
     cell.bold = best >= 0 && !cell.stale && cell.number == cells[best].number;
     if (best >= 0 && differ(results, column, models[row], models[best])) cell.mark = kDiffersMark;
   }

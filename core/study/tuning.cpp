@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 
+#include "core/base/text.h"
 #include "core/evaluation/evaluate.h"
 #include "core/study/study.h"
 
@@ -46,9 +47,8 @@ class Search {
  private:
   double limited(const QString& name, double value) const {
     const SettingSpec& spec = settingNamed(model_, name);
-    const double rounded = spec.kind == SettingSpec::Kind::Integer
-                               ? std::round(value)
-                               : QString::number(value, 'g', 3).toDouble();
+    const double rounded =
+        spec.kind == SettingSpec::Kind::Integer ? std::round(value) : roundToDigits(value, 3);
     return std::clamp(rounded, spec.minimum, spec.maximum);
   }
 

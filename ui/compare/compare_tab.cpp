@@ -64,7 +64,9 @@ CompareTab::CompareTab(Workspace& workspace)
       "R: the largest column norm. m, n: the users and items with training data. r: the rank. M = R²: the "
       "largest "
       "possible loss.\nrisk: the mean training loss. δ: the chance that the bound fails.");
-  formula_->setForegroundRole(QPalette::PlaceholderText);
+  QFont small = formula_->font();
+  small.setPointSizeF(0.9 * small.pointSizeF());
+  formula_->setFont(small);
   for (QLabel* label : {sentence_, formula_}) label->setTextInteractionFlags(Qt::TextSelectableByMouse);
 
   auto* charts = new QWidget;
@@ -86,7 +88,7 @@ CompareTab::CompareTab(Workspace& workspace)
   splitter->addWidget(charts);
   splitter->addWidget(numbers);
   splitter->setStretchFactor(0, 1);
-  splitter->setSizes({350, 280});
+  splitter->setSizes({370, 245});
   auto* layout = new QVBoxLayout(this);
   layout->setContentsMargins(6, 6, 6, 6);
   layout->addWidget(splitter);

@@ -5,6 +5,7 @@
 
 #include "core/base/version.h"
 #include "ui/charts/figure_view.h"
+#include "ui/window/appearance.h"
 #include "ui/window/outside_dialog.h"
 #include "ui/window/recent_files.h"
 #include "ui/window/settings_dialog.h"
@@ -143,6 +144,8 @@ class MenuBuilder {
           tabs_.tabText(tab), QKeySequence(QString("Ctrl+%1").arg(tab + 1)),
           [&tabs = tabs_, tab] { tabs.setCurrentIndex(tab); }, hasStudy_);
     }
+    menu_->addSeparator();
+    addAppearanceChoices(*menu_);
     menu_->addSeparator();
     add("&Full screen", QKeySequence("F11"),
         [&window = window_] { window.setWindowState(window.windowState() ^ Qt::WindowFullScreen); });

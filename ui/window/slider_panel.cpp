@@ -6,6 +6,7 @@
 #include <bit>
 #include <cmath>
 
+#include "core/base/text.h"
 #include "ui/widgets/controls.h"
 
 namespace asnmf {
@@ -41,7 +42,7 @@ void showNorm(ValueSlider* slider, std::optional<double> measured, std::optional
     for (int stop = 0; stop <= 2 * kMeasuredStop; ++stop) {
       const double value =
           *measured * std::pow(10.0, static_cast<double>(stop - kMeasuredStop) / kStopsPerDecade);
-      stops.push_back(stop == kMeasuredStop ? *measured : QString::number(value, 'g', 3).toDouble());
+      stops.push_back(stop == kMeasuredStop ? *measured : roundToDigits(value, 3));
     }
     // Enough decimals for two digits at the low end.
     slider->setStops(stops, std::clamp(3 - static_cast<int>(std::floor(std::log10(*measured))), 1, 8));
