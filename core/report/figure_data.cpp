@@ -27,6 +27,15 @@ bool hasData(const Figure& figure) {
   return std::ranges::any_of(figure.series, [](const Series& series) { return !series.points.empty(); });
 }
 
+Figure stampedIfStale(Figure figure) {
+  const auto hasStale = [](const Series& series) {
+    return std::ranges::any_of(series.points, &Point::stale);
+  };
+  if (figure.stamp.isEmpty() && std::ranges::any_of(figure.series, hasStale))
+    figure.stamp = "Pale values are out of date";
+  return figure;
+}
+
 QByteArray toCsv(const Figure& figure) {
   if (figure.heatMap) return heatMapCsv(figure, *figure.heatMap);
   CsvWriter csv(

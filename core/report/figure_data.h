@@ -9,6 +9,9 @@ namespace asnmf {
 // Whether the figure has a point or a heat map cell.
 bool hasData(const Figure& figure);
 
+// Gives a figure with stale points a stamp, if it has none: on paper nothing else explains why they are pale.
+Figure stampedIfStale(Figure figure);
+
 // The numbers behind a figure, one row a point or heat map cell. Every row carries the subtitle and the
 // stamp.
 QByteArray toCsv(const Figure& figure);

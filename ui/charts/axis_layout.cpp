@@ -71,12 +71,13 @@ double addValueTicks(FigureLayout& layout, const ChartTheme& theme, const Scale&
 
 void addTurnedTitle(FigureLayout& layout, const ChartTheme& theme, const QString& title, const Scale& scale,
                     double x, Qt::Alignment side, const QRectF& area) {
-  double length = std::min(std::abs(scale.end - scale.start) + 24, area.height());
+  double length = std::min(std::abs(scale.end - scale.start) + 40, area.height());
   TextBlock text(title, theme.font(), length);
   while ((text.lineCount() > 2 || text.splitsWords()) && length < area.height()) {
     length = std::min(length * 1.15, area.height());
     text = TextBlock(title, theme.font(), length);
   }
+  text = TextBlock::balanced(title, theme.font(), length);
   const double centred = (scale.start + scale.end - text.width()) / 2;
   const double top = std::max(area.top(), std::min(centred, area.bottom() - text.width()));
   const double left = side == Qt::AlignLeft ? x - kLabelGap - text.height() : x + kLabelGap;
@@ -137,7 +138,7 @@ double addBottomTicks(FigureLayout& layout, const ChartTheme& theme, const Scale
 }
 
 void addBottomTitle(FigureLayout& layout, const ChartTheme& theme, const QString& title, double y) {
-  const TextBlock text(title, theme.font(), layout.plot.width());
+  const TextBlock text = TextBlock::balanced(title, theme.font(), layout.plot.width());
   addCentredBelow(layout, theme, text, layout.plot.center().x(), y + 1);
 }
 

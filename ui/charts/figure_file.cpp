@@ -83,7 +83,7 @@ QSize sizeInPixels(const ExportStyle& style) {
 
 FigureDrawing printedFigure(const Figure& figure, const ExportStyle& style) {
   checkExportStyle(style);
-  FigureDrawing drawing(figure, {.hatched = style.hatched},
+  FigureDrawing drawing(stampedIfStale(figure), {.hatched = style.hatched},
                         {.size = sizeInPoints(style),
                          .textSize = style.fontPoints,
                          .smallestTextSize = kLeastFontPoints,

@@ -25,13 +25,13 @@ void addHeader(FigureLayout& layout, const Figure& figure, const ChartTheme& the
     layout.labels.push_back({text, QRectF(area.topLeft() + inset, text.size()), colour});
     area.setTop(area.top() + text.height() + 2 * inset.y());
   };
-  add({figure.title, theme.titleFont(), area.width() - corner.width()}, theme.text, {});
+  add(TextBlock::balanced(figure.title, theme.titleFont(), area.width() - corner.width()), theme.text, {});
   area.setTop(std::max(area.top(), cornerBottom));
-  add({figure.subtitle, theme.font(), area.width()}, theme.muted(), {});
+  add(TextBlock::balanced(figure.subtitle, theme.font(), area.width()), theme.muted(), {});
   if (!figure.stamp.isEmpty()) {
     const QPointF inset(4, 1);
     const QColor amber(0xE6, 0x9F, 0x00);
-    const TextBlock text(figure.stamp, theme.font(), area.width() - 2 * inset.x());
+    const TextBlock text = TextBlock::balanced(figure.stamp, theme.font(), area.width() - 2 * inset.x());
     area.setTop(area.top() + 2);
     layout.patches.push_back(
         {QRectF(area.topLeft(), text.size() + 2 * QSizeF(inset.x(), inset.y())), theme.faded(amber, 0.3)});
@@ -127,8 +127,9 @@ FigureLayout fitPlot(const Figure& figure, const ChartTheme& theme, const QRectF
       if (!label.box.isEmpty()) used |= label.box;
     }
     if (used.width() + used.height() < area.width() + area.height() + 0.01) return layout;
-    plot.adjust(area.left() - used.left(), area.top() - used.top(), area.right() - used.right(),
-                area.bottom() - used.bottom());
+    // The height comes first, because it decides which labels stand at the sides.
+    if (pass > 0) plot.adjust(area.left() - used.left(), 0, area.right() - used.right(), 0);
+    plot.adjust(0, area.top() - used.top(), 0, area.bottom() - used.bottom());
   }
   layout.fit = FigureLayout::Fit::TooSmall;
   return layout;

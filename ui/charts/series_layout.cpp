@@ -47,6 +47,7 @@ Scale verticalScale(const Figure& figure, bool right, double bottom, double top)
     }
   }
   if (showsValues) top += kValueLabelRoom;
+  if (showsValues && extent.low < 0) extent.add(extent.low - (extent.high - extent.low) * 0.1);
   return Scale::covering(extent, bottom, top, extent.logarithmic ? 17 : 19, Scale::Ends::OnTicks);
 }
 

@@ -34,6 +34,17 @@ TextBlock::TextBlock(const QString& text, const QFont& font, double maxWidth) : 
   }
 }
 
+TextBlock TextBlock::balanced(const QString& text, const QFont& font, double maxWidth) {
+  TextBlock best(text, font, maxWidth);
+  while (best.lineCount() > 1 && best.lineCount() <= 3) {
+    TextBlock narrower(text, font, best.width() - font.pixelSize() / 2.0);
+    if (narrower.lineCount() > best.lineCount() || narrower.splitsWords() || narrower.width() >= best.width())
+      break;
+    best = std::move(narrower);
+  }
+  return best;
+}
+
 void TextBlock::addLine(const QString& line, double width) {
   lines_ << line;
   widths_.push_back(width);

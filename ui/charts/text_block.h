@@ -17,6 +17,9 @@ class TextBlock {
   TextBlock(const QString& text, const QFont& font,
             double maxWidth = std::numeric_limits<double>::infinity());
 
+  // In as few lines as the constructor makes, but of even length.
+  static TextBlock balanced(const QString& text, const QFont& font, double maxWidth);
+
   double width() const { return width_; }
   double height() const { return lineHeight_ * lineCount(); }
   QSizeF size() const { return {width(), height()}; }

@@ -64,16 +64,14 @@ std::vector<QRectF> placesFor(const Series& series, const Mark& mark, QSizeF siz
   const double above = around.top() - size.height();
   if (series.kind == Series::Kind::Bars)
     return {{{centred, mark.point.y < 0 ? around.bottom() : above}, size}};
+  // A label stays straight above or below its point if it can: set aside, it may seem to be a neighbour's.
+  std::vector<QRectF> places;
+  for (const double away : {0, 3, 6}) places.emplace_back(QPointF(centred, above - away), size);
+  for (const double away : {0, 3, 6}) places.emplace_back(QPointF(centred, around.bottom() + away), size);
   const double level = mark.at.y() - size.height() / 2;
-  const double before = mark.at.x() - size.width();
-  return {{{centred, above}, size},
-          {{centred, around.bottom()}, size},
-          {{before, above}, size},
-          {{mark.at.x(), above}, size},
-          {{mark.at.x(), around.bottom()}, size},
-          {{before, around.bottom()}, size},
-          {{around.right() + 2, level}, size},
-          {{around.left() - 2 - size.width(), level}, size}};
+  places.emplace_back(QPointF(around.right() + 2, level), size);
+  places.emplace_back(QPointF(around.left() - 2 - size.width(), level), size);
+  return places;
 }
 
 }  // namespace

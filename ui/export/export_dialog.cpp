@@ -104,6 +104,7 @@ ExportDialog::ExportDialog(const Figure& figure, QWidget* parent)
 
   connect(&ExportPreferences::instance(), &ExportPreferences::changed, this, &ExportDialog::showPreferences);
   showPreferences();
+  resize(sizeHint());  // Qt would limit it to two thirds of the screen, at the preview's expense.
 }
 
 QFormLayout* ExportDialog::createForm() {
@@ -218,14 +219,14 @@ void ExportDialog::refresh() {
   try {
     drawing = printedFigure(edited(), style);
     const QSize pixels = sizeInPixels(style);
-    notes << QString("A PNG will have %1 × %2 pixels.")
-                 .arg(formatCount(pixels.width()), formatCount(pixels.height()));
+    notes << QString("PNG: %1 × %2 pixels").arg(formatCount(pixels.width()), formatCount(pixels.height()));
     if (drawing->textSize() < style.fontPoints - 0.01) {
       notes
           << QString("Text is reduced to %1 pt so that everything fits.").arg(drawing->textSize(), 0, 'f', 1);
     }
     if (drawing->layout().fit == FigureLayout::Fit::LabelsLeftOut)
       notes << "Some names have no room at this size.";
+    if (edited().title != figure_.title) notes << "The title is your own, and does not follow the settings.";
     if (!figure_.stamp.isEmpty())
       notes << "The highlighted warning is exported with the figure while it applies.";
   } catch (const Error& error) {

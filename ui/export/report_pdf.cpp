@@ -8,6 +8,7 @@
 #include "core/base/error.h"
 #include "core/base/files.h"
 #include "core/base/version.h"
+#include "core/report/figure_data.h"
 #include "ui/charts/figure_drawing.h"
 #include "ui/export/report_pages.h"
 #include "ui/export/report_table.h"
@@ -63,7 +64,8 @@ class ReportLayout {
     printed.addTo(pages_);
   }
 
-  void add(const Figure& figure) {
+  void add(const Figure& given) {
+    const Figure figure = stampedIfStale(given);
     FigureDrawing::Options options{
         .size = {ReportPages::kWidth, kFigureHeight}, .textSize = 75, .smallestTextSize = 75};
     FigureDrawing drawing(figure, {}, options);

@@ -4,6 +4,7 @@
 #include <QPainter>
 
 #include <cmath>
+#include <utility>
 
 #include "core/base/text.h"
 #include "core/report/table_formats.h"
@@ -49,6 +50,21 @@ void TableModel::setTable(const Table& table) {
   if (hasIndex(0, 0)) Q_EMIT dataChanged(index(0, 0), index(rowCount() - 1, columnCount() - 1));
 }
 
+QString TableModel::heading(int column, bool narrow) const {
+  QString text = table_.columns[column].simplified();
+  for (qsizetype away = 0; narrow && away < text.size() / 2; ++away) {
+    for (const qsizetype at : {text.size() / 2 - away, text.size() / 2 + away}) {
+      if (text[at] == ' ') return text.replace(at, 1, '\n');
+    }
+  }
+  return text;
+}
+
+void TableModel::setNarrowHeadings(bool narrow) {
+  if (std::exchange(narrowHeadings_, narrow) == narrow || columnCount() == 0) return;
+  Q_EMIT headerDataChanged(Qt::Horizontal, 0, columnCount() - 1);
+}
+
 int TableModel::rowCount(const QModelIndex& parent) const {
   return parent.isValid() ? 0 : static_cast<int>(table_.rows.size());
 }
@@ -68,7 +84,7 @@ QVariant TableModel::data(const QModelIndex& index, int role) const {
 
 QVariant TableModel::headerData(int section, Qt::Orientation orientation, int role) const {
   if (orientation != Qt::Horizontal || section < 0 || section >= columnCount()) return {};
-  if (role == Qt::DisplayRole) return table_.columns[section];
+  if (role == Qt::DisplayRole) return heading(section, narrowHeadings_);
   if (role == Qt::ToolTipRole) return plainToolTip(table_.columns[section]);
   if (role == Qt::TextAlignmentRole) return alignment(section);
   return {};

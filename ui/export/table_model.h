@@ -18,6 +18,10 @@ class TableModel : public QAbstractTableModel {
   // The longest mark in a column, for which all of its cells leave room.
   const QString& longestMark(int column) const { return longestMarks_[column]; }
 
+  // A heading as shown: narrow ones are broken at the space nearest their middle.
+  QString heading(int column, bool narrow) const;
+  void setNarrowHeadings(bool narrow);
+
   int rowCount(const QModelIndex& parent = {}) const override;
   int columnCount(const QModelIndex& parent = {}) const override;
   QVariant data(const QModelIndex& index, int role) const override;
@@ -29,6 +33,7 @@ class TableModel : public QAbstractTableModel {
   Table table_;
   std::vector<bool> numeric_;
   QStringList longestMarks_;
+  bool narrowHeadings_ = false;
 };
 
 // Draws a TableModel's cells: marks beside aligned digits, stale cells dimmed, rules between groups.

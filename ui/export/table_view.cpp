@@ -23,6 +23,8 @@
 namespace asnmf {
 namespace {
 
+constexpr int kHeadingPadding = 14;
+
 QLabel* wrappingLabel(QWidget* parent) {
   auto* label = new QLabel(parent);
   label->setTextFormat(Qt::PlainText);
@@ -72,6 +74,7 @@ TableView::TableView(QWidget* parent)
   grid_->verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 5);
   grid_->horizontalHeader()->setHighlightSections(false);
   grid_->horizontalHeader()->setResizeContentsPrecision(200);
+  grid_->horizontalHeader()->setMinimumSectionSize(1);
   grid_->viewport()->installEventFilter(this);
 
   grid_->setContextMenuPolicy(Qt::ActionsContextMenu);
@@ -145,19 +148,25 @@ bool TableView::eventFilter(QObject* watched, QEvent* event) {
   return QWidget::eventFilter(watched, event);
 }
 
-// Every column gets what its content needs, up to half of the view, and an equal share of what is left.
+// Every column gets what its content needs and an equal share of what is left. When the view is too narrow,
+// headings take two lines, and then long text is limited to half of it.
 void TableView::fitColumns() {
   const int count = model_->columnCount();
   const int available = grid_->viewport()->width();
   const QAbstractItemView* view = grid_;  // QTableView hides sizeHintForColumn.
   std::vector<int> widths(count);
-  for (int column = 0; column < count; ++column) {
-    widths[column] =
-        std::max(view->sizeHintForColumn(column), grid_->horizontalHeader()->sectionSizeHint(column));
-  }
-  if (std::reduce(widths.begin(), widths.end()) > available) {
+  const auto fitsWith = [&](bool narrowHeadings) {
+    for (int column = 0; column < count; ++column) {
+      const int heading = fontMetrics().size(0, model_->heading(column, narrowHeadings)).width();
+      widths[column] = std::max(view->sizeHintForColumn(column), heading + kHeadingPadding);
+    }
+    return std::reduce(widths.begin(), widths.end()) <= available;
+  };
+  const bool narrow = !fitsWith(false);
+  if (narrow && !fitsWith(true)) {
     for (int& width : widths) width = std::min(width, std::max(available / 2, 200));
   }
+  model_->setNarrowHeadings(narrow);
   const int spare = std::max(0, available - std::reduce(widths.begin(), widths.end()));
   for (int column = 0; column < count; ++column) {
     grid_->setColumnWidth(column, widths[column] + (spare + column) / count);
