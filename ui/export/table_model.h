@@ -15,6 +15,7 @@ class TableModel : public QAbstractTableModel {
 
   void setTable(const Table& table);
   const Table& table() const { return table_; }
+  bool isNumeric(int column) const { return numeric_[column]; }
   // The longest mark in a column, for which all of its cells leave room.
   const QString& longestMark(int column) const { return longestMarks_[column]; }
 

@@ -24,6 +24,7 @@ namespace asnmf {
 namespace {
 
 constexpr int kHeadingPadding = 14;
+constexpr int kLeastElidedCharacters = 14;
 
 QLabel* wrappingLabel(QWidget* parent) {
   auto* label = new QLabel(parent);
@@ -75,7 +76,11 @@ TableView::TableView(QWidget* parent)
   grid_->horizontalHeader()->setHighlightSections(false);
   grid_->horizontalHeader()->setResizeContentsPrecision(200);
   grid_->horizontalHeader()->setMinimumSectionSize(1);
+  grid_->horizontalHeader()->setTextElideMode(Qt::ElideRight);
   grid_->viewport()->installEventFilter(this);
+  connect(grid_->selectionModel(), &QItemSelectionModel::currentRowChanged, this,
+          [this](const QModelIndex& current) { Q_EMIT currentRowChanged(current.row()); });
+  setFocusProxy(grid_);
 
   grid_->setContextMenuPolicy(Qt::ActionsContextMenu);
   grid_->addAction("Copy", QKeySequence::Copy, this, &TableView::copy)
@@ -111,6 +116,17 @@ void TableView::setTable(const Table& table) {
 
 const Table& TableView::table() const {
   return model_->table();
+}
+
+int TableView::currentRow() const {
+  return grid_->currentIndex().row();
+}
+
+void TableView::setCurrentRow(int row) {
+  const QModelIndex index = model_->index(row, std::max(0, grid_->currentIndex().column()));
+  grid_->selectionModel()->setCurrentIndex(index,
+                                           QItemSelectionModel::ClearAndSelect | QItemSelectionModel::Rows);
+  grid_->scrollTo(index);
 }
 
 void TableView::copy() const {
@@ -149,7 +165,7 @@ bool TableView::eventFilter(QObject* watched, QEvent* event) {
 }
 
 // Every column gets what its content needs and an equal share of what is left. When the view is too narrow,
-// headings take two lines, and then long text is limited to half of it.
+// headings take two lines, and then the longest text is elided. Numbers never are: the view scrolls instead.
 void TableView::fitColumns() {
   const int count = model_->columnCount();
   const int available = grid_->viewport()->width();
@@ -164,7 +180,13 @@ void TableView::fitColumns() {
   };
   const bool narrow = !fitsWith(false);
   if (narrow && !fitsWith(true)) {
-    for (int& width : widths) width = std::min(width, std::max(available / 2, 200));
+    const int least = kLeastElidedCharacters * fontMetrics().averageCharWidth();
+    for (int limit = available; std::reduce(widths.begin(), widths.end()) > available && limit >= least;
+         --limit) {
+      for (int column = 0; column < count; ++column) {
+        if (!model_->isNumeric(column)) widths[column] = std::min(widths[column], limit);
+      }
+    }
   }
   model_->setNarrowHeadings(narrow);
   const int spare = std::max(0, available - std::reduce(widths.begin(), widths.end()));

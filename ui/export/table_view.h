@@ -23,9 +23,18 @@ class TableView : public QWidget {
   void setTable(const Table& table);
   const Table& table() const;
 
+  // -1 when there is none.
+  int currentRow() const;
+  // Selects the row and scrolls to it; -1 clears the selection.
+  void setCurrentRow(int row);
+
   // Copies the selected cells, or else the whole table, as tab-separated text.
   void copy() const;
   void openExportDialog();
+
+ Q_SIGNALS:
+  // By mouse, keyboard or setCurrentRow. A table of a new shape has no current row, and does not signal that.
+  void currentRowChanged(int row);
 
  protected:
   bool eventFilter(QObject* watched, QEvent* event) override;
