@@ -1,0 +1,102 @@
+#include "core/report/dataset_summary.h"
+
+#include <QDateTime>
+
+#include <algorithm>
+
+#include "core/base/text.h"
+
+namespace asnmf {
+namespace {
+
+TableCell datasetCountCell(std::int64_t count) {
+  return {.text = formatCount(count), .number = static_cast<double>(count)};
+}
+
+}  // namespace
+
+double densityOf(const Dataset& dataset) {
+  return static_cast<double>(dataset.pairs.entries()) / dataset.users.size() / dataset.items.size();
+}
+
+Table datasetTable(const std::vector<DatasetPtr>& datasets) {
+  Table table{.name = "datasets",
+              .title = datasets.size() == 1 ? "Size of the dataset" : "Sizes of the datasets",
+              .note = "Ratings are distinct user–item pairs, and density is their share of all possible pairs. "
+                      "Interactions are the pairs that count for ranking.",
+              .columns = {"Dataset", "Users", "Items", "Ratings", "Density (%)", "Interactions"}};
+  for (const DatasetPtr& dataset : datasets) {
+    const double percent = 100 * densityOf(*dataset);
+    const bool unlabelled = dataset->synthetic && !dataset->name.contains("synthetic", Qt::CaseInsensitive);
+    table.rows.push_back({{dataset->name + (unlabelled ? " (synthetic)" : "")},
+                          datasetCountCell(dataset->users.size()),
+                          datasetCountCell(dataset->items.size()),
+                          datasetCountCell(dataset->pairs.entries()),
+                          {percent < 0.1 ? formatNumber(percent, 2) : QString::number(percent, 'f', 2), percent},
+                          datasetCountCell(dataset->interactions())});
+  }
+  return table;
+}
+
+Table importTable(const Dataset& dataset) {
+  const ImportSummary& summary = dataset.summary;
+  Table table{.name = "import", .title = "What was merged or set aside", .columns = {"Step", "Count"}};
+  const auto add = [&](const QString& step, std::int64_t count, bool always = false) {
+    if (count != 0 || always) table.rows.push_back({{step}, datasetCountCell(count)});
+  };
+  const std::int64_t pairs = dataset.pairs.entries();
+  const std::int64_t accounted = pairs + summary.rowsWithoutId + summary.rowsSkipped + summary.repeatsMerged +
+                                 summary.testPairsInTraining + summary.pairsFiltered;
+  const std::int64_t read = std::max(summary.rowsRead, accounted);
+  add("Entries read", read, true);
+  add("Without a user or item id", summary.rowsWithoutId, true);
+  add("Skipped as bad rows", summary.rowsSkipped);
+  add("Marked as missing or not rated", read - accounted);
+  add("Repeats merged", summary.repeatsMerged, true);
+  add("Test pairs dropped as also in training", summary.testPairsInTraining, !dataset.inTestFile.empty());
+  add("Removed by the minimum interactions", summary.pairsFiltered);
+  table.rulesAbove = {static_cast<int>(table.rows.size())};
+  add("Pairs kept", pairs, true);
+  add("Of those, no interaction", pairs - dataset.interactions(), true);
+  add("Of those, in the test file", std::ranges::count(dataset.inTestFile, 1));
+  QStringList sentences = summary.notes;
+  if (!summary.format.isEmpty()) sentences.prepend(QString("Read as %1.").arg(summary.format));
+  table.note = sentences.join(' ');
+  return table;
+}
+
+std::vector<Index> userActivity(const Dataset& dataset) {
+  std::vector<Index> counts;
+  const auto flags = dataset.isInteraction.begin();
+  for (Index user = 0; user < dataset.users.size(); ++user) {
+    counts.push_back(static_cast<Index>(std::count(flags + dataset.pairs.offsets[user], flags + dataset.pairs.offsets[user + 1], 1)));
+  }
+  return counts;
+}
+
+HistoryWarning historyWarning(const Dataset& dataset) {
+  constexpr int kFewUsers = 30;
+  constexpr int kUsualMinimum = 5;
+  const std::vector<Index> activity = userActivity(dataset);
+  const auto usersWith = [&](int least) { return std::ranges::count_if(activity, [&](Index count) { return count >= least; }); };
+  const auto scorable = usersWith(2);
+  if (scorable >= kFewUsers && scorable * 2 >= std::ssize(activity)) return {};
+  HistoryWarning warning{QString("A user needs two interactions to be scored, one to train on and one to test. That holds for "
+                                 "%1 of %2, so results will rest on few of them.")
+                             .arg(formatCount(scorable), formatCount(std::ssize(activity), "user"))};
+  if (scorable == std::ssize(activity)) {
+    warning.text = QString("With only %1 to score, results will be uncertain.").arg(formatCount(scorable, "user"));
+  } else if (scorable == 0) {
+    warning.text = "No user can be scored: that needs two interactions, one to train on and one to test. Check that the "
+                   "right column was taken as the user.";
+  } else {
+    warning.minimumPerUser = usersWith(kUsualMinimum) >= 100 ? kUsualMinimum : 2;
+  }
+  return warning;
+}
+
+QString formatTime(std::int64_t unixMilliseconds) {
+  return QDateTime::fromMSecsSinceEpoch(unixMilliseconds, Qt::UTC).toString("yyyy-MM-dd HH:mm:ss");
+}
+
+}  // namespace asnmf

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <vector>
+
+#include "core/data/dataset.h"
+#include "core/report/figure.h"
+#include "core/report/table.h"
+
+namespace asnmf {
+
+// The paper's Table 1, with a row for each dataset.
+Table datasetTable(const std::vector<DatasetPtr>& datasets);
+
+// How the file's entries became pairs and interactions: what was merged or set aside.
+Table importTable(const Dataset& dataset);
+
+// The values (a figure without series when there are none), user activity and item popularity.
+std::vector<Figure> datasetFigures(const Dataset& dataset);
+
+// The pairs as a share of users × items.
+double densityOf(const Dataset& dataset);
+
+// The number of interactions of each user.
+std::vector<Index> userActivity(const Dataset& dataset);
+
+struct HistoryWarning {
+  QString text;          // Empty when enough users can be scored.
+  int minimumPerUser = 0;  // The filter to offer; 0 when none would help.
+};
+
+HistoryWarning historyWarning(const Dataset& dataset);
+
+// A time of the dataset, as 2024-01-31 09:30:00 in UTC.
+QString formatTime(std::int64_t unixMilliseconds);
+
+}  // namespace asnmf

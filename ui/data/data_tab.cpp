@@ -1,0 +1,133 @@
+#include "ui/data/data_tab.h"
+
+#include <QBoxLayout>
+#include <QLabel>
+#include <QPointer>
+#include <QPushButton>
+#include <QStyle>
+
+#include "ui/charts/figure_view.h"
+#include "ui/export/table_view.h"
+#include "ui/import/import_dialog.h"
+#include "ui/import/option_words.h"
+#include "ui/import/remembered_imports.h"
+#include "ui/workspace/workspace.h"
+
+namespace asnmf {
+namespace {
+
+constexpr auto kSummaryPurpose = "data-summary";
+
+}  // namespace
+
+DataTab::DataTab(Workspace& workspace)
+    : workspace_(workspace),
+      banner_(new QWidget),
+      warning_(new QLabel),
+      filter_(new QPushButton),
+      options_(new QPushButton("Import options…")),
+      size_(new TableView),
+      steps_(new TableView),
+      figures_{new FigureView, new FigureView, new FigureView} {
+  warning_->setObjectName("data-warning");
+  warning_->setTextFormat(Qt::PlainText);
+  warning_->setWordWrap(true);
+  warning_->setMinimumWidth(200);
+  filter_->setObjectName("data-filter");
+  filter_->setAccessibleName("Filter users");
+  filter_->setToolTip("Read the data again without users who have fewer interactions. Import options can undo it.");
+  options_->setObjectName("data-options");
+  options_->setAccessibleName("Import options");
+  options_->setToolTip("See and change how the file is read, merged and filtered");
+  size_->setObjectName("data-size");
+  steps_->setObjectName("data-steps");
+
+  auto* icon = new QLabel;
+  icon->setPixmap(style()->standardIcon(QStyle::SP_MessageBoxWarning).pixmap(24));
+  auto* bannerRow = new QHBoxLayout(banner_);
+  bannerRow->setContentsMargins({});
+  bannerRow->addWidget(icon);
+  bannerRow->addWidget(warning_, 1);
+  bannerRow->addWidget(filter_);
+  auto* left = new QVBoxLayout;
+  left->addWidget(size_, 1);
+  left->addWidget(options_, 0, Qt::AlignLeft);
+  auto* tables = new QHBoxLayout;
+  tables->setSpacing(16);
+  tables->addLayout(left, 5);
+  tables->addWidget(steps_, 4);
+  auto* charts = new QHBoxLayout;
+  for (FigureView* figure : figures_) charts->addWidget(figure, 1);
+  auto* layout = new QVBoxLayout(this);
+  layout->addWidget(banner_);
+  layout->addLayout(tables, 1);
+  layout->addLayout(charts, 1);
+
+  connect(&workspace, &Workspace::datasetChanged, this, &DataTab::datasetChanged);
+  connect(filter_, &QPushButton::clicked, this, &DataTab::applyFilter);
+  connect(options_, &QPushButton::clicked, this, &DataTab::openImportOptions);
+  datasetChanged();
+}
+
+void DataTab::showEvent(QShowEvent* event) {
+  QWidget::showEvent(event);
+  if (!upToDate_) summarise();
+}
+
+void DataTab::datasetChanged() {
+  workspace_.jobs().stop(kSummaryPurpose);
+  showContent({});
+  upToDate_ = false;
+  options_->setEnabled(!workspace_.isEmpty() && workspace_.source().path != kSamplePath);
+  if (isVisible()) summarise();
+}
+
+void DataTab::summarise() {
+  const DatasetPtr dataset = workspace_.dataset();
+  if (!dataset) return;
+  workspace_.jobs().compute(
+      kSummaryPurpose,
+      [dataset](const Progress&) {
+        const HistoryWarning history = historyWarning(*dataset);
+        QStringList warnings{history.text};
+        if (!dataset->ratingsProblem.isEmpty()) warnings << "Only for predicting ratings: " + dataset->ratingsProblem;
+        if (!dataset->timeProblem.isEmpty()) warnings << "Only for a split by time: " + dataset->timeProblem;
+        warnings.removeAll(QString());
+        Table steps = importTable(*dataset);
+        steps.note = inDialogWords(steps.note);
+        return Content{datasetTable({dataset}), steps, datasetFigures(*dataset), warnings, history.minimumPerUser};
+      },
+      [tab = QPointer(this)](const Content& content) {
+        if (!tab) return;
+        tab->showContent(content);
+        tab->upToDate_ = true;
+      });
+}
+
+void DataTab::showContent(const Content& content) {
+  size_->setTable(content.size);
+  steps_->setTable(content.steps);
+  for (std::size_t index = 0; index < figures_.size(); ++index) {
+    figures_[index]->setFigure(index < content.figures.size() ? content.figures[index] : Figure{});
+  }
+  figures_[0]->setVisible(content.figures.empty() || !content.figures[0].series.empty());
+  minimumPerUser_ = content.minimumPerUser;
+  warning_->setText(inDialogWords(content.warnings.join('\n')));
+  filter_->setText(QString("Keep users with %1 or more").arg(minimumPerUser_));
+  filter_->setVisible(minimumPerUser_ > 0);
+  banner_->setVisible(!content.warnings.isEmpty());
+}
+
+void DataTab::applyFilter() {
+  DataSource source = workspace_.source();
+  source.import.minUserInteractions = minimumPerUser_;
+  rememberImport(source);
+  workspace_.openData(source, Workspace::Opening::Reimported);
+}
+
+void DataTab::openImportOptions() {
+  editImport(this, workspace_.jobs(), workspace_.source(), {},
+             [this](const DataSource& source) { workspace_.openData(source, Workspace::Opening::Reimported); });
+}
+
+}  // namespace asnmf

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <QDialog>
+#include <QPointer>
+#include <QTimer>
+
+#include <functional>
+
+#include "core/io/import_preview.h"
+#include "ui/workspace/job_queue.h"
+
+class QLabel;
+class QLineEdit;
+class QPushButton;
+
+namespace asnmf {
+
+class ImportForm;
+class PreviewPane;
+
+// Calls `open` for the sample or a benchmark, and for another file once the user has seen how it is read. A file
+// that no option can make readable gets a message instead. Returns at once.
+void prepareImport(QWidget* parent, JobQueue& jobs, const QString& path, std::function<void(DataSource)> open);
+
+// Shows the dialog with these options and, until the first edit, this problem. Returns at once.
+void editImport(QWidget* parent, JobQueue& jobs, const DataSource& source, const QString& problem,
+                std::function<void(DataSource)> open);
+
+// Every import option beside a live preview of what it does.
+class ImportDialog : public QDialog {
+  Q_OBJECT
+
+ public:
+  ImportDialog(QWidget* parent, JobQueue& jobs, const DataSource& source, QString problem);
+
+  DataSource source() const;
+  void done(int result) override;
+
+ private:
+  void edited();
+  void refresh();
+  void showPreview(const ImportPreview& preview);
+  void showDataset(const DatasetPtr& dataset, const QString& counts);
+  void showStatus(const QString& text, const QString& problem, bool canOpen);
+
+  QPointer<JobQueue> jobs_;
+  QString purpose_;
+  QString firstProblem_;
+  QTimer pause_;
+  ImportForm* form_;
+  PreviewPane* pane_;
+  QLabel* status_;
+  QLabel* problemIcon_;
+  QLabel* problem_;
+  QLineEdit* commandLine_;
+  QPushButton* open_;
+};
+
+}  // namespace asnmf

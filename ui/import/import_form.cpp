@@ -1,0 +1,233 @@
+#include "ui/import/import_form.h"
+
+#include <QAction>
+#include <QCheckBox>
+#include <QComboBox>
+#include <QFileDialog>
+#include <QFormLayout>
+#include <QGroupBox>
+#include <QLabel>
+#include <QLineEdit>
+#include <QStyle>
+
+#include "ui/export/dialogs.h"
+
+namespace asnmf {
+namespace {
+
+using Kind = ImportOption::Kind;
+
+// These offer what the file holds, and take no typing.
+bool listsParts(const ImportOption& option) {
+  return option.kind == Kind::Column || option.name == "member" || option.name == "sheet";
+}
+
+QString labelOfChoice(const std::vector<ImportOption::Choice>& choices, const QString& name) {
+  const auto found = std::ranges::find(choices, name, &ImportOption::Choice::name);
+  return found != choices.end() ? found->label : name;
+}
+
+QString automaticText(const QString& guess) {
+  return guess.isEmpty() ? QString("Automatic") : QString("Auto: %1").arg(guess);
+}
+
+}  // namespace
+
+ImportForm::ImportForm(DataSource source) : source_(std::move(source)) {
+  // The option that starts each group.
+  const std::map<QString, QString> groups{
+      {"member", "&File"}, {"user-column", "C&olumns"}, {"missing", "&Values"}, {"min-value", "F&ilters and other files"}};
+  auto* layout = new QHBoxLayout(this);
+  layout->setContentsMargins({});
+  QFormLayout* form = nullptr;
+  for (const ImportOption& option : importOptionList()) {
+    if (groups.contains(option.name)) {
+      auto* group = new QGroupBox(groups.at(option.name));
+      form = new QFormLayout(group);
+      form->setVerticalSpacing(4);
+      layout->addWidget(group, 1);
+    }
+    addRow(form, option.name, option.label, option.help, makeField(option));
+  }
+  addBrowsing(static_cast<QLineEdit*>(controls_.at("titles").field), "Choose a table of item titles");
+
+  auto* test = new QLineEdit;
+  test->setPlaceholderText("None");
+  addRow(form, "test", "Test file", "The test part of a given split, read with the same options.", test);
+  addBrowsing(test, "Choose a test file");
+  connect(test, &QLineEdit::textEdited, this, [this](const QString& path) {
+    source_.testPath = path;
+    Q_EMIT edited();
+  });
+  showValues();
+  showGuesses({});
+}
+
+
+
+void ImportForm::addRow(QFormLayout* form, const QString& name, const QString& label, const QString& help, QWidget* field) {
+  const Control control{new QLabel(label), field, form};
+  const QString tip = plainToolTip(QString("%1\nOn the command line: --%2").arg(help, name));
+  field->setObjectName(name);
+  field->setAccessibleName(label);
+  field->setToolTip(tip);
+  control.label->setToolTip(tip);
+  control.label->setBuddy(field);
+  // Room for the bold face that pointAt() may give it.
+  QFont bold = font();
+  bold.setBold(true);
+  control.label->setMinimumWidth(QFontMetrics(bold).horizontalAdvance(label) + 2);
+  form->addRow(control.label, field);
+  controls_.emplace(name, control);
+}
+
+QWidget* ImportForm::makeField(const ImportOption& option) {
+  if (option.kind == Kind::Switch) {
+    auto* box = new QCheckBox;
+    connect(box, &QCheckBox::clicked, this, [this, &option](bool on) { set(option, on ? "true" : ""); });
+    return box;
+  }
+  if (option.choices.empty() && !listsParts(option)) {
+    auto* edit = new QLineEdit;
+    connect(edit, &QLineEdit::textEdited, this, [this, &option](const QString& text) { set(option, text.trimmed()); });
+    return edit;
+  }
+  auto* list = new QComboBox;
+  list->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+  list->setMinimumContentsLength(8);
+  list->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Fixed);
+  if (option.kind == Kind::Text && !listsParts(option)) {
+    list->setEditable(true);
+    list->setCompleter(nullptr);
+    list->setInsertPolicy(QComboBox::NoInsert);
+    list->addItem({});
+    for (const ImportOption::Choice& choice : option.choices) list->addItem(choice.name);
+    connect(list, &QComboBox::editTextChanged, this, [this, &option](const QString& text) { set(option, text); });
+  } else {
+    connect(list, &QComboBox::currentIndexChanged, this, [this, list, &option] { set(option, list->currentData().toString()); });
+  }
+  return list;
+}
+
+void ImportForm::addBrowsing(QLineEdit* edit, const QString& title) {
+  QAction* browse = edit->addAction(style()->standardIcon(QStyle::SP_DirOpenIcon), QLineEdit::TrailingPosition);
+  browse->setText(title);
+  browse->setToolTip(title + " (F4)");
+  browse->setShortcut(Qt::Key_F4);
+  browse->setShortcutContext(Qt::WidgetShortcut);
+  connect(browse, &QAction::triggered, this, [this, edit, title] {
+    auto* dialog = new QFileDialog(this, title, QFileInfo(source_.path).absolutePath());
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->setFileMode(QFileDialog::ExistingFile);
+    connect(dialog, &QFileDialog::fileSelected, edit, [edit](const QString& path) {
+      edit->selectAll();
+      edit->insert(path);
+    });
+    dialog->open();
+  });
+}
+
+void ImportForm::set(const ImportOption& option, const QString& text) {
+  try {
+    option.set(source_.import, text);
+    invalid_.erase(option.name);
+  } catch (const Error& error) {
+    invalid_[option.name] = error.message();
+  }
+  Q_EMIT edited();
+}
+
+void ImportForm::reset() {
+  source_ = {source_.path};
+  invalid_.clear();
+  showValues();
+  showGuesses(preview_);
+  Q_EMIT edited();
+}
+
+// Of the controls that the user types in or ticks; fillList() sees to the others.
+void ImportForm::showValues() {
+  for (const auto& [name, control] : controls_) {
+    const QSignalBlocker quiet(control.field);
+    const QString text = name == "test" ? source_.testPath : importOption(name).get(source_.import);
+    if (auto* edit = qobject_cast<QLineEdit*>(control.field)) edit->setText(text);
+    if (auto* box = qobject_cast<QCheckBox*>(control.field)) box->setChecked(!text.isEmpty());
+    if (auto* list = qobject_cast<QComboBox*>(control.field)) list->setEditText(text);
+  }
+}
+
+std::vector<ImportOption::Choice> ImportForm::choicesOf(const ImportOption& option) const {
+  std::vector<ImportOption::Choice> choices = option.choices;
+  if (option.kind == Kind::Column) {
+    choices.push_back({kNone, "None"});
+    for (int column = 0; column < preview_.columns.size(); ++column) {
+      const QString& name = preview_.columns[column];
+      const QString number = QString::number(column + 1);
+      // A name still finds its column after the file's columns are reordered.
+      const bool byName = name.toInt() == 0 && !name.isEmpty() && name != kNone && preview_.columns.count(name) == 1;
+      choices.push_back({byName ? name : number, name.isEmpty() ? "Column " + number : name});
+    }
+  } else if (listsParts(option)) {
+    for (const QString& name : option.name == "member" ? preview_.members : preview_.sheets) choices.push_back({name, name});
+  }
+  return choices;
+}
+
+void ImportForm::fillList(QComboBox* list, const ImportOption& option) {
+  std::vector<ImportOption::Choice> choices = choicesOf(option);
+  const QString chosen = option.get(source_.import);
+  QString guess = chosen.isEmpty() ? option.get(preview_.settled) : QString();
+  if (option.kind == Kind::Column && chosen.isEmpty() && !preview_.columns.isEmpty()) {
+    // The choice after "None" is the first column.
+    guess = guess.toInt() < std::ssize(choices) ? choices[guess.toInt()].name : guess;
+  }
+  const QString automatic = automaticText(labelOfChoice(choices, guess));
+  if (option.kind != Kind::Choice) choices.insert(choices.begin(), {"auto", {}});
+  if (choices[0].name == "auto") choices[0].label = automatic;
+  choices[0].name.clear();
+  if (std::ranges::count(choices, chosen, &ImportOption::Choice::name) == 0) choices.push_back({chosen, chosen});
+
+  // Items change in place, so that a list that is open stays open.
+  const QSignalBlocker quiet(list);
+  while (list->count() > std::ssize(choices)) list->removeItem(list->count() - 1);
+  for (int index = 0; index < std::ssize(choices); ++index) {
+    if (index == list->count()) list->addItem({});
+    list->setItemText(index, choices[index].label);
+    list->setItemData(index, choices[index].name);
+  }
+  list->setCurrentIndex(chosen.isEmpty() ? 0 : list->findData(chosen));
+}
+
+void ImportForm::showGuesses(const ImportPreview& preview) {
+  preview_ = preview;
+  for (const ImportOption& option : importOptionList()) {
+    QWidget* field = controls_.at(option.name).field;
+    auto* list = qobject_cast<QComboBox*>(field);
+    if (list != nullptr && !list->isEditable()) {
+      fillList(list, option);
+    } else if (QLineEdit* edit = list != nullptr ? list->lineEdit() : qobject_cast<QLineEdit*>(field)) {
+      const bool guessed = list != nullptr || option.name == "skip-lines" || option.name == "titles";
+      edit->setPlaceholderText(guessed ? automaticText(option.get(preview.settled)) : option.name == "missing" ? "Empty, NA, null" : "None");
+    }
+  }
+  // A control that has no bearing on the file is hidden, unless it is set and so needs unsetting.
+  const auto offer = [&](const QString& name, bool bears) {
+    const Control& control = controls_.at(name);
+    control.form->setRowVisible(control.field, bears || !importOption(name).get(source_.import).isEmpty());
+  };
+  offer("member", preview.members.size() > 1);
+  offer("sheet", !preview.sheets.isEmpty());
+  offer("encoding", preview.sheets.isEmpty());
+  offer("separator", preview.sheets.isEmpty());
+}
+
+void ImportForm::pointAt(const QStringList& names) {
+  for (const auto& [name, control] : controls_) {
+    QFont face = font();
+    face.setBold(names.contains(name));
+    control.label->setFont(face);
+    control.label->setForegroundRole(names.contains(name) ? QPalette::Link : QPalette::WindowText);
+  }
+}
+
+}  // namespace asnmf

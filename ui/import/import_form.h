@@ -1,0 +1,57 @@
+#pragma once
+
+#include <QWidget>
+
+#include <map>
+
+#include "core/io/import_preview.h"
+
+class QComboBox;
+class QFormLayout;
+class QLabel;
+class QLineEdit;
+
+namespace asnmf {
+
+// A control for each import option, whose object name is the option's, and one called "test".
+class ImportForm : public QWidget {
+  Q_OBJECT
+
+ public:
+  explicit ImportForm(DataSource source);
+
+  const DataSource& source() const { return source_; }
+  // Why something that was typed cannot be used; empty when all can.
+  QString invalidEntry() const { return invalid_.empty() ? QString() : invalid_.begin()->second; }
+
+  // Offers the file's members, sheets and columns, and shows what each automatic choice came to.
+  void showGuesses(const ImportPreview& preview);
+  // Marks the options that would answer a question.
+  void pointAt(const QStringList& names);
+  void reset();
+
+ Q_SIGNALS:
+  void edited();
+
+ private:
+  struct Control {
+    QLabel* label;
+    QWidget* field;
+    QFormLayout* form;
+  };
+
+  QWidget* makeField(const ImportOption& option);
+  void addRow(QFormLayout* form, const QString& name, const QString& label, const QString& help, QWidget* field);
+  void addBrowsing(QLineEdit* edit, const QString& title);
+  void set(const ImportOption& option, const QString& text);
+  void showValues();
+  std::vector<ImportOption::Choice> choicesOf(const ImportOption& option) const;
+  void fillList(QComboBox* list, const ImportOption& option);
+
+  DataSource source_;
+  ImportPreview preview_;
+  std::map<QString, Control> controls_;
+  std::map<QString, QString> invalid_;
+};
+
+}  // namespace asnmf

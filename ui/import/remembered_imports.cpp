@@ -1,0 +1,38 @@
+#include "ui/import/remembered_imports.h"
+
+#include <QCryptographicHash>
+#include <QFileInfo>
+#include <QJsonDocument>
+#include <QSettings>
+
+namespace asnmf {
+namespace {
+
+// A path would not do as a key, in which a slash starts a group.
+QString settingsGroupOf(const QString& path) {
+  return "imports/" + QCryptographicHash::hash(QFileInfo(path).canonicalFilePath().toUtf8(), QCryptographicHash::Sha1).toHex();
+}
+
+}  // namespace
+
+void rememberImport(const DataSource& source) {
+  QSettings settings;
+  settings.beginGroup(settingsGroupOf(source.path));
+  if (source == DataSource{source.path}) return settings.remove("");
+  settings.setValue("options", QString::fromUtf8(QJsonDocument(toJson(source.import)).toJson(QJsonDocument::Compact)));
+  settings.setValue("test", source.testPath);
+}
+
+DataSource rememberedImport(const QString& path) {
+  QSettings settings;
+  settings.beginGroup(settingsGroupOf(path));
+  try {
+    return {path, settings.value("test").toString(),
+            importOptionsFromJson(QJsonDocument::fromJson(settings.value("options").toString().toUtf8()).object())};
+  } catch (const Error&) {
+    // Damaged settings must not keep a file from opening; the dialog shows that nothing is set.
+    return {path};
+  }
+}
+
+}  // namespace asnmf

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "core/io/data_source.h"
+
+namespace asnmf {
+
+// The choices last made for each file, kept in the user's settings.
+void rememberImport(const DataSource& source);
+DataSource rememberedImport(const QString& path);
+
+}  // namespace asnmf
