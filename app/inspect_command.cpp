@@ -24,7 +24,10 @@ struct InspectArguments {
 QStringList warningsAbout(const Dataset& dataset) {
   QStringList warnings{dataset.timeProblem, dataset.ratingsProblem};
   const HistoryWarning history = historyWarning(dataset);
-  warnings << history.text + (history.minimumPerUser > 0 ? QString(" Consider --min-user-interactions %1.").arg(history.minimumPerUser) : QString());
+  warnings << history.text +
+                  (history.minimumPerUser > 0
+                       ? QString(" Consider --min-user-interactions %1.").arg(history.minimumPerUser)
+                       : QString());
   warnings.removeAll(QString());
   return warnings;
 }
@@ -56,7 +59,8 @@ QJsonObject factsAbout(const Dataset& dataset) {
     const auto rounded = [](double value) { return QString::number(value, 'g', 7).toDouble(); };
     facts["value_min"] = rounded(std::ranges::min(values));
     facts["value_max"] = rounded(std::ranges::max(values));
-    facts["value_mean"] = rounded(std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size()));
+    facts["value_mean"] =
+        rounded(std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size()));
   }
   std::int64_t first = std::numeric_limits<std::int64_t>::max();
   std::int64_t last = kNoTime;
@@ -71,15 +75,20 @@ QJsonObject factsAbout(const Dataset& dataset) {
 }
 
 void printFacts(const DatasetPtr& dataset) {
-  const auto print = [](const QString& label, const QString& text) { printLine(label.leftJustified(40) + text); };
+  const auto print = [](const QString& label, const QString& text) {
+    printLine(label.leftJustified(40) + text);
+  };
   const Table size = datasetTable({dataset});
-  for (int column = 0; column < size.columns.size(); ++column) print(size.columns[column], size.rows[0][column].text);
+  for (int column = 0; column < size.columns.size(); ++column)
+    print(size.columns[column], size.rows[0][column].text);
   const QJsonObject facts = factsAbout(*dataset);
   const auto number = [&](const char* key) { return facts[key].toVariant().toString(); };
-  print("Values", dataset->hasValues ? QString("%1 to %2, mean %3").arg(number("value_min"), number("value_max"),
-                                                                        formatNumber(facts["value_mean"].toDouble()))
+  print("Values", dataset->hasValues ? QString("%1 to %2, mean %3")
+                                           .arg(number("value_min"), number("value_max"),
+                                                formatNumber(facts["value_mean"].toDouble()))
                                      : "none");
-  print("Times", facts.contains("time_first") ? number("time_first") + " to " + number("time_last") + " UTC" : "none");
+  print("Times",
+        facts.contains("time_first") ? number("time_first") + " to " + number("time_last") + " UTC" : "none");
   print("Items with a title", formatCount(facts["titles"].toInteger()));
   printLine({});
   const Table steps = importTable(*dataset);
@@ -93,15 +102,18 @@ void printFacts(const DatasetPtr& dataset) {
 void addInspectCommand(CLI::App& program) {
   const auto arguments = std::make_shared<InspectArguments>();
   CLI::App* command = program.add_subcommand("inspect", "Show how a data file is read, and what it holds");
-  command->add_option("DATA", arguments->path, "A file, a benchmark's folder, an archive, or the word sample")->required();
+  command->add_option("DATA", arguments->path, "A file, a benchmark's folder, an archive, or the word sample")
+      ->required();
   command->add_option("--test", arguments->testPath, "The test file of a given split")->type_name("FILE");
   command->add_flag("--json", arguments->json, "Print one JSON object");
   addImportFlags(*command, arguments->import);
   command->callback([arguments] {
     // Most files load in a blink, and progress lines would bury the answer.
-    const DatasetPtr dataset = loadDataset(
-        {QString::fromStdString(arguments->path), QString::fromStdString(arguments->testPath), arguments->import}, consoleProgress().silent());
-    if (arguments->json) return printLine(QString::fromUtf8(QJsonDocument(factsAbout(*dataset)).toJson().trimmed()));
+    const DatasetPtr dataset = loadDataset({QString::fromStdString(arguments->path),
+                                            QString::fromStdString(arguments->testPath), arguments->import},
+                                           consoleProgress().silent());
+    if (arguments->json)
+      return printLine(QString::fromUtf8(QJsonDocument(factsAbout(*dataset)).toJson().trimmed()));
     printFacts(dataset);
   });
 }

@@ -23,7 +23,9 @@ void fetchInto(QIODevice& file, const QUrl& url, const Progress& progress) {
   QNetworkAccessManager network;
   network.setTransferTimeout(kSilenceTimeoutMs);
   const std::unique_ptr<QNetworkReply> reply(network.get(QNetworkRequest(url)));
-  const auto fail = [&](const QString& cause) { return Error(QString("Cannot download %1: %2.").arg(url.toDisplayString(), cause)); };
+  const auto fail = [&](const QString& cause) {
+    return Error(QString("Cannot download %1: %2.").arg(url.toDisplayString(), cause));
+  };
   QEventLoop loop;
   QTimer tick;
   QObject::connect(&tick, &QTimer::timeout, &loop, &QEventLoop::quit);
@@ -67,17 +69,20 @@ QString downloadBenchmark(const Benchmark& benchmark, const QString& parentFolde
   const QString folder = QDir(parentFolder).absoluteFilePath(benchmark.key);
   if (QFileInfo::exists(folder) && !QDir().rmdir(folder)) {
     if (mismatchOf(benchmark, folder, progress).isEmpty()) return folder;
-    throw Error(QString("%1 exists and does not hold %2. Move it away, or choose another folder.").arg(folder, benchmark.name));
+    throw Error(QString("%1 exists and does not hold %2. Move it away, or choose another folder.")
+                    .arg(folder, benchmark.name));
   }
   createFolder(parentFolder);
   // Beside its destination, so that one rename makes it appear.
   const QTemporaryDir staging(QDir(parentFolder).absoluteFilePath(".download-XXXXXX"));
-  if (!staging.isValid()) throw Error(QString("Cannot write in %1: %2.").arg(parentFolder, staging.errorString()));
+  if (!staging.isValid())
+    throw Error(QString("Cannot write in %1: %2.").arg(parentFolder, staging.errorString()));
   const QString staged = staging.filePath(benchmark.key);
   createFolder(staged);
   for (const QString& address : benchmark.urls) {
     const QUrl url(address);
-    writeFileAtomically(QDir(staged).filePath(url.fileName()), [&](QIODevice& file) { fetchInto(file, url, progress); });
+    writeFileAtomically(QDir(staged).filePath(url.fileName()),
+                        [&](QIODevice& file) { fetchInto(file, url, progress); });
   }
   if (const QString mismatch = mismatchOf(benchmark, staged, progress); !mismatch.isEmpty()) {
     throw Error(QString("The download is not %1, and was discarded. %2").arg(benchmark.name, mismatch));

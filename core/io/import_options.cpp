@@ -25,9 +25,9 @@ ImportOption textOption(ImportOption option, QString ImportOptions::*field) {
 }
 
 ImportOption columnOption(const QString& role, const QString& help, QString ImportOptions::*field) {
-  return textOption(
-      {role.toLower() + "-column", role + " column", help + ": its name, its number from 1, or none.", Kind::Column},
-      field);
+  return textOption({role.toLower() + "-column", role + " column",
+                     help + ": its name, its number from 1, or none.", Kind::Column},
+                    field);
 }
 
 // `choices` follow the order of the enumeration, whose first value is the default.
@@ -95,7 +95,8 @@ ImportOption separatorOption() {
 
 std::vector<ImportOption> fileOptions() {
   return {
-      textOption({"member", "File inside", "The file to read in an archive or folder."}, &ImportOptions::member),
+      textOption({"member", "File inside", "The file to read in an archive or folder."},
+                 &ImportOptions::member),
       textOption({"sheet", "Sheet", "The sheet of a workbook: its name, or its number from 1."},
                  &ImportOptions::sheet),
       textOption({"encoding",
@@ -127,7 +128,8 @@ std::vector<ImportOption> fileOptions() {
       columnOption("Value", "The column of ratings or counts", &ImportOptions::valueColumn),
       columnOption("Time", "The column of times", &ImportOptions::timeColumn),
       columnOption("Title", "The column of item titles", &ImportOptions::titleColumn),
-      textOption({"ignore-columns", "Ignore columns", "Columns to leave out: names or numbers, separated by commas."},
+      textOption({"ignore-columns", "Ignore columns",
+                  "Columns to leave out: names or numbers, separated by commas."},
                  &ImportOptions::ignoreColumns),
   };
 }
@@ -154,14 +156,15 @@ std::vector<ImportOption> contentOptions() {
       choiceOption({"skip-bad-rows", "Skip bad rows",
                     "Skip and count rows whose value is no number or that have too many fields."},
                    &ImportOptions::skipBadRows, {{"false", "No"}, {"true", "Yes"}}),
-      numberOption({"min-value", "Minimum value", "A pair is an interaction only when its value is at least this."},
-                   &ImportOptions::minValue),
       numberOption(
-          {"min-user-interactions", "Minimum per user", "Remove users with fewer interactions, until none is left."},
-          &ImportOptions::minUserInteractions),
-      numberOption(
-          {"min-item-interactions", "Minimum per item", "Remove items with fewer interactions, until none is left."},
-          &ImportOptions::minItemInteractions),
+          {"min-value", "Minimum value", "A pair is an interaction only when its value is at least this."},
+          &ImportOptions::minValue),
+      numberOption({"min-user-interactions", "Minimum per user",
+                    "Remove users with fewer interactions, until none is left."},
+                   &ImportOptions::minUserInteractions),
+      numberOption({"min-item-interactions", "Minimum per item",
+                    "Remove items with fewer interactions, until none is left."},
+                   &ImportOptions::minItemInteractions),
       textOption({"titles", "Titles table", "A table of item ids and titles, or none."},
                  &ImportOptions::titlesPath),
   };

@@ -31,18 +31,21 @@ void showTable(const TableSample& table, const TablePlan& plan, ImportPreview& p
   for (const SampleRow& row : body.first(std::min<std::size_t>(body.size(), kPreviewRows))) {
     width = std::max(width, row.size());
     QStringList& cells = preview.rows.emplace_back();
-    for (int column = 0; column < std::min(row.size(), kPreviewColumns); ++column) cells << toText(row[column]).left(kPreviewCharacters);
+    for (int column = 0; column < std::min(row.size(), kPreviewColumns); ++column)
+      cells << toText(row[column]).left(kPreviewCharacters);
     preview.lineNumbers << QString::number(row.line);
   }
   for (int column = 0; column < std::min(width, kPreviewColumns); ++column) {
-    preview.columns << (column < plan.width() ? toText(plan.names[column]).left(kPreviewCharacters) : QString());
+    preview.columns << (column < plan.width() ? toText(plan.names[column]).left(kPreviewCharacters)
+                                              : QString());
   }
 
   ImportOptions& settled = preview.settled;
   settled.skipLines = static_cast<int>(plan.linesAbove);
   settled.header = plan.hasHeader ? HeaderRow::Yes : HeaderRow::No;
   settled.layout = plan.layout;
-  const std::array fields{&settled.userColumn, &settled.itemColumn, &settled.valueColumn, &settled.timeColumn, &settled.titleColumn};
+  const std::array fields{&settled.userColumn, &settled.itemColumn, &settled.valueColumn, &settled.timeColumn,
+                          &settled.titleColumn};
   for (int role = 0; role < kRoleCount; ++role) {
     if (plan.columns[role] != kNoColumn) *fields[role] = QString::number(plan.columns[role] + 1);
   }
@@ -59,7 +62,8 @@ ImportPreview previewImport(const DataSource& source, const Progress& progress) 
     const DataFiles files = findDataFiles(source.path, source.import.member, progress);
     if (!preview.members.isEmpty()) preview.settled.member = files.data.fileName();
     if (files.titles) preview.settled.titlesPath = files.titles->fileName();
-    if (!listMembers(files.data, progress)) preview.rawText = rawTextOf(files.data, source.import.encoding, progress);
+    if (!listMembers(files.data, progress))
+      preview.rawText = rawTextOf(files.data, source.import.encoding, progress);
     table.emplace(files.data, source.import, progress);
     const TableTraits traits = table->traits();
     preview.sheets = traits.sheets;
@@ -74,7 +78,8 @@ ImportPreview previewImport(const DataSource& source, const Progress& progress) 
     preview.problem = question.message();
   } catch (const Error& error) {
     preview.problem = error.message();
-    preview.isHopeless = preview.members.size() < 2 && preview.sheets.size() < 2 && preview.rawText.trimmed().isEmpty();
+    preview.isHopeless =
+        preview.members.size() < 2 && preview.sheets.size() < 2 && preview.rawText.trimmed().isEmpty();
   }
   if (table) showTable(*table, plan, preview);
   return preview;

@@ -9,7 +9,6 @@ struct ImportPreview {
   QStringList members;  // Of a folder or archive.
   QStringList sheets;
   QString rawText;  // Empty for a workbook.
-  
 
   ImportOptions settled;  // What each option came to, given or guessed. Columns are numbers.
   QStringList columns;    // The header's names, or empty ones.

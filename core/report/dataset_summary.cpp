@@ -22,18 +22,20 @@ double densityOf(const Dataset& dataset) {
 Table datasetTable(const std::vector<DatasetPtr>& datasets) {
   Table table{.name = "datasets",
               .title = datasets.size() == 1 ? "Size of the dataset" : "Sizes of the datasets",
-              .note = "Ratings are distinct user–item pairs, and density is their share of all possible pairs. "
-                      "Interactions are the pairs that count for ranking.",
+              .note =
+                  "Ratings are distinct user–item pairs, and density is their share of all possible pairs. "
+                  "Interactions are the pairs that count for ranking.",
               .columns = {"Dataset", "Users", "Items", "Ratings", "Density (%)", "Interactions"}};
   for (const DatasetPtr& dataset : datasets) {
     const double percent = 100 * densityOf(*dataset);
     const bool unlabelled = dataset->synthetic && !dataset->name.contains("synthetic", Qt::CaseInsensitive);
-    table.rows.push_back({{dataset->name + (unlabelled ? " (synthetic)" : "")},
-                          datasetCountCell(dataset->users.size()),
-                          datasetCountCell(dataset->items.size()),
-                          datasetCountCell(dataset->pairs.entries()),
-                          {percent < 0.1 ? formatNumber(percent, 2) : QString::number(percent, 'f', 2), percent},
-                          datasetCountCell(dataset->interactions())});
+    table.rows.push_back(
+        {{dataset->name + (unlabelled ? " (synthetic)" : "")},
+         datasetCountCell(dataset->users.size()),
+         datasetCountCell(dataset->items.size()),
+         datasetCountCell(dataset->pairs.entries()),
+         {percent < 0.1 ? formatNumber(percent, 2) : QString::number(percent, 'f', 2), percent},
+         datasetCountCell(dataset->interactions())});
   }
   return table;
 }
@@ -69,7 +71,8 @@ std::vector<Index> userActivity(const Dataset& dataset) {
   std::vector<Index> counts;
   const auto flags = dataset.isInteraction.begin();
   for (Index user = 0; user < dataset.users.size(); ++user) {
-    counts.push_back(static_cast<Index>(std::count(flags + dataset.pairs.offsets[user], flags + dataset.pairs.offsets[user + 1], 1)));
+    counts.push_back(static_cast<Index>(
+        std::count(flags + dataset.pairs.offsets[user], flags + dataset.pairs.offsets[user + 1], 1)));
   }
   return counts;
 }
@@ -78,17 +81,22 @@ HistoryWarning historyWarning(const Dataset& dataset) {
   constexpr int kFewUsers = 30;
   constexpr int kUsualMinimum = 5;
   const std::vector<Index> activity = userActivity(dataset);
-  const auto usersWith = [&](int least) { return std::ranges::count_if(activity, [&](Index count) { return count >= least; }); };
+  const auto usersWith = [&](int least) {
+    return std::ranges::count_if(activity, [&](Index count) { return count >= least; });
+  };
   const auto scorable = usersWith(2);
   if (scorable >= kFewUsers && scorable * 2 >= std::ssize(activity)) return {};
-  HistoryWarning warning{QString("A user needs two interactions to be scored, one to train on and one to test. That holds for "
-                                 "%1 of %2, so results will rest on few of them.")
-                             .arg(formatCount(scorable), formatCount(std::ssize(activity), "user"))};
+  HistoryWarning warning{
+      QString("A user needs two interactions to be scored, one to train on and one to test. That holds for "
+              "%1 of %2, so results will rest on few of them.")
+          .arg(formatCount(scorable), formatCount(std::ssize(activity), "user"))};
   if (scorable == std::ssize(activity)) {
-    warning.text = QString("With only %1 to score, results will be uncertain.").arg(formatCount(scorable, "user"));
+    warning.text =
+        QString("With only %1 to score, results will be uncertain.").arg(formatCount(scorable, "user"));
   } else if (scorable == 0) {
-    warning.text = "No user can be scored: that needs two interactions, one to train on and one to test. Check that the "
-                   "right column was taken as the user.";
+    warning.text =
+        "No user can be scored: that needs two interactions, one to train on and one to test. Check that the "
+        "right column was taken as the user.";
   } else {
     warning.minimumPerUser = usersWith(kUsualMinimum) >= 100 ? kUsualMinimum : 2;
   }

@@ -24,7 +24,7 @@ double densityOf(const Dataset& dataset);
 std::vector<Index> userActivity(const Dataset& dataset);
 
 struct HistoryWarning {
-  QString text;          // Empty when enough users can be scored.
+  QString text;            // Empty when enough users can be scored.
   int minimumPerUser = 0;  // The filter to offer; 0 when none would help.
 };
 

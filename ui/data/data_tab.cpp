@@ -35,7 +35,8 @@ DataTab::DataTab(Workspace& workspace)
   warning_->setMinimumWidth(200);
   filter_->setObjectName("data-filter");
   filter_->setAccessibleName("Filter users");
-  filter_->setToolTip("Read the data again without users who have fewer interactions. Import options can undo it.");
+  filter_->setToolTip(
+      "Read the data again without users who have fewer interactions. Import options can undo it.");
   options_->setObjectName("data-options");
   options_->setAccessibleName("Import options");
   options_->setToolTip("See and change how the file is read, merged and filtered");
@@ -90,12 +91,14 @@ void DataTab::summarise() {
       [dataset](const Progress&) {
         const HistoryWarning history = historyWarning(*dataset);
         QStringList warnings{history.text};
-        if (!dataset->ratingsProblem.isEmpty()) warnings << "Only for predicting ratings: " + dataset->ratingsProblem;
+        if (!dataset->ratingsProblem.isEmpty())
+          warnings << "Only for predicting ratings: " + dataset->ratingsProblem;
         if (!dataset->timeProblem.isEmpty()) warnings << "Only for a split by time: " + dataset->timeProblem;
         warnings.removeAll(QString());
         Table steps = importTable(*dataset);
         steps.note = inDialogWords(steps.note);
-        return Content{datasetTable({dataset}), steps, datasetFigures(*dataset), warnings, history.minimumPerUser};
+        return Content{datasetTable({dataset}), steps, datasetFigures(*dataset), warnings,
+                       history.minimumPerUser};
       },
       [tab = QPointer(this)](const Content& content) {
         if (!tab) return;
@@ -126,8 +129,9 @@ void DataTab::applyFilter() {
 }
 
 void DataTab::openImportOptions() {
-  editImport(this, workspace_.jobs(), workspace_.source(), {},
-             [this](const DataSource& source) { workspace_.openData(source, Workspace::Opening::Reimported); });
+  editImport(this, workspace_.jobs(), workspace_.source(), {}, [this](const DataSource& source) {
+    workspace_.openData(source, Workspace::Opening::Reimported);
+  });
 }
 
 }  // namespace asnmf

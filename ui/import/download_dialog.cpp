@@ -39,10 +39,12 @@ DownloadDialog::DownloadDialog(QWidget* parent, JobQueue& jobs, std::vector<Benc
       terms_(described(new QLabel, "Terms", "The makers' terms in short")),
       folder_(described(new QLineEdit, "Folder", "The dataset gets a folder of its own inside this one")),
       browse_(described(new QPushButton("Ch&oose…"), "Choose", "Choose another folder")),
-      accept_(described(new QCheckBox("I &accept these terms"), "Accept", "Needed before the download can start")),
+      accept_(described(new QCheckBox("I &accept these terms"), "Accept",
+                        "Needed before the download can start")),
       progress_(described(new QProgressBar, "Progress", "How far the download has come")),
       status_(described(new QLabel, "Status", {})),
-      download_(described(new QPushButton("&Download and open"), "Download", "Download, check the counts and open the dataset")),
+      download_(described(new QPushButton("&Download and open"), "Download",
+                          "Download, check the counts and open the dataset")),
       stop_(described(new QPushButton("&Stop"), "Stop", "Stop and discard what has arrived")) {
   setWindowTitle("Get a benchmark");
   for (const Benchmark& benchmark : offered_) benchmark_->addItem(benchmark.name);
@@ -104,10 +106,14 @@ void DownloadDialog::layOut() {
 
 void DownloadDialog::showBenchmark() {
   const Benchmark& benchmark = offered_[benchmark_->currentIndex()];
-  const QString size = joinWithAnd({formatCount(benchmark.users, "user"), formatCount(benchmark.items, "item"), formatCount(benchmark.pairs, "pair")});
-  terms_->setText(QString("<p>%1, from %2. It is downloaded from %3.</p><p>%4</p><p>Full terms: <a href=\"%5\">%5</a></p>")
-                      .arg(size, benchmark.makers.toHtmlEscaped(), QUrl(benchmark.urls[0]).host().toHtmlEscaped(),
-                           benchmark.terms.toHtmlEscaped(), benchmark.termsUrl.toHtmlEscaped()));
+  const QString size =
+      joinWithAnd({formatCount(benchmark.users, "user"), formatCount(benchmark.items, "item"),
+                   formatCount(benchmark.pairs, "pair")});
+  terms_->setText(
+      QString(
+          "<p>%1, from %2. It is downloaded from %3.</p><p>%4</p><p>Full terms: <a href=\"%5\">%5</a></p>")
+          .arg(size, benchmark.makers.toHtmlEscaped(), QUrl(benchmark.urls[0]).host().toHtmlEscaped(),
+               benchmark.terms.toHtmlEscaped(), benchmark.termsUrl.toHtmlEscaped()));
   accept_->setChecked(false);
   status_->clear();
   updateControls();
@@ -144,7 +150,8 @@ void DownloadDialog::start() {
 
 void DownloadDialog::updateControls() {
   const bool running = jobs_->isRunning(kDownloadPurpose);
-  for (QWidget* choice : std::initializer_list<QWidget*>{benchmark_, folder_, browse_, accept_}) choice->setEnabled(!running);
+  for (QWidget* choice : std::initializer_list<QWidget*>{benchmark_, folder_, browse_, accept_})
+    choice->setEnabled(!running);
   download_->setEnabled(!running && accept_->isChecked() && !folder_->text().trimmed().isEmpty());
   stop_->setEnabled(running);
   progress_->setVisible(running);

@@ -32,12 +32,14 @@ QLabel* wrappingLabel(const QString& name) {
 QString countsOf(const Dataset& dataset) {
   const ImportSummary& summary = dataset.summary;
   QStringList parts{formatCount(dataset.users.size(), "user"), formatCount(dataset.items.size(), "item"),
-                    formatCount(dataset.pairs.entries(), "pair"), formatCount(dataset.interactions(), "interaction")};
+                    formatCount(dataset.pairs.entries(), "pair"),
+                    formatCount(dataset.interactions(), "interaction")};
   QStringList aside;
   if (summary.repeatsMerged > 0) aside << formatCount(summary.repeatsMerged, "repeat") + " merged";
   if (summary.rowsWithoutId > 0) aside << formatCount(summary.rowsWithoutId, "row") + " without an id";
   if (summary.rowsSkipped > 0) aside << formatCount(summary.rowsSkipped, "bad row") + " skipped";
-  if (summary.testPairsInTraining > 0) aside << formatCount(summary.testPairsInTraining, "test pair") + " also in training";
+  if (summary.testPairsInTraining > 0)
+    aside << formatCount(summary.testPairsInTraining, "test pair") + " also in training";
   if (summary.pairsFiltered > 0) aside << formatCount(summary.pairsFiltered, "pair") + " below the minimum";
   const QString counts = parts.join(", ") + (aside.isEmpty() ? "." : "; " + aside.join(", ") + ".");
   return (QStringList{counts} + summary.notes).join(' ');
@@ -64,7 +66,8 @@ ImportDialog::ImportDialog(QWidget* parent, JobQueue& jobs, const DataSource& so
   commandLine_->setPlaceholderText("No option is set");
   commandLine_->setAccessibleName("Command-line options");
   commandLine_->setToolTip("The same choices as options for the command line");
-  auto* buttons = new QDialogButtonBox(QDialogButtonBox::Ok | QDialogButtonBox::Cancel | QDialogButtonBox::Reset);
+  auto* buttons =
+      new QDialogButtonBox(QDialogButtonBox::Ok | QDialogButtonBox::Cancel | QDialogButtonBox::Reset);
   open_ = buttons->button(QDialogButtonBox::Ok);
   open_->setToolTip("Open the data as shown, and remember these choices for this file");
   buttons->button(QDialogButtonBox::Cancel)->setToolTip("Close without opening the data");
@@ -148,7 +151,8 @@ void ImportDialog::showPreview(const ImportPreview& preview) {
 void ImportDialog::showDataset(const DatasetPtr& dataset, const QString& counts) {
   pane_->showPairs(dataset);
   QStringList questions;
-  if (!dataset->ratingsProblem.isEmpty()) questions << "Only for predicting ratings: " + dataset->ratingsProblem;
+  if (!dataset->ratingsProblem.isEmpty())
+    questions << "Only for predicting ratings: " + dataset->ratingsProblem;
   if (!dataset->timeProblem.isEmpty()) questions << "Only for a split by time: " + dataset->timeProblem;
   showStatus(counts, questions.join('\n'), true);
 }
@@ -166,7 +170,8 @@ void ImportDialog::showStatus(const QString& text, const QString& problem, bool 
 
 void editImport(QWidget* parent, JobQueue& jobs, const DataSource& source, const QString& problem,
                 std::function<void(DataSource)> open) {
-  if (source.path == kSamplePath) return showError(parent, "The sample is no file, so it has no import options.");
+  if (source.path == kSamplePath)
+    return showError(parent, "The sample is no file, so it has no import options.");
   auto* dialog = new ImportDialog(parent, jobs, source, problem);
   dialog->setAttribute(Qt::WA_DeleteOnClose);
   QObject::connect(dialog, &QDialog::accepted, dialog, [dialog, open = std::move(open)] {
@@ -176,7 +181,8 @@ void editImport(QWidget* parent, JobQueue& jobs, const DataSource& source, const
   dialog->open();
 }
 
-void prepareImport(QWidget* parent, JobQueue& jobs, const QString& path, std::function<void(DataSource)> open) {
+void prepareImport(QWidget* parent, JobQueue& jobs, const QString& path,
+                   std::function<void(DataSource)> open) {
   const QString purpose = "prepare-import";
   jobs.stop(purpose);
   if (path == kSamplePath) return open({path});
@@ -192,7 +198,8 @@ void prepareImport(QWidget* parent, JobQueue& jobs, const QString& path, std::fu
         const ImportPreview preview = previewImport(source, progress);
         return FirstLook{false, preview.isHopeless ? preview.problem : QString()};
       },
-      [window = QPointer(parent), hasParent = parent != nullptr, &jobs, source, open = std::move(open)](const FirstLook& look) {
+      [window = QPointer(parent), hasParent = parent != nullptr, &jobs, source,
+       open = std::move(open)](const FirstLook& look) {
         if (hasParent && !window) return;
         if (look.benchmark) return open({source.path});
         if (!look.refusal.isEmpty()) return showError(window, look.refusal);

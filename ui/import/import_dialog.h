@@ -18,9 +18,10 @@ namespace asnmf {
 class ImportForm;
 class PreviewPane;
 
-// Calls `open` for the sample or a benchmark, and for another file once the user has seen how it is read. A file
-// that no option can make readable gets a message instead. Returns at once.
-void prepareImport(QWidget* parent, JobQueue& jobs, const QString& path, std::function<void(DataSource)> open);
+// Calls `open` for the sample or a benchmark, and for another file once the user has seen how it is read. A
+// file that no option can make readable gets a message instead. Returns at once.
+void prepareImport(QWidget* parent, JobQueue& jobs, const QString& path,
+                   std::function<void(DataSource)> open);
 
 // Shows the dialog with these options and, until the first edit, this problem. Returns at once.
 void editImport(QWidget* parent, JobQueue& jobs, const DataSource& source, const QString& problem,

@@ -35,8 +35,10 @@ QString automaticText(const QString& guess) {
 
 ImportForm::ImportForm(DataSource source) : source_(std::move(source)) {
   // The option that starts each group.
-  const std::map<QString, QString> groups{
-      {"member", "&File"}, {"user-column", "C&olumns"}, {"missing", "&Values"}, {"min-value", "F&ilters and other files"}};
+  const std::map<QString, QString> groups{{"member", "&File"},
+                                          {"user-column", "C&olumns"},
+                                          {"missing", "&Values"},
+                                          {"min-value", "F&ilters and other files"}};
   auto* layout = new QHBoxLayout(this);
   layout->setContentsMargins({});
   QFormLayout* form = nullptr;
@@ -63,9 +65,8 @@ ImportForm::ImportForm(DataSource source) : source_(std::move(source)) {
   showGuesses({});
 }
 
-
-
-void ImportForm::addRow(QFormLayout* form, const QString& name, const QString& label, const QString& help, QWidget* field) {
+void ImportForm::addRow(QFormLayout* form, const QString& name, const QString& label, const QString& help,
+                        QWidget* field) {
   const Control control{new QLabel(label), field, form};
   const QString tip = plainToolTip(QString("%1\nOn the command line: --%2").arg(help, name));
   field->setObjectName(name);
@@ -89,7 +90,8 @@ QWidget* ImportForm::makeField(const ImportOption& option) {
   }
   if (option.choices.empty() && !listsParts(option)) {
     auto* edit = new QLineEdit;
-    connect(edit, &QLineEdit::textEdited, this, [this, &option](const QString& text) { set(option, text.trimmed()); });
+    connect(edit, &QLineEdit::textEdited, this,
+            [this, &option](const QString& text) { set(option, text.trimmed()); });
     return edit;
   }
   auto* list = new QComboBox;
@@ -102,15 +104,18 @@ QWidget* ImportForm::makeField(const ImportOption& option) {
     list->setInsertPolicy(QComboBox::NoInsert);
     list->addItem({});
     for (const ImportOption::Choice& choice : option.choices) list->addItem(choice.name);
-    connect(list, &QComboBox::editTextChanged, this, [this, &option](const QString& text) { set(option, text); });
+    connect(list, &QComboBox::editTextChanged, this,
+            [this, &option](const QString& text) { set(option, text); });
   } else {
-    connect(list, &QComboBox::currentIndexChanged, this, [this, list, &option] { set(option, list->currentData().toString()); });
+    connect(list, &QComboBox::currentIndexChanged, this,
+            [this, list, &option] { set(option, list->currentData().toString()); });
   }
   return list;
 }
 
 void ImportForm::addBrowsing(QLineEdit* edit, const QString& title) {
-  QAction* browse = edit->addAction(style()->standardIcon(QStyle::SP_DirOpenIcon), QLineEdit::TrailingPosition);
+  QAction* browse =
+      edit->addAction(style()->standardIcon(QStyle::SP_DirOpenIcon), QLineEdit::TrailingPosition);
   browse->setText(title);
   browse->setToolTip(title + " (F4)");
   browse->setShortcut(Qt::Key_F4);
@@ -164,11 +169,13 @@ std::vector<ImportOption::Choice> ImportForm::choicesOf(const ImportOption& opti
       const QString& name = preview_.columns[column];
       const QString number = QString::number(column + 1);
       // A name still finds its column after the file's columns are reordered.
-      const bool byName = name.toInt() == 0 && !name.isEmpty() && name != kNone && preview_.columns.count(name) == 1;
+      const bool byName =
+          name.toInt() == 0 && !name.isEmpty() && name != kNone && preview_.columns.count(name) == 1;
       choices.push_back({byName ? name : number, name.isEmpty() ? "Column " + number : name});
     }
   } else if (listsParts(option)) {
-    for (const QString& name : option.name == "member" ? preview_.members : preview_.sheets) choices.push_back({name, name});
+    for (const QString& name : option.name == "member" ? preview_.members : preview_.sheets)
+      choices.push_back({name, name});
   }
   return choices;
 }
@@ -185,7 +192,8 @@ void ImportForm::fillList(QComboBox* list, const ImportOption& option) {
   if (option.kind != Kind::Choice) choices.insert(choices.begin(), {"auto", {}});
   if (choices[0].name == "auto") choices[0].label = automatic;
   choices[0].name.clear();
-  if (std::ranges::count(choices, chosen, &ImportOption::Choice::name) == 0) choices.push_back({chosen, chosen});
+  if (std::ranges::count(choices, chosen, &ImportOption::Choice::name) == 0)
+    choices.push_back({chosen, chosen});
 
   // Items change in place, so that a list that is open stays open.
   const QSignalBlocker quiet(list);
@@ -207,7 +215,9 @@ void ImportForm::showGuesses(const ImportPreview& preview) {
       fillList(list, option);
     } else if (QLineEdit* edit = list != nullptr ? list->lineEdit() : qobject_cast<QLineEdit*>(field)) {
       const bool guessed = list != nullptr || option.name == "skip-lines" || option.name == "titles";
-      edit->setPlaceholderText(guessed ? automaticText(option.get(preview.settled)) : option.name == "missing" ? "Empty, NA, null" : "None");
+      edit->setPlaceholderText(guessed                    ? automaticText(option.get(preview.settled))
+                               : option.name == "missing" ? "Empty, NA, null"
+                                                          : "None");
     }
   }
   // A control that has no bearing on the file is hidden, unless it is set and so needs unsetting.

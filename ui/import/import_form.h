@@ -41,7 +41,8 @@ class ImportForm : public QWidget {
   };
 
   QWidget* makeField(const ImportOption& option);
-  void addRow(QFormLayout* form, const QString& name, const QString& label, const QString& help, QWidget* field);
+  void addRow(QFormLayout* form, const QString& name, const QString& label, const QString& help,
+              QWidget* field);
   void addBrowsing(QLineEdit* edit, const QString& title);
   void set(const ImportOption& option, const QString& text);
   void showValues();

@@ -31,14 +31,17 @@ void fillGrid(QTableWidget* grid, const QStringList& columns, const std::vector<
   grid->setRowCount(static_cast<int>(rows.size()));
   grid->setHorizontalHeaderLabels(columns);
   for (int row = 0; row < grid->rowCount(); ++row) {
-    for (int column = 0; column < rows[row].size(); ++column) grid->setItem(row, column, new QTableWidgetItem(rows[row][column]));
+    for (int column = 0; column < rows[row].size(); ++column)
+      grid->setItem(row, column, new QTableWidgetItem(rows[row][column]));
   }
   grid->resizeColumnsToContents();
 }
 
 QString roleOfColumn(const ImportOptions& settled, int column) {
-  const QStringList columns{settled.userColumn, settled.itemColumn, settled.valueColumn, settled.timeColumn, settled.titleColumn};
-  return QStringList{"User", "Item", "Value", "Time", "Title"}.value(columns.indexOf(QString::number(column + 1)));
+  const QStringList columns{settled.userColumn, settled.itemColumn, settled.valueColumn, settled.timeColumn,
+                            settled.titleColumn};
+  return QStringList{"User", "Item", "Value", "Time", "Title"}.value(
+      columns.indexOf(QString::number(column + 1)));
 }
 
 }  // namespace
@@ -50,8 +53,10 @@ PreviewPane::PreviewPane() : raw_(new QPlainTextEdit), table_(makeGrid()), pairs
   raw_->setFont(QFontDatabase::systemFont(QFontDatabase::FixedFont));
   pairs_->verticalHeader()->hide();
   addStage("Raw text", "raw-text", "The first lines of the file", raw_);
-  addStage("Table as read", "table", "The first rows with their line numbers, and the role of each column", table_);
-  addStage("Resulting pairs", "pairs", "The first pairs in the order of their ids, after merging and filtering", pairs_);
+  addStage("Table as read", "table", "The first rows with their line numbers, and the role of each column",
+           table_);
+  addStage("Resulting pairs", "pairs",
+           "The first pairs in the order of their ids, after merging and filtering", pairs_);
   setChildrenCollapsible(false);
   setSizes({2600, 3900, 3500});
 }
@@ -76,7 +81,8 @@ void PreviewPane::showPreview(const ImportPreview& preview) {
   for (int column = 0; column < preview.columns.size(); ++column) {
     const QString role = roleOfColumn(preview.settled, column);
     const QString name = preview.columns[column].simplified();
-    headings << (name.isEmpty() ? QString::number(column + 1) : name) + '\n' + (role.isEmpty() ? "" : "→ " + role);
+    headings << (name.isEmpty() ? QString::number(column + 1) : name) + '\n' +
+                    (role.isEmpty() ? "" : "→ " + role);
   }
   fillGrid(table_, headings, preview.rows);
   table_->setVerticalHeaderLabels(preview.lineNumbers);
@@ -88,10 +94,12 @@ void PreviewPane::showPairs(const DatasetPtr& dataset) {
   std::vector<QStringList> rows;
   const SparseMatrix& pairs = dataset->pairs;
   for (Index user = 0; user < pairs.rows() && rows.size() < kShown; ++user) {
-    for (std::int64_t entry = pairs.offsets[user]; entry < pairs.offsets[user + 1] && rows.size() < kShown; ++entry) {
+    for (std::int64_t entry = pairs.offsets[user]; entry < pairs.offsets[user + 1] && rows.size() < kShown;
+         ++entry) {
       const Index item = pairs.indices[entry];
       const bool timed = !dataset->times.empty() && dataset->times[entry] != kNoTime;
-      rows.push_back({dataset->users.text(user), dataset->items.text(item), QString::number(pairs.values[entry], 'g', 7),
+      rows.push_back({dataset->users.text(user), dataset->items.text(item),
+                      QString::number(pairs.values[entry], 'g', 7),
                       timed ? formatTime(dataset->times[entry]) : QString(), dataset->titles.value(item)});
     }
   }

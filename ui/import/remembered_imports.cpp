@@ -10,7 +10,9 @@ namespace {
 
 // A path would not do as a key, in which a slash starts a group.
 QString settingsGroupOf(const QString& path) {
-  return "imports/" + QCryptographicHash::hash(QFileInfo(path).canonicalFilePath().toUtf8(), QCryptographicHash::Sha1).toHex();
+  return "imports/" +
+         QCryptographicHash::hash(QFileInfo(path).canonicalFilePath().toUtf8(), QCryptographicHash::Sha1)
+             .toHex();
 }
 
 }  // namespace
@@ -19,7 +21,8 @@ void rememberImport(const DataSource& source) {
   QSettings settings;
   settings.beginGroup(settingsGroupOf(source.path));
   if (source == DataSource{source.path}) return settings.remove("");
-  settings.setValue("options", QString::fromUtf8(QJsonDocument(toJson(source.import)).toJson(QJsonDocument::Compact)));
+  settings.setValue("options",
+                    QString::fromUtf8(QJsonDocument(toJson(source.import)).toJson(QJsonDocument::Compact)));
   settings.setValue("test", source.testPath);
 }
 
@@ -28,7 +31,8 @@ DataSource rememberedImport(const QString& path) {
   settings.beginGroup(settingsGroupOf(path));
   try {
     return {path, settings.value("test").toString(),
-            importOptionsFromJson(QJsonDocument::fromJson(settings.value("options").toString().toUtf8()).object())};
+            importOptionsFromJson(
+                QJsonDocument::fromJson(settings.value("options").toString().toUtf8()).object())};
   } catch (const Error&) {
     // Damaged settings must not keep a file from opening; the dialog shows that nothing is set.
     return {path};
