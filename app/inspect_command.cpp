@@ -42,7 +42,7 @@ QJsonObject factsAbout(const Dataset& dataset) {
                     {"items", dataset.items.size()},
                     {"pairs", count(dataset.pairs.entries())},
                     {"interactions", count(dataset.interactions())},
-                    {"density", densityOf(dataset)},
+                    {"density", densityOf(DatasetFacts::of(dataset))},
                     {"titles", dataset.titles.size() - dataset.titles.count(QString())},
                     {"test_pairs", count(std::ranges::count(dataset.inTestFile, 1))},
                     {"rows_read", count(summary.rowsRead)},
@@ -78,7 +78,7 @@ void printFacts(const DatasetPtr& dataset) {
   const auto print = [](const QString& label, const QString& text) {
     printLine(label.leftJustified(40) + text);
   };
-  const Table size = datasetTable({dataset});
+  const Table size = datasetTable({DatasetFacts::of(*dataset)});
   for (int column = 0; column < size.columns.size(); ++column)
     print(size.columns[column], size.rows[0][column].text);
   const QJsonObject facts = factsAbout(*dataset);

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "core/base/text.h"
+#include "core/report/compare_text.h"
 
 namespace asnmf {
 namespace {
@@ -15,27 +16,25 @@ TableCell datasetCountCell(std::int64_t count) {
 
 }  // namespace
 
-double densityOf(const Dataset& dataset) {
-  return static_cast<double>(dataset.pairs.entries()) / dataset.users.size() / dataset.items.size();
+double densityOf(const DatasetFacts& facts) {
+  return static_cast<double>(facts.pairs) / facts.users / facts.items;
 }
 
-Table datasetTable(const std::vector<DatasetPtr>& datasets) {
-  Table table{.name = "datasets",
-              .title = datasets.size() == 1 ? "Size of the dataset" : "Sizes of the datasets",
+Table datasetTable(const std::vector<DatasetFacts>& datasets) {
+  Table table{.name = "table-datasets",
+              .title = "The data",
               .note =
-                  "Ratings are distinct user–item pairs, and density is their share of all possible pairs. "
-                  "Interactions are the pairs that count for ranking.",
-              .columns = {"Dataset", "Users", "Items", "Ratings", "Density (%)", "Interactions"}};
-  for (const DatasetPtr& dataset : datasets) {
-    const double percent = 100 * densityOf(*dataset);
-    const bool unlabelled = dataset->synthetic && !dataset->name.contains("synthetic", Qt::CaseInsensitive);
-    table.rows.push_back(
-        {{dataset->name + (unlabelled ? " (synthetic)" : "")},
-         datasetCountCell(dataset->users.size()),
-         datasetCountCell(dataset->items.size()),
-         datasetCountCell(dataset->pairs.entries()),
-         {percent < 0.1 ? formatNumber(percent, 2) : QString::number(percent, 'f', 2), percent},
-         datasetCountCell(dataset->interactions())});
+                  "Pairs are counted after merging repeats; interactions are the pairs that count for "
+                  "ranking. Density is pairs over users × items.",
+              .columns = {"Dataset", "Users", "Items", "Pairs", "Interactions", "Density (%)"}};
+  for (const DatasetFacts& facts : datasets) {
+    const double percent = 100 * densityOf(facts);
+    table.rows.push_back({{datasetLabel(facts)},
+                          datasetCountCell(facts.users),
+                          datasetCountCell(facts.items),
+                          datasetCountCell(facts.pairs),
+                          datasetCountCell(facts.interactions),
+                          {formatNumber(percent), percent}});
   }
   return table;
 }

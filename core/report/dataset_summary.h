@@ -5,11 +5,12 @@
 #include "core/data/dataset.h"
 #include "core/report/figure.h"
 #include "core/report/table.h"
+#include "core/study/results.h"
 
 namespace asnmf {
 
 // The paper's Table 1, with a row for each dataset.
-Table datasetTable(const std::vector<DatasetPtr>& datasets);
+Table datasetTable(const std::vector<DatasetFacts>& datasets);
 
 // How the file's entries became pairs and interactions: what was merged or set aside.
 Table importTable(const Dataset& dataset);
@@ -18,7 +19,7 @@ Table importTable(const Dataset& dataset);
 std::vector<Figure> datasetFigures(const Dataset& dataset);
 
 // The pairs as a share of users × items.
-double densityOf(const Dataset& dataset);
+double densityOf(const DatasetFacts& facts);
 
 // The number of interactions of each user.
 std::vector<Index> userActivity(const Dataset& dataset);

@@ -5,6 +5,7 @@
 #include "core/report/compare_figures.h"
 #include "core/report/compare_tables.h"
 #include "core/report/compare_text.h"
+#include "core/report/dataset_summary.h"
 #include "core/report/methods_text.h"
 #include "core/report/settings_tables.h"
 
@@ -12,27 +13,6 @@ namespace asnmf {
 namespace {
 
 using Blocks = std::vector<Report::Block>;
-
-Table factsTable(const Document& document) {
-  Table table{.name = "table-datasets",
-              .title = "The data",
-              .note =
-                  "Pairs are counted after merging repeats; interactions are the pairs that count for "
-                  "ranking. Density is pairs over users × items.",
-              .columns = {"Dataset", "Users", "Items", "Pairs", "Interactions", "Density (%)"}};
-  for (const DatasetResults& results : document.results) {
-    const DatasetFacts& facts = results.facts;
-    std::vector<TableCell> row{{datasetLabel(facts)}};
-    for (const std::int64_t count :
-         {std::int64_t{facts.users}, std::int64_t{facts.items}, facts.pairs, facts.interactions}) {
-      row.push_back({formatCount(count), count});
-    }
-    const double density = 100.0 * facts.pairs / facts.users / facts.items;
-    row.push_back({formatNumber(density), density});
-    table.rows.push_back(row);
-  }
-  return table;
-}
 
 Blocks datasetBlocks(const Document& document, int dataset) {
   Blocks blocks{rateFigure(document, dataset), kFigure(document, dataset)};
@@ -59,12 +39,16 @@ QString filePrefix(const Document& document, int dataset) {
 Report studyReport(const Document& document) {
   const Study& study = document.study;
   QStringList names;
-  for (const DatasetResults& results : document.results) names.append(datasetLabel(results.facts));
+  std::vector<DatasetFacts> facts;
+  for (const DatasetResults& results : document.results) {
+    names.append(datasetLabel(results.facts));
+    facts.push_back(results.facts);
+  }
   Report report{"Recommenders compared on " + joinWithAnd(names),
                 QString("%1 task, rank %2, %3, %4")
                     .arg(labelOf(study.task), QString::number(study.chartRank), splitPhrase(study),
                          repeatsPhrase(study)),
-                {Heading{"Data and results"}, factsTable(document), rateTable(document)}};
+                {Heading{"Data and results"}, datasetTable(facts), rateTable(document)}};
   if (study.task == Task::Ranking) report.blocks.emplace_back(kTable(document));
   if (study.allRanks().size() > 1) report.blocks.emplace_back(rankTable(document));
 

@@ -11,6 +11,7 @@
 #include "ui/import/import_dialog.h"
 #include "ui/import/option_words.h"
 #include "ui/import/remembered_imports.h"
+#include "ui/widgets/controls.h"
 #include "ui/workspace/workspace.h"
 
 namespace asnmf {
@@ -23,23 +24,17 @@ constexpr auto kSummaryPurpose = "data-summary";
 DataTab::DataTab(Workspace& workspace)
     : workspace_(workspace),
       banner_(new QWidget),
-      warning_(new QLabel),
-      filter_(new QPushButton),
-      options_(new QPushButton("Import options…")),
+      warning_(plainLabel()),
+      filter_(described(
+          new QPushButton, "Filter users",
+          "Read the data again without users who have fewer interactions. Import options can undo it.")),
+      options_(described(new QPushButton("Import options…"), "Import options",
+                         "See and change how the file is read, merged and filtered")),
       size_(new TableView),
       steps_(new TableView),
       figures_{new FigureView, new FigureView, new FigureView} {
   warning_->setObjectName("data-warning");
-  warning_->setTextFormat(Qt::PlainText);
-  warning_->setWordWrap(true);
   warning_->setMinimumWidth(200);
-  filter_->setObjectName("data-filter");
-  filter_->setAccessibleName("Filter users");
-  filter_->setToolTip(
-      "Read the data again without users who have fewer interactions. Import options can undo it.");
-  options_->setObjectName("data-options");
-  options_->setAccessibleName("Import options");
-  options_->setToolTip("See and change how the file is read, merged and filtered");
   size_->setObjectName("data-size");
   steps_->setObjectName("data-steps");
 
@@ -90,14 +85,11 @@ void DataTab::summarise() {
       kSummaryPurpose,
       [dataset](const Progress&) {
         const HistoryWarning history = historyWarning(*dataset);
-        QStringList warnings{history.text};
-        if (!dataset->ratingsProblem.isEmpty())
-          warnings << "Only for predicting ratings: " + dataset->ratingsProblem;
-        if (!dataset->timeProblem.isEmpty()) warnings << "Only for a split by time: " + dataset->timeProblem;
+        QStringList warnings = QStringList{history.text} + openQuestions(*dataset);
         warnings.removeAll(QString());
         Table steps = importTable(*dataset);
         steps.note = inDialogWords(steps.note);
-        return Content{datasetTable({dataset}), steps, datasetFigures(*dataset), warnings,
+        return Content{datasetTable({DatasetFacts::of(*dataset)}), steps, datasetFigures(*dataset), warnings,
                        history.minimumPerUser};
       },
       [tab = QPointer(this)](const Content& content) {
@@ -124,7 +116,7 @@ void DataTab::showContent(const Content& content) {
 void DataTab::applyFilter() {
   DataSource source = workspace_.source();
   source.import.minUserInteractions = minimumPerUser_;
-  rememberImport(source);
+  if (source.path != kSamplePath) rememberImport(source);
   workspace_.openData(source, Workspace::Opening::Reimported);
 }
 

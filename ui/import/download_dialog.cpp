@@ -14,20 +14,13 @@
 
 #include "core/base/text.h"
 #include "core/io/download.h"
+#include "ui/widgets/controls.h"
 
 namespace asnmf {
 namespace {
 
 constexpr auto kDownloadPurpose = "download";
 constexpr auto kBenchmarkFolderKey = "folders/benchmarks";
-
-template <class Widget>
-Widget* described(Widget* widget, const QString& name, const QString& help) {
-  widget->setObjectName(name.toLower());
-  widget->setAccessibleName(name);
-  widget->setToolTip(help);
-  return widget;
-}
 
 }  // namespace
 
@@ -42,7 +35,7 @@ DownloadDialog::DownloadDialog(QWidget* parent, JobQueue& jobs, std::vector<Benc
       accept_(described(new QCheckBox("I &accept these terms"), "Accept",
                         "Needed before the download can start")),
       progress_(described(new QProgressBar, "Progress", "How far the download has come")),
-      status_(described(new QLabel, "Status", {})),
+      status_(plainLabel()),
       download_(described(new QPushButton("&Download and open"), "Download",
                           "Download, check the counts and open the dataset")),
       stop_(described(new QPushButton("&Stop"), "Stop", "Stop and discard what has arrived")) {
@@ -77,8 +70,7 @@ void DownloadDialog::layOut() {
   terms_->setAlignment(Qt::AlignTop);
   terms_->setFrameShape(QFrame::StyledPanel);
   terms_->setMargin(8);
-  status_->setTextFormat(Qt::PlainText);
-  status_->setWordWrap(true);
+  status_->setObjectName("status");
   auto* buttons = new QDialogButtonBox(QDialogButtonBox::Close);
   buttons->button(QDialogButtonBox::Close)->setToolTip("Close, and stop any download");
   buttons->addButton(download_, QDialogButtonBox::ActionRole);
@@ -88,11 +80,9 @@ void DownloadDialog::layOut() {
   auto* folderRow = new QHBoxLayout;
   folderRow->addWidget(folder_, 1);
   folderRow->addWidget(browse_);
-  auto* folderLabel = new QLabel("&Folder");
-  folderLabel->setBuddy(folder_);
   auto* form = new QFormLayout;
   form->addRow("&Benchmark", benchmark_);
-  form->addRow(folderLabel, folderRow);
+  form->addRow(labelFor("&Folder", folder_), folderRow);
   auto* layout = new QVBoxLayout(this);
   layout->addLayout(form);
   layout->addWidget(terms_, 1);

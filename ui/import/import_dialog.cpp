@@ -14,15 +14,14 @@
 #include "ui/import/option_words.h"
 #include "ui/import/preview_pane.h"
 #include "ui/import/remembered_imports.h"
+#include "ui/widgets/controls.h"
 
 namespace asnmf {
 namespace {
 
 QLabel* wrappingLabel(const QString& name) {
-  auto* label = new QLabel;
+  QLabel* label = plainLabel();
   label->setObjectName(name);
-  label->setTextFormat(Qt::PlainText);
-  label->setWordWrap(true);
   label->setTextInteractionFlags(Qt::TextSelectableByMouse);
   // A long word in a message must not widen the dialog.
   label->setMinimumWidth(200);
@@ -150,11 +149,7 @@ void ImportDialog::showPreview(const ImportPreview& preview) {
 
 void ImportDialog::showDataset(const DatasetPtr& dataset, const QString& counts) {
   pane_->showPairs(dataset);
-  QStringList questions;
-  if (!dataset->ratingsProblem.isEmpty())
-    questions << "Only for predicting ratings: " + dataset->ratingsProblem;
-  if (!dataset->timeProblem.isEmpty()) questions << "Only for a split by time: " + dataset->timeProblem;
-  showStatus(counts, questions.join('\n'), true);
+  showStatus(counts, openQuestions(*dataset).join('\n'), true);
 }
 
 void ImportDialog::showStatus(const QString& text, const QString& problem, bool canOpen) {
@@ -186,23 +181,17 @@ void prepareImport(QWidget* parent, JobQueue& jobs, const QString& path,
   const QString purpose = "prepare-import";
   jobs.stop(purpose);
   if (path == kSamplePath) return open({path});
-  struct FirstLook {
-    bool benchmark = false;
-    QString refusal = {};
-  };
   const DataSource source = rememberedImport(path);
   jobs.compute(
       purpose,
       [source](const Progress& progress) {
-        if (isBenchmark(source.path, progress)) return FirstLook{true};
-        const ImportPreview preview = previewImport(source, progress);
-        return FirstLook{false, preview.isHopeless ? preview.problem : QString()};
+        // Choices remembered for a benchmark change its numbers, so they are shown.
+        return (source == DataSource{source.path} && isBenchmark(source.path, progress)) ||
+               previewImport(source, progress).isHopeless;
       },
-      [window = QPointer(parent), hasParent = parent != nullptr, &jobs, source,
-       open = std::move(open)](const FirstLook& look) {
-        if (hasParent && !window) return;
-        if (look.benchmark) return open({source.path});
-        if (!look.refusal.isEmpty()) return showError(window, look.refusal);
+      [window = QPointer(parent), &jobs, source, open = std::move(open)](bool nothingToAsk) {
+        if (!window) return;
+        if (nothingToAsk) return open(source);
         editImport(window, jobs, source, {}, open);
       });
 }

@@ -18,8 +18,8 @@ namespace asnmf {
 class ImportForm;
 class PreviewPane;
 
-// Calls `open` for the sample or a benchmark, and for another file once the user has seen how it is read. A
-// file that no option can make readable gets a message instead. Returns at once.
+// Calls `open` once the user has seen how the file is read. There is nothing to see of the sample, of a
+// benchmark, or of a file that no option can make readable, whose opening then fails. Returns at once.
 void prepareImport(QWidget* parent, JobQueue& jobs, const QString& path,
                    std::function<void(DataSource)> open);
 

@@ -26,6 +26,14 @@ QString inDialogWords(const QString& message) {
   return text.replace("with --test", "as “Test file”");
 }
 
+QStringList openQuestions(const Dataset& dataset) {
+  QStringList questions;
+  if (!dataset.ratingsProblem.isEmpty())
+    questions << "Only for predicting ratings: " + dataset.ratingsProblem;
+  if (!dataset.timeProblem.isEmpty()) questions << "Only for a split by time: " + dataset.timeProblem;
+  return questions;
+}
+
 QString asCommandLine(const DataSource& source) {
   const auto quoted = [](QString word) {
     static const QRegularExpression safe(R"(^[\w.,:/+-]+$)");

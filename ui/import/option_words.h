@@ -8,6 +8,9 @@ namespace asnmf {
 QStringList optionsNamedIn(const QString& message);
 QString inDialogWords(const QString& message);
 
+// What must be settled before the values or the times can be used.
+QStringList openQuestions(const Dataset& dataset);
+
 // The options that read this source, quoted for a shell.
 QString asCommandLine(const DataSource& source);
 

@@ -12,6 +12,8 @@
 #include "ui/export/dialogs.h"
 #include "ui/export/report_pdf.h"
 #include "ui/export/study_folder.h"
+#include "ui/import/download_dialog.h"
+#include "ui/import/import_dialog.h"
 #include "ui/window/recent_files.h"
 
 namespace asnmf {
@@ -72,7 +74,8 @@ void FileActions::openNow(const QString& path) {
 }
 
 void FileActions::import(const QString& path, Opening opening) {
-  workspace_.openData({path}, opening);
+  prepareImport(window_, workspace_.jobs(), path,
+                [this, opening](const DataSource& source) { workspace_.openData(source, opening); });
 }
 
 void FileActions::explainFailure(const DataSource& source, Opening opening,
@@ -80,7 +83,8 @@ void FileActions::explainFailure(const DataSource& source, Opening opening,
   try {
     std::rethrow_exception(failure);
   } catch (const ImportQuestion& question) {
-    showError(window_, source.path + question.message() + QString::number(int(opening)));
+    editImport(window_, workspace_.jobs(), source, question.message(),
+               [this, opening](const DataSource& answered) { workspace_.openData(answered, opening); });
   } catch (const std::exception&) {
     showError(window_, messageOf(failure));
   }
@@ -95,7 +99,7 @@ void FileActions::chooseFolderAndOpen() {
 }
 
 void FileActions::getBenchmark() {
-  chooseAndOpen();
+  showDownloadDialog(window_, workspace_.jobs(), [this](const QString& folder) { open(folder); });
 }
 
 void FileActions::addDataset() {
@@ -112,7 +116,8 @@ void FileActions::locateData() {
 }
 
 void FileActions::editImportOptions() {
-  chooseAndOpen();
+  editImport(window_, workspace_.jobs(), workspace_.source(), {},
+             [this](const DataSource& source) { workspace_.openData(source, Opening::Reimported); });
 }
 
 void FileActions::save(const std::function<void()>& then) {

@@ -13,6 +13,7 @@
 
 #include "core/report/compare_text.h"
 #include "ui/compare/compare_tab.h"
+#include "ui/data/data_tab.h"
 #include "ui/export/dialogs.h"
 #include "ui/export/export_preferences.h"
 #include "ui/window/file_actions.h"
@@ -84,6 +85,7 @@ QWidget* MainWindow::buildWorkbench() {
   auto* compare = new CompareTab(workspace_);
   tabs_->setAccessibleName("Views");
   tabs_->addTab(compare, "Compare");
+  tabs_->addTab(new DataTab(workspace_), "Data");
 
   auto* right = new QWidget;
   auto* column = new QVBoxLayout(right);
