@@ -7,8 +7,7 @@ const std::vector<Benchmark>& benchmarks() {
   static const QString movieLens = "https://files.grouplens.org/datasets/movielens/";
   static const QString movieLensTerms =
       "For research only. You must acknowledge the data in publications, may not redistribute it or use it "
-      "commercially "
-      "without permission from GroupLens, and may not state or imply their endorsement.";
+      "commercially without permission from GroupLens, and may not state or imply their endorsement.";
   static const QString lightGcn = "https://raw.githubusercontent.com/kuandeng/LightGCN/master/Data/yelp2018/";
   static const std::vector<Benchmark> list{
       {"ml-100k",
@@ -40,8 +39,7 @@ const std::vector<Benchmark>& benchmarks() {
        {lightGcn + "train.txt", lightGcn + "test.txt"},
        "Yelp, as split by the authors of LightGCN",
        "The files come with no licence of their own. They derive from Yelp's dataset, so read Yelp's terms "
-       "of use before you "
-       "use or share them, and credit Yelp and the authors of LightGCN.",
+       "of use before you use or share them, and credit Yelp and the authors of LightGCN.",
        "https://www.yelp.com/dataset"},
   };
   return list;

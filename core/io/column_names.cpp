@@ -15,12 +15,11 @@ constexpr std::size_t kLongestName = 80;
 
 const QString kUserWords =
     "(user|usr|customer|cust|reviewer|rater|client|visitor|member|listener|buyer|shopper|subscriber|"
-    "respondent|"
-    "participant|viewer|reader|person|benutzer|nutzer|kunden?|utilisateur|usuario|cliente)";
+    "respondent|participant|viewer|reader|person|benutzer|nutzer|kunden?|utilisateur|usuario|cliente)";
 const QString kItemWords =
-    "(item|movie|film|product|prod|book|isbn(10|13)?|asin|sku|stock|article|song|track|game|anime|business|"
-    "joke|"
-    "recipe|video|beer|artikel|produkt|produit|producto|pelicula)";
+    "(item|lineitem|movie|film|product|prod|book|isbn(10|13)?|asin|sku|stock|article|song|track|game|anime|"
+    "business|"
+    "joke|recipe|video|beer|artikel|produkt|produit|producto|pelicula)";
 // These name something else in a table that also has one of the above.
 const QString kRareUserWords = "(account|session|student|player|profile|household|guest|voter|critic|steam)";
 const QString kRareItemWords =
@@ -54,11 +53,14 @@ const std::vector<NameRule>& nameRules() {
       rule(Role::Value, 7, "ratings?|stars?|overall|bewertung|valoracion"),
       rule(Role::Value, 6,
            "score|(" + kUserWords + "|" + kItemWords + "|star|review|my|your)(rating|score|overall)"),
-      rule(Role::Value, 5, "quantity|qty|plays|(play|listen|view|click|purchase)counts?|menge|anzahl"),
+      rule(Role::Value, 5,
+           "(lineitem|item|product|order)?(quantity|qty)(ordered|purchased|sold)?|plays|"
+           "(play|listen|view|click|purchase)counts?|menge|anzahl"),
       rule(Role::Value, 4,
            "value|weight|count|label|(is)?(liked?|click(ed)?|purchased?)|clicks|views|listens|purchases|"
            "preference|confidence|relevance|feedback|rating(value|.*[0-9])"),
-      rule(Role::Value, 2, "rate|votes?|grade|hours|playtime|frequency|freq|.+(rating|score)"),
+      rule(Role::Value, 2,
+           "rate|note|nota|punkte|points|units|votes?|grade|hours|playtime|frequency|freq|.+(rating|score)"),
       rule(Role::Value, 1, "r"),
       rule(Role::Time, 0,
            ".*(release|birth|publi|signup|regist|join|expir|ship|deliver|play|watch|run|dwell)[a-z]*time|"
@@ -111,13 +113,28 @@ bool namesRowNumbers(std::string_view name) {
 }
 
 bool namesTotal(std::string_view name) {
-  if (name.size() < 3 || name.size() > 12 ||
-      std::string_view("TtGgSs").find(name.front()) == std::string_view::npos ||
-      std::ranges::any_of(name, isDigit)) {
-    return false;
-  }
-  const QByteArray word = QByteArray(name.data(), std::ssize(name) - (name.ends_with(':') ? 1 : 0)).toLower();
-  return word == "total" || word == "totals" || word == "grand total" || word == "sum";
+  static constexpr std::array<std::string_view, 10> words{
+      "total", "totals", "grand total", "sum", "average", "mean", "all", "summe", "gesamt", "gesamtergebnis"};
+  if (name.ends_with(':')) name.remove_suffix(1);
+  // Every row of a file comes here, so nothing is allocated.
+  return name.size() >= 3 && !isDigit(name.front()) && std::ranges::any_of(words, [&](std::string_view word) {
+           return word.size() == name.size() && qstrnicmp(word.data(), name.data(), word.size()) == 0;
+         });
+}
+
+bool namesAttribute(std::string_view name) {
+  static const QRegularExpression attribute(QRegularExpression::anchoredPattern(
+      "age|agegroup|gender|sex|zip(code)?|postcode|income|(birth|release)?year|timestamp|date|duration|"
+      "progress|"
+      "finished|(total|sum|mean|average|avg|count|n|num|numberof)(ratings?|rated|items|score)?|id|" +
+      kUserWords + "id|" + kItemWords + "id"));
+  return name.size() > 1 && !isDigit(name.front()) && attribute.match(comparableName(name)).hasMatch();
+}
+
+bool isNeutralName(std::string_view name) {
+  static const QRegularExpression neutral(
+      "^(source|target|src|dst|from|to|who|what|id|id[12]|node[12]|[vx][12]|(col|column|field)[12])$");
+  return neutral.match(comparableName(name)).hasMatch();
 }
 
 }  // namespace asnmf

@@ -25,7 +25,13 @@ bool isNumberedAs(std::string_view id, Role role);
 // The names that pandas, R and spreadsheets give a column of row numbers.
 bool namesRowNumbers(std::string_view name);
 
-// "Total" and its like.
+// "Total", "Average" and their like.
 bool namesTotal(std::string_view name);
+
+// What a survey or a spreadsheet notes about a row beside its ratings, such as "Age".
+bool namesAttribute(std::string_view name);
+
+// Column names that say nothing of their role, such as "source" and "V1".
+bool isNeutralName(std::string_view name);
 
 }  // namespace asnmf

@@ -22,6 +22,11 @@ void sortStoppably(Iterator first, Iterator last, Less less, const Progress& pro
   });
 }
 
+// A long number that went through a spreadsheet comes back as 9.78E+12.
+bool isRoundedBySpreadsheet(std::string_view id) {
+  return id.find("E+") != std::string_view::npos && isNumber(id);
+}
+
 // The ids of all files in canonical order, and for each file where its own went.
 struct MergedIds {
   std::vector<std::string> ids;
@@ -37,20 +42,28 @@ MergedIds mergeIds(const std::vector<const IdPool*>& pools, const QString& noun,
   MergedIds merged{{}, std::vector<std::vector<Index>>(pools.size())};
   std::vector<Source> sources;
   bool numeric = options.missing != kNone;
+  std::string_view rounded;
   for (std::size_t file = 0; file < pools.size(); ++file) {
     merged.places[file].assign(pools[file]->size(), kNoId);
     for (Index index = 0; index < pools[file]->size(); ++index) {
       progress.check();
       const std::string_view id = (*pools[file])[index];
-      numeric = numeric && (isDigit(id.front()) || meansMissing(id));
+      numeric = numeric && (hasDigit(id) || meansMissing(id));
+      if (rounded.empty() && isRoundedBySpreadsheet(id)) rounded = id;
       sources.push_back({canonicalId(id), &merged.places[file][index]});
     }
+  }
+  if (!rounded.empty()) {
+    notes << QString(
+                 "A spreadsheet seems to have rounded %1 ids such as %2, so that one may stand for several. "
+                 "Export them again as text if you can.")
+                 .arg(noun, quotedField(rounded));
   }
   sortStoppably(
       sources.begin(), sources.end(), [](const Source& a, const Source& b) { return idLess(a.id, b.id); },
       progress);
   for (Source& source : sources) {
-    // Among numbers, NA is what R writes for no id. Among names it may be one.
+    // Among numbers and codes, NA is what R writes for no id. Among names it may be one.
     if (meansMissing(source.id) && options.missing != kNone) {
       notes << QString(numeric ? "Took %1 among the %2 ids as no id; --missing none keeps it."
                                : "Kept %1 as one of the %2 ids; if it means no id, name it with --missing.")

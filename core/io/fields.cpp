@@ -87,6 +87,15 @@ bool isNumber(std::string_view field) {
   return parseNumber(field, DecimalMark::Point) || parseNumber(field, DecimalMark::Comma);
 }
 
+std::optional<bool> parseAnswer(std::string_view field) {
+  const auto is = [&](std::string_view word) {
+    return std::ranges::equal(field, word, {}, [](char c) { return static_cast<char>(c | 0x20); });
+  };
+  if (is("true") || is("yes") || is("like")) return true;
+  if (is("false") || is("no") || is("dislike")) return false;
+  return std::nullopt;
+}
+
 std::string plainNumber(std::string_view stored) {
   // A whole number keeps every digit, which a double would not.
   const auto number =

@@ -18,6 +18,10 @@ inline bool isDigit(char c) {
   return c >= '0' && c <= '9';
 }
 
+inline bool hasDigit(std::string_view text) {
+  return text.find_first_of("0123456789") != std::string_view::npos;
+}
+
 // Without the spaces around it, no-break and zero-width ones included.
 std::string_view trimmedSlowly(std::string_view field);
 inline std::string_view trimmed(std::string_view field) {
@@ -33,6 +37,9 @@ std::string canonicalId(std::string_view id);
 std::optional<double> parseNumber(std::string_view field, DecimalMark mark = DecimalMark::Automatic);
 // Whether it is a number with either decimal mark.
 bool isNumber(std::string_view field);
+
+// True, yes and like, or false, no and dislike, in any case.
+std::optional<bool> parseAnswer(std::string_view field);
 
 // A number that a workbook or JSON stores, as one would type it: 1.0 is 1, and 9.6E2 is 960.
 std::string plainNumber(std::string_view stored);

@@ -1,7 +1,9 @@
 #include <QRegularExpression>
 
 #include <algorithm>
+#include <cmath>
 #include <map>
+#include <set>
 
 #include "core/base/text.h"
 #include "core/io/dates.h"
@@ -161,10 +163,13 @@ class RoleFinder {
       }
     }
     // Left unread, a column of yes and no would turn every no into an interaction.
-    if (isOpen(Role::Value) && !isOpen(Role::User) && !isOpen(Role::Item) && free_.size() == 1 &&
-        mayRefusePairs(free_[0])) {
-      askFor(Role::Value, free_);
-    }
+    if (!isOpen(Role::Value) || isOpen(Role::User) || isOpen(Role::Item)) return;
+    if (free_.size() == 1 && mayRefusePairs(free_[0])) askFor(Role::Value, free_);
+    std::vector<int> numeric = free_;
+    std::erase_if(numeric, [&](int column) { return !isNumericColumn(body_, column); });
+    if (!numeric.empty())
+      plan_.notes << QString("No column is named as a value. To use %1%2, give --value-column.")
+                         .arg(numeric.size() > 1 ? "one of " : "", labelsOf(numeric));
   }
 
   bool holdsIds(int column) const {
@@ -174,9 +179,31 @@ class RoleFinder {
   }
 
   bool mayRefusePairs(int column) const {
-    const auto isFlag = [](std::string_view cell) { return cell == "0" || cell == "1" || cell == "-1"; };
-    return shareOf(body_, column, isFlag) == 1 &&
-           shareOf(body_, column, [](auto cell) { return cell != "1"; }) > 0;
+    const auto isFlag = [](std::string_view cell) {
+      const double number = parseNumber(cell).value_or(2);
+      return number == 0 || std::abs(number) == 1 || parseAnswer(cell).has_value();
+    };
+    const auto refuses = [](std::string_view cell) {
+      return parseNumber(cell).value_or(1) <= 0 || parseAnswer(cell) == false;
+    };
+    return shareOf(body_, column, isFlag) == 1 && shareOf(body_, column, refuses) > 0;
+  }
+
+  // Few different numbers over many rows.
+  bool looksLikeScale(int column) const {
+    std::set<std::string_view> seen;
+    for (const SampleRow& row : body_) seen.insert(row[column]);
+    return seen.size() <= 11 && body_.size() > 2 * seen.size() && shareOf(body_, column, looksLikeTime) == 0;
+  }
+
+  // Amazon's rating files of 2018 put the item first, and a reviewer's id is A and ten or more characters.
+  bool idsAreSwapped() const {
+    static const QRegularExpression reviewer("^A[0-9A-Z]{10,}$");
+    const auto isUser = [](std::string_view id) {
+      return isNumberedAs(id, Role::User) || reviewer.match(toText(id)).hasMatch();
+    };
+    const SampleRows first = body_.first(std::min<std::size_t>(body_.size(), 50));
+    return shareOf(first, plan_[Role::Item], isUser) > 0.9 && shareOf(first, plan_[Role::User], isUser) < 0.1;
   }
 
   bool countsRows(int column) const {
@@ -204,11 +231,13 @@ class RoleFinder {
                   "--ignore-columns 1 if it is an index, or else --user-column 1.")
               .arg(table_.label()));
     }
+    const bool guessesBoth = isOpen(Role::User) && isOpen(Role::Item);
     for (const Role role : {Role::User, Role::Item}) {
       if (isOpen(role) && !free_.empty()) assign(role, free_[0]);
     }
+    if (guessesBoth && idsAreSwapped()) askFor(Role::User, {plan_[Role::User], plan_[Role::Item]});
     if (isOpen(Role::Value) && !free_.empty()) {
-      if (!guessesIds && free_.size() > 1) askFor(Role::Value, free_);
+      if (free_.size() > 1 && (!guessesIds || looksLikeScale(free_[1]))) askFor(Role::Value, free_);
       assign(Role::Value, free_[0]);
     }
     if (guessesIds && isOpen(Role::Time) && free_.size() == 1 && isNumericColumn(body_, free_[0]))

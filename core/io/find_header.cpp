@@ -83,14 +83,32 @@ bool startsWithHeader(SampleRows rows, int width) {
       std::max(nameScore(first[corner], Role::User), nameScore(first[corner], Role::Item)) > 1;
   if ((namesCorner || namesRowNumbers(first[corner])) && !recursBelow(rows, corner) && !body.empty())
     return true;
-  // Otherwise a header shows as text above every column of numbers or dates.
+  const auto isName = [&](int column) {
+    const std::string_view cell = first[column];
+    return (isNeutralName(cell) || nameScore(cell, Role::User) > 0 || nameScore(cell, Role::Item) > 0) &&
+           !recursBelow(rows, column);
+  };
+  if (isName(corner) && isName(corner + 1) && !body.empty()) return true;
+  // Otherwise a header shows as words above every column of numbers, dates or codes.
   int typedColumns = 0;
+  int codeColumns = 0;
   for (int column = corner; column < first.size(); ++column) {
-    if (shareOf(body, column, isNumberOrDate) < 0.9 || meansMissing(first[column])) continue;
-    if (isNumberOrDate(first[column])) return false;
-    ++typedColumns;
+    if (meansMissing(first[column])) continue;
+    if (shareOf(body, column, isNumberOrDate) >= 0.9) {
+      if (isNumberOrDate(first[column])) return false;
+      ++typedColumns;
+    } else if (!hasDigit(first[column]) && body.size() > 2 && shareOf(body, column, hasDigit) == 1) {
+      ++codeColumns;
+    }
   }
-  return typedColumns > 0;
+  return typedColumns > 0 || codeColumns > 1;
+}
+
+// Database shells and Markdown underline the header.
+bool isRule(const SampleRow& row) {
+  const auto onlyLines = [](const std::string& cell) { return cell.find_first_not_of("-=+: ") == cell.npos; };
+  return std::ranges::all_of(row.cells, onlyLines) &&
+         std::ranges::any_of(row.cells, [](const std::string& cell) { return cell.size() > 2; });
 }
 
 // pandas numbers the columns of a frame that has no names.
@@ -118,6 +136,8 @@ void findHeader(const TableSample& table, const ImportOptions& options, TablePla
   plan.hasHeader =
       traits.isList || (guess ? startsWithHeader(rows, width) : options.header == HeaderRow::Yes);
   plan.firstRow = start + (plan.hasHeader ? 1 : 0);
+  plan.headerRow = start;
+  if (plan.hasHeader && rows.size() > 1 && isRule(rows[1])) ++plan.firstRow;
   const SampleRows body = table.rows().subspan(plan.firstRow);
   if (plan.hasHeader) {
     plan.names = namesIn(rows[0], width);

@@ -7,6 +7,7 @@
 #include "core/base/text.h"
 #include "core/io/fields.h"
 #include "core/io/import_question.h"
+#include "core/io/item_lists.h"
 #include "core/io/table_plan.h"
 
 namespace asnmf {
@@ -41,7 +42,7 @@ class LayoutFinder {
   Layout guess() const {
     const bool namesUser = !options_.userColumn.isEmpty();
     const bool namesItem = !options_.itemColumn.isEmpty();
-    if (hasListsInCells()) return Layout::Adjacency;
+    if (options_.itemColumn.isEmpty() && hasListsInCells()) return Layout::Adjacency;
     if (table_.traits().isList || (namesUser && namesItem) || !options_.valueColumn.isEmpty())
       return Layout::List;
     return plan_.hasHeader ? guessWithHeader() : guessWithoutHeader();
@@ -56,7 +57,7 @@ class LayoutFinder {
 
   bool holdsValues(int column) const {
     const auto isValue = [&](std::string_view cell) {
-      return isNumber(cell) || toText(cell) == options_.missing;
+      return isNumber(cell) || parseAnswer(cell).has_value() || toText(cell) == options_.missing;
     };
     return shareOf(body_, column, isValue) > 0.6 || shareOf(body_, column, [](auto) { return true; }) == 0;
   }
@@ -77,8 +78,16 @@ class LayoutFinder {
     const auto valueColumns =
         std::count_if(used_.begin() + 1, used_.end(), [&](int column) { return holdsValues(column); });
     const bool mostlyValues = valueColumns * 10 >= (std::ssize(used_) - 1) * 9;
-    if (used_.size() < 3 || namesUserAndItem(names) || (few && std::ranges::any_of(names, isValueName)) ||
-        !mostlyValues || !isDistinctColumn(body_, used_[0])) {
+    // Beside "customer", "Beer" may be one product among many, but "beer_id" and "item" name the items.
+    const auto isPlainItemWord = [](std::string_view name) {
+      const int score = nameScore(name, Role::Item);
+      return score > 1 && score < 7 && qstrnicmp(name.data(), std::ssize(name), "item") != 0;
+    };
+    const bool namesBoth = namesUserAndItem(names);
+    const bool mayNameOneItem = used_.size() > 3 && std::ranges::any_of(names, isPlainItemWord);
+    if (used_.size() < 3 || (namesBoth && !mayNameOneItem) ||
+        (few && std::ranges::any_of(names, isValueName)) || !mostlyValues ||
+        !isDistinctColumn(body_, used_[0])) {
       return Layout::List;
     }
     const auto rowsAre = [&](Role role, Role other) {
@@ -93,7 +102,8 @@ class LayoutFinder {
     const bool surelyWide = std::ssize(used_) > kWidestPlainList || hasGaps() ||
                             isNumber(plan_.names[used_[1]]) ||
                             isNumberedAs(plan_.names[used_[1]], byUser ? Role::Item : Role::User);
-    if (surelyWide && byUser != byItem) return byUser ? Layout::UsersByItems : Layout::ItemsByUsers;
+    if (surelyWide && byUser != byItem && !namesBoth)
+      return byUser ? Layout::UsersByItems : Layout::ItemsByUsers;
     throw ImportQuestion(
         QString("%1 looks like a wide table, but does not say what its rows and columns are. Use --layout "
                 "users-by-items if each row is a user, --layout items-by-users if it is an item, or "
@@ -114,12 +124,9 @@ class LayoutFinder {
     if (std::ssize(used_) <= kWidestPlainList && (!ragged || body_.size() < 3 || lastLooksLikeTime()))
       return Layout::List;
     throw ImportQuestion(
-        QString(
-            "%1 has up to %2 a row and no header, so its layout is unclear. For one pair a row, give "
-            "--user-column and "
-            "--item-column. For a wide table, give --layout users-by-items or items-by-users, with "
-            "--ignore-columns and "
-            "--missing if it needs them. For a user followed by that user's items, give --layout adjacency.")
+        QString("%1 has up to %2 a row and no header, so its layout is unclear. For one pair a row, give "
+                "--user-column and --item-column. For a wide table, give --layout users-by-items or "
+                "--layout items-by-users. For a user followed by that user's items, give --layout adjacency.")
             .arg(table_.label(), formatCount(std::max(width, plan_.width()), "field")));
   }
 
@@ -138,9 +145,11 @@ class LayoutFinder {
 
   bool hasListsInCells() const {
     static const QRegularExpression list(R"(^(\[.*\]|\d++([ ,;|]++\d++)++)$)");
-    return used_.size() == 2 && isDistinctColumn(body_, used_[0]) &&
-           shareOf(body_, used_[1],
-                   [](std::string_view cell) { return list.match(toText(cell)).hasMatch(); }) > 0.3;
+    if (used_.size() != 2) return false;
+    if (shareOf(body_, used_[1], isBracketedList) > 0.9) return true;
+    return isDistinctColumn(body_, used_[0]) && shareOf(body_, used_[1], [](std::string_view cell) {
+                                                  return list.match(toText(cell)).hasMatch();
+                                                }) > 0.3;
   }
 
   void planAdjacency() {
@@ -148,7 +157,16 @@ class LayoutFinder {
     plan_[Role::User] = options_.userColumn.isEmpty()
                             ? used_[0]
                             : namedColumn(table_, plan_, "user-column", options_.userColumn);
-    plan_.listsInCells = hasListsInCells();
+    const bool oneColumnOfItems = used_.size() == 2 && std::ranges::all_of(body_, [&](const SampleRow& row) {
+                                    return row.size() <= plan_.width();
+                                  });
+    if (oneColumnOfItems || hasListsInCells())
+      plan_.listSeparator = listSeparatorOf(body_, used_[plan_[Role::User] == used_[0] ? 1 : 0]);
+    if (plan_.listSeparator == 0 && plan_.hasHeader && shareOf(body_, used_.back(), isBracketedList) > 0.5) {
+      throw ImportQuestion(
+          QString("Leave out all columns of %1 but the user and the list of items with --ignore-columns.")
+              .arg(table_.label()));
+    }
     plan_.valuesInCells = shareOf(body_, plan_[Role::User] + 1,
                                   [](auto cell) { return valued.match(toText(cell)).hasMatch(); }) > 0.9;
   }

@@ -12,12 +12,8 @@ struct FileToOpen {
   std::vector<std::string> head;  // The first lines that have any text, trimmed and cut short.
 };
 
-// Each gives null for a file that is not of its format. A new one also needs a line in rows.cpp.
-std::unique_ptr<RowSource> openWorkbook(const FileToOpen& file);
-std::unique_ptr<RowSource> openMatrixMarket(const FileToOpen& file);
-std::unique_ptr<RowSource> openJson(const FileToOpen& file);
-std::unique_ptr<RowSource> openNetflix(const FileToOpen& file);
-std::unique_ptr<RowSource> openDelimited(const FileToOpen& file);
+// A format is one such function, named in the list in rows.cpp. It gives null for a file of another format.
+using OpenFormat = std::unique_ptr<RowSource>(const FileToOpen& file);
 
 // Whether an archive with these members is a workbook.
 inline bool isWorkbook(const QStringList& members) {

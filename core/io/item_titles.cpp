@@ -13,7 +13,7 @@ QStringList readItemTitles(const Input& table, const IdTable& items, const Progr
   TablePlan plan;
   // A header that goes unnoticed does no harm, for no item has its name as an id.
   findHeader(sample, {.header = HeaderRow::Yes}, plan);
-  const SampleRows rows = sample.rows().subspan(plan.firstRow - 1);
+  const SampleRows rows = sample.rows().subspan(plan.headerRow);
   std::vector<int> columns = usedColumns(sample, plan);
   if (columns.size() < 2)
     throw Error(QString("%1 needs a column of item ids and one of titles.").arg(sample.label()));
@@ -38,7 +38,7 @@ QStringList readItemTitles(const Input& table, const IdTable& items, const Progr
   });
 
   QStringList found(items.size());
-  sample.readFrom(plan.firstRow - 1, [&](const Row& row) {
+  sample.readFrom(plan.headerRow, [&](const Row& row) {
     const auto item = items.find(canonicalId(row[ids]));
     if (item && found[*item].isEmpty()) found[*item] = toText(row[titles]).simplified();
   });

@@ -113,14 +113,23 @@ class JsonRows : public RowSource {
     constexpr int kRecordsForKeys = 10'000;
     constexpr std::size_t kMaxKeys = 10'000;
     JsonRecords first({file.input, file.options, file.progress.silent(), false, {}});
-    const auto addKey = [&](const std::string& key, std::string_view) {
+    bool nests = false;
+    const auto addKey = [&](const std::string& key, std::string_view text) {
+      nests = nests || key.find('.') != std::string::npos || text.starts_with('[');
       if (columns_.try_emplace(key, cells_.size()).second) cells_.push_back(key);
       if (cells_.size() <= kMaxKeys) return;
       throw Error(
           QString("%1 has more than %2, which is the limit. Write one JSON object for each user and item.")
               .arg(file.input.label(), formatCount(kMaxKeys, "different key")));
     };
-    for (int count = 0; count < kRecordsForKeys && first.next(addKey);) ++count;
+    int count = 0;
+    while (count < kRecordsForKeys && first.next(addKey)) ++count;
+    if (count == 1 && nests) {
+      throw Error(
+          QString("%1 is one JSON object with the data nested inside. Write one object for each user and "
+                  "item, as pandas does with orient=\"records\".")
+              .arg(file.input.label()));
+    }
   }
 
   bool next(Row& row) override {

@@ -32,11 +32,6 @@ double valueBy(std::string_view text, DecimalMark mark) {
   return std::abs(number) <= std::numeric_limits<float>::max() ? number : kUnreadable;
 }
 
-double yesOrNo(std::string_view text) {
-  const QString word = toText(text).toLower();
-  return word == "true" || word == "yes" ? 1 : word == "false" || word == "no" ? 0 : kUnreadable;
-}
-
 // Seconds up to the year 5138; larger numbers are milliseconds, microseconds or nanoseconds.
 double unixMilliseconds(double number) {
   const double size = std::abs(number);
@@ -120,8 +115,8 @@ bool ListingWriter::addValue(const EntryText& entry) {
     sawComma_ = sawComma_ || hasComma;
     return true;
   }
-  if (const double answer = yesOrNo(text); !std::isnan(answer)) {
-    values_.addCertain(answer);
+  if (const std::optional<bool> answer = parseAnswer(text)) {
+    values_.addCertain(*answer ? 1 : 0);
     return true;
   }
   const int column = entry.valueColumn;

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "core/base/text.h"
+#include "core/io/item_lists.h"
 #include "core/io/listing.h"
 
 namespace asnmf {
@@ -28,7 +29,7 @@ struct TableReading {
           ", choose another --separator or --layout");
     };
     const std::vector<std::string> header =
-        plan.hasHeader ? table.rows()[plan.firstRow - 1].cells : std::vector<std::string>();
+        plan.hasHeader ? table.rows()[plan.headerRow].cells : std::vector<std::string>();
     const int firstColumn = usedColumns(table, plan).front();
     std::int64_t headers = 0;
     std::optional<SampleRow> total;
@@ -72,7 +73,6 @@ void readList(const TableReading& reading) {
 
 void readAdjacency(const TableReading& reading) {
   const TablePlan& plan = reading.plan;
-  const std::string_view between = plan.listsInCells ? " ,;|[]\"'" : "";
   std::int64_t rows = 0;
   std::int64_t emptyRows = 0;
   reading.forEachDataRow([&](const Row& row) {
@@ -82,9 +82,8 @@ void readAdjacency(const TableReading& reading) {
     bool empty = true;
     for (int column = 0; column < std::ssize(row.fields); ++column) {
       if (column == plan[Role::User] || (column < plan.width() && plan.ignored[column])) continue;
-      for (std::string_view rest = row[column]; !rest.empty();) {
-        const std::string_view item = rest.substr(0, rest.find_first_of(between));
-        rest.remove_prefix(std::min(rest.size(), item.size() + 1));
+      for (const std::string_view item :
+           plan.listSeparator != 0 ? splitList(row[column], plan.listSeparator) : std::vector{row[column]}) {
         if (item.empty() || reading.writer.isMarker(item)) continue;
         empty = false;
         const std::size_t colon = plan.valuesInCells ? std::min(item.rfind(':'), item.size()) : item.size();
@@ -165,7 +164,8 @@ class WideReader {
       const std::string_view cell = row[column.position];
       const bool gap = meansMissing(cell) || reading_.writer.isMarker(cell);
       const bool zero =
-          !gap && (cell == "0" || ((cell[0] == '0' || cell[0] == '-') && parseNumber(cell) == 0.0));
+          !gap && (cell == "0" || ((cell[0] == '0' || cell[0] == '-') && parseNumber(cell) == 0.0) ||
+                   parseAnswer(cell) == false);
       isZero_.push_back(zero);
       gaps_ += gap && column.inTable ? 1 : 0;
       zeros_ += zero ? 1 : 0;

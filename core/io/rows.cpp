@@ -6,10 +6,12 @@
 #include "core/io/text_stream.h"
 
 namespace asnmf {
-namespace {
 
-// Delimited text comes last because it takes any text.
-constexpr std::array kFormats{openWorkbook, openMatrixMarket, openJson, openNetflix, openDelimited};
+// In the order tried. Delimited text comes last because it takes any text.
+#define ASNMF_FORMATS openWorkbook, openMatrixMarket, openJson, openNetflix, openDelimited
+OpenFormat ASNMF_FORMATS;
+
+namespace {
 
 std::vector<std::string> readHead(const FileToOpen& file) {
   constexpr std::size_t kLines = 20;
@@ -35,7 +37,7 @@ std::unique_ptr<RowSource> openRows(const Input& input, const ImportOptions& opt
                                     const Progress& progress) {
   FileToOpen file{input, options, progress, listMembers(input, progress).has_value(), {}};
   if (!file.isArchive) file.head = readHead(file);
-  for (const auto open : kFormats) {
+  for (OpenFormat* open : {ASNMF_FORMATS}) {
     if (auto rows = open(file)) return rows;
   }
   throw Error(QString("%1 is in no format that can be read.").arg(input.label()));

@@ -19,6 +19,7 @@ void planTable(const TableSample& table, const ImportOptions& options, TablePlan
   }
   findLayout(table, options, plan);
   if (plan.layout == Layout::List) findColumnRoles(table, options, plan);
+  raiseDoubts(table, options, plan);
 }
 
 int namedColumn(const TableSample& table, const TablePlan& plan, const QString& option,

@@ -14,13 +14,14 @@ struct TablePlan {
   std::int64_t linesAbove = 0;
   std::size_t firstRow = 0;  // The first row of data, as a position in the sample.
   bool hasHeader = false;
+  std::size_t headerRow = 0;
   std::vector<std::string> names;  // One a column; empty ones without a header.
   std::vector<bool> ignored;
   Layout layout = Layout::Automatic;
 
   std::array<int, kRoleCount> columns{kNoColumn, kNoColumn, kNoColumn, kNoColumn, kNoColumn};
   int clockColumn = kNoColumn;  // The time of day, where it stands apart from the date.
-  bool listsInCells = false;    // Of an adjacency list: one field holds all of a user's items.
+  char listSeparator = 0;       // Of an adjacency list in which one field holds all of a user's items.
   bool valuesInCells = false;   // Of an adjacency list: items are written item:value.
 
   QString timeProblem;
@@ -41,6 +42,7 @@ void planTable(const TableSample& table, const ImportOptions& options, TablePlan
 void findHeader(const TableSample& table, const ImportOptions& options, TablePlan& plan);
 void findLayout(const TableSample& table, const ImportOptions& options, TablePlan& plan);
 void findColumnRoles(const TableSample& table, const ImportOptions& options, TablePlan& plan);
+void raiseDoubts(const TableSample& table, const ImportOptions& options, const TablePlan& plan);
 
 // The column that the value of a --*-column option names, or kNoColumn for kNone.
 int namedColumn(const TableSample& table, const TablePlan& plan, const QString& option, const QString& value);

@@ -1,0 +1,45 @@
+#include "core/io/item_lists.h"
+
+#include <algorithm>
+
+#include "core/io/fields.h"
+
+namespace asnmf {
+namespace {
+
+// The position of the quote that closes the one at the front, or else the end.
+std::size_t closingQuote(std::string_view text) {
+  std::size_t position = 1;
+  while (position < text.size() && text[position] != text.front()) position += text[position] == '\\' ? 2 : 1;
+  return std::min(position, text.size());
+}
+
+}  // namespace
+
+bool isBracketedList(std::string_view cell) {
+  return cell.starts_with('[') && cell.ends_with(']');
+}
+
+char listSeparatorOf(SampleRows rows, int column) {
+  for (const char separator : std::string_view(shareOf(rows, column, isBracketedList) > 0.5 ? "," : "|;,")) {
+    if (shareOf(rows, column, [&](auto cell) { return cell.find(separator) != cell.npos; }) > 0)
+      return separator;
+  }
+  return ' ';
+}
+
+std::vector<std::string_view> splitList(std::string_view cell, char separator) {
+  const bool bracketed = isBracketedList(cell);
+  if (bracketed) cell = cell.substr(1, cell.size() - 2);
+  std::vector<std::string_view> items;
+  while (!(cell = trimmed(cell)).empty()) {
+    const bool quoted = bracketed && (cell.front() == '"' || cell.front() == '\'');
+    const std::size_t end = quoted ? closingQuote(cell) : std::min(cell.find(separator), cell.size());
+    const std::string_view item = trimmed(quoted ? cell.substr(1, end - 1) : cell.substr(0, end));
+    if (!item.empty()) items.push_back(item);
+    cell.remove_prefix(std::min(end + 1, cell.size()));
+  }
+  return items;
+}
+
+}  // namespace asnmf
