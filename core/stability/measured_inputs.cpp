@@ -4,6 +4,7 @@
 
 #include "core/models/sample_loss.h"
 #include "core/stability/bounds.h"
+#include "core/stability/factor_agreement.h"
 
 namespace asnmf {
 namespace {
@@ -18,16 +19,6 @@ double largestSquaredRowNorm(const SparseMatrix& matrix) {
   return largest;
 }
 
-int countLiveColumns(const Matrix& basis) {
-  int live = 0;
-  for (int column = 0; column < basis.columns(); ++column) {
-    Index row = 0;
-    while (row < basis.rows() && basis(row, column) == 0) ++row;
-    live += row < basis.rows() ? 1 : 0;
-  }
-  return live;
-}
-
 }  // namespace
 
 BoundInputs measureBoundInputs(const TrainingData& data, const Fit& fit, const Progress& progress) {
@@ -37,7 +28,7 @@ BoundInputs measureBoundInputs(const TrainingData& data, const Fit& fit, const P
   inputs.normX = std::sqrt(inputs.maxLoss);
   inputs.rank = fit.users.columns();
   // Each column scaled to length 1 adds 1 to the squared Frobenius norm.
-  inputs.normU = std::sqrt(countLiveColumns(fit.users));
+  inputs.normU = std::sqrt(countLiveFactors(fit.users));
   inputs.users = data.byUser.nonEmptyRows();
   inputs.items = data.byItem.nonEmptyRows();
   inputs.risk = std::accumulate(losses.begin(), losses.end(), 0.0) / inputs.items;

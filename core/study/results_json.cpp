@@ -6,32 +6,8 @@
 namespace asnmf {
 namespace {
 
-QJsonObject withMeasure(QJsonObject entry, const Measure& measure) {
-  entry["protocol"] = nameOf(measure.protocol);
-  entry["metric"] = nameOf(measure.metric);
-  entry["k"] = measure.k;
-  return entry;
-}
-
-Measure measureOf(const QJsonObject& entry) {
-  return {parseName<Protocol>(json::text(entry, "protocol"), "protocol"),
-          parseName<Metric>(json::text(entry, "metric"), "metric"), json::integer(entry, "k")};
-}
-
 Settings settingsOf(const QJsonObject& entry) {
   return settingsFromJson(json::object(entry, "settings"));
-}
-
-QJsonObject boundInputsToJson(const BoundInputs& inputs) {
-  return {{"norm_x", inputs.normX}, {"rank", inputs.rank},   {"norm_u", inputs.normU},
-          {"users", inputs.users},  {"items", inputs.items}, {"max_loss", inputs.maxLoss},
-          {"risk", inputs.risk}};
-}
-
-BoundInputs boundInputsOf(const QJsonObject& entry) {
-  return {json::number(entry, "norm_x"), json::integer(entry, "rank"), json::number(entry, "norm_u"),
-          json::number(entry, "users"),  json::number(entry, "items"), json::number(entry, "max_loss"),
-          json::number(entry, "risk")};
 }
 
 QJsonObject factsToJson(const DatasetFacts& facts) {
@@ -86,6 +62,30 @@ Comparison comparisonOf(const QJsonObject& entry) {
 }
 
 }  // namespace
+
+QJsonObject withMeasure(QJsonObject entry, const Measure& measure) {
+  entry["protocol"] = nameOf(measure.protocol);
+  entry["metric"] = nameOf(measure.metric);
+  entry["k"] = measure.k;
+  return entry;
+}
+
+Measure measureOf(const QJsonObject& entry) {
+  return {parseName<Protocol>(json::text(entry, "protocol"), "protocol"),
+          parseName<Metric>(json::text(entry, "metric"), "metric"), json::integer(entry, "k")};
+}
+
+QJsonObject boundInputsToJson(const BoundInputs& inputs) {
+  return {{"norm_x", inputs.normX}, {"rank", inputs.rank},   {"norm_u", inputs.normU},
+          {"users", inputs.users},  {"items", inputs.items}, {"max_loss", inputs.maxLoss},
+          {"risk", inputs.risk}};
+}
+
+BoundInputs boundInputsOf(const QJsonObject& entry) {
+  return {json::number(entry, "norm_x"), json::integer(entry, "rank"), json::number(entry, "norm_u"),
+          json::number(entry, "users"),  json::number(entry, "items"), json::number(entry, "max_loss"),
+          json::number(entry, "risk")};
+}
 
 Settings settingsFromJson(const QJsonObject& entry) {
   Settings settings;

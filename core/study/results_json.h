@@ -6,6 +6,13 @@
 
 namespace asnmf {
 
+QJsonObject withMeasure(QJsonObject entry, const Measure& measure);
+Measure measureOf(const QJsonObject& entry);
+
+// δ is left out: it belongs to the view.
+QJsonObject boundInputsToJson(const BoundInputs& inputs);
+BoundInputs boundInputsOf(const QJsonObject& entry);
+
 // JSON does not tell 30 from 30.0, and a setting's number is always a double.
 Settings settingsFromJson(const QJsonObject& entry);
 

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "core/base/progress.h"
+#include "core/kernels/matrix.h"
+
+namespace asnmf {
+
+// The largest sum of entries of a square matrix that takes one from each row and column.
+double bestMatchingSum(const std::vector<std::vector<double>>& gains, const Progress& progress = {});
+
+// The columns that are not all zero.
+int countLiveFactors(const Matrix& factors);
+
+// How alike two sets of non-negative factors of one shape are, whatever their order and scale: the mean
+// cosine of their columns after the best one-to-one matching. A live column without a live partner counts as
+// 0.
+double factorAgreement(const Matrix& first, const Matrix& second, const Progress& progress = {});
+
+}  // namespace asnmf

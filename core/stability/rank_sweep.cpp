@@ -1,0 +1,182 @@
+#include "core/stability/rank_sweep.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/base/random.h"
+#include "core/evaluation/evaluate.h"
+#include "core/evaluation/protocols.h"
+#include "core/kernels/dense.h"
+#include "core/models/sample_loss.h"
+#include "core/stability/certificate.h"
+#include "core/stability/factor_agreement.h"
+#include "core/stability/item_split.h"
+#include "core/study/results.h"
+
+namespace asnmf {
+namespace {
+
+constexpr int kSweepRestarts = 3;
+constexpr int kSweepItemRate = 80;
+
+// One value for each scored user, whose mean is the score and whose spread gives its uncertainty. RMSE is no
+// mean over users, so theirs are its first-order expansion in their squared errors.
+std::vector<double> contributionsTo(const Score& score, const Split& validation) {
+  const double ratingsAUser = static_cast<double>(validation.test.entries()) / score.usersScored;
+  std::vector<double> contributions;
+  for (Index user = 0; user < std::ssize(score.byUser); ++user) {
+    double value = score.byUser[user];
+    if (std::isnan(value)) continue;
+    if (validation.train.task == Task::Ratings && score.value > 0) {
+      const double weight = validation.test.row(user).size() / ratingsAUser;
+      value = score.value + weight * (value * value - score.value * score.value) / (2 * score.value);
+    }
+    contributions.push_back(value);
+  }
+  return contributions;
+}
+
+class Sweeper {
+ public:
+  // Adds ranks to `plan`, which has none.
+  Sweeper(const Study& study, const TrainingData& training, RankSweep plan, const Progress& progress)
+      : study_(study),
+        training_(training),
+        sweep_(std::move(plan)),
+        progress_(progress),
+        validation_(makeValidationSplit(training, study.seed)),
+        items_(splitItems(training.byUser, training.itemKeys, sweep_.itemRate, study.seed)) {
+    if (scoredUsers(validation_).size() < 2) {
+      throw Error("The training part is too small to hold out a tenth of it for choosing a rank.");
+    }
+  }
+
+  const RankSweep& sweep() const { return sweep_; }
+
+  // Settings that `wanted` holds are used in place of the study's.
+  void addRank(const SweptRank& wanted) {
+    SweptRank swept{.rank = wanted.rank, .settings = wanted.settings};
+    validate(swept);
+    announce(swept.rank, sweep_.restarts);
+    const Fit fit =
+        train(training_.with(keepItems(training_.byUser, items_.fitted)), swept.rank, wanted.lossSettings);
+    const std::vector<double> losses = sampleLosses(fit, training_.byItem, progress_.silent());
+    swept.lossSettings = fit.settings;
+    swept.trainLoss = summariseLosses(valuesAt(losses, items_.fitted)).mean;
+    swept.heldOutLoss = summariseLosses(valuesAt(losses, items_.heldOut)).mean;
+    sweep_.ranks.push_back(swept);
+    compareWithBest();
+  }
+
+ private:
+  // A rank's steps are its restarts and the fit on most of the items.
+  void announce(int rank, int step) const {
+    const std::int64_t steps = sweep_.restarts + 1;
+    progress_.report(QString("Trying rank %1").arg(rank), std::ssize(sweep_.ranks) * steps + step,
+                     sweep_.plannedRanks * steps);
+  }
+
+  Fit train(const TrainingData& data, int rank, const Settings& resolved, int restart = 0) const {
+    if (resolved.isEmpty())
+      return trainModel(study_, {kBoundedModel, sweep_.rate, rank, sweep_.seed}, data, progress_.silent())
+          .fit;
+    const std::uint64_t seed = restart == 0 ? sweep_.seed : keyOf(sweep_.seed, purpose("sweep"), restart);
+    return modelNamed(kBoundedModel).fit(data, {rank, seed, resolved}, progress_.silent());
+  }
+
+  void validate(SweptRank& swept) {
+    const int restarts = sweep_.restarts;
+    std::vector<double>& byUser = byUser_[swept.rank];
+    std::vector<Matrix> earlier;
+    for (int restart = 0; restart < restarts; ++restart) {
+      announce(swept.rank, restart);
+      const Fit fit = train(validation_.train, swept.rank, swept.settings, restart);
+      swept.settings = fit.settings;
+      const Score score =
+          evaluate(validation_, fit, {sweep_.measure.k}, progress_.silent()).at(sweep_.measure);
+      swept.score += score.value / restarts;
+      const std::vector<double> contributions = contributionsTo(score, validation_);
+      byUser.resize(contributions.size());
+      for (std::size_t user = 0; user < byUser.size(); ++user) byUser[user] += contributions[user] / restarts;
+
+      // A fit that itself averages several runs is represented by its first.
+      Matrix factors = columnsOf(fit.items, 0, swept.rank);
+      swept.liveFactors += countLiveFactors(factors);
+      for (const Matrix& other : earlier) swept.agreement += factorAgreement(other, factors, progress_);
+      earlier.push_back(std::move(factors));
+    }
+    swept.liveFactors /= restarts;
+    swept.agreement /= restarts * (restarts - 1) / 2.0;
+  }
+
+  void compareWithBest() {
+    const std::vector<double>& best = byUser_.at(bestRank(sweep_).rank);
+    for (SweptRank& swept : sweep_.ranks) {
+      std::vector<double> differences = byUser_.at(swept.rank);
+      for (std::size_t user = 0; user < best.size(); ++user) differences[user] -= best[user];
+      swept.margin = estimateMean(differences).margin.value_or(0);
+    }
+  }
+
+  const Study& study_;
+  const TrainingData& training_;
+  RankSweep sweep_;
+  const Progress& progress_;
+  const Split validation_;
+  const ItemSplit items_;
+  std::map<int, std::vector<double>>
+      byUser_;  // By rank: contributionsTo() the score, the mean over restarts.
+};
+
+}  // namespace
+
+void sweepRanks(const Study& study, const Dataset& dataset, int largestRank, StabilityResults& results,
+                Trainer& trainer, const Progress& progress, const OnMeasured& onMeasured) {
+  const auto split =
+      trainer.split(dataset, study.splitSpec(study.shownRate(), study.seed), progress.silent());
+  const TrainingData& training = split->train;
+  const int limit = std::min({largestRank, training.byUser.nonEmptyRows(), training.byItem.nonEmptyRows()});
+  std::vector<int> ranks{2};
+  while (ranks.back() <= limit / 2) ranks.push_back(2 * ranks.back());
+  requireMemory(modelNamed(kBoundedModel), training.users(), training.items(), training.byUser.entries(),
+                {ranks.back(), 0, study.settingsOf(kBoundedModel)});
+
+  const RankSweep plan{.conditions = Conditions::of(study, dataset.contentHash, kBoundedModel),
+                       .rate = study.shownRate(),
+                       .seed = study.seed,
+                       .measure = validationMeasure(study.task),
+                       .itemRate = kSweepItemRate,
+                       .restarts = kSweepRestarts,
+                       .plannedRanks = static_cast<int>(ranks.size()),
+                       .ranks = {}};
+  Sweeper sweeper(study, training, plan, progress);
+  for (const int rank : ranks) {
+    sweeper.addRank({.rank = rank});
+    results.rankSweep = sweeper.sweep();
+    if (onMeasured) onMeasured();
+  }
+}
+
+RankSweep repeatSweep(const Study& study, const Dataset& dataset, const RankSweep& earlier, Trainer& trainer,
+                      const Progress& progress) {
+  const auto split = trainer.split(dataset, study.splitSpec(earlier.rate, earlier.seed), progress.silent());
+  RankSweep plan = earlier;
+  plan.ranks.clear();
+  Sweeper sweeper(study, split->train, plan, progress);
+  for (const SweptRank& swept : earlier.ranks) sweeper.addRank(swept);
+  return sweeper.sweep();
+}
+
+const SweptRank& bestRank(const RankSweep& sweep) {
+  const double sign = lowerIsBetter(sweep.measure.metric) ? -1 : 1;
+  return *std::ranges::max_element(sweep.ranks, {},
+                                   [sign](const SweptRank& swept) { return sign * swept.score; });
+}
+
+const SweptRank& suggestedRank(const RankSweep& sweep) {
+  const double best = bestRank(sweep).score;
+  return *std::ranges::find_if(
+      sweep.ranks, [best](const SweptRank& swept) { return std::abs(swept.score - best) <= swept.margin; });
+}
+
+}  // namespace asnmf
