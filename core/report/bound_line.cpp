@@ -27,26 +27,6 @@ QString whatIfStamp(const WhatIf& whatIf) {
   return QString("What-if line: %1. The faint line is measured.").arg(values.join(", "));
 }
 
-QString formulaOf(LineKind line, const BoundInputs& inputs) {
-  const QString normX = formatNumber(inputs.normX);
-  const QString users = formatCount(std::llround(inputs.users));
-  const QString items = formatCount(std::llround(inputs.items));
-  const QString rank = QString::number(inputs.rank);
-  const bool fixed = holdsUFixed(line);
-  const QString beta = formatNumber(lineValue(fixed ? LineKind::BetaFixed : LineKind::BetaUpdated, inputs));
-  const QString moreSymbols = fixed ? "" : " + R√m + r√m";
-  const QString moreNumbers = fixed ? "" : QString(" + %1·√%2 + %3·√%2").arg(normX, users, rank);
-  QString formula = QString("β = R (√(mr) + r%1) ‖U‖ = %2 · (√(%3 · %4) + %4%5) · %6 = %7")
-                        .arg(moreSymbols, normX, users, rank, moreNumbers, formatNumber(inputs.normU), beta);
-  if (isBeta(line)) return formula;
-  return formula +
-         QString(
-             "\nbound = risk + β + (2nβ + M) √(ln(1/δ) / 2n) = %1 + %2 + (2 · %3 · %2 + %4) √(ln(1/%5) / "
-             "(2 · %3)) = %6")
-             .arg(formatNumber(inputs.risk), beta, items, formatNumber(inputs.maxLoss),
-                  formatExact(inputs.delta), formatNumber(lineValue(line, inputs)));
-}
-
 QString verdictOf(LineKind line, const BoundInputs& inputs, const BoundInputs& measured, bool isWhatIf) {
   const double value = lineValue(line, inputs);
   const QString claim = isBeta(line) ? "says that two items' losses differ by at most"
@@ -69,6 +49,26 @@ double lineValue(LineKind line, const BoundInputs& inputs) {
   const Bounds bounds = paperBounds(inputs);
   if (isBeta(line)) return holdsUFixed(line) ? bounds.betaFixed : bounds.betaUpdated;
   return holdsUFixed(line) ? bounds.boundFixed : bounds.boundUpdated;
+}
+
+QString formulaOf(LineKind line, const BoundInputs& inputs) {
+  const QString normX = formatNumber(inputs.normX);
+  const QString users = formatCount(std::llround(inputs.users));
+  const QString items = formatCount(std::llround(inputs.items));
+  const QString rank = QString::number(inputs.rank);
+  const bool fixed = holdsUFixed(line);
+  const QString beta = formatNumber(lineValue(fixed ? LineKind::BetaFixed : LineKind::BetaUpdated, inputs));
+  const QString moreSymbols = fixed ? "" : " + R√m + r√m";
+  const QString moreNumbers = fixed ? "" : QString(" + %1·√%2 + %3·√%2").arg(normX, users, rank);
+  QString formula = QString("β = R (√(mr) + r%1) ‖U‖ = %2 · (√(%3 · %4) + %4%5) · %6 = %7")
+                        .arg(moreSymbols, normX, users, rank, moreNumbers, formatNumber(inputs.normU), beta);
+  if (isBeta(line)) return formula;
+  return formula +
+         QString(
+             "\nbound = risk + β + (2nβ + M) √(ln(1/δ) / 2n) = %1 + %2 + (2 · %3 · %2 + %4) √(ln(1/%5) / "
+             "(2 · %3)) = %6")
+             .arg(formatNumber(inputs.risk), beta, items, formatNumber(inputs.maxLoss),
+                  formatExact(inputs.delta), formatNumber(lineValue(line, inputs)));
 }
 
 void addBoundLine(Figure& figure, const Document& document, int dataset, const std::vector<Group>& groups) {

@@ -12,6 +12,9 @@ constexpr bool isPaperLine(LineKind line) {
 // `line` is one of the paper's four.
 double lineValue(LineKind line, const BoundInputs& inputs);
 
+// Its formula with the numbers in it.
+QString formulaOf(LineKind line, const BoundInputs& inputs);
+
 // Draws the view's bound or β over a figure's bars, whose categories stand for `groups`, with its axis, its
 // sentence in the caption and any what-if stamp.
 void addBoundLine(Figure& figure, const Document& document, int dataset, const std::vector<Group>& groups);

@@ -1,6 +1,7 @@
 #include "core/report/compare_figures.h"
 
 #include "core/report/bound_line.h"
+#include "core/report/churn_lines.h"
 #include "core/report/compare_text.h"
 
 namespace asnmf {
@@ -38,9 +39,11 @@ Figure completed(Figure figure, const Document& document, int dataset,
                  const std::vector<Category>& categories) {
   const Study& study = document.study;
   std::vector<Group> groups;
+  std::vector<int> ks;
   for (const Category& category : categories) {
     figure.x.categories.append(category.label);
     groups.push_back(category.group);
+    ks.push_back(category.measure.k);
   }
   for (const QString& model : study.allModelNames(dataset)) {
     figure.series.push_back(barsOf(document, dataset, model, categories));
@@ -55,6 +58,7 @@ Figure completed(Figure figure, const Document& document, int dataset,
   const bool oneGroup = groups.front() == groups.back();
   figure.stamp = incompleteStamp(document, dataset, oneGroup ? std::vector{groups.front()} : groups);
   if (isPaperLine(document.view.line)) addBoundLine(figure, document, dataset, groups);
+  if (isChurnLine(document.view.line)) addChurnLines(figure, document, dataset, groups, ks);
   return figure;
 }
 

@@ -8,6 +8,7 @@
 #include "core/report/dataset_summary.h"
 #include "core/report/methods_text.h"
 #include "core/report/settings_tables.h"
+#include "core/report/stability_report.h"
 
 namespace asnmf {
 namespace {
@@ -34,38 +35,65 @@ QString filePrefix(const Document& document, int dataset) {
   return document.results.size() == 1 ? QString() : document.results[dataset].facts.name + '-';
 }
 
+// Adds nothing without blocks.
+void appendSection(Report& report, const QString& heading, const Document& document, int dataset,
+                   Blocks blocks) {
+  if (!blocks.empty()) report.blocks.emplace_back(Heading{heading});
+  for (Report::Block& block : blocks) {
+    if (auto* figure = std::get_if<Figure>(&block)) {
+      figure->title = document.view.titles.value(figure->name, figure->title);
+      figure->name.prepend(filePrefix(document, dataset));
+    } else if (auto* table = std::get_if<Table>(&block)) {
+      table->name.prepend(filePrefix(document, dataset));
+    }
+    report.blocks.push_back(std::move(block));
+  }
+}
+
+Table factsTable(const Document& document) {
+  std::vector<DatasetFacts> facts;
+  facts.reserve(document.results.size());
+  for (const DatasetResults& results : document.results) facts.push_back(results.facts);
+  return datasetTable(facts);
+}
+
+QStringList datasetLabels(const Document& document) {
+  QStringList names;
+  for (const DatasetResults& results : document.results) names.append(datasetLabel(results.facts));
+  return names;
+}
+
 }  // namespace
 
 Report studyReport(const Document& document) {
   const Study& study = document.study;
-  QStringList names;
-  std::vector<DatasetFacts> facts;
-  for (const DatasetResults& results : document.results) {
-    names.append(datasetLabel(results.facts));
-    facts.push_back(results.facts);
-  }
+  const QStringList names = datasetLabels(document);
   Report report{"Recommenders compared on " + joinWithAnd(names),
                 QString("%1 task, rank %2, %3, %4")
                     .arg(labelOf(study.task), QString::number(study.chartRank), splitPhrase(study),
                          repeatsPhrase(study)),
-                {Heading{"Data and results"}, datasetTable(facts), rateTable(document)}};
+                {Heading{"Data and results"}, factsTable(document), rateTable(document)}};
   if (study.task == Task::Ranking) report.blocks.emplace_back(kTable(document));
   if (study.allRanks().size() > 1) report.blocks.emplace_back(rankTable(document));
 
   for (int dataset = 0; dataset < names.size(); ++dataset) {
-    report.blocks.emplace_back(Heading{names[dataset]});
-    for (Report::Block& block : datasetBlocks(document, dataset)) {
-      if (auto* figure = std::get_if<Figure>(&block)) {
-        figure->title = document.view.titles.value(figure->name, figure->title);
-        figure->name.prepend(filePrefix(document, dataset));
-      } else if (auto* table = std::get_if<Table>(&block)) {
-        table->name.prepend(filePrefix(document, dataset));
-      }
-      report.blocks.push_back(std::move(block));
-    }
+    appendSection(report, names[dataset], document, dataset, datasetBlocks(document, dataset));
+    appendSection(report, "Stability on " + names[dataset], document, dataset,
+                  stabilityBlocks(document, dataset, document.view.line));
   }
   report.blocks.emplace_back(Heading{"Methods"});
   for (const QString& text : methodsParagraphs(document)) report.blocks.emplace_back(Paragraph{text});
+  return report;
+}
+
+Report stabilityReport(const Document& document) {
+  const QStringList names = datasetLabels(document);
+  Report report{
+      "Stability on " + joinWithAnd(names), labelOf(document.study.task) + " task", {factsTable(document)}};
+  for (int dataset = 0; dataset < names.size(); ++dataset) {
+    appendSection(report, names[dataset], document, dataset,
+                  stabilityBlocks(document, dataset, LineKind::None));
+  }
   return report;
 }
 

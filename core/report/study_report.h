@@ -9,4 +9,7 @@ namespace asnmf {
 // the user wrote; with several datasets their names start with the dataset's.
 Report studyReport(const Document& document);
 
+// Its stability sections alone.
+Report stabilityReport(const Document& document);
+
 }  // namespace asnmf

@@ -1,0 +1,122 @@
+#include "core/report/churn_figures.h"
+
+#include <algorithm>
+
+#include "core/base/text.h"
+#include "core/report/churn_lines.h"
+#include "core/report/compare_text.h"
+
+namespace asnmf {
+namespace {
+
+struct ModelChurn {
+  QString model;
+  Estimate churn;
+  Estimate seedChurn;
+  std::optional<Summary> accuracy;
+
+  const Estimate& of(LineKind kind) const { return kind == LineKind::Churn ? churn : seedChurn; }
+};
+
+std::vector<ModelChurn> shownChurn(const Document& document, int dataset) {
+  const Group group = document.shownGroup();
+  std::vector<ModelChurn> measured;
+  for (const QString& model : document.study.builtInModels()) {
+    const auto churn = churnEstimate(document, dataset, model, group, LineKind::Churn, shownChurnK(document));
+    const auto seedChurn =
+        churnEstimate(document, dataset, model, group, LineKind::SeedChurn, shownChurnK(document));
+    if (!churn || !seedChurn) continue;
+    measured.push_back(
+        {model, *churn, *seedChurn,
+         document.results[dataset].summary(document.study, model, group, rateMeasure(document))});
+  }
+  return measured;
+}
+
+QString churnLabel(const Document& document, LineKind kind) {
+  return labelOf(kind) + '@' + QString::number(shownChurnK(document));
+}
+
+QString churnSubtitle(const Document& document, int dataset) {
+  const Study& study = document.study;
+  QStringList parts{datasetLabel(document.results[dataset].facts), QString("rank %1").arg(study.chartRank)};
+  if (usesRate(study.split)) parts.append(QString("%1% training").arg(study.chartRate));
+  return (parts + QStringList{splitPhrase(study), repeatsPhrase(study)}).join(", ");
+}
+
+QString shownChurnStamp(const Document& document, int dataset) {
+  const std::vector groups{document.shownGroup()};
+  return (incompleteStamp(document, dataset, groups) + ' ' + churnStamp(document, dataset, groups)).trimmed();
+}
+
+TableCell estimateCell(const Estimate& estimate, bool stale = false) {
+  QString text = QString::number(estimate.mean, 'f', 3);
+  if (estimate.margin) text += " ± " + QString::number(*estimate.margin, 'f', 3);
+  return {.text = text, .number = estimate.mean, .margin = estimate.margin, .stale = stale};
+}
+
+}  // namespace
+
+Figure churnScatter(const Document& document, int dataset, LineKind kind) {
+  const Measure measure = rateMeasure(document);
+  const bool isError = lowerIsBetter(measure.metric);
+  const QString quantity = isError ? "Error" : "Accuracy";
+  Figure figure{.name = quantity.toLower() + "-by-" + nameOf(kind),
+                .title = quantity + " against " + labelOf(kind).toLower(),
+                .subtitle = churnSubtitle(document, dataset),
+                .x = {.title = churnLabel(document, kind) + " (lower is steadier)", .includeLow = 0},
+                .y = {.title = measureLabel(measure)}};
+  figure.caption = QString("%1: %2. The best models lie towards the %3 left. %4 %5")
+                       .arg(figure.title, figure.subtitle, isError ? "bottom" : "top", churnDefinition(kind),
+                            protocolSentence(measure.protocol));
+  for (const ModelChurn& entry : shownChurn(document, dataset)) {
+    figure.stamp = shownChurnStamp(document, dataset);
+    if (!entry.accuracy) continue;
+    const Estimate& accuracy = entry.accuracy->estimate;
+    Point point{.x = entry.of(kind).mean, .y = accuracy.mean, .stale = entry.accuracy->stale};
+    if (accuracy.margin) {
+      point.low = accuracy.mean - *accuracy.margin;
+      point.high = accuracy.mean + *accuracy.margin;
+    }
+    figure.series.push_back({.name = modelLabel(entry.model),
+                             .kind = Series::Kind::Scatter,
+                             .colour = modelColour(document.study, entry.model),
+                             .points = {point}});
+  }
+  return figure;
+}
+
+Table churnTable(const Document& document, int dataset) {
+  Table table{
+      .name = "table-churn",
+      .title = "Churn: " + churnSubtitle(document, dataset),
+      .note =
+          ("The share of a top K that changes with 1% less training data (churn), or with another seed. " +
+           shownChurnStamp(document, dataset))
+              .trimmed(),
+      .columns = {"Model", measureLabel(rateMeasure(document)), churnLabel(document, LineKind::Churn),
+                  churnLabel(document, LineKind::SeedChurn)}};
+  for (const ModelChurn& entry : shownChurn(document, dataset)) {
+    const TableCell accuracy =
+        entry.accuracy ? estimateCell(entry.accuracy->estimate, entry.accuracy->stale) : TableCell();
+    table.rows.push_back(
+        {{modelLabel(entry.model)}, accuracy, estimateCell(entry.churn), estimateCell(entry.seedChurn)});
+  }
+  return table;
+}
+
+QString churnVerdict(const Document& document, int dataset, LineKind kind) {
+  if (!churnStamp(document, dataset, {document.shownGroup()}).isEmpty()) return {};
+  std::vector<ModelChurn> models = shownChurn(document, dataset);
+  if (models.empty()) return {};
+  std::ranges::stable_sort(models, {}, [kind](const ModelChurn& entry) { return entry.of(kind).mean; });
+  QStringList shares;
+  for (const ModelChurn& entry : models) {
+    shares.append(QString::number(100 * entry.of(kind).mean, 'f', 1) + "% for " + modelLabel(entry.model));
+  }
+  return QString("%1 changes this share of a user's top %2: %3.")
+      .arg(kind == LineKind::Churn ? "Dropping 1% of the training data" : "Another seed",
+           QString::number(shownChurnK(document)), joinWithAnd(shares));
+}
+
+}  // namespace asnmf

@@ -1,0 +1,163 @@
+#include "core/report/stability_figures.h"
+
+#include <algorithm>
+
+#include "core/base/text.h"
+#include "core/report/compare_text.h"
+
+namespace asnmf {
+namespace {
+
+// A line of one of quantitiesOf().
+struct QuantityLine {
+  QString quantity;
+  QString colour;
+  Series::Stroke stroke = Series::Stroke::Solid;
+  bool showValues = false;
+};
+
+QString holdoutSubtitle(const Document& document, int dataset, HoldoutAxis axis) {
+  const Study& study = document.study;
+  const QString held = axis == HoldoutAxis::Rate ? QString("rank %1").arg(study.chartRank)
+                                                 : QString("%1% of the items fitted").arg(study.chartRate);
+  return QString("%1, %2, %3AS-NMF, %4, seed %5")
+      .arg(datasetLabel(document.results[dataset].facts), nameOf(study.task), study.tune ? "tuned " : "",
+           held, QString::number(study.seed));
+}
+
+QString holdoutStamp(const Document& document, int dataset, HoldoutAxis axis) {
+  const int measured = countHoldouts(document, dataset, axis);
+  const auto wanted = std::ssize(holdoutsAlong(document.study, axis));
+  if (measured == 0 || measured == wanted) return {};
+  return QString("Partial: %1 of %2 %3 measured.")
+      .arg(measured)
+      .arg(wanted)
+      .arg(axis == HoldoutAxis::Rate ? "rates" : "ranks");
+}
+
+// Completes a figure whose name and title lack only the axis.
+Figure alongAxis(Figure figure, const Document& document, int dataset, HoldoutAxis axis,
+                 const std::vector<QuantityLine>& lines) {
+  const bool byRate = axis == HoldoutAxis::Rate;
+  figure.name += byRate ? "-by-rate" : "-by-rank";
+  figure.title += byRate ? ", by training rate" : ", by rank";
+  figure.subtitle = holdoutSubtitle(document, dataset, axis);
+  figure.stamp = holdoutStamp(document, dataset, axis);
+  figure.caption = figure.title + ": " + figure.subtitle + ". " + figure.caption;
+  figure.x = {.title = byRate ? "Training rate (share of the items)" : "Rank r", .logarithmic = !byRate};
+  for (const QuantityLine& line : lines) {
+    figure.series.push_back({.kind = Series::Kind::Line,
+                             .colour = line.colour,
+                             .stroke = line.stroke,
+                             .showMarkers = line.stroke != Series::Stroke::Dotted,
+                             .showValues = line.showValues});
+  }
+  for (const CellKey& key : holdoutsAlong(document.study, axis)) {
+    const double x = byRate ? figure.x.categories.size() : key.rank;
+    if (byRate) figure.x.categories.append(QString::number(key.rate) + '%');
+    const ItemHoldout* holdout = holdoutAt(document, dataset, key);
+    if (holdout == nullptr) continue;
+    for (const HoldoutQuantity& quantity : quantitiesOf(*holdout, document.view.whatIf.delta)) {
+      const auto line = std::ranges::find(lines, QString(quantity.name), &QuantityLine::quantity);
+      if (line == lines.end() || !quantity.value) continue;
+      Series& series = figure.series[line - lines.begin()];
+      series.name = quantity.label;
+      series.points.push_back({.x = x, .y = *quantity.value});
+    }
+  }
+  std::erase_if(figure.series, [](const Series& series) { return series.points.empty(); });
+  // A line of one point has no length.
+  for (Series& series : figure.series) series.showMarkers = series.showMarkers || series.points.size() == 1;
+  return figure;
+}
+
+}  // namespace
+
+const ItemHoldout* holdoutAt(const Document& document, int dataset, const CellKey& key) {
+  const DatasetResults& results = document.results[dataset];
+  return results.stability.currentHoldout(document.study, results.facts.contentHash, key);
+}
+
+int countHoldouts(const Document& document, int dataset, HoldoutAxis axis) {
+  return static_cast<int>(std::ranges::count_if(holdoutsAlong(document.study, axis), [&](const CellKey& key) {
+    return holdoutAt(document, dataset, key) != nullptr;
+  }));
+}
+
+std::vector<HoldoutQuantity> quantitiesOf(const ItemHoldout& holdout, double delta) {
+  const Bounds bounds = holdout.bounds(delta);
+  return {{"train_loss", "Training loss", holdout.inputs.risk},
+          {"heldout_loss", "Held-out loss", holdout.heldOut.mean},
+          {"certificate", "Certificate", holdout.certificate(delta), holdout.ceiling()},
+          {kCeilingQuantity, "Ceiling M", holdout.ceiling()},
+          {"bound_fixed", "Theorem 4 (U fixed)", bounds.boundFixed, holdout.inputs.maxLoss},
+          {"bound_updated", "Theorem 6 (U updated)", bounds.boundUpdated, holdout.inputs.maxLoss},
+          {"beta_measured", "Measured β", holdout.measuredBeta},
+          {"loss_spread", "Loss spread", holdout.lossSpread},
+          {"beta_fixed", "β, Theorem 3", bounds.betaFixed},
+          {"refit_spread", "Refit spread", holdout.refitSpread},
+          {"beta_updated", "β, Theorem 5", bounds.betaUpdated}};
+}
+
+Figure lossFigure(const Document& document, int dataset, HoldoutAxis axis) {
+  const QString colour = modelColour(document.study, kBoundedModel);
+  return alongAxis(
+      {.name = "loss",
+       .title = "Loss and its bounds",
+       .caption = "Whole items are held out, as the paper's theory assumes. An item's loss is the weighted "
+                  "squared error of its best "
+                  "non-negative reconstruction. The certificate bounds its expectation with probability 1 − "
+                  "δ if items are "
+                  "independent draws. No loss can pass the ceiling, so a bound above it says nothing.",
+       .y = {.title =
+                 QString("Loss of an item, δ = %1 (log scale)").arg(formatExact(document.view.whatIf.delta)),
+             .logarithmic = true}},
+      document, dataset, axis,
+      {{"bound_updated", kUpdatedBasisColour},
+       {"bound_fixed", kFixedBasisColour},
+       {kCeilingQuantity, {}, Series::Stroke::Dotted},
+       {"certificate", {}, Series::Stroke::Solid, true},
+       {"heldout_loss", colour},
+       {"train_loss", colour, Series::Stroke::Dashed}});
+}
+
+Figure betaFigure(const Document& document, int dataset, HoldoutAxis axis) {
+  return alongAxis(
+      {.name = "beta",
+       .title = "β and what it claims to bound",
+       .caption = "The loss spread is the largest minus the smallest loss of an item, which Theorem 3 claims "
+                  "to bound. The refit "
+                  "spread, which Theorem 5 claims to bound, also covers the refits with one item replaced. "
+                  "Measured β is the "
+                  "largest change of any item's loss in those refits: a lower estimate, and no guarantee.",
+       .y = {.title = "Difference in loss (log scale)", .logarithmic = true}},
+      document, dataset, axis,
+      {{"beta_updated", kUpdatedBasisColour},
+       {"refit_spread", kUpdatedBasisColour, Series::Stroke::Dashed},
+       {"beta_fixed", kFixedBasisColour},
+       {"loss_spread", kFixedBasisColour, Series::Stroke::Dashed},
+       {"beta_measured", modelColour(document.study, kBoundedModel), Series::Stroke::Solid, true}});
+}
+
+Table holdoutTable(const Document& document, int dataset, HoldoutAxis axis) {
+  const bool byRate = axis == HoldoutAxis::Rate;
+  const double delta = document.view.whatIf.delta;
+  Table table{
+      .name = byRate ? "table-stability-by-rate" : "table-stability-by-rank",
+      .title = "Stability with items held out: " + holdoutSubtitle(document, dataset, axis),
+      .note = QString("δ = %1. %2").arg(formatExact(delta), holdoutStamp(document, dataset, axis)).trimmed(),
+      .columns = {"Quantity"}};
+  for (const CellKey& key : holdoutsAlong(document.study, axis)) {
+    const ItemHoldout* holdout = holdoutAt(document, dataset, key);
+    if (holdout == nullptr) continue;
+    table.columns.append(byRate ? QString("%1% fitted").arg(key.rate) : QString("Rank %1").arg(key.rank));
+    for (std::size_t row = 0; const HoldoutQuantity& quantity : quantitiesOf(*holdout, delta)) {
+      if (row == table.rows.size()) table.rows.push_back({{quantity.label}});
+      table.rows[row++].push_back(
+          {quantity.value ? formatNumber(*quantity.value) : QString(), quantity.value});
+    }
+  }
+  return table;
+}
+
+}  // namespace asnmf
