@@ -21,7 +21,8 @@ class Program {
                             "Ratings or a saved study to open in the window, or the word sample");
     commandLine_.require_subcommand(0, 1);
     commandLine_.get_formatter()->column_width(32);
-    for (const auto add : {addInspectCommand, addGetCommand, addRunCommand, addSplitsCommand})
+    for (const auto add : {addInspectCommand, addGetCommand, addRunCommand, addStabilityCommand,
+                           addBoundCommand, addSplitsCommand})
       add(commandLine_);
     for (CLI::App* command : commandLine_.get_subcommands({})) {
       command->preparse_callback([this](std::size_t) {

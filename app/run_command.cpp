@@ -6,8 +6,11 @@
 #include "app/console.h"
 #include "app/study_options.h"
 #include "core/base/text.h"
+#include "core/report/churn_lines.h"
 #include "core/report/compare_tables.h"
 #include "core/report/table_formats.h"
+#include "core/stability/churn.h"
+#include "core/stability/reproduce.h"
 #include "core/study/journal.h"
 #include "core/study/runner.h"
 #include "ui/charts/figure_file.h"
@@ -16,8 +19,16 @@
 namespace asnmf {
 namespace {
 
-// Enough to share a split between its models; a run never returns to a fit.
+// Enough to share a split between its models; only churn returns to a fit, and refits one that is gone.
 constexpr std::size_t kRunCacheBytes = 100'000'000;
+
+void printReproduced(const DatasetFacts& facts, int count, const QString& noun, double largestDifference) {
+  if (count == 0) return;
+  printNote(QString("%1: %2 reproduced %3.")
+                .arg(facts.name, formatCount(count, noun),
+                     largestDifference == 0 ? QString("exactly")
+                                            : "to within " + formatNumber(largestDifference, 2)));
+}
 
 void reportReproduction(const DatasetResults& saved, const DatasetResults& rerun) {
   int compared = 0;
@@ -31,10 +42,18 @@ void reportReproduction(const DatasetResults& saved, const DatasetResults& rerun
       largest = std::max(largest, std::abs(score.value - (other == again.end() ? 0 : other->second.value)));
     }
   }
-  if (compared == 0) return;
-  printNote(QString("%1: %2 reproduced %3.")
-                .arg(saved.facts.name, formatCount(compared, "saved result"),
-                     largest == 0 ? QString("exactly") : "to within " + formatNumber(largest, 2)));
+  printReproduced(saved.facts, compared, "saved result", largest);
+}
+
+// Repeats the stability measurements that a study holds, and adds the churn that its line needs.
+void runStability(Document& document, int index, const Dataset& dataset, Trainer& trainer,
+                  const Progress& progress) {
+  const Study& study = document.study;
+  DatasetResults& results = document.results[index];
+  const Reproduction again = reproduceStability(study, index, dataset, results, trainer, progress);
+  printReproduced(results.facts, again.repeated, "stability measurement", again.largestDifference);
+  if (!isChurnLine(document.view.line)) return;
+  measureChurn(study, dataset, cellsLackingChurn(study, index, results), results, trainer, progress);
 }
 
 void requireSavedResults(const Document& document, int index) {
@@ -74,6 +93,7 @@ void runAndWrite(StudyOptions& options, const QString& folder) {
     document.results[index] = runStudy(study, index, *datasets[index], start, trainer, progress,
                                        {.journal = &journal, .reproduce = saved.cells});
     if (fromStudyFile) reportReproduction(saved, document.results[index]);
+    runStability(document, index, *datasets[index], trainer, progress);
   }
 
   progress.report("Writing figures and tables");
