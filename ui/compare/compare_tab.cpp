@@ -4,15 +4,18 @@
 #include <QSplitter>
 
 #include "core/report/bound_line.h"
+#include "core/report/churn_figures.h"
+#include "core/report/churn_lines.h"
 #include "core/report/compare_figures.h"
 #include "core/report/compare_tables.h"
 #include "core/report/compare_text.h"
 #include "core/report/settings_tables.h"
+#include "ui/stability/churn_pane.h"
 
 namespace asnmf {
 namespace {
 
-enum class TableKind { Charts, ByRate, ByK, ByRank, Settings, Tuning };
+enum class TableKind { Charts, ByRate, ByK, ByRank, Churn, Settings, Tuning };
 
 // A metric and its K as one entry of a box.
 constexpr int kMetricCodes = 16;
@@ -28,6 +31,8 @@ Table tableOf(TableKind kind, const Document& document) {
       return kTable(document);
     case TableKind::ByRank:
       return rankTable(document);
+    case TableKind::Churn:
+      return churnTable(document, document.view.dataset);
     case TableKind::Settings:
       return settingsTable(document, document.view.dataset);
     case TableKind::Tuning:
@@ -79,9 +84,14 @@ CompareTab::CompareTab(Workspace& workspace)
   numberRows->setContentsMargins({});
   numberRows->setSpacing(4);
   numberRows->addLayout(buildChoices());
-  numberRows->addWidget(table_, 1);
-  numberRows->addWidget(sentence_);
-  numberRows->addWidget(formula_);
+  auto* words = new QVBoxLayout;
+  words->addWidget(table_, 1);
+  words->addWidget(sentence_);
+  words->addWidget(formula_);
+  auto* besideChurn = new QHBoxLayout;
+  besideChurn->addLayout(words, 1);
+  besideChurn->addWidget(new ChurnPane(workspace), 1);
+  numberRows->addLayout(besideChurn, 1);
   auto* splitter = new QSplitter(Qt::Vertical);
   splitter->setObjectName("compareSplitter");
   splitter->setChildrenCollapsible(false);
@@ -158,9 +168,13 @@ void CompareTab::refreshChoices() {
                                         {"By rate, as in the paper", static_cast<int>(TableKind::ByRate)}};
   if (ranks) tables.append({"By K, as in the paper", static_cast<int>(TableKind::ByK)});
   if (study.allRanks().size() > 1) tables.append({"By rank", static_cast<int>(TableKind::ByRank)});
+  if (isChurnLine(view.line)) tables.append({"Churn", static_cast<int>(TableKind::Churn)});
   tables.append({"Settings used", static_cast<int>(TableKind::Settings)});
   if (study.tune) tables.append({"What tuning tried", static_cast<int>(TableKind::Tuning)});
-  setChoices(tableChoice_, tables, tableChoice_->currentData().toInt());
+  // A churn line brings its table with it.
+  const int churn = static_cast<int>(TableKind::Churn);
+  const bool churnIsNew = isChurnLine(view.line) && tableChoice_->findData(churn) < 0;
+  setChoices(tableChoice_, tables, churnIsNew ? churn : tableChoice_->currentData().toInt());
   if (tableChoice_->currentIndex() < 0) tableChoice_->setCurrentIndex(0);
 }
 
@@ -179,6 +193,12 @@ void CompareTab::refresh() {
     chart->setFigure(figure);
   }
   table_->setTable(tableOf(static_cast<TableKind>(tableChoice_->currentData().toInt()), document));
+  if (isChurnLine(document.view.line)) {
+    sentence_->setText(churnVerdict(document, dataset, document.view.line));
+    formula_->hide();
+    return;
+  }
+  formula_->show();
   const BoundExplanation explanation = explainBound(document, dataset);
   sentence_->setText(explanation.sentence);
   formula_->setText(explanation.formula);

@@ -16,6 +16,8 @@
 #include "ui/data/data_tab.h"
 #include "ui/export/dialogs.h"
 #include "ui/export/export_preferences.h"
+#include "ui/stability/rank_tab.h"
+#include "ui/stability/stability_tab.h"
 #include "ui/window/file_actions.h"
 #include "ui/window/menus.h"
 #include "ui/window/problem_banner.h"
@@ -85,6 +87,8 @@ QWidget* MainWindow::buildWorkbench() {
   auto* compare = new CompareTab(workspace_);
   tabs_->setAccessibleName("Views");
   tabs_->addTab(compare, "Compare");
+  tabs_->addTab(new StabilityTab(workspace_), "Stability");
+  tabs_->addTab(new RankTab(workspace_), "Rank");
   tabs_->addTab(new DataTab(workspace_), "Data");
 
   auto* right = new QWidget;

@@ -1,0 +1,27 @@
+#include "ui/stability/chart_page.h"
+
+#include <QSplitter>
+
+namespace asnmf {
+
+void layOutChartPage(QWidget* page, const QString& name, std::initializer_list<QWidget*> charts,
+                     QLayout* below, int belowHeight) {
+  auto* row = new QHBoxLayout;
+  for (QWidget* chart : charts) row->addWidget(chart, 1);
+  auto* splitter = new QSplitter(Qt::Vertical);
+  for (QLayout* part : {static_cast<QLayout*>(row), below}) {
+    auto* pane = new QWidget;
+    part->setContentsMargins({});
+    pane->setLayout(part);
+    splitter->addWidget(pane);
+  }
+  splitter->setObjectName(name + "Splitter");
+  splitter->setChildrenCollapsible(false);
+  splitter->setStretchFactor(0, 1);
+  splitter->setSizes({370, belowHeight});
+  auto* layout = new QVBoxLayout(page);
+  layout->setContentsMargins({});
+  layout->addWidget(splitter);
+}
+
+}  // namespace asnmf

@@ -1,0 +1,77 @@
+#include "ui/stability/churn_pane.h"
+
+#include <QVBoxLayout>
+
+#include "core/report/churn_figures.h"
+#include "core/report/churn_lines.h"
+#include "core/stability/churn.h"
+
+namespace asnmf {
+
+ChurnPane::ChurnPane(Workspace& workspace)
+    : workspace_(workspace),
+      scatter_(new FigureView),
+      measure_(described(new QPushButton("Measure churn"), "Measure churn",
+                         "Refits every model twice for each bar whose churn is missing or out of date.")),
+      job_(new MeasurementJob(
+          workspace, "churn",
+          [](const StabilityResults& from, StabilityResults& to) { to.churn = from.churn; }, this)),
+      refresher_(new Refresher(this, [this] { refresh(); })) {
+  scatter_->setAccessibleName("Chart of accuracy against churn");
+  auto* layout = new QVBoxLayout(this);
+  layout->setContentsMargins({});
+  layout->addWidget(scatter_, 1);
+  layout->addWidget(measure_);
+  hide();
+
+  connect(measure_, &QPushButton::clicked, this, [this] {
+    asked_ = true;
+    if (!workspace_.isTraining()) workspace_.train();
+  });
+  connect(job_, &MeasurementJob::completed, this, [this] { asked_ = true; });
+  connect(&workspace, &Workspace::datasetChanged, this, [this] {
+    // A study that was saved with a churn line does not ask by being opened.
+    showsChurn_ = isChurnLine(workspace_.view().line);
+    asked_ = false;
+  });
+  connect(&workspace, &Workspace::changed, this, &ChurnPane::followView);
+  // Queued, so that no job is submitted from within the queue's own bookkeeping.
+  connect(&workspace.jobs(), &JobQueue::runningChanged, this, &ChurnPane::measureIfAsked,
+          Qt::QueuedConnection);
+}
+
+void ChurnPane::followView() {
+  const bool showsChurn = isChurnLine(workspace_.view().line);
+  asked_ = asked_ || (showsChurn && !showsChurn_ && !job_->isRunning());
+  showsChurn_ = showsChurn;
+  setVisible(showsChurn);
+  measureIfAsked();
+}
+
+std::vector<CellKey> ChurnPane::lacking() const {
+  return cellsLackingChurn(workspace_.study(), workspace_.view().dataset, workspace_.results());
+}
+
+void ChurnPane::measureIfAsked() {
+  refresher_->request();
+  if (!asked_ || !showsChurn_ || !job_->canStart() || workspace_.isTraining()) return;
+  const std::vector<CellKey> keys = lacking();
+  if (keys.empty()) return;
+  asked_ = false;
+  // Training that was stopped or failed is not taken up from here.
+  if (workspace_.results().countMissing(workspace_.study(), workspace_.view().dataset) > 0) return;
+  job_->start([keys](const MeasurementInputs& job) {
+    measureChurn(job.study, job.dataset, keys, job.results, job.trainer, job.progress, job.onMeasured);
+  });
+}
+
+void ChurnPane::refresh() {
+  if (workspace_.isEmpty() || !showsChurn_) return;
+  const bool underWay = job_->isRunning() || (asked_ && workspace_.isTraining());
+  measure_->setVisible(!underWay && !lacking().empty());
+  measure_->setEnabled(job_->canStart());
+  scatter_->setPlaceholder(underWay ? "Measuring…" : "Churn is not measured yet.");
+  scatter_->setFigure(churnScatter(workspace_.document(), workspace_.view().dataset, workspace_.view().line));
+}
+
+}  // namespace asnmf

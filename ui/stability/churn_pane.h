@@ -1,0 +1,35 @@
+#pragma once
+
+#include <QPushButton>
+
+#include "ui/charts/figure_view.h"
+#include "ui/stability/measurement_job.h"
+#include "ui/widgets/controls.h"
+
+namespace asnmf {
+
+// Accuracy against churn, for the Compare tab while its line is a churn. Choosing such a line asks for the
+// measurement, which follows the training from then on, until it is stopped.
+class ChurnPane : public QWidget {
+  Q_OBJECT
+
+ public:
+  explicit ChurnPane(Workspace& workspace);
+
+ private:
+  void followView();
+  void measureIfAsked();
+  std::vector<CellKey> lacking() const;
+  void refresh();
+
+  Workspace& workspace_;
+  FigureView* scatter_;
+  QPushButton* measure_;
+  MeasurementJob* job_;
+  Refresher* refresher_;
+  bool showsChurn_ = false;
+  // Cleared while a measurement runs and set when it completes, so that Stop or a failure ends the request.
+  bool asked_ = false;
+};
+
+}  // namespace asnmf

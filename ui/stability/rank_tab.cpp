@@ -1,0 +1,101 @@
+#include "ui/stability/rank_tab.h"
+
+#include "core/report/rank_figures.h"
+#include "core/stability/rank_sweep.h"
+#include "ui/stability/chart_page.h"
+
+namespace asnmf {
+namespace {
+
+const QString kSweepHelp =
+    "Fits AS-NMF at ranks 2, 4, 8 and so on, from three random starts each, and scores it on a tenth of the "
+    "training part. It suggests the smallest "
+    "rank that is not measurably worse than the best. No test data are used.";
+
+}  // namespace
+
+RankTab::RankTab(Workspace& workspace)
+    : workspace_(workspace),
+      charts_{new FigureView, new FigureView, new FigureView},
+      sweep_(described(new QPushButton("S&weep ranks"), "Sweep ranks", kSweepHelp)),
+      largest_(described(new QComboBox, "Largest rank",
+                         "Where the sweep ends. Each doubling takes two to four times as long.")),
+      apply_(described(new QPushButton, "Use the suggested rank",
+                       "Moves the rank slider to the suggested rank, which retrains the models.")),
+      advice_(new FindingsView("Suggestion", "The rank that the sweep suggests, and why.")),
+      table_(new TableView),
+      job_(new MeasurementJob(
+          workspace, "rank sweep",
+          [](const StabilityResults& from, StabilityResults& to) { to.rankSweep = from.rankSweep; }, this)),
+      refresher_(new Refresher(this, [this] { refresh(); })) {
+  charts_[0]->setAccessibleName("Chart of the validation score by rank");
+  charts_[1]->setAccessibleName("Chart of the loss by rank");
+  charts_[2]->setAccessibleName("Chart of the agreement of restarts");
+  for (const int rank : {16, 32, 64, 128, 256, 512}) largest_->addItem(QString::number(rank), rank);
+  largest_->setCurrentIndex(largest_->findData(kDefaultLargestSweptRank));
+
+  auto* actions = new QHBoxLayout;
+  actions->addWidget(sweep_);
+  actions->addWidget(labelFor("u&p to", largest_));
+  actions->addWidget(largest_);
+  actions->addSpacing(24);
+  actions->addWidget(apply_);
+  actions->addStretch();
+  auto* words = new QVBoxLayout;
+  words->addLayout(actions);
+  words->addWidget(advice_, 1);
+  auto* below = new QHBoxLayout;
+  below->addLayout(words, 4);
+  below->addWidget(table_, 5);
+  layOutChartPage(this, "rank", {charts_[0], charts_[1], charts_[2]}, below, 245);
+  layout()->setContentsMargins(6, 6, 6, 6);
+
+  connect(sweep_, &QPushButton::clicked, this, &RankTab::sweep);
+  connect(apply_, &QPushButton::clicked, this, &RankTab::applySuggestion);
+  connect(&workspace, &Workspace::changed, refresher_, &Refresher::request);
+  connect(&workspace.jobs(), &JobQueue::runningChanged, refresher_, &Refresher::request);
+}
+
+void RankTab::sweep() {
+  if (!job_->canStart()) return;
+  job_->start([largest = largest_->currentData().toInt()](const MeasurementInputs& job) {
+    sweepRanks(job.study, job.dataset, largest, job.results.stability, job.trainer, job.progress,
+               job.onMeasured);
+  });
+}
+
+void RankTab::applySuggestion() {
+  const RankSweep* shown = shownSweep(workspace_.document(), workspace_.view().dataset);
+  if (shown == nullptr) return;
+  workspace_.editStudy([rank = suggestedRank(*shown).rank](Study& study) { study.showRank(rank); });
+}
+
+void RankTab::refresh() {
+  if (workspace_.isEmpty()) return;
+  const Document& document = workspace_.document();
+  const int dataset = document.view.dataset;
+  const RankSweep* shown = shownSweep(document, dataset);
+  const int suggested = shown != nullptr ? suggestedRank(*shown).rank : 0;
+  const bool inUse = suggested == document.study.chartRank;
+  sweep_->setEnabled(job_->canStart());
+  apply_->setVisible(shown != nullptr);
+  apply_->setEnabled(!inUse && !job_->isRunning() && workspace_.hasAllData());
+  apply_->setText(QString(inUse ? "Rank %1 is in use" : "Use r&ank %1").arg(suggested));
+
+  const QString state = job_->isRunning()       ? "Sweeping…"
+                        : !workspace_.dataset() ? "No sweep, and the data are not loaded."
+                        : workspace_.results().stability.rankSweep
+                            ? "The last sweep was for other settings or data."
+                            : "No sweep yet.";
+  const std::array<Figure, 3> figures = rankSweepFigures(document, dataset);
+  for (std::size_t chart = 0; chart < charts_.size(); ++chart) {
+    charts_[chart]->setPlaceholder(state);
+    charts_[chart]->setFigure(figures[chart]);
+  }
+  advice_->setParagraphs(shown != nullptr ? rankAdvice(document, dataset)
+                                          : QStringList{state, "Sweep ranks: " + kSweepHelp});
+  table_->setTable(rankSweepTable(document, dataset));
+  table_->setVisible(shown != nullptr);
+}
+
+}  // namespace asnmf

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <QPushButton>
+
+#include <array>
+
+#include "ui/charts/figure_view.h"
+#include "ui/export/table_view.h"
+#include "ui/stability/findings_view.h"
+#include "ui/stability/measurement_job.h"
+#include "ui/widgets/controls.h"
+
+namespace asnmf {
+
+// A sweep over AS-NMF's rank, and the rank that it suggests.
+class RankTab : public QWidget {
+ public:
+  explicit RankTab(Workspace& workspace);
+
+ private:
+  void sweep();
+  void applySuggestion();
+  void refresh();
+
+  Workspace& workspace_;
+  std::array<FigureView*, 3> charts_;
+  QPushButton* sweep_;
+  QComboBox* largest_;
+  QPushButton* apply_;
+  FindingsView* advice_;
+  TableView* table_;
+  MeasurementJob* job_;
+  Refresher* refresher_;
+};
+
+}  // namespace asnmf
