@@ -1,0 +1,139 @@
+#include <QTemporaryDir>
+
+#include "core/report/churn_figures.h"
+#include "core/report/compare_figures.h"
+#include "core/report/figure_data.h"
+#include "core/report/rank_figures.h"
+#include "core/report/stability_explorer.h"
+#include "core/report/stability_figures.h"
+#include "core/report/stability_report.h"
+#include "core/report/stability_verdict.h"
+#include "core/stability/churn.h"
+#include "core/stability/rank_sweep.h"
+#include "core/stability/reproduce.h"
+#include "core/study/study_file.h"
+#include "tests/support/studies.h"
+#include "tests/support/test_main.h"
+
+namespace asnmf {
+
+class StabilityFiguresTest : public QObject {
+  Q_OBJECT
+
+  Document document_;
+
+  static const Series& seriesNamed(const Figure& figure, const QString& name) {
+    const auto found = std::ranges::find(figure.series, name, &Series::name);
+    if (found == figure.series.end()) throw std::runtime_error("No series is called " + name.toStdString());
+    return *found;
+  }
+
+  static bool showsStability(const Document& document) {
+    return !stabilityBlocks(document, 0, LineKind::None).empty();
+  }
+
+ private Q_SLOTS:
+  void initTestCase() {
+    document_ = test::completed(test::smallDocument());
+    QVERIFY(!showsStability(document_));
+    const Study& study = document_.study;
+    const Dataset& dataset = *test::smallDataset();
+    DatasetResults& results = document_.results[0];
+    Trainer trainer(0);
+    measureItemHoldouts(study, dataset, holdoutsAlong(study, HoldoutAxis::Rate), results.stability, {});
+    measureChurn(study, dataset, cellsLackingChurn(study, 0, results), results, trainer, {});
+    sweepRanks(study, dataset, 8, results.stability, trainer, {});
+  }
+
+  void theChartsHoldTheMeasuredValues() {
+    const ItemHoldout& holdout = document_.results[0].stability.itemHoldouts.at({"as-nmf", 80, 4, 0});
+    const Figure loss = lossFigure(document_, 0, HoldoutAxis::Rate);
+    QVERIFY(loss.series.size() == 6 && loss.y.logarithmic && loss.stamp.isEmpty());
+    QCOMPARE(seriesNamed(loss, "Certificate").points.at(1).y, holdout.certificate(0.05).value());
+    QCOMPARE(seriesNamed(loss, "Ceiling M").points.at(1).y, 150.0);
+    QCOMPARE(seriesNamed(betaFigure(document_, 0, HoldoutAxis::Rate), "Measured β").points.at(1).y,
+             holdout.measuredBeta);
+    QCOMPARE(lossFigure(document_, 0, HoldoutAxis::Rank).stamp, "Partial: 1 of 5 ranks measured.");
+    QVERIFY(stabilityVerdict(document_, 0).join(' ').contains("a lower estimate of β, and no guarantee"));
+  }
+
+  void churnHasALineAModelThatDiffersByK() {
+    Document document = document_;
+    document.view.line = LineKind::Churn;
+    const Figure byK = kFigure(document, 0);
+    const std::vector<Point>& line = seriesNamed(byK, "WMF churn").points;
+    const auto& churn = document.results[0].stability.churn;
+    QCOMPARE(byK.series.size(), 10U);
+    QCOMPARE(line.at(1).y,
+             (churn.at({"wmf", 80, 4, 0}).byK.at(10).data + churn.at({"wmf", 80, 4, 1}).byK.at(10).data) / 2);
+    QVERIFY(line.at(0).y > 0 && line.at(0).y != line.at(1).y);
+    QCOMPARE(seriesNamed(churnScatter(document, 0, LineKind::Churn), "WMF").points.at(0).x, line.at(1).y);
+    QCOMPARE(seriesNamed(churnScatter(document, 0, LineKind::SeedChurn), "Popular").points.at(0).x, 0.0);
+  }
+
+  void theExplorerSaysWhenTheDataContradictAWhatIf() {
+    Document document = document_;
+    const auto findings = [&] {
+      return exploreBound(document, 0, BoundInput::NormU, LineKind::BoundFixed).findings.join(' ');
+    };
+    QVERIFY(findings().contains("is the term 2nβ") && !findings().contains("contradict"));
+    document.view.whatIf.normU = 0.02;
+    QVERIFY(findings().contains("The data contradict these what-if values"));
+    QCOMPARE(toCsv(lossFigure(document, 0, HoldoutAxis::Rate)),
+             toCsv(lossFigure(document_, 0, HoldoutAxis::Rate)));
+  }
+
+  void theExplorersTermsAddUpToItsBound() {
+    for (const BoundInput varied :
+         {BoundInput::NormX, BoundInput::Rank, BoundInput::NormU, BoundInput::Delta, BoundInput::Items}) {
+      const BoundExploration exploration = exploreBound(document_, 0, varied, LineKind::BoundUpdated);
+      const std::vector<Point>& curve = seriesNamed(exploration.curves, "Theorem 6 (U updated)").points;
+      double sum = 0;
+      for (const std::size_t term : {0, 2, 4, 6}) sum += exploration.terms.series.at(term).points.back().y;
+      QCOMPARE(sum, curve.back().y);
+      QCOMPARE(curve.front().y < curve.back().y, varied != BoundInput::Delta);
+    }
+  }
+
+  void nothingOutOfDateIsShown() {
+    const std::vector<std::function<void(Document&)>> edits{
+        [](Document& edited) { edited.study.task = Task::Ratings; },
+        [](Document& edited) { edited.study.seed = 5; }, [](Document& edited) { edited.study.tune = true; },
+        [](Document& edited) { ++edited.results[0].facts.contentHash; }};
+    QVERIFY(showsStability(document_));
+    for (const auto& edit : edits) {
+      Document edited = document_;
+      edit(edited);
+      edited.alignResults();
+      QVERIFY(!showsStability(edited));
+    }
+    Document edited = document_;
+    edited.study.settings["as-nmf"]["iterations"] = 3.0;
+    edited.alignResults();
+    QVERIFY(stabilityVerdict(edited, 0).isEmpty() && shownSweep(edited, 0) == nullptr);
+    QCOMPARE(churnTable(edited, 0).rows.size(), 4U);
+    QVERIFY(churnScatter(edited, 0, LineKind::Churn).stamp.contains("Partial churn: 8 of 10"));
+  }
+
+  void aStudyKeepsAndReproducesItsMeasurements() {
+    const QTemporaryDir folder;
+    saveStudy(document_, folder.filePath("saved.asnmf"));
+    Document opened = openStudy(folder.filePath("saved.asnmf"));
+    StabilityResults& stability = opened.results[0].stability;
+    QVERIFY(stability == document_.results[0].stability);
+
+    stability.itemHoldouts.begin()->second.measuredBeta += 2;
+    Trainer trainer(0);
+    const Reproduction again =
+        reproduceStability(opened.study, 0, *test::smallDataset(), opened.results[0], trainer, {});
+    QCOMPARE(again.repeated, 2 + 20 + 1);
+    QCOMPARE(again.largestDifference, 2.0);
+    QVERIFY(stability == document_.results[0].stability);
+  }
+};
+
+ASNMF_REGISTER_TEST(StabilityFiguresTest)
+
+}  // namespace asnmf
+
+#include "figures_test.moc"
