@@ -22,7 +22,7 @@ class Program {
     commandLine_.require_subcommand(0, 1);
     commandLine_.get_formatter()->column_width(32);
     for (const auto add : {addInspectCommand, addGetCommand, addRunCommand, addStabilityCommand,
-                           addBoundCommand, addSplitsCommand})
+                           addBoundCommand, addRecommendCommand, addSplitsCommand})
       add(commandLine_);
     for (CLI::App* command : commandLine_.get_subcommands({})) {
       command->preparse_callback([this](std::size_t) {

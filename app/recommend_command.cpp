@@ -1,0 +1,260 @@
+#include <QDir>
+#include <QFile>
+#include <QFileInfo>
+
+#include <algorithm>
+#include <cstdio>
+
+#include "app/commands.h"
+#include "app/console.h"
+#include "app/study_options.h"
+#include "core/base/files.h"
+#include "core/explore/list_files.h"
+#include "core/explore/list_tables.h"
+#include "core/report/table_formats.h"
+
+namespace asnmf {
+namespace {
+
+// An option that describes a new user or item.
+struct NewcomerOption {
+  const char* name;
+  const char* valueName;
+  const char* help;
+  IdKind newcomer;
+  bool rated;
+};
+
+constexpr NewcomerOption kNewcomerOptions[]{
+    {"--liked", "ITEM,…", "Recommend to a new user who liked these items", IdKind::User, false},
+    {"--rated", "ITEM=VALUE,…", "The same from ratings; implies --task ratings", IdKind::User, true},
+    {"--item-liked-by", "USER,…",
+     "List the likeliest users for a new item that these users liked, with its loss L(x)", IdKind::Item,
+     false},
+    {"--item-rated-by", "USER=VALUE,…", "The same from ratings; implies --task ratings", IdKind::Item, true}};
+
+QByteArray alignedText(const Table& table) {
+  QStringList lines(std::ssize(table.rows) + 1);
+  for (qsizetype column = 0; column < table.columns.size(); ++column) {
+    QStringList cells{table.columns[column]};
+    for (const auto& row : table.rows) cells.append(row[column].text.simplified());
+    const qsizetype width = std::ranges::max(cells, {}, &QString::size).size();
+    const bool numeric = isNumericColumn(table, column);
+    for (qsizetype line = 0; line < lines.size(); ++line) {
+      lines[line] += numeric ? cells[line].rightJustified(width) : cells[line].leftJustified(width);
+      lines[line] += "  ";
+    }
+  }
+  QByteArray text;
+  for (QString& line : lines) {
+    while (line.endsWith(' ')) line.chop(1);
+    text += line.toUtf8() + '\n';
+  }
+  return text;
+}
+
+void writeToStandardOutput(const std::function<void(QIODevice&)>& write) {
+  QFile out;
+  if (out.open(stdout, QIODevice::WriteOnly)) {
+    write(out);
+    if (out.flush()) return;
+  }
+  throw Error("Cannot write to standard output.");
+}
+
+class RecommendCommand {
+ public:
+  explicit RecommendCommand(CLI::App& command) : command_(command), studyOptions_(command) {
+    std::vector<CLI::Option*> questions{
+        command.add_option("--user", user_, "Recommend to this user")->type_name("ID")};
+    for (const NewcomerOption& option : kNewcomerOptions) {
+      questions.push_back(command.add_option(option.name)
+                              ->description(option.help)
+                              ->type_name(option.valueName)
+                              ->expected(1)
+                              ->take_all());
+    }
+    questions.push_back(command.add_flag("--all")->description("Write every user's list, as CSV"));
+    for (CLI::Option* question : questions) question->group("Whose list");
+    questions_ = questions;
+
+    const auto positive = CLI::Range(1, std::numeric_limits<int>::max()).description("");
+    command.add_option("--model", model_, "as-nmf (default), wmf, bpr, sisa or popular")
+        ->type_name("NAME")
+        ->group("Output");
+    command.add_option("--top", list_.length, "The length of a list (default 10)")
+        ->check(positive)
+        ->type_name("K")
+        ->group("Output");
+    command
+        .add_option("--min-count", list_.minimumCount,
+                    "List only items with this many users (default 1; for ratings, enough to leave out the "
+                    "rarest items, which hold 1% of them)")
+        ->check(positive)
+        ->type_name("N")
+        ->group("Output");
+    command.add_flag("--json", json_, "Write JSON")->group("Output");
+    command.add_option("--out", out_, "Write to this file, as CSV unless --json is given")
+        ->type_name("FILE")
+        ->group("Output");
+    command.add_option("--factors", factors_, "Write the factors to U.csv and V.csv in this folder")
+        ->type_name("DIR")
+        ->group("Output");
+    command.footer(
+        "The options that take a list may be repeated. An id that holds a comma goes in an option of its "
+        "own.");
+  }
+
+  void run() {
+    requireOneQuestion();
+    const QString model = modelNamed(QString::fromStdString(model_)).identity().name;
+    const Progress progress = consoleProgress();
+    const StudyOptions::Loaded loaded = studyOptions_.load(progress);
+    const Study study = chosenStudy(loaded);
+    const DatasetPtr dataset = loaded.datasets[loaded.document.view.dataset];
+    if (!dataset)
+      throw Error(
+          QString("The study's data, %1, is gone.").arg(study.data[loaded.document.view.dataset].path));
+    requireRecommender(*dataset, study.task, model);
+    readIds(*dataset, study.task);
+    prepareFiles(study);
+
+    // The output is opened first, so that a path that cannot be written costs no training.
+    const auto trainAndWrite = [&](QIODevice& out) {
+      Trainer trainer(0);
+      const Recommender recommender =
+          trainRecommender(trainer, dataset, study, model, TrainedOn::AllData, progress);
+      printNote(recommender.provenance());
+      if (isGiven("--factors")) saveFactors(recommender, progress);
+      for (const QString& note : answer(out, recommender, progress)) {
+        if (!note.isEmpty()) printNote(note);
+      }
+    };
+    if (!isGiven("--out")) return writeToStandardOutput(trainAndWrite);
+    writeFileAtomically(QString::fromStdString(out_), trainAndWrite);
+    printNote("Wrote " + QString::fromStdString(out_));
+  }
+
+ private:
+  bool isGiven(const char* name) const { return command_.count(name) > 0; }
+
+  const NewcomerOption* newcomerOption() const {
+    const auto* found = std::ranges::find_if(
+        kNewcomerOptions, [this](const NewcomerOption& option) { return isGiven(option.name); });
+    return found == std::end(kNewcomerOptions) ? nullptr : found;
+  }
+
+  QString factorsPath(IdKind kind) const {
+    return QDir(QString::fromStdString(factors_)).filePath(kind == IdKind::User ? "U.csv" : "V.csv");
+  }
+
+  void requireOneQuestion() const {
+    QStringList all;
+    QStringList given;
+    for (const CLI::Option* question : questions_) {
+      all.append(QString::fromStdString(question->get_name()));
+      if (question->count() > 0) given.append(all.last());
+    }
+    if (given.size() > 1)
+      throw Error(QString("%1 and %2 ask for different lists. Give one of them.").arg(given[0], given[1]));
+    if (given.isEmpty() && (!isGiven("--factors") || isGiven("--out") || json_)) {
+      throw Error(QString("Say whose list is wanted, with one of %1.").arg(all.join(", ")));
+    }
+  }
+
+  Study chosenStudy(const StudyOptions::Loaded& loaded) const {
+    Study study = loaded.document.study;
+    if (!loaded.fromStudyFile && study.data.size() > 1)
+      throw Error("recommend takes one dataset. Separate the ids in a list with commas, not spaces.");
+    if (isGiven("--rank") && study.ranks.size() > 1) throw Error("recommend takes one rank.");
+    if (const NewcomerOption* option = newcomerOption(); option != nullptr && option->rated) {
+      if (isGiven("--task") && study.task != Task::Ratings)
+        throw Error(QString("%1 implies --task ratings, and another task was named.").arg(option->name));
+      study.task = Task::Ratings;
+    }
+    return study;
+  }
+
+  void readIds(const Dataset& dataset, Task task) {
+    if (isGiven("--user")) knownUser_ = requireId(dataset, IdKind::User, QString::fromStdString(user_));
+    const NewcomerOption* option = newcomerOption();
+    if (option == nullptr) return;
+    QStringList arguments;
+    for (const std::string& argument : command_.get_option(option->name)->results())
+      arguments.append(QString::fromStdString(argument));
+    known_ = (option->rated ? parseRated : parseLiked)(dataset, opposite(option->newcomer), arguments);
+    if (task == Task::Ratings && !option->rated)
+      printNote(QString("A like counts as the top rating, %1.").arg(known_.begin()->second));
+  }
+
+  void prepareFiles(const Study& study) const {
+    QStringList outputs;
+    if (isGiven("--out")) outputs.append(QString::fromStdString(out_));
+    if (isGiven("--factors")) outputs += {factorsPath(IdKind::User), factorsPath(IdKind::Item)};
+    QStringList inputs{QString::fromStdString(command_.get_option("DATA")->results().front())};
+    for (const DataSource& source : study.data)
+      inputs += {source.path, source.testPath, source.import.titlesPath};
+    for (const QString& output : outputs) {
+      const auto isOutput = [&](const QString& input) {
+        return QFileInfo::exists(input) && QFileInfo(input) == QFileInfo(output);
+      };
+      if (std::ranges::any_of(inputs, isOutput))
+        throw Error(QString("%1 is an input, and would be overwritten. Name another file.").arg(output));
+    }
+    if (isGiven("--factors")) createFolder(QString::fromStdString(factors_));
+  }
+
+  void saveFactors(const Recommender& recommender, const Progress& progress) const {
+    // Nested, so that a stop cannot leave one model's U beside another's V.
+    writeFileAtomically(factorsPath(IdKind::User), [&](QIODevice& users) {
+      writeFactors(users, recommender, IdKind::User, progress);
+      writeFileAtomically(factorsPath(IdKind::Item), [&](QIODevice& items) {
+        writeFactors(items, recommender, IdKind::Item, progress);
+      });
+    });
+    printNote(QString("Wrote %1 and %2. %3")
+                  .arg(factorsPath(IdKind::User), factorsPath(IdKind::Item), factorFilesNote(recommender)));
+  }
+
+  // Returns notes for standard error.
+  QStringList answer(QIODevice& out, const Recommender& recommender, const Progress& progress) const {
+    const ListFormat format = json_ ? ListFormat::Json : ListFormat::Csv;
+    if (isGiven("--all")) return writeAllLists(out, recommender, list_, format, progress);
+    if (!knownUser_ && known_.empty()) return {};
+    const TopList list =
+        knownUser_ ? listForUser(recommender, *knownUser_, list_, progress)
+                   : listForNewcomer(recommender, newcomerOption()->newcomer, known_, list_, progress);
+    if (json_ || isGiven("--out")) {
+      writeList(out, *recommender.dataset, list, format);
+      return list.notes + QStringList{lossSentence(list)};
+    }
+    const ExplainedList explained = explainList(recommender, list, {});
+    out.write(alignedText(explained.table));
+    if (!explained.legend.isEmpty())
+      out.write("\nThe factors' top items\n" + explained.legend.join('\n').toUtf8() + '\n');
+    if (list.loss) out.write(lossSentence(list).toUtf8() + '\n');
+    return list.notes;
+  }
+
+  CLI::App& command_;
+  StudyOptions studyOptions_;
+  std::vector<CLI::Option*> questions_;
+  std::string user_;
+  std::string model_ = kBoundedModel;
+  ListOptions list_;
+  bool json_ = false;
+  std::string out_;
+  std::string factors_;
+  std::optional<Index> knownUser_;
+  KnownValues known_;
+};
+
+}  // namespace
+
+void addRecommendCommand(CLI::App& program) {
+  CLI::App* command = program.add_subcommand(
+      "recommend", "Train on all the data, and recommend to a user, a new user or everybody");
+  command->callback([recommend = std::make_shared<RecommendCommand>(*command)] { recommend->run(); });
+}
+
+}  // namespace asnmf

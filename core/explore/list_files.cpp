@@ -1,0 +1,169 @@
+#include "core/explore/list_files.h"
+
+#include <QJsonArray>
+#include <QJsonDocument>
+#include <QJsonObject>
+
+#include <array>
+#include <charconv>
+#include <numeric>
+
+#include "core/base/json.h"
+#include "core/explore/factors.h"
+#include "core/report/csv.h"
+
+namespace asnmf {
+namespace {
+
+// The double that prints with no more digits than it takes to read `value` back.
+double shortestDouble(float value) {
+  std::array<char, 32> text{};
+  double result = value;
+  std::from_chars(text.data(), std::to_chars(text.data(), text.data() + text.size(), value).ptr, result);
+  return result;
+}
+
+void writeBytes(QIODevice& out, const QByteArray& bytes) {
+  if (out.write(bytes) != bytes.size())
+    throw Error(QString("Cannot write the output: %1.").arg(out.errorString()));
+}
+
+// A CSV file that is written in blocks, so that it is never in memory as a whole.
+class CsvBlocks {
+ public:
+  CsvBlocks(QIODevice& out, const QStringList& header)
+      : out_(out), header_(header), rows_(header), headerBytes_(rows_.bytes().size()) {
+    writeBytes(out_, rows_.bytes());
+  }
+
+  CsvWriter& rows() { return rows_; }
+  void flush() {
+    writeBytes(out_, rows_.bytes().sliced(headerBytes_));
+    rows_ = CsvWriter(header_);
+  }
+
+ private:
+  QIODevice& out_;
+  QStringList header_;
+  CsvWriter rows_;
+  qsizetype headerBytes_;
+};
+
+QStringList idColumns(const Dataset& dataset, IdKind kind) {
+  return hasTitles(dataset, kind) ? QStringList{nounOf(kind), "title"} : QStringList{nounOf(kind)};
+}
+
+void addIdCells(CsvWriter& csv, const Dataset& dataset, IdKind kind, Index index) {
+  csv.text(idsOf(dataset, kind).text(index));
+  if (hasTitles(dataset, kind)) csv.text(dataset.titles[index]);
+}
+
+QStringList entryColumns(const Dataset& dataset, IdKind kind) {
+  return QStringList{"position"} + idColumns(dataset, kind) + QStringList{"score"};
+}
+
+void addEntryCells(CsvWriter& csv, const Dataset& dataset, IdKind kind, std::span<const Suggestion> list,
+                   int place) {
+  addIdCells(csv.integer(place + 1), dataset, kind, list[place].index);
+  csv.number(shortestDouble(list[place].score)).endRow();
+}
+
+QJsonObject entryObject(const Dataset& dataset, IdKind kind, std::span<const Suggestion> list, int place) {
+  const auto [index, score] = list[place];
+  QJsonObject entry{{"position", place + 1},
+                    {nounOf(kind), idsOf(dataset, kind).text(index)},
+                    {"score", shortestDouble(score)}};
+  if (hasTitles(dataset, kind) && !dataset.titles[index].isEmpty()) entry["title"] = dataset.titles[index];
+  return entry;
+}
+
+}  // namespace
+
+void writeList(QIODevice& out, const Dataset& dataset, const TopList& list, ListFormat format) {
+  const int length = static_cast<int>(list.entries.size());
+  if (format == ListFormat::Csv) {
+    CsvWriter csv(entryColumns(dataset, list.kind));
+    for (int place = 0; place < length; ++place) addEntryCells(csv, dataset, list.kind, list.entries, place);
+    return writeBytes(out, csv.bytes());
+  }
+  QJsonArray entries;
+  for (int place = 0; place < length; ++place)
+    entries.append(entryObject(dataset, list.kind, list.entries, place));
+  if (list.kind == IdKind::Item) return writeBytes(out, QJsonDocument(entries).toJson());
+  const QJsonObject item{{"loss", json::orNull(list.loss)},
+                         {"max_loss", list.loss ? QJsonValue(list.largestLoss) : QJsonValue()},
+                         {"users", entries}};
+  writeBytes(out, QJsonDocument(item).toJson());
+}
+
+QStringList writeAllLists(QIODevice& out, const Recommender& recommender, const ListOptions& options,
+                          ListFormat format, const Progress& progress) {
+  const Dataset& dataset = *recommender.dataset;
+  std::optional<CsvBlocks> csv;
+  if (format == ListFormat::Csv) csv.emplace(out, QStringList{"user"} + entryColumns(dataset, IdKind::Item));
+  if (!csv) writeBytes(out, "[");
+  const char* separator = "\n";
+  const auto writeBlock = [&](Index user, std::span<const std::vector<Suggestion>> lists) {
+    for (const std::vector<Suggestion>& list : lists) {
+      progress.check();
+      const QString id = dataset.users.text(user++);
+      for (int place = 0; place < std::ssize(list); ++place) {
+        if (csv) {
+          addEntryCells(csv->rows().text(id), dataset, IdKind::Item, list, place);
+          continue;
+        }
+        QJsonObject entry = entryObject(dataset, IdKind::Item, list, place);
+        entry["user"] = id;
+        writeBytes(out, separator + QJsonDocument(entry).toJson(QJsonDocument::Compact));
+        separator = ",\n";
+      }
+    }
+    if (csv) csv->flush();
+  };
+  QStringList notes = forEachUserList(recommender, options, writeBlock, progress);
+  if (!csv) writeBytes(out, "\n]\n");
+  return notes;
+}
+
+void writeFactors(QIODevice& out, const Recommender& recommender, IdKind kind, const Progress& progress) {
+  constexpr Index kRowsABlock = 64;
+  const Dataset& dataset = *recommender.dataset;
+  const Matrix& factors = factorsOf(recommender.fit(), kind);
+  std::vector<int> columns(factors.columns());
+  std::iota(columns.begin(), columns.end(), 0);
+  QStringList header = idColumns(dataset, kind);
+  for (const int column : columns) header.append(QString("factor_%1").arg(column + 1));
+  if (recommender.isReadable()) {
+    const FactorReader reader(recommender);
+    for (int& column : columns) column = reader.column(column);
+  }
+  const float offset = recommender.data->offset();
+  if (offset != 0) header.append("offset");
+
+  CsvBlocks csv(out, header);
+  for (Index row = 0; row < factors.rows(); ++row) {
+    addIdCells(csv.rows(), dataset, kind, row);
+    for (const int column : columns) csv.rows().number(shortestDouble(factors(row, column)));
+    if (offset != 0) csv.rows().number(kind == IdKind::User ? 1 : shortestDouble(offset));
+    csv.rows().endRow();
+    if (row % kRowsABlock != 0) continue;
+    progress.report("Writing factors", row, factors.rows());
+    csv.flush();
+  }
+  csv.flush();
+}
+
+QString factorFilesNote(const Recommender& recommender) {
+  const TrainingData& data = *recommender.data;
+  if (!recommender.predictsRatings()) return "A user's row of U times an item's row of V is the score.";
+  QString note = QString(
+                     "A user's row of U times an item's row of V is the predicted rating, before clipping to "
+                     "the scale from %1 to %2.")
+                     .arg(data.lowest)
+                     .arg(data.highest);
+  if (data.offset() != 0)
+    note += QString(" The last column, offset, is part of that product and adds %1.").arg(data.offset());
+  return note;
+}
+
+}  // namespace asnmf

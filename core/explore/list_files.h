@@ -1,0 +1,26 @@
+#pragma once
+
+#include <QIODevice>
+
+#include "core/explore/top_lists.h"
+
+namespace asnmf {
+
+enum class ListFormat { Csv, Json };
+
+// Entries with the fields position, item or user, title where the data have titles, and score. JSON is a list
+// of objects; for a new item, an object that holds that list as "users", with "loss" and "max_loss".
+void writeList(QIODevice& out, const Dataset& dataset, const TopList& list, ListFormat format);
+
+// Every user's list: the same entries, each starting with its user. Returns notes.
+QStringList writeAllLists(QIODevice& out, const Recommender& recommender, const ListOptions& options,
+                          ListFormat format, const Progress& progress = {});
+
+// U or V as CSV: the id, any title, and factor_1 onwards, which for AS-NMF are FactorReader's. A user's row
+// times an item's is the score. Where ratings were shifted, a last column "offset" holds 1 in U and the shift
+// in V, so that the product is in the file's units.
+void writeFactors(QIODevice& out, const Recommender& recommender, IdKind kind, const Progress& progress = {});
+// Says what the product of those rows is.
+QString factorFilesNote(const Recommender& recommender);
+
+}  // namespace asnmf

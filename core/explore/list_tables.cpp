@@ -1,0 +1,203 @@
+#include "core/explore/list_tables.h"
+
+#include <algorithm>
+#include <numeric>
+#include <utility>
+
+#include "core/base/text.h"
+#include "core/explore/factors.h"
+
+namespace asnmf {
+namespace {
+
+const QString kHitMark = "✓";
+
+TableCell positionCell(std::size_t row) {
+  return {QString::number(row + 1), row + 1};
+}
+
+QString scoreText(const Recommender& recommender, float score) {
+  return QString::number(score, 'f', recommender.predictsRatings() ? 2 : recommender.key.rank > 0 ? 3 : 0);
+}
+
+bool isTestPair(const Recommender& recommender, Index user, Index item) {
+  return recommender.split && recommender.split->test.row(user).contains(item);
+}
+
+// Adds "62% F3, 30% F7, 8% other" to each row, with the reasons and the legend.
+void addFactorColumn(ExplainedList& explained, const FactorReader& factors, const TopList& list) {
+  constexpr qsizetype kNamed = 3;
+  std::map<int, QString> titles;
+  explained.table.columns.append("Made of");
+  for (std::size_t row = 0; row < list.entries.size(); ++row) {
+    const Index item = list.entries[row].index;
+    QStringList named;
+    QStringList described;
+    double rest = 0;
+    for (const auto& [factor, share] : factors.partsOfScore(list.row, item)) {
+      if (named.size() == kNamed) {
+        rest += share;
+        continue;
+      }
+      if (!titles.contains(factor)) titles[factor] = topTitles(factors, factor, 2);
+      named.append(formatShare(share) + ' ' + factorName(factor));
+      described.append(QString("%1 [%2]").arg(named.last(), titles[factor]));
+    }
+    if (rest > 0) named.append(formatShare(rest) + " other");
+    explained.table.rows[row].push_back({named.join(", ")});
+    explained.reasons.append(
+        QString("%1: %2.").arg(factors.recommender().dataset->itemLabel(item),
+                               described.isEmpty() ? "no factor in common" : described.join(", ")));
+  }
+  for (const auto& [factor, top] : titles)
+    explained.legend.append(QString("%1: %2").arg(factorName(factor), top));
+}
+
+void addModelColumn(Table& table, const Recommender& recommender, Index user, const TopList& list) {
+  int hits = 0;
+  for (std::size_t row = 0; row < list.entries.size(); ++row) {
+    const auto [item, score] = list.entries[row];
+    if (row == table.rows.size()) table.rows.push_back({positionCell(row)});
+    TableCell cell{recommender.dataset->itemLabel(item)};
+    if (recommender.predictsRatings()) cell.text.prepend(scoreText(recommender, score) + " · ");
+    cell.bold = isTestPair(recommender, user, item);
+    if (cell.bold) cell.text.prepend(kHitMark + ' ');
+    hits += cell.bold ? 1 : 0;
+    table.rows[row].push_back(cell);
+  }
+  const QString label = modelLabel(recommender.key.model);
+  table.columns.append(recommender.split ? QString("%1: %2").arg(label, formatCount(hits, "hit")) : label);
+}
+
+}  // namespace
+
+ExplainedList explainList(const Recommender& recommender, const TopList& list, const QString& title) {
+  const Dataset& dataset = *recommender.dataset;
+  const bool titled = hasTitles(dataset, list.kind);
+  Table table{"recommendations", title, {}, {"#", list.kind == IdKind::User ? "User" : "Item"}};
+  if (titled) table.columns.append("Title");
+  table.columns.append(recommender.predictsRatings() ? "Predicted" : "Score");
+  for (const auto& [index, score] : list.entries) {
+    std::vector<TableCell> row{positionCell(table.rows.size()), {idsOf(dataset, list.kind).text(index)}};
+    if (titled) row.push_back({dataset.titles[index]});
+    row.push_back({scoreText(recommender, score), score});
+    table.rows.push_back(std::move(row));
+  }
+  table.note = list.notes.join(' ');
+  ExplainedList explained{std::move(table)};
+  if (recommender.isReadable() && list.kind == IdKind::Item)
+    addFactorColumn(explained, FactorReader(recommender), list);
+  return explained;
+}
+
+QString lossSentence(const TopList& list) {
+  if (!list.loss) return {};
+  // An exact fit leaves only rounding error.
+  const double loss = *list.loss > 1e-6 * list.largestLoss ? *list.loss : 0;
+  return QString("L(x) = %1, of at most ‖x‖² = %2.%3")
+      .arg(formatNumber(loss, 4), formatNumber(list.largestLoss, 4),
+           loss > 0 ? "" : " So few values can be fitted exactly, which says nothing of the predictions.");
+}
+
+Table historyTable(const Recommender& recommender, Index user) {
+  const Dataset& dataset = *recommender.dataset;
+  const SparseRow pairs = dataset.pairs.row(user);
+  const auto standing = [&](Index j) {
+    const std::int64_t time =
+        dataset.times.empty() ? kNoTime : dataset.times[dataset.pairs.offsets[user] + j];
+    return std::tuple(isTestPair(recommender, user, pairs.indices[j]), time, pairs.values[j]);
+  };
+  std::vector<Index> order(pairs.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(order, std::greater(), standing);
+
+  Table table{"history-" + dataset.users.text(user),
+              "History: " + formatCount(pairs.size(), "item"),
+              {},
+              {"Item", "Used for"}};
+  if (dataset.hasValues) table.columns.insert(1, "Value");
+  for (const Index j : order) {
+    const Index item = pairs.indices[j];
+    const bool trained = recommender.data->byUser.row(user).contains(item);
+    auto& row = table.rows.emplace_back();
+    row.push_back({dataset.itemLabel(item)});
+    const QString value = QString::number(pairs.values[j]);
+    if (dataset.hasValues) row.push_back({value, value.toDouble()});
+    const bool counts =
+        recommender.predictsRatings() || dataset.isInteraction[dataset.pairs.offsets[user] + j] != 0;
+    row.push_back({isTestPair(recommender, user, item) ? "test"
+                   : trained                           ? "training"
+                   : counts                            ? "forgotten"
+                                                       : "nothing"});
+    if (!counts) table.note = "A dislike, a return or a value below the minimum is used for nothing.";
+  }
+  return table;
+}
+
+UserTables userTables(std::span<const Recommender> recommenders, Index user, const ListOptions& options,
+                      const Progress& progress) {
+  const Recommender& first = recommenders.front();
+  const QString id = first.dataset->users.text(user);
+  UserTables tables{historyTable(first, user),
+                    {"recommendations-" + id,
+                     QString("Top %1 for user %2").arg(formatCount(options.length), id),
+                     {},
+                     {"#"}},
+                    {}};
+  QStringList notes{QString("Trained on %1.").arg(first.trainingPhrase())};
+  if (first.split)
+    notes.append(QString("%1 marks a hit among the user's %2.")
+                     .arg(kHitMark, formatCount(first.split->test.row(user).size(), "test item")));
+  if (first.predictsRatings()) notes.append("The numbers are predicted ratings.");
+  for (const Recommender& recommender : recommenders) {
+    TopList list = listForUser(recommender, user, options, progress);
+    addModelColumn(tables.sideBySide, recommender, user, list);
+    notes += std::exchange(list.notes, {});
+    if (&recommender == &first)
+      tables.detail = explainList(
+          first, list,
+          QString("%1's scores, trained on %2").arg(modelLabel(first.key.model), first.trainingPhrase()));
+  }
+  notes.removeDuplicates();
+  tables.sideBySide.note = notes.join(' ');
+  return tables;
+}
+
+NewcomerTables newcomerTables(const Recommender& recommender, IdKind newcomer, const KnownValues& known,
+                              const ListOptions& options, const Progress& progress) {
+  const TopList list = listForNewcomer(recommender, newcomer, known, options, progress);
+  const QString title = QString("%1 for the new %2, by %3 trained on %4")
+                            .arg(formatCount(std::ssize(list.entries), nounOf(list.kind)), nounOf(newcomer),
+                                 modelLabel(recommender.key.model), recommender.trainingPhrase());
+  NewcomerTables tables{explainList(recommender, list, title), {}};
+  tables.list.table.note = (lossSentence(list) + ' ' + tables.list.table.note).trimmed();
+  if (recommender.isReadable()) tables.profile = profileTable(FactorReader(recommender), newcomer, list.row);
+  return tables;
+}
+
+Table firstListsTable(const Recommender& recommender, const ListOptions& options, const Progress& progress) {
+  constexpr int kRows = 50;
+  constexpr Index kUsers = 10;
+  const Dataset& dataset = *recommender.dataset;
+  const bool titled = hasTitles(dataset, IdKind::Item);
+  Table table{"first-lists", "The first users' lists", {}, {"User", "Position", "Item"}};
+  if (titled) table.columns.append("Title");
+  table.columns.append("Score");
+  table.note = recommender.provenance() + " Items that a user already has in the file are left out.";
+  for (Index user = 0; user < std::min(kUsers, dataset.users.size()) && std::ssize(table.rows) < kRows;
+       ++user) {
+    const TopList list =
+        listForUser(recommender, user, {std::min(options.length, kRows), options.minimumCount}, progress);
+    if (user > 0) table.rulesAbove.push_back(static_cast<int>(table.rows.size()));
+    for (std::size_t place = 0; const auto& [item, score] : list.entries) {
+      std::vector<TableCell> row{
+          {dataset.users.text(user)}, positionCell(place++), {dataset.items.text(item)}};
+      if (titled) row.push_back({dataset.titles[item]});
+      row.push_back({scoreText(recommender, score), score});
+      table.rows.push_back(std::move(row));
+    }
+  }
+  return table;
+}
+
+}  // namespace asnmf

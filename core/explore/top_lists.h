@@ -1,0 +1,58 @@
+#pragma once
+
+#include "core/explore/known_values.h"
+#include "core/explore/recommender.h"
+
+namespace asnmf {
+
+struct ListOptions {
+  int length = 10;
+  // An item is listed only with this many training pairs. 0 stands for defaultMinimumCount.
+  int minimumCount = 0;
+};
+
+// 1 for ranking. A predicted rating takes no account of how few ratings it rests on, so that an item with one
+// top rating would head every list: the default leaves out the rarest items, which together hold at most 1%
+// of the ratings.
+int defaultMinimumCount(const TrainingData& data);
+
+struct Suggestion {
+  Index index;  // An item, or for a new item a user.
+  float score;  // For the ratings task, the predicted rating in the file's units, clipped to the scale.
+};
+
+// Best first, by the score before clipping. Of equal scores the one with more training data comes first, so a
+// user of whom the model knows nothing gets the most popular items.
+struct TopList {
+  IdKind kind = IdKind::Item;  // Of the entries.
+  std::vector<Suggestion> entries = {};
+  Matrix row = {};         // The factors of the user or item whose list it is.
+  QStringList notes = {};  // Sentences on whatever makes the list less than it seems.
+  // Of a new item under AS-NMF: L(x), and ‖x‖², which it cannot pass.
+  std::optional<double> loss = {};
+  double largestLoss = 0;
+};
+
+// Never lists an item without training data, nor one that the user has: in the training part, or with all the
+// data in any pair of the file, such as a dislike or a return.
+TopList listForUser(const Recommender& recommender, Index user, const ListOptions& options,
+                    const Progress& progress = {});
+// The same lists for everybody, in the order of the ids and a block of users at a time. Returns notes.
+QStringList forEachUserList(
+    const Recommender& recommender, const ListOptions& options,
+    const std::function<void(Index firstUser, std::span<const std::vector<Suggestion>>)>& take,
+    const Progress& progress = {});
+
+// By folding in, without retraining: items for a new user (IdKind::User), or users for a new item.
+TopList listForNewcomer(const Recommender& recommender, IdKind newcomer, const KnownValues& known,
+                        const ListOptions& options, const Progress& progress = {});
+
+// Users × items or items × users, as the model saw them.
+inline const SparseMatrix& trainingRows(const TrainingData& data, IdKind kind) {
+  return kind == IdKind::User ? data.byUser : data.byItem;
+}
+inline const Matrix& factorsOf(const Fit& fit, IdKind kind) {
+  return kind == IdKind::User ? fit.users : fit.items;
+}
+
+}  // namespace asnmf

@@ -1,0 +1,212 @@
+#include <QBuffer>
+
+#include <numeric>
+#include <set>
+
+#include "core/data/synthetic.h"
+#include "core/evaluation/evaluate.h"
+#include "core/explore/convergence.h"
+#include "core/explore/factors.h"
+#include "core/explore/forgetting.h"
+#include "core/explore/list_files.h"
+#include "core/explore/list_tables.h"
+#include "tests/explore/fold_in_overlap.h"
+#include "tests/support/studies.h"
+#include "tests/support/test_main.h"
+
+namespace asnmf {
+
+class ListsTest : public QObject {
+  Q_OBJECT
+
+  Trainer trainer_{100'000'000};
+
+  static Study studyOf(Task task, int rank = 4) {
+    Study study;
+    study.task = task;
+    study.showRank(rank);
+    return study;
+  }
+
+  Recommender train(const QString& model, Task task = Task::Ranking, TrainedOn part = TrainedOn::AllData,
+                    const DatasetPtr& dataset = test::smallDataset()) {
+    return trainRecommender(trainer_, dataset, studyOf(task), model, part);
+  }
+
+  static double product(const Matrix& users, Index user, const Matrix& items, Index item) {
+    return std::inner_product(users.row(user), users.row(user) + users.columns(), items.row(item), 0.0);
+  }
+
+  // The cells of a CSV file without quotes, header first.
+  static QList<QByteArrayList> written(const std::function<void(QIODevice&)>& write) {
+    QBuffer buffer;
+    buffer.open(QIODevice::WriteOnly);
+    write(buffer);
+    QList<QByteArrayList> rows;
+    for (const QByteArray& line : buffer.data().trimmed().split('\n')) rows.append(line.split(','));
+    return rows;
+  }
+
+ private Q_SLOTS:
+  void aListHoldsTheBestItemsThatTheUserLacks() {
+    for (const Model* model : allModels()) {
+      const Recommender recommender = train(model->identity().name);
+      const Fit& fit = recommender.fit();
+      std::vector<double> scores;
+      for (Index item = 0; item < fit.items.rows(); ++item) {
+        if (recommender.dataset->pairs.row(7).contains(item) || recommender.data->byItem.row(item).empty())
+          continue;
+        scores.push_back(product(fit.users, 7, fit.items, item));
+      }
+      std::ranges::sort(scores, std::greater());
+      const TopList list = listForUser(recommender, 7, {1'000'000});
+      QCOMPARE(list.entries.size(), scores.size());
+      for (std::size_t place = 0; place < scores.size(); ++place) {
+        QVERIFY(std::abs(list.entries[place].score - scores[place]) < 1e-4);
+        QVERIFY(std::abs(product(fit.users, 7, fit.items, list.entries[place].index) - scores[place]) < 1e-4);
+      }
+    }
+  }
+
+  void aFoldedInHistoryGivesNineOfTheTrainedTopTen() {
+    const DatasetPtr sample = makeSynthetic();
+    for (const Task task : {Task::Ranking, Task::Ratings}) {
+      const double kept = test::foldInOverlap(
+          trainRecommender(trainer_, sample, studyOf(task, 64), kBoundedModel, TrainedOn::AllData), 5);
+      QVERIFY2(kept >= 9, qPrintable(QString::number(kept)));
+    }
+  }
+
+  void aNewUserGetsItemsOfTheTickedGroup() {
+    const TopList list = listForNewcomer(train(kBoundedModel), IdKind::User, {{1, 5}, {5, 5}, {9, 5}}, {});
+    QCOMPARE(list.entries.size(), 10U);
+    for (const Suggestion& entry : list.entries) QVERIFY(entry.index % 4 == 1 && entry.index > 9);
+  }
+
+  void aNewItemsPredictionsFollowItsRatingsAndStayOnTheScale() {
+    const Recommender recommender = train(kBoundedModel, Task::Ratings);
+    const auto predicted = [&](float rating) {
+      KnownValues known;
+      for (Index user = 0; user < 30; ++user) known[user] = rating;
+      return listForNewcomer(recommender, IdKind::Item, known, {1000});
+    };
+    const TopList loved = predicted(5);
+    QCOMPARE(loved.entries.size(), 120U);
+    QVERIFY(loved.entries.front().score <= 5 && loved.entries[60].score > 4);
+    QCOMPARE(loved.largestLoss, 750.0);
+    QVERIFY(*loved.loss > 0 && *loved.loss < 75);
+    const TopList hated = predicted(1);
+    QVERIFY(hated.entries.front().score < 2 && hated.entries.back().score >= 1);
+  }
+
+  void theMarkedHitsAreTheEvaluationsHits() {
+    const std::vector models{train(kBoundedModel, Task::Ranking, TrainedOn::Split)};
+    const Split& split = *models[0].split;
+    double recall = 0;
+    int scored = 0;
+    for (Index user = 0; user < split.test.rows(); ++user) {
+      if (split.test.row(user).empty() || split.train.byUser.row(user).empty()) continue;
+      const Table table = userTables(models, user, {}).sideBySide;
+      const auto hits =
+          std::ranges::count_if(table.rows, [](const auto& row) { return row[1].text.startsWith("✓"); });
+      recall += static_cast<double>(hits) / split.test.row(user).size();
+      ++scored;
+    }
+    const Measure measure{Protocol::Full, Metric::Recall, 10};
+    QVERIFY(recall > 0);
+    QVERIFY(std::abs(recall / scored - evaluate(split, models[0].fit(), {10}).at(measure).value) < 1e-6);
+  }
+
+  void theFactorsPartsAddUpToTheScore() {
+    const FactorReader factors(train(kBoundedModel));
+    const Fit& fit = factors.recommender().fit();
+    const TopList list = listForUser(factors.recommender(), 3, {});
+    for (const auto& [item, score] : list.entries) {
+      double sum = 0;
+      for (const auto& [factor, share] : factors.partsOfScore(list.row, item)) {
+        QVERIFY(std::abs(share * score - fit.users(3, factors.column(factor)) *
+                                             fit.items(item, factors.column(factor))) < 1e-5);
+        sum += share;
+      }
+      QVERIFY(std::abs(sum - 1) < 1e-9);
+    }
+    std::set<Index> groups;
+    for (int factor = 0; factor < factors.count(); ++factor) {
+      for (const Index item : factors.topItems(factor, 5))
+        QCOMPARE(item % 4, factors.topItems(factor, 1)[0] % 4);
+      groups.insert(factors.topItems(factor, 1)[0] % 4);
+    }
+    QCOMPARE(groups.size(), 4U);
+  }
+
+  void theFactorFilesMultiplyToTheListedScoresOnANegativeScale() {
+    Dataset centred = *test::smallDataset();
+    for (float& value : centred.pairs.values) value -= 3;
+    const Recommender recommender =
+        train(kBoundedModel, Task::Ratings, TrainedOn::AllData, share(std::move(centred)));
+    const auto users = written([&](QIODevice& out) { writeFactors(out, recommender, IdKind::User); });
+    const auto items = written([&](QIODevice& out) { writeFactors(out, recommender, IdKind::Item); });
+    const auto lists =
+        written([&](QIODevice& out) { writeAllLists(out, recommender, {3}, ListFormat::Csv); });
+    QCOMPARE(items[0].join(','), "item,title,factor_1,factor_2,factor_3,factor_4,offset");
+    QCOMPARE(lists[0].join(','), "user,position,item,title,score");
+    QCOMPARE(lists.size(), 1 + 3 * 150);
+    for (const QByteArrayList& row : lists.mid(1)) {
+      double score = 0;
+      for (int k = 0; k < 5; ++k)
+        score += users[row[0].toInt()][1 + k].toDouble() * items[row[2].toInt()][2 + k].toDouble();
+      QVERIFY(std::abs(std::clamp(score, -2.0, 2.0) - row[4].toDouble()) < 1e-4);
+    }
+  }
+
+  void forgettingInTurnEqualsRetraining() {
+    const Forgetting twice = forgetAndCompare(forgetAndCompare({train(kForgettingModel)}, 2), 9);
+    QVERIFY(twice.forgotten[0].identical && twice.forgotten[1].identical);
+    QCOMPARE(historyTable(twice.sisa, 2).rows[0].back().text, "forgotten");
+    QCOMPARE(historyTable(twice.sisa, 3).rows[0].back().text, "training");
+    QVERIFY(test::errorOf([&] { forgetAndCompare(twice, 2); }).contains("nothing to forget"));
+  }
+
+  void bothSolversDescendToTheSameObjective() {
+    const Convergence convergence =
+        measureConvergence(trainer_, *test::smallDataset(), studyOf(Task::Ranking));
+    QCOMPARE(convergence.runs.size(), 2U);
+    for (const SolverRun& run : convergence.runs) {
+      for (std::size_t step = 1; step < run.steps.size(); ++step)
+        QVERIFY(run.steps[step].objective <= run.steps[step - 1].objective * 1.00001);
+      QCOMPARE(run.steps.back().iteration, run.settings["iterations"].toInt());
+    }
+    QVERIFY(std::abs(convergence.runs[0].steps.back().objective / convergence.runs[1].steps.back().objective -
+                     1) < 0.02);
+  }
+
+  void anUnknownIdIsNamedWithItsNearMatches() {
+    const auto problem = [](IdKind kind, const QString& id) {
+      return test::errorOf([&] { requireId(*test::smallDataset(), kind, id); });
+    };
+    QVERIFY(problem(IdKind::User, " 42 ").isEmpty());
+    QVERIFY(problem(IdKind::User, "042").contains(R"("042". Near match: "42".)"));
+    QVERIFY(problem(IdKind::User, "42.0").contains(R"(Near match: "42".)"));
+    QVERIFY(problem(IdKind::Item, "mystery FILM 40").contains(R"("158" (Mystery film 40))"));
+    QVERIFY(problem(IdKind::User, "160").contains("One of its items has that id"));
+    QVERIFY(problem(IdKind::User, "%1<b>").contains(R"("%1<b>". Its ids run from "1" to "150".)"));
+  }
+
+  void ratingsThatMakeNoSenseAreRefused() {
+    const auto problem = [](const QString& text) {
+      return test::errorOf([&] { parseRated(*test::smallDataset(), IdKind::Item, {text}); });
+    };
+    QVERIFY(problem("1=5,2=1.5").isEmpty());
+    QVERIFY(problem("1=6").contains("from 1 to 5"));
+    QVERIFY(problem("1=nan").contains("from 1 to 5"));
+    QVERIFY(problem("1").contains("not an id and its rating"));
+    QVERIFY(problem("1=2,1=3").contains("two different ratings"));
+    QVERIFY(problem(",").contains("empty"));
+  }
+};
+
+ASNMF_REGISTER_TEST(ListsTest)
+
+}  // namespace asnmf
+
+#include "lists_test.moc"

@@ -1,0 +1,31 @@
+#include "core/io/data_source.h"
+#include "tests/explore/fold_in_overlap.h"
+#include "tests/support/test_main.h"
+
+namespace asnmf {
+
+class ExploreRealDataTest : public QObject {
+  Q_OBJECT
+
+ private Q_SLOTS:
+  void initTestCase() { ASNMF_REQUIRE_REAL_DATA(); }
+
+  void aFoldedInHistoryGivesNineOfTheTrainedTopTen() {
+    const DatasetPtr dataset = loadDataset({test::realData("ml-100k/u.data")}, {});
+    Trainer trainer(0);
+    for (const Task task : {Task::Ranking, Task::Ratings}) {
+      Study study;
+      study.task = task;
+      const double kept = test::foldInOverlap(
+          trainRecommender(trainer, dataset, study, kBoundedModel, TrainedOn::AllData), 1);
+      qInfo("%.2f of 10 for %s", kept, task == Task::Ranking ? "ranking" : "ratings");
+      QVERIFY(kept >= 9);
+    }
+  }
+};
+
+ASNMF_REGISTER_TEST(ExploreRealDataTest)
+
+}  // namespace asnmf
+
+#include "real_data_test.moc"
