@@ -14,6 +14,7 @@
 #include "core/report/compare_text.h"
 #include "ui/compare/compare_tab.h"
 #include "ui/data/data_tab.h"
+#include "ui/explore/explore_tab.h"
 #include "ui/export/dialogs.h"
 #include "ui/export/export_preferences.h"
 #include "ui/stability/rank_tab.h"
@@ -89,6 +90,7 @@ QWidget* MainWindow::buildWorkbench() {
   tabs_->addTab(compare, "Compare");
   tabs_->addTab(new StabilityTab(workspace_), "Stability");
   tabs_->addTab(new RankTab(workspace_), "Rank");
+  tabs_->addTab(makeExploreTab(workspace_), "Explore");
   tabs_->addTab(new DataTab(workspace_), "Data");
 
   auto* right = new QWidget;

@@ -1,0 +1,69 @@
+#include "core/explore/convergence.h"
+#include "core/explore/recommender.h"
+#include "ui/charts/figure_view.h"
+#include "ui/explore/pages.h"
+#include "ui/export/table_view.h"
+
+namespace asnmf {
+namespace {
+
+// AS-NMF's two solvers, drawn while they run.
+class ConvergencePage : public ExplorePage {
+ public:
+  explicit ConvergencePage(Workspace& workspace) : ExplorePage(workspace, "explore convergence") {
+    setChoices(axis_,
+               {{"Iteration", static_cast<int>(ConvergenceAxis::Iteration)},
+                {"Training time", static_cast<int>(ConvergenceAxis::Seconds)}},
+               static_cast<int>(ConvergenceAxis::Iteration));
+    onChoice(axis_, [this](int) { requestRefresh(); });
+    addControl("&Against", axis_);
+    setContent(splitPanes(Qt::Vertical,
+                          {splitPanes(Qt::Horizontal, {objective_, validation_}, {1, 1}), table_}, {77, 23}));
+  }
+
+ private:
+  std::uint64_t workFingerprint() const override {
+    Study untuned = workspace().study();
+    untuned.tune = false;
+    return recommenderFingerprint(*dataset(), untuned, kBoundedModel, TrainedOn::Split);
+  }
+
+  JobQueue::Work longWork() override {
+    return [this, &trainer = workspace().trainer(), dataset = dataset(),
+            study = workspace().study()](const JobQueue::Context& job) {
+      const auto deliver = [&](const Convergence& convergence) {
+        job.deliver([this, convergence] {
+          convergence_ = convergence;
+          setDescription("The test part plays no part here.");
+          showResults();
+        });
+      };
+      deliver(measureConvergence(trainer, *dataset, study, job.progress, deliver));
+    };
+  }
+
+  void dropResults() override { convergence_ = {}; }
+
+  void showResults() override {
+    convergence_.task = workspace().study().task;
+    const auto axis = static_cast<ConvergenceAxis>(axis_->currentData().toInt());
+    objective_->setFigure(objectiveFigure(convergence_, axis));
+    validation_->setFigure(validationFigure(convergence_, axis));
+    table_->setTable(convergenceTable(convergence_));
+  }
+
+  Convergence convergence_;
+  QComboBox* axis_ = described(new QComboBox, "Against",
+                               "The solvers' iterations differ in cost, which time takes into account.");
+  FigureView* objective_ = new FigureView;
+  FigureView* validation_ = new FigureView;
+  TableView* table_ = new TableView;
+};
+
+}  // namespace
+
+ExplorePage* makeConvergencePage(Workspace& workspace) {
+  return new ConvergencePage(workspace);
+}
+
+}  // namespace asnmf

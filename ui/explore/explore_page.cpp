@@ -1,0 +1,149 @@
+#include "ui/explore/explore_page.h"
+
+#include <QHideEvent>
+#include <QSplitter>
+#include <QThread>
+
+#include <utility>
+
+namespace asnmf {
+
+ExplorePage::ExplorePage(Workspace& workspace, QString purpose)
+    : workspace_(workspace),
+      work_{std::move(purpose)},
+      query_{work_.purpose + " query"},
+      controls_(new QWidget),
+      status_(plainLabel()),
+      resume_(described(new QPushButton("Resume"), "Resume", "Starts the work that was stopped again.")),
+      refresher_(new Refresher(this, [this] { refresh(); })) {
+  (new QHBoxLayout(controls_))->setContentsMargins({});
+  status_->setAccessibleName("Status");
+  status_->setTextInteractionFlags(Qt::TextSelectableByMouse);
+  status_->setMinimumHeight(resume_->sizeHint().height());
+  auto* top = new QHBoxLayout;
+  top->addWidget(controls_);
+  top->addWidget(status_, 1);
+  top->addWidget(resume_);
+  auto* layout = new QVBoxLayout(this);
+  layout->setContentsMargins({});
+  layout->addLayout(top);
+
+  connect(resume_, &QPushButton::clicked, this, [this] {
+    if (work_.unfinished) forgetWork();
+    requestRefresh();
+  });
+  connect(&workspace, &Workspace::datasetChanged, this, [this] {
+    forgetWork();
+    requestRefresh();
+  });
+  connect(&workspace, &Workspace::studyChanged, this, [this] {
+    studyIsMoving_ = isVisible();
+    requestRefresh();
+  });
+  connect(&workspace.jobs(), &JobQueue::runningChanged, this, &ExplorePage::showStatus);
+}
+
+void ExplorePage::addControl(const QString& label, QWidget* control) {
+  auto* row = static_cast<QHBoxLayout*>(controls_->layout());
+  if (!label.isEmpty()) row->addWidget(labelFor(label, control));
+  row->addWidget(control);
+  row->addSpacing(6);
+}
+
+void ExplorePage::setContent(QWidget* content) {
+  static_cast<QVBoxLayout*>(layout())->addWidget(content_ = content, 1);
+}
+
+void ExplorePage::setDescription(const QString& description) {
+  description_ = description;
+  showStatus();
+}
+
+void ExplorePage::refresh() {
+  const bool isOther = dataset_ != workspace_.dataset();
+  dataset_ = workspace_.dataset();
+  controls_->setVisible(dataset_ && !controls_->layout()->isEmpty());
+  content_->setVisible(dataset_ != nullptr);
+  showStatus();
+  if (!dataset_) return;
+  if (isOther) adoptDataset();
+  followStudy();
+  // A slider that is being dragged replaces this job before it has cost anything.
+  const unsigned pauseMs = std::exchange(studyIsMoving_, false) ? 250 : 0;
+  if (fingerprint_ != workFingerprint()) {
+    forgetWork();
+    fingerprint_ = workFingerprint();
+    start(work_, [pauseMs, work = longWork()](const JobQueue::Context& job) {
+      QThread::msleep(pauseMs);
+      job.progress.check();
+      work(job);
+    });
+  }
+  showResults();
+}
+
+void ExplorePage::start(Errand& errand, const JobQueue::Work& work) {
+  errand = {errand.purpose, true};
+  workspace_.jobs().submit(
+      errand.purpose,
+      [&errand, work](const JobQueue::Context& job) {
+        work(job);
+        job.deliver([&errand] { errand.unfinished = false; });
+      },
+      [this, &errand](const std::exception_ptr& failure) {
+        errand = {errand.purpose, false, messageOf(failure)};
+        showStatus();
+      });
+}
+
+void ExplorePage::cancel(Errand& errand) {
+  errand = {errand.purpose};
+  workspace_.jobs().stop(errand.purpose);
+  showStatus();
+}
+
+void ExplorePage::forgetWork() {
+  fingerprint_.reset();
+  description_.clear();
+  cancel(work_);
+  cancel(query_);
+  dropResults();
+}
+
+void ExplorePage::hideEvent(QHideEvent* event) {
+  // A minimised window goes on working.
+  if (event->spontaneous()) return;
+  if (work_.unfinished) forgetWork();
+  cancel(query_);
+  requestRefresh();
+}
+
+void ExplorePage::showStatus() {
+  const auto wasStopped = [this](const Errand& errand) {
+    return errand.unfinished && !workspace_.jobs().isRunning(errand.purpose);
+  };
+  const bool stopped = wasStopped(work_) || wasStopped(query_);
+  const QString failure = work_.failure.isEmpty() ? query_.failure : work_.failure;
+  resume_->setVisible(stopped);
+  status_->setText(!dataset_            ? "Exploring needs the data, which are not loaded."
+                   : !failure.isEmpty() ? failure
+                   : stopped            ? "Stopped."
+                   : work_.unfinished   ? "Training…"
+                                        : description_);
+}
+
+QWidget* splitPanes(Qt::Orientation orientation, const QWidgetList& panes, const QList<int>& sizes) {
+  auto* splitter = new QSplitter(orientation);
+  splitter->setChildrenCollapsible(false);
+  splitter->setHandleWidth(8);
+  QList<int> large;
+  for (qsizetype pane = 0; pane < panes.size(); ++pane) {
+    splitter->addWidget(panes[pane]);
+    // Sizes that are too large are all scaled down alike, whatever the panes' own hints.
+    large.append(1000 * sizes[pane]);
+  }
+  splitter->setSizes(large);
+  return splitter;
+}
+
+}  // namespace asnmf

@@ -1,0 +1,79 @@
+#include "ui/explore/model_page.h"
+
+#include "core/base/random.h"
+
+namespace asnmf {
+
+void ModelPage::addModelChoice() {
+  modelChoice_ =
+      described(new QComboBox, "Model",
+                "The model that is trained on all the data, with the rank and settings on the left.");
+  modelChoice_->setSizeAdjustPolicy(QComboBox::AdjustToContents);
+  addControl("&Model", modelChoice_);
+  onChoice(modelChoice_, [this](int position) {
+    model_ = allModels()[position]->identity().name;
+    requestRefresh();
+  });
+}
+
+void ModelPage::addPartChoice(TrainedOn initial) {
+  part_ = initial;
+  partChoice_ = described(
+      new QComboBox, "Trained on",
+      "The training part gives the models of the Compare tab's first repeat, whose lists can be checked "
+      "against the test part. All the data gives the models to use.");
+  partChoice_->setSizeAdjustPolicy(QComboBox::AdjustToContents);
+  addControl("Trai&ned on", partChoice_);
+  onChoice(partChoice_, [this](int part) {
+    part_ = static_cast<TrainedOn>(part);
+    requestRefresh();
+  });
+}
+
+void ModelPage::followStudy() {
+  const Study& study = workspace().study();
+  if (partChoice_ != nullptr) {
+    const QString part =
+        usesRate(study.split) ? QString("The training %1%").arg(study.shownRate()) : "The training part";
+    setChoices(
+        partChoice_,
+        {{part, static_cast<int>(TrainedOn::Split)}, {"All the data", static_cast<int>(TrainedOn::AllData)}},
+        static_cast<int>(part_));
+  }
+  if (modelChoice_ == nullptr) return;
+  const auto serves = [&](const Model& model) {
+    return study.task == Task::Ranking || model.identity().predictsRatings;
+  };
+  if (!serves(modelNamed(model_))) model_ = kBoundedModel;
+  QList<std::pair<QString, int>> choices;
+  int current = 0;
+  for (int position = 0; position < std::ssize(allModels()); ++position) {
+    const Model& model = *allModels()[position];
+    if (serves(model)) choices.append({model.identity().label, position});
+    if (model.identity().name == model_) current = position;
+  }
+  setChoices(modelChoice_, choices, current);
+}
+
+std::uint64_t ModelPage::workFingerprint() const {
+  std::uint64_t fingerprint = 0;
+  for (const QString& model : wantedModels()) {
+    fingerprint = keyOf(fingerprint, recommenderFingerprint(*dataset(), workspace().study(), model, part_));
+  }
+  return fingerprint;
+}
+
+JobQueue::Work ModelPage::longWork() {
+  return [this, &trainer = workspace().trainer(), dataset = dataset(), study = workspace().study(),
+          wanted = wantedModels(), part = part_](const JobQueue::Context& job) {
+    for (const QString& model : wanted) {
+      job.deliver([this, trained = trainRecommender(trainer, dataset, study, model, part, job.progress)] {
+        models_.push_back(trained);
+        setDescription(provenance(models_));
+        showResults();
+      });
+    }
+  };
+}
+
+}  // namespace asnmf

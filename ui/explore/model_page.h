@@ -1,0 +1,34 @@
+#pragma once
+
+#include "core/explore/recommender.h"
+#include "ui/explore/explore_page.h"
+
+namespace asnmf {
+
+// A page whose long work is to train models. Without a choice, that is AS-NMF on all the data.
+class ModelPage : public ExplorePage {
+ protected:
+  using ExplorePage::ExplorePage;
+
+  void addModelChoice();
+  void addPartChoice(TrainedOn initial);
+
+  virtual QStringList wantedModels() const { return {model_}; }
+  // Those that are ready, in the order in which they are wanted.
+  const std::vector<Recommender>& models() const { return models_; }
+
+  void followStudy() override;
+  void dropResults() override { models_.clear(); }
+
+ private:
+  std::uint64_t workFingerprint() const override;
+  JobQueue::Work longWork() override;
+
+  QString model_ = kBoundedModel;
+  TrainedOn part_ = TrainedOn::AllData;
+  QComboBox* modelChoice_ = nullptr;
+  QComboBox* partChoice_ = nullptr;
+  std::vector<Recommender> models_;
+};
+
+}  // namespace asnmf

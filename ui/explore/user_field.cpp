@@ -1,0 +1,74 @@
+#include "ui/explore/user_field.h"
+
+#include <QCompleter>
+#include <QHBoxLayout>
+#include <QToolButton>
+
+#include <algorithm>
+
+#include "core/base/error.h"
+#include "ui/widgets/controls.h"
+
+namespace asnmf {
+
+UserField::UserField()
+    : text_(described(new QLineEdit, "User",
+                      "A user's id, as in the file. Type part of one to search, and press Enter.")),
+      matches_(new IdListModel(IdKind::User, nullptr, this)) {
+  auto* completer = new QCompleter(matches_, this);
+  completer->setCompletionMode(QCompleter::UnfilteredPopupCompletion);
+  // Not the field's own completer, which would be asked before the search has run.
+  completer->setWidget(text_);
+  text_->setFixedWidth(20 * fontMetrics().averageCharWidth());
+  setFocusProxy(text_);
+  setToolTip(text_->toolTip());
+  auto* row = new QHBoxLayout(this);
+  row->setContentsMargins({});
+  row->setSpacing(2);
+  row->addWidget(text_);
+  for (const int by : {-1, 1}) {
+    const QString name = by < 0 ? "Previous user" : "Next user";
+    auto* button = described(new QToolButton, name, name + ", in the order of the ids.");
+    button->setArrowType(by < 0 ? Qt::LeftArrow : Qt::RightArrow);
+    button->setAutoRepeat(true);
+    row->addWidget(button);
+    connect(button, &QToolButton::clicked, this, [this, by] { step(by); });
+  }
+
+  connect(text_, &QLineEdit::textEdited, this, [this, completer](const QString& words) {
+    matches_->search(words);
+    completer->complete();
+  });
+  connect(completer, qOverload<const QString&>(&QCompleter::activated), this, [this](const QString& id) {
+    text_->setText(id);
+    commit();
+  });
+  connect(text_, &QLineEdit::editingFinished, this, &UserField::commit);
+}
+
+void UserField::setDataset(const DatasetPtr& dataset) {
+  dataset_ = dataset;
+  matches_->setDataset(dataset);
+  user_.reset();
+  step(0);
+}
+
+void UserField::commit() {
+  if (!dataset_) return;
+  const auto before = std::pair(user_, problem_);
+  user_.reset();
+  problem_.clear();
+  try {
+    user_ = requireId(*dataset_, IdKind::User, text_->text());
+  } catch (const Error& error) {
+    problem_ = error.message();
+  }
+  if (std::pair(user_, problem_) != before) Q_EMIT changed();
+}
+
+void UserField::step(int by) {
+  text_->setText(dataset_->users.text(user_ ? std::clamp(*user_ + by, 0, dataset_->users.size() - 1) : 0));
+  commit();
+}
+
+}  // namespace asnmf
