@@ -22,7 +22,7 @@ Bounds ItemHoldout::bounds(double delta) const {
 }
 
 std::optional<double> ItemHoldout::certificate(double delta) const {
-  if (heldOut.largest > ceiling()) return std::nullopt;
+  if (valuesOffScale > 0) return std::nullopt;
   return certifiedLoss(heldOut, ceiling(), delta);
 }
 

@@ -57,7 +57,7 @@ struct ItemHoldout {
 
   double ceiling() const { return columnLength * scaleTop * scaleTop; }
   Bounds bounds(double delta) const;
-  // None when a held-out loss passes the ceiling, which refutes what the certificate assumes.
+  // None when a held-out value lies off the scale, which shows that the ceiling was not known in advance.
   std::optional<double> certificate(double delta) const;
 
   bool operator==(const ItemHoldout&) const = default;

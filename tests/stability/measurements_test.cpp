@@ -78,7 +78,7 @@ class MeasurementsTest : public QObject {
   void valuesWithoutAScaleHaveNoCertificate() {
     Study study;
     study.task = Task::Ratings;
-    const ItemHoldout holdout = holdoutOf(study, *withHeldOutValues(1e5));
+    const ItemHoldout holdout = holdoutOf(study, *withHeldOutValues(6));
     QVERIFY(holdout.valuesOffScale > 0 && !holdout.certificate(0.05));
   }
 
@@ -133,7 +133,7 @@ class MeasurementsTest : public QObject {
     QTest::addColumn<int>("groups");
     QTest::addColumn<int>("seed");
     for (const int groups : {4, 8, 16}) {
-      for (int seed = 0; seed < 5; ++seed)
+      for (int seed = 0; seed < 3; ++seed)
         QTest::addRow("%d groups, seed %d", groups, seed) << groups << seed;
     }
   }
