@@ -36,6 +36,15 @@ Figure stampedIfStale(Figure figure) {
   return figure;
 }
 
+QString captionOf(const Figure& figure) {
+  QStringList parts;
+  if (!figure.caption.startsWith(figure.title)) parts << figure.title;
+  if (!figure.caption.contains(figure.subtitle)) parts << figure.subtitle;
+  QString lead = parts.join(": ");
+  if (!lead.isEmpty() && !lead.endsWith('.')) lead += '.';
+  return (lead + ' ' + figure.caption).trimmed();
+}
+
 QByteArray toCsv(const Figure& figure) {
   if (figure.heatMap) return heatMapCsv(figure, *figure.heatMap);
   CsvWriter csv(

@@ -12,6 +12,9 @@ bool hasData(const Figure& figure);
 // Gives a figure with stale points a stamp, if it has none: on paper nothing else explains why they are pale.
 Figure stampedIfStale(Figure figure);
 
+// Its caption, led by its title and subtitle where the caption lacks them, so that it can stand in for both.
+QString captionOf(const Figure& figure);
+
 // The numbers behind a figure, one row a point or heat map cell. Every row carries the subtitle and the
 // stamp.
 QByteArray toCsv(const Figure& figure);

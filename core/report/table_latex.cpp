@@ -9,7 +9,8 @@ namespace asnmf {
 namespace {
 
 constexpr qsizetype kRowsInOneFloat = 38;  // A float cannot break across pages.
-constexpr qsizetype kLongCell = 45;        // Characters above which a column wraps.
+constexpr qsizetype kLongCell = 45;        // Characters above which a cell wraps.
+constexpr qsizetype kColumnWidth = 56;     // Characters that one column of a two-column paper holds.
 constexpr qsizetype kHeadingLine = 14;     // Characters after which a heading starts a new line.
 
 // Only what LaTeX's default fonts hold, so that the table compiles under any preamble.
@@ -78,8 +79,9 @@ QString latexText(const QString& text) {
     } else if (!QChar::decomposition(character).isEmpty()) {
       result += latexComposite(character);
     } else {
-      // pdflatex stops at a character that it has no font for.
-      result += "{[}U+" + QString::number(character, 16).toUpper().rightJustified(4, '0') + "{]}";
+      // pdflatex stops at a character that it has no font for; the Unicode engines can be given one.
+      result += "{\\ifdefined\\Umathchar " + QString::fromUcs4(&character, 1) + "\\else[U+" +
+                QString::number(character, 16).toUpper().rightJustified(4, '0') + "]\\fi}";
     }
   }
   return result;
@@ -90,6 +92,7 @@ QString latexCell(const TableCell& cell) {
   if (cell.number && text.startsWith('-')) text.replace(0, 1, "$-$");
   if (cell.bold) text = "\\textbf{\\boldmath " + text + '}';
   if (cell.stale) text = "\\textit{" + text + '}';
+  if (cell.text.size() > kLongCell) text = "\\parbox[t]{0.45\\linewidth}{\\raggedright " + text + "\\strut}";
   if (cell.mark.isEmpty()) return text;
   // A number's mark hangs in the margin, which keeps the digits of a column aligned.
   const QString mark = "\\textsuperscript{" + latexText(cell.mark) + '}';
@@ -111,18 +114,23 @@ QString latexHeading(const QString& heading, bool numeric) {
       .arg(numeric ? "r" : "l", lines.join("\\\\"));
 }
 
-QString latexColumn(const Table& table, qsizetype column) {
-  for (qsizetype row = 0; row < std::ssize(table.rows); ++row) {
-    if (cellAt(table, row, column).text.size() > kLongCell) return "p{0.45\\linewidth}";
+// In characters, with two between columns.
+qsizetype naturalWidth(const Table& table) {
+  qsizetype total = 0;
+  for (qsizetype column = 0; column < table.columns.size(); ++column) {
+    qsizetype widest = std::min(table.columns[column].size(), kHeadingLine);
+    for (qsizetype row = 0; row < std::ssize(table.rows); ++row)
+      widest = std::max(widest, cellAt(table, row, column).text.size());
+    total += widest + 2;
   }
-  return isNumericColumn(table, column) ? "r" : "l";
+  return total;
 }
 
 QString latexTabular(const Table& table, qsizetype firstRow, qsizetype endRow) {
   QString columns;
   QStringList headings;
   for (qsizetype column = 0; column < table.columns.size(); ++column) {
-    columns += latexColumn(table, column);
+    columns += isNumericColumn(table, column) ? 'r' : 'l';
     headings << latexHeading(table.columns[column], columns.endsWith('r'));
   }
   QString text = "  \\begin{tabular}{" + (columns.isEmpty() ? "l" : columns) + "}\n    \\toprule\n    " +
@@ -144,17 +152,19 @@ QByteArray toLatex(const Table& table) {
   static const QRegularExpression unfitForLabel("[^A-Za-z0-9]+");
   const qsizetype rows = std::ssize(table.rows);
   const QString note = latexText(printedNote(table));
-  QString text = "% Needs \\usepackage{booktabs,graphicx}. To span two columns, change table to table*.\n";
+  // table* spans a page of two columns, and is an ordinary table on a page of one.
+  const QString environment = naturalWidth(table) > kColumnWidth ? "{table*}" : "{table}";
+  QString text = "% Needs \\usepackage{booktabs,graphicx}.\n";
   for (qsizetype first = 0; first == 0 || first < rows; first += kRowsInOneFloat) {
     // The limit on floats that wait for a page would otherwise stop a very long table.
     if (first > 0) text += "\\clearpage\n\\addtocounter{table}{-1}\n";
-    text += "\\begin{table}[htbp]\n  \\centering\n  \\caption{" + latexText(table.title);
+    text += "\\begin" + environment + "[htbp]\n  \\centering\n  \\caption{" + latexText(table.title);
     text += first > 0 ? QString(" (continued)}\n")
                       : "}\n  \\label{tab:" + QString(table.name).replace(unfitForLabel, "-") + "}\n";
     text += "  \\smallskip\n  \\resizebox{\\ifdim\\width>\\linewidth\\linewidth\\else\\width\\fi}{!}{%\n";
     text += latexTabular(table, first, std::min(rows, first + kRowsInOneFloat)) + "}\n";
     if (!note.isEmpty()) text += "  \\par\\smallskip\n  \\parbox{\\linewidth}{\\footnotesize " + note + "}\n";
-    text += "\\end{table}\n";
+    text += "\\end" + environment + '\n';
   }
   return text.toUtf8();
 }

@@ -118,9 +118,10 @@ QString describePoint(const Figure& figure, const Series& series, const Point& p
   return lines.join('\n');
 }
 
-std::optional<FigureDrawing::Spot> cellSpot(const HeatMap& map, const QRectF& plot, QPointF at) {
+std::optional<FigureDrawing::Spot> cellSpot(const HeatMap& map, const FigureLayout& layout, QPointF at) {
+  const QRectF& plot = layout.plot;
   const auto column = static_cast<qsizetype>((at.x() - plot.left()) / plot.width() * map.columnLabels.size());
-  const auto row = static_cast<qsizetype>((at.y() - plot.top()) / plot.height() * map.rowLabels.size());
+  const qsizetype row = std::ranges::upper_bound(layout.rowEdges, at.y()) - layout.rowEdges.begin() - 1;
   const qsizetype cell = row * map.columnLabels.size() + column;
   if (!plot.contains(at) || column >= map.columnLabels.size() || row >= map.rowLabels.size() ||
       cell >= std::ssize(map.values)) {
@@ -128,7 +129,7 @@ std::optional<FigureDrawing::Spot> cellSpot(const HeatMap& map, const QRectF& pl
   }
   const QStringList lines = {map.rowLabels[row], map.columnLabels[column],
                              namedValue(map.valueTitle, formatValue(map.values[cell], 4))};
-  return FigureDrawing::Spot{heatMapCell(plot, map, cell), lines.join('\n')};
+  return FigureDrawing::Spot{heatMapCell(layout, map, cell), lines.join('\n')};
 }
 
 // The nearest point within reach wins over a bar.
@@ -198,7 +199,7 @@ void FigureDrawing::paint(QPainter& painter) const {
 
 std::optional<FigureDrawing::Spot> FigureDrawing::spotAt(QPointF position) const {
   if (!hasData(figure_)) return {};
-  std::optional<Spot> spot = figure_.heatMap ? cellSpot(*figure_.heatMap, layout_.plot, position / scale_)
+  std::optional<Spot> spot = figure_.heatMap ? cellSpot(*figure_.heatMap, layout_, position / scale_)
                                              : markSpot(figure_, layout_, position / scale_);
   if (spot) spot->box = QTransform::fromScale(scale_, scale_).mapRect(spot->box);
   return spot;

@@ -21,6 +21,7 @@ namespace {
 
 constexpr double kMmPerInch = 25.4;
 constexpr double kPointsPerInch = 72;
+constexpr double kPageHeightMm = 250;
 constexpr std::int64_t kMostPixels = 100'000'000;
 
 void checkRange(const QString& what, double value, double least, double most, const QString& unit) {
@@ -58,6 +59,16 @@ void setMediaBox(QByteArray& pdf, QSizeF points) {
   if (found >= 0 && exact.size() <= length) pdf.replace(start, length, exact.leftJustified(length));
 }
 
+FigureDrawing drawingOnPaper(Figure figure, const ExportStyle& style, double smallestPoints) {
+  if (figure.title.trimmed().isEmpty()) figure.subtitle.clear();
+  return {stampedIfStale(std::move(figure)),
+          {.hatched = style.hatched},
+          {.size = sizeInPoints(style),
+           .textSize = style.fontPoints,
+           .smallestTextSize = smallestPoints,
+           .margin = style.fontPoints * 0.4}};
+}
+
 }  // namespace
 
 void checkExportStyle(const ExportStyle& style) {
@@ -83,16 +94,20 @@ QSize sizeInPixels(const ExportStyle& style) {
 
 FigureDrawing printedFigure(const Figure& figure, const ExportStyle& style) {
   checkExportStyle(style);
-  FigureDrawing drawing(stampedIfStale(figure), {.hatched = style.hatched},
-                        {.size = sizeInPoints(style),
-                         .textSize = style.fontPoints,
-                         .smallestTextSize = kLeastFontPoints,
-                         .margin = style.fontPoints * 0.4});
+  FigureDrawing drawing = drawingOnPaper(figure, style, kLeastFontPoints);
   if (drawing.fits()) return drawing;
   throw Error(
       QString("%1 × %2 mm is too small for the figure %3, even with %4-point text. Choose a larger size.")
           .arg(formatExact(style.widthMm), formatExact(style.heightMm), figure.name,
                formatExact(kLeastFontPoints)));
+}
+
+double fittingHeightMm(const Figure& figure, const ExportStyle& style) {
+  for (ExportStyle taller = style; taller.heightMm <= kPageHeightMm; taller.heightMm += 5) {
+    if (drawingOnPaper(figure, taller, style.fontPoints).layout().fit == FigureLayout::Fit::Good)
+      return taller.heightMm;
+  }
+  return style.heightMm;
 }
 
 QImage toImage(const Figure& figure, const ExportStyle& style) {

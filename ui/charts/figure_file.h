@@ -29,8 +29,12 @@ void checkExportStyle(const ExportStyle& style);
 
 QSizeF sizeInPoints(const ExportStyle& style);
 QSize sizeInPixels(const ExportStyle& style);
-// In points. Text is smaller than the style asks for when only that makes the figure fit.
+// In points. Text is smaller than the style asks for when only that makes the figure fit. A figure without
+// a title is meant for a caption, and loses its subtitle too, but never its stamp.
 FigureDrawing printedFigure(const Figure& figure, const ExportStyle& style);
+// The least height, from the style's up to a page's, that holds every name at the style's font size. The
+// style's own if none does.
+double fittingHeightMm(const Figure& figure, const ExportStyle& style);
 
 QImage toImage(const Figure& figure, const ExportStyle& style);
 QByteArray toSvg(const Figure& figure, const ExportStyle& style);

@@ -1,6 +1,8 @@
 #include "ui/charts/figure_layout.h"
 
 #include <algorithm>
+#include <numeric>
+#include <span>
 
 #include "core/base/text.h"
 #include "core/report/figure_data.h"
@@ -60,11 +62,8 @@ struct LegendEntry {
   double width() const { return keyWidth + kKeyGap + text.width(); }
 };
 
-// Bars come first, and the other kinds start a row of their own when one row cannot hold everything.
-std::vector<std::vector<LegendEntry>> legendRows(const Figure& figure, const ChartTheme& theme,
-                                                 double width) {
+std::vector<LegendEntry> legendEntries(const Figure& figure, const ChartTheme& theme, double width) {
   std::vector<LegendEntry> entries;
-  double total = -kLegendGap;
   for (qsizetype index = 0; index < std::ssize(figure.series); ++index) {
     const Series& series = figure.series[index];
     if (!series.inLegend || series.name.trimmed().isEmpty()) continue;
@@ -73,42 +72,58 @@ std::vector<std::vector<LegendEntry>> legendRows(const Figure& figure, const Cha
                        : series.kind == Series::Kind::Bars ? barKey
                                                            : 9;
     entries.push_back({index, key, TextBlock(series.name, theme.font(), width - key - kKeyGap)});
-    total += entries.back().width() + kLegendGap;
   }
-  const auto isBar = [&](const LegendEntry& e) { return figure.series[e.series].kind == Series::Kind::Bars; };
-  const auto firstOther = std::stable_partition(entries.begin(), entries.end(), isBar);
-  std::vector<std::vector<LegendEntry>> rows;
-  double used = 0;
-  for (auto entry = entries.begin(); entry != entries.end(); ++entry) {
-    if (rows.empty() || used + entry->width() > width || (entry == firstOther && total > width)) {
-      rows.emplace_back();
-      used = 0;
-    }
-    rows.back().push_back(*entry);
-    used += entry->width() + kLegendGap;
-  }
-  return rows;
+  return entries;
 }
 
-void addLegend(FigureLayout& layout, const Figure& figure, const ChartTheme& theme, QRectF& area) {
-  const auto rows = legendRows(figure, theme, area.width());
-  for (auto row = rows.rbegin(); row != rows.rend(); ++row) {
-    double width = -kLegendGap;
-    double height = 0;
-    for (const LegendEntry& entry : *row) {
-      width += entry.width() + kLegendGap;
-      height = std::max(height, entry.text.height());
+double legendWidth(const std::vector<double>& columns) {
+  return std::reduce(columns.begin(), columns.end()) - kLegendGap;
+}
+
+// The widths of the columns, each with a gap, for the fewest rows that fit.
+std::vector<double> legendColumns(std::span<const LegendEntry> entries, double width) {
+  std::vector<double> columns;
+  for (std::size_t rows = 1; rows <= entries.size(); ++rows) {
+    columns.assign((entries.size() + rows - 1) / rows, 0);
+    for (std::size_t i = 0; i < entries.size(); ++i) {
+      double& column = columns[i % columns.size()];
+      column = std::max(column, entries[i].width() + kLegendGap);
     }
-    QPointF at(area.center().x() - width / 2, area.bottom() - height);
+    if (legendWidth(columns) <= width) break;
+  }
+  return columns;
+}
+
+void addLegendGrid(FigureLayout& layout, std::span<const LegendEntry> entries, const ChartTheme& theme,
+                   QRectF& area) {
+  const std::vector<double> columns = legendColumns(entries, area.width());
+  while (!entries.empty()) {
+    const auto row = entries.last((entries.size() - 1) % columns.size() + 1);
+    entries = entries.first(entries.size() - row.size());
+    double height = 0;
+    for (const LegendEntry& entry : row) height = std::max(height, entry.text.height());
+    QPointF at(area.center().x() - legendWidth(columns) / 2, area.bottom() - height);
     area.setBottom(at.y() - 1);
-    for (const LegendEntry& entry : *row) {
+    for (std::size_t column = 0; const LegendEntry& entry : row) {
       layout.legendKeys.push_back({entry.series, QRectF(at.x(), at.y() + 1.75, entry.keyWidth, 9)});
       const QPointF textAt = at + QPointF(entry.keyWidth + kKeyGap, 0);
       layout.labels.push_back({entry.text, QRectF(textAt, entry.text.size()), theme.text});
-      at.rx() += entry.width() + kLegendGap;
+      at.rx() += columns[column++];
     }
   }
-  if (!rows.empty()) area.setBottom(area.bottom() - kSectionGap + 2);
+}
+
+// Bars come first, and the other kinds get rows of their own when one row cannot hold everything.
+void addLegend(FigureLayout& layout, const Figure& figure, const ChartTheme& theme, QRectF& area) {
+  std::vector<LegendEntry> entries = legendEntries(figure, theme, area.width());
+  if (entries.empty()) return;
+  auto others = std::stable_partition(entries.begin(), entries.end(), [&](const LegendEntry& entry) {
+    return figure.series[entry.series].kind == Series::Kind::Bars;
+  });
+  if (legendColumns(entries, area.width()).size() == entries.size()) others = entries.end();
+  addLegendGrid(layout, {others, entries.end()}, theme, area);
+  addLegendGrid(layout, {entries.begin(), others}, theme, area);
+  area.setBottom(area.bottom() - kSectionGap + 2);
 }
 
 // The labels of the axes depend on the plot's size and the reverse, so the plot shrinks until they all fit.

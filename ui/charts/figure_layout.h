@@ -58,6 +58,7 @@ struct FigureLayout {
   double barGroupWidth = 0;  // As a share of a category's width.
   bool barsSideBySide = true;
   std::vector<std::vector<Mark>> marks;  // For each series.
+  std::vector<double> rowEdges;          // Of a heat map, from the top: one more than it has rows.
   std::vector<LegendKey> legendKeys;
   std::vector<Patch> patches;
   std::vector<Rule> grid;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <numeric>
 
 #include "ui/charts/axis_layout.h"
 
@@ -36,16 +37,40 @@ QColor colourAt(const Scale& scale, double position) {
 
 // Viewers show hairlines between boxes that only touch, so each reaches under those that are drawn after it.
 QRectF underNeighbours(const QRectF& box, const QRectF& whole) {
-  return box.adjusted(0, 0, box.width() / 2, box.height() / 2) & whole;
+  return box.adjusted(0, 0, box.width() / 2, std::min(box.height() / 2, 2.0)) & whole;
+}
+
+// Rows are equally tall, except that one whose name takes several lines gets the height that it needs.
+std::vector<SpacedName> placeRows(FigureLayout& layout, const ChartTheme& theme, const QStringList& labels,
+                                  double maxWidth) {
+  std::vector<SpacedName> names;
+  for (const QString& label : labels) names.push_back({TextBlock(label, theme.font(), maxWidth), 0});
+  const auto heightWith = [&](double least) {
+    return std::accumulate(names.begin(), names.end(), 0.0, [&](double sum, const SpacedName& name) {
+      return sum + std::max(least, name.text.height());
+    });
+  };
+  const double height = layout.plot.height();
+  const bool allNamed = heightWith(0) <= height;
+  double least = height / labels.size();
+  for (int pass = 0; allNamed && pass < 20; ++pass) least -= (heightWith(least) - height) / labels.size();
+  const double stretch = height / heightWith(least);
+  layout.rowEdges = {layout.plot.top()};
+  for (SpacedName& name : names) {
+    const double row = allNamed ? stretch * std::max(least, name.text.height()) : least;
+    name.centre = layout.rowEdges.back() - layout.plot.top() + row / 2;
+    layout.rowEdges.push_back(layout.rowEdges.back() + row);
+  }
+  return allNamed ? names : stackNames(layout, theme, labels, height, maxWidth);
 }
 
 }  // namespace
 
-QRectF heatMapCell(const QRectF& plot, const HeatMap& map, qsizetype cell) {
+QRectF heatMapCell(const FigureLayout& layout, const HeatMap& map, qsizetype cell) {
   const qsizetype row = cell / map.columnLabels.size();
-  const qsizetype column = cell % map.columnLabels.size();
-  const QSizeF size(plot.width() / map.columnLabels.size(), plot.height() / map.rowLabels.size());
-  return {plot.topLeft() + QPointF(column * size.width(), row * size.height()), size};
+  const double width = layout.plot.width() / map.columnLabels.size();
+  return {layout.plot.left() + cell % map.columnLabels.size() * width, layout.rowEdges[row], width,
+          layout.rowEdges[row + 1] - layout.rowEdges[row]};
 }
 
 FigureLayout layOutHeatMapFrame(const Figure& figure, const ChartTheme& theme, const QRectF& plot,
@@ -56,7 +81,7 @@ FigureLayout layOutHeatMapFrame(const Figure& figure, const ChartTheme& theme, c
   layout.plot = plot;
 
   double left = plot.left();
-  for (const SpacedName& name : stackNames(layout, theme, map.rowLabels, plot.height(), area.width() * 0.5)) {
+  for (const SpacedName& name : placeRows(layout, theme, map.rowLabels, area.width() * 0.5)) {
     const QPointF corner(plot.left() - kLabelGap - name.text.width(),
                          plot.top() + name.centre - name.text.height() / 2);
     layout.labels.push_back({name.text, QRectF(corner, name.text.size()), theme.text, Qt::AlignRight});
@@ -81,7 +106,7 @@ void addHeatMapCells(FigureLayout& layout, const HeatMap& map, const ChartTheme&
   std::vector<Label> values;
   bool valuesFit = true;
   for (qsizetype cell = 0; cell < map.rowLabels.size() * map.columnLabels.size(); ++cell) {
-    const QRectF box = heatMapCell(layout.plot, map, cell);
+    const QRectF box = heatMapCell(layout, map, cell);
     const bool blank = cell >= std::ssize(map.values) || !isDrawable(map.values[cell], false);
     const QColor colour = blank ? theme.background : colourAt(scale, scale.position(map.values[cell]));
     layout.patches.push_back({underNeighbours(box, layout.plot), colour});
@@ -90,7 +115,7 @@ void addHeatMapCells(FigureLayout& layout, const HeatMap& map, const ChartTheme&
     const TextBlock text(fraction ? QString::number(map.values[cell], 'f', 2).replace('-', u'−')
                                   : formatValue(map.values[cell], 2),
                          theme.font());
-    valuesFit = text.width() + 4 <= box.width() && text.height() <= box.height();
+    valuesFit = text.width() + 4 <= box.width() && text.height() <= box.height() + 0.01;
     QRectF place({}, text.size());
     place.moveCenter(box.center());
     values.push_back({text, place, qGray(colour.rgb()) > 125 ? Qt::black : Qt::white});

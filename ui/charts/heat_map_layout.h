@@ -11,6 +11,6 @@ FigureLayout layOutHeatMapFrame(const Figure& figure, const ChartTheme& theme, c
 // The cells, with their values when all of those fit. A value that is not finite leaves its cell blank.
 void addHeatMapCells(FigureLayout& layout, const HeatMap& map, const ChartTheme& theme);
 
-QRectF heatMapCell(const QRectF& plot, const HeatMap& map, qsizetype cell);
+QRectF heatMapCell(const FigureLayout& layout, const HeatMap& map, qsizetype cell);
 
 }  // namespace asnmf

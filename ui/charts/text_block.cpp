@@ -17,7 +17,11 @@ TextBlock::TextBlock(const QString& text, const QFont& font, double maxWidth) : 
       addLine(paragraph, width);
       continue;
     }
-    QTextLayout layout(paragraph, font);
+    // Where lines are long enough to afford it, "δ = 0.05" stays on one.
+    QString joined = paragraph;
+    if (maxWidth > 22 * font.pixelSize())
+      joined.replace(" = ", "\u00A0=\u00A0").replace(" ± ", "\u00A0±\u00A0");
+    QTextLayout layout(joined, font);
     QTextOption option;
     option.setWrapMode(QTextOption::WrapAtWordBoundaryOrAnywhere);
     option.setUseDesignMetrics(true);

@@ -20,11 +20,13 @@
 
 #include "core/base/error.h"
 #include "core/base/text.h"
+#include "core/report/figure_data.h"
 #include "core/report/file_stem.h"
 #include "ui/charts/figure_file.h"
 #include "ui/export/dialogs.h"
 #include "ui/export/export_preferences.h"
 #include "ui/export/export_preview.h"
+#include "ui/widgets/controls.h"
 
 namespace asnmf {
 namespace {
@@ -34,15 +36,12 @@ struct SizePreset {
   double widthMm;
   double heightMm;
   double fontPoints;
+  bool growsToFit;
 };
 
-constexpr std::array<SizePreset, 3> kSizePresets = {
-    {{"One column", 85, 75, 7}, {"Two columns", 160, 90, 8}, {"Slide (16:9)", 254, 142.9, 14}}};
-
-void describeControl(QWidget* control, const QString& name, const QString& help) {
-  control->setAccessibleName(name);
-  control->setToolTip(help);
-}
+constexpr std::array<SizePreset, 3> kSizePresets = {{{"One column", 85, 75, 7, true},
+                                                     {"Two columns", 160, 90, 8, true},
+                                                     {"Slide (16:9)", 254, 142.9, 14, false}}};
 
 // A box that is being typed in keeps its text.
 template <class Box, class Value>
@@ -62,6 +61,7 @@ ExportDialog::ExportDialog(const Figure& figure, QWidget* parent)
       preset_(new QComboBox(this)),
       width_(new QDoubleSpinBox(this)),
       height_(new QDoubleSpinBox(this)),
+      fitHeight_(new QPushButton("F&it height", this)),
       font_(new QDoubleSpinBox(this)),
       dpi_(new QSpinBox(this)),
       hatched_(new QCheckBox("H&atch for greyscale print", this)) {
@@ -74,11 +74,12 @@ ExportDialog::ExportDialog(const Figure& figure, QWidget* parent)
 
   auto* titleLabel = new QLabel("&Title", this);
   titleLabel->setBuddy(title_);
-  describeControl(title_, "Title",
-                  "The title in the exported figure. Leave it empty when a caption will name it");
+  describeWidget(
+      title_, "Title",
+      "Leave it empty when a caption will name the figure: the line below the title then goes too");
   auto* reset = new QToolButton(this);
   reset->setText("Reset");
-  describeControl(reset, "Reset title", "Go back to the figure's own title");
+  describeWidget(reset, "Reset title", "Go back to the figure's own title");
   setTabOrder(title_, reset);
   connect(title_, &QLineEdit::textEdited, this,
           [this](const QString& text) { ExportPreferences::instance().setTitle(figure_.name, text); });
@@ -111,8 +112,8 @@ QFormLayout* ExportDialog::createForm() {
   auto* form = new QFormLayout;
   for (const SizePreset& preset : kSizePresets) preset_->addItem(preset.name);
   preset_->addItem("Custom");
-  describeControl(preset_, "Size preset",
-                  "Sets the width, height and font size for a paper's columns or a slide");
+  describeWidget(preset_, "Size preset",
+                 "Sets the width, height and font size for a paper's columns or a slide");
   connect(preset_, &QComboBox::activated, this, &ExportDialog::applyPreset);
   form->addRow("Si&ze", preset_);
 
@@ -126,21 +127,27 @@ QFormLayout* ExportDialog::createForm() {
   };
   addBox(width_, "&Width", " mm", kLeastFigureMm, kMostFigureMm);
   addBox(height_, "&Height", " mm", kLeastFigureMm, kMostFigureMm);
+  describeWidget(fitHeight_, "Fit height",
+                 "Make the figure tall enough for all of its text at this font size");
+  fitHeight_->setAutoDefault(false);
+  connect(fitHeight_, &QPushButton::clicked, this,
+          [this] { height_->setValue(fittingHeightMm(edited(), ExportPreferences::instance().style())); });
+  form->addRow(QString(), fitHeight_);
   addBox(font_, "&Font size", " pt", kLeastFontPoints, kMostFontPoints);
   font_->setSingleStep(0.5);
-  describeControl(width_, "Width", "The width of the figure on the page");
-  describeControl(height_, "Height", "The height of the figure on the page");
-  describeControl(font_, "Font size", "The size of the labels and the legend; the title is a fifth larger");
+  describeWidget(width_, "Width", "The width of the figure on the page");
+  describeWidget(height_, "Height", "The height of the figure on the page");
+  describeWidget(font_, "Font size", "The size of the labels and the legend; the title is a fifth larger");
 
   dpi_->setRange(kLeastDpi, kMostDpi);
   dpi_->setSingleStep(50);
   dpi_->setSuffix(" DPI");
-  describeControl(dpi_, "Resolution", "Dots per inch, for PNG and the clipboard. PDF and SVG are vectors");
+  describeWidget(dpi_, "Resolution", "Dots per inch, for PNG and the clipboard. PDF and SVG are vectors");
   connect(dpi_, &QSpinBox::valueChanged, this, &ExportDialog::storeStyle);
   form->addRow("&Resolution", dpi_);
 
-  describeControl(hatched_, "Hatching",
-                  "Tell bars apart by pattern, and lines by marker, as well as by colour");
+  describeWidget(hatched_, "Hatching",
+                 "Tell bars apart by pattern, and lines by marker, as well as by colour");
   connect(hatched_, &QCheckBox::toggled, this, &ExportDialog::storeStyle);
   form->addRow(hatched_);
   return form;
@@ -151,12 +158,16 @@ QLayout* ExportDialog::createButtons() {
   const auto addButton = [&](const QString& text, const QString& help, auto action) {
     auto* button = new QPushButton(text, this);
     button->setAutoDefault(false);
-    describeControl(button, QString(text).remove('&').remove(u'…'), help);
+    describeWidget(button, QString(text).remove('&').remove(u'…'), help);
     connect(button, &QPushButton::clicked, this, action);
     row->addWidget(button);
     return button;
   };
   needPicture_ << addButton("&Copy", "Put the figure on the clipboard", [this] { copy(); });
+  addButton("Copy capti&on", "Put a caption that says what the figure shows on the clipboard", [this] {
+    QGuiApplication::clipboard()->setText(captionOf(figure_));
+    status_->setText("Copied the caption.");
+  });
   addButton("Save &numbers…", "Save the values behind the figure as CSV", [this] { save("CSV", ".csv"); });
   row->addStretch();
   needPicture_ << addButton("Save &PNG…", "Save a bitmap, for slides and web pages",
@@ -188,7 +199,7 @@ void ExportDialog::showPreferences() {
   const QSignalBlocker blocker(hatched_);
   hatched_->setChecked(style.hatched);
   const auto* preset = std::ranges::find_if(kSizePresets, [&](const SizePreset& size) {
-    return size.widthMm == style.widthMm && size.heightMm == style.heightMm;
+    return size.widthMm == style.widthMm && size.fontPoints == style.fontPoints;
   });
   preset_->setCurrentIndex(static_cast<int>(preset - kSizePresets.begin()));
   if (const QString title = edited().title; title != title_->text()) title_->setText(title);
@@ -209,6 +220,8 @@ void ExportDialog::applyPreset(int index) {
   style.widthMm = kSizePresets[index].widthMm;
   style.heightMm = kSizePresets[index].heightMm;
   style.fontPoints = kSizePresets[index].fontPoints;
+  // A column can grow downwards, and a slide cannot.
+  if (kSizePresets[index].growsToFit) style.heightMm = fittingHeightMm(edited(), style);
   ExportPreferences::instance().setStyle(style);
 }
 
@@ -226,12 +239,15 @@ void ExportDialog::refresh() {
     }
     if (drawing->layout().fit == FigureLayout::Fit::LabelsLeftOut)
       notes << "Some names have no room at this size.";
-    if (edited().title != figure_.title) notes << "The title is your own, and does not follow the settings.";
+    if (const QString title = edited().title; title != figure_.title && !title.isEmpty())
+      notes << "The title is your own, and does not follow the settings.";
     if (!figure_.stamp.isEmpty())
       notes << "The highlighted warning is exported with the figure while it applies.";
   } catch (const Error& error) {
     notes << error.message();
   }
+  fitHeight_->setEnabled(!drawing || drawing->textSize() < style.fontPoints - 0.01 ||
+                         drawing->layout().fit != FigureLayout::Fit::Good);
   for (QWidget* button : needPicture_) button->setEnabled(drawing.has_value());
   status_->setText(notes.join("\n\n"));
   preview_->setSheet(sizeInPoints(style), std::move(drawing));

@@ -10,6 +10,7 @@ class QDoubleSpinBox;
 class QFormLayout;
 class QLabel;
 class QLineEdit;
+class QPushButton;
 class QSpinBox;
 
 namespace asnmf {
@@ -43,6 +44,7 @@ class ExportDialog : public QDialog {
   QComboBox* preset_;
   QDoubleSpinBox* width_;
   QDoubleSpinBox* height_;
+  QPushButton* fitHeight_;
   QDoubleSpinBox* font_;
   QSpinBox* dpi_;
   QCheckBox* hatched_;

@@ -10,6 +10,13 @@
 
 namespace asnmf {
 
+QFont reportFont(double points, bool bold = false);
+QFont proseFont(double points);
+
+inline constexpr QColor kReportInk(0x1A, 0x1A, 0x1A);
+inline constexpr QColor kReportGrey(0x5A, 0x5A, 0x5A);
+inline constexpr QColor kReportAccent(0x00, 0x5A, 0x8F);
+
 // A4 pages that fill from the top. Drawing is recorded and done later, when the number of pages is known.
 // Lengths are in tenths of a point, because font sizes are whole numbers.
 class ReportPages {
@@ -31,8 +38,20 @@ class ReportPages {
 
   // `drawing` starts at the origin.
   void add(double height, Drawing drawing);
+
+  struct Text {
+    QString text;
+    QFont font;
+    QColor colour = kReportInk;
+    QString label = {};  // In bold, with the text indented beside it.
+    bool justified = false;
+    double lineSpacing = 1.1;
+
+    double indent() const;
+    double height() const;
+  };
   // May break between any two lines.
-  void addText(const QString& text, const QFont& font, const QColor& colour, double lineSpacing = 1.1);
+  void addText(const Text& text);
 
   qsizetype count() const { return std::ssize(pages_); }
   // With the origin at the top left of the text area.
@@ -47,11 +66,5 @@ class ReportPages {
   std::vector<std::vector<Placed>> pages_ = {{}};
   double used_ = 0;
 };
-
-QFont reportFont(double points, bool bold = false);
-
-inline constexpr QColor kReportInk(0x1A, 0x1A, 0x1A);
-inline constexpr QColor kReportGrey(0x5A, 0x5A, 0x5A);
-inline constexpr QColor kReportAccent(0x00, 0x5A, 0x8F);
 
 }  // namespace asnmf

@@ -3,6 +3,7 @@
 #include <QBuffer>
 #include <QPdfWriter>
 
+#include <algorithm>
 #include <utility>
 
 #include "core/base/error.h"
@@ -17,45 +18,55 @@ namespace asnmf {
 namespace {
 
 constexpr double kBlockGap = 150;
-constexpr double kFigureHeight = 2450;  // Two figures, their captions and a heading share a page.
+constexpr double kFigureHeight = 2300;  // Two figures, their captions and a heading share a page.
+constexpr double kLeastFigureHeight = 1850;
+constexpr double kCaptionGap = 70;
+constexpr double kHeadingGap = 70;
 
 class ReportLayout {
  public:
   explicit ReportLayout(const Report& report) {
-    pages_.addText(report.title, reportFont(19, true), kReportInk, 1);
+    pages_.addText({report.title, reportFont(17, true)});
     pages_.skip(40);
-    pages_.addText(report.subtitle, reportFont(10), kReportGrey);
+    pages_.addText({report.subtitle, reportFont(10), kReportGrey});
     pages_.skip(80);
     pages_.add(12, [](QPainter& painter) {
       painter.fillRect(QRectF(0, 0, ReportPages::kWidth, 12), kReportAccent);
     });
     for (const Report::Block& block : report.blocks)
       std::visit([this](const auto& part) { add(part); }, block);
-    start(0);
+    if (!headings_.empty()) start(0);
   }
 
   const ReportPages& pages() const { return pages_; }
 
  private:
   // A heading waits for the block that follows it, so that the two share a page.
-  void add(const Heading& heading) { headings_ << heading.text; }
+  void add(const Heading& heading) {
+    headings_.push_back({heading.text, reportFont(12, true), kReportAccent, QString::number(++sections_)});
+  }
+
+  // What the next block's gap and headings take.
+  double leadIn() const {
+    double height = headings_.empty() ? kBlockGap : 1.5 * kBlockGap;
+    for (const ReportPages::Text& heading : headings_) height += heading.height() + kHeadingGap;
+    return height;
+  }
 
   void start(double height) {
-    const QFont font = reportFont(12.5, true);
-    pages_.skip(headings_.isEmpty() ? kBlockGap : 1.5 * kBlockGap);
-    for (const QString& heading : headings_)
-      height += 1.1 * TextBlock(heading, font, ReportPages::kWidth).height() + 70;
-    if (height > 0) pages_.require(height);
-    for (const QString& heading : std::exchange(headings_, {})) {
-      pages_.addText(heading, font, kReportAccent);
-      pages_.skip(70);
+    pages_.require(leadIn() + height);
+    pages_.skip(headings_.empty() ? kBlockGap : 1.5 * kBlockGap);
+    for (const ReportPages::Text& heading : std::exchange(headings_, {})) {
+      pages_.addText(heading);
+      pages_.skip(kHeadingGap);
     }
   }
 
   void add(const Paragraph& paragraph) {
-    pages_.skip(headings_.isEmpty() ? -kBlockGap / 3 : 0);
-    start(420);
-    pages_.addText(paragraph.text, reportFont(9), kReportInk, 1.18);
+    const ReportPages::Text text{.text = paragraph.text, .font = proseFont(9), .justified = true};
+    pages_.skip(headings_.empty() ? -kBlockGap / 3 : 0);
+    start(std::min(text.height(), 380.0));
+    pages_.addText(text);
   }
 
   void add(const Table& table) {
@@ -65,9 +76,17 @@ class ReportLayout {
   }
 
   void add(const Figure& given) {
-    const Figure figure = stampedIfStale(given);
+    const ReportPages::Text caption{.text = captionOf(given),
+                                    .font = proseFont(8),
+                                    .label = QString("Figure %1.").arg(++figures_),
+                                    .justified = true};
+    Figure figure = stampedIfStale(given);
+    figure.title = figure.subtitle = QString();  // The caption holds both.
+    // A somewhat lower figure is better than a third of a page left blank.
+    const double room = pages_.room() - leadIn() - kCaptionGap - caption.height() - 1;
+    const double height = room < kLeastFigureHeight ? kFigureHeight : std::min(room, kFigureHeight);
     FigureDrawing::Options options{
-        .size = {ReportPages::kWidth, kFigureHeight}, .textSize = 75, .smallestTextSize = 75};
+        .size = {ReportPages::kWidth, height}, .textSize = 75, .smallestTextSize = 75};
     FigureDrawing drawing(figure, {}, options);
     // A figure with many names gets more height before it gets smaller text.
     while (drawing.layout().fit != FigureLayout::Fit::Good &&
@@ -76,18 +95,16 @@ class ReportLayout {
       if (options.size.height() >= ReportPages::kHeight * 0.7) options.smallestTextSize = 40;
       drawing = FigureDrawing(figure, {}, options);
     }
-    const QString caption =
-        QString("Figure %1. %2")
-            .arg(QString::number(++figures_), figure.caption.isEmpty() ? figure.title : figure.caption);
-    start(options.size.height() + 60 + 1.1 * TextBlock(caption, reportFont(8), ReportPages::kWidth).height());
+    start(options.size.height() + kCaptionGap + caption.height());
     pages_.add(options.size.height(), [drawing](QPainter& painter) { drawing.paint(painter); });
-    pages_.skip(60);
-    pages_.addText(caption, reportFont(8), kReportInk);
+    pages_.skip(kCaptionGap);
+    pages_.addText(caption);
     pages_.skip(40);
   }
 
   ReportPages pages_;
-  QStringList headings_;
+  std::vector<ReportPages::Text> headings_;
+  int sections_ = 0;
   int figures_ = 0;
   int tables_ = 0;
 };

@@ -13,12 +13,8 @@ constexpr double kRowPadding = 18;
 constexpr double kSmallestTablePoints = 6.5;
 constexpr qsizetype kHeadingRow = -1;
 
-QFont captionFont() {
-  return reportFont(8.5, true);
-}
-
-QFont noteFont() {
-  return reportFont(7.5);
+ReportPages::Text tableNote(const Table& table) {
+  return {printedNote(table), proseFont(7.5), kReportGrey};
 }
 
 QFont printedCellFont(double points, const TableCell& cell) {
@@ -47,8 +43,7 @@ void addTableRule(ReportPages& pages, double thickness, const QColor& colour) {
 
 }  // namespace
 
-ReportTable::ReportTable(const Table& table, int number)
-    : table_(table), caption_(QString("Table %1. %2").arg(QString::number(number), table.title)) {
+ReportTable::ReportTable(const Table& table, int number) : table_(table), number_(number) {
   Part columns = measureColumns();
   while (totalWidth(columns, &Column::least) > ReportPages::kWidth && points_ > kSmallestTablePoints) {
     points_ -= 0.5;
@@ -78,6 +73,10 @@ ReportTable::ReportTable(const Table& table, int number)
   }
 }
 
+ReportPages::Text ReportTable::caption(const QString& ending) const {
+  return {.text = table_.title + ending, .font = proseFont(8.5), .label = QString("Table %1.").arg(number_)};
+}
+
 ReportTable::Part ReportTable::measureColumns() const {
   Part columns;
   const QFont headingFont = reportFont(points_, true);
@@ -91,7 +90,7 @@ ReportTable::Part ReportTable::measureColumns() const {
       const TableCell& cell = cellAt(table_, row, index);
       const QFont font = printedCellFont(points_, cell);
       const double whole = TextBlock(cell.text, font).width();
-      const bool unbroken = cell.number && whole < ReportPages::kWidth / 3;
+      const bool unbroken = whole < ReportPages::kWidth / (cell.number ? 3 : 6);
       column.width = std::max(column.width, whole);
       column.least = std::max(column.least, unbroken ? whole : longestWord(cell.text, font));
       column.markWidth = std::max(column.markWidth, TextBlock(cell.mark, reportFont(points_ * 0.75)).width());
@@ -135,14 +134,14 @@ ReportTable::Row ReportTable::layOutRow(const Part& part, qsizetype row) const {
 }
 
 double ReportTable::leadingHeight() const {
-  double height = 1.1 * TextBlock(caption_, captionFont(), ReportPages::kWidth).height() + 40;
+  double height = caption().height() + 40;
   double start = height;
   for (qsizetype row = kHeadingRow; row < std::ssize(table_.rows); ++row) {
     height += layOutRow(parts_.front(), row).height;
     if (row < 4) start = height;
     if (height > ReportPages::kHeight * 0.4) return start;
   }
-  return height + 1.1 * TextBlock(printedNote(table_), noteFont(), ReportPages::kWidth).height() + 50;
+  return height + tableNote(table_).height() + 50;
 }
 
 void ReportTable::addPart(ReportPages& pages, const Part& part) const {
@@ -159,7 +158,7 @@ void ReportTable::addPart(ReportPages& pages, const Part& part) const {
     if (index > 0 && row.height > pages.room()) {
       addTableRule(pages, 4, kReportInk);
       pages.require(row.height);
-      pages.addText(caption_ + " (continued)", captionFont(), kReportInk);
+      pages.addText(caption(" (continued)"));
       addHeadings();
     } else if (hasRuleAbove(table_, index)) {
       addTableRule(pages, 3, Qt::gray);
@@ -174,11 +173,11 @@ void ReportTable::addTo(ReportPages& pages) const {
     const bool first = &part == &parts_.front();
     if (!first) pages.skip(110);
     pages.require(leadingHeight());
-    pages.addText(first ? caption_ : caption_ + " (further columns)", captionFont(), kReportInk);
+    pages.addText(caption(first ? "" : " (further columns)"));
     addPart(pages, part);
   }
   pages.skip(50);
-  pages.addText(printedNote(table_), noteFont(), kReportGrey);
+  pages.addText(tableNote(table_));
 }
 
 }  // namespace asnmf

@@ -30,12 +30,13 @@ class ReportTable {
     ReportPages::Drawing drawing;
   };
 
+  ReportPages::Text caption(const QString& ending = {}) const;
   Part measureColumns() const;
   Row layOutRow(const Part& part, qsizetype row) const;
   void addPart(ReportPages& pages, const Part& part) const;
 
   const Table& table_;
-  QString caption_;
+  int number_;
   double points_ = 8;
   std::vector<Part> parts_;
 };

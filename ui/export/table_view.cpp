@@ -19,19 +19,13 @@
 #include "core/report/table_formats.h"
 #include "ui/export/dialogs.h"
 #include "ui/export/table_model.h"
+#include "ui/widgets/controls.h"
 
 namespace asnmf {
 namespace {
 
 constexpr int kHeadingPadding = 14;
 constexpr int kLeastElidedCharacters = 14;
-
-QLabel* wrappingLabel(QWidget* parent) {
-  auto* label = new QLabel(parent);
-  label->setTextFormat(Qt::PlainText);
-  label->setWordWrap(true);
-  return label;
-}
 
 // Pasted text reaches a spreadsheet as a file does. It would also take a leading quote for quoting.
 QString pastedCell(const QString& text) {
@@ -44,10 +38,10 @@ QString pastedCell(const QString& text) {
 TableView::TableView(QWidget* parent)
     : QWidget(parent),
       model_(new TableModel(this)),
-      title_(wrappingLabel(this)),
+      title_(plainLabel()),
       export_(new QToolButton(this)),
       grid_(new QTableView(this)),
-      note_(wrappingLabel(this)) {
+      note_(plainLabel()) {
   QFont bold;
   bold.setBold(true);
   title_->setFont(bold);
