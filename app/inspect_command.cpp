@@ -2,7 +2,6 @@
 #include <QJsonDocument>
 
 #include <algorithm>
-#include <numeric>
 
 #include "app/commands.h"
 #include "app/console.h"
@@ -54,22 +53,16 @@ QJsonObject factsAbout(const Dataset& dataset) {
                     {"content_hash", QString("%1").arg(dataset.contentHash, 16, 16, QChar('0'))},
                     {"notes", QJsonArray::fromStringList(summary.notes)},
                     {"warnings", QJsonArray::fromStringList(warningsAbout(dataset))}};
-  if (const std::vector<float>& values = dataset.pairs.values; dataset.hasValues) {
+  if (dataset.hasValues) {
     // Seven digits are what a float holds: 0.1 stays 0.1.
-    const auto rounded = [](double value) { return QString::number(value, 'g', 7).toDouble(); };
-    facts["value_min"] = rounded(std::ranges::min(values));
-    facts["value_max"] = rounded(std::ranges::max(values));
-    facts["value_mean"] =
-        rounded(std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size()));
+    const ValueRange values = valueRange(dataset);
+    facts["value_min"] = roundToDigits(values.least, 7);
+    facts["value_max"] = roundToDigits(values.most, 7);
+    facts["value_mean"] = roundToDigits(values.mean, 7);
   }
-  std::int64_t first = std::numeric_limits<std::int64_t>::max();
-  std::int64_t last = kNoTime;
-  for (const std::int64_t time : dataset.times) {
-    if (time != kNoTime) std::tie(first, last) = std::pair(std::min(first, time), std::max(last, time));
-  }
-  if (last != kNoTime) {
-    facts["time_first"] = formatTime(first);
-    facts["time_last"] = formatTime(last);
+  if (const QStringList times = timeRange(dataset); !times.isEmpty()) {
+    facts["time_first"] = times[0];
+    facts["time_last"] = times[1];
   }
   return facts;
 }

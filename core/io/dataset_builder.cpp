@@ -6,75 +6,11 @@
 
 #include "core/base/text.h"
 #include "core/io/import_question.h"
+#include "core/io/merged_ids.h"
+#include "core/io/sort_stoppably.h"
 
 namespace asnmf {
 namespace {
-
-constexpr Index kNoId = -1;
-
-template <class Iterator, class Less>
-void sortStoppably(Iterator first, Iterator last, Less less, const Progress& progress) {
-  constexpr std::ptrdiff_t kQuick = 50'000;
-  if (last - first <= kQuick) return std::sort(first, last, less);
-  std::sort(first, last, [&](const auto& a, const auto& b) {
-    progress.check();
-    return less(a, b);
-  });
-}
-
-// A long number that went through a spreadsheet comes back as 9.78E+12.
-bool isRoundedBySpreadsheet(std::string_view id) {
-  return id.find("E+") != std::string_view::npos && isNumber(id);
-}
-
-// The ids of all files in canonical order, and for each file where its own went.
-struct MergedIds {
-  std::vector<std::string> ids;
-  std::vector<std::vector<Index>> places;
-};
-
-MergedIds mergeIds(const std::vector<const IdPool*>& pools, const QString& noun, const ImportOptions& options,
-                   QStringList& notes, const Progress& progress) {
-  struct Source {
-    std::string id;
-    Index* place;
-  };
-  MergedIds merged{{}, std::vector<std::vector<Index>>(pools.size())};
-  std::vector<Source> sources;
-  bool numeric = options.missing != kNone;
-  std::string_view rounded;
-  for (std::size_t file = 0; file < pools.size(); ++file) {
-    merged.places[file].assign(pools[file]->size(), kNoId);
-    for (Index index = 0; index < pools[file]->size(); ++index) {
-      progress.check();
-      const std::string_view id = (*pools[file])[index];
-      numeric = numeric && (hasDigit(id) || meansMissing(id));
-      if (rounded.empty() && isRoundedBySpreadsheet(id)) rounded = id;
-      sources.push_back({canonicalId(id), &merged.places[file][index]});
-    }
-  }
-  if (!rounded.empty()) {
-    notes << QString(
-                 "A spreadsheet seems to have rounded %1 ids such as %2, so that one may stand for several. "
-                 "Export them again as text if you can.")
-                 .arg(noun, quotedField(rounded));
-  }
-  sortStoppably(
-      sources.begin(), sources.end(), [](const Source& a, const Source& b) { return idLess(a.id, b.id); },
-      progress);
-  for (Source& source : sources) {
-    // Among numbers and codes, NA is what R writes for no id. Among names it may be one.
-    if (meansMissing(source.id) && options.missing != kNone) {
-      notes << QString(numeric ? "Took %1 among the %2 ids as no id; --missing none keeps it."
-                               : "Kept %1 as one of the %2 ids; if it means no id, name it with --missing.")
-                   .arg(quotedField(source.id), noun);
-      if (numeric) continue;
-    }
-    if (merged.ids.empty() || merged.ids.back() != source.id) merged.ids.push_back(std::move(source.id));
-    *source.place = static_cast<Index>(merged.ids.size()) - 1;
-  }
-  return merged;
-}
 
 class DatasetBuilder {
  public:
@@ -212,12 +148,13 @@ class DatasetBuilder {
     const bool hasTimes = !files_[0]->times.empty() && dataset_.timeProblem.isEmpty();
     dataset_.pairs.indices.reserve(keys_.size());
     dataset_.pairs.values.reserve(keys_.size());
+    dataset_.isInteraction.reserve(keys_.size());
     if (hasTimes) dataset_.times.reserve(keys_.size());
     for (std::size_t user = 0; user < users_.ids.size(); ++user) {
       progress_.check();
       const auto end = keys_.begin() + starts_[user + 1];
       auto first = keys_.begin() + starts_[user];
-      sortStoppably(first, end, std::less(), progress_);
+      if (!std::is_sorted(first, end)) sortStoppably(first, end, std::less(), progress_);
       while (first != end) {
         const auto next =
             std::find_if(first + 1, end, [&](Key key) { return itemOf(key) != itemOf(*first); });
@@ -230,7 +167,7 @@ class DatasetBuilder {
         dataset_.pairs.append(itemOf(*first), dataset_.hasValues ? value : 1);
         dataset_.isInteraction.push_back(isInteraction(value) ? 1 : 0);
         if (files_.size() > 1) dataset_.inTestFile.push_back(isTest(*first) ? 1 : 0);
-        if (hasTimes) dataset_.times.push_back(earliestTime(rows));
+        if (hasTimes) dataset_.times.push_back(rows.size() == 1 ? timeOf(*first) : earliestTime(rows));
         first = next;
       }
       dataset_.pairs.endRow();

@@ -146,6 +146,11 @@ bool isDate(std::string_view field) {
   return !std::ranges::all_of(readDate(field), [](double time) { return std::isnan(time); });
 }
 
+bool looksLikeTime(std::string_view field) {
+  constexpr double kUnixTimeIn1973 = 1e8;
+  return isDate(field) || parseNumber(field).value_or(0) >= kUnixTimeIn1973;
+}
+
 double fromSerialDate(double days) {
   constexpr double kUnixEpoch = 25569;
   return std::round((days - kUnixEpoch) * kMsPerDay);

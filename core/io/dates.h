@@ -13,6 +13,8 @@ using DateReadings = std::array<double, 3>;
 DateReadings readDate(std::string_view field);
 
 bool isDate(std::string_view field);
+// A date, or a number large enough to be a Unix time.
+bool looksLikeTime(std::string_view field);
 
 // A spreadsheet's count of days from 30 December 1899, as Unix milliseconds.
 double fromSerialDate(double days);

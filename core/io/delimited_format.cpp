@@ -130,14 +130,42 @@ class DelimitedRows : public RowSource {
       state = quoted_.start({doubled.constData(), static_cast<std::size_t>(doubled.size())});
     }
     if (state == State::Malformed || (state == State::InsideQuotes && line.starts_with("# "))) return false;
-    for (std::size_t bytes = line.size(); state != State::Complete; state = quoted_.add(line)) {
-      if (state == State::Malformed || !text_.nextLine(line) || (bytes += line.size() + 1) > kMaxLineBytes) {
-        throw Error(QString("%1, line %2: a field opens with a quote that is never closed.")
-                        .arg(label_, QString::number(row.line)));
-      }
+    if (state == State::InsideQuotes) {
+      finishRecord(line, row);
+    } else {
+      quoted_.copyFields(row.fields);
+    }
+    return true;
+  }
+
+  // Which of the line's fields are numbers, were its quotes text.
+  std::vector<bool> shapeOf(std::string_view line) const {
+    std::vector<std::string_view> fields;
+    splitPlain(line, fields);
+    std::vector<bool> shape(fields.size());
+    std::transform(fields.begin(), fields.end(), shape.begin(), isNumber);
+    return shape;
+  }
+
+  // Reads on to the end of a record that has a line break inside quotes.
+  void finishRecord(std::string_view line, Row& row) {
+    using State = QuotedRecord::State;
+    const auto fail = [&](const QString& cause) {
+      return Error(QString("%1, line %2: a field opens with a quote %3.")
+                       .arg(label_, QString::number(row.line), cause));
+    };
+    const std::vector<bool> shape = shapeOf(line);
+    bool linesAreRows = shape.size() > 1 && std::ranges::count(shape, true) > 0;
+    std::size_t bytes = line.size();
+    for (State state = State::InsideQuotes; state != State::Complete; state = quoted_.add(line)) {
+      if (state == State::Malformed || !text_.nextLine(line) || (bytes += line.size() + 1) > kMaxLineBytes)
+        throw fail("that is never closed");
+      linesAreRows = linesAreRows && shapeOf(line) == shape;
     }
     quoted_.copyFields(row.fields);
-    return true;
+    // Two stray quotes would swallow every row between them.
+    if (linesAreRows && row.fields.size() == shape.size())
+      throw fail(QString("that encloses the rows up to line %1. Remove it").arg(text_.lineNumber()));
   }
 
   QString label_;

@@ -70,7 +70,7 @@ std::string_view trimmedSlowly(std::string_view field) {
 
 std::string canonicalId(std::string_view id) {
   if (std::ranges::all_of(id, [](unsigned char c) { return c < 0x80; })) return std::string(id);
-  return toText(id).normalized(QString::NormalizationForm_C).toStdString();
+  return toText(id).normalized(QString::NormalizationForm_C).replace(QChar::Nbsp, ' ').toStdString();
 }
 
 std::optional<double> parseNumber(std::string_view field, DecimalMark mark) {

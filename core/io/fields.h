@@ -29,7 +29,8 @@ inline std::string_view trimmed(std::string_view field) {
   return field.empty() || (visible(field.front()) && visible(field.back())) ? field : trimmedSlowly(field);
 }
 
-// The form in which a dataset holds an id: accents composed, as most systems store them.
+// The form in which a dataset holds an id: accents composed, as most systems store them, and no-break spaces
+// as spaces.
 std::string canonicalId(std::string_view id);
 
 // A finite number, which may have an exponent or grouped thousands. Automatic takes a lone point as the

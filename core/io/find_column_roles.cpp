@@ -20,11 +20,6 @@ QString wordFor(Role role) {
   return std::array{"user", "item", "value", "time", "title"}[static_cast<int>(role)];
 }
 
-bool looksLikeTime(std::string_view cell) {
-  constexpr double kUnixTimeIn1973 = 1e8;
-  return isDate(cell) || parseNumber(cell).value_or(0) >= kUnixTimeIn1973;
-}
-
 class RoleFinder {
  public:
   RoleFinder(const TableSample& table, const ImportOptions& options, TablePlan& plan)
@@ -52,7 +47,7 @@ class RoleFinder {
       assignByPosition();
     }
     for (const Role role : {Role::User, Role::Item}) {
-      if (plan_[role] == kNoColumn) askFor(role, free_);
+      if (plan_[role] == kNoColumn) throw ImportQuestion(questionFor(role, free_) + otherReading());
     }
     if (plan_[Role::User] == plan_[Role::Item]) {
       throw ImportQuestion("--user-column and --item-column name the same column.");
@@ -92,6 +87,17 @@ class RoleFinder {
 
   [[noreturn]] void askFor(Role role, const std::vector<int>& candidates) const {
     throw ImportQuestion(questionFor(role, candidates));
+  }
+
+  // For when a user or an item is missing because the table is not what it was taken for.
+  QString otherReading() const {
+    const auto numeric =
+        std::ranges::count_if(free_, [&](int column) { return isNumericColumn(body_, column); });
+    if (plan_.width() <= 4 && std::ranges::any_of(plan_.names, isNumber))
+      return " If its first row is data, give --header no.";
+    if (numeric < 3 || plan_[Role::Value] != kNoColumn) return {};
+    return " If it has a column for each item, give --layout users-by-items, and leave out any other with "
+           "--ignore-columns.";
   }
 
   // The free columns whose names suit the role best.
@@ -162,9 +168,8 @@ class RoleFinder {
         std::erase(free_, column);
       }
     }
-    // Left unread, a column of yes and no would turn every no into an interaction.
     if (!isOpen(Role::Value) || isOpen(Role::User) || isOpen(Role::Item)) return;
-    if (free_.size() == 1 && mayRefusePairs(free_[0])) askFor(Role::Value, free_);
+    if (free_.size() == 1 && mayBeValue(free_[0])) askFor(Role::Value, free_);
     std::vector<int> numeric = free_;
     std::erase_if(numeric, [&](int column) { return !isNumericColumn(body_, column); });
     if (!numeric.empty())
@@ -178,7 +183,8 @@ class RoleFinder {
            (plan_[Role::Value] != kNoColumn && column < plan_[Role::Value]);
   }
 
-  bool mayRefusePairs(int column) const {
+  // Left unread, such a column would lose the ratings, or turn every no into an interaction.
+  bool mayBeValue(int column) const {
     const auto isFlag = [](std::string_view cell) {
       const double number = parseNumber(cell).value_or(2);
       return number == 0 || std::abs(number) == 1 || parseAnswer(cell).has_value();
@@ -186,7 +192,11 @@ class RoleFinder {
     const auto refuses = [](std::string_view cell) {
       return parseNumber(cell).value_or(1) <= 0 || parseAnswer(cell) == false;
     };
-    return shareOf(body_, column, isFlag) == 1 && shareOf(body_, column, refuses) > 0;
+    if (shareOf(body_, column, isFlag) == 1) return shareOf(body_, column, refuses) > 0;
+    const auto isNegative = [](std::string_view cell) { return parseNumber(cell).value_or(0) < 0; };
+    return isNumericColumn(body_, column) &&
+           !toText(plan_.names[column]).endsWith("id", Qt::CaseInsensitive) &&
+           (looksLikeScale(column) || shareOf(body_, column, isNegative) > 0);
   }
 
   // Few different numbers over many rows.

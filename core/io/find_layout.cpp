@@ -28,6 +28,15 @@ class LayoutFinder {
     if (plan.hasHeader && used_.size() > 2 && namesRowNumbers(plan.names[used_[0]]) && cornerRole(used_[1])) {
       used_.erase(used_.begin());
     }
+    if (used_.empty()) return;
+    firstUsed_ = used_.front();
+    // The ids of a wide table may stand in any column, and are looked for in the first of used_.
+    const auto namesUsers = [&](int column) { return nameScore(plan.names[column], Role::User) > kSureName; };
+    if (const auto users = std::ranges::find_if(used_, namesUsers);
+        used_.size() > kWidestPlainList && !cornerRole(used_[0]) && users != used_.end() &&
+        holdsValues(used_[0])) {
+      std::rotate(used_.begin(), users, users + 1);
+    }
   }
 
   void run() {
@@ -49,8 +58,13 @@ class LayoutFinder {
   }
 
   std::optional<Role> cornerRole(int column) const {
-    const int user = nameScore(plan_.names[column], Role::User);
-    const int item = nameScore(plan_.names[column], Role::Item);
+    // pandas may name the columns in the corner, and the rows on a line of its own below.
+    const std::string_view below = body_[0][column];
+    const bool namedBelow = plan_.hasHeader && body_[0].filled() == 1 && !hasDigit(below) &&
+                            std::max(nameScore(below, Role::User), nameScore(below, Role::Item)) > kSureName;
+    const std::string_view name = namedBelow ? below : plan_.names[column];
+    const int user = nameScore(name, Role::User);
+    const int item = nameScore(name, Role::Item);
     if (std::max(user, item) <= 1) return std::nullopt;
     return user > item ? Role::User : Role::Item;
   }
@@ -195,7 +209,7 @@ class LayoutFinder {
     for (int column = 0; column < plan_.width(); ++column) {
       const bool total = column == used_.back() && namesTotal(plan_.names[column]);
       if (total) plan_.notes << QString("Left out the column %1.").arg(plan_.columnLabel(column));
-      if (total || (column < used_[0] && ids != kNoColumn)) plan_.ignored[column] = true;
+      if (total || (column < firstUsed_ && ids != kNoColumn)) plan_.ignored[column] = true;
     }
     if (options_.missing.isEmpty() && !hasGaps()) askAboutMarker(ids);
   }
@@ -220,6 +234,7 @@ class LayoutFinder {
   TablePlan& plan_;
   SampleRows body_;
   std::vector<int> used_;
+  int firstUsed_ = 0;
 };
 
 }  // namespace

@@ -21,7 +21,7 @@ class IdPool {
 
  private:
   struct Slot {
-    std::uint32_t hash = 0;
+    std::uint64_t key = 0;
     Index index = -1;
   };
 

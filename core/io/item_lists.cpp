@@ -7,6 +7,12 @@
 namespace asnmf {
 namespace {
 
+// Python also writes sets and tuples.
+bool isEnclosed(std::string_view cell) {
+  return isBracketedList(cell) || (cell.starts_with('{') && cell.ends_with('}')) ||
+         (cell.starts_with('(') && cell.ends_with(')'));
+}
+
 // The position of the quote that closes the one at the front, or else the end.
 std::size_t closingQuote(std::string_view text) {
   std::size_t position = 1;
@@ -21,7 +27,7 @@ bool isBracketedList(std::string_view cell) {
 }
 
 char listSeparatorOf(SampleRows rows, int column) {
-  for (const char separator : std::string_view(shareOf(rows, column, isBracketedList) > 0.5 ? "," : "|;,")) {
+  for (const char separator : std::string_view(shareOf(rows, column, isEnclosed) > 0.5 ? "," : "|;,")) {
     if (shareOf(rows, column, [&](auto cell) { return cell.find(separator) != cell.npos; }) > 0)
       return separator;
   }
@@ -29,7 +35,7 @@ char listSeparatorOf(SampleRows rows, int column) {
 }
 
 std::vector<std::string_view> splitList(std::string_view cell, char separator) {
-  const bool bracketed = isBracketedList(cell);
+  const bool bracketed = isEnclosed(cell);
   if (bracketed) cell = cell.substr(1, cell.size() - 2);
   std::vector<std::string_view> items;
   while (!(cell = trimmed(cell)).empty()) {

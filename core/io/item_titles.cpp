@@ -18,6 +18,11 @@ QStringList readItemTitles(const Input& table, const IdTable& items, const Progr
   if (columns.size() < 2)
     throw Error(QString("%1 needs a column of item ids and one of titles.").arg(sample.label()));
 
+  // pandas may have written the whole numbers of either file with .0 at the end.
+  const auto findItem = [&](std::string_view id) {
+    if (const auto item = items.find(canonicalId(id))) return item;
+    return items.find(id.ends_with(".0") ? std::string(id.substr(0, id.size() - 2)) : std::string(id) + ".0");
+  };
   const auto takeBest = [&](const auto& score) {
     const int best = std::ranges::max(columns, {}, score);
     std::erase(columns, best);
@@ -26,8 +31,7 @@ QStringList readItemTitles(const Input& table, const IdTable& items, const Progr
   // Row numbers would match many numeric ids too, so names come before matches.
   const int ids = takeBest([&](int column) {
     const std::string& name = plan.names[column];
-    const double matches =
-        shareOf(rows, column, [&](auto id) { return items.find(canonicalId(id)).has_value(); });
+    const double matches = shareOf(rows, column, [&](auto id) { return findItem(id).has_value(); });
     const bool named = nameScore(name, Role::Item) > 1 || toText(name).toLower() == "id";
     return std::tuple(matches > 0, named, !namesRowNumbers(name), named ? matches : -column);
   });
@@ -39,7 +43,7 @@ QStringList readItemTitles(const Input& table, const IdTable& items, const Progr
 
   QStringList found(items.size());
   sample.readFrom(plan.headerRow, [&](const Row& row) {
-    const auto item = items.find(canonicalId(row[ids]));
+    const auto item = findItem(row[ids]);
     if (item && found[*item].isEmpty()) found[*item] = toText(row[titles]).simplified();
   });
   return found;

@@ -76,7 +76,7 @@ QString ListingWriter::placeOf(std::int64_t line) const {
 void ListingWriter::add(const EntryText& entry) {
   // The marker 99 stands for no value, and user 99 is still a user.
   const auto isMissing = [&](std::string_view id) { return id.empty() || (id == marker_ && !markerNumber_); };
-  if (isMissing(entry.user) || isMissing(entry.item)) {
+  if (isMissing(entry.user) || isMissing(entry.item) || (plan_.markerIsUser && entry.user == marker_)) {
     ++listing_.summary.rowsWithoutId;
     return;
   }

@@ -1,6 +1,7 @@
 #include <QRegularExpression>
 
 #include <algorithm>
+#include <map>
 #include <set>
 
 #include "core/io/fields.h"
@@ -16,7 +17,7 @@ namespace {
 struct PlanDoubts {
   const TableSample& table;
   const ImportOptions& options;
-  const TablePlan& plan;
+  TablePlan& plan;
   SampleRows body = table.rows().subspan(plan.firstRow);
 
   void listsOfItems() const {
@@ -46,6 +47,30 @@ struct PlanDoubts {
             "In %1, most rows leave %2 empty and no id comes twice, as when cells are merged. Write the id "
             "in every row, or leave those rows out with --skip-bad-rows.")
             .arg(table.label(), plan.columnLabel(column)));
+  }
+
+  // Shops book every guest's order on one customer, who would outweigh all the others.
+  void guestAccount() const {
+    static const QRegularExpression guest(R"(^(-1|0|guest|gast|anonymous|unknown|\(blank\)|\(not set\))$)",
+                                          QRegularExpression::CaseInsensitiveOption);
+    const int users = plan[Role::User];
+    std::map<std::string_view, int> visits;
+    for (std::size_t row = 0; row < body.size(); ++row) {
+      if (!meansMissing(body[row][users]) && (row == 0 || body[row][users] != body[row - 1][users]))
+        ++visits[body[row][users]];
+    }
+    if (visits.size() < 10) return;
+    const auto byVisits = [](const auto& entry) { return entry.second; };
+    const auto [id, most] = *std::ranges::max_element(visits, {}, byVisits);
+    visits.erase(id);
+    if (most < 10 || most < 4 * std::ranges::max_element(visits, {}, byVisits)->second ||
+        !guest.match(toText(id)).hasMatch())
+      return;
+    plan.markerIsUser = toText(id) == options.missing;
+    if (!options.missing.isEmpty()) return;
+    throw ImportQuestion(QString("In %1, the user \"%2\" comes far more often than any other. Give --missing "
+                                 "%2 if it stands for no user, or --missing none if it is one.")
+                             .arg(table.label(), toText(id)));
   }
 
   void attributesAmongItems() const {
@@ -86,10 +111,11 @@ struct PlanDoubts {
 
 }  // namespace
 
-void raiseDoubts(const TableSample& table, const ImportOptions& options, const TablePlan& plan) {
+void raiseDoubts(const TableSample& table, const ImportOptions& options, TablePlan& plan) {
   const PlanDoubts doubts{table, options, plan};
   if (plan.layout == Layout::List) {
     doubts.listsOfItems();
+    doubts.guestAccount();
     doubts.idsWrittenOncePerGroup(Role::User);
     doubts.idsWrittenOncePerGroup(Role::Item);
   } else if (plan.isWide() && plan.hasHeader) {

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "core/base/text.h"
+#include "core/io/dates.h"
 #include "core/io/item_lists.h"
 #include "core/io/listing.h"
 
@@ -15,7 +16,8 @@ struct TableReading {
   const Progress& progress;
   ListingWriter& writer;
 
-  // Visits the rows of data: not a repeat of the header, as joined files have, nor a last row of totals.
+  // Visits the rows of data: not a comment, a repeat of the header, as joined files have, nor a last row of
+  // totals.
   template <class Visit>
   void forEachDataRow(Visit visit) const {
     const bool checksWidth = plan.layout != Layout::Adjacency && !table.traits().separator.isEmpty();
@@ -32,9 +34,14 @@ struct TableReading {
         plan.hasHeader ? table.rows()[plan.headerRow].cells : std::vector<std::string>();
     const int firstColumn = usedColumns(table, plan).front();
     std::int64_t headers = 0;
+    std::int64_t comments = 0;
     std::optional<SampleRow> total;
     bool totalIsAnId = false;
     table.readFrom(plan.firstRow, [&](const Row& row) {
+      if (row[0].starts_with("# ") || row[0] == "#" || row[0] == "```") {
+        ++comments;
+        return;
+      }
       if (total) {
         take({total->line, {total->cells.begin(), total->cells.end()}});
         total.reset();
@@ -48,6 +55,8 @@ struct TableReading {
         take(row);
       }
     });
+    if (comments > 0)
+      writer.note(QString("Skipped %1 among the rows.").arg(formatCount(comments, "comment")));
     if (headers > 0) writer.note(QString("Skipped %1 of the header.").arg(formatCount(headers, "repeat")));
     if (total)
       writer.note(
@@ -64,6 +73,9 @@ void readList(const TableReading& reading) {
   std::string dateAndClock;
   reading.forEachDataRow([&](const Row& row) {
     std::string_view time = row[plan[Role::Time]];
+    if (plan[Role::Time] >= std::ssize(row.fields) && looksLikeTime(row[plan[Role::Value]]))
+      return reading.writer.refuseRow(row.line,
+                                      ": a field is missing, so that the time stands in place of the value");
     if (plan.clockColumn != kNoColumn && !time.empty())
       time = dateAndClock.assign(time).append(" ").append(row[plan.clockColumn]);
     reading.writer.add({row.line, row[plan[Role::User]], row[plan[Role::Item]], row[plan[Role::Value]],

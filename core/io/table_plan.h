@@ -24,6 +24,8 @@ struct TablePlan {
   char listSeparator = 0;       // Of an adjacency list in which one field holds all of a user's items.
   bool valuesInCells = false;   // Of an adjacency list: items are written item:value.
 
+  bool markerIsUser = false;  // The missing-value marker is a number, and yet also stands for no user.
+
   QString timeProblem;
   QStringList notes;
 
@@ -42,7 +44,7 @@ void planTable(const TableSample& table, const ImportOptions& options, TablePlan
 void findHeader(const TableSample& table, const ImportOptions& options, TablePlan& plan);
 void findLayout(const TableSample& table, const ImportOptions& options, TablePlan& plan);
 void findColumnRoles(const TableSample& table, const ImportOptions& options, TablePlan& plan);
-void raiseDoubts(const TableSample& table, const ImportOptions& options, const TablePlan& plan);
+void raiseDoubts(const TableSample& table, const ImportOptions& options, TablePlan& plan);
 
 // The column that the value of a --*-column option names, or kNoColumn for kNone.
 int namedColumn(const TableSample& table, const TablePlan& plan, const QString& option, const QString& value);

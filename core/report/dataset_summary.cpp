@@ -66,6 +66,28 @@ Table importTable(const Dataset& dataset) {
   return table;
 }
 
+ValueRange valueRange(const Dataset& dataset) {
+  const std::vector<float>& values = dataset.pairs.values;
+  ValueRange range{values.front(), values.front()};
+  for (const float value : values) {
+    range.least = std::min(range.least, value);
+    range.most = std::max(range.most, value);
+    range.mean += value;
+  }
+  range.mean /= static_cast<double>(values.size());
+  return range;
+}
+
+QStringList timeRange(const Dataset& dataset) {
+  std::int64_t first = std::numeric_limits<std::int64_t>::max();
+  std::int64_t last = kNoTime;
+  for (const std::int64_t time : dataset.times) {
+    if (time != kNoTime) first = std::min(first, time);
+    last = std::max(last, time);
+  }
+  return last == kNoTime ? QStringList() : QStringList{formatTime(first), formatTime(last)};
+}
+
 std::vector<Index> userActivity(const Dataset& dataset) {
   std::vector<Index> counts;
   const auto flags = dataset.isInteraction.begin();

@@ -21,6 +21,17 @@ std::vector<Figure> datasetFigures(const Dataset& dataset);
 // The pairs as a share of users × items.
 double densityOf(const DatasetFacts& facts);
 
+struct ValueRange {
+  float least = 0;
+  float most = 0;
+  double mean = 0;
+};
+
+ValueRange valueRange(const Dataset& dataset);
+
+// The first and the last time, as formatTime writes them; empty without times.
+QStringList timeRange(const Dataset& dataset);
+
 // The number of interactions of each user.
 std::vector<Index> userActivity(const Dataset& dataset);
 

@@ -56,8 +56,8 @@ DataTab::DataTab(Workspace& workspace)
   for (FigureView* figure : figures_) charts->addWidget(figure, 1);
   auto* layout = new QVBoxLayout(this);
   layout->addWidget(banner_);
-  layout->addLayout(tables, 1);
-  layout->addLayout(charts, 1);
+  layout->addLayout(tables, 4);
+  layout->addLayout(charts, 5);
 
   connect(&workspace, &Workspace::datasetChanged, this, &DataTab::datasetChanged);
   connect(filter_, &QPushButton::clicked, this, &DataTab::applyFilter);

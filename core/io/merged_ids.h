@@ -1,0 +1,21 @@
+#pragma once
+
+#include "core/base/progress.h"
+#include "core/io/id_pool.h"
+#include "core/io/import_options.h"
+
+namespace asnmf {
+
+inline constexpr Index kNoId = -1;
+
+// The ids of all files in canonical order, and for each file where its own went, or kNoId.
+struct MergedIds {
+  std::vector<std::string> ids;
+  std::vector<std::vector<Index>> places;
+};
+
+// `noun` is "user" or "item", for the notes that it adds.
+MergedIds mergeIds(const std::vector<const IdPool*>& pools, const QString& noun, const ImportOptions& options,
+                   QStringList& notes, const Progress& progress);
+
+}  // namespace asnmf
