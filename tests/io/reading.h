@@ -1,0 +1,47 @@
+#pragma once
+
+#include <QTemporaryDir>
+
+#include "core/io/data_source.h"
+#include "tests/support/test_main.h"
+
+namespace asnmf::test {
+
+// From text such as "layout=list header=no".
+inline ImportOptions optionsOf(const QString& text) {
+  ImportOptions options;
+  for (const QString& word : text.split(' ', Qt::SkipEmptyParts))
+    importOption(word.section('=', 0, 0)).set(options, word.section('=', 1));
+  return options;
+}
+
+inline DatasetPtr loadBytes(const QByteArray& content, const QString& options = {}) {
+  static const QTemporaryDir folder;
+  QFile file(folder.filePath("data.csv"));
+  if (!file.open(QIODevice::WriteOnly) || file.write(content) != content.size())
+    throw Error(file.errorString());
+  file.close();
+  return loadDataset({file.fileName(), {}, optionsOf(options)});
+}
+
+// As "ann/Heat=4 bob/Up=-1!", where ! marks a pair that is no interaction.
+inline QString pairsOf(const Dataset& data) {
+  QStringList pairs;
+  for (Index user = 0; user < data.users.size(); ++user) {
+    for (auto entry = data.pairs.offsets[user]; entry < data.pairs.offsets[user + 1]; ++entry) {
+      pairs << data.users.text(user) + '/' + data.items.text(data.pairs.indices[entry]) +
+                   (data.hasValues ? '=' + QString::number(data.pairs.values[entry]) : QString()) +
+                   (data.isInteraction[entry] != 0 ? "" : "!");
+    }
+  }
+  return pairs.join(' ');
+}
+
+// The pairs, or else the refusal.
+inline QString outcomeOf(const QByteArray& content, const QString& options = {}) {
+  QString pairs;
+  const QString refusal = errorOf([&] { pairs = pairsOf(*loadBytes(content, options)); });
+  return pairs + refusal;
+}
+
+}  // namespace asnmf::test

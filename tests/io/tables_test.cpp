@@ -1,0 +1,187 @@
+#include "tests/io/reading.h"
+
+namespace asnmf {
+
+// Exports as shops, surveys, spreadsheets, pandas and R write them.
+class TablesTest : public QObject {
+  Q_OBJECT
+
+  static void addColumns() {
+    QTest::addColumn<QByteArray>("content");
+    QTest::addColumn<QString>("expected");
+    QTest::addColumn<QString>("question");
+    QTest::addColumn<QString>("answer");
+  }
+
+  static void row(const char* name, const QByteArray& content, const char* expected,
+                  const char* question = "", const char* answer = "") {
+    QTest::newRow(name) << content << expected << question << answer;
+  }
+
+ private Q_SLOTS:
+  void readWithNoOptions_data() {
+    addColumns();
+    const char* usual = "ann/Up=4 bob/Heat=2.5";
+    row("names in any order", "STARS,Movie Title,Reviewer\n4,Up,ann\n2.5,Heat,bob\n", usual);
+    row("pandas index", ",user,item,rating\n0,ann,Up,4.0\n1,bob,Heat,2.5\n", usual);
+    row("two pandas indices", ",Unnamed: 0,user,item,rating\n0,0,ann,Up,4\n1,1,bob,Heat,2.5\n", usual);
+    row("R write.table", "\"user\" \"item\" \"rating\"\n\"1\" \"ann\" \"Up\" 4\n\"2\" \"bob\" \"Heat\" 2.5\n",
+        usual);
+    row("R write.csv2",
+        "\"\";\"user\";\"item\";\"rating\"\n\"1\";\"ann\";\"Up\";4\n\"2\";\"bob\";\"Heat\";2,5\n", usual);
+    row("numpy header", "# user item rating\nann Up 4.0e+00\nbob Heat 2.5e+00\n", usual);
+    row("separator hint", "sep=;\nuser;item;rating\nann;Up;4\nbob;Heat;2,5\n", usual);
+    row("title and total", "Sales, 2024\n\ncustomer,product,qty\nann,Up,4\n,,\nbob,Heat,2.5\nTotal,,6.5\n",
+        usual);
+    row("joined files", "user,item,rating\nann,Up,4\nuser,item,rating\nbob,Heat,2.5\n", usual);
+    row("psql", " user | item | rating\n------+------+-------\n ann | Up | 4\n bob | Heat | 2.5\n(2 rows)\n",
+        usual);
+    row("Markdown", "| user | item | rating |\n|---|---|--:|\n| ann | Up | 4 |\n| bob | Heat | 2.5 |\n",
+        usual);
+    row("line break in a review", "user,item,review,rating\nann,Up,\"Good,\nvery\",4\nbob,Heat,,2.5\n",
+        usual);
+    row("wide with an average", "user,Up,Heat\nann,4,\nbob,,2.5\nAverage,4,2.5\n", usual);
+    row("pandas margins", "user,Up,Heat,All\nann,4,,4\nbob,,2.5,2.5\nAll,4,2.5,3.25\n", usual);
+    row("one-hot", "user,A,B,C,D\nann,True,False,False,False\nbob,False,True,False,True\n",
+        "ann/A=1 bob/B=1 bob/D=1");
+    row("ids in the last column", "A,B,C,D,user\n1,,,,ann\n,,,2,bob\n", "ann/A=1 bob/D=2");
+    row("a no-break space", "user,item\n1,a b\n1,a\u00a0b\n", "1/a b");
+    row("a comment among the rows", "user,item\n1,a\n# checked, twice\n2,b\n", "1/a 2/b");
+    row("pandas names both axes", "item,1,2\nuser,,\nann,4,\nbob,,2\n", "ann/1=4 bob/2=2");
+    row("two columns", "ann,Up\nbob,Heat\n", "ann/Up bob/Heat");
+    row("a time and no value", "1,2,1706659200\n1,3,1706659201\n", "1/2 1/3");
+    row("adjacency", "0 5 6 7\n1 5\n2 6 8\n", "0/5 0/6 0/7 1/5 2/6 2/8");
+    row("Python lists", "user,items\nann,\"['Toy Story', \"\"Ocean's, 11\"\"]\"\nann,['Up']\nbob,[]\n",
+        "ann/Up ann/Toy Story ann/Ocean's, 11");
+    row("JSON lists", "{\"user\":1,\"items\":[5,6]}\n{\"user\":2,\"items\":[5]}\n", "1/5 1/6 2/5");
+    row("ids are text", "user,item\n007,a\n 7 ,a\n7.0,a\n7,b\n", "7/a 7/b 007/a 7.0/a");
+    row("Windows-1252", "user,item\nRen\xe9,Am\xe9lie\nRen\xe8,Caf\xe9 cr\xe8me\n",
+        "Renè/Café crème René/Amélie");
+    row("NULL among codes", "customer,sku\nC1,a\nNULL,a\nNULL,b\n", "C1/a");
+    row("None among names", "user,item\nann,None\nann,Up\n", "ann/Up ann/None");
+    row("returns", "customer,sku,quantity\n1,a,-2\n1,b,0\n1,c,3\n", "1/a=-2! 1/b=0 1/c=3");
+    row("zero says no", "user,item,clicked\n1,a,0\n1,b,1\n", "1/a=0! 1/b=1");
+    row("likes", "user,item,feedback\n1,a,Dislike\n1,b,Like\n", "1/a=0! 1/b=1");
+    row("thousands", "user,item,plays\n1,a,\"1,234\"\n1,b,\"2,000.5\"\n", "1/a=1234 1/b=2000.5");
+    row("shop lines",
+        "Name,Customer ID,Lineitem quantity,Lineitem name,Lineitem sku\n#1,9,2,Mug,M1\n#1,9,1,Cap,C2\n",
+        "9/C2=1 9/M1=2");
+  }
+
+  void readWithNoOptions() {
+    QFETCH(QByteArray, content);
+    QTEST(test::outcomeOf(content), "expected");
+  }
+
+  void doubtsAreAskedAndThenSettled_data() {
+    addColumns();
+    row("no number", "user,item,rating\n1,a,4\n1,b,five\n", "1/a=4", "line 3, column 3",
+        "skip-bad-rows=true");
+    row("a field too many", "user,item,rating\n1,a,4\n1,b,4,5\n2,a,1\n", "1/a=4 2/a=1", "line 3",
+        "skip-bad-rows=true");
+    row("decimal mark", "user;item;plays\n1;a;1,234\n", "1/a=1.234", "--decimal", "decimal=comma");
+    row("two user columns", "user_id,customer_id,item\n1,2,a\n", "2/a", "--user-column",
+        "user-column=customer_id");
+    row("an index and no user", ",item,rating\n0,a,4\n1,b,5\n", "0/a=4 1/b=5", "--user-column",
+        "user-column=1");
+    row("an index and no header", "0,7,a,4\n1,7,b,5\n2,8,a,1\n3,8,b,2\n", "7/a=4 7/b=5 8/a=1 8/b=2",
+        "counts the rows", "ignore-columns=1");
+    row("neutral names", "source,target\nann,Up\n", "ann/Up", "--user-column", "user-column=1");
+    row("unknown names above codes", "wer,was\nu1,p1\nu1,p2\nu2,p1\n", "u1/p1 u1/p2 u2/p1", "--user-column",
+        "user-column=1");
+    row("an unnamed yes or no", "user,item,kept\n1,a,no\n1,b,yes\n", "1/a=0! 1/b=1", "--value-column",
+        "value-column=kept");
+    row("item first", "0001,A1ZCPG3D3HGRS,5\n", "A1ZCPG3D3HGRS/0001=5", "--user-column", "user-column=2");
+    row("a category before the rating", "1,a,17,4\n1,b,23,4\n1,c,9,4\n", "1/a=4 1/b=4 1/c=4",
+        "--value-column", "value-column=4");
+    row("wide either way", ",A,B\nx,1,\ny,,2\n", "A/x=1 B/y=2", "--layout", "layout=items-by-users");
+    row("a product called Beer", "customer,Milk,Beer,Eggs\nann,1,2,\nbob,,1,\n",
+        "ann/Beer=2 ann/Milk=1 bob/Beer=1", "--layout", "layout=users-by-items");
+    row("a survey with ages", "respondent,Age,Up,Heat\n1,34,4,\n2,51,,2\n", "1/Up=4 2/Heat=2", "\"Age\"",
+        "ignore-columns=Age");
+    row("99 for no rating", "user,A,B,C,D\n1,99,99,99,2\n2,3,99,99,99\n", "1/D=2 2/A=3", "--missing 99",
+        "missing=99");
+    row("ticked boxes", "user,movies\n1,Toy Story;Up\n2,Up;Heat\n3,Toy Story\n",
+        "1/Up 1/Toy Story 2/Up 2/Heat 3/Toy Story", "--layout adjacency", "layout=adjacency");
+    row("lists beside a name", "user,city,items\n1,Rome,\"[5, 6]\"\n", "1/5 1/6", "--ignore-columns",
+        "ignore-columns=city");
+    row("sets", "user,items\n1,\"{5, 6}\"\n2,{5}\n3,\"{6, 7}\"\n", "1/5 1/6 2/5 3/6 3/7", "--layout",
+        "layout=adjacency");
+    row("a field too few", "user,item,rating,time\n1,a,4,881250949\n1,b,881250949\n", "1/a=4", "line 3",
+        "skip-bad-rows=true");
+    row("an unnamed scale", "user,item,mood\n1,a,-2\n1,b,2\n", "1/a=-2! 1/b=2", "--value-column",
+        "value-column=mood");
+    row("merged cells", "user,item\n1,a\n,b\n,c\n,d\n2,a\n,b\n,c\n", "1/a 2/a", "merged",
+        "skip-bad-rows=true");
+    row("no value", "user,item,rating\n1,a,4\n1,a,\n", "1/a=4", "is empty", "skip-bad-rows=true");
+  }
+
+  void doubtsAreAskedAndThenSettled() {
+    QFETCH(QByteArray, content);
+    QFETCH(QString, question);
+    QFETCH(QString, answer);
+    const QString asked = test::outcomeOf(content);
+    QVERIFY2(asked.contains(question), qPrintable(asked));
+    QTEST(test::outcomeOf(content, answer), "expected");
+  }
+
+  void aGuestAccountIsAskedAbout() {
+    QByteArray content = "customer,sku\n";
+    for (int customer = 1; customer <= 12; ++customer)
+      content += "0,b\n" + QByteArray::number(customer) + ",a\n";
+    QVERIFY(test::outcomeOf(content).contains("--missing 0"));
+    QCOMPARE(test::loadBytes(content, "missing=0")->summary.rowsWithoutId, 12);
+    QCOMPARE(test::loadBytes(content, "missing=none")->users.size(), 13);
+  }
+
+  void repeatsMergeAsAsked() {
+    const QByteArray content = "user,item,rating,time\n1,a,5,20\n1,a,3,30\n1,a,1,10\n,a,2,10\n";
+    QCOMPARE(test::outcomeOf(content), "1/a=3");
+    QCOMPARE(test::outcomeOf(content, "merge=sum"), "1/a=9");
+    QCOMPARE(test::outcomeOf(content, "merge=max"), "1/a=5");
+    QCOMPARE(test::outcomeOf(content + "1,a,4,40\n", "merge=latest"), "1/a=4");
+    const DatasetPtr data = test::loadBytes(content);
+    QCOMPARE(data->times[0], 10'000);
+    QCOMPARE(data->summary.repeatsMerged, 2);
+    QCOMPARE(data->summary.rowsWithoutId, 1);
+  }
+
+  void mostlyZerosAreAQuestionForRatingsAlone() {
+    const QByteArray content = "user,isbn,rating\n1,a,0\n1,b,0\n1,c,8\n";
+    QCOMPARE(test::outcomeOf(content), "1/a=0 1/b=0 1/c=8");
+    QVERIFY(test::loadBytes(content)->ratingsProblem.contains("--zeros"));
+    QCOMPARE(test::loadBytes(content, "zeros=rating")->ratingsProblem, "");
+    QCOMPARE(test::outcomeOf(content, "zeros=unrated"), "1/c=8");
+  }
+
+  void timesAreReadAsWritten() {
+    for (const char* time : {"1706704200", "1706704200000", "2024-01-31T13:30:00+01:00", "31.01.2024 12:30",
+                             "1/31/2024 12:30 PM", "\"Jan 31, 2024 12:30\"", "2024-01-31 12:30:00 UTC"}) {
+      QCOMPARE(test::loadBytes(QByteArray("user,item,date\n1,a,") + time)->times,
+               std::vector<std::int64_t>{1'706'704'200'000});
+    }
+    const QByteArray doubtful = "user,item,date\n1,a,01/02/2024\n";
+    QVERIFY(test::loadBytes(doubtful)->timeProblem.contains("--date-order"));
+    QCOMPARE(test::loadBytes(doubtful, "date-order=month-first")->times.at(0), 1'704'153'600'000);
+    QCOMPARE(test::loadBytes(doubtful + "1,b,13/02/2024\n")->times.at(0), 1'706'745'600'000);
+  }
+
+  void minimumsApplyUntilNothingChanges() {
+    const QByteArray content = "user,item,rating\n1,a,5\n1,b,5\n2,a,5\n2,b,2\n3,b,5\n3,c,5\n";
+    QCOMPARE(test::outcomeOf(content, "min-user-interactions=2 min-item-interactions=2"),
+             "1/a=5 1/b=5 2/a=5 2/b=2");
+    QCOMPARE(test::loadBytes(content, "min-value=4")->interactions(), 5);
+    QVERIFY(test::outcomeOf(content, "min-user-interactions=3").contains("leave nothing"));
+  }
+
+  void oddIdsAreNoted() {
+    QVERIFY(test::loadBytes("user,item\n1,Up\n1,up\n")->summary.notes.join(' ').contains("kept apart"));
+    QVERIFY(test::loadBytes("user,isbn\n1,9.78E+12\n")->summary.notes.join(' ').contains("rounded"));
+  }
+};
+
+ASNMF_REGISTER_TEST(TablesTest)
+
+}  // namespace asnmf
+
+#include "tables_test.moc"
