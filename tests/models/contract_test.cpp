@@ -1,0 +1,231 @@
+#include <tbb/global_control.h>
+#include <tbb/task_arena.h>
+
+#include <cmath>
+
+#include "core/data/synthetic.h"
+#include "core/evaluation/evaluate.h"
+#include "tests/models/dense_reference.h"
+#include "tests/models/variants.h"
+#include "tests/support/test_main.h"
+
+namespace asnmf::test {
+
+// What every model promises, for each task and solver.
+class ContractTest : public QObject {
+  Q_OBJECT
+
+  static bool hasIterations(const Variant& variant) {
+    return std::ranges::count(variant.model->settingSpecs(), QString("iterations"), &SettingSpec::name) > 0;
+  }
+
+  static Settings fewIterations(const Variant& variant) {
+    return hasIterations(variant) ? Settings{{"iterations", 4}} : Settings();
+  }
+
+  static bool sameBits(const Fit& a, const Fit& b) { return a.users == b.users && a.items == b.items; }
+
+  static Dense scoresOf(const Matrix& users, const Matrix& items) {
+    const Dense itemRows = denseOf(items);
+    Dense scores;
+    for (const Vector& user : denseOf(users)) {
+      scores.emplace_back();
+      for (const Vector& item : itemRows) scores.back().push_back(dot(user, item));
+    }
+    return scores;
+  }
+
+  static bool allEntries(const Dense& dense, const std::function<bool(double)>& holds) {
+    return std::ranges::all_of(dense, [&](const Vector& row) { return std::ranges::all_of(row, holds); });
+  }
+
+  static bool scoresAreFinite(const Matrix& users, const Matrix& items) {
+    return users.columns() == items.columns() &&
+           allEntries(scoresOf(users, items), [](double score) { return std::isfinite(score); });
+  }
+
+  // Trains, and folds in every known row and an empty one.
+  static void verifyUsable(const Variant& variant, const TrainingData& data, int rank) {
+    Fit fit;
+    QCOMPARE(errorOf([&] { fit = variant.fit(data, rank); }), "");
+    QCOMPARE(fit.users.rows(), data.users());
+    QCOMPARE(fit.items.rows(), data.items());
+    QVERIFY(scoresAreFinite(fit.users, fit.items));
+    for (const Matrix* factors : {&fit.users, &fit.items})
+      QVERIFY(!variant.isNonNegative() || allEntries(denseOf(*factors), [](double x) { return x >= 0; }));
+    for (Index user = -1; user < data.users(); ++user) {
+      const SparseRow known = user < 0 ? SparseRow() : data.byUser.row(user);
+      QVERIFY(scoresAreFinite(variant.model->foldInUser(data, fit, known), fit.items));
+    }
+    for (Index item = -1; item < data.items(); ++item) {
+      const SparseRow known = item < 0 ? SparseRow() : data.byItem.row(item);
+      QVERIFY(scoresAreFinite(fit.users, variant.model->foldInItem(data, fit, known)));
+    }
+  }
+
+  static double scoreOn(const Variant& variant, const Dataset& dataset, const Measure& measure) {
+    const Split split = makeSplit(dataset, {.task = variant.task});
+    return evaluate(split, variant.fit(split.train, 12), {10}).at(measure).value;
+  }
+
+ private Q_SLOTS:
+  void oddShapesGiveFiniteScores_data() { addVariantRows(); }
+  void oddShapesGiveFiniteScores() {
+    QFETCH(Variant, variant);
+    const std::map<QString, Ratings> shapes{
+        {"a single interaction", {{{1, 4}}}},
+        {"one user", {{{0, 1}, {1, 5}, {2, 3}}}},
+        {"one item", {{{2, 1}}, {{2, 5}}, {{2, 3}}}},
+        {"a user who has seen every item", {{{0, 1}, {1, 5}, {2, 3}}, {{0, 2}}, {{1, 4}, {2, 4}}}},
+        {"everyone has seen everything", {{{0, 3}, {1, 3}, {2, 3}}, {{0, 3}, {1, 3}, {2, 3}}}},
+        {"users and items without data", {{}, {{0, 2}, {2, 5}}, {}, {{0, 4}}}},
+        {"a user whose ratings are all zero", {{{0, 0}, {1, 0}}, {{0, 4}, {2, 5}}, {{1, 3}}}},
+        {"only zeros", {{{0, 0}, {1, 0}}, {{2, 0}}}},
+        {"a negative scale", {{{0, -10}, {1, 9.5F}}, {{0, -3}, {2, 0}}}},
+        {"large counts", {{{0, 1}, {1, 3e6}}, {{0, 2e5}, {2, 7}}}}};
+    for (const auto& [name, ratings] : shapes) {
+      for (const int rank : {1, 2, 40}) {
+        verifyUsable(variant, trainingOf(variant.task, 3, ratings), rank);
+        QVERIFY2(!QTest::currentTestFailed(), qPrintable(QString("%1, rank %2").arg(name).arg(rank)));
+      }
+    }
+  }
+
+  void valuesThatOverflowAreFittedOrNamed_data() { addVariantRows(); }
+  void valuesThatOverflowAreFittedOrNamed() {
+    QFETCH(Variant, variant);
+    const TrainingData data = trainingOf(variant.task, 2, {{{0, 3e38F}, {1, 1}}, {{0, 2e38F}, {1, 3e38F}}});
+    Fit fit;
+    const QString error = errorOf([&] { fit = variant.fit(data, 2); });
+    QVERIFY2(error.isEmpty() ? scoresAreFinite(fit.users, fit.items) : error.contains("too large"),
+             qPrintable(error));
+  }
+
+  void rowsWithoutDataAreZeroAndChangeNothing_data() { addVariantRows(); }
+  void rowsWithoutDataAreZeroAndChangeNothing() {
+    QFETCH(Variant, variant);
+    const TrainingData data = tasteData(variant.task, 40, 30, 8);
+    const Fit fit = variant.fit(data, 3);
+    QCOMPARE(denseOf(fit.items)[0], Vector(fit.items.columns()));
+    QVERIFY(!variant.model->identity().usesRank || denseOf(fit.users)[0] == Vector(fit.users.columns()));
+
+    // Ids that only the test part has must not reach the model, not even as a count.
+    TrainingData wider = data;
+    wider.userKeys.push_back(1);
+    wider.itemKeys.push_back(2);
+    wider.byUser.endRow();
+    ++wider.byUser.columns;
+    const Fit again = variant.fit(wider.with(wider.byUser), 3);
+    QCOMPARE(again.settings, fit.settings);
+    ASNMF_VERIFY_AT_MOST(relativeError(scoresOf(again.users, again.items), scoresOf(fit.users, fit.items)),
+                         0);
+  }
+
+  void stopsMidway_data() { addVariantRows(); }
+  void stopsMidway() {
+    QFETCH(Variant, variant);
+    const TrainingData data = tasteData(variant.task, 40, 30, 8);
+    FitOptions options = variant.options(3, fewIterations(variant));
+    std::stop_source stop;
+    if (!hasIterations(variant)) stop.request_stop();
+    int last = 0;
+    options.onIteration = [&](const Iteration& iteration) {
+      last = iteration.number;
+      if (last == 2) stop.request_stop();
+      return true;
+    };
+    QVERIFY_THROWS_EXCEPTION(Stopped, variant.model->fit(data, options, Progress(stop.get_token())));
+    if (!hasIterations(variant)) return;
+    QCOMPARE(last, 2);
+
+    Fit snapshot;
+    options.onIteration = [&](const Iteration& iteration) {
+      snapshot = iteration.snapshot();
+      return iteration.number < 2;
+    };
+    const Fit early = variant.model->fit(data, options, {});
+    QCOMPARE(early.iterations, 2);
+    QVERIFY(sameBits(early, snapshot));
+    QVERIFY(scoresAreFinite(early.users, early.items));
+  }
+
+  void bitsDependOnTheSeedButNotOnThreadsOrWatching_data() { addVariantRows(); }
+  void bitsDependOnTheSeedButNotOnThreadsOrWatching() {
+    QFETCH(Variant, variant);
+    const TrainingData data = tasteData(variant.task, 2500, 700, 12);
+    FitOptions options = variant.options(20, fewIterations(variant));
+    const auto fitOn = [&](int threads) {
+      const tbb::global_control limit(tbb::global_control::max_allowed_parallelism, threads);
+      return tbb::task_arena(threads).execute([&] { return variant.model->fit(data, options, {}); });
+    };
+    const Fit first = fitOn(1);
+    QVERIFY(sameBits(fitOn(2), first));
+
+    // A saved study reruns from the resolved settings.
+    options.settings = first.settings;
+    options.onIteration = [](const Iteration& iteration) {
+      return iteration.snapshot().iterations > 0 &&
+             (!iteration.objective || std::isfinite(iteration.objective()));
+    };
+    QVERIFY(sameBits(fitOn(2), first));
+    options.seed = 1;
+    QCOMPARE(sameBits(fitOn(2), first), !variant.model->identity().usesRank);
+  }
+
+  void instructionSetsAgreeToRounding_data() { addVariantRows(); }
+  void instructionSetsAgreeToRounding() {
+    QFETCH(Variant, variant);
+    const TrainingData data = tasteData(variant.task, 60, 40, 12);
+    const Fit expected = variant.fit(data, 20, fewIterations(variant));
+    onEveryInstructionSet([&] {
+      const Fit fit = variant.fit(data, 20, fewIterations(variant));
+      ASNMF_VERIFY_AT_MOST(
+          relativeError(scoresOf(fit.users, fit.items), scoresOf(expected.users, expected.items)), 0.005);
+    });
+  }
+
+  void learnsStructureAndNothingFromNoise_data() { addVariantRows(); }
+  void learnsStructureAndNothingFromNoise() {
+    QFETCH(Variant, variant);
+    const Variant popular{&modelNamed("popular"), variant.task, {}};
+    const bool isPersonal = variant.model != popular.model;
+    const DatasetPtr tastes =
+        makeSynthetic({.users = 800, .items = 200, .groups = 4, .meanInteractions = 40});
+    const DatasetPtr noise = makeSynthetic({.users = 800, .items = 400, .structureless = true});
+    if (variant.task == Task::Ranking) {
+      const Measure accuracy{Protocol::Sampled, Metric::HitRate, 10};
+      ASNMF_VERIFY_AT_MOST(scoreOn(variant, *noise, accuracy), 0.12);
+      if (isPersonal)
+        ASNMF_VERIFY_AT_MOST(scoreOn(popular, *tastes, accuracy) + 0.1, scoreOn(variant, *tastes, accuracy));
+      return;
+    }
+    // Uniform ratings from 1 to 5 have a standard deviation of 1.414.
+    const Measure rmse{Protocol::Ratings, Metric::Rmse, 0};
+    ASNMF_VERIFY_AT_MOST(1.39, scoreOn(variant, *noise, rmse));
+    if (isPersonal) ASNMF_VERIFY_AT_MOST(scoreOn(variant, *tastes, rmse), scoreOn(popular, *tastes, rmse));
+  }
+
+  void refusalsNameTheirCause() {
+    const auto refusal = [](const QString& model, Task task, int rank, const Settings& settings) {
+      return errorOf([&] {
+        Variant{&modelNamed(model), task, settings}.fit(tasteData(task, 9, 9, 3), rank);
+      });
+    };
+    QVERIFY(refusal("bpr", Task::Ratings, 2, {}).contains("cannot predict ratings"));
+    for (const char* model : {"as-nmf", "wmf", "sisa"}) {
+      QVERIFY(refusal(model, Task::Ranking, 2, {{"weight", 0}}).contains("weight above 0"));
+      QVERIFY(refusal(model, Task::Ranking, 2, {{"lambda", -1}}).contains("lambda"));
+    }
+    for (const Model* model : allModels()) {
+      const Model::Identity& identity = model->identity();
+      QVERIFY(refusal(identity.name, Task::Ranking, 2, {{"depth", 3}}).contains("depth"));
+      QCOMPARE(refusal(identity.name, Task::Ranking, 0, {}).contains("rank must be"), identity.usesRank);
+    }
+  }
+};
+
+ASNMF_REGISTER_TEST(ContractTest)
+
+}  // namespace asnmf::test
+
+#include "contract_test.moc"

@@ -1,0 +1,202 @@
+#include <cmath>
+
+#include "core/models/sisa.h"
+#include "tests/models/dense_reference.h"
+#include "tests/models/variants.h"
+#include "tests/support/test_main.h"
+
+namespace asnmf::test {
+
+// The fast solvers against the dense reference.
+class SolversTest : public QObject {
+  Q_OBJECT
+
+  // Within one vector, across a few, and past the widths that the kernels unroll.
+  static constexpr std::array kRanks{3, 20, 70, 140};
+
+  static Settings objectiveFor(Task task, int iterations) {
+    if (task == Task::Ratings) return {{"lambda", 0.2}, {"iterations", iterations}};
+    return {{"weight", 0.3}, {"lambda", 0.04}, {"iterations", iterations}};
+  }
+
+  static Variant multiplicative(Task task) {
+    return {&modelNamed("as-nmf"), task, {{"solver", "multiplicative"}}};
+  }
+
+  static void watch(const Variant& variant, const TrainingData& data, int rank, const Settings& settings,
+                    const std::function<void(const Iteration&)>& check) {
+    FitOptions options = variant.options(rank, settings);
+    options.onIteration = [&](const Iteration& iteration) {
+      check(iteration);
+      return !QTest::currentTestFailed();
+    };
+    QCOMPARE(variant.model->fit(data, options, {}).iterations, settings["iterations"].toInt());
+  }
+
+ private Q_SLOTS:
+  void reportedObjectiveIsTheDenseOne_data() { addVariantRows({"as-nmf", "wmf"}); }
+  void reportedObjectiveIsTheDenseOne() {
+    QFETCH(Variant, variant);
+    const TrainingData data = tasteData(variant.task, 40, 30, 9);
+    onEveryInstructionSet([&] {
+      for (const int rank : kRanks) {
+        watch(variant, data, rank, objectiveFor(variant.task, 2), [&](const Iteration& iteration) {
+          const double expected = DenseModel(data, iteration.snapshot()).objective();
+          ASNMF_VERIFY_AT_MOST(std::abs(iteration.objective() / expected - 1), 1e-5);
+        });
+      }
+    });
+  }
+
+  void convergesToAStationaryPoint_data() { addVariantRows({"as-nmf", "wmf"}); }
+  void convergesToAStationaryPoint() {
+    QFETCH(Variant, variant);
+    const TrainingData data = tasteData(variant.task, 24, 20, 7);
+    // A multiplicative update moves an entry near 0 only very slowly.
+    const bool slow = variant.settings.value("solver") == "multiplicative";
+    const double tolerance = slow ? 0.015 : 0.003;
+    const auto distanceAfter = [&](int rank, int iterations) {
+      const Fit fit = variant.fit(data, rank, objectiveFor(variant.task, iterations));
+      return DenseModel(data, fit).distanceFromStationary(variant.isNonNegative());
+    };
+    ASNMF_VERIFY_AT_MOST(2 * tolerance, distanceAfter(3, 1));
+    onEveryInstructionSet([&] {
+      for (const int rank : {3, 20, 70})
+        ASNMF_VERIFY_AT_MOST(distanceAfter(rank, slow ? 1500 : 150), tolerance);
+    });
+  }
+
+  // The problem has local minima, so both start from the fast solver's first iterate, and may still part.
+  void reachesTheDenseSolversObjective_data() { addVariantRows({"as-nmf", "wmf"}); }
+  void reachesTheDenseSolversObjective() {
+    QFETCH(Variant, variant);
+    const TrainingData data = tasteData(variant.task, 40, 30, 10);
+    DenseModel dense(data, variant.fit(data, 3, objectiveFor(variant.task, 1)));
+    for (int step = 0; step < 80; ++step) dense.coordinateStep(variant.isNonNegative());
+    const double reached =
+        DenseModel(data, variant.fit(data, 3, objectiveFor(variant.task, 800))).objective();
+    ASNMF_VERIFY_AT_MOST(std::abs(reached / dense.objective() - 1), 0.01);
+  }
+
+  void multiplicativeRuleHoldsStepForStep() {
+    onEveryInstructionSet([&] {
+      for (const Task task : {Task::Ranking, Task::Ratings}) {
+        const TrainingData data = tasteData(task, 40, 30, 9);
+        for (const int rank : kRanks) {
+          std::optional<DenseModel> dense;
+          watch(multiplicative(task), data, rank, objectiveFor(task, 4), [&](const Iteration& iteration) {
+            const Fit fit = iteration.snapshot();
+            if (dense) {
+              dense->multiplicativeStep();
+              ASNMF_VERIFY_AT_MOST(relativeError(denseOf(fit.items), dense->items), 1e-5);
+              ASNMF_VERIFY_AT_MOST(relativeError(denseOf(fit.users), dense->users), 1e-5);
+            }
+            dense.emplace(data, fit);
+          });
+        }
+      }
+    });
+  }
+
+  void multiplicativeUpdatesNeverRaiseTheObjective() {
+    // Equation 8, then with a ridge; classic NMF, then weighted with a ridge.
+    const std::vector<std::pair<Task, Settings>> cases{{Task::Ratings, {{"lambda", 0}}},
+                                                       {Task::Ratings, {{"lambda", 0.2}}},
+                                                       {Task::Ranking, {{"weight", 1}, {"lambda", 0}}},
+                                                       {Task::Ranking, {{"weight", 0.05}, {"lambda", 0.1}}}};
+    for (auto [task, settings] : cases) {
+      const TrainingData data = tasteData(task, 40, 30, 9);
+      settings["iterations"] = 150;
+      Vector objectives;
+      watch(multiplicative(task), data, 5, settings, [&](const Iteration& iteration) {
+        objectives.push_back(DenseModel(data, iteration.snapshot()).objective());
+      });
+      for (std::size_t step = 1; step < objectives.size(); ++step)
+        ASNMF_VERIFY_AT_MOST(objectives[step], objectives[step - 1] * (1 + 1e-7));
+      ASNMF_VERIFY_AT_MOST(objectives.back(), 0.9 * objectives.front());
+    }
+  }
+
+  void foldInIsTheExactMinimiser_data() { addVariantRows({"as-nmf", "wmf"}); }
+  void foldInIsTheExactMinimiser() {
+    QFETCH(Variant, variant);
+    const TrainingData data = tasteData(variant.task, 30, 30, 9);
+    // Index 0 has no training data. One entry leaves most coordinates at the bound.
+    const SparseMatrix samples =
+        trainingOf(variant.task, 30, {{{4, 5}}, {{0, 3}, {1, 5}, {2, 1}, {7, 0}, {9, 4}}}).byUser;
+    for (const int restarts : {1, 3}) {
+      const Fit fit = variant.fit(data, 5, {{"restarts", restarts}});
+      for (Index sample = 0; sample < samples.rows(); ++sample) {
+        const SparseRow known = samples.row(sample);
+        const Matrix user = variant.model->foldInUser(data, fit, known);
+        const Matrix item = variant.model->foldInItem(data, fit, known);
+        // In a mean of runs, the users carry the division.
+        for (int run = 0; run < restarts; ++run) {
+          const Vector bestUser = RowProblem(known, data.byItem, fit.settings)
+                                      .minimiser(partOf(fit.items, run, restarts), variant.isNonNegative());
+          const Vector bestItem =
+              RowProblem(known, data.byUser, fit.settings)
+                  .minimiser(partOf(fit.users, run, restarts, restarts), variant.isNonNegative());
+          ASNMF_VERIFY_AT_MOST(relativeError(partOf(user, run, restarts, restarts), {bestUser}), 1e-4);
+          ASNMF_VERIFY_AT_MOST(relativeError(partOf(item, run, restarts), {bestItem}), 1e-4);
+        }
+      }
+    }
+  }
+
+  void sisaAveragesTheScoresOfAWmfForEachShard_data() { addVariantRows({"sisa"}); }
+  void sisaAveragesTheScoresOfAWmfForEachShard() {
+    QFETCH(Variant, variant);
+    const TrainingData data = tasteData(variant.task, 150, 20, 9);
+    const Fit fit = variant.fit(data, 3, objectiveFor(variant.task, 300));
+    const Dense users = denseOf(fit.users);
+    const Dense items = denseOf(fit.items);
+    Dense actual(users.size(), Vector(items.size()));
+    Dense expected = actual;
+    for (int shard = 0; shard < kShards; ++shard) {
+      const TrainingData own = data.with(
+          data.byUser.filtered([&](Index user, std::int64_t) { return shardOf(data, user) == shard; }));
+      QCOMPARE(own.byItem.nonEmptyRows(), data.byItem.nonEmptyRows());
+      DenseModel wmf(own, fit);
+      wmf.items = partOf(fit.items, shard, kShards);
+      for (Index user = 0; user < data.users(); ++user) {
+        const Vector folded =
+            RowProblem(data.byUser.row(user), own.byItem, fit.settings).minimiser(wmf.items, false);
+        wmf.users[user] = folded;
+        for (Index item = 0; item < data.items(); ++item) {
+          expected[user][item] += dot(folded, wmf.items[item]) / kShards;
+          actual[user][item] = dot(users[user], items[item]);
+        }
+      }
+      ASNMF_VERIFY_AT_MOST(wmf.distanceFromStationary(false), 0.003);
+    }
+    ASNMF_VERIFY_AT_MOST(relativeError(actual, expected), 1e-3);
+    const Matrix asNewUser = variant.model->foldInUser(data, fit, data.byUser.row(1));
+    ASNMF_VERIFY_AT_MOST(relativeError(denseOf(asNewUser), {users[1]}), 1e-3);
+  }
+
+  void forgettingEqualsTrainingWithoutTheUser_data() { addVariantRows({"sisa"}); }
+  void forgettingEqualsTrainingWithoutTheUser() {
+    QFETCH(Variant, variant);
+    // So sparse that some users are alone in their shard, or alone in having an item.
+    for (const TrainingData& data : {tasteData(variant.task, 8, 12, 3), tasteData(variant.task, 40, 90, 5)}) {
+      const Fit fit = variant.model->fit(data, {.rank = 4, .seed = 7}, {});
+      for (Index user = 0; user < data.users(); ++user) {
+        const TrainingData rest = withoutUser(data, user);
+        QCOMPARE(rest.byUser.entries(), data.byUser.entries() - data.byUser.row(user).size());
+        QVERIFY(rest.byUser.row(user).empty());
+        const Fit retrained = variant.model->fit(rest, {.rank = 4, .seed = 7, .settings = fit.settings}, {});
+        const Fit forgotten = forgetUser(data, fit, user, 7);
+        QVERIFY2(forgotten.users == retrained.users && forgotten.items == retrained.items,
+                 qPrintable(QString("user %1 of %2").arg(user).arg(data.users())));
+        QCOMPARE(forgotten.items == fit.items, data.byUser.row(user).empty());
+      }
+    }
+  }
+};
+
+ASNMF_REGISTER_TEST(SolversTest)
+
+}  // namespace asnmf::test
+
+#include "solvers_test.moc"

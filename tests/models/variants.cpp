@@ -1,0 +1,76 @@
+#include "tests/models/variants.h"
+
+#include <QScopeGuard>
+
+// clang-format off
+#include "core/kernels/simd_targets.h"
+#include <hwy/targets.h>
+// clang-format on
+
+#include "core/data/synthetic.h"
+#include "core/study/names.h"
+
+namespace asnmf::test {
+
+FitOptions Variant::options(int rank, const Settings& more) const {
+  FitOptions result{.rank = rank, .settings = settings};
+  result.settings.insert(more);
+  return result;
+}
+
+void addVariantRows(const QStringList& names) {
+  QTest::addColumn<Variant>("variant");
+  for (const Model* model : allModels()) {
+    const Model::Identity& identity = model->identity();
+    if (!names.isEmpty() && !names.contains(identity.name)) continue;
+    for (const Task task : {Task::Ranking, Task::Ratings}) {
+      if (task == Task::Ratings && !identity.predictsRatings) continue;
+      const QString tag = identity.name + ' ' + nameOf(task);
+      const auto solver = std::ranges::find(model->settingSpecs(), QString("solver"), &SettingSpec::name);
+      if (solver == model->settingSpecs().end()) {
+        QTest::newRow(qPrintable(tag)) << Variant{model, task, {}};
+        continue;
+      }
+      for (const QString& choice : solver->choices)
+        QTest::newRow(qPrintable(tag + ' ' + choice)) << Variant{model, task, {{"solver", choice}}};
+    }
+  }
+}
+
+SparseMatrix sparseOf(Index columns, const Ratings& rows) {
+  SparseMatrix matrix;
+  matrix.columns = columns;
+  for (const auto& row : rows) {
+    for (const auto& [column, value] : row) matrix.append(column, value);
+    matrix.endRow();
+  }
+  return matrix;
+}
+
+TrainingData trainingOf(Task task, Index items, const Ratings& rows) {
+  Dataset ids;
+  ids.users = IdTable::numbered(static_cast<Index>(rows.size()));
+  ids.items = IdTable::numbered(items);
+  return TrainingData::from(ids, task, sparseOf(items, rows));
+}
+
+TrainingData tasteData(Task task, Index users, Index items, double meanInteractions) {
+  const DatasetPtr dataset =
+      makeSynthetic({.users = users, .items = items, .groups = 3, .meanInteractions = meanInteractions});
+  return TrainingData::from(*dataset, task, dataset->pairs.filtered([&](Index user, std::int64_t entry) {
+    return user != 0 && dataset->pairs.indices[entry] != 0;
+  }));
+}
+
+void onEveryInstructionSet(const std::function<void()>& check) {
+  const auto restore = qScopeGuard([] { hwy::SetSupportedTargetsForTest(0); });
+  const auto targets = hwy::SupportedAndGeneratedTargets();
+  QVERIFY(!targets.empty());
+  for (const auto target : targets) {
+    hwy::SetSupportedTargetsForTest(target);
+    check();
+    QVERIFY2(!QTest::currentTestFailed(), hwy::TargetName(target));
+  }
+}
+
+}  // namespace asnmf::test

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <QTest>
+
+#include <map>
+
+#include "core/models/model.h"
+
+namespace asnmf::test {
+
+// A model with one of its solvers, on one task.
+struct Variant {
+  const Model* model = nullptr;
+  Task task = Task::Ranking;
+  Settings settings;
+
+  bool isNonNegative() const { return model->identity().name == "as-nmf"; }
+  // `more` is laid over `settings`.
+  FitOptions options(int rank, const Settings& more = {}) const;
+  Fit fit(const TrainingData& data, int rank, const Settings& more = {}) const {
+    return model->fit(data, options(rank, more), {});
+  }
+};
+
+// Adds the column "variant", and a row for each task and solver of the named models, or of all.
+void addVariantRows(const QStringList& names = {});
+
+using Ratings = std::vector<std::map<Index, float>>;  // By user.
+SparseMatrix sparseOf(Index columns, const Ratings& rows);
+TrainingData trainingOf(Task task, Index items, const Ratings& rows);
+
+// Synthetic, with three taste groups. User 0 and item 0 have no entries.
+TrainingData tasteData(Task task, Index users, Index items, double meanInteractions);
+
+// Calls `check` once with each instruction set that the kernels have and this processor supports.
+void onEveryInstructionSet(const std::function<void()>& check);
+
+}  // namespace asnmf::test
+
+Q_DECLARE_METATYPE(asnmf::test::Variant)
+
+// Prints both numbers when it fails. NaN fails.
+#define ASNMF_VERIFY_AT_MOST(value, limit) QCOMPARE_LE(static_cast<double>(value), static_cast<double>(limit))
