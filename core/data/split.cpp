@@ -123,6 +123,13 @@ Split makeSplit(const Dataset& dataset, const SplitSpec& spec, const Progress& p
               {}};
   if (usesRate(spec.kind) && spec.rate <= kSharedRate)
     split.sharedTest = select(Part::SharedTest, Part::SharedTest);
+  if (spec.kind == SplitKind::Given && split.test.entries() == 0) {
+    throw Error(
+        QString("The test file of %1 leaves nothing to test on. %2")
+            .arg(dataset.name, std::ranges::count(dataset.inTestFile, 1) == 0
+                                   ? "All its pairs are also in the training file, or were filtered out."
+                                   : "None of its new pairs counts as an interaction."));
+  }
   if (split.train.byUser.entries() == 0 || split.test.entries() == 0) {
     throw Error(QString("%1 is too small for this split: it leaves %2 for training and %3 for testing.")
                     .arg(dataset.name, formatCount(split.train.byUser.entries(), "pair"),

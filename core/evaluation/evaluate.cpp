@@ -15,11 +15,13 @@ std::vector<Index> scoredUsers(const Split& split) {
 
 Scores evaluate(const Split& split, const Scorer& scorer, const std::vector<int>& ks,
                 const Progress& progress) {
-  if (split.train.task == Task::Ratings) return scoreRatings(split, scorer, progress);
   if (scoredUsers(split).empty()) {
-    throw Error(
-        "No user has both training and test interactions, so nobody can be scored. Users need at least two.");
+    throw Error(QString("No user has both training and test data, so nobody can be scored. %1")
+                    .arg(split.spec.kind == SplitKind::Given
+                             ? "Check that both files use the same user ids, in the same column."
+                             : "Users need at least one pair on each side of the split."));
   }
+  if (split.train.task == Task::Ratings) return scoreRatings(split, scorer, progress);
   Scores scores = scoreSampled(split, scorer, ks, progress);
   scores.merge(scoreFull(split, scorer, ks, progress));
   return scores;

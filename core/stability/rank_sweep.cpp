@@ -19,20 +19,10 @@ namespace {
 constexpr int kSweepRestarts = 3;
 constexpr int kSweepItemRate = 80;
 
-// One value for each scored user, whose mean is the score and whose spread gives its uncertainty. RMSE is no
-// mean over users, so theirs are its first-order expansion in their squared errors.
-std::vector<double> contributionsTo(const Score& score, const Split& validation) {
-  const double ratingsAUser = static_cast<double>(validation.test.entries()) / score.usersScored;
-  std::vector<double> contributions;
-  for (Index user = 0; user < std::ssize(score.byUser); ++user) {
-    double value = score.byUser[user];
-    if (std::isnan(value)) continue;
-    if (validation.train.task == Task::Ratings && score.value > 0) {
-      const double weight = validation.test.row(user).size() / ratingsAUser;
-      value = score.value + weight * (value * value - score.value * score.value) / (2 * score.value);
-    }
-    contributions.push_back(value);
-  }
+// One value for each scored user, whose mean is the score and whose spread gives its uncertainty.
+std::vector<double> contributionsTo(const Score& score) {
+  std::vector<double> contributions(score.byUser.begin(), score.byUser.end());
+  std::erase_if(contributions, [](double value) { return std::isnan(value); });
   return contributions;
 }
 
@@ -95,7 +85,7 @@ class Sweeper {
       const Score score =
           evaluate(validation_, fit, {sweep_.measure.k}, progress_.silent()).at(sweep_.measure);
       swept.score += score.value / restarts;
-      const std::vector<double> contributions = contributionsTo(score, validation_);
+      const std::vector<double> contributions = contributionsTo(score);
       byUser.resize(contributions.size());
       for (std::size_t user = 0; user < byUser.size(); ++user) byUser[user] += contributions[user] / restarts;
 

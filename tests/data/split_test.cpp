@@ -75,6 +75,17 @@ class SplitTest : public QObject {
     QVERIFY(std::ranges::min(split.test.values) < 0);
   }
 
+  void aTestFileWithNothingNewIsNamed() {
+    Dataset given = *data_;
+    given.inTestFile.assign(given.pairs.entries(), 0);
+    const auto refusal = [&] { return test::errorOf([&] { makeSplit(given, {.kind = SplitKind::Given}); }); };
+    QVERIFY(refusal().contains("also in the training file"));
+    given.inTestFile[0] = 1;
+    QCOMPARE(refusal(), "");
+    given.isInteraction[0] = 0;
+    QVERIFY(refusal().contains("counts as an interaction"));
+  }
+
   void missingIngredientsAreNamed() {
     Dataset bare = *data_;
     bare.times.clear();

@@ -80,8 +80,12 @@ class ProtocolsTest : public QObject {
   void onlyUsersWithBothPartsAreScored() {
     const Split split = splitOf(4, {{{0, 1}}, {}, {{1, 1}}}, {{{1, 1}}, {{2, 1}}, {}});
     for (const auto& [measure, score] : evaluate(split, byId(3, 4), {2})) QCOMPARE(score.usersScored, 1);
-    const Split nobody = splitOf(4, {{{0, 1}}, {}}, {{}, {{2, 1}}});
-    QVERIFY(test::errorOf([&] { evaluate(nobody, byId(2, 4), {2}); }).contains("No user has both"));
+    for (const Task task : {Task::Ranking, Task::Ratings}) {
+      Split nobody = splitOf(4, {{{0, 1}}, {}}, {{}, {{2, 1}}}, task);
+      QVERIFY(test::errorOf([&] { evaluate(nobody, byId(2, 4), {2}); }).contains("No user has both"));
+      nobody.spec.kind = SplitKind::Given;
+      QVERIFY(test::errorOf([&] { evaluate(nobody, byId(2, 4), {2}); }).contains("same user ids"));
+    }
   }
 
   void chanceIsATenthAndTiesGetNothing() {
@@ -121,6 +125,21 @@ class ProtocolsTest : public QObject {
             1e-6);
     QVERIFY(std::abs(scores.at({Protocol::Ratings, Metric::Rmse, 0}).value -
                      std::sqrt((1 + 4 + 4 + 4.0 / 9) / 4)) < 1e-6);
+  }
+
+  void usersValuesAverageToTheReportedError() {
+    // Everything is predicted as 1. One user has errors 2, 2 and 2, and the other an error of 0.
+    const Split split = splitOf(4, {{{0, 1}}, {{1, 5}, {2, 5}, {3, 5}}, {{0, 2}}},
+                                {{{1, 3}, {2, 3}, {3, 3}}, {{0, 1}}, {}}, Task::Ratings);
+    const Scores scores = evaluate(split, fitOf(3, 4, [](Index) { return 1; }), {10});
+    for (const auto& [metric, value, spread] :
+         {std::tuple{Metric::Mae, 1.5, 0.75}, {Metric::Rmse, std::sqrt(3.0), std::sqrt(3.0) / 4}}) {
+      const Score& score = scores.at({Protocol::Ratings, metric, 0});
+      QCOMPARE(score.value, value);
+      QCOMPARE(score.byUser[0], static_cast<float>(value + spread));
+      QCOMPARE(score.byUser[1], static_cast<float>(value - spread));
+      QVERIFY(std::isnan(score.byUser[2]));
+    }
   }
 
   void aPartialTableIsNoRankingUnlessDeclared() {
