@@ -1,3 +1,4 @@
+#include <QDir>
 #include <QRegularExpression>
 
 #include "app/commands.h"
@@ -12,6 +13,7 @@
 #include "core/stability/item_holdout.h"
 #include "core/stability/rank_sweep.h"
 #include "core/study/runner.h"
+#include "core/study/study_file.h"
 #include "ui/charts/figure_file.h"
 #include "ui/export/study_folder.h"
 
@@ -48,6 +50,28 @@ Measurements wantedMeasurements(const StabilityRequest& request, const Study& st
           names.contains(known[3])};
 }
 
+void measureDataset(const Study& study, int index, const Dataset& dataset, const Measurements& wanted,
+                    int largestRank, DatasetResults& results, const Progress& progress) {
+  Trainer trainer(kStabilityCacheBytes);
+  if (wanted.loss) measureItemHoldouts(study, dataset, allHoldouts(study), results.stability, progress);
+  if (wanted.lossByRank) {
+    measureItemHoldouts(study, dataset, holdoutsAlong(study, HoldoutAxis::Rank), results.stability, progress);
+  }
+  if (wanted.churn) {
+    // Churn is shown against accuracy.
+    results = runStudy(study, index, dataset, results, trainer, progress);
+    measureChurn(study, dataset, cellsLackingChurn(study, index, results), results, trainer, progress);
+  }
+  if (wanted.rankSweep) sweepRanks(study, dataset, largestRank, results.stability, trainer, progress);
+}
+
+void keepUnfinished(const Document& document, const QString& folder) {
+  if (document.results.front().stability == StabilityResults()) return;
+  const QString path = QDir(folder).filePath("stability-unfinished.asnmf");
+  saveStudy(document, path);
+  printNote(QString("What was measured so far is in %1. Name it in place of the data to go on.").arg(path));
+}
+
 void printVerdicts(const Document& document, int index) {
   QStringList paragraphs{datasetLabel(document.results[index].facts)};
   paragraphs << stabilityVerdict(document, index) << churnVerdict(document, index, LineKind::Churn)
@@ -76,21 +100,14 @@ void measureAndWrite(StudyOptions& options, const StabilityRequest& request) {
   const QString folder = QString::fromStdString(request.folder);
   createFolder(folder);
 
-  Trainer trainer(kStabilityCacheBytes);
-  for (int index = 0; index < std::ssize(datasets); ++index) {
-    const Dataset& dataset = *datasets[index];
-    DatasetResults& results = document.results[index];
-    if (wanted.loss) measureItemHoldouts(study, dataset, allHoldouts(study), results.stability, progress);
-    if (wanted.lossByRank)
-      measureItemHoldouts(study, dataset, holdoutsAlong(study, HoldoutAxis::Rank), results.stability,
-                          progress);
-    if (wanted.churn) {
-      // Churn is shown against accuracy.
-      results = runStudy(study, index, dataset, results, trainer, progress);
-      measureChurn(study, dataset, cellsLackingChurn(study, index, results), results, trainer, progress);
+  try {
+    for (int index = 0; index < std::ssize(datasets); ++index) {
+      measureDataset(study, index, *datasets[index], wanted, request.largestRank, document.results[index],
+                     progress);
     }
-    if (wanted.rankSweep)
-      sweepRanks(study, dataset, request.largestRank, results.stability, trainer, progress);
+  } catch (const std::exception&) {
+    keepUnfinished(document, folder);
+    throw;
   }
 
   progress.report("Writing figures and tables");

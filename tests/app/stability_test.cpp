@@ -1,0 +1,99 @@
+#include <QJsonDocument>
+#include <QJsonObject>
+#include <QTemporaryDir>
+
+#include "tests/support/command.h"
+#include "tests/support/studies.h"
+#include "tests/support/test_main.h"
+
+namespace asnmf {
+
+class StabilityCommandsTest : public QObject {
+  Q_OBJECT
+
+  const QTemporaryDir folder_;
+  const QString data_ = test::writeRatings(folder_.filePath("ratings.csv"));
+  const QStringList small_{"--models", "as-nmf,popular", "--rates", "60",    "--rank", "4", "--k",
+                           "10",       "--repeats",      "1",       "--dpi", "72"};
+  const QStringList bound_ =
+      QString("bound --norm-x 2 --rank 4 --norm-u 2 --users 100 --items 50 --risk 0.5").split(' ');
+
+  QByteArray read(const QString& path) const { return test::readFile(folder_.filePath(path)); }
+
+ private Q_SLOTS:
+  void boundPrintsTheWorkedValues() {
+    const QJsonObject values =
+        QJsonDocument::fromJson(test::runProgram(bound_ + QStringList{"--json"}).output.toUtf8()).object();
+    QCOMPARE(values.keys(), (QStringList{"beta_fixed", "beta_updated", "bound_fixed", "bound_updated"}));
+    QCOMPARE(values["beta_updated"].toDouble(), 336.0);
+    QVERIFY(std::abs(values["bound_fixed"].toDouble() - 1758.777975) < 1e-6);
+    QVERIFY(test::runProgram(bound_).output.contains("6152.742093"));
+  }
+
+  void badInputNamesItsCause() {
+    const QStringList stability{"stability", data_, "--out", folder_.filePath("bad")};
+    for (const auto& [arguments, cause] :
+         {std::pair<QStringList, QString>{bound_ + QStringList{"--delta", "1"}, "--delta"},
+          {bound_ + QStringList{"--max-loss", "nan"}, "--max-loss"},
+          {bound_.first(9) + QStringList{"--items", "0"}, "--items"},
+          {stability + QStringList{"--measure", "beta"}, "no measurement called \"beta\""}}) {
+      const test::Outcome outcome = test::runProgram(arguments);
+      QVERIFY2(outcome.exitCode > 0 && outcome.output.isEmpty() && outcome.errors.contains(cause),
+               qPrintable(outcome.errors));
+    }
+  }
+
+  void stabilityWritesEveryQuantityAndRunReproducesIt() {
+    const test::Outcome outcome =
+        test::runProgram(QStringList{"stability", data_, "--out", folder_.filePath("first"), "--measure",
+                                     "loss,churn,rank-sweep", "--largest-rank", "8"} +
+                         small_);
+    QVERIFY2(outcome.exitCode == 0, qPrintable(outcome.errors));
+    QVERIFY(outcome.output.contains("Guaranteed:") && outcome.output.contains("Rank 4 is suggested"));
+    QVERIFY(read("first/stability.csv")
+                .startsWith("dataset,task,split,model,rate,rank,seed,holdout,quantity,k,value"));
+    QStringList quantities;
+    for (const auto& row : test::readCsvRows(folder_.filePath("first/stability.csv"))) {
+      if (row["model"] == "as-nmf" && row["value"].toDouble() > 0)
+        quantities.append(row["holdout"] + ' ' + row["quantity"] + row["k"]);
+    }
+    quantities.sort();
+    QCOMPARE(quantities, (QStringList{"interactions churn10", "interactions seed_churn10", "items beta_fixed",
+                                      "items beta_measured", "items beta_updated", "items bound_fixed",
+                                      "items bound_updated", "items certificate", "items heldout_loss",
+                                      "items loss_spread", "items refit_spread", "items train_loss"}));
+
+    const test::Outcome again = test::runProgram(
+        {"run", folder_.filePath("first/stability.asnmf"), "--out", folder_.filePath("again")});
+    QVERIFY2(again.errors.contains("4 stability measurements reproduced exactly"), qPrintable(again.errors));
+    for (const QString file : {"/stability.csv", "/rank-sweep.csv", "/loss-by-rate.svg",
+                               "/accuracy-by-churn.svg", "/sweep-agreement.svg"}) {
+      QVERIFY(!read("first" + file).isEmpty());
+      QCOMPARE(read("again" + file), read("first" + file));
+    }
+  }
+
+  void aFailedRunKeepsWhatItMeasured() {
+    const QString tiny = test::writeRatings(folder_.filePath("tiny.csv"), {"a,x,1,0", "a,y,2,0", "b,x,3,0", "b,z,4,0", "c,z,5,0"});
+    const test::Outcome failed = test::runProgram(QStringList{"stability", tiny, "--out", folder_.filePath("tiny"), "--measure", "loss,rank-sweep"} + small_);
+    QCOMPARE(failed.exitCode, 1);
+    const test::Outcome resumed = test::runProgram({"stability", folder_.filePath("tiny/stability-unfinished.asnmf"), "--out", folder_.filePath("tiny"), "--measure", "loss"});
+    QVERIFY2(resumed.output.contains("nothing lower can be certified") && !resumed.errors.contains("Measuring"), qPrintable(resumed.errors));
+  }
+
+  void runMeasuresChurnForItsLine() {
+    QCOMPARE(
+        test::runProgram(
+            QStringList{"run", data_, "--out", folder_.filePath("line"), "--line", "seed-churn"} + small_)
+            .exitCode,
+        0);
+    QVERIFY(read("line/ndcg-by-k.csv").contains("AS-NMF seed churn,10,0."));
+    QCOMPARE(test::readCsvRows(folder_.filePath("line/stability.csv")).size(), 4);
+  }
+};
+
+ASNMF_REGISTER_TEST(StabilityCommandsTest)
+
+}  // namespace asnmf
+
+#include "stability_test.moc"
