@@ -53,7 +53,10 @@ std::vector<Series> validationSeries(const RankSweep& sweep) {
     point.low = point.y - margin;
     point.high = point.y + margin;
   }
-  return {scores, best, suggestionMark(sweep, &SweptRank::score)};
+  // Its value would be printed over the line of the best.
+  Series suggested = suggestionMark(sweep, &SweptRank::score);
+  suggested.showValues = false;
+  return {scores, best, suggested};
 }
 
 }  // namespace
@@ -119,7 +122,8 @@ Table rankSweepTable(const Document& document, int dataset) {
                   "Agreement"}};
   for (const SweptRank& swept : sweep->ranks) {
     const QString score =
-        QString::number(swept.score, 'f', 4) + " ± " + QString::number(swept.margin, 'f', 4);
+        QString::number(swept.score, 'f', 4) +
+        (swept.rank == bestRank(*sweep).rank ? " (best)" : " ± " + QString::number(swept.margin, 'f', 4));
     table.rows.push_back({{QString::number(swept.rank), swept.rank},
                           {score, swept.score, swept.margin},
                           {formatNumber(swept.trainLoss), swept.trainLoss},

@@ -86,7 +86,8 @@ class Explorer {
     return QString("R = %1, r = %2, ‖U‖ = %3, m = %4, n = %5, δ = %6")
         .arg(formatNumber(present_.normX), QString::number(present_.rank), formatNumber(present_.normU),
              formatCount(std::llround(present_.users)), formatCount(std::llround(present_.items)),
-             formatExact(present_.delta));
+             formatExact(present_.delta))
+        .replace(" = ", "\u00A0=\u00A0");
   }
 
   QString formula() const { return formulaOf(theorem_, present_); }
@@ -115,8 +116,8 @@ class Explorer {
       sentences.append(
           QString(
               "The data contradict %1: β would be %2, below the measured %3 of %4 that it claims to bound.")
-              .arg(whatIf_.departsFromData() ? "these what-if values" : "the theorem", formatNumber(beta),
-                   spreadName(), formatNumber(spread())));
+              .arg(whatIf_.departsFromData() ? "these what-if values" : "the theorem at these values",
+                   formatNumber(beta), spreadName(), formatNumber(spread())));
     } else {
       sentences.append(
           QString("Against the data: β is %1, which covers the %2 of %3 measured with items held out.")

@@ -105,10 +105,9 @@ Figure lossFigure(const Document& document, int dataset, HoldoutAxis axis) {
       {.name = "loss",
        .title = "Loss and its bounds",
        .caption = "Whole items are held out, as the paper's theory assumes. An item's loss is the weighted "
-                  "squared error of its best "
-                  "non-negative reconstruction. The certificate bounds its expectation with probability 1 − "
-                  "δ if items are "
-                  "independent draws. No loss can pass the ceiling, so a bound above it says nothing.",
+                  "squared error of its best non-negative reconstruction. The certificate bounds its "
+                  "expectation with probability 1 − δ if items are independent draws; it is the looser the "
+                  "fewer items are held out. No loss can pass the ceiling, so a bound above it says nothing.",
        .y = {.title =
                  QString("Loss of an item, δ = %1 (log scale)").arg(formatExact(document.view.whatIf.delta)),
              .logarithmic = true}},
@@ -135,7 +134,8 @@ Figure betaFigure(const Document& document, int dataset, HoldoutAxis axis) {
       {{"beta_updated", kUpdatedBasisColour},
        {"refit_spread", kUpdatedBasisColour, Series::Stroke::Dashed},
        {"beta_fixed", kFixedBasisColour},
-       {"loss_spread", kFixedBasisColour, Series::Stroke::Dashed},
+       // It often lies on the refit spread, which markers would hide.
+       {"loss_spread", kFixedBasisColour, Series::Stroke::Dotted},
        {"beta_measured", modelColour(document.study, kBoundedModel), Series::Stroke::Solid, true}});
 }
 

@@ -11,7 +11,9 @@ namespace {
 // "1.7 times the held-out loss"
 QString timesAsMuch(double value, double reference, const QString& what) {
   if (reference <= 0) return QString("against a %1 of 0").arg(what);
-  return QString("%1 times the %2").arg(formatNumber(value / reference, 2), what);
+  const double ratio = roundToDigits(value / reference, 2);
+  return QString("%1 times the %2")
+      .arg(ratio >= 10 && ratio < 1e9 ? formatCount(std::llround(ratio)) : formatNumber(ratio, 2), what);
 }
 
 QString ceilingPhrase(const ItemHoldout& holdout) {
@@ -27,25 +29,23 @@ QString guaranteeOf(const ItemHoldout& holdout, double delta) {
   const std::optional<double> certificate = holdout.certificate(delta);
   if (!certificate) {
     return QString(
-               "Guaranteed: nothing. A held-out item has a loss of %1, above %2, so these values have no "
-               "known scale to rest a certificate on.")
-        .arg(formatNumber(holdout.heldOut.largest), ceilingPhrase(holdout));
+               "Guaranteed: nothing. The fitted items' scale, whose top is %1, misses %2. A certificate "
+               "needs a top that is known in advance.")
+        .arg(QString::number(holdout.scaleTop), formatCount(holdout.valuesOffScale, "held-out value"));
   }
-  const QString offScale = holdout.valuesOffScale == 0
-                               ? QString()
-                               : QString(" That scale misses %1, so here the ceiling is an assumption.")
-                                     .arg(formatCount(holdout.valuesOffScale, "held-out value"));
+  const QString scale = holdout.conditions.task == Task::Ranking
+                            ? ""
+                            : " For values without a fixed top, such as counts, it is no guarantee.";
   if (*certificate >= holdout.ceiling()) {
     return QString("Guaranteed: only that no loss passes %1. With %2, nothing lower can be certified.%3")
-        .arg(ceilingPhrase(holdout), formatCount(holdout.heldOut.count, "held-out item"), offScale);
+        .arg(ceilingPhrase(holdout), formatCount(holdout.heldOut.count, "held-out item"), scale);
   }
   return QString(
              "Guaranteed: with probability 1 − δ = %1, this fit's expected loss on a new item is at most %2, "
              "%3. This assumes that items are "
              "independent draws from one distribution, and that no loss passes %4.%5")
       .arg(QString::number(1 - delta, 'g', 12), formatNumber(*certificate),
-           timesAsMuch(*certificate, holdout.heldOut.mean, "held-out loss"), ceilingPhrase(holdout),
-           offScale);
+           timesAsMuch(*certificate, holdout.heldOut.mean, "held-out loss"), ceilingPhrase(holdout), scale);
 }
 
 QString estimateOf(const ItemHoldout& holdout) {
@@ -61,7 +61,7 @@ QString estimateOf(const ItemHoldout& holdout) {
 
 QString betaAgainstSpread(int theorem, double beta, double spread, const QString& what) {
   if (beta < spread) {
-    return QString("Theorem %1's β of %2 is below the %3 of %4, so the data contradict it")
+    return QString("Theorem %1's β of %2 is below the %3 of %4, so with the fitted items' R it does not hold")
         .arg(QString::number(theorem), formatNumber(beta), what, formatNumber(spread));
   }
   return QString("Theorem %1's β is %2").arg(QString::number(theorem), timesAsMuch(beta, spread, what));
@@ -91,11 +91,13 @@ QStringList stabilityVerdict(const Document& document, int dataset) {
   const ItemHoldout* holdout = holdoutAt(document, dataset, key);
   if (holdout == nullptr) return {};
   const double delta = document.view.whatIf.delta;
-  return {QString("AS-NMF at rank %1, fitted on %2% of the items with seed %3.")
-              .arg(key.rank)
-              .arg(key.rate)
-              .arg(key.seed),
-          guaranteeOf(*holdout, delta), estimateOf(*holdout), paperVerdictOf(*holdout, delta)};
+  QString subject = QString("AS-NMF at rank %1, fitted on %2% of the items with seed %3.")
+                        .arg(key.rank)
+                        .arg(key.rate)
+                        .arg(key.seed);
+  if (holdout->inputs.rank != key.rank)
+    subject += QString(" Its restarts make r = %1 in the bounds.").arg(holdout->inputs.rank);
+  return {subject, guaranteeOf(*holdout, delta), estimateOf(*holdout), paperVerdictOf(*holdout, delta)};
 }
 
 }  // namespace asnmf

@@ -1,3 +1,4 @@
+#include <QJsonDocument>
 #include <QTemporaryDir>
 
 #include "core/report/churn_figures.h"
@@ -113,6 +114,18 @@ class StabilityFiguresTest : public QObject {
     QVERIFY(stabilityVerdict(edited, 0).isEmpty() && shownSweep(edited, 0) == nullptr);
     QCOMPARE(churnTable(edited, 0).rows.size(), 4U);
     QVERIFY(churnScatter(edited, 0, LineKind::Churn).stamp.contains("Partial churn: 8 of 10"));
+  }
+
+  // The fixture is never regenerated: every later release must read what this one saved.
+  void savedMeasurementsStayReadable() {
+    QJsonObject saved =
+        QJsonDocument::fromJson(test::readFile(test::fixture("saved-stability.json"))).object();
+    const StabilityResults read = stabilityFromJson(saved);
+    QCOMPARE(read.itemHoldouts.at({"as-nmf", 60, 4, 0}).ceiling(), 900.0);
+    QVERIFY(read.churn.at({"as-nmf", 60, 4, 0}).byK.at(10).data > 0);
+    QCOMPARE(suggestedRank(read.rankSweep.value()).rank, 4);
+    saved["churn"] = 1;
+    QVERIFY(test::errorOf([&] { stabilityFromJson(saved); }).contains("churn"));
   }
 
   void aStudyKeepsAndReproducesItsMeasurements() {

@@ -17,7 +17,6 @@ ChurnPane::ChurnPane(Workspace& workspace)
           workspace, "churn",
           [](const StabilityResults& from, StabilityResults& to) { to.churn = from.churn; }, this)),
       refresher_(new Refresher(this, [this] { refresh(); })) {
-  scatter_->setAccessibleName("Chart of accuracy against churn");
   auto* layout = new QVBoxLayout(this);
   layout->setContentsMargins({});
   layout->addWidget(scatter_, 1);

@@ -16,8 +16,6 @@ ExplorerPage::ExplorerPage(Workspace& workspace)
           "Findings about the bound",
           "Which term dominates at the sliders' values, and whether the data contradict them.")),
       refresher_(new Refresher(this, [this] { refresh(); })) {
-  curves_->setAccessibleName("Chart of the bounds");
-  terms_->setAccessibleName("Chart of the bound's terms");
   for (const BoundInput input :
        {BoundInput::NormX, BoundInput::Rank, BoundInput::NormU, BoundInput::Delta, BoundInput::Items}) {
     varied_->addItem(boundInputLabel(input), static_cast<int>(input));

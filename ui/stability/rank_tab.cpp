@@ -28,9 +28,6 @@ RankTab::RankTab(Workspace& workspace)
           workspace, "rank sweep",
           [](const StabilityResults& from, StabilityResults& to) { to.rankSweep = from.rankSweep; }, this)),
       refresher_(new Refresher(this, [this] { refresh(); })) {
-  charts_[0]->setAccessibleName("Chart of the validation score by rank");
-  charts_[1]->setAccessibleName("Chart of the loss by rank");
-  charts_[2]->setAccessibleName("Chart of the agreement of restarts");
   for (const int rank : {16, 32, 64, 128, 256, 512}) largest_->addItem(QString::number(rank), rank);
   largest_->setCurrentIndex(largest_->findData(kDefaultLargestSweptRank));
 

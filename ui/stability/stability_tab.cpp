@@ -76,8 +76,6 @@ StabilityTab::StabilityTab(Workspace& workspace)
 }
 
 QWidget* StabilityTab::buildMeasuredPage() {
-  lossChart_->setAccessibleName("Chart of the loss and its bounds");
-  betaChart_->setAccessibleName("Chart of β and the spreads");
   auto* below = new QHBoxLayout;
   below->addWidget(verdict_, 3);
   below->addWidget(table_, 2);
