@@ -2,22 +2,21 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "core/kernels/dense_kernels.h"
 #include "core/kernels/parallel.h"
 
 namespace asnmf {
+namespace {
 
-std::vector<Index> occupiedRows(const SparseMatrix& matrix) {
-  std::vector<Index> rows;
-  for (Index row = 0; row < matrix.rows(); ++row) {
-    if (!matrix.row(row).empty()) rows.push_back(row);
-  }
-  return rows;
-}
+constexpr std::size_t kCachedRows = 96;
 
-Matrix gramMatrix(const Matrix& factors, std::span<const Index> rows, const Progress& progress) {
-  constexpr std::size_t kCachedRows = 96;
+// The rank × rank sum of what add(some rows, part) adds to `part`, over all the rows. The parts and their
+// order do not depend on the number of threads.
+template <class Add>
+Matrix sumOverRows(const Matrix& factors, std::span<const Index> rows, const Progress& progress,
+                   const Add& add) {
   constexpr std::size_t kMostParts = 16;
   const int rank = factors.columns();
   const std::size_t chunk = std::max(4 * kCachedRows, (rows.size() + kMostParts - 1) / kMostParts);
@@ -26,45 +25,56 @@ Matrix gramMatrix(const Matrix& factors, std::span<const Index> rows, const Prog
     Matrix& part = parts[first / chunk] = Matrix(factors.stride(), rank);
     for (; first < end; first += kCachedRows) {
       progress.check();
-      simd::addOuterProducts(factors, rows.subspan(first, std::min(kCachedRows, end - first)), part);
+      add(rows.subspan(first, std::min(kCachedRows, end - first)), part);
     }
   });
 
-  Matrix gram(rank, rank);
+  Matrix total(rank, rank);
   std::vector<double> sums(rank);
   for (int j = 0; j < rank; ++j) {
     std::fill(sums.begin(), sums.end(), 0);
     for (const Matrix& part : parts) {
-      for (int k = j; k < rank; ++k) sums[k] += part(j, k);
+      for (int k = 0; k < rank; ++k) sums[k] += part(j, k);
     }
-    for (int k = j; k < rank; ++k) gram(j, k) = gram(k, j) = static_cast<float>(sums[k]);
+    std::copy(sums.begin(), sums.end(), total.row(j));
   }
-  return gram;
+  return total;
 }
 
-Eigenbasis eigenbasisOf(const Matrix& gram, const Progress& progress) {
-  constexpr int kMostSweeps = 30;
-  // Convergence is quadratic, so a sweep that met no more than this leaves only rounding.
-  constexpr float kSquaredCosineOfLastSweep = 1e-5F;
-  // On the scale of a unit diagonal, rows shorter than 10⁻⁶ are rounding noise.
-  constexpr float kNegligibleSquare = 1e-12F;
-  const int rank = gram.rows();
-  float largest = std::numeric_limits<float>::min();
-  for (int k = 0; k < rank; ++k) largest = std::max(largest, gram(k, k));
+// One-sided Jacobi: `rotated` = `basis` · square / `scale` has orthogonal rows, longest first.
+struct OrthogonalRows {
+  // Rows shorter than 10⁻⁶ of the largest entry are rounding noise.
+  static constexpr float kNegligibleSquare = 1e-12F;
 
-  // rotated = basis · gram throughout. Once its rows are orthogonal, each is eigenvalue × eigenvector.
-  Matrix rotated = columnsOf(gram, 0, rank, 1 / largest);
-  Matrix basis(rank, rank);
-  std::vector<float> squares(rank);
-  for (int j = 0; j < rank; ++j) {
-    basis(j, j) = 1;
-    for (int k = 0; k < rank; ++k) squares[j] += rotated(j, k) * rotated(j, k);
+  float scale = std::numeric_limits<float>::min();
+  Matrix rotated;
+  Matrix basis;
+  std::vector<float> squares;  // Of the rows' lengths.
+
+  OrthogonalRows(const Matrix& square, const Progress& progress)
+      : basis(square.rows(), square.rows()), squares(square.rows()) {
+    constexpr int kMostSweeps = 30;
+    // Convergence is quadratic, so a sweep that met no more than this leaves only rounding.
+    constexpr float kSquaredCosineOfLastSweep = 1e-5F;
+    const int rank = square.rows();
+    for (const float value : std::span(square.row(0), square.row(rank)))
+      scale = std::max(scale, std::abs(value));
+    rotated = columnsOf(square, 0, rank, 1 / scale);
+    for (int j = 0; j < rank; ++j) {
+      basis(j, j) = 1;
+      for (int k = 0; k < rank; ++k) squares[j] += rotated(j, k) * rotated(j, k);
+    }
+    for (int number = 0; number < kMostSweeps; ++number) {
+      if (sweep(progress) < kSquaredCosineOfLastSweep) break;
+    }
   }
-  for (int sweep = 0; sweep < kMostSweeps; ++sweep) {
+
+  float sweep(const Progress& progress) {
+    const int rank = basis.rows();
     float worst = 0;
     for (int pivot = 0; pivot < rank; ++pivot) {
       progress.check();
-      // Taking the longest row first saves sweeps, and sorts the eigenvalues.
+      // Taking the longest row first saves sweeps, and sorts the rows.
       const auto longest =
           static_cast<int>(std::max_element(&squares[pivot], squares.data() + rank) - squares.data());
       if (longest != pivot) {
@@ -75,17 +85,83 @@ Eigenbasis eigenbasisOf(const Matrix& gram, const Progress& progress) {
       worst = std::max(
           worst, simd::orthogonaliseAgainstLater(rotated, basis, pivot, squares.data(), kNegligibleSquare));
     }
-    if (worst < kSquaredCosineOfLastSweep) break;
+    return worst;
   }
+};
 
-  Eigenbasis result{Matrix(rank, rank), Matrix(1, rank)};
+}  // namespace
+
+std::vector<Index> occupiedRows(const SparseMatrix& matrix) {
+  std::vector<Index> rows;
+  for (Index row = 0; row < matrix.rows(); ++row) {
+    if (!matrix.row(row).empty()) rows.push_back(row);
+  }
+  return rows;
+}
+
+Matrix gramMatrix(const Matrix& factors, std::span<const Index> rows, const Progress& progress) {
+  Matrix gram = sumOverRows(factors, rows, progress, [&](std::span<const Index> some, Matrix& part) {
+    simd::addOuterProducts(factors, some, factors, some, part);
+  });
+  for (int j = 0; j < gram.rows(); ++j) {
+    for (int k = 0; k < j; ++k) gram(j, k) = gram(k, j);
+  }
+  return gram;
+}
+
+Matrix crossProduct(const Matrix& left, const Matrix& right, std::span<const Index> rows,
+                    const Progress& progress) {
+  if (&left == &right) return gramMatrix(left, rows, progress);
+  return sumOverRows(left, rows, progress, [&](std::span<const Index> some, Matrix& part) {
+    simd::addOuterProducts(left, some, right, some, part);
+  });
+}
+
+Matrix crossWithMagnitudes(const Matrix& factors, const Matrix& square, std::span<const Index> rows,
+                           const Progress& progress) {
+  std::vector<Index> positions(kCachedRows);
+  std::iota(positions.begin(), positions.end(), 0);
+  return sumOverRows(factors, rows, progress, [&](std::span<const Index> some, Matrix& part) {
+    Matrix magnitudes(static_cast<Index>(some.size()), factors.columns());
+    simd::magnitudesOfProduct(factors, some, square, magnitudes);
+    simd::addOuterProducts(factors, some, magnitudes, std::span(positions).first(some.size()), part);
+  });
+}
+
+Eigenbasis eigenbasisOf(const Matrix& gram, const Progress& progress) {
+  // Each orthogonal row is eigenvalue × eigenvector.
+  const OrthogonalRows rows(gram, progress);
+  const int rank = gram.rows();
+  Eigenbasis result{transposed(rows.basis), Matrix(1, rank)};
   for (int j = 0; j < rank; ++j) {
-    double value = 0;
-    for (int k = 0; k < rank; ++k) {
-      result.vectors(k, j) = basis(j, k);
-      value += basis(j, k) * rotated(j, k);
-    }
-    result.values(0, j) = static_cast<float>(std::max(value, 0.0) * largest);
+    const double value =
+        std::inner_product(rows.basis.row(j), rows.basis.row(j) + rank, rows.rotated.row(j), 0.0);
+    result.values(0, j) = static_cast<float>(std::max(value, 0.0) * rows.scale);
+  }
+  return result;
+}
+
+Matrix nearestOrthogonal(const Matrix& square, const Progress& progress) {
+  OrthogonalRows rows(square, progress);
+  const int rank = square.rows();
+  for (int j = 0; j < rank; ++j) {
+    const std::span row(rows.rotated.row(j), rank);
+    const double squared = std::inner_product(row.begin(), row.end(), row.begin(), 0.0);
+    const auto inverse =
+        static_cast<float>(squared > OrthogonalRows::kNegligibleSquare ? 1 / std::sqrt(squared) : 0);
+    for (float& value : row) value *= inverse;
+  }
+  std::vector<Index> all(rank);
+  std::iota(all.begin(), all.end(), 0);
+  Matrix result = transposed(rows.basis);
+  multiplyRows(result, all, rows.rotated, progress);
+  return result;
+}
+
+Matrix transposed(const Matrix& matrix) {
+  Matrix result(matrix.columns(), matrix.rows());
+  for (Index j = 0; j < matrix.rows(); ++j) {
+    for (int k = 0; k < matrix.columns(); ++k) result(k, j) = matrix(j, k);
   }
   return result;
 }
@@ -94,6 +170,38 @@ void multiplyRows(Matrix& factors, std::span<const Index> rows, const Matrix& sq
                   const Progress& progress) {
   forEachChunk(rows.size(), 192, progress, [&](std::size_t first, std::size_t end) {
     simd::multiplyRows(factors, rows.subspan(first, end - first), square);
+  });
+}
+
+Matrix product(const SparseMatrix& left, const Matrix& right, const Progress& progress) {
+  Matrix result(left.rows(), right.columns());
+  forEachChunk(left.rows(), 256, progress, [&](std::size_t first, std::size_t end) {
+    for (auto row = static_cast<Index>(first); row < static_cast<Index>(end); ++row) {
+      simd::addProduct(left.row(row), right, result.row(row));
+    }
+  });
+  return result;
+}
+
+std::vector<double> columnSquares(const Matrix& factors, std::span<const float> weights,
+                                  const Progress& progress) {
+  constexpr Index kRowsAPart = 1024;
+  Matrix parts((factors.rows() + kRowsAPart - 1) / kRowsAPart, factors.columns());
+  forEachChunk(factors.rows(), kRowsAPart, progress, [&](std::size_t first, std::size_t end) {
+    for (auto row = static_cast<Index>(first); row < static_cast<Index>(end); ++row) {
+      simd::addSquares(factors.row(row), weights[row], factors.stride(), parts.row(row / kRowsAPart));
+    }
+  });
+  std::vector<double> sums(factors.columns());
+  for (Index part = 0; part < parts.rows(); ++part) {
+    for (int k = 0; k < factors.columns(); ++k) sums[k] += parts(part, k);
+  }
+  return sums;
+}
+
+void scaleColumns(Matrix& factors, const Matrix& scales, const Progress& progress) {
+  forEachChunk(factors.rows(), 1024, progress, [&](std::size_t first, std::size_t end) {
+    simd::scaleRows(factors, static_cast<Index>(first), static_cast<Index>(end), scales.row(0));
   });
 }
 

@@ -14,6 +14,14 @@ std::vector<Index> occupiedRows(const SparseMatrix& matrix);
 // Σ vᵀv over the listed rows v, in the same bits for any number of threads.
 Matrix gramMatrix(const Matrix& factors, std::span<const Index> rows, const Progress& progress = {});
 
+// Likewise Σ aᵀb, over the listed rows of two matrices of one shape.
+Matrix crossProduct(const Matrix& left, const Matrix& right, std::span<const Index> rows,
+                    const Progress& progress = {});
+
+// Likewise Σ vᵀ|v · square|, with the absolute value of each entry.
+Matrix crossWithMagnitudes(const Matrix& factors, const Matrix& square, std::span<const Index> rows,
+                           const Progress& progress = {});
+
 struct Eigenbasis {
   Matrix vectors;  // One a column.
   Matrix values;   // One row.
@@ -22,9 +30,22 @@ struct Eigenbasis {
 // Of a positive semi-definite matrix. Quickest when that is nearly diagonal, and can be stopped midway.
 Eigenbasis eigenbasisOf(const Matrix& gram, const Progress& progress = {});
 
+// The orthogonal factor of the polar decomposition. It maps the directions that `square` lacks to 0.
+Matrix nearestOrthogonal(const Matrix& square, const Progress& progress = {});
+
+Matrix transposed(const Matrix& matrix);
+
 // Replaces each listed row v by v · square.
 void multiplyRows(Matrix& factors, std::span<const Index> rows, const Matrix& square,
                   const Progress& progress = {});
+
+Matrix product(const SparseMatrix& left, const Matrix& right, const Progress& progress = {});
+
+// For each column, Σ weights[row] · entry², in the same bits for any number of threads.
+std::vector<double> columnSquares(const Matrix& factors, std::span<const float> weights,
+                                  const Progress& progress = {});
+// Multiplies column k by scales(0, k).
+void scaleColumns(Matrix& factors, const Matrix& scales, const Progress& progress = {});
 
 // `count` columns from `first` on, times `scale`.
 Matrix columnsOf(const Matrix& matrix, int first, int count, float scale = 1);

@@ -10,11 +10,25 @@ namespace asnmf::simd {
 // The name of that instruction set.
 const char* instructionSet();
 
-// Adds vᵀv for each listed row v to `sum`, which has factors.stride() rows. Only the upper triangle is whole.
-void addOuterProducts(const Matrix& factors, std::span<const Index> rows, Matrix& sum);
+// Adds aᵀb to `sum`, which has left.stride() rows, for each pair of listed rows a and b. When `left` and
+// `right` are one matrix, only the upper triangle is whole.
+void addOuterProducts(const Matrix& left, std::span<const Index> leftRows, const Matrix& right,
+                      std::span<const Index> rightRows, Matrix& sum);
 
 // Replaces each listed row v by v · square.
 void multiplyRows(Matrix& factors, std::span<const Index> rows, const Matrix& square);
+
+// Sets row j of `out` to the absolute values of (row rows[j]) · square.
+void magnitudesOfProduct(const Matrix& factors, std::span<const Index> rows, const Matrix& square,
+                         Matrix& out);
+
+// out += left · right
+void addProduct(SparseRow left, const Matrix& right, float* out);
+
+// sums += weight · row², column by column. Both are Matrix rows of this stride.
+void addSquares(const float* row, float weight, int stride, float* sums);
+// Multiplies each row from `first` up to `end` by `scales`, column by column.
+void scaleRows(Matrix& factors, Index first, Index end, const float* scales);
 
 // One step of one-sided Jacobi: rotates row `pivot` of `matrix` against each later row to make the two
 // orthogonal, and `basis` alike. `squares` holds the rows' squared lengths, and rows below `negligible`

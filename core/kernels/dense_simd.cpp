@@ -16,25 +16,29 @@ const char* instructionSet() {
   return hwy::TargetName(HWY_TARGET);
 }
 
-void addOuterProducts(const Matrix& factors, std::span<const Index> rows, Matrix& sum) {
+void addOuterProducts(const Matrix& left, std::span<const Index> leftRows, const Matrix& right,
+                      std::span<const Index> rightRows, Matrix& sum) {
   constexpr int kHeight = std::max(1, 8 / kBlockVectors);
-  const Picked picked = pick(factors, rows.data(), static_cast<int>(rows.size()));
-  for (int left = 0; left < factors.stride(); left += kBlock) {
-    for (int top = 0; top < std::min(left + kBlock, factors.columns()); top += kHeight) {
+  const Picked a = pick(left, leftRows.data(), static_cast<int>(leftRows.size()));
+  const Picked b = pick(right, rightRows.data(), a.count);
+  for (int offset = 0; offset < right.stride(); offset += kBlock) {
+    const int bottom = &left == &right ? std::min(offset + kBlock, left.columns()) : left.columns();
+    for (int top = 0; top < bottom; top += kHeight) {
       Vector sums[kHeight][kBlockVectors];
       ASNMF_UNROLL for (auto& row : sums) {
         ASNMF_UNROLL for (Vector& part : row) part = splat(0);
       }
-      for (int j = 0; j < picked.count; ++j) {
-        const float* row = picked[j];
+      for (int j = 0; j < a.count; ++j) {
+        const float* heights = a[j] + top;
+        const float* row = b[j] + offset;
         ASNMF_UNROLL for (int h = 0; h < kHeight; ++h) {
           ASNMF_UNROLL for (int v = 0; v < kBlockVectors; ++v) {
-            sums[h][v] = hn::MulAdd(splat(row[top + h]), load(row + left + v * kLanes), sums[h][v]);
+            sums[h][v] = hn::MulAdd(splat(heights[h]), load(row + v * kLanes), sums[h][v]);
           }
         }
       }
       ASNMF_UNROLL for (int h = 0; h < kHeight; ++h) {
-        float* out = sum.row(top + h) + left;
+        float* out = sum.row(top + h) + offset;
         ASNMF_UNROLL for (int v = 0; v < kBlockVectors; ++v) {
           store(sums[h][v] + load(out + v * kLanes), out + v * kLanes);
         }
@@ -43,19 +47,51 @@ void addOuterProducts(const Matrix& factors, std::span<const Index> rows, Matrix
   }
 }
 
-void multiplyRows(Matrix& factors, std::span<const Index> rows, const Matrix& square) {
+// Calls take(j, (row rows[j]) · square), after the last read of that row.
+template <class Take>
+HWY_INLINE void forEachProduct(const Matrix& factors, std::span<const Index> rows, const Matrix& square,
+                               const Take& take) {
   const int count = static_cast<int>(rows.size());
-  const int width = factors.stride();
-  Matrix tile(kTileRows, width);
+  Matrix tile(kTileRows, factors.stride());
   for (int first = 0; first < count; first += kTileRows) {
     const float* left[kTileRows];
     for (int j = 0; j < kTileRows; ++j) left[j] = factors.row(rows[std::min(first + j, count - 1)]);
-    multiplyTile(left, factors.columns(), square.row(0), width, tile.row(0));
-    for (int j = 0; j < std::min(kTileRows, count - first); ++j) {
-      float* row = factors.row(rows[first + j]);
-      const float* product = tile.row(j);
-      ASNMF_FOR_VECTORS(k, width) store(load(product + k), row + k);
-    }
+    multiplyTile(left, factors.columns(), square.row(0), factors.stride(), tile.row(0));
+    for (int j = 0; j < std::min(kTileRows, count - first); ++j) take(first + j, tile.row(j));
+  }
+}
+
+void multiplyRows(Matrix& factors, std::span<const Index> rows, const Matrix& square) {
+  const int width = factors.stride();
+  forEachProduct(factors, rows, square, [&](int j, const float* product) HWY_ATTR {
+    float* row = factors.row(rows[j]);
+    ASNMF_FOR_VECTORS(k, width) store(load(product + k), row + k);
+  });
+}
+
+void magnitudesOfProduct(const Matrix& factors, std::span<const Index> rows, const Matrix& square,
+                         Matrix& out) {
+  const int width = factors.stride();
+  forEachProduct(factors, rows, square, [&](int j, const float* product) HWY_ATTR {
+    float* row = out.row(j);
+    ASNMF_FOR_VECTORS(k, width) store(hn::Abs(load(product + k)), row + k);
+  });
+}
+
+void addProduct(SparseRow left, const Matrix& right, float* out) {
+  combine(pick(right, left.indices.data(), left.size()), left.values.data(), out);
+}
+
+void addSquares(const float* row, float weight, int stride, float* sums) {
+  ASNMF_FOR_VECTORS(k, stride) {
+    store(hn::MulAdd(splat(weight) * load(row + k), load(row + k), load(sums + k)), sums + k);
+  }
+}
+
+void scaleRows(Matrix& factors, Index first, Index end, const float* scales) {
+  for (Index index = first; index < end; ++index) {
+    float* row = factors.row(index);
+    ASNMF_FOR_VECTORS(k, factors.stride()) store(load(row + k) * load(scales + k), row + k);
   }
 }
 
@@ -151,6 +187,10 @@ namespace asnmf {
 HWY_EXPORT(instructionSet);
 HWY_EXPORT(addOuterProducts);
 HWY_EXPORT(multiplyRows);
+HWY_EXPORT(magnitudesOfProduct);
+HWY_EXPORT(addProduct);
+HWY_EXPORT(addSquares);
+HWY_EXPORT(scaleRows);
 HWY_EXPORT(orthogonaliseAgainstLater);
 HWY_EXPORT(addFloatRows);
 HWY_EXPORT(addDoubleRows);
@@ -159,12 +199,30 @@ const char* simd::instructionSet() {
   return HWY_DYNAMIC_DISPATCH(instructionSet)();
 }
 
-void simd::addOuterProducts(const Matrix& factors, std::span<const Index> rows, Matrix& sum) {
-  HWY_DYNAMIC_DISPATCH(addOuterProducts)(factors, rows, sum);
+void simd::addOuterProducts(const Matrix& left, std::span<const Index> leftRows, const Matrix& right,
+                            std::span<const Index> rightRows, Matrix& sum) {
+  HWY_DYNAMIC_DISPATCH(addOuterProducts)(left, leftRows, right, rightRows, sum);
 }
 
 void simd::multiplyRows(Matrix& factors, std::span<const Index> rows, const Matrix& square) {
   HWY_DYNAMIC_DISPATCH(multiplyRows)(factors, rows, square);
+}
+
+void simd::magnitudesOfProduct(const Matrix& factors, std::span<const Index> rows, const Matrix& square,
+                               Matrix& out) {
+  HWY_DYNAMIC_DISPATCH(magnitudesOfProduct)(factors, rows, square, out);
+}
+
+void simd::addProduct(SparseRow left, const Matrix& right, float* out) {
+  HWY_DYNAMIC_DISPATCH(addProduct)(left, right, out);
+}
+
+void simd::addSquares(const float* row, float weight, int stride, float* sums) {
+  HWY_DYNAMIC_DISPATCH(addSquares)(row, weight, stride, sums);
+}
+
+void simd::scaleRows(Matrix& factors, Index first, Index end, const float* scales) {
+  HWY_DYNAMIC_DISPATCH(scaleRows)(factors, first, end, scales);
 }
 
 float simd::orthogonaliseAgainstLater(Matrix& matrix, Matrix& basis, int pivot, float* squares,

@@ -10,7 +10,8 @@ namespace asnmf::simd {
 inline constexpr int kTriplesABatch = 8;
 
 // Stochastic gradient steps on −ln σ(u·(v_seen − v_unseen)) + decay (‖u‖² + ‖v_seen‖² + ‖v_unseen‖²) / 2, for
-// the pairs (seen[j], unseen[j]) in order.
+// the pairs (seen[j], unseen[j]) in order. It keeps step · ‖u‖², by which one step moves a score, below 3:
+// beyond that the rows overshoot and lengthen each other without end. The limit fades as the step falls.
 void pairwiseSteps(float* user, Matrix& items, std::span<const Index> seen, std::span<const Index> unseen,
                    float step, float decay);
 

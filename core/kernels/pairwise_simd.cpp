@@ -1,3 +1,5 @@
+#include <cmath>
+
 #include "core/kernels/pairwise.h"
 #include "core/kernels/simd_targets.h"
 
@@ -19,6 +21,7 @@ void pairwiseSteps(float* user, Matrix& items, std::span<const Index> seen, std:
   const int length = items.stride();
   const int total = static_cast<int>(seen.size());
   const float keep = 1 - step * decay;
+  const float longestSquare = 3 / step;
   HWY_ALIGN float high[kBlock] = {};
   HWY_ALIGN float low[kBlock] = {};
   HWY_ALIGN float pulls[kBlock];
@@ -65,6 +68,10 @@ void pairwiseSteps(float* user, Matrix& items, std::span<const Index> seen, std:
         }
       }
       ASNMF_UNROLL for (int v = 0; v < kBlockVectors; ++v) store(after[v], user + offset + v * kLanes);
+    }
+    if (const float square = dot(user, user, length); square > longestSquare) {
+      const Vector shrink = splat(std::sqrt(longestSquare / square));
+      ASNMF_FOR_VECTORS(k, length) store(shrink * load(user + k), user + k);
     }
   }
 }

@@ -1,6 +1,3 @@
-#include <hwy/aligned_allocator.h>
-
-#include <bit>
 #include <numeric>
 
 #include "core/kernels/row_updates.h"
@@ -14,9 +11,6 @@
 
 HWY_BEFORE_NAMESPACE();
 namespace asnmf::HWY_NAMESPACE {
-
-// Entries are taken this many at a time, so that their rows are still cached for a second look.
-constexpr int kTile = 64;
 
 // out += Σ (ofScore · (v·p) + ofValue · x) v over the row's entries (v, x).
 HWY_NOINLINE void addObserved(const Matrix& fixed, SparseRow row, const float* p, float ofScore,
@@ -141,154 +135,6 @@ void multiplicativeUpdate(const HalfStep& step, std::span<const Index> rows, con
   }
 }
 
-// Most coordinates of a non-negative row are 0 and stay there. Only the others, and those whose gradient
-// points away from 0, get their column of the observed rows copied out and are visited.
-class Descent {
- public:
-  Descent(const HalfStep& step, const Matrix& gram, int longestRow)
-      : step_(step),
-        gram_(gram),
-        length_(step.fixed.stride()),
-        weight_(static_cast<float>(step.objective.weight)),
-        vectors_(3, length_),
-        errors_(1, longestRow),
-        columns_(hwy::AllocateAligned<float>(static_cast<std::size_t>(errors_.stride()) * length_)),
-        working_(length_) {
-    if (!columns_) throw std::bad_alloc();
-  }
-
-  void update(Index index) {
-    row_ = step_.entries.row(index);
-    u_ = step_.moving.row(index);
-    padded_ = (row_.size() + kBlock - 1) / kBlock * kBlock;
-    ridge_ = static_cast<float>(step_.objective.ridge(row_.size(), step_.fixedInUse));
-    count_ = 0;
-    admitSupport();
-    sweep();
-    admitDescending();
-    sweep();
-  }
-
- private:
-  float* gramTimesU() { return vectors_.row(0); }
-  float* curvatures() { return vectors_.row(1); }
-  float* spare() { return vectors_.row(2); }
-  float* column(int position) { return columns_.get() + static_cast<std::size_t>(position) * padded_; }
-
-  HWY_INLINE void admit(std::uint64_t bits, int firstCoordinate) {
-    for (; bits != 0; bits &= bits - 1) working_[count_++] = firstCoordinate + std::countr_zero(bits);
-  }
-
-  // Also sets errors = (1 − w) Vu − x, and Gu.
-  void admitSupport() {
-    for (int first = 0; first < length_; first += 64) {
-      std::uint64_t bits = 0;
-      for (int k = first; k < std::min(first + 64, length_); k += kLanes) {
-        bits |= bitsOf(load(u_ + k) > splat(0)) << (k - first);
-      }
-      admit(bits, first);
-    }
-    copyColumns(0);
-    float* errors = errors_.row(0);
-    std::fill_n(errors + padded_ - kBlock, kBlock, 0.0F);
-    std::copy(row_.values.begin(), row_.values.end(), errors);
-    ASNMF_FOR_VECTORS(j, padded_) store(hn::Neg(load(errors + j)), errors + j);
-    for (int position = 0; position < count_; ++position) {
-      spare()[position] = u_[working_[position]];
-      addScaled(errors, (1 - weight_) * spare()[position], column(position), padded_);
-    }
-    std::fill_n(gramTimesU(), length_, 0.0F);
-    if (weight_ > 0) combine(pick(gram_, working_.data(), count_), spare(), gramTimesU());
-  }
-
-  void admitDescending() {
-    float* gradient = spare();
-    ASNMF_FOR_VECTORS(k, length_) store(splat(weight_) * load(gramTimesU() + k), gradient + k);
-    for (int first = 0; first < row_.size(); first += kTile) {
-      combine(pick(step_.fixed, &row_.indices[first], std::min(kTile, row_.size() - first)),
-              errors_.row(0) + first, gradient);
-    }
-    const int before = count_;
-    for (int position = 0; position < before; ++position) gradient[working_[position]] = 0;
-    for (int first = 0; first < length_; first += 64) {
-      std::uint64_t bits = 0;
-      for (int k = first; k < std::min(first + 64, length_); k += kLanes) {
-        bits |= bitsOf(load(gradient + k) < splat(0)) << (k - first);
-      }
-      admit(bits, first);
-    }
-    copyColumns(before);
-  }
-
-  void copyColumns(int from) {
-    constexpr int kGroup = 8;
-    const int end = count_;
-    const int size = row_.size();
-    const std::size_t padded = padded_;
-    const Index* working = working_.data();
-    const Picked observed = pick(step_.fixed, row_.indices.data(), size);
-    for (int first = 0; first < size; first += kGroup) {
-      const float* rows[kGroup];
-      ASNMF_UNROLL for (int j = 0; j < kGroup; ++j) rows[j] = observed[std::min(first + j, size - 1)];
-      float* out = column(from) + first;
-      for (int position = from; position < end; ++position, out += padded) {
-        const Index k = working[position];
-        ASNMF_UNROLL for (int j = 0; j < kGroup; ++j) out[j] = rows[j][k];
-      }
-    }
-    for (int position = from; position < end; ++position) {
-      float* values = column(position);
-      ASNMF_UNROLL for (int lane = 0; lane < kBlock; lane += kLanes) {
-        const int j = padded_ - kBlock + lane;
-        store(hn::IfThenElseZero(hn::FirstN(Floats(), std::max(0, size - j)), load(values + j)), values + j);
-      }
-      const Index k = working[position];
-      const float curvature = (1 - weight_) * dot(values, values, padded_) + weight_ * gram_(k, k) + ridge_;
-      curvatures()[position] = curvature > 1e-30F ? 1 / curvature : 0;
-    }
-  }
-
-  void sweep() {
-    float* errors = errors_.row(0);
-    float* pulled = gramTimesU();
-    const float* inverses = curvatures();
-    const float weight = weight_;
-    const float ridge = ridge_;
-    for (int position = 0; position < count_; ++position) {
-      const Index k = working_[position];
-      const float* values = column(position);
-      const float old = u_[k];
-      const float gradient = dot(values, errors, padded_) + (weight * pulled[k] + ridge * old);
-      const float change = std::max(-old, -gradient * inverses[position]);
-      u_[k] = old + change;
-      addScaled(errors, (1 - weight) * change, values, padded_);
-      if (weight > 0) addScaled(pulled, change, gram_.row(k), length_);
-    }
-  }
-
-  const HalfStep& step_;
-  const Matrix& gram_;
-  const int length_;
-  const float weight_;
-  Matrix vectors_;
-  Matrix errors_;
-  hwy::AlignedFreeUniquePtr<float[]> columns_;
-  std::vector<Index> working_;  // The coordinates being visited, count_ of them.
-
-  SparseRow row_;
-  float* u_ = nullptr;
-  int padded_ = 0;
-  int count_ = 0;
-  float ridge_ = 0;
-};
-
-void coordinateDescent(const HalfStep& step, std::span<const Index> rows, const Matrix& gram) {
-  int longest = 1;
-  for (const Index index : rows) longest = std::max(longest, step.entries.row(index).size());
-  Descent descent(step, gram, longest);
-  for (const Index index : rows) descent.update(index);
-}
-
 }  // namespace asnmf::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -296,16 +142,11 @@ HWY_AFTER_NAMESPACE();
 namespace asnmf {
 
 HWY_EXPORT(conjugateGradient);
-HWY_EXPORT(coordinateDescent);
 HWY_EXPORT(multiplicativeUpdate);
 
 void simd::conjugateGradient(const HalfStep& step, std::span<const Index> rows, const Matrix& eigenvalues,
                              int mostSteps, float tolerance) {
   HWY_DYNAMIC_DISPATCH(conjugateGradient)(step, rows, eigenvalues, mostSteps, tolerance);
-}
-
-void simd::coordinateDescent(const HalfStep& step, std::span<const Index> rows, const Matrix& gram) {
-  HWY_DYNAMIC_DISPATCH(coordinateDescent)(step, rows, gram);
 }
 
 void simd::multiplicativeUpdate(const HalfStep& step, std::span<const Index> rows, const Matrix& gram) {

@@ -92,6 +92,9 @@ HWY_INLINE void storeFourSums(const Vector* sums, float* out) {
 }
 #endif
 
+// A row's entries are taken this many at a time, so that the rows they pick stay cached for a second look.
+inline constexpr int kTile = 64;
+
 // Rows of a matrix, chosen by index.
 struct Picked {
   const float* first;

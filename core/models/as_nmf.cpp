@@ -20,7 +20,7 @@ class AsNmf : public WeightedModel {
         weightSpec(),
         lambdaSpec(),
         iterationsSpec("Passes over the items and the users. The default is larger for multiplicative "
-                       "updates, which converge more slowly."),
+                       "updates and for a random start, which converge more slowly."),
         {"solver",
          "Solver",
          "Both minimise the same objective. Coordinate descent is faster; multiplicative updates are the "
@@ -29,13 +29,16 @@ class AsNmf : public WeightedModel {
          0,
          0,
          {"coordinate-descent", "multiplicative"}},
+        startSpec(),
         restartsSpec()};
     return specs;
   }
 
-  Settings resolve(const TrainingData& data, int rank, const Settings& chosen) const override {
-    const double iterations = solverFor(chosen) == Solver::Multiplicative ? 100 : 20;
-    return resolveWeighted(*this, data, rank, chosen, {1.8, 0.43, 0.46},
+  Settings resolve(const TrainingData& data, int /*rank*/, const Settings& chosen) const override {
+    // The anchored start, which ratings do not use by default, does the work of the first iterations.
+    const bool anchored = chosen.value("start", data.task == Task::Ranking ? "anchored" : "") == "anchored";
+    const int iterations = solverFor(chosen) == Solver::Multiplicative ? 100 : anchored ? 12 : 20;
+    return resolveWeighted(*this, data, chosen, {},
                            {{"iterations", iterations}, {"solver", "coordinate-descent"}, {"restarts", 1}});
   }
 

@@ -11,6 +11,12 @@
 namespace asnmf {
 namespace {
 
+float squareOf(const Matrix& factors, Index row) {
+  float square = 0;
+  scoreItems(factors, row, factors, {&row, 1}, {&square, 1});
+  return square;
+}
+
 // Pairs each of a user's items, in random order, with a random item that the user has not seen.
 class PairSampler {
  public:
@@ -95,11 +101,6 @@ class Epochs : public Training {
 
   // The loss of one epoch's triples, which are the same at every call.
   double objective(const Progress& progress) const override {
-    const auto squareOf = [](const Matrix& factors, Index row) {
-      float square = 0;
-      scoreItems(factors, row, factors, {&row, 1}, {&square, 1});
-      return square;
-    };
     std::vector<double> itemSquares(data_.items());
     for (Index item = 0; item < data_.items(); ++item) itemSquares[item] = squareOf(items_, item);
     PairSampler sampler(data_);
@@ -124,7 +125,7 @@ class Epochs : public Training {
   }
 
  private:
-  static double startSize(int rank) { return 0.5 / std::sqrt(rank); }
+  static double startSize(int rank) { return 1 / std::sqrt(rank); }
 
   const TrainingData& data_;
   const std::uint64_t seed_;
@@ -158,20 +159,29 @@ class Bpr : public Model {
          "The penalty on the squared length of the three rows in each step. The default falls as users and "
          "items have more interactions.",
          SettingSpec::Kind::Real, 0, 1},
-        {"step", "Step size", "The learning rate at the start. It falls evenly to 0 over the epochs.",
+        {"step", "Step size",
+         "The learning rate at the start. It falls evenly to 0 over the epochs. The default is larger for "
+         "sparser data.",
          SettingSpec::Kind::Real, 0.0001, 1},
-        iterationsSpec("Epochs: each pairs every interaction with one unseen item.")};
+        iterationsSpec("Epochs: each pairs every interaction with one unseen item. The default is larger "
+                       "when items have few interactions.")};
     return specs;
   }
 
   Settings resolve(const TrainingData& data, int /*rank*/, const Settings& chosen) const override {
     const Shape shape = Shape::of(data);
     const double noiseEdge = (std::sqrt(shape.users) + std::sqrt(shape.items)) / std::sqrt(shape.pairs);
-    return completeSettings(settingSpecs(), {{"decay", 0.07 * noiseEdge}, {"step", 0.1}, {"iterations", 60}},
+    // The constants were chosen on validation parts. In dense data more pairs stay misranked, so each step is
+    // noisier.
+    return completeSettings(settingSpecs(),
+                            {{"decay", 0.16 * std::pow(shape.density(), 0.25) * noiseEdge},
+                             {"step", std::min(0.4, 0.04 / std::sqrt(shape.density()))},
+                             {"iterations", std::min(120.0, 40 + 600 * shape.items / shape.pairs)}},
                             chosen);
   }
 
-  QStringList tunedSettings(Task /*task*/) const override { return {"decay", "step"}; }
+  // Listing the iterations keeps tuning from stopping a fit before its step has fallen.
+  QStringList tunedSettings(Task /*task*/) const override { return {"decay", "step", "iterations"}; }
 
   double bytesNeeded(Index users, Index items, std::int64_t /*pairs*/,
                      const FitOptions& options) const override {

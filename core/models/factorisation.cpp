@@ -8,6 +8,7 @@
 #include "core/kernels/exact_solver.h"
 #include "core/kernels/parallel.h"
 #include "core/kernels/scoring.h"
+#include "core/models/factor_start.h"
 #include "core/models/training.h"
 
 namespace asnmf {
@@ -15,6 +16,25 @@ namespace {
 
 constexpr std::size_t kRowsATask = 64;
 constexpr int kGradientSteps = 2;
+// Enough to find the leading subspace.
+constexpr int kSignedIterations = 3;
+
+// Cuts the listed rows into runs of about equal work, so that long rows delay neither Stop nor a thread.
+std::vector<std::span<const Index>> tasksOf(const SparseMatrix& entries, std::span<const Index> rows) {
+  constexpr std::int64_t kEntriesATask = 6000;
+  constexpr std::int64_t kEntriesARowCosts = 30;
+  std::vector<std::span<const Index>> tasks;
+  std::size_t first = 0;
+  std::int64_t work = 0;
+  for (std::size_t end = 1; end <= rows.size(); ++end) {
+    work += entries.row(rows[end - 1]).size() + kEntriesARowCosts;
+    if (work < kEntriesATask && end < rows.size()) continue;
+    tasks.push_back(rows.subspan(first, end - first));
+    first = end;
+    work = 0;
+  }
+  return tasks;
+}
 
 }  // namespace
 
@@ -22,17 +42,32 @@ Objective objectiveOf(const Settings& settings) {
   return {settings["weight"].toDouble(), settings["lambda"].toDouble()};
 }
 
-Factorisation::Factorisation(const TrainingData& data, int rank, std::uint64_t key, Objective objective,
+Factorisation::Factorisation(const TrainingData& data, int rank, std::uint64_t key, const Settings& settings,
                              Solver solver, const Progress& progress)
-    : objective_(objective),
+    : objective_(objectiveOf(settings)),
       solver_(solver),
       users_{data.byUser, occupiedRows(data.byUser), {}},
       items_{data.byItem, occupiedRows(data.byItem), {}} {
   // Entries of this size make every score about the best constant.
   const Shape shape = Shape::of(data);
   const double total = std::accumulate(data.byUser.values.begin(), data.byUser.values.end(), 0.0);
-  const double weights = shape.pairs + objective.weight * (shape.users * shape.items - shape.pairs);
+  const double weights = shape.pairs + objective_.weight * (shape.users * shape.items - shape.pairs);
   const double size = std::sqrt(total / weights / rank);
+  if (settings["start"] == "anchored") {
+    users_.factors =
+        anchoredUsers(data, rank, keyOf(key, purpose("anchors")), size * std::sqrt(shape.users), progress);
+    items_.factors = Matrix(data.items(), rank);
+    if (solver == Solver::ConjugateGradient) return;
+    const Matrix guide = users_.factors;
+    for (int number = 0; number < kSignedIterations; ++number) {
+      move(items_, users_, Solver::ConjugateGradient, progress);
+      move(users_, items_, Solver::ConjugateGradient, progress);
+    }
+    // A multiplicative update cannot leave 0.
+    const auto floor = static_cast<float>(solver == Solver::Multiplicative ? size / 20 : 0);
+    makeNonNegative(data, users_.factors, items_.factors, guide, floor, progress);
+    return;
+  }
   const double low = solver == Solver::ConjugateGradient && data.task == Task::Ranking ? -2 * size : 0;
   users_.factors = randomRows(data.byUser, data.userKeys, rank, keyOf(key, purpose("user start")), low,
                               2 * size, progress);
@@ -42,13 +77,39 @@ Factorisation::Factorisation(const TrainingData& data, int rank, std::uint64_t k
 }
 
 void Factorisation::iterate(const Progress& progress) {
-  move(items_, users_, progress);
-  move(users_, items_, progress);
+  if (solver_ == Solver::CoordinateDescent) balance(progress);
+  move(items_, users_, solver_, progress);
+  move(users_, items_, solver_, progress);
 }
 
-void Factorisation::move(Side& moving, Side& fixed, const Progress& progress) {
+// Lengthening a factor on one side and shortening it on the other changes no score, and the ridge is least
+// when both sides pay the same. Row updates find that only slowly.
+void Factorisation::balance(const Progress& progress) {
+  const auto ridgesOf = [&](const Side& side, const Side& other) {
+    const Objective unit{objective_.weight, 1};
+    std::vector<float> weights(side.entries.rows());
+    for (const Index row : side.inUse) {
+      weights[row] = static_cast<float>(
+          unit.ridge(side.entries.row(row).size(), static_cast<Index>(other.inUse.size())));
+    }
+    return columnSquares(side.factors, weights, progress);
+  };
+  const std::vector<double> ofUsers = ridgesOf(users_, items_);
+  const std::vector<double> ofItems = ridgesOf(items_, users_);
+  Matrix forUsers(1, users().columns());
+  Matrix forItems(1, users().columns());
+  for (int k = 0; k < users().columns(); ++k) {
+    const double ratio = ofItems[k] / ofUsers[k];
+    forUsers(0, k) = std::isnormal(ratio) ? static_cast<float>(std::pow(ratio, 0.25)) : 1;
+    forItems(0, k) = 1 / forUsers(0, k);
+  }
+  scaleColumns(users_.factors, forUsers, progress);
+  scaleColumns(items_.factors, forItems, progress);
+}
+
+void Factorisation::move(Side& moving, Side& fixed, Solver solver, const Progress& progress) {
   Matrix gram = gramMatrix(fixed.factors, fixed.inUse, progress);
-  if (solver_ == Solver::ConjugateGradient) {
+  if (solver == Solver::ConjugateGradient) {
     // Turning both factors alike changes no score and no length. In this basis the Gram matrix is diagonal,
     // which makes its products and a good preconditioner all but free.
     Eigenbasis basis = eigenbasisOf(gram, progress);
@@ -58,9 +119,10 @@ void Factorisation::move(Side& moving, Side& fixed, const Progress& progress) {
   }
   const HalfStep step{moving.entries, fixed.factors, static_cast<Index>(fixed.inUse.size()), objective_,
                       moving.factors};
-  forEachChunk(moving.inUse.size(), kRowsATask, progress, [&](std::size_t first, std::size_t end) {
-    const std::span rows(&moving.inUse[first], end - first);
-    switch (solver_) {
+  const auto tasks = tasksOf(moving.entries, moving.inUse);
+  forEachChunk(tasks.size(), 1, progress, [&](std::size_t task, std::size_t) {
+    const std::span<const Index> rows = tasks[task];
+    switch (solver) {
       case Solver::ConjugateGradient:
         return simd::conjugateGradient(step, rows, gram, kGradientSteps, 0);
       case Solver::CoordinateDescent:
@@ -146,11 +208,7 @@ Matrix foldInRows(const Matrix& fixed, std::span<const Index> inUse, const Spars
     simd::conjugateGradient(step, {&rows[first], end - first}, basis.values, kMostSteps, kTolerance);
   });
 
-  Matrix back(rank, rank);
-  for (int j = 0; j < rank; ++j) {
-    for (int k = 0; k < rank; ++k) back(j, k) = basis.vectors(k, j);
-  }
-  multiplyRows(folded, rows, back, progress);
+  multiplyRows(folded, rows, transposed(basis.vectors), progress);
   return folded;
 }
 

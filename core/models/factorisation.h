@@ -13,9 +13,9 @@ Objective objectiveOf(const Settings& settings);
 // One run of alternating minimisation of the objective that AS-NMF, WMF and SISA's shards share.
 class Factorisation {
  public:
-  // `data` must outlive it. `key` decides the random start.
-  Factorisation(const TrainingData& data, int rank, std::uint64_t key, Objective objective, Solver solver,
-                const Progress& progress);
+  // `data` must outlive it. `settings` are resolved, and `key` decides what is random in the start.
+  Factorisation(const TrainingData& data, int rank, std::uint64_t key, const Settings& settings,
+                Solver solver, const Progress& progress);
 
   // Moves the items and then the users, so that the users fit the final items as a folded-in user would.
   void iterate(const Progress& progress);
@@ -34,7 +34,8 @@ class Factorisation {
     Matrix factors;
   };
 
-  void move(Side& moving, Side& fixed, const Progress& progress);
+  void balance(const Progress& progress);
+  void move(Side& moving, Side& fixed, Solver solver, const Progress& progress);
 
   Objective objective_;
   Solver solver_;

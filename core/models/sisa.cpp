@@ -54,7 +54,7 @@ class Shard {
         own_(all.with(entriesOfShard(all, number))),
         firstColumn_(number * rank),
         objective_(objectiveOf(settings)),
-        run_(own_, rank, keyOf(seed, purpose("shard"), number), objective_, Solver::ConjugateGradient,
+        run_(own_, rank, keyOf(seed, purpose("shard"), number), settings, Solver::ConjugateGradient,
              progress) {}
   Shard(const Shard&) = delete;
 
@@ -132,12 +132,14 @@ class Sisa : public Model {
 
   const std::vector<SettingSpec>& settingSpecs() const override {
     static const std::vector<SettingSpec> specs{
-        weightSpec(), lambdaSpec(), iterationsSpec("Passes over the items and the users of each shard.")};
+        weightSpec(), lambdaSpec(), iterationsSpec("Passes over the items and the users of each shard."),
+        startSpec()};
     return specs;
   }
 
-  Settings resolve(const TrainingData& data, int rank, const Settings& chosen) const override {
-    return resolveWeighted(*this, data, rank, chosen, {1.1, 0.65, 0.6}, {{"iterations", 10}});
+  Settings resolve(const TrainingData& data, int /*rank*/, const Settings& chosen) const override {
+    // Averaging the shards removes noise too, so each needs less ridge than a single model.
+    return resolveWeighted(*this, data, chosen, {.ranking = 0.28, .ratings = 0.23}, {{"iterations", 10}});
   }
 
   QStringList tunedSettings(Task task) const override { return tunedWeightedSettings(task); }

@@ -77,6 +77,17 @@ SettingSpec lambdaSpec() {
           1e6};
 }
 
+SettingSpec startSpec() {
+  return {"start",
+          "Start",
+          "Anchored begins each factor at the audience of a few items, which settles sooner and changes less "
+          "with the data. Random is the default for ratings.",
+          SettingSpec::Kind::Choice,
+          0,
+          0,
+          {"anchored", "random"}};
+}
+
 SettingSpec restartsSpec() {
   return {"restarts",
           "Restarts",
@@ -87,31 +98,37 @@ SettingSpec restartsSpec() {
           20};
 }
 
-Settings resolveWeighted(const Model& model, const TrainingData& data, int /*rank*/, const Settings& chosen,
-                         DefaultRule rule, Settings defaults) {
+Settings resolveWeighted(const Model& model, const TrainingData& data, const Settings& chosen, RidgeRule rule,
+                         Settings defaults) {
   const Shape shape = Shape::of(data);
   const double density = shape.density();
   const bool ranking = data.task == Task::Ranking;
-  defaults["weight"] = rule.weight * std::sqrt(density);
-  const double weight =
-      ranking ? completeSettings(model.settingSpecs(), defaults, chosen)["weight"].toDouble() : 0;
+  defaults["weight"] = ranking ? 1.2 * std::sqrt(density) : 0;
+  defaults["start"] = ranking ? "anchored" : "random";
+  const double weight = completeSettings(model.settingSpecs(), defaults, chosen)["weight"].toDouble();
+  if (ranking && weight == 0) {
+    throw Error(QString("%1 needs a weight above 0 for ranking: at 0 a constant fits every interaction "
+                        "exactly, and ranks nothing.")
+                    .arg(model.identity().label));
+  }
+  if (!ranking && weight != 0) {
+    throw Error(
+        QString("%1 was given a weight of %2, but the ratings task needs 0: a missing rating is not a "
+                "rating of 0. Leave the weight at its default.")
+            .arg(model.identity().label, QString::number(weight)));
+  }
 
   // The ridge removes the singular values below λ · mean weight · √(mn). Those of pure noise end at
   // deviation · √density · (√m + √n).
   const double deviation = ranking ? 1 : standardDeviation(data.byUser.values);
   const double noiseEdge = deviation * std::sqrt(density) * (std::sqrt(shape.users) + std::sqrt(shape.items));
   const double meanWeight = density + weight * (1 - density);
-  defaults["lambda"] = (ranking ? rule.rankingRidge : rule.ratingsRidge) * noiseEdge /
-                       (meanWeight * std::sqrt(shape.users * shape.items));
+  // A small weight mutes the noise in the zeros, so only at weights near 1 is the whole edge needed.
+  const double share =
+      ranking ? std::min(1.0, rule.ranking * std::sqrt(weight / std::sqrt(density))) : rule.ratings;
+  defaults["lambda"] = share * noiseEdge / (meanWeight * std::sqrt(shape.users * shape.items));
 
-  Settings settings = completeSettings(model.settingSpecs(), defaults, chosen);
-  settings["weight"] = weight;
-  if (ranking && weight == 0) {
-    throw Error(QString("%1 needs a weight above 0 for ranking: at 0 a constant fits every interaction "
-                        "exactly, and ranks nothing.")
-                    .arg(model.identity().label));
-  }
-  return settings;
+  return completeSettings(model.settingSpecs(), defaults, chosen);
 }
 
 QStringList tunedWeightedSettings(Task task) {
@@ -130,8 +147,8 @@ Fit WeightedModel::fit(const TrainingData& data, const FitOptions& options, cons
   const Settings settings = resolve(data, options.rank, options.settings);
   Restarts restarts;
   for (int number = 0; number < restartsOf(settings); ++number) {
-    restarts.runs.emplace_back(data, options.rank, keyOf(options.seed, purpose("restart"), number),
-                               objectiveOf(settings), solverFor(settings), progress);
+    restarts.runs.emplace_back(data, options.rank, keyOf(options.seed, purpose("restart"), number), settings,
+                               solverFor(settings), progress);
   }
   return restarts.run(*this, settings, options, progress);
 }

@@ -7,18 +7,19 @@ namespace asnmf {
 // The declarations of the settings that AS-NMF, WMF and SISA share.
 SettingSpec weightSpec();
 SettingSpec lambdaSpec();
+SettingSpec startSpec();
 SettingSpec restartsSpec();
 
-// How a model's default w and λ relate to the data. The constants were chosen on validation parts.
-struct DefaultRule {
-  double weight;        // w over √density.
-  double rankingRidge;  // λ over the noise edge of the spectrum, for each task.
-  double ratingsRidge;
+// A model's default λ as a share of the noise edge of the spectrum, for each task. These constants, and the
+// one for w, were chosen on validation parts.
+struct RidgeRule {
+  double ranking = 0.43;
+  double ratings = 0.4;
 };
 
-// Model::resolve for a model with this objective. `defaults` holds those other than w and λ.
-Settings resolveWeighted(const Model& model, const TrainingData& data, int rank, const Settings& chosen,
-                         DefaultRule rule, Settings defaults);
+// Model::resolve for a model with this objective. `defaults` holds those other than w, λ and the start.
+Settings resolveWeighted(const Model& model, const TrainingData& data, const Settings& chosen, RidgeRule rule,
+                         Settings defaults);
 
 QStringList tunedWeightedSettings(Task task);
 

@@ -16,14 +16,14 @@ class Wmf : public WeightedModel {
   }
 
   const std::vector<SettingSpec>& settingSpecs() const override {
-    static const std::vector<SettingSpec> specs{
-        weightSpec(), lambdaSpec(), iterationsSpec("Passes over the items and the users."), restartsSpec()};
+    static const std::vector<SettingSpec> specs{weightSpec(), lambdaSpec(),
+                                                iterationsSpec("Passes over the items and the users."),
+                                                startSpec(), restartsSpec()};
     return specs;
   }
 
-  Settings resolve(const TrainingData& data, int rank, const Settings& chosen) const override {
-    return resolveWeighted(*this, data, rank, chosen, {1.1, 0.43, 0.46},
-                           {{"iterations", 10}, {"restarts", 1}});
+  Settings resolve(const TrainingData& data, int /*rank*/, const Settings& chosen) const override {
+    return resolveWeighted(*this, data, chosen, {}, {{"iterations", 10}, {"restarts", 1}});
   }
 
  private:

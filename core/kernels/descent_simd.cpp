@@ -1,0 +1,255 @@
+#include <hwy/aligned_allocator.h>
+
+#include <bit>
+
+#include "core/kernels/row_updates.h"
+#include "core/kernels/simd_targets.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "core/kernels/descent_simd.cpp"
+#include <hwy/foreach_target.h>
+
+#include "core/kernels/vectors-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace asnmf::HWY_NAMESPACE {
+
+// Columns are copied in groups of four, which is what a transposition within 128 bits gives.
+constexpr int kQuad = 4;
+
+#if HWY_TARGET == HWY_SCALAR
+HWY_INLINE void transposeQuad(const float* const* rows, int k, float* out, std::size_t pitch) {
+  ASNMF_UNROLL for (int c = 0; c < kQuad; ++c) out[c * pitch] = rows[0][k + c];
+}
+#else
+// Four numbers from each of rows[0], rows[4], rows[8]...
+template <class Tag>
+HWY_INLINE hn::Vec<Tag> loadQuads(Tag tag, const float* const* rows, int k) {
+  if constexpr (hn::MaxLanes(Tag()) == kQuad) {
+    return hn::Load(tag, rows[0] + k);
+  } else {
+    const hn::Half<Tag> half;
+    return hn::Combine(tag, loadQuads(half, rows + hn::MaxLanes(half), k), loadQuads(half, rows, k));
+  }
+}
+
+// Columns k to k + 3 of kLanes rows become four vectors, `pitch` apart.
+HWY_INLINE void transposeQuad(const float* const* rows, int k, float* out, std::size_t pitch) {
+  const Floats tag;
+  const Vector a = loadQuads(tag, rows, k);
+  const Vector b = loadQuads(tag, rows + 1, k);
+  const Vector c = loadQuads(tag, rows + 2, k);
+  const Vector d = loadQuads(tag, rows + 3, k);
+  const Vector lowEven = hn::InterleaveLower(tag, a, c);
+  const Vector lowOdd = hn::InterleaveLower(tag, b, d);
+  const Vector highEven = hn::InterleaveUpper(tag, a, c);
+  const Vector highOdd = hn::InterleaveUpper(tag, b, d);
+  store(hn::InterleaveLower(tag, lowEven, lowOdd), out);
+  store(hn::InterleaveUpper(tag, lowEven, lowOdd), out + pitch);
+  store(hn::InterleaveLower(tag, highEven, highOdd), out + 2 * pitch);
+  store(hn::InterleaveUpper(tag, highEven, highOdd), out + 3 * pitch);
+}
+#endif
+
+// Two sweeps over a row's coordinates. Most coordinates of a non-negative row are 0 and stay there, so the
+// first visits only the others, and the second adds those whose gradient then points away from 0. Only these
+// get their column of the observed rows V copied out.
+class Descent {
+ public:
+  Descent(const HalfStep& step, const Matrix& gram, int longestRow)
+      : step_(step),
+        gram_(gram),
+        length_(step.fixed.stride()),
+        weight_(static_cast<float>(step.objective.weight)),
+        vectors_(3, length_),
+        errors_(1, pitchFor(longestRow)),
+        columns_(hwy::AllocateAligned<float>(static_cast<std::size_t>(errors_.stride()) * length_)),
+        marks_((length_ + 63) / 64),
+        copied_(marks_.size()),
+        working_(length_),
+        quads_(length_ / kQuad) {
+    if (!columns_) throw std::bad_alloc();
+  }
+
+  void update(Index index) {
+    row_ = step_.entries.row(index);
+    u_ = step_.moving.row(index);
+    pitch_ = pitchFor(row_.size());
+    std::fill(marks_.begin(), marks_.end(), 0);
+    std::fill(copied_.begin(), copied_.end(), 0);
+    admit([this](int k) HWY_ATTR { return load(u_ + k) > splat(0); });
+    findErrors();
+    sweep();
+    findGradient();
+    admit([this](int k) HWY_ATTR { return load(spare() + k) < splat(0); });
+    sweep();
+  }
+
+ private:
+  // An odd number of blocks, so that columns do not compete for the same cache sets.
+  static int pitchFor(int entries) { return ((entries + kBlock - 1) / kBlock | 1) * kBlock; }
+
+  float* gramTimesU() { return vectors_.row(0); }
+  float* spare() { return vectors_.row(1); }
+  const float* zeros() { return vectors_.row(2); }
+  float* column(int k) { return columns_.get() + static_cast<std::size_t>(k) * pitch_; }
+
+  // Adds the coordinates that pass the test to working_, and copies their columns.
+  template <class Test>
+  HWY_INLINE void admit(const Test& passes) {
+    int count = 0;
+    int quads = 0;
+    for (int first = 0; first < length_; first += 64) {
+      std::uint64_t bits = marks_[first / 64];
+      for (int k = first; k < std::min(first + 64, length_); k += kLanes)
+        bits |= bitsOf(passes(k)) << (k - first);
+      marks_[first / 64] = bits;
+      std::uint64_t needed =
+          (bits | bits >> 1 | bits >> 2 | bits >> 3) & 0x1111111111111111 & ~copied_[first / 64];
+      copied_[first / 64] |= needed;
+      for (; bits != 0; bits &= bits - 1) working_[count++] = first + std::countr_zero(bits);
+      for (; needed != 0; needed &= needed - 1) quads_[quads++] = first + std::countr_zero(needed);
+    }
+    count_ = count;
+    if (quads > 0) copyColumns({quads_.data(), static_cast<std::size_t>(quads)});
+  }
+
+  HWY_NOINLINE void copyColumns(std::span<const int> quads) {
+    const Picked observed = pick(step_.fixed, row_.indices.data(), row_.size());
+    const int pitch = pitch_;
+    const int length = length_;
+    float* columns = columns_.get();
+    for (int first = 0; first < pitch; first += kLanes) {
+      const float* rows[kLanes];
+      if (first + 2 * kLanes <= observed.count) {
+        ASNMF_UNROLL for (int j = 0; j < kLanes; ++j) rows[j] = observed[first + j];
+        if (quads.size() * kQuad * 2 > static_cast<std::size_t>(length)) {
+          ASNMF_UNROLL for (int j = 0; j < kLanes; ++j) prefetchRow(observed[first + kLanes + j], length);
+        }
+      } else {
+        ASNMF_UNROLL for (int j = 0; j < kLanes; ++j) {
+          rows[j] = first + j < observed.count ? observed[first + j] : zeros();
+        }
+      }
+      for (const int k : quads)
+        transposeQuad(rows, k, columns + static_cast<std::size_t>(k) * pitch + first, pitch);
+    }
+  }
+
+  // Sets errors = (1 − w) Vu − x and gramTimesU = Gu. A sweep keeps both true.
+  HWY_NOINLINE void findErrors() {
+    float* errors = errors_.row(0);
+    float* pulled = gramTimesU();
+    float* values = spare();
+    for (int position = 0; position < count_; ++position) values[position] = u_[working_[position]];
+    std::fill_n(pulled, length_, 0.0F);
+    if (weight_ > 0) combine(pick(gram_, working_.data(), count_), values, pulled);
+
+    std::fill_n(errors, pitch_, 0.0F);
+    combine({columns_.get(), static_cast<std::size_t>(pitch_), working_.data(), count_}, values, errors);
+    const float kept = 1 - weight_;
+    const float* x = row_.values.data();
+    const int size = row_.size();
+    int j = 0;
+    for (; j + kLanes <= size; j += kLanes) {
+      store(hn::MulSub(splat(kept), load(errors + j), hn::LoadU(Floats(), x + j)), errors + j);
+    }
+    for (; j < size; ++j) errors[j] = kept * errors[j] - x[j];
+  }
+
+  // Sets spare = the gradient where u is 0.
+  HWY_NOINLINE void findGradient() {
+    const float* errors = errors_.row(0);
+    const float* pulled = gramTimesU();
+    float* values = spare();
+    const int size = row_.size();
+    const Vector weight = splat(weight_);
+    ASNMF_FOR_VECTORS(k, length_) store(weight * load(pulled + k), values + k);
+    for (int first = 0; first < size; first += kTile) {
+      combine(pick(step_.fixed, &row_.indices[first], std::min(kTile, size - first)), errors + first, values);
+    }
+  }
+
+  HWY_NOINLINE void sweep() {
+    if (count_ == 0) return;
+    float* errors = errors_.row(0);
+    float* pulled = gramTimesU();
+    float* u = u_;
+    const int padded = (row_.size() + kBlock - 1) / kBlock * kBlock;
+    const int length = length_;
+    const float weight = weight_;
+    const auto ridge = static_cast<float>(step_.objective.ridge(row_.size(), step_.fixedInUse));
+    // Each coordinate's change reaches the errors in the pass that finds the next one's gradient.
+    const float* previous = column(working_[0]);
+    float pending = 0;
+    for (const Index k : std::span(working_.data(), count_)) {
+      const float* values = column(k);
+      Vector slopes[kBlockVectors];
+      Vector squares[kBlockVectors];
+      ASNMF_UNROLL for (int v = 0; v < kBlockVectors; ++v) slopes[v] = squares[v] = splat(0);
+      for (int first = 0; first < padded; first += kBlock) {
+        ASNMF_UNROLL for (int v = 0; v < kBlockVectors; ++v) {
+          const int j = first + v * kLanes;
+          const Vector error = hn::MulAdd(splat(pending), load(previous + j), load(errors + j));
+          const Vector value = load(values + j);
+          store(error, errors + j);
+          slopes[v] = hn::MulAdd(value, error, slopes[v]);
+          squares[v] = hn::MulAdd(value, value, squares[v]);
+        }
+      }
+      ASNMF_UNROLL for (int v = 1; v < kBlockVectors; ++v) {
+        slopes[0] += slopes[v];
+        squares[0] += squares[v];
+      }
+      const float old = u[k];
+      const float curvature = (1 - weight) * sumOf(squares[0]) + (weight * gram_(k, k) + ridge);
+      const float inverse = curvature > 1e-30F ? -1 / curvature : 0;
+      const float gradient = sumOf(slopes[0]) + (weight * pulled[k] + ridge * old);
+      const float change = std::max(-old, gradient * inverse);
+      u[k] = old + change;
+      if (weight > 0) addScaled(pulled, change, gram_.row(k), length);
+      pending = (1 - weight) * change;
+      previous = values;
+    }
+    addScaled(errors, pending, previous, padded);
+  }
+
+  const HalfStep& step_;
+  const Matrix& gram_;
+  const int length_;
+  const float weight_;
+  Matrix vectors_;
+  Matrix errors_;
+  hwy::AlignedFreeUniquePtr<float[]> columns_;
+  std::vector<std::uint64_t> marks_;   // A bit for each coordinate to visit.
+  std::vector<std::uint64_t> copied_;  // A bit for the first coordinate of each quad in columns_.
+  std::vector<Index> working_;         // The marked coordinates, count_ of them.
+  std::vector<int> quads_;
+
+  SparseRow row_;
+  float* u_ = nullptr;
+  int pitch_ = 0;
+  int count_ = 0;
+};
+
+void coordinateDescent(const HalfStep& step, std::span<const Index> rows, const Matrix& gram) {
+  int longest = 1;
+  for (const Index index : rows) longest = std::max(longest, step.entries.row(index).size());
+  Descent descent(step, gram, longest);
+  for (const Index index : rows) descent.update(index);
+}
+
+}  // namespace asnmf::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace asnmf {
+
+HWY_EXPORT(coordinateDescent);
+
+void simd::coordinateDescent(const HalfStep& step, std::span<const Index> rows, const Matrix& gram) {
+  HWY_DYNAMIC_DISPATCH(coordinateDescent)(step, rows, gram);
+}
+
+}  // namespace asnmf
+#endif

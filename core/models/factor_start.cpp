@@ -1,0 +1,77 @@
+#include "core/models/factor_start.h"
+
+#include <cmath>
+#include <numeric>
+
+#include "core/kernels/dense.h"
+#include "core/kernels/parallel.h"
+#include "core/models/training.h"
+
+namespace asnmf {
+namespace {
+
+std::vector<double> squaredColumnLengths(const Matrix& factors, const Progress& progress) {
+  return columnSquares(factors, std::vector<float>(factors.rows(), 1), progress);
+}
+
+// What gives each side the same say in the turn.
+float inverseSquaredNorm(const Matrix& factors, const Progress& progress) {
+  const std::vector<double> squares = squaredColumnLengths(factors, progress);
+  return static_cast<float>(1 / std::max(1e-30, std::accumulate(squares.begin(), squares.end(), 0.0)));
+}
+
+void turnAndClip(Matrix& factors, std::span<const Index> rows, const Matrix& turn, float floor,
+                 const Progress& progress) {
+  multiplyRows(factors, rows, turn, progress);
+  forEachChunk(rows.size(), 1024, progress, [&](std::size_t first, std::size_t end) {
+    for (const Index row : rows.subspan(first, end - first)) {
+      for (float& value : std::span(factors.row(row), factors.columns())) value = std::max(value, floor);
+    }
+  });
+}
+
+}  // namespace
+
+Matrix anchoredUsers(const TrainingData& data, int rank, std::uint64_t key, double length,
+                     const Progress& progress) {
+  Matrix anchors = randomRows(data.byItem, data.itemKeys, rank, key, 1e-7, 1, progress);
+  // Shares of all pairs, rather than counts, keep the squares within float32.
+  const auto pairs = static_cast<float>(data.byItem.entries());
+  for (const Index item : occupiedRows(data.byItem)) {
+    progress.check();
+    const float share = static_cast<float>(data.byItem.row(item).size()) / pairs;
+    for (float& weight : std::span(anchors.row(item), rank)) weight = share / (weight * weight);
+  }
+  Matrix users = product(data.byUser, anchors, progress);
+  const std::vector<double> squares = squaredColumnLengths(users, progress);
+  Matrix scales(1, rank);
+  for (int k = 0; k < rank; ++k) {
+    if (squares[k] > 0) scales(0, k) = static_cast<float>(length / std::sqrt(squares[k]));
+  }
+  scaleColumns(users, scales, progress);
+  return users;
+}
+
+void makeNonNegative(const TrainingData& data, Matrix& users, Matrix& items, const Matrix& guide, float floor,
+                     const Progress& progress) {
+  // More rounds fit a little better, and depend more on accidents of the data.
+  constexpr int kRounds = 10;
+  const std::vector<Index> userRows = occupiedRows(data.byUser);
+  const std::vector<Index> itemRows = occupiedRows(data.byItem);
+  const float ofUsers = inverseSquaredNorm(users, progress);
+  const float ofItems = inverseSquaredNorm(items, progress);
+  Matrix turn = nearestOrthogonal(crossProduct(users, guide, userRows, progress), progress);
+  // Each round solves a Procrustes problem: the turn that best matches the turned factors' absolute values.
+  for (int round = 0; round < kRounds; ++round) {
+    Matrix pull = crossWithMagnitudes(users, turn, userRows, progress);
+    const Matrix itemPull = crossWithMagnitudes(items, turn, itemRows, progress);
+    for (int j = 0; j < pull.rows(); ++j) {
+      for (int k = 0; k < pull.columns(); ++k) pull(j, k) = ofUsers * pull(j, k) + ofItems * itemPull(j, k);
+    }
+    turn = nearestOrthogonal(pull, progress);
+  }
+  turnAndClip(users, userRows, turn, floor, progress);
+  turnAndClip(items, itemRows, turn, floor, progress);
+}
+
+}  // namespace asnmf
