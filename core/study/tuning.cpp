@@ -89,7 +89,8 @@ class Search {
   }
 
   // Allows twice the default iterations, validates six times on the way, and stops after two checks without a
-  // gain.
+  // gain. A model that lists its iterations among the tuned settings plans its steps by their number, so its
+  // state midway is not what a shorter fit would give: it runs to the end.
   Trial fitWithEarlyStopping(const Settings& settings) const {
     FitOptions options{options_.rank, options_.seed, settings};
     std::optional<Trial> best;
@@ -97,15 +98,17 @@ class Search {
     if (settings.contains(kIterations) && !options_.settings.contains(kIterations)) {
       const double most = limited(kIterations, 2 * settings[kIterations].toDouble());
       options.settings[kIterations] = most;
-      options.onIteration = [&, every = std::max(1, static_cast<int>(most) / 6)](const Iteration& iteration) {
-        if (iteration.number % every != 0) return true;
-        const double score = validationScore(validation_, iteration.snapshot(), progress_.silent());
-        if (best && !isBetter(score, best->score)) return ++checksWithoutGain < 2;
-        checksWithoutGain = 0;
-        best = Trial{settings, score};
-        best->settings[kIterations] = static_cast<double>(iteration.number);
-        return true;
-      };
+      const bool planned = model_.tunedSettings(validation_.train.task).contains(kIterations);
+      options.onIteration =
+          [&, every = std::max(1, static_cast<int>(most) / (planned ? 1 : 6))](const Iteration& iteration) {
+            if (iteration.number % every != 0) return true;
+            const double score = validationScore(validation_, iteration.snapshot(), progress_.silent());
+            if (best && !isBetter(score, best->score)) return ++checksWithoutGain < 2;
+            checksWithoutGain = 0;
+            best = Trial{settings, score};
+            best->settings[kIterations] = static_cast<double>(iteration.number);
+            return true;
+          };
     }
     const Fit fit = model_.fit(validation_.train, options, progress_.silent());
     return best ? *best : Trial{options.settings, validationScore(validation_, fit, progress_.silent())};
