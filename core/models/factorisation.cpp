@@ -68,12 +68,18 @@ Factorisation::Factorisation(const TrainingData& data, int rank, std::uint64_t k
     makeNonNegative(data, users_.factors, items_.factors, guide, floor, progress);
     return;
   }
-  const double low = solver == Solver::ConjugateGradient && data.task == Task::Ranking ? -2 * size : 0;
-  users_.factors = randomRows(data.byUser, data.userKeys, rank, keyOf(key, purpose("user start")), low,
-                              2 * size, progress);
-  items_.factors = low < 0 ? Matrix(data.items(), rank)
+  // Ratings that lie close together get a start that does too. Where nothing is observed only the ridge
+  // removes the start's noise, and it is made for noise of the ratings' own size.
+  const bool ratings = data.task == Task::Ratings && total > 0;
+  const double spread = ratings ? std::min(1.0, standardDeviation(data.byUser.values) * weights / total) : 1;
+  const bool centred = solver == Solver::ConjugateGradient && data.task == Task::Ranking;
+  const double high = (1 + spread) * size;
+  const double low = centred ? -high : (1 - spread) * size;
+  users_.factors =
+      randomRows(data.byUser, data.userKeys, rank, keyOf(key, purpose("user start")), low, high, progress);
+  items_.factors = centred ? Matrix(data.items(), rank)
                            : randomRows(data.byItem, data.itemKeys, rank, keyOf(key, purpose("item start")),
-                                        low, 2 * size, progress);
+                                        low, high, progress);
 }
 
 void Factorisation::iterate(const Progress& progress) {

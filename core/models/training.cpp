@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "core/base/random.h"
 #include "core/kernels/dense.h"
@@ -12,6 +13,15 @@ namespace asnmf {
 Shape Shape::of(const TrainingData& data) {
   return {std::max<double>(1, data.byUser.nonEmptyRows()), std::max<double>(1, data.byItem.nonEmptyRows()),
           std::max(1.0, static_cast<double>(data.byUser.entries()))};
+}
+
+double standardDeviation(const std::vector<float>& values) {
+  if (values.empty()) return 0;
+  const auto count = static_cast<double>(values.size());
+  const double mean = std::accumulate(values.begin(), values.end(), 0.0) / count;
+  double squares = 0;
+  for (const float value : values) squares += (value - mean) * (value - mean);
+  return std::sqrt(squares / count);
 }
 
 SettingSpec iterationsSpec(const QString& help) {

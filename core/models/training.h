@@ -16,6 +16,8 @@ struct Shape {
   double density() const { return pairs / (users * items); }
 };
 
+double standardDeviation(const std::vector<float>& values);
+
 SettingSpec iterationsSpec(const QString& help);
 
 // Throws Error when the model cannot be fitted to this data at this rank.

@@ -1,7 +1,6 @@
 #include "core/models/weighted_model.h"
 
 #include <cmath>
-#include <numeric>
 
 #include "core/base/random.h"
 #include "core/kernels/dense.h"
@@ -12,15 +11,6 @@ namespace {
 
 int restartsOf(const Settings& settings) {
   return std::max(1, settings.value("restarts").toInt());
-}
-
-double standardDeviation(const std::vector<float>& values) {
-  if (values.empty()) return 0;
-  const auto count = static_cast<double>(values.size());
-  const double mean = std::accumulate(values.begin(), values.end(), 0.0) / count;
-  double squares = 0;
-  for (const float value : values) squares += (value - mean) * (value - mean);
-  return std::sqrt(squares / count);
 }
 
 // The restarts advance together, so that a snapshot is their mean at one iteration. The users carry the
