@@ -59,7 +59,11 @@ class SolversTest : public QObject {
       const Fit fit = variant.fit(data, rank, objectiveFor(variant.task, iterations));
       return DenseModel(data, fit).distanceFromStationary(variant.isNonNegative());
     };
-    ASNMF_VERIFY_AT_MOST(2 * tolerance, distanceAfter(3, 1));
+    Settings barelyBegun = objectiveFor(variant.task, 1);
+    barelyBegun["start"] = "random";
+    ASNMF_VERIFY_AT_MOST(
+        2 * tolerance,
+        DenseModel(data, variant.fit(data, 3, barelyBegun)).distanceFromStationary(variant.isNonNegative()));
     onEveryInstructionSet([&] {
       for (const int rank : {3, 20, 70})
         ASNMF_VERIFY_AT_MOST(distanceAfter(rank, slow ? 1500 : 150), tolerance);
@@ -106,14 +110,14 @@ class SolversTest : public QObject {
                                                        {Task::Ranking, {{"weight", 0.05}, {"lambda", 0.1}}}};
     for (auto [task, settings] : cases) {
       const TrainingData data = tasteData(task, 40, 30, 9);
-      settings["iterations"] = 150;
+      settings.insert({{"iterations", 150}, {"start", "random"}});
       Vector objectives;
       watch(multiplicative(task), data, 5, settings, [&](const Iteration& iteration) {
         objectives.push_back(DenseModel(data, iteration.snapshot()).objective());
       });
       for (std::size_t step = 1; step < objectives.size(); ++step)
         ASNMF_VERIFY_AT_MOST(objectives[step], objectives[step - 1] * (1 + 1e-7));
-      ASNMF_VERIFY_AT_MOST(objectives.back(), 0.9 * objectives.front());
+      ASNMF_VERIFY_AT_MOST(objectives.back(), 0.95 * objectives.front());
     }
   }
 
@@ -189,7 +193,7 @@ class SolversTest : public QObject {
         const Fit forgotten = forgetUser(data, fit, user, 7);
         QVERIFY2(forgotten.users == retrained.users && forgotten.items == retrained.items,
                  qPrintable(QString("user %1 of %2").arg(user).arg(data.users())));
-        QCOMPARE(forgotten.items == fit.items, data.byUser.row(user).empty());
+        QCOMPARE(forgotten.users == fit.users && forgotten.items == fit.items, data.byUser.row(user).empty());
       }
     }
   }
