@@ -8,6 +8,7 @@
 #include "core/report/figure_data.h"
 #include "ui/charts/heat_map_layout.h"
 #include "ui/charts/series_layout.h"
+#include "ui/charts/symbols.h"
 #include "ui/charts/value_labels.h"
 
 namespace asnmf {
@@ -67,10 +68,7 @@ std::vector<LegendEntry> legendEntries(const Figure& figure, const ChartTheme& t
   for (qsizetype index = 0; index < std::ssize(figure.series); ++index) {
     const Series& series = figure.series[index];
     if (!series.inLegend || series.name.trimmed().isEmpty()) continue;
-    const double barKey = theme.hatched ? 14 : 9;
-    const double key = series.kind == Series::Kind::Line   ? 20
-                       : series.kind == Series::Kind::Bars ? barKey
-                                                           : 9;
+    const double key = Symbols(figure, theme).legendKeyWidth(index);
     entries.push_back({index, key, TextBlock(series.name, theme.font(), width - key - kKeyGap)});
   }
   return entries;

@@ -9,6 +9,7 @@ namespace asnmf {
 namespace {
 
 constexpr double kHatchSpacing = 4;
+constexpr double kSharedMarkerWidth = 9;
 
 enum Hatch : unsigned { Rising = 1, Falling = 2, Level = 4, Upright = 8 };
 constexpr std::array<unsigned, 8> kHatches = {Rising,          0,       Rising | Falling, Level, Falling,
@@ -91,8 +92,11 @@ void Symbols::drawMarker(QPainter& painter, qsizetype series, QPointF at, bool s
   const Series& marked = figure_.series[series];
   const bool crowded = marked.points.size() > 60 && markerStride(series) == 1;
   const double radius = crowded ? 1.5 : marked.stroke == Series::Stroke::Faint ? 2.2 : 3;
-  painter.setPen(Qt::NoPen);
-  painter.setBrush(theme_.colourOf(marked, stale));
+  // Open markers tell a dashed line from the solid one of its colour, and let one that it covers show.
+  const bool open = marked.stroke == Series::Stroke::Dashed;
+  const QColor colour = theme_.colourOf(marked, stale);
+  painter.setPen(open ? QPen(colour, 1) : QPen(Qt::NoPen));
+  painter.setBrush(open ? QBrush(Qt::NoBrush) : QBrush(colour));
   const QPolygonF outline = markerOutline(markerShape(figure_, marked));
   if (outline.isEmpty()) {
     painter.drawEllipse(at, radius, radius);
@@ -112,11 +116,29 @@ void Symbols::drawHatching(QPainter& painter, qsizetype series, const QRectF& ba
   painter.drawRect(bar);
 }
 
+std::optional<qsizetype> Symbols::lineSharingKey(qsizetype bars) const {
+  const auto line = std::ranges::find_if(figure_.series, [&](const Series& other) {
+    return other.kind == Series::Kind::Line && !other.inLegend &&
+           other.colour == figure_.series[bars].colour && other.showMarkers && !other.points.empty();
+  });
+  if (line == figure_.series.end()) return {};
+  return line - figure_.series.begin();
+}
+
+double Symbols::legendKeyWidth(qsizetype series) const {
+  const Series::Kind kind = figure_.series[series].kind;
+  if (kind != Series::Kind::Bars) return kind == Series::Kind::Line ? 24 : 9;
+  return (theme_.hatched ? 14 : 9) + (lineSharingKey(series) ? kSharedMarkerWidth : 0);
+}
+
 void Symbols::drawLegendKey(QPainter& painter, qsizetype series, const QRectF& box) const {
   const Series::Kind kind = figure_.series[series].kind;
   if (kind == Series::Kind::Bars) {
-    painter.fillRect(box, barFill(series, false));
-    drawHatching(painter, series, box, false);
+    const std::optional<qsizetype> line = lineSharingKey(series);
+    const QRectF swatch = box.adjusted(0, 0, line ? -kSharedMarkerWidth : 0, 0);
+    painter.fillRect(swatch, barFill(series, false));
+    drawHatching(painter, series, swatch, false);
+    if (line) drawMarker(painter, *line, {box.right() - 3, box.center().y()}, false);
     return;
   }
   if (kind == Series::Kind::Line) {

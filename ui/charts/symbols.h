@@ -21,12 +21,16 @@ class Symbols {
   void drawMarker(QPainter& painter, qsizetype series, QPointF at, bool stale) const;
   // Does nothing unless the theme is hatched. Hatching is made of lines: Qt's patterns are bitmaps.
   void drawHatching(QPainter& painter, qsizetype series, const QRectF& bar, bool stale) const;
+  double legendKeyWidth(qsizetype series) const;
   void drawLegendKey(QPainter& painter, qsizetype series, const QRectF& box) const;
 
   // Every how many points a line has a marker; 0 for none.
   qsizetype markerStride(qsizetype series) const;
 
  private:
+  // A line in the colour of some bars, with no legend entry of its own, shows its marker in theirs.
+  std::optional<qsizetype> lineSharingKey(qsizetype bars) const;
+
   const Figure& figure_;
   const ChartTheme& theme_;
 };

@@ -4,7 +4,6 @@
 #include <QPainter>
 
 #include <cmath>
-#include <utility>
 
 #include "core/base/text.h"
 #include "core/report/table_formats.h"
@@ -34,6 +33,7 @@ void TableModel::setTable(const Table& table) {
   const bool reshaped = table.columns.size() != columnCount() || std::ssize(table.rows) != rowCount();
   if (reshaped) beginResetModel();
   table_ = table;
+  narrowHeadings_.resize(table_.columns.size());
   numeric_.clear();
   longestMarks_.clear();
   for (int column = 0; column < columnCount(); ++column) {
@@ -60,9 +60,10 @@ QString TableModel::heading(int column, bool narrow) const {
   return text;
 }
 
-void TableModel::setNarrowHeadings(bool narrow) {
-  if (std::exchange(narrowHeadings_, narrow) == narrow || columnCount() == 0) return;
-  Q_EMIT headerDataChanged(Qt::Horizontal, 0, columnCount() - 1);
+void TableModel::setNarrowHeading(int column, bool narrow) {
+  if (narrowHeadings_[column] == narrow) return;
+  narrowHeadings_[column] = narrow;
+  Q_EMIT headerDataChanged(Qt::Horizontal, column, column);
 }
 
 int TableModel::rowCount(const QModelIndex& parent) const {
@@ -84,7 +85,7 @@ QVariant TableModel::data(const QModelIndex& index, int role) const {
 
 QVariant TableModel::headerData(int section, Qt::Orientation orientation, int role) const {
   if (orientation != Qt::Horizontal || section < 0 || section >= columnCount()) return {};
-  if (role == Qt::DisplayRole) return heading(section, narrowHeadings_);
+  if (role == Qt::DisplayRole) return heading(section, narrowHeadings_[section]);
   if (role == Qt::ToolTipRole) return plainToolTip(table_.columns[section]);
   if (role == Qt::TextAlignmentRole) return alignment(section);
   return {};

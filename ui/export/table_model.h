@@ -21,7 +21,7 @@ class TableModel : public QAbstractTableModel {
 
   // A heading as shown: narrow ones are broken at the space nearest their middle.
   QString heading(int column, bool narrow) const;
-  void setNarrowHeadings(bool narrow);
+  void setNarrowHeading(int column, bool narrow);
 
   int rowCount(const QModelIndex& parent = {}) const override;
   int columnCount(const QModelIndex& parent = {}) const override;
@@ -34,7 +34,7 @@ class TableModel : public QAbstractTableModel {
   Table table_;
   std::vector<bool> numeric_;
   QStringList longestMarks_;
-  bool narrowHeadings_ = false;
+  std::vector<bool> narrowHeadings_;
 };
 
 // Draws a TableModel's cells: marks beside aligned digits, stale cells dimmed, rules between groups.

@@ -165,15 +165,16 @@ void TableView::fitColumns() {
   const int available = grid_->viewport()->width();
   const QAbstractItemView* view = grid_;  // QTableView hides sizeHintForColumn.
   std::vector<int> widths(count);
+  const auto headingWidth = [&](int column, bool narrow) {
+    return fontMetrics().size(0, model_->heading(column, narrow)).width() + kHeadingPadding;
+  };
   const auto fitsWith = [&](bool narrowHeadings) {
     for (int column = 0; column < count; ++column) {
-      const int heading = fontMetrics().size(0, model_->heading(column, narrowHeadings)).width();
-      widths[column] = std::max(view->sizeHintForColumn(column), heading + kHeadingPadding);
+      widths[column] = std::max(view->sizeHintForColumn(column), headingWidth(column, narrowHeadings));
     }
     return std::reduce(widths.begin(), widths.end()) <= available;
   };
-  const bool narrow = !fitsWith(false);
-  if (narrow && !fitsWith(true)) {
+  if (!fitsWith(false) && !fitsWith(true)) {
     const int least = kLeastElidedCharacters * fontMetrics().averageCharWidth();
     for (int limit = available; std::reduce(widths.begin(), widths.end()) > available && limit >= least;
          --limit) {
@@ -182,10 +183,11 @@ void TableView::fitColumns() {
       }
     }
   }
-  model_->setNarrowHeadings(narrow);
   const int spare = std::max(0, available - std::reduce(widths.begin(), widths.end()));
   for (int column = 0; column < count; ++column) {
-    grid_->setColumnWidth(column, widths[column] + (spare + column) / count);
+    const int width = widths[column] + (spare + column) / count;
+    model_->setNarrowHeading(column, headingWidth(column, false) > width);
+    grid_->setColumnWidth(column, width);
   }
 }
 
