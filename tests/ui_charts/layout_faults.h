@@ -1,0 +1,43 @@
+#pragma once
+
+#include "ui/charts/figure_file.h"
+
+namespace asnmf::test {
+
+inline QString textOf(const FigureLayout& layout) {
+  QStringList lines;
+  for (const Label& label : layout.labels) lines << label.text.lines();
+  return lines.join(' ');
+}
+
+// One line for each text that is cut off, overlaps another or is missing on paper.
+inline QString layoutFaults(const Figure& figure, const ExportStyle& style) {
+  const FigureDrawing drawing = printedFigure(figure, style);
+  const QRectF page({}, sizeInPoints(style) * kTextUnits / drawing.textSize());
+  const std::vector<Label>& labels = drawing.layout().labels;
+  QStringList faults;
+  for (std::size_t i = 0; i < labels.size(); ++i) {
+    const QString text = labels[i].text.lines().join(' ');
+    if (!page.contains(labels[i].box)) faults << "cut off: " + text;
+    for (std::size_t j = 0; j < i; ++j) {
+      if (labels[i].box.adjusted(0.1, 0.1, -0.1, -0.1).intersects(labels[j].box))
+        faults << "overlaps: " + text;
+    }
+  }
+  QStringList wanted = figure.x.categories + QStringList{figure.title, figure.subtitle, figure.stamp};
+  wanted << figure.x.title << figure.y.title;
+  for (const Series& series : figure.series) {
+    if (series.inLegend) wanted << series.name;
+    if (series.onRightAxis) wanted << figure.rightY.title;
+  }
+  if (figure.heatMap) wanted << figure.heatMap->rowLabels << figure.heatMap->columnLabels;
+  const QString shown = textOf(drawing.layout()).remove(' ');
+  for (const QString& text : wanted) {
+    if (!shown.contains(QString(text).remove(' '))) faults << "missing: " + text;
+  }
+  for (QString& fault : faults)
+    fault += QString(" (%1 × %2 mm, ").arg(style.widthMm).arg(style.heightMm) + figure.name + ')';
+  return faults.join('\n');
+}
+
+}  // namespace asnmf::test
