@@ -63,7 +63,7 @@ Convergence measureConvergence(Trainer& trainer, const Dataset& dataset, const S
 
   Convergence convergence{study.task};
   convergence.description =
-      QString("%1, AS-NMF at rank %2, %3; a tenth of the training part is held out")
+      QString("%1, AS-NMF at rank %2, %3 less a validation tenth")
           .arg(datasetLabel(DatasetFacts::of(dataset)), formatCount(study.chartRank),
                (usesRate(study.split) ? rateLabel(study, study.shownRate()) + ' ' : QString()) +
                    nameOf(study.split) + " split");

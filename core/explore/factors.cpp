@@ -3,10 +3,12 @@
 #include <algorithm>
 
 #include "core/base/text.h"
+#include "core/explore/top_lists.h"
 
 namespace asnmf {
 
-FactorReader::FactorReader(Recommender recommender) : recommender_(std::move(recommender)) {
+FactorReader::FactorReader(Recommender recommender)
+    : recommender_(std::move(recommender)), minimumCount_(defaultMinimumCount(*recommender_.data)) {
   const Fit& fit = recommender_.fit();
   for (int k = 0; k < fit.items.columns(); ++k) factors_.push_back({k});
   for (Index user = 0; user < fit.users.rows(); ++user) {
@@ -26,6 +28,7 @@ std::vector<Index> FactorReader::topItems(int factor, int length) const {
   const Matrix& items = recommender_.fit().items;
   std::vector<std::pair<float, Index>> weighted;
   for (Index item = 0; item < items.rows(); ++item) {
+    if (recommender_.data->byItem.row(item).size() < minimumCount_) continue;
     if (items(item, column(factor)) > 0) weighted.emplace_back(-items(item, column(factor)), item);
   }
   std::vector<Index> top(std::min<std::size_t>(length, weighted.size()));
@@ -85,11 +88,10 @@ QString topTitles(const FactorReader& factors, int factor, int length) {
 }
 
 Table factorsTable(const FactorReader& factors) {
-  Table table{
-      "factors",
-      "Factors",
-      "Share: the factor's part of the sum of all scores. Factors are numbered by it, anew for each fit.",
-      {"Factor", "Share", "Top items"}};
+  Table table{"factors",
+              "Factors",
+              "Share: the factor's part of all scores. Each fit numbers its factors by it.",
+              {"Factor", "Share", "Top items"}};
   for (int factor = 0; factor < factors.count(); ++factor) {
     const double share = factors.share(factor);
     table.rows.push_back({{factorName(factor)},
@@ -106,6 +108,9 @@ Table factorItemsTable(const FactorReader& factors, int factor) {
               "Top items of " + factorName(factor),
               "Weight: the item's part of the factor. Part: the factor's part of the item's scores.",
               {"Item", "Weight", "Part", "Users"}};
+  if (factors.minimumCount() > 1)
+    table.note +=
+        QString(" Items with fewer than %1 ratings are left out.").arg(formatCount(factors.minimumCount()));
   for (const Index item : factors.topItems(factor, kItemsListed)) {
     const double weight = factors.weight(factor, item);
     const double part = factors.partOfItem(factor, item);

@@ -20,6 +20,8 @@ class FactorReader {
   int column(int factor) const { return factors_[factor].column; }
   // Of the sum of all scores, for every user and item.
   double share(int factor) const { return factors_[factor].share; }
+  // A rare item's weights rest on a rating or two, so top items need this many users.
+  int minimumCount() const { return minimumCount_; }
   // Those with the largest weight above 0.
   std::vector<Index> topItems(int factor, int length) const;
   // The item's part of the factor.
@@ -49,6 +51,7 @@ class FactorReader {
   std::vector<Part> parts(const Matrix& row, const std::function<double(const Layer&)>& other) const;
 
   Recommender recommender_;
+  int minimumCount_;
   std::vector<Layer> factors_;
 };
 

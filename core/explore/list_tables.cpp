@@ -1,6 +1,7 @@
 #include "core/explore/list_tables.h"
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 #include <utility>
 
@@ -16,8 +17,12 @@ TableCell positionCell(std::size_t row) {
   return {QString::number(row + 1), row + 1};
 }
 
-QString scoreText(const Recommender& recommender, float score) {
-  return QString::number(score, 'f', recommender.predictsRatings() ? 2 : recommender.key.rank > 0 ? 3 : 0);
+// Ranking scores get the decimals that give the best of their list three digits.
+QString scoreText(const Recommender& recommender, const TopList& list, float score) {
+  if (recommender.predictsRatings()) return QString::number(score, 'f', 2);
+  if (recommender.key.rank == 0) return QString::number(score, 'f', 0);
+  const double best = std::clamp(std::abs(list.entries.front().score), 1e-6F, 0.1F);
+  return QString::number(score, 'f', 2 - static_cast<int>(std::floor(std::log10(best))));
 }
 
 bool isTestPair(const Recommender& recommender, Index user, Index item) {
@@ -45,9 +50,9 @@ void addFactorColumn(ExplainedList& explained, const FactorReader& factors, cons
     }
     if (rest > 0) named.append(formatShare(rest) + " other");
     explained.table.rows[row].push_back({named.join(", ")});
-    explained.reasons.append(
-        QString("%1: %2.").arg(factors.recommender().dataset->itemLabel(item),
-                               described.isEmpty() ? "no factor in common" : described.join(", ")));
+    explained.reasons.append(QString("#%1: %2.")
+                                 .arg(QString::number(row + 1),
+                                      described.isEmpty() ? "no factor in common" : described.join(", ")));
   }
   for (const auto& [factor, top] : titles)
     explained.legend.append(QString("%1: %2").arg(factorName(factor), top));
@@ -59,7 +64,7 @@ void addModelColumn(Table& table, const Recommender& recommender, Index user, co
     const auto [item, score] = list.entries[row];
     if (row == table.rows.size()) table.rows.push_back({positionCell(row)});
     TableCell cell{recommender.dataset->itemLabel(item)};
-    if (recommender.predictsRatings()) cell.text.prepend(scoreText(recommender, score) + " · ");
+    if (recommender.predictsRatings()) cell.text.prepend(scoreText(recommender, list, score) + " · ");
     cell.bold = isTestPair(recommender, user, item);
     if (cell.bold) cell.text.prepend(kHitMark + ' ');
     hits += cell.bold ? 1 : 0;
@@ -74,13 +79,20 @@ void addModelColumn(Table& table, const Recommender& recommender, Index user, co
 ExplainedList explainList(const Recommender& recommender, const TopList& list, const QString& title) {
   const Dataset& dataset = *recommender.dataset;
   const bool titled = hasTitles(dataset, list.kind);
-  Table table{"recommendations", title, {}, {"#", list.kind == IdKind::User ? "User" : "Item"}};
+  const bool ofUsers = list.kind == IdKind::User;
+  Table table{"recommendations", title, {}, {"#"}};
   if (titled) table.columns.append("Title");
+  table.columns += ofUsers ? QStringList{"User", "Items"} : QStringList{"Item"};
   table.columns.append(recommender.predictsRatings() ? "Predicted" : "Score");
   for (const auto& [index, score] : list.entries) {
-    std::vector<TableCell> row{positionCell(table.rows.size()), {idsOf(dataset, list.kind).text(index)}};
+    std::vector<TableCell> row{positionCell(table.rows.size())};
     if (titled) row.push_back({dataset.titles[index]});
-    row.push_back({scoreText(recommender, score), score});
+    row.push_back({idsOf(dataset, list.kind).text(index)});
+    if (ofUsers) {
+      const Index items = recommender.data->byUser.row(index).size();
+      row.push_back({formatCount(items), items});
+    }
+    row.push_back({scoreText(recommender, list, score), score});
     table.rows.push_back(std::move(row));
   }
   table.note = list.notes.join(' ');
@@ -105,7 +117,7 @@ Table historyTable(const Recommender& recommender, Index user) {
   const auto standing = [&](Index j) {
     const std::int64_t time =
         dataset.times.empty() ? kNoTime : dataset.times[dataset.pairs.offsets[user] + j];
-    return std::tuple(isTestPair(recommender, user, pairs.indices[j]), time, pairs.values[j]);
+    return std::pair(time, pairs.values[j]);
   };
   std::vector<Index> order(pairs.size());
   std::iota(order.begin(), order.end(), 0);
@@ -114,7 +126,7 @@ Table historyTable(const Recommender& recommender, Index user) {
   Table table{"history-" + dataset.users.text(user),
               "History: " + formatCount(pairs.size(), "item"),
               {},
-              {"Item", "Used for"}};
+              {"Item", "Use"}};
   if (dataset.hasValues) table.columns.insert(1, "Value");
   for (const Index j : order) {
     const Index item = pairs.indices[j];
@@ -169,8 +181,7 @@ NewcomerTables newcomerTables(const Recommender& recommender, IdKind newcomer, c
   const QString title = QString("%1 for the new %2, by %3 trained on %4")
                             .arg(formatCount(std::ssize(list.entries), nounOf(list.kind)), nounOf(newcomer),
                                  modelLabel(recommender.key.model), recommender.trainingPhrase());
-  NewcomerTables tables{explainList(recommender, list, title), {}};
-  tables.list.table.note = (lossSentence(list) + ' ' + tables.list.table.note).trimmed();
+  NewcomerTables tables{explainList(recommender, list, title), {}, lossSentence(list)};
   if (recommender.isReadable()) tables.profile = profileTable(FactorReader(recommender), newcomer, list.row);
   return tables;
 }
@@ -193,7 +204,7 @@ Table firstListsTable(const Recommender& recommender, const ListOptions& options
       std::vector<TableCell> row{
           {dataset.users.text(user)}, positionCell(place++), {dataset.items.text(item)}};
       if (titled) row.push_back({dataset.titles[item]});
-      row.push_back({scoreText(recommender, score), score});
+      row.push_back({scoreText(recommender, list, score), score});
       table.rows.push_back(std::move(row));
     }
   }

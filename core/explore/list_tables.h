@@ -16,7 +16,7 @@ ExplainedList explainList(const Recommender& recommender, const TopList& list, c
 // Empty for a list without a loss.
 QString lossSentence(const TopList& list);
 
-// Test pairs first, then the latest or the highest.
+// The latest first, or else the highest.
 Table historyTable(const Recommender& recommender, Index user);
 
 struct UserTables {
@@ -32,6 +32,7 @@ UserTables userTables(std::span<const Recommender> recommenders, Index user, con
 struct NewcomerTables {
   ExplainedList list;
   Table profile;  // The newcomer's factors. Has no columns unless the model is AS-NMF.
+  QString loss = {};
 };
 
 NewcomerTables newcomerTables(const Recommender& recommender, IdKind newcomer, const KnownValues& known,

@@ -93,10 +93,14 @@ std::vector<std::vector<Suggestion>> listsOfUsers(const Recommender& recommender
   return lists;
 }
 
-QString blankNote(const Recommender& recommender, IdKind owner) {
-  return QString("%1 has no factors for this %2, so the list holds the most %3.")
-      .arg(modelLabel(recommender.key.model), nounOf(owner),
-           owner == IdKind::User ? "popular items" : "active users");
+void noteShortcomings(TopList& list, const Recommender& recommender) {
+  if (list.entries.empty()) {
+    list.notes.append(QString("No other %1 is left to list.").arg(nounOf(list.kind)));
+  } else if (isBlank(list.row, 0)) {
+    list.notes.append(QString("%1 has no factors for this %2, so the list holds the most %3.")
+                          .arg(modelLabel(recommender.key.model), nounOf(opposite(list.kind)),
+                               list.kind == IdKind::Item ? "popular items" : "active users"));
+  }
 }
 
 }  // namespace
@@ -120,7 +124,7 @@ TopList listForUser(const Recommender& recommender, Index user, const ListOption
   const std::span users(&user, 1);
   TopList list{IdKind::Item, listsOfUsers(recommender, candidates, users, options.length, progress).front(),
                rowsOf(recommender.fit().users, users), candidates.notes(recommender.data->task)};
-  if (isBlank(list.row, 0)) list.notes.append(blankNote(recommender, IdKind::User));
+  noteShortcomings(list, recommender);
   return list;
 }
 
@@ -169,11 +173,12 @@ TopList listForNewcomer(const Recommender& recommender, IdKind newcomer, const K
 
   list.row = newcomer == IdKind::User ? recommender.model().foldInUser(data, recommender.fit(), x)
                                       : recommender.model().foldInItem(data, recommender.fit(), x);
-  if (isBlank(list.row, 0)) list.notes.append(blankNote(recommender, newcomer));
+
   list.entries = candidates
                      .best(
                          list.row, [&](Index) { return x; }, options.length, progress)
                      .front();
+  noteShortcomings(list, recommender);
   if (recommender.predictsRatings()) {
     const RatingPredictor predictor(data);
     for (Suggestion& entry : list.entries) entry.score = predictor.rating(entry.score);

@@ -73,6 +73,13 @@ class ExploreTest : public QObject {
     QCOMPARE(lists.columns.size(), 6);
     QCOMPARE(lists.rows.size(), 7U);
     QVERIFY(lists.note.contains("Trained on 80% of ratings"));
+    auto* field = ui.named<QLineEdit>("User");
+    field->selectAll();
+    QTest::keyClick(field, '0');
+    QVERIFY(QApplication::activePopupWidget() != nullptr);
+    QTest::keyClick(QApplication::activePopupWidget(), Qt::Key_Return);
+    QVERIFY(settled(ui));
+    QVERIFY(ui.named<QLabel>("Status")->text().contains(R"(no user with the id "0")"));
     enter(ui, "User", "012");
     QVERIFY(ui.named<QLabel>("Status")->text().contains(R"(Near match: "12")"));
     QVERIFY(shown(ui, "History").rows.empty());
@@ -123,7 +130,7 @@ class ExploreTest : public QObject {
     QVERIFY(open(ui, "New item"));
     enter(ui, "Search", "3");
     QCOMPARE(shown(ui, "for the new item").rows.size(), 149U);
-    QVERIFY(shown(ui, "for the new item").note.startsWith("L(x) = "));
+    QVERIFY(ui.named<QLabel>("Loss")->text().startsWith("L(x) = "));
 
     QVERIFY(showPage(ui, "Factors"));
     QTest::keyClick(ui.named<QWidget>("Factors"), Qt::Key_Down);

@@ -34,7 +34,7 @@ class ConvergencePage : public ExplorePage {
       const auto deliver = [&](const Convergence& convergence) {
         job.deliver([this, convergence] {
           convergence_ = convergence;
-          setDescription("The test part plays no part here.");
+          setDescription("Trained on nine tenths of the training part, and scored on the other tenth.");
           showResults();
         });
       };

@@ -125,11 +125,12 @@ void ExplorePage::showStatus() {
   const bool stopped = wasStopped(work_) || wasStopped(query_);
   const QString failure = work_.failure.isEmpty() ? query_.failure : work_.failure;
   resume_->setVisible(stopped);
-  status_->setText(!dataset_            ? "Exploring needs the data, which are not loaded."
-                   : !failure.isEmpty() ? failure
-                   : stopped            ? "Stopped."
-                   : work_.unfinished   ? "Training…"
-                                        : description_);
+  const QString state = !dataset_            ? "Exploring needs the data, which are not loaded."
+                        : !failure.isEmpty() ? failure
+                        : stopped            ? "Stopped."
+                        : work_.unfinished   ? "Training…"
+                                             : "";
+  status_->setText((description_ + ' ' + state).trimmed());
 }
 
 QWidget* splitPanes(Qt::Orientation orientation, const QWidgetList& panes, const QList<int>& sizes) {

@@ -27,7 +27,7 @@ class ExplorePage : public QWidget {
   // An empty label is left out.
   void addControl(const QString& label, QWidget* control);
   void setContent(QWidget* content);
-  // The status while there is nothing to say about the work.
+  // The status, which the state of any unfinished work follows.
   void setDescription(const QString& description);
 
   virtual void adoptDataset() {}

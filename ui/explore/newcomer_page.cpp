@@ -15,7 +15,12 @@ class NewcomerPage : public ModelPage {
         newcomer_(newcomer),
         ticks_(new TickPanel(opposite(newcomer))) {
     addModelChoice();
-    setContent(splitPanes(Qt::Horizontal, {ticks_, splitPanes(Qt::Vertical, {list_, profile_}, {58, 42})},
+    auto* answer = new QWidget;
+    auto* column = new QVBoxLayout(answer);
+    column->setContentsMargins({});
+    column->addWidget(list_, 1);
+    column->addWidget(loss_);
+    setContent(splitPanes(Qt::Horizontal, {ticks_, splitPanes(Qt::Vertical, {answer, profile_}, {58, 42})},
                           {34, 66}));
     connect(ticks_, &TickPanel::changed, this, &ExplorePage::requestRefresh);
   }
@@ -47,6 +52,8 @@ class NewcomerPage : public ModelPage {
 
   void showTables(const NewcomerTables& tables) {
     list_->setList(tables.list);
+    loss_->setText(tables.loss);
+    loss_->setVisible(!tables.loss.isEmpty());
     profile_->setTable(tables.profile);
     profile_->setVisible(!tables.profile.columns.isEmpty());
   }
@@ -55,6 +62,9 @@ class NewcomerPage : public ModelPage {
   IdKind newcomer_;
   TickPanel* ticks_;
   ListView* list_ = new ListView;
+  QLabel* loss_ = described(headingLabel({}), "Loss",
+                            "The new item's smallest weighted squared error against U, without the ridge: "
+                            "the paper's equation 10.");
   TableView* profile_ = new TableView;
 };
 

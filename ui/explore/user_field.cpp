@@ -1,5 +1,6 @@
 #include "ui/explore/user_field.h"
 
+#include <QAbstractItemView>
 #include <QCompleter>
 #include <QHBoxLayout>
 #include <QToolButton>
@@ -38,6 +39,8 @@ UserField::UserField()
   connect(text_, &QLineEdit::textEdited, this, [this, completer](const QString& words) {
     matches_->search(words);
     completer->complete();
+    // Or Enter would take the first match for an id that does not exist.
+    completer->popup()->setCurrentIndex({});
   });
   connect(completer, qOverload<const QString&>(&QCompleter::activated), this, [this](const QString& id) {
     text_->setText(id);
