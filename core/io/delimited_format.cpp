@@ -104,20 +104,17 @@ class DelimitedRows : public RowSource {
     const char first = separator_.front();
     const char alike = byBlanks_ ? '\t' : first;
     const std::size_t length = separator_.size();
-    const char* begin = line.data();
-    const char* const end = begin + line.size();
-    const auto addField = [&](const char* fieldEnd) {
-      if (!byBlanks_ || fieldEnd != begin) fields.push_back(trimmed({begin, fieldEnd}));
-    };
-    for (const char* c = begin; c != end; ++c) {
-      if (*c != first && *c != alike) continue;
-      if (length > 1 && !std::string_view(c, end).starts_with(separator_)) continue;
-      addField(c);
-      if (fields.size() > kMaxFields) return;
+    const char* const end = line.data() + line.size();
+    for (const char* begin = line.data(); fields.size() <= kMaxFields;) {
+      const char* c = begin;
+      while (c != end && ((*c != first && *c != alike) ||
+                          (length > 1 && !std::string_view(c, end).starts_with(separator_))))
+        ++c;
+      const std::string_view field = trimmed({begin, c});
+      if (!byBlanks_ || c != begin) fields.emplace_back(field.data(), field.size());
+      if (c == end) return;
       begin = c + length;
-      c = begin - 1;
     }
-    addField(end);
   }
 
   // False when the line's quotes enclose no fields, as in 7" single: they are then part of the text.

@@ -80,6 +80,11 @@ class RoleFinder {
     if (candidates.empty())
       return QString("%1 has no column left for the %2. Name one with --%2-column.")
           .arg(table_.label(), word);
+    if (candidates.size() == 1 && role == Role::Value) {
+      return QString(
+                 "In %1, %2 may hold the values. Name it with --value-column, or give --value-column none.")
+          .arg(table_.label(), labelsOf(candidates));
+    }
     return QString("It is unclear which column of %1 holds the %2. Choose among %3 with --%2-column%4.")
         .arg(table_.label(), word, labelsOf(candidates),
              role == Role::User || role == Role::Item ? "" : ", which also takes none");

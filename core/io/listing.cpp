@@ -66,6 +66,9 @@ ListingWriter::ListingWriter(const TableSample& table, const TablePlan& plan, co
   listing_.layout = plan.layout;
   listing_.timeProblem = plan.timeProblem;
   listing_.summary.notes = plan.notes;
+  listing_.entries.reserve(table.expectedRows());
+  if (plan[Role::Value] != kNoColumn) values_.reserve(table.expectedRows());
+  if (plan[Role::Time] != kNoColumn) times_.reserve(table.expectedRows());
 }
 
 QString ListingWriter::placeOf(std::int64_t line) const {
@@ -176,7 +179,7 @@ void ListingWriter::finishTimes() {
             "month-first or year-first.")
             .arg(placeOf(doubt->line), quotedField(doubt->text));
   }
-  const std::deque<double>& times = times_.values();
+  const std::vector<double>& times = times_.values();
   if (!listing_.timeProblem.isEmpty() ||
       std::ranges::all_of(times, [](double time) { return std::isnan(time); }))
     return;
@@ -187,8 +190,9 @@ void ListingWriter::finishTimes() {
   }
   listing_.times.reserve(times.size());
   for (const double time : times) {
-    listing_.times.push_back(std::isnan(time) ? kNoTime
-                                              : std::llround(convert != nullptr ? convert(time) : time));
+    listing_.times.push_back(
+        std::isnan(time) ? kNoTime
+                         : static_cast<std::int64_t>(std::rint(convert != nullptr ? convert(time) : time)));
   }
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <deque>
+#include <vector>
 
 #include "core/data/dataset.h"
 #include "core/io/fields.h"
@@ -20,12 +20,12 @@ struct Listing {
   IdPool users;
   IdPool items;
   IdPool titleTexts;
-  std::deque<Entry> entries;
+  std::vector<Entry> entries;
 
   // Each is empty, or parallel to `entries`.
   std::vector<float> values;
   std::vector<std::int64_t> times;
-  std::deque<Index> titles;
+  std::vector<Index> titles;
 
   Layout layout = Layout::List;
   QString timeProblem;

@@ -33,6 +33,7 @@ struct TableReading {
     const std::vector<std::string> header =
         plan.hasHeader ? table.rows()[plan.headerRow].cells : std::vector<std::string>();
     const int firstColumn = usedColumns(table, plan).front();
+    const bool headerHasDigit = !header.empty() && hasDigit(header[0]);
     std::int64_t headers = 0;
     std::int64_t comments = 0;
     std::optional<SampleRow> total;
@@ -47,7 +48,10 @@ struct TableReading {
         total.reset();
         totalIsAnId = true;
       }
-      if (std::ranges::equal(row.fields, header)) {
+      // Most rows start with a digit, and can be told from a header or a total at once.
+      if (!headerHasDigit && !row[0].empty() && isDigit(row[0].front())) {
+        take(row);
+      } else if (std::ranges::equal(row.fields, header)) {
         ++headers;
       } else if (!totalIsAnId && namesTotal(row[firstColumn])) {
         total = {row.line, {row.fields.begin(), row.fields.end()}};

@@ -4,9 +4,9 @@
 #include <array>
 #include <cmath>
 #include <cstdint>
-#include <deque>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace asnmf {
 
@@ -25,6 +25,7 @@ class Readings {
     std::string text;
   };
 
+  void reserve(std::size_t cells) { values_.reserve(cells); }
   void addCertain(double value) { values_.push_back(value); }
 
   // Adds nothing, and gives false, when no convention reads the cell.
@@ -59,11 +60,11 @@ class Readings {
     return nullptr;
   }
 
-  const std::deque<double>& values() const { return values_; }
+  const std::vector<double>& values() const { return values_; }
 
  private:
-  std::deque<double> values_;
-  std::deque<Doubt> doubts_;
+  std::vector<double> values_;
+  std::vector<Doubt> doubts_;
   std::array<bool, N> ruledOut_{};
 };
 

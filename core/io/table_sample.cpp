@@ -1,5 +1,7 @@
 #include "core/io/table_sample.h"
 
+#include <QFileInfo>
+
 #include <algorithm>
 #include <map>
 #include <set>
@@ -24,6 +26,10 @@ TableSample::TableSample(const Input& input, const ImportOptions& options, const
     rows_.push_back({row.line, {row.fields.begin(), row.fields.end()}});
     for (const std::string_view field : row.fields) bytes += field.size() + 1;
   }
+  constexpr std::size_t kMostReserved = 30'000'000;
+  const auto fileBytes = static_cast<std::size_t>(QFileInfo(input.path).size());
+  // A quarter more, for later rows may be shorter.
+  if (hasMore_) expectedRows_ = std::min(kMostReserved, fileBytes * rows_.size() / bytes / 4 * 5);
 }
 
 double shareOf(SampleRows rows, int column, const std::function<bool(std::string_view)>& test) {

@@ -29,6 +29,9 @@ class TableSample {
   TableTraits traits() const { return source_->traits(); }
   SampleRows rows() const { return rows_; }
 
+  // A guess from the size of the file, to reserve memory by.
+  std::size_t expectedRows() const { return expectedRows_; }
+
   // Visits every row of the table from rows()[first] on. It can be called once.
   template <class Visit>
   void readFrom(std::size_t first, Visit visit) {
@@ -46,6 +49,7 @@ class TableSample {
   std::unique_ptr<RowSource> source_;
   std::vector<SampleRow> rows_;
   bool hasMore_ = true;
+  std::size_t expectedRows_ = 0;
 };
 
 // The share of a column's cells that pass the test, of those that are not missing. 0 when all are.
