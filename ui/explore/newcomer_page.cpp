@@ -45,9 +45,8 @@ class NewcomerPage : public ModelPage {
   QString invitation(bool rated) const {
     const QString whom = newcomer_ == IdKind::User ? "a few items" : "a few users";
     if (rated) return QString("Tick %1 on the left, and set the ratings.").arg(whom);
-    return QString("Tick %1 on the left that %2.%3")
-        .arg(whom, newcomer_ == IdKind::User ? "the new user likes" : "like the new item",
-             dataset()->hasValues ? " To give ratings, switch the task to Ratings." : "");
+    return QString("Tick %1 on the left%2.")
+        .arg(whom, dataset()->hasValues ? ". To rate, switch the task to Ratings" : "");
   }
 
   void showTables(const NewcomerTables& tables) {

@@ -3,6 +3,7 @@
 #include <QDoubleSpinBox>
 #include <QHeaderView>
 #include <QKeyEvent>
+#include <QStyledItemDelegate>
 #include <QVBoxLayout>
 
 #include "core/base/text.h"
@@ -12,7 +13,20 @@
 namespace asnmf {
 namespace {
 
+// The style outlines a check box in a darker shade of the window, which a dark theme makes invisible.
+class OutlinedChecks : public QStyledItemDelegate {
+ public:
+  using QStyledItemDelegate::QStyledItemDelegate;
+
+ protected:
+  void initStyleOption(QStyleOptionViewItem* option, const QModelIndex& index) const override {
+    QStyledItemDelegate::initStyleOption(option, index);
+    option->palette.setColor(QPalette::Window, Qt::lightGray);
+  }
+};
+
 void styleAsList(QTableView& view, int rowPadding) {
+  view.setItemDelegate(new OutlinedChecks(&view));
   view.setShowGrid(false);
   view.setWordWrap(false);
   view.setAlternatingRowColors(true);
