@@ -185,11 +185,11 @@ void FigureDrawing::paint(QPainter& painter) const {
   painter.scale(scale_, scale_);
   for (const Patch& patch : layout_.patches) painter.fillRect(patch.box, patch.colour);
   drawRules(painter, layout_.grid);
-  for (const Label& label : layout_.labels) {
-    if (label.backing.isValid()) painter.fillRect(label.box.adjusted(-1, 0, 1, 0), label.backing);
-  }
   const Symbols symbols(figure_, theme_);
   if (!layout_.marks.empty()) drawBarsAndLines(painter, figure_, layout_, symbols);
+  for (const Label& label : layout_.labels) {
+    if (label.backing.isValid()) painter.fillRect(label.box.adjusted(-1, 1.5, 1, -1.5), label.backing);
+  }
   drawRules(painter, layout_.axes);
   drawMarks(painter, figure_, theme_, layout_, symbols);
   for (const LegendKey& key : layout_.legendKeys) symbols.drawLegendKey(painter, key.series, key.box);

@@ -21,7 +21,7 @@ struct Label {
   QColor colour;
   Qt::Alignment alignment = Qt::AlignLeft;
   bool turned = false;  // Reads from bottom to top.
-  QColor backing = {};  // Hides the grid behind the text, when valid.
+  QColor backing = {};  // Hides the grid and lines behind the text, when valid.
 };
 
 struct Rule {

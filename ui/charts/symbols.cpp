@@ -91,7 +91,9 @@ qsizetype Symbols::markerStride(qsizetype series) const {
 void Symbols::drawMarker(QPainter& painter, qsizetype series, QPointF at, bool stale) const {
   const Series& marked = figure_.series[series];
   const bool crowded = marked.points.size() > 60 && markerStride(series) == 1;
-  const double radius = crowded ? 1.5 : marked.stroke == Series::Stroke::Faint ? 2.2 : 3;
+  // Markers that only name a line in greyscale must not be taken for marked values.
+  const bool minor = marked.stroke == Series::Stroke::Faint || markerStride(series) > 1;
+  const double radius = crowded ? 1.5 : minor ? 2.2 : 3;
   // Open markers tell a dashed line from the solid one of its colour, and let one that it covers show.
   const bool open = marked.stroke == Series::Stroke::Dashed;
   const QColor colour = theme_.colourOf(marked, stale);
