@@ -8,7 +8,7 @@ namespace asnmf {
 namespace {
 
 const QString kSweepHelp =
-    "Fits AS-NMF at ranks 2, 4, 8 and so on, from three random starts each, and scores it on a tenth of the "
+    "Fits AS-NMF at ranks 2, 4, 8 and so on, from three seeds each, and scores it on a tenth of the "
     "training part. It suggests the smallest "
     "rank that is not measurably worse than the best. No test data are used.";
 
