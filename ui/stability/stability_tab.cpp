@@ -77,8 +77,8 @@ StabilityTab::StabilityTab(Workspace& workspace)
 
 QWidget* StabilityTab::buildMeasuredPage() {
   auto* below = new QHBoxLayout;
-  below->addWidget(verdict_, 3);
-  below->addWidget(table_, 2);
+  below->addWidget(verdict_, 1);
+  below->addWidget(table_, 1);
   auto* page = new QWidget;
   layOutChartPage(page, "stability", {lossChart_, betaChart_}, below, 215);
   return page;
