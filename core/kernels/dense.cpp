@@ -1,6 +1,7 @@
 #include "core/kernels/dense.h"
 
 #include <algorithm>
+#include <atomic>
 #include <cmath>
 #include <numeric>
 
@@ -11,6 +12,8 @@ namespace asnmf {
 namespace {
 
 constexpr std::size_t kCachedRows = 96;
+// For work that only reads or writes each entry once.
+constexpr Index kRowsAPass = 1024;
 
 // The rank × rank sum of what add(some rows, part) adds to `part`, over all the rows. The parts and their
 // order do not depend on the number of threads.
@@ -185,11 +188,10 @@ Matrix product(const SparseMatrix& left, const Matrix& right, const Progress& pr
 
 std::vector<double> columnSquares(const Matrix& factors, std::span<const float> weights,
                                   const Progress& progress) {
-  constexpr Index kRowsAPart = 1024;
-  Matrix parts((factors.rows() + kRowsAPart - 1) / kRowsAPart, factors.columns());
-  forEachChunk(factors.rows(), kRowsAPart, progress, [&](std::size_t first, std::size_t end) {
+  Matrix parts((factors.rows() + kRowsAPass - 1) / kRowsAPass, factors.columns());
+  forEachChunk(factors.rows(), kRowsAPass, progress, [&](std::size_t first, std::size_t end) {
     for (auto row = static_cast<Index>(first); row < static_cast<Index>(end); ++row) {
-      simd::addSquares(factors.row(row), weights[row], factors.stride(), parts.row(row / kRowsAPart));
+      simd::addSquares(factors.row(row), weights[row], factors.stride(), parts.row(row / kRowsAPass));
     }
   });
   std::vector<double> sums(factors.columns());
@@ -200,7 +202,7 @@ std::vector<double> columnSquares(const Matrix& factors, std::span<const float> 
 }
 
 void scaleColumns(Matrix& factors, const Matrix& scales, const Progress& progress) {
-  forEachChunk(factors.rows(), 1024, progress, [&](std::size_t first, std::size_t end) {
+  forEachChunk(factors.rows(), kRowsAPass, progress, [&](std::size_t first, std::size_t end) {
     simd::scaleRows(factors, static_cast<Index>(first), static_cast<Index>(end), scales.row(0));
   });
 }
@@ -214,16 +216,24 @@ Matrix columnsOf(const Matrix& matrix, int first, int count, float scale) {
   return part;
 }
 
-void setColumns(Matrix& whole, int first, const Matrix& part, float scale) {
-  for (Index row = 0; row < whole.rows(); ++row) {
-    std::transform(part.row(row), part.row(row) + part.columns(), whole.row(row) + first,
-                   [scale](float value) { return value * scale; });
-  }
+void setColumns(Matrix& whole, int first, const Matrix& part, float scale, const Progress& progress) {
+  forEachChunk(whole.rows(), kRowsAPass, progress, [&](std::size_t top, std::size_t end) {
+    for (auto row = static_cast<Index>(top); row < static_cast<Index>(end); ++row) {
+      std::transform(part.row(row), part.row(row) + part.columns(), whole.row(row) + first,
+                     [scale](float value) { return value * scale; });
+    }
+  });
 }
 
-bool isFinite(const Matrix& matrix) {
-  return std::all_of(matrix.row(0), matrix.row(matrix.rows()),
-                     [](float value) { return std::isfinite(value); });
+bool isFinite(const Matrix& matrix, const Progress& progress) {
+  std::atomic<bool> finite = true;
+  forEachChunk(matrix.rows(), kRowsAPass, progress, [&](std::size_t first, std::size_t end) {
+    if (!std::all_of(matrix.row(static_cast<Index>(first)), matrix.row(static_cast<Index>(end)),
+                     [](float value) { return std::isfinite(value); })) {
+      finite = false;
+    }
+  });
+  return finite;
 }
 
 }  // namespace asnmf

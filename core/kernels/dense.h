@@ -50,8 +50,8 @@ void scaleColumns(Matrix& factors, const Matrix& scales, const Progress& progres
 // `count` columns from `first` on, times `scale`.
 Matrix columnsOf(const Matrix& matrix, int first, int count, float scale = 1);
 // Writes `part` times `scale` over the columns of `whole` from `first` on.
-void setColumns(Matrix& whole, int first, const Matrix& part, float scale = 1);
+void setColumns(Matrix& whole, int first, const Matrix& part, float scale = 1, const Progress& progress = {});
 
-bool isFinite(const Matrix& matrix);
+bool isFinite(const Matrix& matrix, const Progress& progress = {});
 
 }  // namespace asnmf

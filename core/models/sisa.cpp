@@ -71,9 +71,8 @@ class Shard {
       standInForUnknown(users, known, own_.byUser, all_.byUser);
       standInForUnknown(items, own_.byItem, own_.byItem, all_.byItem);
     }
-    setColumns(fit.users, firstColumn_, users, kShardShare);
-    progress.check();
-    setColumns(fit.items, firstColumn_, items);
+    setColumns(fit.users, firstColumn_, users, kShardShare, progress);
+    setColumns(fit.items, firstColumn_, items, 1, progress);
   }
 
  private:

@@ -60,7 +60,7 @@ Fit Training::run(const Model& model, const Settings& settings, const FitOptions
   int done = 0;
   const auto snapshot = [&] {
     Fit fit = factors(progress);
-    if (!isFinite(fit.users) || !isFinite(fit.items)) {
+    if (!isFinite(fit.users, progress) || !isFinite(fit.items, progress)) {
       throw Error(QString("%1 overflowed: the values in the data, or one of its settings, are too large.")
                       .arg(label));
     }

@@ -31,9 +31,8 @@ class Restarts : public Training {
     progress.check();
     fit.items = Matrix(runs[0].items().rows(), count * rank);
     for (int number = 0; number < count; ++number) {
-      progress.check();
-      setColumns(fit.users, number * rank, runs[number].users(), 1.0F / count);
-      setColumns(fit.items, number * rank, runs[number].items());
+      setColumns(fit.users, number * rank, runs[number].users(), 1.0F / count, progress);
+      setColumns(fit.items, number * rank, runs[number].items(), 1, progress);
     }
     return fit;
   }
