@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <span>
 
 #include "core/kernels/matrix.h"
@@ -11,10 +12,15 @@ namespace asnmf {
 struct Objective {
   double weight = 0;
   double lambda = 0;
+  // Multiplies each row's ridge by (its entries / the mean row's entries) to this power.
+  double exponent = 0;
+  double density = 1;  // Of the training data, which gives the mean row's entries.
 
-  // λ times the sum of the weights of a row that has `observed` of `others` entries.
+  // λ times the sum of the weights of a row that has `observed` of `others` entries, tilted by the exponent.
   double ridge(Index observed, Index others) const {
-    return lambda * (observed + weight * (others - observed));
+    const double tilt =
+        exponent == 0 || observed == 0 ? 1 : std::pow(observed / (density * others), exponent);
+    return tilt * lambda * (observed + weight * (others - observed));
   }
 };
 

@@ -19,6 +19,7 @@ class AsNmf : public WeightedModel {
     static const std::vector<SettingSpec> specs{
         weightSpec(),
         lambdaSpec(),
+        exponentSpec(),
         iterationsSpec("Passes over the items and the users. The default is larger for multiplicative "
                        "updates and for a random start, which converge more slowly."),
         {"solver",

@@ -38,13 +38,14 @@ std::vector<std::span<const Index>> tasksOf(const SparseMatrix& entries, std::sp
 
 }  // namespace
 
-Objective objectiveOf(const Settings& settings) {
-  return {settings["weight"].toDouble(), settings["lambda"].toDouble()};
+Objective objectiveOf(const Settings& settings, const TrainingData& data) {
+  return {settings["weight"].toDouble(), settings["lambda"].toDouble(), settings["exponent"].toDouble(),
+          Shape::of(data).density()};
 }
 
 Factorisation::Factorisation(const TrainingData& data, int rank, std::uint64_t key, const Settings& settings,
                              Solver solver, const Progress& progress)
-    : objective_(objectiveOf(settings)),
+    : objective_(objectiveOf(settings, data)),
       solver_(solver),
       users_{data.byUser, occupiedRows(data.byUser), {}},
       items_{data.byItem, occupiedRows(data.byItem), {}} {
@@ -91,8 +92,9 @@ void Factorisation::iterate(const Progress& progress) {
 // Lengthening a factor on one side and shortening it on the other changes no score, and the ridge is least
 // when both sides pay the same. Row updates find that only slowly.
 void Factorisation::balance(const Progress& progress) {
+  Objective unit = objective_;
+  unit.lambda = 1;
   const auto ridgesOf = [&](const Side& side, const Side& other) {
-    const Objective unit{objective_.weight, 1};
     std::vector<float> weights(side.entries.rows());
     for (const Index row : side.inUse) {
       weights[row] = static_cast<float>(

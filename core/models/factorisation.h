@@ -7,8 +7,8 @@ namespace asnmf {
 
 enum class Solver { ConjugateGradient, CoordinateDescent, Multiplicative };
 
-// The "weight" and "lambda" of resolved settings.
-Objective objectiveOf(const Settings& settings);
+// The objective that resolved settings give on this training data.
+Objective objectiveOf(const Settings& settings, const TrainingData& data);
 
 // One run of alternating minimisation of the objective that AS-NMF, WMF and SISA's shards share.
 class Factorisation {

@@ -7,13 +7,16 @@
 #include "core/kernels/dense.h"
 #include "core/kernels/exact_solver.h"
 #include "core/kernels/parallel.h"
-#include "core/models/factorisation.h"
 
 namespace asnmf {
 namespace {
 
+double weightOf(const Fit& fit) {
+  return fit.settings["weight"].toDouble();
+}
+
 Matrix gramOfBasis(const Fit& fit, const Progress& progress) {
-  if (objectiveOf(fit.settings).weight == 0) return {};
+  if (weightOf(fit) == 0) return {};
   std::vector<Index> users(fit.users.rows());
   std::iota(users.begin(), users.end(), 0);
   return gramMatrix(fit.users, users, progress);
@@ -23,13 +26,13 @@ Matrix gramOfBasis(const Fit& fit, const Progress& progress) {
 
 SampleLoss sampleLoss(const Fit& fit, SparseRow sample) {
   const Matrix gram = gramOfBasis(fit, {});
-  auto solution = ExactSolver(fit.users, gram, objectiveOf(fit.settings).weight).solveNonNegative(sample, 0);
+  auto solution = ExactSolver(fit.users, gram, weightOf(fit)).solveNonNegative(sample, 0);
   return {solution.minimum, std::move(solution.coefficients)};
 }
 
 std::vector<double> sampleLosses(const Fit& fit, const SparseMatrix& samples, const Progress& progress) {
   const Matrix gram = gramOfBasis(fit, progress);
-  const double weight = objectiveOf(fit.settings).weight;
+  const double weight = weightOf(fit);
   const bool warm = fit.items.rows() == samples.rows() && fit.items.columns() == fit.users.columns();
   tbb::enumerable_thread_specific<ExactSolver> solvers([&] { return ExactSolver(fit.users, gram, weight); });
   std::vector<double> losses(samples.rows());

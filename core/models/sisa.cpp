@@ -53,7 +53,7 @@ class Shard {
       : all_(all),
         own_(all.with(entriesOfShard(all, number))),
         firstColumn_(number * rank),
-        objective_(objectiveOf(settings)),
+        objective_(objectiveOf(settings, own_)),
         run_(own_, rank, keyOf(seed, purpose("shard"), number), settings, Solver::ConjugateGradient,
              progress) {}
   Shard(const Shard&) = delete;
@@ -131,8 +131,8 @@ class Sisa : public Model {
 
   const std::vector<SettingSpec>& settingSpecs() const override {
     static const std::vector<SettingSpec> specs{
-        weightSpec(), lambdaSpec(), iterationsSpec("Passes over the items and the users of each shard."),
-        startSpec()};
+        weightSpec(), lambdaSpec(), exponentSpec(),
+        iterationsSpec("Passes over the items and the users of each shard."), startSpec()};
     return specs;
   }
 
@@ -166,8 +166,8 @@ class Sisa : public Model {
         setColumns(row, shard * rank, meanRow(columnsOf(fit.users, shard * rank, rank), own.byUser));
       } else {
         const Matrix items = columnsOf(fit.items, shard * rank, rank);
-        setColumns(row, shard * rank, foldInRow(items, own.byItem, known, objectiveOf(fit.settings), false),
-                   kShardShare);
+        setColumns(row, shard * rank,
+                   foldInRow(items, own.byItem, known, objectiveOf(fit.settings, own), false), kShardShare);
       }
     }
     return row;
@@ -182,7 +182,8 @@ class Sisa : public Model {
         setColumns(row, shard * rank, meanRow(columnsOf(fit.items, shard * rank, rank), own.byItem));
       } else {
         const Matrix users = columnsOf(fit.users, shard * rank, rank, kShards);
-        setColumns(row, shard * rank, foldInRow(users, own.byUser, known, objectiveOf(fit.settings), false));
+        setColumns(row, shard * rank,
+                   foldInRow(users, own.byUser, known, objectiveOf(fit.settings, own), false));
       }
     }
     return row;

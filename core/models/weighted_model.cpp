@@ -66,6 +66,17 @@ SettingSpec lambdaSpec() {
           1e6};
 }
 
+SettingSpec exponentSpec() {
+  return {
+      "exponent",
+      "Ridge exponent ν",
+      "Multiplies each user's and item's ridge by its number of pairs, over the mean, to this power. Above "
+      "0 it holds back popular items, which can help on sparse data at a high rank.",
+      SettingSpec::Kind::Real,
+      0,
+      1};
+}
+
 SettingSpec startSpec() {
   return {"start",
           "Start",
@@ -93,6 +104,7 @@ Settings resolveWeighted(const Model& model, const TrainingData& data, const Set
   const double density = shape.density();
   const bool ranking = data.task == Task::Ranking;
   defaults["weight"] = ranking ? 1.2 * std::sqrt(density) : 0;
+  defaults["exponent"] = 0;
   defaults["start"] = ranking ? "anchored" : "random";
   const double weight = completeSettings(model.settingSpecs(), defaults, chosen)["weight"].toDouble();
   if (ranking && weight == 0) {
@@ -142,11 +154,11 @@ Fit WeightedModel::fit(const TrainingData& data, const FitOptions& options, cons
   return restarts.run(*this, settings, options, progress);
 }
 
-Matrix WeightedModel::foldIn(const Fit& fit, const Matrix& fixed, float fixedScale,
+Matrix WeightedModel::foldIn(const TrainingData& data, const Fit& fit, const Matrix& fixed, float fixedScale,
                              const SparseMatrix& trained, SparseRow known, float resultScale) const {
   const int rank = fixed.columns() / restartsOf(fit.settings);
   const bool nonNegative = solverFor(fit.settings) != Solver::ConjugateGradient;
-  const Objective objective = objectiveOf(fit.settings);
+  const Objective objective = objectiveOf(fit.settings, data);
   if (rank == fixed.columns()) return foldInRow(fixed, trained, known, objective, nonNegative);
   Matrix row(1, fixed.columns());
   for (int first = 0; first < fixed.columns(); first += rank) {
@@ -157,11 +169,11 @@ Matrix WeightedModel::foldIn(const Fit& fit, const Matrix& fixed, float fixedSca
 }
 
 Matrix WeightedModel::foldInUser(const TrainingData& data, const Fit& fit, SparseRow known) const {
-  return foldIn(fit, fit.items, 1, data.byItem, known, 1.0F / restartsOf(fit.settings));
+  return foldIn(data, fit, fit.items, 1, data.byItem, known, 1.0F / restartsOf(fit.settings));
 }
 
 Matrix WeightedModel::foldInItem(const TrainingData& data, const Fit& fit, SparseRow known) const {
-  return foldIn(fit, fit.users, restartsOf(fit.settings), data.byUser, known, 1);
+  return foldIn(data, fit, fit.users, restartsOf(fit.settings), data.byUser, known, 1);
 }
 
 }  // namespace asnmf

@@ -7,6 +7,7 @@ namespace asnmf {
 // The declarations of the settings that AS-NMF, WMF and SISA share.
 SettingSpec weightSpec();
 SettingSpec lambdaSpec();
+SettingSpec exponentSpec();
 SettingSpec startSpec();
 SettingSpec restartsSpec();
 
@@ -17,7 +18,8 @@ struct RidgeRule {
   double ratings = 0.4;
 };
 
-// Model::resolve for a model with this objective. `defaults` holds those other than w, λ and the start.
+// Model::resolve for a model with this objective. `defaults` holds those other than the objective's and the
+// start.
 Settings resolveWeighted(const Model& model, const TrainingData& data, const Settings& chosen, RidgeRule rule,
                          Settings defaults);
 
@@ -34,8 +36,8 @@ class WeightedModel : public Model {
 
  private:
   virtual Solver solverFor(const Settings& settings) const = 0;
-  Matrix foldIn(const Fit& fit, const Matrix& fixed, float fixedScale, const SparseMatrix& trained,
-                SparseRow known, float resultScale) const;
+  Matrix foldIn(const TrainingData& data, const Fit& fit, const Matrix& fixed, float fixedScale,
+                const SparseMatrix& trained, SparseRow known, float resultScale) const;
 };
 
 }  // namespace asnmf

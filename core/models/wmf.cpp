@@ -16,9 +16,9 @@ class Wmf : public WeightedModel {
   }
 
   const std::vector<SettingSpec>& settingSpecs() const override {
-    static const std::vector<SettingSpec> specs{weightSpec(), lambdaSpec(),
-                                                iterationsSpec("Passes over the items and the users."),
-                                                startSpec(), restartsSpec()};
+    static const std::vector<SettingSpec> specs{
+        weightSpec(), lambdaSpec(),  exponentSpec(), iterationsSpec("Passes over the items and the users."),
+        startSpec(),  restartsSpec()};
     return specs;
   }
 

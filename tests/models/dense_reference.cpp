@@ -65,6 +65,10 @@ RowProblem::RowProblem(SparseRow known, const SparseMatrix& trained, const Setti
   for (Index a = 0; a < trained.rows(); ++a) {
     if (trained.row(a).empty()) weights[a] = 0;
   }
+  const double pairs = static_cast<double>(
+      std::ranges::count_if(known.indices, [&](Index a) { return !trained.row(a).empty(); }));
+  const double meanPairs = static_cast<double>(trained.entries()) / trained.transposed().nonEmptyRows();
+  lambda *= std::pow(pairs / meanPairs, settings["exponent"].toDouble());
 }
 
 double RowProblem::ridge() const {

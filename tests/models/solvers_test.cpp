@@ -148,6 +148,23 @@ class SolversTest : public QObject {
     }
   }
 
+  void theRidgeExponentHoldsInTrainingAndFoldIn_data() { addVariantRows({"as-nmf", "wmf"}); }
+  void theRidgeExponentHoldsInTrainingAndFoldIn() {
+    QFETCH(Variant, variant);
+    const TrainingData data = tasteData(variant.task, 24, 20, 7);
+    Settings settings = objectiveFor(variant.task, 1500);
+    settings["exponent"] = 0.8;
+    Fit fit = variant.fit(data, 3, settings);
+    const bool nonNegative = variant.isNonNegative();
+    ASNMF_VERIFY_AT_MOST(DenseModel(data, fit).distanceFromStationary(nonNegative), 0.005);
+    const SparseRow known = data.byUser.row(1);
+    const Vector best =
+        RowProblem(known, data.byItem, fit.settings).minimiser(denseOf(fit.items), nonNegative);
+    ASNMF_VERIFY_AT_MOST(relativeError(denseOf(variant.model->foldInUser(data, fit, known)), {best}), 1e-4);
+    fit.settings["exponent"] = 0;
+    ASNMF_VERIFY_AT_MOST(0.01, DenseModel(data, fit).distanceFromStationary(nonNegative));
+  }
+
   void sisaAveragesTheScoresOfAWmfForEachShard_data() { addVariantRows({"sisa"}); }
   void sisaAveragesTheScoresOfAWmfForEachShard() {
     QFETCH(Variant, variant);
