@@ -30,6 +30,7 @@ class Run {
   DatasetResults complete() {
     if (results_.facts.contentHash != dataset_.contentHash) results_.facts = DatasetFacts::of(dataset_);
     results_.alignWith(study_, index_);
+ before_ = results_;
     requireSplittable(dataset_, study_.task, study_.split);
     const int atOnce = requireMemory(study_, results_.facts);
     const std::vector<CellKey> keys = pendingCells();
@@ -118,10 +119,7 @@ class Run {
   }
 
   CellResult trainAndScore(const CellKey& key) const {
-    const auto earlier = options_.reproduce.find(key);
-    const CellResult* original = earlier != options_.reproduce.end() && !earlier->second.stale
-                                     ? earlier->second.result.get()
-                                     : nullptr;
+    const CellResult* original = before_.current(key);
     Study study = study_;
     if (original != nullptr) {
       study.settings[key.model] = original->settings;
@@ -147,6 +145,7 @@ class Run {
   const int index_;
   const Dataset& dataset_;
   DatasetResults results_;
+ DatasetResults before_;  // As the run found them.
   Trainer& trainer_;
   const Progress& progress_;
   const RunOptions& options_;

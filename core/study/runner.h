@@ -12,9 +12,7 @@ struct RunOptions {
   std::function<void(const DatasetResults&)> onUpdate = {};
   // Where finished cells are kept, so that an interrupted run can resume.
   const Journal* journal = nullptr;
-  // Cells to train with the settings that an earlier run resolved, so that it is reproduced even if the
-  // defaults have changed since.
-  std::map<CellKey, Cell> reproduce = {};
+  
 };
 
 // Throws Error at once if a model of the study cannot fit in memory; otherwise says how many cells can run
@@ -24,7 +22,8 @@ int requireMemory(const Study& study, const DatasetFacts& facts);
 // Fills in the missing cells that the trainer remembers, which takes no time.
 void recallCells(const Study& study, int index, DatasetResults& results, Trainer& trainer);
 
-// Completes `results` for dataset number `index` of the study. Throws Error or Stopped.
+// Completes `results` for dataset number `index` of the study. A saved cell that has to run again keeps its
+// resolved settings, even if the defaults have changed since. Throws Error or Stopped.
 DatasetResults runStudy(const Study& study, int index, const Dataset& dataset, DatasetResults results,
                         Trainer& trainer, const Progress& progress, const RunOptions& options = {});
 

@@ -4,6 +4,8 @@
 #include <QTemporaryDir>
 
 #include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 #include <csignal>
 
@@ -50,6 +52,22 @@ class FilesTest : public QObject {
     QVERIFY_THROWS_EXCEPTION(Stopped, writeFileAtomically(path, failMidway));
     QCOMPARE(test::readFile(path), "old");
     QCOMPARE(unusedPath(folder.path(), "study"), path + "-2");
+  }
+
+  void aKillMidwayLeavesTheOldFileWhole() {
+    const QTemporaryDir folder;
+    const QString path = test::writeFile(folder.filePath("study"), "old");
+    const pid_t child = fork();
+    if (child == 0) {
+      writeFileAtomically(path, [](QIODevice& file) {
+        file.write(QByteArray(1'000'000, 'x'));
+        std::raise(SIGKILL);
+      });
+    }
+    int status = 0;
+    QCOMPARE(waitpid(child, &status, 0), child);
+    QCOMPARE(WTERMSIG(status), SIGKILL);
+    QCOMPARE(test::readFile(path), "old");
   }
 
   void numbersReadWell() {

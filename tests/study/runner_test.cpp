@@ -49,6 +49,22 @@ class RunnerTest : public QObject {
     }
   }
 
+  void aSavedCellRunsAgainWithTheSettingsThatItHad() {
+    // As if an earlier version's default had been one iteration.
+    Document document = test::smallDocument();
+    document.study.settings["wmf"]["iterations"] = 1.0;
+    document = test::completed(document);
+    document.study.settings.clear();
+    const DatasetResults saved = resultsFromJson(toJson(document.results[0]), document.study, 0);
+
+    document.study.models.removeAll("bpr");
+    Trainer trainer(0);
+    const DatasetResults again = runStudy(document.study, 0, *data_, saved, trainer, {});
+    const CellKey key{"wmf", 80, 4, 0};
+    QVERIFY(again.current(key)->hasUserScores());
+    QCOMPARE(again.current(key)->scores.at(kAccuracy).value, saved.current(key)->scores.at(kAccuracy).value);
+  }
+
   void cacheKeepsTheMostRecentWithinItsLimit() {
     Cache cache(2 * Matrix(10, 16).bytes());
     for (const std::uint64_t key : {1, 2, 1, 3}) cache.obtain(key, [] { return Matrix(10, 16); });

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "core/study/document.h"
+
+namespace asnmf {
+
+// What a chart or table must say for its numbers to be read rightly.
+
+// One group of bars, or one column of a table.
+struct Column {
+  QString label;
+  Group group;
+  Measure measure;
+};
+
+// The model's label; an outside model's says when it has fewer repeats than the study.
+QString labelWithRepeats(const Document& document, int dataset, const QString& model,
+                         const std::vector<Column>& columns);
+
+// "943 users were scored."
+QString scoredSentence(const Document& document, int dataset, const std::vector<Column>& columns);
+
+// Usually empty. Says that results are missing or out of date, or that they mean less than they seem to.
+QString warningsFor(const Document& document, int dataset, const std::vector<Column>& columns);
+
+}  // namespace asnmf
