@@ -6,9 +6,29 @@
 #include "core/base/error.h"
 
 namespace asnmf {
+namespace {
+
+// Qt 6.4 takes a write that a full disk cuts short for a success, and would commit the stump. Writing the
+// rest brings out the error.
+class WholeFile : public QSaveFile {
+ public:
+  using QSaveFile::QSaveFile;
+
+ protected:
+  qint64 writeData(const char* data, qint64 size) override {
+    for (qint64 done = 0; done < size;) {
+      const qint64 written = QSaveFile::writeData(data + done, size - done);
+      if (written <= 0) return -1;
+      done += written;
+    }
+    return size;
+  }
+};
+
+}  // namespace
 
 void writeFileAtomically(const QString& path, const std::function<void(QIODevice&)>& write) {
-  QSaveFile file(path);
+  WholeFile file(path);
   if (file.open(QIODevice::WriteOnly)) {
     write(file);
     // Qt 6.4's commit() does not notice when its own last flush fails, as on a full disk.

@@ -56,6 +56,8 @@ QString errorOf(const std::function<void()>& action) {
 // Usage: test_<folder> [file stem [Qt Test arguments]]
 int main(int argc, char** argv) {
   if (qEnvironmentVariableIsEmpty("QT_QPA_PLATFORM")) qputenv("QT_QPA_PLATFORM", "offscreen");
+  // A debugger that attaches to a crashed test can hang the whole run.
+  qputenv("QTEST_DISABLE_STACK_DUMP", "1");
   // Tests must neither read nor change the settings of whoever runs them.
   const QTemporaryDir home;
   for (const char* variable : {"XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_RUNTIME_DIR"}) {
