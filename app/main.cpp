@@ -1,5 +1,6 @@
 #include <QApplication>
 #include <QIcon>
+#include <QLoggingCategory>
 
 #include "app/commands.h"
 #include "app/console.h"
@@ -28,6 +29,8 @@ class Program {
       command->preparse_callback([this](std::size_t) {
         // Charts need a QApplication, and commands must not need a display.
         qputenv("QT_QPA_PLATFORM", "offscreen");
+        // Qt's remarks on a missing desktop session are no concern of theirs.
+        QLoggingCategory::setFilterRules("default.warning=false");
         startQt();
       });
     }

@@ -40,6 +40,11 @@ int nearestListed(const std::vector<int>& values, int wanted) {
 
 }  // namespace
 
+void requireServes(const QString& model, Task task) {
+  if (!modelNamed(model).identity().predictsRatings && task == Task::Ratings)
+    throw Error(QString("%1 only ranks, so it cannot run with --task ratings.").arg(model));
+}
+
 struct StudyOptions::State {
   CLI::App& command;
   std::vector<std::string> paths = {};
@@ -89,9 +94,14 @@ struct StudyOptions::State {
     const Study& study = document.study;
     if (!testPath.empty() && study.split != SplitKind::Given)
       throw Error("--test implies --split given, and another split was named.");
-    for (const QString& model : study.models) {
-      if (!isGiven("--models") || study.builtInModels().contains(model)) continue;
-      throw Error(QString("%1 only ranks, so it cannot run with --task ratings.").arg(model));
+    if (isGiven("--models")) {
+      for (const QString& model : study.models) requireServes(model, study.task);
+    }
+    if (isGiven("--rates") && !usesRate(study.split))
+      printNote(QString("The %1 split has no rate, so --rates does not apply.").arg(nameOf(study.split)));
+    for (const auto& [model, chosen] : study.settings) {
+      if (isGiven("--set") && !study.builtInModels().contains(model))
+        printNote(QString("%1 is not among the models, so its settings do not apply.").arg(model));
     }
     const Measure shown = rateMeasure(document);
     if (isGiven("--metric") && shown.metric != document.view.metric) {
@@ -196,8 +206,9 @@ void StudyOptions::addFigureOptions() {
   };
   add("--protocol", "sampled|full", "The protocol that is drawn (default sampled); all are computed",
       [](View& view, const QString& value) {
-        view.protocol =
-            parseName<Protocol>(value, "protocol") == Protocol::Sampled ? Protocol::Sampled : Protocol::Full;
+        const auto protocol = parseName<Protocol>(value, "protocol");
+        if (protocol == Protocol::Ratings) throw Error("--protocol is for ranking. Use --task ratings.");
+        view.protocol = protocol == Protocol::Sampled ? Protocol::Sampled : Protocol::Full;
       });
   add("--metric", "NAME", "The bars against rate: hr (default), ndcg, recall, rmse or mae",
       [](View& view, const QString& value) { view.metric = parseName<Metric>(value, "metric"); });

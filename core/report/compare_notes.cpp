@@ -59,7 +59,7 @@ QString labelWithRepeats(const Document& document, int dataset, const QString& m
   for (const Column& column : columns) {
     if (const auto summary =
             document.results[dataset].summary(document.study, model, column.group, column.measure)) {
-      fewest = std::min(fewest, summary->estimate.repeats);
+      fewest = std::min(fewest, summary->estimate.count);
     }
   }
   // A built-in model's missing repeats are on their way, and are stamped as such.

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "core/report/compare_notes.h"
 #include "core/report/compare_text.h"
 #include "core/study/paired_tests.h"
 
@@ -11,12 +12,6 @@ namespace asnmf {
 namespace {
 
 const QString kDiffersMark = "†";
-
-struct Column {
-  QString title;
-  Group group;
-  Measure measure;
-};
 
 bool beats(const Column& column, double value, double other) {
   return lowerIsBetter(column.measure.metric) ? value < other : value > other;
@@ -91,7 +86,7 @@ void addDatasetRows(Table& table, const Document& document, int dataset, const s
   const std::size_t first = table.rows.size();
   if (first > 0) table.rulesAbove.push_back(static_cast<int>(first));
   QStringList labels;
-  for (const QString& model : models) labels.append(modelLabel(model));
+  for (const QString& model : models) labels.append(labelWithRepeats(document, dataset, model, columns));
   if (own >= 0) labels.append("Increase (%)");
   for (const QString& label : labels) {
     table.rows.emplace_back();
@@ -108,15 +103,16 @@ void addDatasetRows(Table& table, const Document& document, int dataset, const s
 Table filled(Table table, const Document& document, const std::vector<Column>& columns,
              const Layout& layout) {
   table.columns = layout.asInThePaper ? QStringList{"Dataset", "Model"} : QStringList{"Model"};
-  std::vector<Group> groups;
-  for (const Column& column : columns) {
-    table.columns.append(column.title);
-    if (std::ranges::count(groups, column.group) == 0) groups.push_back(column.group);
-  }
+  for (const Column& column : columns) table.columns.append(column.label);
   QStringList notes;
   for (const int dataset : layout.datasets) {
     addDatasetRows(table, document, dataset, columns, layout.asInThePaper);
-    notes.append(incompleteStamp(document, dataset, groups));
+    QString note =
+        (warningsFor(document, dataset, columns) + ' ' + scoredSentence(document, dataset, columns))
+            .trimmed();
+    if (layout.datasets.size() > 1 && !note.isEmpty())
+      note.prepend(datasetLabel(document.results[dataset].facts) + " – ");
+    notes.append(note);
   }
   const QString repeats = repeatsPhrase(document.study);
   notes.append(
@@ -126,8 +122,8 @@ Table filled(Table table, const Document& document, const std::vector<Column>& c
   if (layout.asInThePaper && document.study.models.contains(kBoundedModel)) {
     notes.append("Increase: how much better AS-NMF is than the best other model; negative where it loses.");
   }
-  notes.removeDuplicates();
-  table.note = notes.join(' ').trimmed();
+  notes.removeAll({});
+  table.note = notes.join(' ');
   return table;
 }
 

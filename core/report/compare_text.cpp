@@ -59,16 +59,15 @@ QString protocolSentence(Protocol protocol) {
   switch (protocol) {
     case Protocol::Sampled:
       return QString(
-                 "Sampled: each test item is ranked against %1 items that its user has no interaction with, "
-                 "and ties count against the model.")
+                 "Sampled: each test item is ranked against %1 items that its user has no interaction with "
+                 "(all of them if there are fewer), and ties count against the model.")
           .arg(kSampledNegatives);
     case Protocol::Full:
       return "Full ranking: every item outside the user's training set is ranked.";
     case Protocol::FullShared:
       return QString(
                  "Full-shared: full ranking in which every rate up to %1% is scored on the same last %2% of "
-                 "the "
-                 "interactions, with all others hidden.")
+                 "the interactions, with all others hidden.")
           .arg(kSharedRate)
           .arg(100 - kSharedRate);
     case Protocol::Ratings:

@@ -82,8 +82,9 @@ QString modelsParagraph(const Study& study) {
                 .arg(measureLabel(validationMeasure(study.task)))
           : "Settings that were not given were derived from the training part alone.");
   for (const OutsideScores& scores : study.outside) {
-    sentences.append(
-        QString("%1 was trained outside this program, which only evaluated its scores.").arg(scores.name));
+    sentences.append(QString("%1 was trained outside this program, which only evaluated its scores, on the "
+                             "splits for which they were given.")
+                         .arg(scores.name));
   }
   sentences.removeDuplicates();
   return sentences.join(' ');

@@ -28,6 +28,8 @@ struct CellResult {
   Settings settings;  // As resolved.
   std::vector<Trial> trials;
   std::optional<BoundInputs> boundInputs;  // AS-NMF only.
+  // Ratings: the share of test ratings whose user or item has no training data, and which get a mean.
+  double fallbackShare = 0;
   double fitSeconds = 0;
   double evaluateSeconds = 0;
 

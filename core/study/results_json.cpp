@@ -109,6 +109,7 @@ QJsonObject toJson(const CellResult& result) {
   QJsonObject saved{{"scores", json::arrayOf(result.scores, score)},
                     {"settings", QJsonObject::fromVariantMap(result.settings)},
                     {"trials", json::arrayOf(result.trials, trial)},
+                    {"fallback_share", result.fallbackShare},
                     {"fit_seconds", result.fitSeconds},
                     {"evaluate_seconds", result.evaluateSeconds}};
   if (result.boundInputs) saved["bound_inputs"] = boundInputsToJson(*result.boundInputs);
@@ -127,6 +128,7 @@ CellResult cellResultFromJson(const QJsonObject& saved) {
     return Trial{settingsOf(entry), json::number(entry, "score"), json::flag(entry, "chosen")};
   });
   if (saved.contains("bound_inputs")) result.boundInputs = boundInputsOf(json::object(saved, "bound_inputs"));
+  result.fallbackShare = json::number(saved, "fallback_share");
   result.fitSeconds = json::number(saved, "fit_seconds");
   result.evaluateSeconds = json::number(saved, "evaluate_seconds");
   return result;

@@ -15,6 +15,13 @@
 namespace asnmf {
 namespace {
 
+double untrainedShare(const Split& split) {
+  const SparseMatrix untrained = split.test.filtered([&](Index user, std::int64_t entry) {
+    return split.train.byUser.row(user).empty() || split.train.byItem.row(split.test.indices[entry]).empty();
+  });
+  return static_cast<double>(untrained.entries()) / split.test.entries();
+}
+
 class Run {
  public:
   Run(const Study& study, int index, const Dataset& dataset, DatasetResults results, Trainer& trainer,
@@ -30,7 +37,7 @@ class Run {
   DatasetResults complete() {
     if (results_.facts.contentHash != dataset_.contentHash) results_.facts = DatasetFacts::of(dataset_);
     results_.alignWith(study_, index_);
- before_ = results_;
+    before_ = results_;
     requireSplittable(dataset_, study_.task, study_.split);
     const int atOnce = requireMemory(study_, results_.facts);
     const std::vector<CellKey> keys = pendingCells();
@@ -133,6 +140,7 @@ class Run {
     CellResult result;
     result.scores = evaluate(*split, trained->fit, study.ks, progress_.silent());
     result.evaluateSeconds = stopwatch.seconds();
+    if (study.task == Task::Ratings) result.fallbackShare = untrainedShare(*split);
     result.fitSeconds = trained->seconds;
     result.settings = trained->fit.settings;
     result.trials = original != nullptr ? original->trials : trained->trials;
@@ -145,7 +153,7 @@ class Run {
   const int index_;
   const Dataset& dataset_;
   DatasetResults results_;
- DatasetResults before_;  // As the run found them.
+  DatasetResults before_;  // As the run found them.
   Trainer& trainer_;
   const Progress& progress_;
   const RunOptions& options_;

@@ -118,6 +118,14 @@ class RunTest : public QObject {
     QVERIFY(read("own/ndcg-by-k.svg").contains("a_b &amp; &lt;b&gt;x"));
   }
 
+  void anOutsideModelSaysWhatItLacks() {
+    QFile::remove(folder_.filePath("splits/scores-rate60-seed1.csv"));
+    const QString scores = "Mine=" + folder_.filePath("splits/scores-rate{rate}-seed{seed}.csv");
+    const test::Outcome outcome =
+        run("fewer", small_ + QStringList{data_, "--models", "wmf", "--outside", scores});
+    QVERIFY2(outcome.output.contains("Mine (one run)"), qPrintable(outcome.output + outcome.errors));
+  }
+
   void datasetsOfOneNameStayApart() {
     const QString other =
         test::writeRatings(folder_.filePath("other/ratings.csv"), test::smallDatasetLines().first(2000));

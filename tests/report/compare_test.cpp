@@ -93,6 +93,40 @@ class CompareTest : public QObject {
     QCOMPARE(kFigure(document, 0).name, "mae-by-rate");
   }
 
+  void groupsOverDifferentUsersAreStamped() {
+    Document document = test::smallDocument();
+    document.study.models = {"popular"};
+    document.study.repeats = 1;
+    document = test::completed(document);
+    const auto edit = [&](int rate, const std::function<void(CellResult&)>& change) {
+      auto& shared = document.results[0].cells.at({"popular", rate, 0, 0}).result;
+      CellResult result = *shared;
+      change(result);
+      shared = std::make_shared<const CellResult>(result);
+    };
+    QVERIFY(rateFigure(document, 0).stamp.isEmpty());
+    edit(60, [](CellResult& result) {
+      result.scores.at({Protocol::Sampled, Metric::HitRate, 10}).usersScored = 7;
+    });
+    QVERIFY(rateFigure(document, 0).stamp.contains("different users: 7 to"));
+    QVERIFY(rateTable(document).note.contains("Scored: 7 to"));
+    QVERIFY(kFigure(document, 0).stamp.isEmpty());
+  }
+
+  void missingAndWeakValuesAreExplained() {
+    Document document = test::smallDocument();
+    document.study.models = {"popular"};
+    document.study.rates = {1, 95};
+    document.view.protocol = Protocol::Full;
+    QVERIFY(rateFigure(test::completed(document), 0).stamp.contains("up to 90% training"));
+    document.study.task = Task::Ratings;
+    QVERIFY(rateFigure(test::completed(document), 0).stamp.contains("get a mean"));
+
+    document = complete_;
+    document.results[0].facts.items = 31;
+    QVERIFY(rateTable(document).note.contains("fewer than 99 negatives"));
+  }
+
   void methodsFollowTheSettings() {
     Document document = complete_;
     document.study.seed = 7;

@@ -13,7 +13,7 @@ QPalette paletteFor(const QString& appearance) {
   // An empty palette resolves to the desktop's.
   if (appearance != "light" && appearance != "dark") return {};
   const bool dark = appearance == "dark";
-  const QColor window(dark ? "#2e3134" : "#efefef");
+  const QColor window(dark ? "#383b3f" : "#efefef");
   const QColor text(dark ? "#e8e8e8" : "#101010");
   const QColor muted(dark ? "#9a9da0" : "#707070");
   QPalette palette(window, window);
@@ -22,7 +22,7 @@ QPalette paletteFor(const QString& appearance) {
     palette.setColor(QPalette::Disabled, role, muted);
   }
   palette.setColor(QPalette::PlaceholderText, muted);
-  palette.setColor(QPalette::Base, dark ? "#1f2123" : "#ffffff");
+  palette.setColor(QPalette::Base, dark ? "#1b1d1f" : "#ffffff");
   palette.setColor(QPalette::AlternateBase, dark ? "#282b2d" : "#f7f7f7");
   palette.setColor(QPalette::Highlight, "#2a7ab8");
   palette.setColor(QPalette::HighlightedText, Qt::white);

@@ -3,6 +3,7 @@
 #include <QCloseEvent>
 #include <QFileInfo>
 #include <QMimeData>
+#include <QScreen>
 #include <QScrollArea>
 #include <QScrollBar>
 #include <QSettings>
@@ -143,7 +144,12 @@ void MainWindow::refresh() {
 
 void MainWindow::restoreLayout() {
   const QSettings settings;
-  if (!restoreGeometry(settings.value("window/geometry").toByteArray())) resize(1280, 720);
+  if (!restoreGeometry(settings.value("window/geometry").toByteArray())) {
+    resize(1280, 720);
+    // The title bar needs room too.
+    const QSize room = screen()->availableSize();
+    if (room.width() <= width() || room.height() < height() + 40) setWindowState(Qt::WindowMaximized);
+  }
   for (QSplitter* splitter : findChildren<QSplitter*>()) {
     if (splitter->objectName().isEmpty()) continue;
     splitter->restoreState(settings.value("window/" + splitter->objectName()).toByteArray());

@@ -1,7 +1,9 @@
 #include "ui/window/problem_banner.h"
 
 #include <QHBoxLayout>
+#include <QPainter>
 
+#include "ui/import/option_words.h"
 #include "ui/widgets/controls.h"
 
 namespace asnmf {
@@ -10,8 +12,6 @@ using ProblemKind = Workspace::Problem::Kind;
 
 ProblemBanner::ProblemBanner(Workspace& workspace)
     : workspace_(workspace), message_(plainLabel()), remedy_(new QPushButton) {
-  // Translucent amber reads as a warning on light and dark palettes alike.
-  setStyleSheet("asnmf--ProblemBanner { background: rgba(230, 159, 0, 60); border-radius: 4px; }");
   setAccessibleName("Notice");
   message_->setTextInteractionFlags(Qt::TextSelectableByMouse);
   auto* layout = new QHBoxLayout(this);
@@ -23,6 +23,11 @@ ProblemBanner::ProblemBanner(Workspace& workspace)
   // Queued, so that one job can take over from another without the banner flashing.
   connect(&workspace, &Workspace::changed, this, &ProblemBanner::refresh, Qt::QueuedConnection);
   connect(&workspace.jobs(), &JobQueue::runningChanged, this, &ProblemBanner::refresh, Qt::QueuedConnection);
+}
+
+// Translucent amber reads as a warning on light and dark palettes alike.
+void ProblemBanner::paintEvent(QPaintEvent* /*event*/) {
+  QPainter(this).fillRect(rect(), QColor(230, 159, 0, 60));
 }
 
 void ProblemBanner::refresh() {
@@ -38,7 +43,7 @@ void ProblemBanner::refresh() {
   } else if (problem.kind == ProblemKind::DataChanged) {
     offer(problem.message, "Retrain", "Replaces the results with those of the data as they are now.");
   } else if (problem.kind == ProblemKind::TrainingFailed) {
-    offer(problem.message, "Import options…",
+    offer(inDialogWords(problem.message), "Import options…",
           "Change how the file is read, filter it, or give it a test file.");
     remedy_->setVisible(workspace_.source().path != kSamplePath);
     return;

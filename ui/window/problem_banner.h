@@ -19,6 +19,9 @@ class ProblemBanner : public QFrame {
   void locateRequested();
   void importOptionsRequested();
 
+ protected:
+  void paintEvent(QPaintEvent* event) override;
+
  private:
   void refresh();
   void applyRemedy();
