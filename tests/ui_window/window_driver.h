@@ -8,6 +8,9 @@
 #include <QMenuBar>
 #include <QTest>
 
+#include "core/report/compare_figures.h"
+#include "core/report/figure_data.h"
+#include "core/study/runner.h"
 #include "ui/compare/compare_tab.h"
 #include "ui/window/main_window.h"
 
@@ -80,6 +83,15 @@ class WindowDriver {
 
   const Figure& rateFigure() const { return window.findChild<CompareTab*>()->rateChart()->figure(); }
   const Figure& kFigure() const { return window.findChild<CompareTab*>()->kChart()->figure(); }
+
+  // What the window must show once it has settled: a run of its study from nothing.
+  bool showsAFreshRun() const {
+    Document fresh = workspace.document();
+    Trainer trainer(0);
+    fresh.results[0] = runStudy(fresh.study, 0, *workspace.dataset(), {}, trainer, {});
+    return toCsv(rateFigure()) == toCsv(asnmf::rateFigure(fresh, 0)) &&
+           toCsv(kFigure()) == toCsv(asnmf::kFigure(fresh, 0));
+  }
 
   MainWindow window;
   Workspace& workspace = window.workspace();

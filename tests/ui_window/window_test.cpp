@@ -5,10 +5,7 @@
 #include <QSlider>
 #include <QTemporaryDir>
 
-#include "core/base/random.h"
-#include "core/report/compare_figures.h"
 #include "core/report/figure_data.h"
-#include "core/study/runner.h"
 #include "tests/support/studies.h"
 #include "tests/support/test_main.h"
 #include "tests/ui_window/window_driver.h"
@@ -24,15 +21,6 @@ class WindowTest : public QObject {
 
   const QTemporaryDir folder_;
   const QString data_ = test::writeRatings(folder_.filePath("ratings.csv"));
-
-  // What the window must show once it has settled: a run of its study from nothing.
-  static bool showsAFreshRun(const WindowDriver& ui) {
-    Document fresh = ui.workspace.document();
-    Trainer trainer(0);
-    fresh.results[0] = runStudy(fresh.study, 0, *ui.workspace.dataset(), {}, trainer, {});
-    return toCsv(ui.rateFigure()) == toCsv(rateFigure(fresh, 0)) &&
-           toCsv(ui.kFigure()) == toCsv(kFigure(fresh, 0));
-  }
 
   void startEndlessTraining(WindowDriver& ui) const {
     ui.workspace.openData({data_});
@@ -74,7 +62,7 @@ class WindowTest : public QObject {
     QVERIFY(ui.kFigure().series.back().points[0].y > 300 * measured);
     ui.click("Return to measured values");
     QTRY_COMPARE(ui.kFigure().series.back().points[0].y, measured);
-    QVERIFY(showsAFreshRun(ui));
+    QVERIFY(ui.showsAFreshRun());
   }
 
   void aRevisitedRankComesFromTheCacheAndADragHoldsTheAxis() {
@@ -127,7 +115,7 @@ class WindowTest : public QObject {
     QTRY_COMPARE(ui.workspace.results().facts.name, "<b>x");
     ui.workspace.editStudy([](Study& study) { study.repeats = 1; });
     QVERIFY(ui.settle());
-    QVERIFY(showsAFreshRun(ui));
+    QVERIFY(ui.showsAFreshRun());
     QCOMPARE(recentFiles().front(), other);
   }
 
@@ -189,7 +177,7 @@ class WindowTest : public QObject {
     QVERIFY(ui.rateFigure().stamp.contains("Out of date"));
     ui.click("Retrain");
     QVERIFY(ui.settle());
-    QVERIFY(showsAFreshRun(ui));
+    QVERIFY(ui.showsAFreshRun());
   }
 
   void settingsAreCheckedAndApplied() {
@@ -221,41 +209,6 @@ class WindowTest : public QObject {
     WindowDriver::chooseFile(folder_.filePath("chart.svg"));
     QTRY_VERIFY(QFileInfo::exists(folder_.filePath("chart.svg")));
     QVERIFY(test::readFile(folder_.filePath("chart.svg")).contains("Accuracy by training rate"));
-  }
-
-  // ASNMF_STRESS_STEPS makes it as long as one likes.
-  void randomUseNeverLeavesAStaleFigure() {
-    const QString other =
-        test::writeRatings(folder_.filePath("other.csv"), test::smallDatasetLines().first(2000));
-    WindowDriver ui;
-    ui.workspace.openData({data_});
-    QVERIFY(ui.settle());
-    auto* tabs = ui.named<QTabWidget>("Views");
-    const QStringList sliders{"Rank", "Training rate", "R", "Norm of U"};
-    Random random(1);
-    for (int step = std::max(120, qEnvironmentVariableIntValue("ASNMF_STRESS_STEPS")); step > 0; --step) {
-      const int action = random.below(16);
-      if (action < 8) {
-        auto* slider = ui.named<QSlider>(sliders[action % 4]);
-        slider->setValue(random.below(action % 4 == 0 ? 14 : slider->maximum()));
-      }
-      if (action == 8) ui.click("Stop");
-      if (action == 9) ui.click("SISA");
-      if (action == 10) ui.workspace.openData({random.below(2) == 0 ? data_ : other});
-      if (action == 11)
-        ui.workspace.editStudy([&](Study& study) { study.task = static_cast<Task>(random.below(2)); });
-      if (action == 12) tabs->setCurrentIndex(random.below(tabs->count()));
-      if (action == 13)
-        ui.workspace.editView([&](View& view) { view.line = static_cast<LineKind>(random.below(7)); });
-      if (action > 13) ui.workspace.train();
-      QTest::qWait(random.below(40));
-    }
-    tabs->setCurrentIndex(0);
-    QVERIFY(ui.settle());
-    ui.workspace.editView([](View& view) { view.line = LineKind::BoundFixed; });
-    ui.workspace.train();
-    QVERIFY(ui.settle());
-    QVERIFY(showsAFreshRun(ui));
   }
 
   void everyControlIsNamedAndExplained() {
