@@ -70,9 +70,11 @@ QString modelsParagraph(const Study& study) {
     const Model::Identity& identity = modelNamed(model).identity();
     sentences.append(QString("%1: %2").arg(identity.label, identity.description));
     const Settings chosen = study.settingsOf(model);
-    if (!chosen.isEmpty()) sentences.append(QString("It was given %1.").arg(describeSettings(chosen)));
+    if (!chosen.isEmpty())
+      sentences.append(QString("%1 was given %2.").arg(identity.label, describeSettings(chosen)));
   }
-  sentences.append(QString("The rank was %1.").arg(listOf(study.allRanks())));
+  const std::vector<int> ranks = study.allRanks();
+  sentences.append(QString("The %1 %2.").arg(ranks.size() == 1 ? "rank was" : "ranks were", listOf(ranks)));
   sentences.append(
       study.tune
           ? QString("Settings that were not given were chosen for each split by a grid search of up to %1 "
@@ -82,6 +84,7 @@ QString modelsParagraph(const Study& study) {
                 .arg(measureLabel(validationMeasure(study.task)))
           : "Settings that were not given were derived from the training part alone.");
   for (const OutsideScores& scores : study.outside) {
+    if (!study.allModelNames(scores.dataset).contains(scores.name)) continue;
     sentences.append(QString("%1 was trained outside this program, which only evaluated its scores, on the "
                              "splits for which they were given.")
                          .arg(scores.name));

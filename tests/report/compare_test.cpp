@@ -135,6 +135,17 @@ class CompareTest : public QObject {
     for (const char* fact : {"60% and 80%", "seeds 7 to 8", "iterations = 3", "rank was 4"})
       QVERIFY2(text.contains(fact), fact);
   }
+
+  void methodsNameEveryGivenSettingAndNoAbsentModel() {
+    Document document = complete_;
+    document.study.settings["as-nmf"]["iterations"] = 3.0;
+    document.study.settings["wmf"]["iterations"] = 3.0;
+    document.study.outside.push_back({"Mine", "scores.csv", 0, {Task::Ratings, SplitKind::Random, 80, 0}});
+    const QString text = methodsParagraphs(document).join(' ');
+    QVERIFY(text.contains("AS-NMF was given iterations = 3") &&
+            text.contains("WMF was given iterations = 3"));
+    QVERIFY(!text.contains("Mine"));
+  }
 };
 
 ASNMF_REGISTER_TEST(CompareTest)
