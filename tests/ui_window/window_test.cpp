@@ -84,6 +84,16 @@ class WindowTest : public QObject {
     QVERIFY(ui.rateFigure().series.back().points[1].y <= top);
   }
 
+  void pairedTestsFollowTheRankWhenNoModelHasOne() {
+    WindowDriver ui;
+    ui.workspace.editStudy([](Study& study) { study.models = QStringList{"popular"}; });
+    ui.workspace.openData({data_});
+    QVERIFY(ui.settle());
+    ui.type("Rank", "7");
+    QVERIFY(ui.settle());
+    QVERIFY(ui.workspace.results().tests.contains(ui.workspace.document().shownGroup()));
+  }
+
   void stopKeepsWhatIsFinishedAndResumeDoesTheRest() {
     WindowDriver ui;
     startEndlessTraining(ui);

@@ -2,6 +2,7 @@
 
 #include <QFileInfo>
 
+#include "core/base/random.h"
 #include "core/study/runner.h"
 #include "core/study/study_file.h"
 
@@ -22,8 +23,10 @@ std::vector<std::uint64_t> workOf(const Document& document) {
   std::vector<std::uint64_t> work;
   for (int index = 0; index < std::ssize(document.results); ++index) {
     for (const Group& group : groupsOf(document.study)) {
+      // Paired tests are kept by group, so another rank is other work even if no model has a rank.
+      const std::uint64_t contentHash = document.results[index].facts.contentHash;
       work.push_back(
-          groupFingerprint(document.study, index, document.results[index].facts.contentHash, group));
+          keyOf(group.rate, group.rank, groupFingerprint(document.study, index, contentHash, group)));
     }
   }
   return work;
