@@ -104,6 +104,7 @@ CompareTab::CompareTab(Workspace& workspace)
   layout->addWidget(splitter);
 
   connect(&workspace, &Workspace::changed, refresher_, &Refresher::request);
+  connect(&workspace.jobs(), &JobQueue::runningChanged, refresher_, &Refresher::request);
 }
 
 QLayout* CompareTab::buildChoices() {

@@ -77,9 +77,10 @@ class MenuBuilder {
            const Condition& enabled = {}) {
     QAction* action = menu_->addAction(text, keys, &window_, act);
     if (!enabled) return;
-    action->setEnabled(enabled());
-    QObject::connect(&workspace_, &Workspace::changed, action,
-                     [action, enabled] { action->setEnabled(enabled()); });
+    const auto follow = [action, enabled] { action->setEnabled(enabled()); };
+    follow();
+    QObject::connect(&workspace_, &Workspace::changed, action, follow);
+    QObject::connect(&workspace_.jobs(), &JobQueue::runningChanged, action, follow);
   }
 
   void buildFileMenu() {
