@@ -5,6 +5,7 @@
 #include "core/base/text.h"
 #include "core/report/churn_lines.h"
 #include "core/report/compare_text.h"
+#include "core/report/estimates.h"
 
 namespace asnmf {
 namespace {
@@ -49,12 +50,6 @@ QString shownChurnStamp(const Document& document, int dataset) {
   return (incompleteStamp(document, dataset, groups) + ' ' + churnStamp(document, dataset, groups)).trimmed();
 }
 
-TableCell estimateCell(const Estimate& estimate, bool stale = false) {
-  QString text = QString::number(estimate.mean, 'f', 3);
-  if (estimate.margin) text += " ± " + QString::number(*estimate.margin, 'f', 3);
-  return {.text = text, .number = estimate.mean, .margin = estimate.margin, .stale = stale};
-}
-
 }  // namespace
 
 Figure churnScatter(const Document& document, int dataset, LineKind kind) {
@@ -72,12 +67,7 @@ Figure churnScatter(const Document& document, int dataset, LineKind kind) {
   for (const ModelChurn& entry : shownChurn(document, dataset)) {
     figure.stamp = shownChurnStamp(document, dataset);
     if (!entry.accuracy) continue;
-    const Estimate& accuracy = entry.accuracy->estimate;
-    Point point{.x = entry.of(kind).mean, .y = accuracy.mean, .stale = entry.accuracy->stale};
-    if (accuracy.margin) {
-      point.low = accuracy.mean - *accuracy.margin;
-      point.high = accuracy.mean + *accuracy.margin;
-    }
+    const Point point = estimatePoint(entry.of(kind).mean, entry.accuracy->estimate, entry.accuracy->stale);
     figure.series.push_back({.name = modelLabel(entry.model),
                              .kind = Series::Kind::Scatter,
                              .colour = modelColour(document.study, entry.model),
@@ -87,6 +77,7 @@ Figure churnScatter(const Document& document, int dataset, LineKind kind) {
 }
 
 Table churnTable(const Document& document, int dataset) {
+  constexpr int kDecimals = 3;
   Table table{
       .name = "table-churn",
       .title = "Churn: " + churnSubtitle(document, dataset),
@@ -97,10 +88,13 @@ Table churnTable(const Document& document, int dataset) {
       .columns = {"Model", measureLabel(rateMeasure(document)), churnLabel(document, LineKind::Churn),
                   churnLabel(document, LineKind::SeedChurn)}};
   for (const ModelChurn& entry : shownChurn(document, dataset)) {
-    const TableCell accuracy =
-        entry.accuracy ? estimateCell(entry.accuracy->estimate, entry.accuracy->stale) : TableCell();
-    table.rows.push_back(
-        {{modelLabel(entry.model)}, accuracy, estimateCell(entry.churn), estimateCell(entry.seedChurn)});
+    const TableCell accuracy = entry.accuracy
+                                   ? estimateCell(entry.accuracy->estimate, kDecimals, entry.accuracy->stale)
+                                   : TableCell();
+    table.rows.push_back({{modelLabel(entry.model)},
+                          accuracy,
+                          estimateCell(entry.churn, kDecimals),
+                          estimateCell(entry.seedChurn, kDecimals)});
   }
   return table;
 }

@@ -4,6 +4,7 @@
 #include "core/report/churn_lines.h"
 #include "core/report/compare_notes.h"
 #include "core/report/compare_text.h"
+#include "core/report/estimates.h"
 
 namespace asnmf {
 namespace {
@@ -15,13 +16,7 @@ Series barsOf(const Document& document, int dataset, const QString& model,
   for (double position = 0; const Column& column : columns) {
     if (const auto summary =
             document.results[dataset].summary(document.study, model, column.group, column.measure)) {
-      const auto& [mean, margin, repeats] = summary->estimate;
-      bars.points.push_back({.x = position, .y = mean, .stale = summary->stale});
-      if (margin) {
-        // No metric is negative, and the wide interval of two repeats would squash the bars.
-        bars.points.back().low = std::max(0.0, mean - *margin);
-        bars.points.back().high = mean + *margin;
-      }
+      bars.points.push_back(estimatePoint(position, summary->estimate, summary->stale));
     }
     ++position;
   }

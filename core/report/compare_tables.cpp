@@ -6,6 +6,7 @@
 
 #include "core/report/compare_notes.h"
 #include "core/report/compare_text.h"
+#include "core/report/estimates.h"
 #include "core/study/paired_tests.h"
 
 namespace asnmf {
@@ -41,25 +42,24 @@ std::vector<TableCell> columnCells(const Document& document, int dataset, const 
                                    int decimals) {
   const DatasetResults& results = document.results[dataset];
   const QStringList models = document.study.allModelNames(dataset);
-  std::vector<TableCell> cells;
+  std::vector<std::optional<Summary>> summaries;
   double largest = 0;
   for (const QString& model : models) {
     const auto summary = results.summary(document.study, model, column.group, column.measure);
-    cells.push_back({.text = "–"});
-    if (!summary) continue;
-    cells.back() = {
-        .number = summary->estimate.mean, .margin = summary->estimate.margin, .stale = summary->stale};
-    largest = std::max(largest, summary->estimate.mean);
+    if (summary) largest = std::max(largest, summary->estimate.mean);
+    summaries.push_back(summary);
   }
   if (largest < 0.1) decimals = 4;
+  std::vector<TableCell> cells;
+  cells.reserve(summaries.size());
+  for (const std::optional<Summary>& summary : summaries) {
+    cells.push_back(summary ? estimateCell(summary->estimate, decimals, summary->stale)
+                            : TableCell{.text = "–"});
+  }
   const int best = bestOf(column, cells);
   for (int row = 0; row < std::ssize(cells); ++row) {
     TableCell& cell = cells[row];
     if (!cell.number) continue;
-    cell.text = QString::number(*cell.number, 'f', decimals);
-    // A small interval is rounded up rather than shown as none.
-    const double smallest = cell.margin > 0 ? std::pow(10.0, -decimals) : 0;
-    if (cell.margin) cell.text += " ± " + QString::number(std::max(*cell.margin, smallest), 'f', decimals);
     cell.bold = best >= 0 && !cell.stale && cell.number == cells[best].number;
     if (best >= 0 && differ(results, column, models[row], models[best])) cell.mark = kDiffersMark;
   }
