@@ -6,6 +6,7 @@
 #include "app/commands.h"
 #include "app/console.h"
 #include "core/base/text.h"
+#include "core/report/bound_line.h"
 #include "core/stability/bounds.h"
 
 namespace asnmf {
@@ -48,11 +49,9 @@ void printBounds(const BoundRequest& request) {
     printLine(QString::fromUtf8(QJsonDocument(values).toJson(QJsonDocument::Compact)));
     return;
   }
-  for (const auto& [label, value] : {std::pair{"β, U fixed (Theorem 3)", bounds.betaFixed},
-                                     {"β, U updated (Theorem 5)", bounds.betaUpdated},
-                                     {"Bound, U fixed (Theorem 4)", bounds.boundFixed},
-                                     {"Bound, U updated (Theorem 6)", bounds.boundUpdated}}) {
-    printLine(QString(label).leftJustified(30) + QString::number(value, 'g', 10));
+  for (const LineKind line :
+       {LineKind::BetaFixed, LineKind::BetaUpdated, LineKind::BoundFixed, LineKind::BoundUpdated}) {
+    printLine(labelOf(line).leftJustified(30) + QString::number(lineValue(line, inputs), 'g', 10));
   }
   if (bounds.boundFixed >= inputs.maxLoss) {
     printLine(QString("No loss can pass M = %1, so neither bound says anything.")

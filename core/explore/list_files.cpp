@@ -4,8 +4,6 @@
 #include <QJsonDocument>
 #include <QJsonObject>
 
-#include <array>
-#include <charconv>
 #include <numeric>
 
 #include "core/base/json.h"
@@ -14,14 +12,6 @@
 
 namespace asnmf {
 namespace {
-
-// The double that prints with no more digits than it takes to read `value` back.
-double shortestDouble(float value) {
-  std::array<char, 32> text{};
-  double result = value;
-  std::from_chars(text.data(), std::to_chars(text.data(), text.data() + text.size(), value).ptr, result);
-  return result;
-}
 
 void writeBytes(QIODevice& out, const QByteArray& bytes) {
   if (out.write(bytes) != bytes.size())

@@ -23,9 +23,9 @@ std::vector<ModelChurn> shownChurn(const Document& document, int dataset) {
   const Group group = document.shownGroup();
   std::vector<ModelChurn> measured;
   for (const QString& model : document.study.builtInModels()) {
-    const auto churn = churnEstimate(document, dataset, model, group, LineKind::Churn, shownChurnK(document));
+    const auto churn = churnEstimate(document, dataset, model, group, LineKind::Churn, shownK(document));
     const auto seedChurn =
-        churnEstimate(document, dataset, model, group, LineKind::SeedChurn, shownChurnK(document));
+        churnEstimate(document, dataset, model, group, LineKind::SeedChurn, shownK(document));
     if (!churn || !seedChurn) continue;
     measured.push_back(
         {model, *churn, *seedChurn,
@@ -35,7 +35,7 @@ std::vector<ModelChurn> shownChurn(const Document& document, int dataset) {
 }
 
 QString churnLabel(const Document& document, LineKind kind) {
-  return labelOf(kind) + '@' + QString::number(shownChurnK(document));
+  return labelOf(kind) + '@' + QString::number(shownK(document));
 }
 
 QString churnSubtitle(const Document& document, int dataset) {
@@ -110,7 +110,7 @@ QString churnVerdict(const Document& document, int dataset, LineKind kind) {
   }
   return QString("%1 changes this share of a user's top %2: %3.")
       .arg(kind == LineKind::Churn ? "Dropping 1% of the training data" : "Another seed",
-           QString::number(shownChurnK(document)), joinWithAnd(shares));
+           QString::number(shownK(document)), joinWithAnd(shares));
 }
 
 }  // namespace asnmf

@@ -3,12 +3,9 @@
 #include <algorithm>
 #include <set>
 
-namespace asnmf {
+#include "core/report/compare_text.h"
 
-int shownChurnK(const Document& document) {
-  const std::vector<int>& ks = document.study.ks;
-  return std::ranges::count(ks, document.view.k) > 0 ? document.view.k : ks.front();
-}
+namespace asnmf {
 
 std::optional<Estimate> churnEstimate(const Document& document, int dataset, const QString& model,
                                       const Group& group, LineKind kind, int k) {
@@ -50,7 +47,7 @@ QString churnDefinition(LineKind kind) {
 void addChurnLines(Figure& figure, const Document& document, int dataset, const std::vector<Group>& groups,
                    std::vector<int> ks) {
   const LineKind kind = document.view.line;
-  std::replace(ks.begin(), ks.end(), 0, shownChurnK(document));
+  std::replace(ks.begin(), ks.end(), 0, shownK(document));
   figure.stamp = (figure.stamp + ' ' + churnStamp(document, dataset, groups)).trimmed();
 
   const std::size_t seriesBefore = figure.series.size();

@@ -11,12 +11,9 @@ constexpr bool isChurnLine(LineKind line) {
 
 // Draws the view's churn or seed churn over a figure's bars, one line a built-in model, with its axis, its
 // sentence in the caption and a stamp while any is missing. Each category has a group and a K; a K of 0, as
-// in the ratings task, stands for shownChurnK().
+// in the ratings task, stands for shownK().
 void addChurnLines(Figure& figure, const Document& document, int dataset, const std::vector<Group>& groups,
                    std::vector<int> ks);
-
-// The K of the chart against rate.
-int shownChurnK(const Document& document);
 
 // Over the repeats whose churn is current; none if there is no such repeat. `kind` is a churn line.
 std::optional<Estimate> churnEstimate(const Document& document, int dataset, const QString& model,

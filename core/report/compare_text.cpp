@@ -12,13 +12,18 @@ std::vector<Metric> metricsOf(Task task, Protocol protocol) {
   return {Metric::HitRate, Metric::Ndcg, Metric::Recall};
 }
 
+int shownK(const Document& document) {
+  const std::vector<int>& ks = document.study.ks;
+  return std::ranges::count(ks, document.view.k) > 0 ? document.view.k : ks.front();
+}
+
 Measure rateMeasure(const Document& document) {
   const Study& study = document.study;
   const View& view = document.view;
   const std::vector<Metric> metrics = metricsOf(study.task, view.protocol);
   const Metric metric = std::ranges::count(metrics, view.metric) > 0 ? view.metric : metrics.front();
   if (study.task == Task::Ratings) return {Protocol::Ratings, metric, 0};
-  const int k = std::ranges::count(study.ks, view.k) > 0 ? view.k : study.ks.front();
+  const int k = shownK(document);
   if (view.protocol == Protocol::Sampled) return {Protocol::Sampled, metric, k};
   // Plain full ranking falls as the rate rises, only because the test set shrinks.
   return {usesRate(study.split) ? Protocol::FullShared : Protocol::Full, metric, k};

@@ -8,6 +8,8 @@ namespace asnmf {
 
 // What the bars against rate show. The view's choice is replaced by the nearest one that exists.
 Measure rateMeasure(const Document& document);
+// Its K. In the ratings task, whose errors have none, that of the churn.
+int shownK(const Document& document);
 // One for each group of bars against K; for ratings, the one error that the other chart does not show.
 std::vector<Measure> kMeasures(const Document& document);
 // The metrics that a task and protocol have.

@@ -3,6 +3,8 @@
 #include <QRegularExpression>
 
 #include <algorithm>
+#include <array>
+#include <charconv>
 
 #include "core/base/text.h"
 
@@ -62,6 +64,13 @@ CsvWriter& CsvWriter::endRow() {
 void CsvWriter::startCell() {
   if (rowStarted_) bytes_ += ',';
   rowStarted_ = true;
+}
+
+double shortestDouble(float value) {
+  std::array<char, 32> text{};
+  double result = value;
+  std::from_chars(text.data(), std::to_chars(text.data(), text.data() + text.size(), value).ptr, result);
+  return result;
 }
 
 QString neutraliseFormula(const QString& text) {

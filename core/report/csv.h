@@ -30,6 +30,9 @@ class CsvWriter {
   bool rowStarted_ = false;
 };
 
+// The double that prints with no more digits than it takes to read `value` back: 4.1, not 4.099999904632568.
+double shortestDouble(float value);
+
 // `text` with the apostrophe, if it needs one, that keeps a spreadsheet from running it.
 QString neutraliseFormula(const QString& text);
 

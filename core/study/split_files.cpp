@@ -2,9 +2,6 @@
 
 #include <QDir>
 
-#include <array>
-#include <charconv>
-
 #include "core/base/files.h"
 #include "core/base/text.h"
 #include "core/evaluation/fit_scorer.h"
@@ -17,15 +14,6 @@ namespace {
 // About 2 GB of text.
 constexpr std::int64_t kMostScoreRows = 60'000'000;
 
-// The shortest text that reads back as the same float, so that 4.1 is not written as 4.099999904632568.
-double asWritten(float value) {
-  std::array<char, 32> text{};
-  const char* end = std::to_chars(text.begin(), text.end(), value).ptr;
-  double widened = 0;
-  std::from_chars(text.data(), end, widened);
-  return widened;
-}
-
 void writePairs(const Dataset& dataset, const SparseMatrix& part, Task task, const QString& path,
                 const Progress& progress) {
   CsvWriter csv({"user", "item", "value"});
@@ -37,7 +25,7 @@ void writePairs(const Dataset& dataset, const SparseMatrix& part, Task task, con
     for (Index j = 0; j < listed.size(); ++j) {
       if (!part.row(user).contains(listed.indices[j])) continue;
       csv.text(id).text(dataset.items.text(listed.indices[j]));
-      csv.number(task == Task::Ranking ? 1 : asWritten(listed.values[j])).endRow();
+      csv.number(task == Task::Ranking ? 1 : shortestDouble(listed.values[j])).endRow();
     }
   }
   writeFileAtomically(path, csv.bytes());
@@ -116,7 +104,7 @@ void writeScoreFile(const Study& study, const Dataset& dataset, const CellKey& k
     scorer.score(user, items, scores);
     const QString id = dataset.users.text(user);
     for (std::size_t j = 0; j < items.size(); ++j) {
-      csv.text(id).text(dataset.items.text(items[j])).number(asWritten(scores[j])).endRow();
+      csv.text(id).text(dataset.items.text(items[j])).number(shortestDouble(scores[j])).endRow();
     }
   }
   writeFileAtomically(path, csv.bytes());

@@ -1,7 +1,6 @@
 #include "ui/compare/compare_tab.h"
 
 #include <QHBoxLayout>
-#include <QSplitter>
 
 #include "core/report/bound_line.h"
 #include "core/report/churn_figures.h"
@@ -11,6 +10,7 @@
 #include "core/report/compare_text.h"
 #include "core/report/settings_tables.h"
 #include "ui/stability/churn_pane.h"
+#include "ui/widgets/chart_page.h"
 
 namespace asnmf {
 namespace {
@@ -74,14 +74,7 @@ CompareTab::CompareTab(Workspace& workspace)
   formula_->setFont(small);
   for (QLabel* label : {sentence_, formula_}) label->setTextInteractionFlags(Qt::TextSelectableByMouse);
 
-  auto* charts = new QWidget;
-  auto* chartRow = new QHBoxLayout(charts);
-  chartRow->setContentsMargins({});
-  chartRow->addWidget(rateChart_, 1);
-  chartRow->addWidget(kChart_, 1);
-  auto* numbers = new QWidget;
-  auto* numberRows = new QVBoxLayout(numbers);
-  numberRows->setContentsMargins({});
+  auto* numberRows = new QVBoxLayout;
   numberRows->setSpacing(4);
   numberRows->addLayout(buildChoices());
   auto* words = new QVBoxLayout;
@@ -92,16 +85,8 @@ CompareTab::CompareTab(Workspace& workspace)
   besideChurn->addLayout(words, 1);
   besideChurn->addWidget(new ChurnPane(workspace), 1);
   numberRows->addLayout(besideChurn, 1);
-  auto* splitter = new QSplitter(Qt::Vertical);
-  splitter->setObjectName("compareSplitter");
-  splitter->setChildrenCollapsible(false);
-  splitter->addWidget(charts);
-  splitter->addWidget(numbers);
-  splitter->setStretchFactor(0, 1);
-  splitter->setSizes({370, 245});
-  auto* layout = new QVBoxLayout(this);
-  layout->setContentsMargins(6, 6, 6, 6);
-  layout->addWidget(splitter);
+  layOutChartPage(this, "compare", {rateChart_, kChart_}, numberRows, 245);
+  layout()->setContentsMargins(6, 6, 6, 6);
 
   connect(&workspace, &Workspace::changed, refresher_, &Refresher::request);
   connect(&workspace.jobs(), &JobQueue::runningChanged, refresher_, &Refresher::request);

@@ -1,7 +1,7 @@
 #include "ui/stability/explorer_page.h"
 
 #include "core/report/stability_explorer.h"
-#include "ui/stability/chart_page.h"
+#include "ui/widgets/chart_page.h"
 
 namespace asnmf {
 

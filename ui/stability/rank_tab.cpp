@@ -2,7 +2,7 @@
 
 #include "core/report/rank_figures.h"
 #include "core/stability/rank_sweep.h"
-#include "ui/stability/chart_page.h"
+#include "ui/widgets/chart_page.h"
 
 namespace asnmf {
 namespace {

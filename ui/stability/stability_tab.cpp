@@ -5,8 +5,8 @@
 
 #include "core/report/stability_figures.h"
 #include "core/report/stability_verdict.h"
-#include "ui/stability/chart_page.h"
 #include "ui/stability/explorer_page.h"
+#include "ui/widgets/chart_page.h"
 
 namespace asnmf {
 namespace {

@@ -1,4 +1,4 @@
-#include "ui/stability/chart_page.h"
+#include "ui/widgets/chart_page.h"
 
 #include <QSplitter>
 
