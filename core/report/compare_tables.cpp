@@ -74,7 +74,7 @@ TableCell increaseCell(const Column& column, const std::vector<TableCell>& cells
   return {.text = (gain < 0 ? "−" : "+") + QString::number(std::abs(gain), 'f', 2), .number = gain};
 }
 
-struct Layout {
+struct TableLayout {
   std::vector<int> datasets;
   bool asInThePaper;  // With a dataset column, four decimals and the row of increases.
 };
@@ -101,7 +101,7 @@ void addDatasetRows(Table& table, const Document& document, int dataset, const s
 }
 
 Table filled(Table table, const Document& document, const std::vector<Column>& columns,
-             const Layout& layout) {
+             const TableLayout& layout) {
   table.columns = layout.asInThePaper ? QStringList{"Dataset", "Model"} : QStringList{"Model"};
   for (const Column& column : columns) table.columns.append(column.label);
   QStringList notes;
@@ -127,8 +127,8 @@ Table filled(Table table, const Document& document, const std::vector<Column>& c
   return table;
 }
 
-Layout paperLayout(const Document& document) {
-  Layout layout{std::vector<int>(document.results.size()), true};
+TableLayout paperLayout(const Document& document) {
+  TableLayout layout{std::vector<int>(document.results.size()), true};
   std::iota(layout.datasets.begin(), layout.datasets.end(), 0);
   return layout;
 }

@@ -112,10 +112,6 @@ const Table& TableView::table() const {
   return model_->table();
 }
 
-int TableView::currentRow() const {
-  return grid_->currentIndex().row();
-}
-
 void TableView::setCurrentRow(int row) {
   const QModelIndex index = model_->index(row, std::max(0, grid_->currentIndex().column()));
   grid_->selectionModel()->setCurrentIndex(index,

@@ -23,8 +23,6 @@ class TableView : public QWidget {
   void setTable(const Table& table);
   const Table& table() const;
 
-  // -1 when there is none.
-  int currentRow() const;
   // Selects the row and scrolls to it; -1 clears the selection.
   void setCurrentRow(int row);
 
