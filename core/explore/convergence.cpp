@@ -104,9 +104,8 @@ Figure validationFigure(const Convergence& convergence, ConvergenceAxis axis) {
 Table convergenceTable(const Convergence& convergence) {
   Table table{"convergence",
               "After the last iteration",
-              ("Both solvers use the same seed and minimise the same objective, without tuning. Times leave "
-               "out the measuring, and "
-               "grow while other work runs. " +
+              ("Both solvers use the same seed and minimise the same objective, without tuning. Times "
+               "leave out the measuring, and grow while other work runs. " +
                unfinishedStamp(convergence))
                   .trimmed(),
               {"Solver", "w", "λ", "Iterations", "Seconds", "Objective",

@@ -38,9 +38,8 @@ Forgetting forgetAndCompare(const Forgetting& before, Index user, const Progress
 Table forgettingTable(const Forgetting& forgetting) {
   Table table{"forgotten-users",
               "Forgotten users",
-              "Each time is measured once, and grows while other work runs. Both ways keep the settings and "
-              "the list of items. "
-              "Identical: every entry of U and V is the same.",
+              "Each time is measured once, and grows while other work runs. Both ways keep the settings "
+              "and the list of items. Identical: every entry of U and V is the same.",
               {"User", "Pairs", "Shard", "One shard (s)", "Full retrain (s)", "Speed-up", "Result"}};
   for (const ForgottenUser& record : forgetting.forgotten) {
     const double speedUp = record.retrainSeconds / record.shardSeconds;

@@ -21,8 +21,7 @@ QString splitSentence(const Study& study) {
     case SplitKind::Random:
       return QString(
                  "The %1 were ordered by a seeded hash of their user and item ids; the first %2 were used "
-                 "for "
-                 "training and the rest for testing.")
+                 "for training and the rest for testing.")
           .arg(pairs, listOf(study.allRates(), "%"));
     case SplitKind::Time:
       return QString("The earliest %2 of the %1 were used for training and the rest for testing.")
@@ -99,13 +98,11 @@ QStringList methodsParagraphs(const Document& document) {
   QStringList paragraphs{protocolParagraph(document), modelsParagraph(document.study)};
   if (document.study.models.contains(kBoundedModel)) {
     paragraphs.append(QString("The bounds are Theorems 3 to 6 of Sun and Yang (2023), "
-                              "doi:10.3390/electronics12051147, with δ = %1. A "
-                              "sample is one item's column. m and n count the users and items with training "
-                              "data, R is the largest "
-                              "column norm, M = R², ‖U‖ is the Frobenius norm with unit columns, and the "
-                              "risk is the mean loss of the "
-                              "training columns. The paper leaves its evaluation protocol open, so the one "
-                              "above is our reading.")
+                              "doi:10.3390/electronics12051147, with δ = %1. A sample is one item's "
+                              "column. m and n count the users and items with training data, R is the "
+                              "largest column norm, M = R², ‖U‖ is the Frobenius norm with unit columns, "
+                              "and the risk is the mean loss of the training columns. The paper leaves "
+                              "its evaluation protocol open, so the one above is our reading.")
                           .arg(formatExact(document.view.whatIf.delta)));
   }
   paragraphs.append(QString("Written by asnmf %1.").arg(programVersion()));

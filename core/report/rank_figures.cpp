@@ -74,9 +74,8 @@ std::array<Figure, 3> rankSweepFigures(const Document& document, int dataset) {
              .title = study.task == Task::Ranking ? "Validation accuracy" : "Validation error",
              .caption =
                  "A tenth of the training part is held out and scored; no test data are used. A bar is "
-                 "the 95% interval, paired over users, "
-                 "of the difference from the best rank. The smallest rank whose bar reaches the best "
-                 "score is suggested."},
+                 "the 95% interval, paired over users, of the difference from the best rank. The smallest "
+                 "rank whose bar reaches the best score is suggested."},
       Figure{.name = "sweep-loss",
              .title = "Loss of an item",
              .caption = "More factors reconstruct any item better, seen or not, so the held-out loss seldom "
@@ -85,8 +84,7 @@ std::array<Figure, 3> rankSweepFigures(const Document& document, int dataset) {
       Figure{.name = "sweep-agreement",
              .title = "Agreement of restarts",
              .caption = "The mean cosine between the item factors of independent restarts, after the best "
-                        "one-to-one matching. At 1 every restart "
-                        "finds the same factors.",
+                        "one-to-one matching. At 1 every restart finds the same factors.",
              .y = {.title = "Mean cosine of matched factors", .includeLow = 0, .includeHigh = 1}}};
   if (sweep == nullptr) return figures;
 

@@ -124,11 +124,10 @@ Figure betaFigure(const Document& document, int dataset, HoldoutAxis axis) {
   return alongAxis(
       {.name = "beta",
        .title = "β and what it claims to bound",
-       .caption = "The loss spread is the largest minus the smallest loss of an item, which Theorem 3 claims "
-                  "to bound. The refit "
-                  "spread, which Theorem 5 claims to bound, also covers the refits with one item replaced. "
-                  "Measured β is the "
-                  "largest change of any item's loss in those refits: a lower estimate, and no guarantee.",
+       .caption = "The loss spread is the largest minus the smallest loss of an item, which Theorem 3 "
+                  "claims to bound. The refit spread, which Theorem 5 claims to bound, also covers the "
+                  "refits with one item replaced. Measured β is the largest change of any item's loss in "
+                  "those refits: a lower estimate, and no guarantee.",
        .y = {.title = "Difference in loss (log scale)", .logarithmic = true}},
       document, dataset, axis,
       {{"beta_updated", kUpdatedBasisColour},

@@ -41,18 +41,18 @@ QString guaranteeOf(const ItemHoldout& holdout, double delta) {
         .arg(ceilingPhrase(holdout), formatCount(holdout.heldOut.count, "held-out item"), scale);
   }
   return QString(
-             "Guaranteed: with probability 1 − δ = %1, this fit's expected loss on a new item is at most %2, "
-             "%3. This assumes that items are "
-             "independent draws from one distribution, and that no loss passes %4.%5")
+             "Guaranteed: with probability 1 − δ = %1, this fit's expected loss on a new item is at most "
+             "%2, %3. This assumes that items are independent draws from one distribution, and that no "
+             "loss passes %4.%5")
       .arg(QString::number(1 - delta, 'g', 12), formatNumber(*certificate),
            timesAsMuch(*certificate, holdout.heldOut.mean, "held-out loss"), ceilingPhrase(holdout), scale);
 }
 
 QString estimateOf(const ItemHoldout& holdout) {
   return QString(
-             "Only estimated: the mean loss is %1 on %2 and %3 on %4 held out, a gap of %5. In %6, replacing "
-             "one fitted item changed "
-             "a loss by up to %7: a lower estimate of β, and no guarantee.")
+             "Only estimated: the mean loss is %1 on %2 and %3 on %4 held out, a gap of %5. In %6, "
+             "replacing one fitted item changed a loss by up to %7: a lower estimate of β, and no "
+             "guarantee.")
       .arg(formatNumber(holdout.inputs.risk), formatCount(std::llround(holdout.inputs.items), "fitted item"),
            formatNumber(holdout.heldOut.mean), formatCount(holdout.heldOut.count),
            formatNumber(holdout.heldOut.mean - holdout.inputs.risk, 2), formatCount(holdout.trials, "trial"),

@@ -29,8 +29,7 @@ const QHash<QChar, QString>& latexSymbols() {
     add("\"$", "\\char34 \\char36", "\\texttt{%1}");
     add("αβγδεζηθικλμµνξπρςστυφχψω",
         "alpha beta gamma delta varepsilon zeta eta theta iota kappa lambda mu mu nu xi pi rho varsigma "
-        "sigma "
-        "tau upsilon varphi chi psi omega",
+        "sigma tau upsilon varphi chi psi omega",
         "$\\%1$");
     add("ΓΔΘΛΞΠΣΥΦΨΩ", "Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega", "$\\%1$");
     add("ΑΒΕΖΗΙΚΜΝΟΡΤΧο", "A B E Z H I K M N O P T X o", "%1");

@@ -67,8 +67,7 @@ CompareTab::CompareTab(Workspace& workspace)
   kChart_->setAccessibleName("Chart against K");
   formula_->setToolTip(
       "R: the largest column norm. m, n: the users and items with training data. r: the rank. M = R²: the "
-      "largest "
-      "possible loss.\nrisk: the mean training loss. δ: the chance that the bound fails.");
+      "largest possible loss.\nrisk: the mean training loss. δ: the chance that the bound fails.");
   QFont small = formula_->font();
   small.setPointSizeF(0.9 * small.pointSizeF());
   formula_->setFont(small);

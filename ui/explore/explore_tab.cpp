@@ -34,8 +34,7 @@ class ExploreTab : public QWidget {
     addNumber("T&op", "List length", "How many items a list holds.", 1, options_.length);
     addNumber("M&in. users", "Minimum users",
               "An item is recommended only if this many users have it in the training data. Auto is 1 for "
-              "ranking. For ratings it leaves "
-              "out the rarest items, which together hold 1% of the ratings.",
+              "ranking. For ratings it leaves out the rarest items, which together hold 1% of the ratings.",
               0, options_.minimumCount)
         ->setSpecialValueText("Auto");
     QSizePolicy keepsItsPlace = listOptions_->sizePolicy();

@@ -13,8 +13,7 @@ namespace {
 
 const QString kHoldoutHelp =
     "Fits AS-NMF on the training rate's share of the items and measures its loss on the others. Then it "
-    "refits ten times, each with one "
-    "item replaced, to see how far a loss moves.";
+    "refits ten times, each with one item replaced, to see how far a loss moves.";
 
 }  // namespace
 

@@ -45,8 +45,7 @@ QString aboutText() {
              "<h3>asnmf %1</h3><p>Compares recommenders, and shows the stability of non-negative matrix "
              "factorisation.</p>"
              "<p>It implements Sun and Yang, “The Generalization of Non-Negative Matrix Factorization Based "
-             "on "
-             "Algorithmic Stability”, <i>Electronics</i> 12(5):1147, 2023, "
+             "on Algorithmic Stability”, <i>Electronics</i> 12(5):1147, 2023, "
              "doi:10.3390/electronics12051147.</p>"
              "<p>Uses Qt %2. Qt Charts is licensed under GPL-3.0.</p>")
       .arg(programVersion(), qVersion());

@@ -23,10 +23,9 @@ WelcomePage::WelcomePage() {
   column->addLayout(heading);
   column->addWidget(
       plainLabel("asnmf trains non-negative matrix factorisation (AS-NMF) beside WMF, BPR, SISA and a "
-                 "popularity baseline. It "
-                 "draws their accuracy with AS-NMF's stability bound over the bars. Sliders change the rank, "
-                 "the training rate "
-                 "and the bound's inputs, and every chart exports for a report."));
+                 "popularity baseline. It draws their accuracy with AS-NMF's stability bound over the "
+                 "bars. Sliders change the rank, the training rate and the bound's inputs, and every "
+                 "chart exports for a report."));
 
   auto* ways = new QGridLayout;
   ways->setHorizontalSpacing(14);
