@@ -39,6 +39,15 @@ class StudyFileTest : public QObject {
     QCOMPARE(toJson(opened.results[0]), toJson(document.results[0]));
   }
 
+  void aFileOfTheFirstVersionOpens() {
+    const Document opened = openStudy(test::fixture("version-1.asnmf"));
+    QCOMPARE(opened.study.models, (QStringList{"as-nmf", "popular"}));
+    QVERIFY(opened.results[0].isComplete(opened.study, 0));
+    const CellResult* cell = opened.results[0].current({"as-nmf", 80, 2, 0});
+    QCOMPARE(cell->scores.at({Protocol::Sampled, Metric::HitRate, 10}).value, 0.26891805763627447);
+    QCOMPARE(cell->boundInputs->maxLoss, 170.0);
+  }
+
   void pathsFollowAMovedStudy() {
     Document document = test::smallDocument();
     document.study.data = {{folder_.filePath("data/ratings.csv"), folder_.filePath("test.csv")}};
