@@ -1,0 +1,110 @@
+#include "core/models/training.h"
+
+#include <cmath>
+
+#include "core/evaluation/evaluate.h"
+#include "core/kernels/dense.h"
+#include "core/models/factor_start.h"
+#include "core/study/tuning.h"
+#include "tests/models/dense_reference.h"
+#include "tests/models/variants.h"
+#include "tests/support/test_main.h"
+
+namespace asnmf::test {
+
+// Starts, defaults and tuning.
+class TrainingTest : public QObject {
+  Q_OBJECT
+
+  static double validate(const Split& split, const Variant& variant, int rank,
+                         const Settings& settings = {}) {
+    return validationScore(split, variant.fit(split.train, rank, settings));
+  }
+
+  static Dense allScores(const Matrix& users, const Matrix& items) {
+    Dense scores;
+    const Dense itemRows = denseOf(items);
+    for (const Vector& user : denseOf(users)) {
+      Vector& row = scores.emplace_back();
+      for (const Vector& item : itemRows) row.push_back(dot(user, item));
+    }
+    return scores;
+  }
+
+ private Q_SLOTS:
+  // Factors with one non-zero entry a row are hidden by a turn, which the start has to undo.
+  void theStartFindsNonNegativeFactorsBehindATurn() {
+    const TrainingData data = tasteData(Task::Ranking, 300, 200, 20);
+    onEveryInstructionSet([&] {
+      for (const int rank : {3, 20}) {
+        Matrix users = randomRows(data.byUser, data.userKeys, rank, 1, 1, 2, {});
+        Matrix items = randomRows(data.byItem, data.itemKeys, rank, 2, 1, 2, {});
+        Matrix guide = randomRows(data.byUser, data.userKeys, rank, 3, 0, 1, {});
+        for (Matrix* factors : {&users, &items}) {
+          for (Index row = 0; row < factors->rows(); ++row) {
+            for (int k = 0; k < rank; ++k) (*factors)(row, k) *= k == row % rank ? 1.0F : 0.0F;
+          }
+        }
+        for (Index row = 0; row < guide.rows(); ++row) guide(row, row % rank) += 1;
+        const Dense expected = allScores(users, items);
+        const Matrix noise = randomRows(data.byUser, data.userKeys, rank, 4, -1, 1, {});
+        const Matrix turn = nearestOrthogonal(crossProduct(noise, guide, occupiedRows(data.byUser)));
+        multiplyRows(users, occupiedRows(data.byUser), turn);
+        multiplyRows(items, occupiedRows(data.byItem), turn);
+        ASNMF_VERIFY_AT_MOST(relativeError(allScores(users, items), expected), 1e-4);
+        QVERIFY(*std::min_element(users.row(0), users.row(users.rows())) < -0.1F);
+
+        makeNonNegative(data, users, items, guide, 0, {});
+        QVERIFY(*std::min_element(users.row(0), users.row(users.rows())) >= 0);
+        QVERIFY(*std::min_element(items.row(0), items.row(items.rows())) >= 0);
+        ASNMF_VERIFY_AT_MOST(relativeError(allScores(users, items), expected), 0.1);
+      }
+    });
+  }
+
+  void ratingsFarFromZeroArePredictedAsWell() {
+    const TrainingData near = tasteData(Task::Ratings, 300, 200, 30);
+    TrainingData far = near;
+    for (SparseMatrix* entries : {&far.byUser, &far.byItem}) {
+      for (float& value : entries->values) value += 1000;
+    }
+    far.lowest += 1000;
+    far.highest += 1000;
+    for (const char* name : {"as-nmf", "wmf", "sisa"}) {
+      const Variant variant{&modelNamed(name), Task::Ratings, {}};
+      ASNMF_VERIFY_AT_MOST(validate(makeValidationSplit(far, 0), variant, 16),
+                           1.15 * validate(makeValidationSplit(near, 0), variant, 16));
+    }
+  }
+
+  void aWeightForRatingsIsRefused() {
+    const TrainingData data = tasteData(Task::Ratings, 20, 20, 5);
+    for (const char* name : {"as-nmf", "wmf", "sisa"}) {
+      const Model& model = modelNamed(name);
+      QVERIFY(errorOf([&] { model.resolve(data, 4, {{"weight", 0.3}}); }).contains("ratings task needs 0"));
+      QCOMPARE(model.resolve(data, 4, {{"weight", 0}}), model.resolve(data, 4, {}));
+    }
+  }
+
+  void bprSurvivesItsLargestStep() {
+    const Split split = makeValidationSplit(tasteData(Task::Ranking, 300, 200, 30), 0);
+    const Variant bpr{&modelNamed("bpr"), Task::Ranking, {}};
+    ASNMF_VERIFY_AT_MOST(0.7 * validate(split, bpr, 16), validate(split, bpr, 16, {{"step", 1}}));
+  }
+
+  // A fit that was stopped early must be the one that its settings give when they are used again.
+  void aTrialScoresWhatItsSettingsGive() {
+    const TrainingData data = tasteData(Task::Ranking, 80, 60, 15);
+    const Split split = makeValidationSplit(data, 0);
+    for (const Model* model : allModels()) {
+      for (const Trial& trial : tune(*model, data, {.rank = 4}, {}))
+        QCOMPARE(validate(split, {model, Task::Ranking, trial.settings}, 4), trial.score);
+    }
+  }
+};
+
+ASNMF_REGISTER_TEST(TrainingTest)
+
+}  // namespace asnmf::test
+
+#include "training_test.moc"
