@@ -116,11 +116,7 @@ class SpeedBenchmark {
         secondsFor([&] { fit = modelNamed("bpr").fit(split_.train, {.rank = kBenchmarkRank}, {}); })};
     ours = {ours.seconds / fit.iterations, ndcgOf(fit),
             QString("one thread, mean of %1 epochs").arg(fit.iterations)};
-    // implicit keeps one step size, so it gets the mean of the product's.
-    auto theirs = runPeer("implicit-bpr", {{"iterations", fit.iterations},
-                                           {"step", fit.settings["step"].toDouble() / 2},
-                                           {"decay", fit.settings["decay"].toDouble()},
-                                           {"repeats", 1}});
+    auto theirs = runPeer("implicit-bpr", {{"iterations", fit.iterations}, {"repeats", 1}});
     if (theirs) theirs->seconds /= fit.iterations;
     printComparison("BPR, one epoch", ours, "implicit", theirs);
   }
