@@ -21,10 +21,10 @@ class Search {
   Search(const Model& model, const TrainingData& training, const FitOptions& options,
          const Progress& progress)
       : model_(model),
+        training_(training),
         options_(options),
         progress_(progress),
-        validation_(makeValidationSplit(training, options.seed)),
-        defaults_(model.resolve(training, options.rank, options.settings)) {
+        validation_(makeValidationSplit(training, options.seed)) {
     for (const QString& name : model.tunedSettings(training.task)) {
       const bool isFree = !options.settings.contains(name) && name != kIterations;
       if (isFree && axes_.size() < 2) axes_.append(name);
@@ -70,13 +70,21 @@ class Search {
     return false;
   }
 
+  // The first setting's default follows the value of the second, as λ follows w, so that the grid lies along
+  // the valley of good settings rather than across it.
+  Settings settingsAt(const GridPoint& point) const {
+    Settings chosen = options_.settings;
+    for (qsizetype axis = axes_.size() - 1; axis >= 0; --axis) {
+      const QString& name = axes_[axis];
+      const double usual = model_.resolve(training_, options_.rank, chosen)[name].toDouble();
+      chosen[name] = limited(name, usual * std::pow(2.0, point[axis] / 2.0));
+    }
+    return model_.resolve(training_, options_.rank, chosen);
+  }
+
   // False when the point's settings, once limited to their ranges, were tried before.
   bool tryPoint(const GridPoint& point) {
-    Settings settings = defaults_;
-    for (int axis = 0; axis < axes_.size(); ++axis) {
-      const QString& name = axes_[axis];
-      settings[name] = limited(name, defaults_[name].toDouble() * std::pow(2.0, point[axis] / 2.0));
-    }
+    const Settings settings = settingsAt(point);
     if (std::ranges::find(tried_, settings) != tried_.end()) return false;
     tried_.push_back(settings);
     progress_.report(QString("Tuning %1").arg(model_.identity().label), std::ssize(trials_), kTuningBudget);
@@ -115,10 +123,10 @@ class Search {
   }
 
   const Model& model_;
+  const TrainingData& training_;
   const FitOptions& options_;
   const Progress& progress_;
   const Split validation_;
-  const Settings defaults_;
   QStringList axes_;
   std::vector<Settings> tried_;
   std::vector<Trial> trials_;
