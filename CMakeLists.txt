@@ -21,8 +21,8 @@ find_package(simdjson REQUIRED)
 pkg_check_modules(Libraries REQUIRED IMPORTED_TARGET libhwy libxxhash libarchive uchardet)
 find_library(CSV_LIBRARY csv REQUIRED)
 
-# Adds every source below a folder, so that a new file needs no line here. The lint preset reads each folder
-# as one translation unit, which parses Qt once a folder instead of once a file.
+# Adds every source below a folder, so that a new file needs no line here. Every preset but dev reads
+# each folder as one translation unit, which instantiates Qt's templates once a folder instead of once a file.
 function(asnmf_add_sources target folder)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp ${folder}/*.h)
   foreach(source IN LISTS sources)

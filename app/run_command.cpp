@@ -90,8 +90,8 @@ void runAndWrite(StudyOptions& options, const QString& folder) {
     DatasetResults start = saved;
     // Cells from a file have no per-user scores, so without their tests they all run again.
     start.tests.clear();
-    document.results[index] = runStudy(study, index, *datasets[index], start, trainer, progress,
-                                       {.journal = &journal});
+    document.results[index] =
+        runStudy(study, index, *datasets[index], start, trainer, progress, {.journal = &journal});
     if (fromStudyFile) reportReproduction(saved, document.results[index]);
     runStability(document, index, *datasets[index], trainer, progress);
   }

@@ -104,12 +104,11 @@ Figure validationFigure(const Convergence& convergence, ConvergenceAxis axis) {
 Table convergenceTable(const Convergence& convergence) {
   Table table{"convergence",
               "After the last iteration",
-              ("Both solvers use the same seed and minimise the same objective, without tuning. Times "
-               "leave out the measuring, and grow while other work runs. " +
-               unfinishedStamp(convergence))
-                  .trimmed(),
+              "Both solvers use the same seed and minimise the same objective, without tuning. Times "
+              "leave out the measuring, and grow while other work runs.",
               {"Solver", "w", "λ", "Iterations", "Seconds", "Objective",
                "Validation " + validationLabel(convergence)}};
+  table.stamp = unfinishedStamp(convergence);
   const auto cell = [](double value, int digits) { return TableCell{formatNumber(value, digits), value}; };
   for (const SolverRun& run : convergence.runs) {
     if (run.steps.empty()) continue;

@@ -81,12 +81,10 @@ Table churnTable(const Document& document, int dataset) {
   Table table{
       .name = "table-churn",
       .title = "Churn: " + churnSubtitle(document, dataset),
-      .note =
-          ("The share of a top K that changes with 1% less training data (churn), or with another seed. " +
-           shownChurnStamp(document, dataset))
-              .trimmed(),
+      .note = "The share of a top K that changes with 1% less training data (churn), or with another seed.",
       .columns = {"Model", measureLabel(rateMeasure(document)), churnLabel(document, LineKind::Churn),
                   churnLabel(document, LineKind::SeedChurn)}};
+  table.stamp = shownChurnStamp(document, dataset);
   for (const ModelChurn& entry : shownChurn(document, dataset)) {
     const TableCell accuracy = entry.accuracy
                                    ? estimateCell(entry.accuracy->estimate, kDecimals, entry.accuracy->stale)

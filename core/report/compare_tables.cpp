@@ -76,13 +76,14 @@ TableCell increaseCell(const Column& column, const std::vector<TableCell>& cells
 
 struct TableLayout {
   std::vector<int> datasets;
-  bool asInThePaper;  // With a dataset column, four decimals and the row of increases.
+  bool asInThePaper;  // With four decimals and the row of increases.
 };
 
 void addDatasetRows(Table& table, const Document& document, int dataset, const std::vector<Column>& columns,
-                    bool asInThePaper) {
+                    const TableLayout& layout) {
   const QStringList models = document.study.allModelNames(dataset);
-  const int own = asInThePaper && models.size() > 1 ? static_cast<int>(models.indexOf(kBoundedModel)) : -1;
+  const int own =
+      layout.asInThePaper && models.size() > 1 ? static_cast<int>(models.indexOf(kBoundedModel)) : -1;
   const std::size_t first = table.rows.size();
   if (first > 0) table.rulesAbove.push_back(static_cast<int>(first));
   QStringList labels;
@@ -90,11 +91,12 @@ void addDatasetRows(Table& table, const Document& document, int dataset, const s
   if (own >= 0) labels.append("Increase (%)");
   for (const QString& label : labels) {
     table.rows.emplace_back();
-    if (asInThePaper) table.rows.back().push_back({datasetLabel(document.results[dataset].facts)});
+    if (layout.datasets.size() > 1)
+      table.rows.back().push_back({datasetLabel(document.results[dataset].facts)});
     table.rows.back().push_back({label});
   }
   for (const Column& column : columns) {
-    std::vector<TableCell> cells = columnCells(document, dataset, column, asInThePaper ? 4 : 3);
+    std::vector<TableCell> cells = columnCells(document, dataset, column, layout.asInThePaper ? 4 : 3);
     if (own >= 0) cells.push_back(increaseCell(column, cells, own));
     for (std::size_t row = 0; row < cells.size(); ++row) table.rows[first + row].push_back(cells[row]);
   }
@@ -102,18 +104,26 @@ void addDatasetRows(Table& table, const Document& document, int dataset, const s
 
 Table filled(Table table, const Document& document, const std::vector<Column>& columns,
              const TableLayout& layout) {
-  table.columns = layout.asInThePaper ? QStringList{"Dataset", "Model"} : QStringList{"Model"};
+  const bool several = layout.datasets.size() > 1;
+  if (several) {
+    table.columns.append("Dataset");
+  } else {
+    table.title.prepend(datasetLabel(document.results[layout.datasets.front()].facts) + ": ");
+  }
+  table.columns.append("Model");
   for (const Column& column : columns) table.columns.append(column.label);
+  QStringList warnings;
   QStringList notes;
   for (const int dataset : layout.datasets) {
-    addDatasetRows(table, document, dataset, columns, layout.asInThePaper);
-    QString note =
-        (warningsFor(document, dataset, columns) + ' ' + scoredSentence(document, dataset, columns))
-            .trimmed();
-    if (layout.datasets.size() > 1 && !note.isEmpty())
-      note.prepend(datasetLabel(document.results[dataset].facts) + " – ");
-    notes.append(note);
+    addDatasetRows(table, document, dataset, columns, layout);
+    const auto add = [&](QStringList& list, const QString& text) {
+      if (text.isEmpty()) return;
+      list.append(several ? datasetLabel(document.results[dataset].facts) + " – " + text : text);
+    };
+    add(warnings, warningsFor(document, dataset, columns));
+    add(notes, scoredSentence(document, dataset, columns));
   }
+  table.stamp = warnings.join(' ');
   const QString repeats = repeatsPhrase(document.study);
   notes.append(
       QString(
@@ -122,7 +132,7 @@ Table filled(Table table, const Document& document, const std::vector<Column>& c
   if (layout.asInThePaper && document.study.models.contains(kBoundedModel)) {
     notes.append("Increase: how much better AS-NMF is than the best other model; negative where it loses.");
   }
-  notes.removeAll({});
+
   table.note = notes.join(' ');
   return table;
 }
@@ -181,9 +191,7 @@ Table chartsTable(const Document& document, int dataset) {
   for (const Column& column : kColumns(document)) {
     if (column.measure != measure || usesRate(document.study.split)) columns.push_back(column);
   }
-  const QString title = QString("%1%2: %3; %4")
-                            .arg(datasetLabel(document.results[dataset].facts), conditions(document.study),
-                                 rateTitle(document), kTitle(document));
+  const QString title = rateTitle(document) + "; " + kTitle(document) + conditions(document.study);
   return filled({.name = "comparison", .title = title}, document, columns, {{dataset}, false});
 }
 

@@ -111,13 +111,12 @@ std::array<Figure, 3> rankSweepFigures(const Document& document, int dataset) {
 Table rankSweepTable(const Document& document, int dataset) {
   const RankSweep* sweep = shownSweep(document, dataset);
   if (sweep == nullptr) return {};
-  Table table{
-      .name = "table-rank-sweep",
-      .title = "Rank sweep: " + sweepSubtitle(document, dataset, *sweep),
-      .note = ("Bold: suggested. ±: 95% interval of the difference from the best. " + sweepStamp(*sweep))
-                  .trimmed(),
-      .columns = {"Rank", "Validation " + metricLabel(sweep->measure), "Fitted loss", "Held-out loss",
-                  "Agreement"}};
+  Table table{.name = "table-rank-sweep",
+              .title = "Rank sweep: " + sweepSubtitle(document, dataset, *sweep),
+              .note = "Bold: suggested. ±: 95% interval of the difference from the best.",
+              .columns = {"Rank", "Validation " + metricLabel(sweep->measure), "Fitted loss", "Held-out loss",
+                          "Agreement"}};
+  table.stamp = sweepStamp(*sweep);
   for (const SweptRank& swept : sweep->ranks) {
     const QString score =
         QString::number(swept.score, 'f', 4) +

@@ -141,11 +141,11 @@ Figure betaFigure(const Document& document, int dataset, HoldoutAxis axis) {
 Table holdoutTable(const Document& document, int dataset, HoldoutAxis axis) {
   const bool byRate = axis == HoldoutAxis::Rate;
   const double delta = document.view.whatIf.delta;
-  Table table{
-      .name = byRate ? "table-stability-by-rate" : "table-stability-by-rank",
-      .title = "Stability with items held out: " + holdoutSubtitle(document, dataset, axis),
-      .note = QString("δ = %1. %2").arg(formatExact(delta), holdoutStamp(document, dataset, axis)).trimmed(),
-      .columns = {"Quantity"}};
+  Table table{.name = byRate ? "table-stability-by-rate" : "table-stability-by-rank",
+              .title = "Stability with items held out: " + holdoutSubtitle(document, dataset, axis),
+              .note = QString("δ = %1.").arg(formatExact(delta)),
+              .columns = {"Quantity"}};
+  table.stamp = holdoutStamp(document, dataset, axis);
   for (const CellKey& key : holdoutsAlong(document.study, axis)) {
     const ItemHoldout* holdout = holdoutAt(document, dataset, key);
     if (holdout == nullptr) continue;

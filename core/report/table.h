@@ -24,6 +24,7 @@ struct Table {
   QStringList columns = {};
   std::vector<std::vector<TableCell>> rows = {};
   std::vector<int> rulesAbove = {};  // Rows that start a group.
+  QString stamp = {};                // A warning that every format keeps, as a figure's is.
 };
 
 }  // namespace asnmf

@@ -62,8 +62,8 @@ bool hasRuleAbove(const Table& table, qsizetype row) {
 }
 
 QString printedNote(const Table& table) {
-  if (std::ranges::none_of(table.rows, isStaleRow)) return table.note;
-  return (table.note + " Values in italics are out of date.").trimmed();
+  const bool anyStale = std::ranges::any_of(table.rows, isStaleRow);
+  return (table.stamp + ' ' + table.note + (anyStale ? " Values in italics are out of date." : "")).trimmed();
 }
 
 QByteArray toCsv(const Table& table) {
@@ -79,6 +79,7 @@ QByteArray toCsv(const Table& table) {
   }
   const bool anyStale = std::ranges::any_of(table.rows, isStaleRow);
   if (anyStale) header << "Out of date";
+  if (!table.stamp.isEmpty()) header << "Warning";
 
   CsvWriter csv(header);
   for (qsizetype row = 0; row < std::ssize(table.rows); ++row) {
@@ -93,6 +94,7 @@ QByteArray toCsv(const Table& table) {
       if (marks[column]) csv.text(cell.mark);
     }
     if (anyStale) csv.text(isStaleRow(table.rows[row]) ? "yes" : "no");
+    if (!table.stamp.isEmpty()) csv.text(table.stamp);
     csv.endRow();
   }
   return csv.bytes();

@@ -32,6 +32,9 @@ void Document::nameDatasetsApart() {
 
 void Document::alignResults() {
   results.resize(study.data.size());
+  for (OutsideScores& scores : study.outside) {
+    if (scores.contentHash == 0) scores.contentHash = results[scores.dataset].facts.contentHash;
+  }
   for (int dataset = 0; dataset < std::ssize(results); ++dataset) results[dataset].alignWith(study, dataset);
 }
 

@@ -109,6 +109,11 @@ class ScoreReader {
 
 Scores evaluateOutside(const OutsideScores& outside, const Dataset& dataset, const Split& split,
                        const std::vector<int>& ks, const Progress& progress) {
+  if (outside.contentHash != 0 && outside.contentHash != dataset.contentHash) {
+    throw Error(QString("The scores of %1 are for %2 before it changed, which was split otherwise. Remove "
+                        "them, or add new ones.")
+                    .arg(outside.name, dataset.name));
+  }
   ScoreReader reader(outside.path, dataset);
   forEachRow(
       outside.path, [&](const Row& row) { reader.take(row); }, progress);

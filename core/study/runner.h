@@ -12,7 +12,6 @@ struct RunOptions {
   std::function<void(const DatasetResults&)> onUpdate = {};
   // Where finished cells are kept, so that an interrupted run can resume.
   const Journal* journal = nullptr;
-  
 };
 
 // Throws Error at once if a model of the study cannot fit in memory; otherwise says how many cells can run

@@ -19,6 +19,9 @@ struct OutsideScores {
   SplitSpec split = {};
   // Each user's rows start that user's ranking: every unlisted item comes after the listed ones.
   bool topLists = false;
+  // Of the data that the split was cut from; Document::alignResults() fills it in. Other data split
+  // otherwise, so the model would be tested on its own training pairs.
+  std::uint64_t contentHash = 0;
 
   bool operator==(const OutsideScores&) const = default;
 };

@@ -41,7 +41,8 @@ QJsonObject studyToJson(const Study& study) {
                        {"split", nameOf(entry.split.kind)},
                        {"rate", entry.split.rate},
                        {"seed", static_cast<int>(entry.split.seed)},
-                       {"top_lists", entry.topLists}};
+                       {"top_lists", entry.topLists},
+                       {"content_hash", QString::number(entry.contentHash, 16)}};
   };
   QJsonObject settings;
   for (const auto& [model, chosen] : study.settings) settings[model] = QJsonObject::fromVariantMap(chosen);
@@ -86,8 +87,10 @@ Study studyOf(const QJsonObject& saved) {
                           parseName<SplitKind>(json::text(entry, "split"), "split"),
                           json::integer(entry, "rate"),
                           static_cast<std::uint64_t>(json::count(entry, "seed"))};
-    return OutsideScores{json::text(entry, "name"), json::text(entry, "path"),
-                         json::integer(entry, "dataset"), split, json::flag(entry, "top_lists")};
+    return OutsideScores{
+        json::text(entry, "name"),       json::text(entry, "path"),
+        json::integer(entry, "dataset"), split,
+        json::flag(entry, "top_lists"),  json::text(entry, "content_hash").toULongLong(nullptr, 16)};
   });
   return study;
 }

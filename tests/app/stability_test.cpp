@@ -74,11 +74,18 @@ class StabilityCommandsTest : public QObject {
   }
 
   void aFailedRunKeepsWhatItMeasured() {
-    const QString tiny = test::writeRatings(folder_.filePath("tiny.csv"), {"a,x,1,0", "a,y,2,0", "b,x,3,0", "b,z,4,0", "c,z,5,0"});
-    const test::Outcome failed = test::runProgram(QStringList{"stability", tiny, "--out", folder_.filePath("tiny"), "--measure", "loss,rank-sweep"} + small_);
+    const QString tiny = test::writeRatings(folder_.filePath("tiny.csv"),
+                                            {"a,x,1,0", "a,y,2,0", "b,x,3,0", "b,z,4,0", "c,z,5,0"});
+    const test::Outcome failed = test::runProgram(
+        QStringList{"stability", tiny, "--out", folder_.filePath("tiny"), "--measure", "loss,rank-sweep"} +
+        small_);
     QCOMPARE(failed.exitCode, 1);
-    const test::Outcome resumed = test::runProgram({"stability", folder_.filePath("tiny/stability-unfinished.asnmf"), "--out", folder_.filePath("tiny"), "--measure", "loss"});
-    QVERIFY2(resumed.output.contains("nothing lower can be certified") && !resumed.errors.contains("Measuring"), qPrintable(resumed.errors));
+    const test::Outcome resumed =
+        test::runProgram({"stability", folder_.filePath("tiny/stability-unfinished.asnmf"), "--out",
+                          folder_.filePath("tiny"), "--measure", "loss"});
+    QVERIFY2(
+        resumed.output.contains("nothing lower can be certified") && !resumed.errors.contains("Measuring"),
+        qPrintable(resumed.errors));
   }
 
   void runMeasuresChurnForItsLine() {

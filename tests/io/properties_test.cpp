@@ -78,11 +78,6 @@ class PropertiesTest : public QObject {
   Q_OBJECT
 
  private Q_SLOTS:
-  // Set RC_PARAMS to try other seeds.
-  void initTestCase() {
-    if (qEnvironmentVariableIsEmpty("RC_PARAMS")) qputenv("RC_PARAMS", "seed=1 max_success=200");
-  }
-
   void anySavingGivesBackItsRatings() {
     QVERIFY(rc::check([] {
       const std::vector<Rating> ratings = anyRatings();

@@ -2,6 +2,7 @@
 #include "core/report/compare_figures.h"
 #include "core/report/compare_tables.h"
 #include "core/report/methods_text.h"
+#include "core/report/table_formats.h"
 #include "tests/support/studies.h"
 #include "tests/support/test_main.h"
 
@@ -66,7 +67,8 @@ class CompareTest : public QObject {
     document.alignResults();
     QVERIFY(rateFigure(document, 0).stamp.startsWith("Partial: 4 of 20"));
     QVERIFY(rateFigure(document, 0).series[0].points[0].stale);
-    QVERIFY(rateTable(document).note.startsWith("Partial"));
+    QVERIFY(toCsv(rateTable(document)).contains(",Partial: 4 of 20"));
+    QVERIFY(toMarkdown(rateTable(document)).contains("Note: Partial"));
     QVERIFY(explainBound(document, 0).sentence.startsWith("Estimate"));
   }
 
@@ -75,12 +77,12 @@ class CompareTest : public QObject {
     document.study.models = {"as-nmf", "wmf"};
     document.study.settings["as-nmf"] = {{"iterations", 1.0}, {"solver", "multiplicative"}, {"lambda", 5.0}};
     const Table table = rateTable(test::completed(document));
-    const TableCell& own = table.rows[0][2];
-    const TableCell& rival = table.rows[1][2];
+    const TableCell& own = table.rows[0][1];
+    const TableCell& rival = table.rows[1][1];
     QVERIFY(rival.bold && !own.bold);
     QCOMPARE(own.mark, "†");
-    QCOMPARE(*table.rows[2][2].number, 100 * (*own.number / *rival.number - 1));
-    QVERIFY(table.rows[2][2].text.startsWith("−"));
+    QCOMPARE(*table.rows[2][1].number, 100 * (*own.number / *rival.number - 1));
+    QVERIFY(table.rows[2][1].text.startsWith("−"));
   }
 
   void theLowestErrorIsBest() {
@@ -124,7 +126,7 @@ class CompareTest : public QObject {
 
     document = complete_;
     document.results[0].facts.items = 31;
-    QVERIFY(rateTable(document).note.contains("fewer than 99 negatives"));
+    QVERIFY(rateTable(document).stamp.contains("fewer than 99 negatives"));
   }
 
   void methodsFollowTheSettings() {

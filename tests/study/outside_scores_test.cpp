@@ -4,7 +4,9 @@
 
 #include "core/evaluation/evaluate.h"
 #include "core/study/parse_options.h"
+#include "core/study/runner.h"
 #include "core/study/split_files.h"
+#include "core/study/study_file.h"
 #include "tests/support/studies.h"
 #include "tests/support/test_main.h"
 
@@ -107,6 +109,24 @@ class OutsideScoresTest : public QObject {
     QCOMPARE(std::ranges::count(study.cells(0), QString("Mine"), &CellKey::model), 1);
     study.split = SplitKind::Time;
     QCOMPARE(std::ranges::count(study.cells(0), QString("Mine"), &CellKey::model), 0);
+  }
+  void scoresForDataThatHaveChangedAreRefused() {
+    const QTemporaryDir folder;
+    Document document = test::smallDocument();
+    Trainer trainer(0);
+    const QString path = folder.filePath("scores.csv");
+    writeScoreFile(document.study, *test::smallDataset(), {"wmf", 80, 4, 0}, trainer, path, {});
+    document.study.outside = {{"Mine", path, 0, document.study.splitSpec(80, 0)}};
+    document = test::completed(document);
+    document.alignResults();
+    saveStudy(document, folder.filePath("study.asnmf"));
+
+    Dataset changed = *test::smallDataset();
+    changed.isInteraction[0] = 0;
+    const Study saved = openStudy(folder.filePath("study.asnmf")).study;
+    QVERIFY(test::errorOf([&] {
+              runStudy(saved, 0, *share(changed), {}, trainer, {});
+            }).contains("before it changed"));
   }
 };
 

@@ -5,6 +5,7 @@
 #include <QFileInfo>
 #include <QTemporaryDir>
 
+#include <cstdio>
 #include <map>
 
 #include "core/base/error.h"
@@ -54,10 +55,12 @@ QString errorOf(const std::function<void()>& action) {
 }  // namespace asnmf::test
 
 // Usage: test_<folder> [file stem [Qt Test arguments]]
-int main(int argc, char** argv) {
+int main(int argc, char** argv) try {
   if (qEnvironmentVariableIsEmpty("QT_QPA_PLATFORM")) qputenv("QT_QPA_PLATFORM", "offscreen");
   // A debugger that attaches to a crashed test can hang the whole run.
   qputenv("QTEST_DISABLE_STACK_DUMP", "1");
+  // Property tests are seeded, unless RC_PARAMS asks for other seeds.
+  if (qEnvironmentVariableIsEmpty("RC_PARAMS")) qputenv("RC_PARAMS", "seed=1 max_success=200");
   // Tests must neither read nor change the settings of whoever runs them.
   const QTemporaryDir home;
   for (const char* variable : {"XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_RUNTIME_DIR"}) {
@@ -76,4 +79,8 @@ int main(int argc, char** argv) {
   }
   if (ran == 0) qCritical("No test is called %s", qPrintable(wanted));
   return failures == 0 && ran > 0 ? 0 : 1;
+} catch (const std::exception& error) {
+  // Qt Test passes it on, and would then handle the abort for ever.
+  std::fprintf(stderr, "%s\n", error.what());
+  return 1;
 }

@@ -213,9 +213,8 @@ class WindowTest : public QObject {
     WindowDriver::chooseFile(folder_.filePath("report"));
     QTRY_VERIFY(QFileInfo::exists(folder_.filePath("report.pdf")));
     ui.chooseMenuItem("Export chart…");
-    for (QPushButton* button : WindowDriver::dialog<QDialog>()->findChildren<QPushButton*>()) {
-      if (button->isDefault()) button->click();
-    }
+    WindowDriver::dialog<QDialog>();
+    ui.click("Save SVG");
     WindowDriver::chooseFile(folder_.filePath("chart.svg"));
     QTRY_VERIFY(QFileInfo::exists(folder_.filePath("chart.svg")));
     QVERIFY(test::readFile(folder_.filePath("chart.svg")).contains("Accuracy by training rate"));

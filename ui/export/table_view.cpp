@@ -139,6 +139,7 @@ void TableView::copy() const {
     for (const int column : columns) cells << pastedCell(cellAt(table(), row, column).text);
     lines << cells.join('\t');
   }
+  if (!table().stamp.isEmpty()) lines << pastedCell(table().stamp);
   QGuiApplication::clipboard()->setText(lines.join('\n'));
 }
 

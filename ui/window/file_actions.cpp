@@ -53,8 +53,10 @@ void FileActions::choose(const QString& title, Pick pick, const std::function<vo
 
 void FileActions::open(const QString& path) {
   // An unsaved look at the sample comes back in seconds, so leaving it needs no question.
-  const bool onlyTheSample =
-      workspace_.study().data == std::vector<DataSource>{{kSamplePath}} && workspace_.studyPath().isEmpty();
+  const Study& study = workspace_.study();
+  const bool onlyTheSample = study.data == std::vector<DataSource>{{kSamplePath}} &&
+                             workspace_.studyPath().isEmpty() && !study.tune && study.outside.empty() &&
+                             workspace_.results().stability == StabilityResults();
   if (onlyTheSample) {
     openNow(path);
   } else {

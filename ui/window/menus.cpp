@@ -131,7 +131,8 @@ class MenuBuilder {
     add(
         "&Add a dataset…", {}, [&files = files_] { files.addDataset(); }, hasData_);
     add(
-        "Remove this &dataset", {}, [=] { workspace->removeDataset(); },
+        "Remove this &dataset", {},
+        [=, &files = files_] { files.confirmDiscard([=] { workspace->removeDataset(); }); },
         [=] { return workspace->study().data.size() > 1; });
     add(
         "Your &own model…", {}, [=] { (new OutsideDialog(*workspace, window))->open(); }, hasData_);

@@ -73,8 +73,12 @@ QWidget* StudyPanel::buildChoices() {
   onChoice(task_, [this](int task) {
     workspace_.editStudy([&](Study& study) {
       study.task = static_cast<Task>(task);
+      if (study.task == workspace_.study().task) return;
       // A weight or ridge that suits one task does not suit the other.
-      if (study.task != workspace_.study().task) study.settings.clear();
+      for (auto& [model, chosen] : study.settings) {
+        if (!modelNamed(model).identity().predictsRatings) continue;
+        for (const QString& name : modelNamed(model).tunedSettings(Task::Ranking)) chosen.remove(name);
+      }
     });
   });
   onChoice(split_, [this](int split) {
