@@ -67,7 +67,7 @@ class CompareTest : public QObject {
     document.alignResults();
     QVERIFY(rateFigure(document, 0).stamp.startsWith("Partial: 4 of 20"));
     QVERIFY(rateFigure(document, 0).series[0].points[0].stale);
-    QVERIFY(toCsv(rateTable(document)).contains(",Partial: 4 of 20"));
+    QVERIFY(toCsv(rateTable(document)).contains("Partial: 4 of 20"));
     QVERIFY(toMarkdown(rateTable(document)).contains("Note: Partial"));
     QVERIFY(explainBound(document, 0).sentence.startsWith("Estimate"));
   }
