@@ -65,7 +65,7 @@ QString formulaOf(LineKind line, const BoundInputs& inputs) {
   if (isBeta(line)) return formula;
   return formula +
          QString(
-             "\nbound = risk + β + (2nβ + M) √(ln(1/δ) / 2n) = %1 + %2 + (2 · %3 · %2 + %4) √(ln(1/%5) / "
+             "\nbound = risk + β + (2nβ + M) √(ln(1/δ) / (2n)) = %1 + %2 + (2 · %3 · %2 + %4) √(ln(1/%5) / "
              "(2 · %3)) = %6")
              .arg(formatNumber(inputs.risk), beta, items, formatNumber(inputs.maxLoss),
                   formatExact(inputs.delta), formatNumber(lineValue(line, inputs)));

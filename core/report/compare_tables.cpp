@@ -27,11 +27,11 @@ bool differ(const DatasetResults& results, const Column& column, const QString& 
   });
 }
 
-// The position of the best cell that is up to date, leaving out position `except`; −1 if there is none.
+// The position of the best cell, leaving out position `except`; −1 if there is none.
 int bestOf(const Column& column, const std::vector<TableCell>& cells, int except = -1) {
   int best = -1;
   for (int row = 0; row < std::ssize(cells); ++row) {
-    if (row == except || !cells[row].number || cells[row].stale) continue;
+    if (row == except || !cells[row].number) continue;
     if (best < 0 || beats(column, *cells[row].number, *cells[best].number)) best = row;
   }
   return best;
@@ -44,9 +44,11 @@ std::vector<TableCell> columnCells(const Document& document, int dataset, const 
   const QStringList models = document.study.allModelNames(dataset);
   std::vector<std::optional<Summary>> summaries;
   double largest = 0;
+  bool awaitsAModel = false;
   for (const QString& model : models) {
     const auto summary = results.summary(document.study, model, column.group, column.measure);
     if (summary) largest = std::max(largest, summary->estimate.mean);
+    awaitsAModel = awaitsAModel || (summary ? summary->stale : findModel(model) != nullptr);
     summaries.push_back(summary);
   }
   if (largest < 0.1) decimals = 4;
@@ -56,11 +58,12 @@ std::vector<TableCell> columnCells(const Document& document, int dataset, const 
     cells.push_back(summary ? estimateCell(summary->estimate, decimals, summary->stale)
                             : TableCell{.text = "–"});
   }
-  const int best = bestOf(column, cells);
+  // The quickest model is not the best just because the others are still training.
+  const int best = awaitsAModel ? -1 : bestOf(column, cells);
   for (int row = 0; row < std::ssize(cells); ++row) {
     TableCell& cell = cells[row];
     if (!cell.number) continue;
-    cell.bold = best >= 0 && !cell.stale && cell.number == cells[best].number;
+    cell.bold = best >= 0 && cell.number == cells[best].number;
     if (best >= 0 && differ(results, column, models[row], models[best])) cell.mark = kDiffersMark;
   }
   return cells;
@@ -68,7 +71,8 @@ std::vector<TableCell> columnCells(const Document& document, int dataset, const 
 
 TableCell increaseCell(const Column& column, const std::vector<TableCell>& cells, int own) {
   const int rival = bestOf(column, cells, own);
-  if (rival < 0 || !cells[own].number || cells[own].stale || *cells[rival].number == 0) return {.text = "–"};
+  const bool isDecided = std::ranges::any_of(cells, &TableCell::bold);
+  if (!isDecided || rival < 0 || !cells[own].number || *cells[rival].number == 0) return {.text = "–"};
   const double change = 100 * (*cells[own].number / *cells[rival].number - 1);
   const double gain = lowerIsBetter(column.measure.metric) ? -change : change;
   return {.text = (gain < 0 ? "−" : "+") + QString::number(std::abs(gain), 'f', 2), .number = gain};

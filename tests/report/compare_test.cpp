@@ -70,6 +70,7 @@ class CompareTest : public QObject {
     QVERIFY(toCsv(rateTable(document)).contains("Partial: 4 of 20"));
     QVERIFY(toMarkdown(rateTable(document)).contains("Note: Partial"));
     QVERIFY(explainBound(document, 0).sentence.startsWith("Estimate"));
+    for (const auto& row : rateTable(document).rows) QVERIFY(!row[1].bold);
   }
 
   void theTableShowsWhereAsNmfLoses() {
