@@ -152,9 +152,11 @@ void ByteStream::fail() const {
   progress_.check();
   QString cause = file_.errorString();
   // The outermost complaint is the cause of the others.
-  for (auto layer = layers_.rbegin(); layer != layers_.rend(); ++layer) {
-    if (const char* text = archive_error_string((*layer)->reader.get()))
+  for (const auto& layer : layers_) {
+    if (const char* text = archive_error_string(layer->reader.get())) {
       cause = QString::fromUtf8(text).trimmed();
+      break;
+    }
   }
   throw Error(QString("Cannot unpack %1, which may be damaged or cut short: %2.")
                   .arg(QFileInfo(input_.path).fileName(), cause));

@@ -49,11 +49,10 @@ struct TableReading {
         totalIsAnId = true;
       }
       // Most rows start with a digit, and can be told from a header or a total at once.
-      if (!headerHasDigit && !row[0].empty() && isDigit(row[0].front())) {
-        take(row);
-      } else if (std::ranges::equal(row.fields, header)) {
+      const bool isPlainRow = !headerHasDigit && !row[0].empty() && isDigit(row[0].front());
+      if (!isPlainRow && std::ranges::equal(row.fields, header)) {
         ++headers;
-      } else if (!totalIsAnId && namesTotal(row[firstColumn])) {
+      } else if (!isPlainRow && !totalIsAnId && namesTotal(row[firstColumn])) {
         total = {row.line, {row.fields.begin(), row.fields.end()}};
       } else {
         take(row);

@@ -51,10 +51,12 @@ HWY_INLINE float dot(const float* a, const float* b, int length) {
 }
 
 // A loop in which k is the first position of each vector.
+// NOLINTBEGIN(bugprone-macro-parentheses): k is the name that it declares.
 #define ASNMF_FOR_VECTORS(k, length)                                         \
   for (int k##OfBlock = 0; k##OfBlock < (length); k##OfBlock += kBlock)      \
   ASNMF_UNROLL for (int k##InBlock = 0, k = k##OfBlock; k##InBlock < kBlock; \
                     k##InBlock += kLanes, k += kLanes)
+// NOLINTEND(bugprone-macro-parentheses)
 
 // y += scale · x
 HWY_INLINE void addScaled(float* y, float scale, const float* x, int length) {

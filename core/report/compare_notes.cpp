@@ -10,8 +10,9 @@
 namespace asnmf {
 namespace {
 
-// A smaller share of fallbacks, or of users that only some columns score, hardly moves a mean.
-constexpr double kNotableShare = 0.1;
+// From these shares on, the caption is not enough.
+constexpr double kNotableFallbacks = 0.1;
+constexpr double kNotableUserChange = 0.25;
 
 // What the finished cells behind some columns hold.
 struct Coverage {
@@ -72,7 +73,7 @@ QString scoredSentence(const Document& document, int dataset, const std::vector<
   if (coverage.usersScored.empty()) return {};
   const QString sentence = QString("Scored: %1 of %2.")
                                .arg(coverage.userRange(), formatCount(document.results[dataset].facts.users));
-  const bool isWarnedOf = coverage.fallbackShare >= kNotableShare;
+  const bool isWarnedOf = coverage.fallbackShare >= kNotableFallbacks;
   return coverage.fallbackShare > 0 && !isWarnedOf ? sentence + ' ' + coverage.fallbackSentence() : sentence;
 }
 
@@ -88,9 +89,10 @@ QString warningsFor(const Document& document, int dataset, const std::vector<Col
     warnings.append(findModel(model) != nullptr ? "Where a value is missing, no user could be scored."
                                                 : QString("%1: too few rows for this protocol.").arg(model));
   }
-  if (!coverage.usersScored.empty() && coverage.fewestUsers() < (1 - kNotableShare) * coverage.mostUsers())
+  if (!coverage.usersScored.empty() &&
+      coverage.fewestUsers() < (1 - kNotableUserChange) * coverage.mostUsers())
     warnings.append(QString("The values are over different users: %1.").arg(coverage.userRange()));
-  if (coverage.fallbackShare >= kNotableShare) warnings.append(coverage.fallbackSentence());
+  if (coverage.fallbackShare >= kNotableFallbacks) warnings.append(coverage.fallbackSentence());
   const Index items = document.results[dataset].facts.items;
   if (columns.front().measure.protocol == Protocol::Sampled && items <= kSampledNegatives + 1) {
     warnings.append(QString("With %1, users have fewer than %2 negatives.")

@@ -90,6 +90,7 @@ QStringList timeRange(const Dataset& dataset) {
 
 std::vector<Index> userActivity(const Dataset& dataset) {
   std::vector<Index> counts;
+  counts.reserve(dataset.users.size());
   const auto flags = dataset.isInteraction.begin();
   for (Index user = 0; user < dataset.users.size(); ++user) {
     counts.push_back(static_cast<Index>(

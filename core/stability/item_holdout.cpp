@@ -139,7 +139,8 @@ void measureItemHoldouts(const Study& study, const Dataset& dataset, std::vector
   std::erase_if(keys, [&](const CellKey& key) {
     return results.currentHoldout(study, dataset.contentHash, key) != nullptr;
   });
-  std::ranges::stable_partition(keys, [&](const CellKey& key) { return key == shownHoldout(study); });
+  std::stable_partition(keys.begin(), keys.end(),
+                        [&](const CellKey& key) { return key == shownHoldout(study); });
   for (std::size_t position = 0; position < keys.size(); ++position) {
     ItemHoldout holdout = measureListed(study, dataset, keys, position, progress);
     results.itemHoldouts[keys[position]] = std::move(holdout);

@@ -35,13 +35,13 @@ class JobQueue : public QObject {
 
   // The usual case: `compute` takes a Progress and returns a value, which `take` gets on the GUI thread.
   template <class Compute, class Take>
-  void compute(const QString& purpose, Compute compute, Take take, ErrorHandler onError = {}) {
+  void compute(const QString& purpose, Compute compute, Take take, const ErrorHandler& onError = {}) {
     submit(
         purpose,
         [compute = std::move(compute), take = std::move(take)](const Context& job) {
           job.deliver([take, value = compute(job.progress)] { take(value); });
         },
-        std::move(onError));
+        onError);
   }
 
   void stop(const QString& purpose);

@@ -43,7 +43,7 @@ class Workspace : public QObject {
     Reimported,  // The shown dataset, read another way or found in another place.
   };
   // Loads in the background. If that fails, openFailed() is emitted and nothing changes.
-  void openData(const DataSource& source, Opening opening = Opening::Alone);
+  void openData(const DataSource& given, Opening opening = Opening::Alone);
   void removeDataset();
 
   // These throw Error.
