@@ -5,6 +5,8 @@ path <- function(name) file.path(words[1], name)
 pieces <- do.call(rbind, strsplit(words[-(1:2)], "="))
 given <- as.list(setNames(as.numeric(pieces[, 2]), pieces[, 1]))
 options(rsparse_omp_threads = as.integer(given$threads))
+# rsparse has threads of its own and asks for a single-threaded BLAS.
+RhpcBLASctl::blas_set_num_threads(1)
 lgr::get_logger("rsparse")$set_threshold("error")
 
 integers <- function(name) readBin(path(name), "integer", file.size(path(name)) / 4)
