@@ -34,7 +34,8 @@ class Sweeper {
         training_(training),
         sweep_(std::move(plan)),
         progress_(progress),
-        validation_(makeValidationSplit(training, study.seed)),
+        // Tuning holds out a tenth of the rest with the seed itself, and would find that tenth gone.
+ validation_(makeValidationSplit(training, keyOf(study.seed, purpose("sweep")))),
         items_(splitItems(training.byUser, training.itemKeys, sweep_.itemRate, study.seed)) {
     if (scoredUsers(validation_).size() < 2) {
       throw Error("The training part is too small to hold out a tenth of it for choosing a rank.");

@@ -164,6 +164,12 @@ class MeasurementsTest : public QObject {
     }
     QVERIFY(sweepOf(study, *share(changed), 8).ranks == sweepOf(study, *test::smallDataset(), 8).ranks);
   }
+
+  void aTunedStudyCanBeSwept() {
+    Study study = test::smallDocument().study;
+    study.tune = true;
+    QCOMPARE(sweepOf(study, *test::smallDataset(), 4).ranks.size(), 2U);
+  }
 };
 
 ASNMF_REGISTER_TEST(MeasurementsTest)
