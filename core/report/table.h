@@ -15,6 +15,8 @@ struct TableCell {
   QString mark = {};                  // A superscript that the table's note explains.
   bool bold = false;
   bool stale = false;
+
+  bool operator==(const TableCell&) const = default;
 };
 
 struct Table {
@@ -25,6 +27,8 @@ struct Table {
   std::vector<std::vector<TableCell>> rows = {};
   std::vector<int> rulesAbove = {};  // Rows that start a group.
   QString stamp = {};                // A warning that every format keeps, as a figure's is.
+
+  bool operator==(const Table&) const = default;
 };
 
 }  // namespace asnmf

@@ -35,7 +35,7 @@ class Sweeper {
         sweep_(std::move(plan)),
         progress_(progress),
         // Tuning holds out a tenth of the rest with the seed itself, and would find that tenth gone.
- validation_(makeValidationSplit(training, keyOf(study.seed, purpose("sweep")))),
+        validation_(makeValidationSplit(training, keyOf(study.seed, purpose("sweep")))),
         items_(splitItems(training.byUser, training.itemKeys, sweep_.itemRate, study.seed)) {
     if (scoredUsers(validation_).size() < 2) {
       throw Error("The training part is too small to hold out a tenth of it for choosing a rank.");

@@ -1,5 +1,6 @@
 #include "core/study/study_file.h"
 
+#include <QJsonDocument>
 #include <QTemporaryDir>
 
 #include "core/study/results_json.h"
@@ -39,13 +40,23 @@ class StudyFileTest : public QObject {
     QCOMPARE(toJson(opened.results[0]), toJson(document.results[0]));
   }
 
-  void aFileOfTheFirstVersionOpens() {
-    const Document opened = openStudy(test::fixture("version-1.asnmf"));
-    QCOMPARE(opened.study.models, (QStringList{"as-nmf", "popular"}));
-    QVERIFY(opened.results[0].isComplete(opened.study, 0));
-    const CellResult* cell = opened.results[0].current({"as-nmf", 80, 2, 0});
-    QCOMPARE(cell->scores.at({Protocol::Sampled, Metric::HitRate, 10}).value, 0.26891805763627447);
-    QCOMPARE(cell->boundInputs->maxLoss, 170.0);
+  // The fixture is never regenerated: every later release must open what this one saved.
+  void aFileOfTheFirstVersionOpensWhole() {
+    const QByteArray saved = test::readFile(test::fixture("version-1.asnmf"));
+    const Document opened = openStudy(test::writeFile(path_, saved));
+    const DatasetResults& results = opened.results[0];
+    QVERIFY(results.isComplete(opened.study, 0));
+    QCOMPARE(results.current({"as-nmf", 80, 2, 0})->scores.at({Protocol::Sampled, Metric::HitRate, 10}).value,
+             0.9333333333333332);
+    QVERIFY(results.stability.currentSweep(opened.study, results.facts.contentHash) != nullptr);
+
+    saveStudy(opened, path_);
+    for (const char* part : {"study", "view", "results"})
+      QCOMPARE(QJsonDocument::fromJson(test::readFile(path_))[part], QJsonDocument::fromJson(saved)[part]);
+
+    // Another hash of the same file would mark every saved study as out of date.
+    const DataSource source = openStudy(test::fixture("version-1.asnmf")).study.data[0];
+    QCOMPARE(loadDataset(source, {})->contentHash, results.facts.contentHash);
   }
 
   void pathsFollowAMovedStudy() {

@@ -177,7 +177,9 @@ void CompareTab::refresh() {
                                                     : "No results yet.");
     chart->setFigure(figure);
   }
-  table_->setTable(tableOf(static_cast<TableKind>(tableChoice_->currentData().toInt()), document));
+  const Table table = tableOf(static_cast<TableKind>(tableChoice_->currentData().toInt()), document);
+  // A what-if drag leaves it as it is, and laying it out again would take much of a frame.
+  if (table != table_->table()) table_->setTable(table);
   if (isChurnLine(document.view.line)) {
     sentence_->setText(churnVerdict(document, dataset, document.view.line));
     formula_->hide();
