@@ -161,6 +161,20 @@ class WindowTest : public QObject {
     QVERIFY(ui.settle());
   }
 
+  void leavingDoesNotCutAnExportShort() {
+    WindowDriver ui;
+    ui.workspace.jobs().submit(JobQueue::writing("lists.csv"), [](const JobQueue::Context& job) {
+      while (true) job.progress.check();
+    });
+    ui.window.close();
+    answer(QMessageBox::Ok);
+    ui.window.open(kSamplePath);
+    answer(QMessageBox::Ok);
+    QVERIFY(ui.window.isVisible() && ui.workspace.jobs().isWriting());
+    ui.click("Stop");
+    QVERIFY(ui.window.close());
+  }
+
   void aStudyOpensWithoutItsDataAndNoticesAChange() {
     const QString data = test::writeRatings(folder_.filePath("moving/ratings.csv"));
     const QString study = folder_.filePath("moving/study.asnmf");

@@ -87,7 +87,7 @@ class SavePage : public ModelPage {
     askSavePath(this, "Save as CSV", name + ".csv", {"CSV (*.csv)"}, [this, write](const QString& path) {
       outcome_->hide();
       workspace().jobs().compute(
-          "save " + path,
+          JobQueue::writing(path),
           [write, path](const Progress& progress) {
             QString note;
             writeFileAtomically(path, [&](QIODevice& out) { note = write(out, progress); });

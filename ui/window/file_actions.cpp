@@ -57,7 +57,7 @@ void FileActions::open(const QString& path) {
   const bool onlyTheSample = study.data == std::vector<DataSource>{{kSamplePath}} &&
                              workspace_.studyPath().isEmpty() && !study.tune && study.outside.empty() &&
                              workspace_.results().stability == StabilityResults();
-  if (onlyTheSample) {
+  if (onlyTheSample && !workspace_.jobs().isWriting()) {
     openNow(path);
   } else {
     confirmDiscard([this, path] { openNow(path); });
@@ -145,6 +145,10 @@ void FileActions::saveAs(const std::function<void()>& then) {
 }
 
 void FileActions::confirmDiscard(const std::function<void()>& then) {
+  if (workspace_.jobs().isWriting()) {
+    showError(window_, "An export is still being written. Wait for it, or press Stop first.");
+    return;
+  }
   if (!workspace_.hasUnsavedResults()) {
     then();
     return;
@@ -187,7 +191,7 @@ void FileActions::exportSplits() {
       writeSplitFiles(study, *dataset, trainer, folder, progress);
       return folder;
     };
-    workspace_.jobs().compute("splits", write,
+    workspace_.jobs().compute(JobQueue::writing(folder), write,
                               [this](const QString& written) { announce("Wrote " + written); });
   });
 }

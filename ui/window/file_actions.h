@@ -23,7 +23,8 @@ class FileActions : public QObject {
   // `then` runs only after a save that succeeded.
   void save(const std::function<void()>& then = {});
   void saveAs(const std::function<void()>& then = {});
-  // Runs `then` at once if nothing is unsaved, else when the user has saved or chosen to discard.
+  // Runs `then` at once if nothing is unsaved, else when the user has saved or chosen to discard. Refuses
+  // while an export is being written.
   void confirmDiscard(const std::function<void()>& then);
 
   void exportReport();

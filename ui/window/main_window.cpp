@@ -166,7 +166,7 @@ void MainWindow::saveLayout() const {
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {
-  if (workspace_.hasUnsavedResults() && !mayClose_) {
+  if ((workspace_.hasUnsavedResults() || workspace_.jobs().isWriting()) && !mayClose_) {
     event->ignore();
     files_->confirmDiscard([this] {
       mayClose_ = true;

@@ -85,6 +85,10 @@ void JobQueue::stop(const QString& purpose) {
   Q_EMIT runningChanged();
 }
 
+bool JobQueue::isWriting() const {
+  return std::ranges::any_of(jobs_, [](const auto& job) { return job.first.startsWith(writing({})); });
+}
+
 void JobQueue::stopAll() {
   for (const auto& [purpose, job] : jobs_) job->stop.request_stop();
   jobs_.clear();

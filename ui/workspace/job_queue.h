@@ -47,6 +47,9 @@ class JobQueue : public QObject {
   void stop(const QString& purpose);
   void stopAll();
   bool isRunning(const QString& purpose) const { return jobs_.contains(purpose); }
+  // A job with such a purpose makes a file that the user is waiting for, so leaving must not stop it unasked.
+  static QString writing(const QString& path) { return "write " + path; }
+  bool isWriting() const;
   bool isIdle() const { return jobs_.empty(); }
   // Whether stopped work has also let go of its threads.
   bool isDrained() const { return pool_.activeThreadCount() == 0; }
