@@ -12,7 +12,7 @@ void writeSplits(StudyOptions& options, const QString& folder, const QString& mo
   const Progress progress = consoleProgress();
   const StudyOptions::Loaded loaded = options.load(progress);
   const Study& study = loaded.document.study;
-  if (!model.isEmpty()) requireServes(model, study.task);
+  if (!model.isEmpty()) modelNamed(model).requireServes(study.task);
   Trainer trainer(0);
   for (std::size_t index = 0; index < loaded.datasets.size(); ++index) {
     const DatasetPtr& dataset = loaded.datasets[index];

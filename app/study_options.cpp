@@ -40,11 +40,6 @@ int nearestListed(const std::vector<int>& values, int wanted) {
 
 }  // namespace
 
-void requireServes(const QString& model, Task task) {
-  if (!modelNamed(model).identity().predictsRatings && task == Task::Ratings)
-    throw Error(QString("%1 only ranks, so it cannot run with --task ratings.").arg(model));
-}
-
 struct StudyOptions::State {
   CLI::App& command;
   std::vector<std::string> paths = {};
@@ -95,7 +90,7 @@ struct StudyOptions::State {
     if (!testPath.empty() && study.split != SplitKind::Given)
       throw Error("--test implies --split given, and another split was named.");
     if (isGiven("--models")) {
-      for (const QString& model : study.models) requireServes(model, study.task);
+      for (const QString& model : study.models) modelNamed(model).requireServes(study.task);
     }
     if (isGiven("--rates") && !usesRate(study.split))
       printNote(QString("The %1 split has no rate, so --rates does not apply.").arg(nameOf(study.split)));

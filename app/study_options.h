@@ -37,7 +37,4 @@ class StudyOptions {
   std::unique_ptr<State> state_;
 };
 
-// Throws Error for an unknown model, or one that cannot do the task.
-void requireServes(const QString& model, Task task);
-
 }  // namespace asnmf

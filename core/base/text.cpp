@@ -22,11 +22,13 @@ QString formatNumber(double value, int digits) {
   if (exponent >= -4 && exponent < 5) {
     return QLocale(QLocale::English).toString(value, 'f', std::max(0, digits - 1 - exponent));
   }
-  QString power;
-  for (const QChar c : QString::number(exponent)) {
-    power += c == '-' ? u'⁻' : u"⁰¹²³⁴⁵⁶⁷⁸⁹"[c.digitValue()];
-  }
-  return parts[0] + "×10" + power;
+  return parts[0] + "×" + formatPowerOfTen(exponent);
+}
+
+QString formatPowerOfTen(int exponent) {
+  QString text = "10";
+  for (const QChar c : QString::number(exponent)) text += c == '-' ? u'⁻' : u"⁰¹²³⁴⁵⁶⁷⁸⁹"[c.digitValue()];
+  return text;
 }
 
 QString formatBytes(double bytes) {

@@ -11,6 +11,7 @@ namespace asnmf {
 QString formatCount(std::int64_t count);                       // 1,000,209
 QString formatCount(std::int64_t count, const QString& noun);  // 1 user, 943 users
 QString formatNumber(double value, int digits = 3);            // 0.0512, 21.6, 27,154, 2.75×10⁶
+QString formatPowerOfTen(int exponent);                        // 10⁻⁶
 QString formatBytes(double bytes);                             // 1.5 GB
 
 double roundToDigits(double value, int digits);

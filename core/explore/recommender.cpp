@@ -52,10 +52,7 @@ std::uint64_t recommenderFingerprint(const Dataset& dataset, const Study& study,
 }
 
 void requireRecommender(const Dataset& dataset, Task task, const QString& model) {
-  const Model::Identity& identity = modelNamed(model).identity();
-  if (task == Task::Ratings && !identity.predictsRatings) {
-    throw Error(QString("%1 only ranks, so it cannot serve the ratings task.").arg(identity.label));
-  }
+  modelNamed(model).requireServes(task);
   requireTask(dataset, task);
 }
 

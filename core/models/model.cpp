@@ -17,6 +17,11 @@ const std::vector<const Model*>& allModels() {
   return models;
 }
 
+void Model::requireServes(Task task) const {
+  if (!serves(task))
+    throw Error(QString("%1 only ranks items, so it cannot predict ratings.").arg(identity().label));
+}
+
 const Model* findModel(const QString& name) {
   for (const Model* model : allModels()) {
     if (model->identity().name == name) return model;

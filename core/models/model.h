@@ -56,6 +56,10 @@ class Model {
   virtual const Identity& identity() const = 0;
   virtual const std::vector<SettingSpec>& settingSpecs() const = 0;
 
+  bool serves(Task task) const { return task == Task::Ranking || identity().predictsRatings; }
+  // Throws Error when it does not.
+  void requireServes(Task task) const;
+
   // `chosen`, completed with defaults that are derived from the training data and the rank alone.
   virtual Settings resolve(const TrainingData& data, int rank, const Settings& chosen) const = 0;
 

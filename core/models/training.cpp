@@ -29,11 +29,8 @@ SettingSpec iterationsSpec(const QString& help) {
 }
 
 void requireTrainable(const Model& model, const TrainingData& data, const FitOptions& options) {
-  const Model::Identity& identity = model.identity();
-  if (data.task == Task::Ratings && !identity.predictsRatings) {
-    throw Error(QString("%1 only ranks items, so it cannot predict ratings.").arg(identity.label));
-  }
-  if (identity.usesRank && options.rank < 1) {
+  model.requireServes(data.task);
+  if (model.identity().usesRank && options.rank < 1) {
     throw Error(QString("The rank must be at least 1, not %1.").arg(options.rank));
   }
 }

@@ -27,7 +27,7 @@ LineKind betaOf(LineKind theorem) {
 // They add up to the bound.
 std::array<BoundTerm, 4> termsOf(const BoundInputs& inputs, LineKind theorem) {
   const double beta = lineValue(betaOf(theorem), inputs);
-  const double confidence = std::sqrt(std::log(1 / inputs.delta) / (2 * inputs.items));
+  const double confidence = confidenceFactor(inputs);
   return {{{"2nβ √(ln(1/δ)/2n)", 2 * inputs.items * beta * confidence},
            {"β", beta},
            {"M √(ln(1/δ)/2n)", inputs.maxLoss * confidence},

@@ -30,6 +30,9 @@ struct Bounds {
 
 Bounds paperBounds(const BoundInputs& inputs);
 
+// √(ln(1/δ) / (2n))
+double confidenceFactor(const BoundInputs& inputs);
+
 // The inputs as measured on an AS-NMF fit of `data`.
 BoundInputs measureBoundInputs(const TrainingData& data, const Fit& fit, const Progress& progress = {});
 

@@ -89,7 +89,7 @@ QStringList Study::builtInModels() const {
   QStringList names;
   for (const Model* model : allModels()) {
     const Model::Identity& identity = model->identity();
-    if (models.contains(identity.name) && (task == Task::Ranking || identity.predictsRatings)) {
+    if (models.contains(identity.name) && model->serves(task)) {
       names.append(identity.name);
     }
   }

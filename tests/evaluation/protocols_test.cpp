@@ -6,6 +6,7 @@
 #include "core/data/synthetic.h"
 #include "core/evaluation/evaluate.h"
 #include "core/evaluation/listed_scorer.h"
+#include "tests/support/matrices.h"
 #include "tests/support/test_main.h"
 
 namespace asnmf {
@@ -13,23 +14,9 @@ namespace asnmf {
 class ProtocolsTest : public QObject {
   Q_OBJECT
 
-  using Rows = std::vector<std::map<Index, float>>;
-
-  static SparseMatrix matrixOf(Index columns, const Rows& rows) {
-    SparseMatrix matrix;
-    matrix.columns = columns;
-    for (const auto& row : rows) {
-      for (const auto& [column, value] : row) matrix.append(column, value);
-      matrix.endRow();
-    }
-    return matrix;
-  }
-
-  static Split splitOf(Index items, const Rows& train, const Rows& test, Task task = Task::Ranking) {
-    Dataset ids;
-    ids.users = IdTable::numbered(static_cast<Index>(train.size()));
-    ids.items = IdTable::numbered(items);
-    return {{task}, TrainingData::from(ids, task, matrixOf(items, train)), matrixOf(items, test), {}};
+  static Split splitOf(Index items, const test::Ratings& train, const test::Ratings& test,
+                       Task task = Task::Ranking) {
+    return {{task}, test::trainingOf(task, items, train), test::sparseOf(items, test), {}};
   }
 
   // Every user gets the same scores.
@@ -70,7 +57,7 @@ class ProtocolsTest : public QObject {
 
   void fullSharedHidesTheOtherTestItems() {
     Split split = splitOf(10, {{{0, 1}}}, {{{1, 1}, {2, 1}, {4, 1}}});
-    split.sharedTest = matrixOf(10, {{{4, 1}}});
+    split.sharedTest = test::sparseOf(10, {{{4, 1}}});
     // The candidates start 3, 4.
     const Scores scores = evaluate(split, byId(1, 10), {1, 2});
     QCOMPARE(scores.at({Protocol::FullShared, Metric::HitRate, 1}).value, 0.0);
@@ -144,7 +131,7 @@ class ProtocolsTest : public QObject {
 
   void aPartialTableIsNoRankingUnlessDeclared() {
     const Split split = splitOf(6, {{{0, 1}}}, {{{2, 1}}});
-    const SparseMatrix two = matrixOf(6, {{{1, 0.9F}, {2, 0.5F}}});
+    const SparseMatrix two = test::sparseOf(6, {{{1, 0.9F}, {2, 0.5F}}});
     QVERIFY(evaluate(split, ListedScorer(split.train, two, false), {2, 3}).empty());
     const Scores asTop = evaluate(split, ListedScorer(split.train, two, true), {2, 3});
     QCOMPARE(asTop.at({Protocol::Full, Metric::HitRate, 2}).value, 1.0);

@@ -37,23 +37,6 @@ void addVariantRows(const QStringList& names) {
   }
 }
 
-SparseMatrix sparseOf(Index columns, const Ratings& rows) {
-  SparseMatrix matrix;
-  matrix.columns = columns;
-  for (const auto& row : rows) {
-    for (const auto& [column, value] : row) matrix.append(column, value);
-    matrix.endRow();
-  }
-  return matrix;
-}
-
-TrainingData trainingOf(Task task, Index items, const Ratings& rows) {
-  Dataset ids;
-  ids.users = IdTable::numbered(static_cast<Index>(rows.size()));
-  ids.items = IdTable::numbered(items);
-  return TrainingData::from(ids, task, sparseOf(items, rows));
-}
-
 TrainingData tasteData(Task task, Index users, Index items, double meanInteractions) {
   const DatasetPtr dataset =
       makeSynthetic({.users = users, .items = items, .groups = 3, .meanInteractions = meanInteractions});

@@ -2,9 +2,8 @@
 
 #include <QTest>
 
-#include <map>
-
 #include "core/models/model.h"
+#include "tests/support/matrices.h"
 
 namespace asnmf::test {
 
@@ -24,10 +23,6 @@ struct Variant {
 
 // Adds the column "variant", and a row for each task and solver of the named models, or of all.
 void addVariantRows(const QStringList& names = {});
-
-using Ratings = std::vector<std::map<Index, float>>;  // By user.
-SparseMatrix sparseOf(Index columns, const Ratings& rows);
-TrainingData trainingOf(Task task, Index items, const Ratings& rows);
 
 // Synthetic, with three taste groups. User 0 and item 0 have no entries.
 TrainingData tasteData(Task task, Index users, Index items, double meanInteractions);

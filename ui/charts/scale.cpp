@@ -30,12 +30,6 @@ double roundStep(double least) {
   return 10 * unit;
 }
 
-QString powerLabel(int exponent) {
-  QString label = "10";
-  for (const QChar c : QString::number(exponent)) label += c == '-' ? u'⁻' : u"⁰¹²³⁴⁵⁶⁷⁸⁹"[c.digitValue()];
-  return label;
-}
-
 QString linearLabel(double value, double step, double largest) {
   if (value == 0) return "0";
   QString label = largest >= 1e-3 && largest < 1e6
@@ -94,9 +88,9 @@ void fitLogarithmic(Scale& scale, const Extent& extent, double intervals, Scale:
       const double place = exponent + std::log10(factor);
       if (place < scale.low || place > scale.high) continue;
       Tick tick{factor * powerOfTen(exponent)};
-      if (factor == 1 && (exponent - first) % stride == 0) tick.label = powerLabel(exponent);
+      if (factor == 1 && (exponent - first) % stride == 0) tick.label = formatPowerOfTen(exponent);
       if (labelsBetween && (factor == 2 || factor == 5)) {
-        tick.label = QString::number(factor) + "×" + powerLabel(exponent);
+        tick.label = QString::number(factor) + "×" + formatPowerOfTen(exponent);
       }
       if (!tick.label.isEmpty() || stride <= 8) scale.ticks.push_back(tick);
     }

@@ -41,15 +41,12 @@ void ModelPage::followStudy() {
         static_cast<int>(part_));
   }
   if (modelChoice_ == nullptr) return;
-  const auto serves = [&](const Model& model) {
-    return study.task == Task::Ranking || model.identity().predictsRatings;
-  };
-  if (!serves(modelNamed(model_))) model_ = kBoundedModel;
+  if (!modelNamed(model_).serves(study.task)) model_ = kBoundedModel;
   QList<std::pair<QString, int>> choices;
   int current = 0;
   for (int position = 0; position < std::ssize(allModels()); ++position) {
     const Model& model = *allModels()[position];
-    if (serves(model)) choices.append({model.identity().label, position});
+    if (model.serves(study.task)) choices.append({model.identity().label, position});
     if (model.identity().name == model_) current = position;
   }
   setChoices(modelChoice_, choices, current);

@@ -76,7 +76,7 @@ QWidget* StudyPanel::buildChoices() {
       if (study.task == workspace_.study().task) return;
       // A weight or ridge that suits one task does not suit the other.
       for (auto& [model, chosen] : study.settings) {
-        if (!modelNamed(model).identity().predictsRatings) continue;
+        if (!modelNamed(model).serves(Task::Ratings)) continue;
         for (const QString& name : modelNamed(model).tunedSettings(Task::Ranking)) chosen.remove(name);
       }
     });
@@ -130,7 +130,7 @@ void StudyPanel::refresh() {
   const QStringList active = study.builtInModels();
   for (const auto& [model, box] : models_) {
     box->setChecked(active.contains(model->identity().name));
-    box->setEnabled(study.task == Task::Ranking || model->identity().predictsRatings);
+    box->setEnabled(model->serves(study.task));
   }
 }
 
