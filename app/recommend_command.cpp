@@ -11,6 +11,7 @@
 #include "core/base/files.h"
 #include "core/explore/list_files.h"
 #include "core/explore/list_tables.h"
+#include "core/models/factor_model.h"
 #include "core/report/table_formats.h"
 
 namespace asnmf {
@@ -79,7 +80,12 @@ class RecommendCommand {
     questions_ = questions;
 
     const auto positive = CLI::Range(1, std::numeric_limits<int>::max()).description("");
-    command.add_option("--model", model_, "as-nmf (default), wmf, bpr, sisa or popular")
+    command
+        .add_option(
+            "--model", model_,
+            QString("One of %1 (default %2), or best to choose the model and its settings on validation data")
+                .arg(allModelNames().join(", "), kDefaultRecommender)
+                .toStdString())
         ->type_name("NAME")
         ->group("Output");
     command.add_option("--top", list_.length, "The length of a list (default 10)")
@@ -107,10 +113,13 @@ class RecommendCommand {
 
   void run() {
     requireOneQuestion();
-    const QString model = modelNamed(QString::fromStdString(model_)).identity().name;
+    const QString model = QString::fromStdString(model_);
+    if (model != kBestModel) requireAbleToAnswer(modelNamed(model));
     const Progress progress = consoleProgress();
-    const StudyOptions::Loaded loaded = studyOptions_.load(progress);
-    const Study study = chosenStudy(loaded);
+    const StudyOptions::Loaded loaded = studyOptions_.load(progress, [this](Study& study) { adjust(study); });
+    const Study& study = loaded.document.study;
+    if (!loaded.fromStudyFile && study.data.size() > 1)
+      throw Error("recommend takes one dataset. Separate the ids in a list with commas, not spaces.");
     const DatasetPtr dataset = loaded.datasets[loaded.document.view.dataset];
     if (!dataset)
       throw Error(
@@ -122,9 +131,12 @@ class RecommendCommand {
     // The output is opened first, so that a path that cannot be written costs no training.
     const auto trainAndWrite = [&](QIODevice& out) {
       Trainer trainer(0);
-      const Recommender recommender =
-          trainRecommender(trainer, dataset, study, model, TrainedOn::AllData, progress);
+      const Recommender recommender = trainRecommender(
+          trainer, dataset, study, model == kBestModel && needsFactors() ? kBestFactorModel : model,
+          TrainedOn::AllData, progress);
       printNote(recommender.provenance());
+      if (model == kBestModel || study.tune)
+        printNote(QString("Its settings: %1.").arg(describeSettings(recommender.fitted().settings())));
       if (isGiven("--factors")) saveFactors(recommender, progress);
       for (const QString& note : answer(out, recommender, progress)) {
         if (!note.isEmpty()) printNote(note);
@@ -162,17 +174,24 @@ class RecommendCommand {
     }
   }
 
-  Study chosenStudy(const StudyOptions::Loaded& loaded) const {
-    Study study = loaded.document.study;
-    if (!loaded.fromStudyFile && study.data.size() > 1)
-      throw Error("recommend takes one dataset. Separate the ids in a list with commas, not spaces.");
+  bool needsFactors() const {
+    return isGiven("--factors") ||
+           (newcomerOption() != nullptr && newcomerOption()->newcomer == IdKind::Item);
+  }
+
+  void requireAbleToAnswer(const Model& model) const {
+    if (isGiven("--factors")) factorModelNamed(model.identity().name);
+    if (const NewcomerOption* option = newcomerOption()) requireNewcomer(model, option->newcomer);
+  }
+
+  void adjust(Study& study) const {
+    if (model_ == kBestModel && !isGiven("--rank")) study.showRank(kAutoRank);
     if (isGiven("--rank") && study.ranks.size() > 1) throw Error("recommend takes one rank.");
     if (const NewcomerOption* option = newcomerOption(); option != nullptr && option->rated) {
       if (isGiven("--task") && study.task != Task::Ratings)
         throw Error(QString("%1 implies --task ratings, and another task was named.").arg(option->name));
       study.task = Task::Ratings;
     }
-    return study;
   }
 
   void readIds(const Dataset& dataset, Task task) {
@@ -220,18 +239,19 @@ class RecommendCommand {
   QStringList answer(QIODevice& out, const Recommender& recommender, const Progress& progress) const {
     const ListFormat format = json_ ? ListFormat::Json : ListFormat::Csv;
     if (isGiven("--all")) return writeAllLists(out, recommender, list_, format, progress);
-    if (!knownUser_ && known_.empty()) return {};
+    if (!knownUser_ && known_.empty()) return {recommender.advice.warning};
     const TopList list =
         knownUser_ ? listForUser(recommender, *knownUser_, list_, progress)
                    : listForNewcomer(recommender, newcomerOption()->newcomer, known_, list_, progress);
     if (json_ || isGiven("--out")) {
-      writeList(out, *recommender.dataset, list, format);
+      writeList(out, recommender, list, format);
       return list.notes + QStringList{lossSentence(list)};
     }
     const ExplainedList explained = explainList(recommender, list, {});
     out.write(alignedText(explained.table));
     if (!explained.legend.isEmpty())
       out.write("\nThe factors' top items\n" + explained.legend.join('\n').toUtf8() + '\n');
+    if (!explained.table.stamp.isEmpty()) out.write('\n' + explained.table.stamp.toUtf8() + '\n');
     if (list.loss) out.write(lossSentence(list).toUtf8() + '\n');
     return list.notes;
   }
@@ -240,7 +260,7 @@ class RecommendCommand {
   StudyOptions studyOptions_;
   std::vector<CLI::Option*> questions_;
   std::string user_;
-  std::string model_ = kBoundedModel;
+  std::string model_ = kDefaultRecommender;
   ListOptions list_;
   bool json_ = false;
   std::string out_;

@@ -11,8 +11,8 @@
 #include "core/report/table_formats.h"
 #include "core/stability/churn.h"
 #include "core/stability/reproduce.h"
-#include "core/study/journal.h"
 #include "core/study/runner.h"
+#include "core/study/study_file.h"
 #include "ui/charts/figure_file.h"
 #include "ui/export/study_folder.h"
 
@@ -57,7 +57,7 @@ void runStability(Document& document, int index, const Dataset& dataset, Trainer
 }
 
 void requireSavedResults(const Document& document, int index) {
-  const QString path = document.study.data[index].path;
+  const QString path = missingFileOf(document.study.data[index]);
   if (!document.results[index].isComplete(document.study, index)) {
     throw Error(QString("%1 is missing, and the study does not hold every result. Open the study in the "
                         "window to locate the file.")
@@ -78,27 +78,25 @@ void runAndWrite(StudyOptions& options, const QString& folder) {
       requireSavedResults(document, index);
       continue;
     }
-    requireSplittable(*datasets[index], study.task, study.split);
-    requireMemory(study, document.results[index].facts);
+    requireRunnable(study, *datasets[index]);
   }
 
-  const Journal journal(QDir(folder).filePath("unfinished"));
   Trainer trainer(kRunCacheBytes);
+  trainer.cells().keepIn(QDir(folder).filePath("unfinished"));
   for (int index = 0; index < std::ssize(datasets); ++index) {
     if (!datasets[index]) continue;
     const DatasetResults saved = document.results[index];
     DatasetResults start = saved;
     // Cells from a file have no per-user scores, so without their tests they all run again.
     start.tests.clear();
-    document.results[index] =
-        runStudy(study, index, *datasets[index], start, trainer, progress, {.journal = &journal});
+    document.results[index] = runStudy(study, index, *datasets[index], start, trainer, progress);
     if (fromStudyFile) reportReproduction(saved, document.results[index]);
     runStability(document, index, *datasets[index], trainer, progress);
   }
 
   progress.report("Writing figures and tables");
   writeStudyFolder(document, folder);
-  journal.discard();
+  trainer.cells().discardFolder();
   for (int index = 0; index < std::ssize(datasets); ++index)
     printLine(toMarkdown(chartsTable(document, index)));
 }

@@ -92,10 +92,9 @@ void measureAndWrite(StudyOptions& options, const StabilityRequest& request) {
   for (int index = 0; index < std::ssize(datasets); ++index) {
     if (!datasets[index]) {
       throw Error(QString("%1 is missing. asnmf run writes out what the study already holds.")
-                      .arg(study.data[index].path));
+                      .arg(missingFileOf(study.data[index])));
     }
-    requireSplittable(*datasets[index], study.task, study.split);
-    requireMemory(study, document.results[index].facts);
+    requireRunnable(study, *datasets[index]);
   }
   const QString folder = QString::fromStdString(request.folder);
   createFolder(folder);

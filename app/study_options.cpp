@@ -9,6 +9,7 @@
 
 #include "app/console.h"
 #include "app/import_flags.h"
+#include "core/base/files.h"
 #include "core/report/compare_text.h"
 #include "core/study/parse_options.h"
 #include "core/study/study_file.h"
@@ -98,6 +99,8 @@ struct StudyOptions::State {
       if (isGiven("--set") && !study.builtInModels().contains(model))
         printNote(QString("%1 is not among the models, so its settings do not apply.").arg(model));
     }
+    if (isGiven("--tune-range") && study.tuning.ranges.contains(kRankRange) && !study.choosesRank())
+      throw Error("A range of ranks needs --rank auto.");
     const Measure shown = rateMeasure(document);
     if (isGiven("--metric") && shown.metric != document.view.metric) {
       throw Error(QString("--metric: the %1 protocol has no %2.")
@@ -114,19 +117,39 @@ StudyOptions::StudyOptions(CLI::App& command) : state_(new State{command}) {
       .add_option("DATA", state.paths,
                   "A ratings file, a benchmark's folder, an archive, the word sample, or a saved study")
       ->required();
-  state.add(
-      "--task", "ranking|ratings", "What the models predict (default ranking)",
-      [](Document& document, const QString& value) { document.study.task = parseName<Task>(value, "task"); });
-  state.add("--rank", "R,…", "The number of factors (default 64)",
+  state.add("--task", "ranking|ratings", "What the models predict (default ranking)",
             [](Document& document, const QString& value) {
+              document.study.changeTask(parseName<Task>(value, "task"));
+            });
+  state.add("--rank", "R,…|auto",
+            "The number of factors (default 64); auto chooses each model's on validation data",
+            [](Document& document, const QString& value) {
+              if (value == rankText(kAutoRank)) return document.study.showRank(kAutoRank);
               document.study.ranks = parseWholeNumbers(value, "--rank");
               document.study.chartRank = nearestListed(document.study.ranks, document.study.chartRank);
             });
   state.add(
       "--seed", "N", "The first repeat's seed (default 0)",
       [](Document& document, const QString& value) { document.study.seed = parseWhole(value, "--seed"); });
-  state.addSwitch("--tune", "Choose settings by a grid search on a tenth of the training part",
+  state.addSwitch("--tune", "Search each model's settings on a validation part of the training part",
                   [](Document& document, const QString&) { document.study.tune = true; });
+  const auto addTuning = [&](const char* name, const char* valueName, const char* help,
+                             const std::function<void(Study&, const QString&)>& edit) {
+    return state.add(name, valueName, help, [edit](Document& document, const QString& value) {
+      document.study.tune = true;
+      edit(document.study, value);
+    });
+  };
+  addTuning("--tune-for", "PROTOCOL:METRIC@K",
+            "What to tune for, as in sampled:hr@10 (default full:ndcg@20, or rmse); implies --tune",
+            [](Study& study, const QString& value) { study.tuning.target = parseMeasure(value); });
+  addTuning(
+      "--tune-budget", "FITS", "The most fits a model may try (default 36); implies --tune",
+      [](Study& study, const QString& value) { study.tuning.budget = parseWhole(value, "--tune-budget"); });
+  addTuning("--tune-range", "NAME=LOW,HIGH",
+            "Where to search, as in wmf.lambda=0.01,0.1 or rank=16,256; may be repeated; implies --tune",
+            applyRange)
+      ->take_all();
   state
       .add("--set", "MODEL.SETTING=VALUE", "Fix a setting, as in wmf.iterations=10; may be repeated",
            [](Document& document, const QString& value) { applySetting(document.study, value); })
@@ -143,7 +166,9 @@ StudyOptions::~StudyOptions() = default;
 
 void StudyOptions::addComparisonOptions() {
   State& state = *state_;
-  state.add("--models", "NAME,…", "Any of as-nmf, wmf, bpr, sisa and popular (default all)",
+  state.add("--models", "NAME,…",
+            qPrintable(QString("Any of %1 (default: those of %2 that serve the task)")
+                           .arg(allModelNames().join(", "), defaultModelNames().join(", "))),
             [](Document& document, const QString& value) {
               document.study.models = value.split(QRegularExpression("[,\\s]+"), Qt::SkipEmptyParts);
               if (document.study.models.isEmpty()) throw Error("--models: at least one model is needed.");
@@ -237,7 +262,7 @@ void StudyOptions::addFigureOptions() {
   state_->edits.back().first->group("Figures");
 }
 
-StudyOptions::Loaded StudyOptions::load(const Progress& progress) {
+StudyOptions::Loaded StudyOptions::load(const Progress& progress, const std::function<void(Study&)>& adjust) {
   State& state = *state_;
   if (state.threads > 0)
     state.threadLimit.emplace(tbb::global_control::max_allowed_parallelism, state.threads);
@@ -247,25 +272,25 @@ StudyOptions::Loaded StudyOptions::load(const Progress& progress) {
   for (const auto& [option, edit] : state.edits) {
     for (const std::string& value : option->results()) edit(document, QString::fromStdString(value));
   }
+  if (adjust) adjust(document.study);
   document.validate();
   state.requireConsistent(document);
 
   document.results.resize(document.study.data.size());
+  for (OutsideScores& scores : document.study.outside)
+    scores.fileHash = hashOfFile(scores.path, scores.fileHash);
   for (std::size_t index = 0; index < document.results.size(); ++index) {
-    DatasetFacts& facts = document.results[index].facts;
     const DataSource& source = document.study.data[index];
-    if (loaded.fromStudyFile && source.path != kSamplePath && !QFileInfo::exists(source.path)) {
+    if (loaded.fromStudyFile && !missingFileOf(source).isEmpty()) {
       loaded.datasets.emplace_back();
       continue;
     }
     const DatasetPtr dataset = loaded.datasets.emplace_back(loadDataset(source, progress));
-    if (loaded.fromStudyFile && facts.contentHash != dataset->contentHash) {
+    if (document.attach(static_cast<int>(index), *dataset)) {
       printNote(QString("%1 has changed since the study was saved, so its saved results are out of date.")
                     .arg(source.path));
     }
-    facts = DatasetFacts::of(*dataset);
   }
-  document.nameDatasetsApart();
   document.alignResults();
   return loaded;
 }

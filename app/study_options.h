@@ -11,7 +11,7 @@ namespace asnmf {
 // The command-line options that describe a study. Keep the object alive until the command has run.
 class StudyOptions {
  public:
-  // Adds DATA…, the import options, --task, --rank, --seed, --threads, --tune and --set.
+  // Adds DATA…, the import options, --task, --rank, --seed, --threads, --set and the options for tuning.
   explicit StudyOptions(CLI::App& command);
   ~StudyOptions();
 
@@ -29,8 +29,8 @@ class StudyOptions {
     bool fromStudyFile = false;
   };
   // The defaults or the study file, with the options that were given applied on top, and its data loaded.
-  // Also sets the number of threads. Throws Error.
-  Loaded load(const Progress& progress);
+  // `adjust` adds what the command's own options imply. Also sets the number of threads. Throws Error.
+  Loaded load(const Progress& progress, const std::function<void(Study&)>& adjust = {});
 
  private:
   struct State;

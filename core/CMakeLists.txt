@@ -4,6 +4,8 @@ target_include_directories(asnmf_core PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(asnmf_core
   PUBLIC Qt6::Core Qt6::Network Eigen3::Eigen TBB::tbb PkgConfig::Libraries
   PRIVATE Boost::headers simdjson::simdjson ${CSV_LIBRARY})
+# Eigen hands its matrix products to OpenBLAS, which picks the processor's instruction set at run time.
+target_compile_definitions(asnmf_core PUBLIC EIGEN_USE_BLAS)
 target_precompile_headers(asnmf_core PRIVATE <QtCore> <tbb/parallel_for.h> <span> <stop_token>)
 set_source_files_properties(base/version.cpp PROPERTIES
   COMPILE_DEFINITIONS ASNMF_VERSION="${PROJECT_VERSION}" SKIP_PRECOMPILE_HEADERS ON)

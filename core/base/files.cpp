@@ -3,6 +3,8 @@
 #include <QDir>
 #include <QSaveFile>
 
+#include <xxhash.h>
+
 #include "core/base/error.h"
 
 namespace asnmf {
@@ -53,6 +55,15 @@ QByteArray readWholeFile(const QString& path) {
   if (!file.open(QIODevice::ReadOnly))
     throw Error(QString("Cannot read %1: %2.").arg(path, file.errorString()));
   return file.readAll();
+}
+
+std::uint64_t hashOfFile(const QString& path, std::uint64_t otherwise) {
+  QFile file(path);
+  if (!QFileInfo(path).isFile() || !file.open(QIODevice::ReadOnly)) return otherwise;
+  std::uint64_t hash = 1;
+  for (QByteArray block; !(block = file.read(1 << 20)).isEmpty();)
+    hash = XXH3_64bits_withSeed(block.data(), block.size(), hash);
+  return hash;
 }
 
 void createFolder(const QString& path) {

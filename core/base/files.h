@@ -20,4 +20,7 @@ QString unusedPath(const QString& parent, const QString& name);
 QByteArray readWholeFile(const QString& path);
 void createFolder(const QString& path);
 
+// Of its content; `otherwise` when it cannot be read.
+std::uint64_t hashOfFile(const QString& path, std::uint64_t otherwise = 0);
+
 }  // namespace asnmf

@@ -24,7 +24,7 @@ QStringList texts(const QJsonObject& parent, const QString& name);
 // The list `name`, each of whose objects is converted by `read`.
 template <class Read>
 auto list(const QJsonObject& parent, const QString& name, Read read) {
-  std::vector<decltype(read(parent))> result;
+  std::vector<std::remove_cvref_t<decltype(read(parent))>> result;
   const QJsonArray elements = array(parent, name);
   for (const QJsonValue element : elements) result.push_back(read(object(element, name)));
   return result;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <string_view>
 
 namespace asnmf {
 
@@ -22,11 +23,15 @@ constexpr std::uint64_t keyOf(Parts... parts) {
   return key;
 }
 
+constexpr std::uint64_t keyOfText(std::string_view text) {
+  std::uint64_t key = 0;
+  for (const char letter : text) key = keyOf(key, letter);
+  return key;
+}
+
 // A constant that keeps the random streams of different purposes apart: keyOf(seed, purpose("split"), id).
 consteval std::uint64_t purpose(const char* name) {
-  std::uint64_t key = 0;
-  for (; *name != '\0'; ++name) key = keyOf(key, *name);
-  return key;
+  return keyOfText(name);
 }
 
 // SplitMix64. Unlike the standard distributions it gives the same draws with every standard library.

@@ -9,6 +9,12 @@ bool SparseRow::contains(Index index) const {
   return std::binary_search(indices.begin(), indices.end(), index);
 }
 
+std::optional<float> SparseRow::find(Index index) const {
+  const auto found = std::ranges::lower_bound(indices, index);
+  if (found == indices.end() || *found != index) return std::nullopt;
+  return values[found - indices.begin()];
+}
+
 Index SparseMatrix::nonEmptyRows() const {
   Index count = 0;
   for (Index r = 0; r < rows(); ++r) count += offsets[r + 1] > offsets[r] ? 1 : 0;

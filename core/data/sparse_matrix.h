@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -17,6 +18,7 @@ struct SparseRow {
   Index size() const { return static_cast<Index>(indices.size()); }
   bool empty() const { return indices.empty(); }
   bool contains(Index index) const;
+  std::optional<float> find(Index index) const;
 };
 
 // Compressed sparse rows. A stored 0 is an observed 0.
@@ -44,6 +46,15 @@ struct SparseMatrix {
   void endRow() { offsets.push_back(static_cast<std::int64_t>(indices.size())); }
 
   SparseMatrix transposed() const;
+
+  // Multiplies each entry by factorOf(row, column).
+  template <class Factor>
+  void scale(Factor factorOf) {
+    for (Index r = 0; r < rows(); ++r) {
+      for (std::int64_t entry = offsets[r]; entry < offsets[r + 1]; ++entry)
+        values[entry] *= static_cast<float>(factorOf(r, indices[entry]));
+    }
+  }
 
   // The same shape with the entries for which keep(row, position in `indices`) holds.
   template <class Predicate>

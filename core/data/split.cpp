@@ -81,6 +81,17 @@ void leaveLast(const Dataset& dataset, const SplitSpec& spec, std::vector<Part>&
   }
 }
 
+template <class Predicate>
+Split holdOut(const TrainingData& training, SplitKind kind, std::uint64_t seed, const Predicate& isHeldOut) {
+  Split split{{training.task, kind, 90, seed},
+              training.with(training.byUser.filtered(
+                  [&](Index user, std::int64_t entry) { return !isHeldOut(user, entry); })),
+              training.byUser.filtered(isHeldOut),
+              {}};
+  for (float& value : split.test.values) value += training.offset();
+  return split;
+}
+
 void takeGiven(const Dataset& dataset, Task task, std::vector<Part>& parts) {
   for (std::int64_t entry = 0; entry < dataset.pairs.entries(); ++entry) {
     if (counts(dataset, task, entry))
@@ -140,17 +151,45 @@ Split makeSplit(const Dataset& dataset, const SplitSpec& spec, const Progress& p
 
 Split makeValidationSplit(const TrainingData& training, std::uint64_t seed) {
   const SparseMatrix& pairs = training.byUser;
-  const auto heldOut = [&](Index user, std::int64_t entry) {
+  return holdOut(training, SplitKind::Random, seed, [&](Index user, std::int64_t entry) {
     const std::uint64_t itemKey = training.itemKeys[pairs.indices[entry]];
     return keyOf(seed, purpose("validation"), training.userKeys[user], itemKey) % 10 == 0;
-  };
-  Split split{
-      {training.task, SplitKind::Random, 90, seed},
-      training.with(pairs.filtered([&](Index user, std::int64_t entry) { return !heldOut(user, entry); })),
-      pairs.filtered(heldOut),
-      {}};
-  for (float& value : split.test.values) value += training.offset();
-  return split;
+  });
+}
+
+Split makeValidationSplit(const Dataset& dataset, const TrainingData& training, SplitKind kind,
+                          std::uint64_t seed) {
+  if (validationKind(kind) == SplitKind::Random) return makeValidationSplit(training, seed);
+
+  const SplitSpec spec{training.task, kind, 90, seed};
+  std::vector<Place> places;
+  std::vector<bool> heldOut(training.byUser.entries());
+  for (Index user = 0; user < training.users(); ++user) {
+    std::vector<Place> own;
+    appendPlaces(dataset, spec, user, own);
+    const SparseRow trained = training.byUser.row(user);
+    std::erase_if(own,
+                  [&](const Place& place) { return !trained.contains(dataset.pairs.indices[place.entry]); });
+    for (std::int64_t entry = training.byUser.offsets[user]; Place & place : own) place.entry = entry++;
+    if (kind == SplitKind::Time) {
+      places.insert(places.end(), own.begin(), own.end());
+    } else if (own.size() > 1) {
+      heldOut[std::max_element(own.begin(), own.end())->entry] = true;
+    }
+  }
+  const auto firstLate = places.begin() + std::ssize(places) * spec.rate / 100;
+  std::nth_element(places.begin(), firstLate, places.end());
+  for (const Place& place : std::span(firstLate, places.end())) heldOut[place.entry] = true;
+  return holdOut(training, kind, seed, [&](Index, std::int64_t entry) { return heldOut[entry]; });
+}
+
+void sampleTestUsers(Split& split, Index most) {
+  const Index tested = split.test.nonEmptyRows();
+  if (tested <= most) return;
+  split.test = split.test.filtered([&](Index user, std::int64_t) {
+    return Random(keyOf(split.spec.seed, purpose("scored users"), split.train.userKeys[user])).below(tested) <
+           most;
+  });
 }
 
 }  // namespace asnmf

@@ -41,4 +41,17 @@ Split makeSplit(const Dataset& dataset, const SplitSpec& spec, const Progress& p
 // Holds out a random 10% of a training part as `test`, for choosing settings.
 Split makeValidationSplit(const TrainingData& training, std::uint64_t seed);
 
+// How the validation part of a split of this kind is cut: as its test part was, where that is by time.
+constexpr SplitKind validationKind(SplitKind kind) {
+  return kind == SplitKind::Given ? SplitKind::Random : kind;
+}
+
+// `training` is a part of `dataset`, which gives its times. Holds out a random tenth, the latest tenth, or
+// each user's latest pair.
+Split makeValidationSplit(const Dataset& dataset, const TrainingData& training, SplitKind kind,
+                          std::uint64_t seed);
+
+// Drops the test pairs of all but about `most` users, drawn at random, to make scoring quick.
+void sampleTestUsers(Split& split, Index most);
+
 }  // namespace asnmf

@@ -1,6 +1,6 @@
 #include "core/evaluation/evaluate.h"
 
-#include "core/evaluation/fit_scorer.h"
+#include "core/evaluation/predictor.h"
 #include "core/evaluation/protocols.h"
 
 namespace asnmf {
@@ -13,8 +13,8 @@ std::vector<Index> scoredUsers(const Split& split) {
   return users;
 }
 
-Scores evaluate(const Split& split, const Scorer& scorer, const std::vector<int>& ks,
-                const Progress& progress) {
+Scores evaluateScores(const Split& split, const Scorer& scorer, const std::vector<int>& ks,
+                      const Progress& progress) {
   if (scoredUsers(split).empty()) {
     throw Error(QString("No user has both training and test data, so nobody can be scored. %1")
                     .arg(split.spec.kind == SplitKind::Given
@@ -27,8 +27,9 @@ Scores evaluate(const Split& split, const Scorer& scorer, const std::vector<int>
   return scores;
 }
 
-Scores evaluate(const Split& split, const Fit& fit, const std::vector<int>& ks, const Progress& progress) {
-  return evaluate(split, FitScorer(split.train, fit), ks, progress);
+Scores evaluate(const Split& split, const FittedModel& model, const std::vector<int>& ks,
+                const Progress& progress) {
+  return evaluateScores(split, Predictor(split.train, model), ks, progress);
 }
 
 Measure validationMeasure(Task task) {
@@ -36,16 +37,15 @@ Measure validationMeasure(Task task) {
                                : Measure{Protocol::Ratings, Metric::Rmse, 0};
 }
 
-double validationScore(const Split& validation, const Fit& fit, const Progress& progress) {
-  if (scoredUsers(validation).empty()) {
-    throw Error("The training part is too small to hold out a tenth of it for validation.");
-  }
-  const Measure measure = validationMeasure(validation.train.task);
-  const FitScorer scorer(validation.train, fit);
-  const Scores scores = measure.protocol == Protocol::Full
-                            ? scoreFull(validation, scorer, {measure.k}, progress)
-                            : scoreRatings(validation, scorer, progress);
-  return scores.at(measure).value;
+Score validationScore(const Split& validation, const FittedModel& model, const Measure& measure,
+                      const Progress& progress) {
+  if (scoredUsers(validation).empty())
+    throw Error("The training part is too small to hold out a part of it for validation.");
+  const Predictor scorer(validation.train, model);
+  if (measure.protocol == Protocol::Ratings) return scoreRatings(validation, scorer, progress).at(measure);
+  return (measure.protocol == Protocol::Sampled ? scoreSampled : scoreFull)(validation, scorer, {measure.k},
+                                                                            progress)
+      .at(measure);
 }
 
 }  // namespace asnmf

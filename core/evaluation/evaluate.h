@@ -2,20 +2,22 @@
 
 #include "core/data/split.h"
 #include "core/evaluation/metrics.h"
-#include "core/evaluation/scorer.h"
-#include "core/models/model.h"
+#include "core/models/fitted_model.h"
 
 namespace asnmf {
 
 // Every protocol and metric that applies to the split, at each K. Throws Error when no user has both
 // training and test data.
-Scores evaluate(const Split& split, const Fit& fit, const std::vector<int>& ks,
+Scores evaluate(const Split& split, const FittedModel& model, const std::vector<int>& ks,
                 const Progress& progress = {});
-Scores evaluate(const Split& split, const Scorer& scorer, const std::vector<int>& ks,
-                const Progress& progress = {});
+// The same for scores that are final: ratings are in the file's units.
+Scores evaluateScores(const Split& split, const Scorer& scorer, const std::vector<int>& ks,
+                      const Progress& progress = {});
 
-// What settings are chosen by, on a validation split: full NDCG@20 for ranking, RMSE for ratings.
+// What settings are chosen by unless the user says otherwise: full NDCG@20 for ranking, RMSE for ratings.
 Measure validationMeasure(Task task);
-double validationScore(const Split& validation, const Fit& fit, const Progress& progress = {});
+// That one measure alone. Throws Error when nobody can be scored.
+Score validationScore(const Split& validation, const FittedModel& model, const Measure& measure,
+                      const Progress& progress = {});
 
 }  // namespace asnmf

@@ -6,30 +6,19 @@
 namespace asnmf {
 namespace {
 
-constexpr std::initializer_list<Metric> kListMetrics{Metric::HitRate, Metric::Ndcg, Metric::Recall};
-
 // `isHit` describes the head of a user's list of `candidates` items, of which `relevant` are test items.
-void tallyList(Tallies& tallies, const std::vector<int>& ks, Index user, const std::vector<bool>& isHit,
-               Index relevant, Index candidates) {
-  for (const int k : ks) {
-    const int length = std::min(k, candidates);
-    if (std::ssize(isHit) < length) {
-      for (const Metric metric : kListMetrics) tallies.at(metric, k).abandon();
-      continue;
-    }
-    double hits = 0;
-    double gain = 0;
-    double idealGain = 0;
-    for (int ahead = 0; ahead < length; ++ahead) {
-      if (ahead < relevant) idealGain += discount(ahead);
-      if (!isHit[ahead]) continue;
-      hits += 1;
-      gain += discount(ahead);
-    }
-    tallies.at(Metric::HitRate, k).set(user, hits > 0 ? 1 : 0);
-    tallies.at(Metric::Ndcg, k).set(user, gain / idealGain);
-    tallies.at(Metric::Recall, k).set(user, hits / relevant);
+void tallyList(Tallies& tallies, Index user, const std::vector<bool>& isHit, Index relevant,
+               Index candidates) {
+  std::vector<int> hits;
+  for (int ahead = 0; ahead < std::ssize(isHit); ++ahead) {
+    if (isHit[ahead]) hits.push_back(ahead);
   }
+  tallies.forEach([&](const Measure& measure, Tally& tally) {
+    const int length = std::min(measure.k, candidates);
+    if (std::ssize(isHit) < length) return tally.abandon();
+    tally.set(user, infoOf(measure.metric)
+                        .ofList({{hits.begin(), std::ranges::lower_bound(hits, length)}, length, relevant}));
+  });
 }
 
 }  // namespace
@@ -53,8 +42,8 @@ Scores scoreFull(const Split& split, const Scorer& scorer, const std::vector<int
     requests.push_back({user, std::min(longest + hiddenOf(user), candidatesOf(user))});
   }
 
-  Tallies full(Protocol::Full, kListMetrics, ks, split.train.users());
-  Tallies shared(Protocol::FullShared, kListMetrics, ks, split.train.users());
+  Tallies full(Protocol::Full, ks, split.train.users());
+  Tallies shared(Protocol::FullShared, ks, split.train.users());
   const auto take = [&](std::size_t request, std::span<const ScoredItem> list) {
     const Index user = requests[request].user;
     const SparseRow tested = split.test.row(user);
@@ -66,11 +55,11 @@ Scores scoreFull(const Split& split, const Scorer& scorer, const std::vector<int
       fullHits.push_back(hit);
       if (!hit || lastTenth.contains(entry.item)) sharedHits.push_back(hit);
     }
-    tallyList(full, ks, user, fullHits, tested.size(), candidatesOf(user));
+    tallyList(full, user, fullHits, tested.size(), candidatesOf(user));
     if (lastTenth.empty()) return;
-    tallyList(shared, ks, user, sharedHits, lastTenth.size(), candidatesOf(user) - hiddenOf(user));
+    tallyList(shared, user, sharedHits, lastTenth.size(), candidatesOf(user) - hiddenOf(user));
   };
-  scorer.topLists(requests, take, progress);
+  scorer.topLists({requests, split.train.byUser}, take, progress);
 
   Scores result;
   full.addTo(result);

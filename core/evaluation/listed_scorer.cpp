@@ -5,26 +5,25 @@
 
 namespace asnmf {
 
-void ListedScorer::score(Index user, std::span<const Index> items, std::span<float> scores) const {
-  const SparseRow listed = scores_.row(user);
-  for (std::size_t j = 0; j < items.size(); ++j) {
-    const auto found = std::ranges::lower_bound(listed.indices, items[j]);
-    if (found == listed.indices.end() || *found != items[j]) {
-      scores[j] = NAN;
-      continue;
+void ListedScorer::score(std::span<ScoreRequest> requests, const Progress& progress) const {
+  for (ScoreRequest& request : requests) {
+    progress.check();
+    request.scores.clear();
+    for (const Index item : request.items) {
+      const float value = scores_.row(request.user).find(item).value_or(NAN);
+      const bool isRating = data_.task == Task::Ratings && !std::isnan(value);
+      request.scores.push_back(isRating ? std::clamp(value, data_.lowest, data_.highest) : value);
     }
-    const float value = listed.values[found - listed.indices.begin()];
-    scores[j] = data_.task == Task::Ratings ? std::clamp(value, data_.lowest, data_.highest) : value;
   }
 }
 
-void ListedScorer::topLists(std::span<const TopListRequest> requests, const TakeList& take,
-                            const Progress& progress) const {
+void ListedScorer::topLists(const TopListQuery& query, const TakeList& take, const Progress& progress) const {
+  const std::span<const TopListRequest> requests = query.requests;
   std::vector<ScoredItem> list;
   for (std::size_t request = 0; request < requests.size(); ++request) {
     progress.check();
     const SparseRow listed = scores_.row(requests[request].user);
-    const SparseRow trained = data_.byUser.row(requests[request].user);
+    const SparseRow trained = query.hidden.row(requests[request].user);
     list.clear();
     for (Index j = 0; j < listed.size(); ++j) {
       if (!trained.contains(listed.indices[j])) list.push_back({listed.indices[j], listed.values[j]});

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/evaluation/scorer.h"
+#include "core/models/fitted_model.h"
 
 namespace asnmf {
 
@@ -13,9 +13,9 @@ class ListedScorer : public Scorer {
   ListedScorer(const TrainingData& data, SparseMatrix scores, bool topLists)
       : data_(data), scores_(std::move(scores)), topLists_(topLists) {}
 
-  void score(Index user, std::span<const Index> items, std::span<float> scores) const override;
-  void topLists(std::span<const TopListRequest> requests, const TakeList& take,
-                const Progress& progress) const override;
+  void score(std::span<ScoreRequest> requests, const Progress& progress) const override;
+  // It takes no notice of query.candidates.
+  void topLists(const TopListQuery& query, const TakeList& take, const Progress& progress) const override;
 
  private:
   const TrainingData& data_;

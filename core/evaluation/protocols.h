@@ -2,7 +2,7 @@
 
 #include "core/data/split.h"
 #include "core/evaluation/metrics.h"
-#include "core/evaluation/scorer.h"
+#include "core/models/fitted_model.h"
 
 namespace asnmf {
 

@@ -21,13 +21,14 @@ Scores scoreRatings(const Split& split, const Scorer& scorer, const Progress& pr
   std::vector<UserErrors> errors;
   double meanSquared = 0;
   double meanAbsolute = 0;
-  std::vector<float> predicted;
+  std::vector<ScoreRequest> requests;
   for (Index user = 0; user < split.test.rows(); ++user) {
-    progress.check();
+    const std::span<const Index> items = split.test.row(user).indices;
+    if (!items.empty()) requests.push_back({user, {items.begin(), items.end()}});
+  }
+  scorer.score(requests, progress);
+  for (const auto& [user, items, predicted] : requests) {
     const SparseRow tested = split.test.row(user);
-    if (tested.empty()) continue;
-    predicted.resize(tested.size());
-    scorer.score(user, tested.indices, predicted);
     UserErrors sums{user, tested.size()};
     for (Index j = 0; j < tested.size(); ++j) {
       const double error = static_cast<double>(predicted[j]) - tested.values[j];

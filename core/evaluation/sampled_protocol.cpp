@@ -1,10 +1,10 @@
-#include <tbb/parallel_for.h>
 
 #include <algorithm>
 
 #include "core/base/random.h"
 #include "core/evaluation/protocols.h"
 #include "core/evaluation/tally.h"
+#include "core/kernels/parallel.h"
 
 namespace asnmf {
 
@@ -37,38 +37,48 @@ std::vector<Index> sampledNegatives(const Split& split, Index user) {
 
 Scores scoreSampled(const Split& split, const Scorer& scorer, const std::vector<int>& ks,
                     const Progress& progress) {
-  Tallies tallies(Protocol::Sampled, {Metric::HitRate, Metric::Ndcg}, ks, split.train.users());
+  constexpr std::size_t kUsersABatch = 16'384;
+  Tallies tallies(Protocol::Sampled, ks, split.train.users());
   const std::vector<Index> users = scoredUsers(split);
   std::atomic<bool> lacksScores = false;
-  tbb::parallel_for(std::size_t{0}, users.size(), [&](std::size_t position) {
-    progress.check();
-    const Index user = users[position];
-    std::vector<Index> items = sampledNegatives(split, user);
-    const auto negatives = std::ssize(items);
-    const SparseRow tested = split.test.row(user);
-    items.insert(items.end(), tested.indices.begin(), tested.indices.end());
-    std::vector<float> scores(items.size());
-    scorer.score(user, items, scores);
-    if (std::ranges::any_of(scores, [](float score) { return std::isnan(score); })) lacksScores = true;
 
+  const auto ask = [&](Index user) {
+    ScoreRequest request{user, sampledNegatives(split, user)};
+    const SparseRow tested = split.test.row(user);
+    request.items.insert(request.items.end(), tested.indices.begin(), tested.indices.end());
+    return request;
+  };
+  const auto tally = [&](const ScoreRequest& answer) {
+    const std::span<const float> scores = answer.scores;
+    if (std::ranges::any_of(scores, [](float score) { return std::isnan(score); })) lacksScores = true;
+    const std::span<const float> tested = scores.last(split.test.row(answer.user).size());
+    const std::span<const float> negatives = scores.first(scores.size() - tested.size());
     std::vector<int> aheadOfTestItem;
-    for (const float own : std::span(scores).subspan(negatives)) {
+    for (const float own : tested) {
       // Ties count against the model.
-      aheadOfTestItem.push_back(static_cast<int>(std::count_if(scores.begin(), scores.begin() + negatives,
-                                                               [own](float score) { return score >= own; })));
+      aheadOfTestItem.push_back(
+          static_cast<int>(std::ranges::count_if(negatives, [own](float score) { return score >= own; })));
     }
-    for (const int k : ks) {
-      double hits = 0;
-      double gain = 0;
-      for (const int ahead : aheadOfTestItem) {
-        if (ahead >= k) continue;
-        hits += 1;
-        gain += discount(ahead);
-      }
-      tallies.at(Metric::HitRate, k).set(user, hits / tested.size());
-      tallies.at(Metric::Ndcg, k).set(user, gain / tested.size());
-    }
-  });
+    tallies.forEach([&](const Measure& measure, Tally& ofMeasure) {
+      const auto ofList = infoOf(measure.metric).ofList;
+      double sum = 0;
+      for (const int& ahead : aheadOfTestItem)
+        sum += ahead < measure.k ? ofList({{&ahead, 1}, measure.k, 1}) : 0;
+      ofMeasure.set(answer.user, sum / std::ssize(tested));
+    });
+  };
+  for (std::size_t top = 0; top < users.size(); top += kUsersABatch) {
+    std::vector<ScoreRequest> batch(std::min(kUsersABatch, users.size() - top));
+    forEachChunk(batch.size(), 64, progress, [&](std::size_t first, std::size_t end) {
+      for (std::size_t position = first; position < end; ++position)
+        batch[position] = ask(users[top + position]);
+    });
+    scorer.score(batch, progress);
+    forEachChunk(batch.size(), 64, progress, [&](std::size_t first, std::size_t end) {
+      std::for_each(batch.begin() + first, batch.begin() + end, tally);
+    });
+  }
+
   Scores result;
   if (!lacksScores) tallies.addTo(result);
   return result;

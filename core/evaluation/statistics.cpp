@@ -13,22 +13,33 @@ double average(const std::vector<double>& values) {
   return std::accumulate(values.begin(), values.end(), 0.0) / std::ssize(values);
 }
 
-double standardError(const std::vector<double>& values, double mean) {
-  double squares = 0;
-  for (const double value : values) squares += (value - mean) * (value - mean);
-  return std::sqrt(squares / (std::ssize(values) - 1) / std::ssize(values));
-}
-
 boost::math::students_t distributionFor(const std::vector<double>& values) {
   return {static_cast<double>(values.size() - 1)};
 }
 
 }  // namespace
 
+double standardError(const std::vector<double>& values) {
+  if (values.size() < 2) return 0;
+  const double mean = average(values);
+  double squares = 0;
+  for (const double value : values) squares += (value - mean) * (value - mean);
+  return std::sqrt(squares / (std::ssize(values) - 1) / std::ssize(values));
+}
+
+std::vector<double> pairedDifferences(const std::vector<float>& first, const std::vector<float>& second) {
+  std::vector<double> differences;
+  for (std::size_t user = 0; user < first.size(); ++user) {
+    const double difference = static_cast<double>(first[user]) - second[user];
+    if (!std::isnan(difference)) differences.push_back(difference);
+  }
+  return differences;
+}
+
 Estimate estimateMean(const std::vector<double>& values) {
   Estimate estimate{average(values), std::nullopt, static_cast<int>(values.size())};
   if (values.size() > 1) {
-    estimate.margin = quantile(distributionFor(values), 0.975) * standardError(values, estimate.mean);
+    estimate.margin = quantile(distributionFor(values), 0.975) * standardError(values);
   }
   return estimate;
 }
@@ -36,7 +47,7 @@ Estimate estimateMean(const std::vector<double>& values) {
 double pairedTTest(const std::vector<double>& differences) {
   if (differences.size() < 2) return 1;
   const double mean = average(differences);
-  const double error = standardError(differences, mean);
+  const double error = standardError(differences);
   if (error == 0) return mean == 0 ? 1 : 0;
   return 2 * cdf(distributionFor(differences), -std::abs(mean) / error);
 }

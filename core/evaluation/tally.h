@@ -38,27 +38,24 @@ class Tally {
 // A Tally for each metric at each K of one protocol.
 class Tallies {
  public:
-  Tallies(Protocol protocol, std::initializer_list<Metric> metrics, const std::vector<int>& ks, Index users)
-      : protocol_(protocol) {
-    for (const Metric metric : metrics) {
+  Tallies(Protocol protocol, const std::vector<int>& ks, Index users) {
+    for (const Metric metric : metricsOf(protocol)) {
       for (const int k : ks) tallies_.try_emplace({protocol, metric, k}, users);
     }
   }
 
-  Tally& at(Metric metric, int k) { return tallies_.at({protocol_, metric, k}); }
+  // Calls visit(measure, tally) for each.
+  template <class Visit>
+  void forEach(const Visit& visit) {
+    for (auto& [measure, tally] : tallies_) visit(measure, tally);
+  }
 
   void addTo(Scores& scores) const {
     for (const auto& [measure, tally] : tallies_) tally.addTo(scores, measure);
   }
 
  private:
-  Protocol protocol_;
   std::map<Measure, Tally> tallies_;
 };
-
-// The gain of a hit that has `ahead` items before it.
-inline double discount(int ahead) {
-  return 1 / std::log2(ahead + 2.0);
-}
 
 }  // namespace asnmf

@@ -5,6 +5,7 @@
 #include "core/base/stopwatch.h"
 #include "core/base/text.h"
 #include "core/evaluation/evaluate.h"
+#include "core/models/factor_model.h"
 #include "core/report/compare_text.h"
 
 namespace asnmf {
@@ -53,21 +54,24 @@ Figure curves(Figure figure, const Convergence& convergence, ConvergenceAxis axi
 Convergence measureConvergence(Trainer& trainer, const Dataset& dataset, const Study& study,
                                const Progress& progress,
                                const std::function<void(const Convergence&)>& onStep) {
-  const Model& model = modelNamed(kBoundedModel);
+  const FactorModel& model = factorModelNamed(kBoundedModel);
   const auto split = trainer.split(dataset, study.splitSpec(study.shownRate(), study.seed), progress);
   const Split validation = makeValidationSplit(split->train, study.seed);
   const TrainingData& data = validation.train;
-  FitOptions options{study.chartRank, static_cast<std::uint64_t>(study.seed),
-                     study.settingsOf(kBoundedModel)};
+  const FitRequest request =
+      study.fitRequest(dataset.contentHash, {kBoundedModel, study.shownRate(), study.chartRank, study.seed});
+  FitOptions options{study.choosesRank() ? trainer.fit(dataset, request, nullptr, progress)->resolution.rank
+                                         : study.chartRank,
+                     static_cast<std::uint64_t>(study.seed), study.settingsOf(kBoundedModel)};
   requireMemory(model, data.users(), data.items(), data.byUser.entries(), options);
 
   Convergence convergence{study.task};
   convergence.description =
       QString("%1, AS-NMF at rank %2, %3 less a validation tenth")
-          .arg(datasetLabel(DatasetFacts::of(dataset)), formatCount(study.chartRank),
+          .arg(datasetLabel(DatasetFacts::of(dataset)), formatCount(options.rank),
                (usesRate(study.split) ? rateLabel(study, study.shownRate()) + ' ' : QString()) +
                    nameOf(study.split) + " split");
-  for (const QString& solver : settingNamed(model, "solver").choices) {
+  for (const QString& solver : model.settingNamed("solver").choices) {
     options.settings["solver"] = solver;
     SolverRun& run =
         convergence.runs.emplace_back(SolverRun{model.resolve(data, options.rank, options.settings)});
@@ -78,7 +82,9 @@ Convergence measureConvergence(Trainer& trainer, const Dataset& dataset, const S
       if (!isMeasured(iteration.number, last)) return true;
       seconds += sinceMeasuring.seconds();
       run.steps.push_back({iteration.number, seconds, iteration.objective(),
-                           validationScore(validation, iteration.snapshot(), progress.silent())});
+                           validationScore(validation, *model.fitted(iteration.snapshot()),
+                                           validationMeasure(study.task), progress.silent())
+                               .value});
       if (onStep) onStep(convergence);
       sinceMeasuring = {};
       return true;
@@ -104,7 +110,8 @@ Figure validationFigure(const Convergence& convergence, ConvergenceAxis axis) {
 Table convergenceTable(const Convergence& convergence) {
   Table table{"convergence",
               "After the last iteration",
-              "Both solvers use the same seed and minimise the same objective, without tuning. Times "
+              "Both solvers use the same seed and minimise the same objective, without tuning, refit or "
+              "popularity factor. Times "
               "leave out the measuring, and grow while other work runs.",
               {"Solver", "w", "λ", "Iterations", "Seconds", "Objective",
                "Validation " + validationLabel(convergence)}};

@@ -2,6 +2,7 @@
 
 #include "core/report/figure.h"
 #include "core/report/table.h"
+#include "core/study/study.h"
 #include "core/study/trainer.h"
 
 namespace asnmf {

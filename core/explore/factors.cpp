@@ -9,7 +9,7 @@ namespace asnmf {
 
 FactorReader::FactorReader(Recommender recommender)
     : recommender_(std::move(recommender)), minimumCount_(defaultMinimumCount(*recommender_.data)) {
-  const Fit& fit = recommender_.fit();
+  const Factors& fit = recommender_.factors();
   for (int k = 0; k < fit.items.columns(); ++k) factors_.push_back({k});
   for (Index user = 0; user < fit.users.rows(); ++user) {
     for (Layer& layer : factors_) layer.userSum += fit.users(user, layer.column);
@@ -25,7 +25,7 @@ FactorReader::FactorReader(Recommender recommender)
 
 std::vector<Index> FactorReader::topItems(int factor, int length) const {
   if (share(factor) == 0) return {};
-  const Matrix& items = recommender_.fit().items;
+  const Matrix& items = recommender_.factors().items;
   std::vector<std::pair<float, Index>> weighted;
   for (Index item = 0; item < items.rows(); ++item) {
     if (recommender_.data->byItem.row(item).size() < minimumCount_) continue;
@@ -38,32 +38,33 @@ std::vector<Index> FactorReader::topItems(int factor, int length) const {
 }
 
 double FactorReader::weight(int factor, Index item) const {
-  return share(factor) > 0 ? recommender_.fit().items(item, column(factor)) / factors_[factor].itemSum : 0;
+  return share(factor) > 0 ? recommender_.factors().items(item, column(factor)) / factors_[factor].itemSum
+                           : 0;
 }
 
 double FactorReader::partOfItem(int factor, Index item) const {
   const auto part = [&](const Layer& layer) {
-    return layer.userSum * recommender_.fit().items(item, layer.column);
+    return layer.userSum * recommender_.factors().items(item, layer.column);
   };
   double total = 0;
   for (const Layer& layer : factors_) total += part(layer);
   return total > 0 ? part(factors_[factor]) / total : 0;
 }
 
-std::vector<FactorReader::Part> FactorReader::partsOfScore(const Matrix& user, Index item) const {
-  return parts(user, [&](const Layer& layer) { return recommender_.fit().items(item, layer.column); });
+std::vector<FactorReader::Part> FactorReader::partsOfScore(const float* user, Index item) const {
+  return parts(user, [&](const Layer& layer) { return recommender_.factors().items(item, layer.column); });
 }
 
-std::vector<FactorReader::Part> FactorReader::partsOfRow(IdKind kind, const Matrix& row) const {
+std::vector<FactorReader::Part> FactorReader::partsOfRow(IdKind kind, const float* row) const {
   return parts(row, kind == IdKind::User ? &Layer::itemSum : &Layer::userSum);
 }
 
-std::vector<FactorReader::Part> FactorReader::parts(const Matrix& row,
+std::vector<FactorReader::Part> FactorReader::parts(const float* row,
                                                     const std::function<double(const Layer&)>& other) const {
   std::vector<Part> parts;
   double score = 0;
   for (int factor = 0; factor < count(); ++factor) {
-    const double part = row(0, column(factor)) * other(factors_[factor]);
+    const double part = row[column(factor)] * other(factors_[factor]);
     if (part > 0) parts.push_back({factor, part});
     score += part;
   }
@@ -123,7 +124,7 @@ Table factorItemsTable(const FactorReader& factors, int factor) {
   return table;
 }
 
-Table profileTable(const FactorReader& factors, IdKind kind, const Matrix& row) {
+Table profileTable(const FactorReader& factors, IdKind kind, const float* row) {
   constexpr int kFactorsListed = 20;
   Table table{"factors-of-new-" + nounOf(kind),
               QString("The new %1's main factors").arg(nounOf(kind)),

@@ -33,11 +33,11 @@ class FactorReader {
     int factor;
     double share;
   };
-  // What makes up one score, largest first. `user` is one row. Empty for a score of 0.
-  std::vector<Part> partsOfScore(const Matrix& user, Index item) const;
+  // What makes up one score, largest first. `user` is a row of factors. Empty for a score of 0.
+  std::vector<Part> partsOfScore(const float* user, Index item) const;
 
   // The same for the sum of all the scores of a user or an item.
-  std::vector<Part> partsOfRow(IdKind kind, const Matrix& row) const;
+  std::vector<Part> partsOfRow(IdKind kind, const float* row) const;
 
  private:
   struct Layer {
@@ -48,7 +48,7 @@ class FactorReader {
   };
 
   // `other` gives what a factor's entry in `row` is multiplied by.
-  std::vector<Part> parts(const Matrix& row, const std::function<double(const Layer&)>& other) const;
+  std::vector<Part> parts(const float* row, const std::function<double(const Layer&)>& other) const;
 
   Recommender recommender_;
   int minimumCount_;
@@ -63,7 +63,7 @@ QString topTitles(const FactorReader& factors, int factor, int length);
 Table factorsTable(const FactorReader& factors);
 Table factorItemsTable(const FactorReader& factors, int factor);
 // The factors of a new user or item.
-Table profileTable(const FactorReader& factors, IdKind kind, const Matrix& row);
+Table profileTable(const FactorReader& factors, IdKind kind, const float* row);
 // The top items of the eight factors around `factor`, against those factors.
 Figure factorHeatMap(const FactorReader& factors, int factor);
 

@@ -2,6 +2,7 @@
 
 #include "core/base/stopwatch.h"
 #include "core/base/text.h"
+#include "core/models/factor_model.h"
 #include "core/models/sisa.h"
 
 namespace asnmf {
@@ -15,22 +16,23 @@ Forgetting forgetAndCompare(const Forgetting& before, Index user, const Progress
     throw Error(QString("This model holds nothing of user %1, so there is nothing to forget.").arg(id));
   if (record.pairs == data.byUser.entries())
     throw Error(QString("User %1 is the only one left to train on.").arg(id));
-  const auto seed = static_cast<std::uint64_t>(sisa.key.seed);
+  const auto seed = static_cast<std::uint64_t>(sisa.request().seed);
 
   const Stopwatch oneShard;
-  Fit forgetful = forgetUser(data, sisa.fit(), user, seed, progress);
+  Factors forgetful = forgetUser(data, sisa.factors(), user, seed, progress);
   record.shardSeconds = oneShard.seconds();
 
   const Stopwatch allShards;
   const auto remaining = std::make_shared<const TrainingData>(withoutUser(data, user));
-  const Fit retrained = sisa.model().fit(*remaining, {sisa.key.rank, seed, sisa.fit().settings}, progress);
+  const FactorModel& model = factorModelNamed(kForgettingModel);
+  const Factors retrained = model.fit(*remaining, {sisa.rank(), seed, sisa.factors().settings}, progress);
   record.retrainSeconds = allShards.seconds();
   record.identical = forgetful.users == retrained.users && forgetful.items == retrained.items;
 
   Forgetting after = before;
   after.sisa.data = remaining;
   after.sisa.trained = std::make_shared<const Trained>(
-      Trained{std::move(forgetful), sisa.trained->trials, record.shardSeconds});
+      Trained{model.fitted(std::move(forgetful)), sisa.trained->resolution, record.shardSeconds});
   after.forgotten.insert(after.forgotten.begin(), record);
   return after;
 }

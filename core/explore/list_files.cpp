@@ -48,37 +48,52 @@ void addIdCells(CsvWriter& csv, const Dataset& dataset, IdKind kind, Index index
   if (hasTitles(dataset, kind)) csv.text(dataset.titles[index]);
 }
 
-QStringList entryColumns(const Dataset& dataset, IdKind kind) {
-  return QStringList{"position"} + idColumns(dataset, kind) + QStringList{"score"};
+const QString kBehindPopular = "clearly behind Popular on validation data";
+
+bool isBehind(const Recommender& recommender) {
+  return !recommender.advice.warning.isEmpty();
 }
 
-void addEntryCells(CsvWriter& csv, const Dataset& dataset, IdKind kind, std::span<const Suggestion> list,
-                   int place) {
-  addIdCells(csv.integer(place + 1), dataset, kind, list[place].index);
-  csv.number(shortestDouble(list[place].score)).endRow();
+QStringList entryColumns(const Recommender& recommender, IdKind kind) {
+  QStringList columns =
+      QStringList{"position"} + idColumns(*recommender.dataset, kind) + QStringList{"score"};
+  if (isBehind(recommender)) columns.append("warning");
+  return columns;
 }
 
-QJsonObject entryObject(const Dataset& dataset, IdKind kind, std::span<const Suggestion> list, int place) {
+void addEntryCells(CsvWriter& csv, const Recommender& recommender, IdKind kind,
+                   std::span<const Suggestion> list, int place) {
+  addIdCells(csv.integer(place + 1), *recommender.dataset, kind, list[place].index);
+  csv.number(shortestDouble(list[place].score));
+  if (isBehind(recommender)) csv.text(kBehindPopular);
+  csv.endRow();
+}
+
+QJsonObject entryObject(const Recommender& recommender, IdKind kind, std::span<const Suggestion> list,
+                        int place) {
+  const Dataset& dataset = *recommender.dataset;
   const auto [index, score] = list[place];
   QJsonObject entry{{"position", place + 1},
                     {nounOf(kind), idsOf(dataset, kind).text(index)},
                     {"score", shortestDouble(score)}};
   if (hasTitles(dataset, kind) && !dataset.titles[index].isEmpty()) entry["title"] = dataset.titles[index];
+  if (isBehind(recommender)) entry["warning"] = kBehindPopular;
   return entry;
 }
 
 }  // namespace
 
-void writeList(QIODevice& out, const Dataset& dataset, const TopList& list, ListFormat format) {
+void writeList(QIODevice& out, const Recommender& recommender, const TopList& list, ListFormat format) {
   const int length = static_cast<int>(list.entries.size());
   if (format == ListFormat::Csv) {
-    CsvWriter csv(entryColumns(dataset, list.kind));
-    for (int place = 0; place < length; ++place) addEntryCells(csv, dataset, list.kind, list.entries, place);
+    CsvWriter csv(entryColumns(recommender, list.kind));
+    for (int place = 0; place < length; ++place)
+      addEntryCells(csv, recommender, list.kind, list.entries, place);
     return writeBytes(out, csv.bytes());
   }
   QJsonArray entries;
   for (int place = 0; place < length; ++place)
-    entries.append(entryObject(dataset, list.kind, list.entries, place));
+    entries.append(entryObject(recommender, list.kind, list.entries, place));
   if (list.kind == IdKind::Item) return writeBytes(out, QJsonDocument(entries).toJson());
   const QJsonObject item{{"loss", json::orNull(list.loss)},
                          {"max_loss", list.loss ? QJsonValue(list.largestLoss) : QJsonValue()},
@@ -90,7 +105,8 @@ QStringList writeAllLists(QIODevice& out, const Recommender& recommender, const 
                           ListFormat format, const Progress& progress) {
   const Dataset& dataset = *recommender.dataset;
   std::optional<CsvBlocks> csv;
-  if (format == ListFormat::Csv) csv.emplace(out, QStringList{"user"} + entryColumns(dataset, IdKind::Item));
+  if (format == ListFormat::Csv)
+    csv.emplace(out, QStringList{"user"} + entryColumns(recommender, IdKind::Item));
   if (!csv) writeBytes(out, "[");
   const char* separator = "\n";
   const auto writeBlock = [&](Index user, std::span<const std::vector<Suggestion>> lists) {
@@ -99,10 +115,10 @@ QStringList writeAllLists(QIODevice& out, const Recommender& recommender, const 
       const QString id = dataset.users.text(user++);
       for (int place = 0; place < std::ssize(list); ++place) {
         if (csv) {
-          addEntryCells(csv->rows().text(id), dataset, IdKind::Item, list, place);
+          addEntryCells(csv->rows().text(id), recommender, IdKind::Item, list, place);
           continue;
         }
-        QJsonObject entry = entryObject(dataset, IdKind::Item, list, place);
+        QJsonObject entry = entryObject(recommender, IdKind::Item, list, place);
         entry["user"] = id;
         writeBytes(out, separator + QJsonDocument(entry).toJson(QJsonDocument::Compact));
         separator = ",\n";
@@ -118,12 +134,12 @@ QStringList writeAllLists(QIODevice& out, const Recommender& recommender, const 
 void writeFactors(QIODevice& out, const Recommender& recommender, IdKind kind, const Progress& progress) {
   constexpr Index kRowsABlock = 64;
   const Dataset& dataset = *recommender.dataset;
-  const Matrix& factors = factorsOf(recommender.fit(), kind);
+  const Matrix& factors = factorsOf(recommender.factors(), kind);
   std::vector<int> columns(factors.columns());
   std::iota(columns.begin(), columns.end(), 0);
   QStringList header = idColumns(dataset, kind);
   for (const int column : columns) header.append(QString("factor_%1").arg(column + 1));
-  if (recommender.isReadable()) {
+  if (recommender.model().identity().nonNegative) {
     const FactorReader reader(recommender);
     for (int& column : columns) column = reader.column(column);
   }

@@ -8,9 +8,11 @@ namespace asnmf {
 
 enum class ListFormat { Csv, Json };
 
+// Where the model is clearly behind Popular, each entry ends in a field `warning`.
+//
 // Entries with the fields position, item or user, title where the data have titles, and score. JSON is a list
 // of objects; for a new item, an object that holds that list as "users", with "loss" and "max_loss".
-void writeList(QIODevice& out, const Dataset& dataset, const TopList& list, ListFormat format);
+void writeList(QIODevice& out, const Recommender& recommender, const TopList& list, ListFormat format);
 
 // Every user's list: the same entries, each starting with its user. Returns notes.
 QStringList writeAllLists(QIODevice& out, const Recommender& recommender, const ListOptions& options,

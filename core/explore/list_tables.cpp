@@ -20,9 +20,13 @@ TableCell positionCell(std::size_t row) {
 // Ranking scores get the decimals that give the best of their list three digits.
 QString scoreText(const Recommender& recommender, const TopList& list, float score) {
   if (recommender.predictsRatings()) return QString::number(score, 'f', 2);
-  if (recommender.key.rank == 0) return QString::number(score, 'f', 0);
+  if (recommender.request().model == kPopularModel) return QString::number(score, 'f', 0);
   const double best = std::clamp(std::abs(list.entries.front().score), 1e-6F, 0.1F);
   return QString::number(score, 'f', 2 - static_cast<int>(std::floor(std::log10(best))));
+}
+
+const float* factorsOfOwner(const TopList& list) {
+  return list.model->factors()->users.row(list.owner);
 }
 
 bool isTestPair(const Recommender& recommender, Index user, Index item) {
@@ -39,7 +43,9 @@ void addFactorColumn(ExplainedList& explained, const FactorReader& factors, cons
     QStringList named;
     QStringList described;
     double rest = 0;
-    for (const auto& [factor, share] : factors.partsOfScore(list.row, item)) {
+    for (const auto& [factor, share] : factors.partsOfScore(factorsOfOwner(list), item)) {
+      if (list.entries[row].score == 0) break;  // Popularity put it there.
+
       if (named.size() == kNamed) {
         rest += share;
         continue;
@@ -58,6 +64,34 @@ void addFactorColumn(ExplainedList& explained, const FactorReader& factors, cons
     explained.legend.append(QString("%1: %2").arg(factorName(factor), top));
 }
 
+// Adds the items of the history that add most to each score, with their parts of it as the reasons.
+void addHistoryColumn(ExplainedList& explained, const Dataset& dataset, const TopList& list) {
+  constexpr std::ptrdiff_t kNamed = 3;
+  explained.table.columns.append("Because of");
+  for (std::size_t row = 0; row < list.entries.size(); ++row) {
+    std::vector<ScoredItem> parts = list.model->partsFromHistory(list.owner, list.entries[row].index);
+    std::ranges::sort(parts, ranksBefore);
+    QStringList named;
+    QStringList described;
+    double rest = 0;
+    for (const auto& [item, part] : parts) {
+      if (named.size() == kNamed || part <= 0 || list.entries[row].score == 0) {
+        rest += part;
+        continue;
+      }
+      named.append(dataset.itemLabel(item));
+      described.append(QString("%1 from %2").arg(formatNumber(part, 2), named.last()));
+    }
+    if (!named.isEmpty() && rest != 0)
+      described.append(formatNumber(rest, 2) + " from the rest of the history");
+    explained.table.rows[row].push_back({named.join("; ")});
+    explained.reasons.append(QString("#%1: %2.")
+                                 .arg(QString::number(row + 1), named.isEmpty()
+                                                                    ? "nothing in the history points to it"
+                                                                    : described.join("; ")));
+  }
+}
+
 void addModelColumn(Table& table, const Recommender& recommender, Index user, const TopList& list) {
   int hits = 0;
   for (std::size_t row = 0; row < list.entries.size(); ++row) {
@@ -70,7 +104,7 @@ void addModelColumn(Table& table, const Recommender& recommender, Index user, co
     hits += cell.bold ? 1 : 0;
     table.rows[row].push_back(cell);
   }
-  const QString label = modelLabel(recommender.key.model);
+  const QString label = recommender.label();
   table.columns.append(recommender.split ? QString("%1: %2").arg(label, formatCount(hits, "hit")) : label);
 }
 
@@ -95,10 +129,14 @@ ExplainedList explainList(const Recommender& recommender, const TopList& list, c
     row.push_back({scoreText(recommender, list, score), score});
     table.rows.push_back(std::move(row));
   }
-  table.note = list.notes.join(' ');
+  table.stamp = recommender.advice.warning;
+  QStringList notes = list.notes;
+  notes.removeAll(table.stamp);
+  table.note = notes.join(' ');
   ExplainedList explained{std::move(table)};
-  if (recommender.isReadable() && list.kind == IdKind::Item)
+  if (recommender.model().identity().nonNegative && list.kind == IdKind::Item)
     addFactorColumn(explained, FactorReader(recommender), list);
+  if (list.model->factors() == nullptr) addHistoryColumn(explained, dataset, list);
   return explained;
 }
 
@@ -167,8 +205,7 @@ UserTables userTables(std::span<const Recommender> recommenders, Index user, con
     notes += std::exchange(list.notes, {});
     if (&recommender == &first)
       tables.detail = explainList(
-          first, list,
-          QString("%1's scores, trained on %2").arg(modelLabel(first.key.model), first.trainingPhrase()));
+          first, list, QString("%1's scores, trained on %2").arg(first.label(), first.trainingPhrase()));
   }
   notes.removeDuplicates();
   tables.sideBySide.note = notes.join(' ');
@@ -180,9 +217,10 @@ NewcomerTables newcomerTables(const Recommender& recommender, IdKind newcomer, c
   const TopList list = listForNewcomer(recommender, newcomer, known, options, progress);
   const QString title = QString("%1 for the new %2, by %3 trained on %4")
                             .arg(formatCount(std::ssize(list.entries), nounOf(list.kind)), nounOf(newcomer),
-                                 modelLabel(recommender.key.model), recommender.trainingPhrase());
+                                 recommender.label(), recommender.trainingPhrase());
   NewcomerTables tables{explainList(recommender, list, title), {}, lossSentence(list)};
-  if (recommender.isReadable()) tables.profile = profileTable(FactorReader(recommender), newcomer, list.row);
+  if (recommender.model().identity().nonNegative)
+    tables.profile = profileTable(FactorReader(recommender), newcomer, factorsOfOwner(list));
   return tables;
 }
 
@@ -194,6 +232,7 @@ Table firstListsTable(const Recommender& recommender, const ListOptions& options
   Table table{"first-lists", "The first users' lists", {}, {"User", "Position", "Item"}};
   if (titled) table.columns.append("Title");
   table.columns.append("Score");
+  table.stamp = recommender.advice.warning;
   table.note = recommender.provenance() + " Items that a user already has in the file are left out.";
   for (Index user = 0; user < std::min(kUsers, dataset.users.size()) && std::ssize(table.rows) < kRows;
        ++user) {

@@ -5,10 +5,11 @@
 
 namespace asnmf {
 
-// One list with its scores. Under AS-NMF, a list of items also says which factors make up each score.
+// One list with its scores. A list of items also says what makes up each score: AS-NMF's factors, or under a
+// model without factors the items of the history.
 struct ExplainedList {
   Table table;
-  QStringList reasons = {};  // A sentence a row, which names those factors' top items.
+  QStringList reasons = {};  // A sentence a row.
   QStringList legend = {};   // The top items of every factor that the table names.
 };
 

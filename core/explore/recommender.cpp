@@ -1,74 +1,81 @@
 #include "core/explore/recommender.h"
 
-#include "core/base/random.h"
+#include "core/models/factor_model.h"
 #include "core/study/names.h"
 
 namespace asnmf {
 namespace {
 
-CellKey recommenderKey(const Study& study, const QString& model, TrainedOn part) {
-  return Study::cellKey(model, part == TrainedOn::Split ? study.shownRate() : 0, study.chartRank, study.seed);
+FitRequest requestOnSplit(const Dataset& dataset, const Study& study, const QString& model) {
+  return study.fitRequest(dataset.contentHash,
+                          Study::cellKey(model, study.shownRate(), study.chartRank, study.seed));
 }
 
-QString describe(const QString& subject, const Recommender& recommender) {
-  const CellKey& key = recommender.key;
+QString describe(const QString& subject, const Recommender& recommender, const QString& rank) {
+  const FitRequest& request = recommender.request();
   const QString shape =
-      key.rank > 0 ? QString(" at rank %1, seed %2").arg(key.rank).arg(key.seed) : QString();
+      request.rank != 0 ? QString(" at %1, seed %2").arg(rank).arg(request.seed) : QString();
   return QString("%1%2%3, trained on %4.")
-      .arg(subject, shape, recommender.trained->trials.empty() ? "" : ", tuned",
-           recommender.trainingPhrase());
+      .arg(subject, shape, request.tune ? ", tuned" : "", recommender.trainingPhrase());
 }
 
 }  // namespace
 
-bool Recommender::isReadable() const {
-  return key.model == kBoundedModel;
+const Factors& Recommender::factors() const {
+  factorModelNamed(request().model);
+  return *fitted().factors();
 }
 
 QString Recommender::trainingPhrase() const {
   const QString name = dataset->synthetic ? "the synthetic sample" : dataset->name;
   if (!split) return "all of " + name;
-  const QString share = usesRate(split->spec.kind) ? QString::number(key.rate) + '%' : "the training part";
+  const QString share =
+      usesRate(split->spec.kind) ? QString::number(request().rate) + '%' : "the training part";
   return QString("%1 of %2 (%3 split)").arg(share, name, nameOf(split->spec.kind));
 }
 
 QString Recommender::provenance() const {
-  return describe(modelLabel(key.model), *this);
+  const QString chosen = request().rank == kAutoRank ? "the chosen " : "";
+  return (advice.reason + ' ' + describe(label(), *this, QString("%1rank %2").arg(chosen).arg(rank())))
+      .trimmed();
 }
 
 QString provenance(std::span<const Recommender> recommenders) {
-  const Recommender& ranked =
-      *std::ranges::max_element(recommenders, {}, [](const Recommender& one) { return one.key.rank; });
-  return recommenders.size() == 1 ? ranked.provenance() : describe("Models", ranked);
+  const Recommender& ranked = *std::ranges::max_element(recommenders, {}, &Recommender::rank);
+  if (recommenders.size() == 1) return ranked.provenance();
+  return describe(
+      "Models", ranked,
+      ranked.request().rank == kAutoRank ? "their chosen ranks" : QString("rank %1").arg(ranked.rank()));
 }
 
-std::uint64_t recommenderFingerprint(const Dataset& dataset, const Study& study, const QString& model,
-                                     TrainedOn part) {
-  const CellKey key = recommenderKey(study, model, part);
-  if (part == TrainedOn::Split) return study.fitFingerprint(dataset.contentHash, key);
-  Study anySplit = study;
-  anySplit.split = SplitKind::Random;
-  return keyOf(purpose("fit on all data"), anySplit.fitFingerprint(dataset.contentHash, key));
+std::uint64_t recommenderKey(const Dataset& dataset, const Study& study, const QString& model,
+                             TrainedOn part) {
+  return part == TrainedOn::Split ? requestOnSplit(dataset, study, model).key()
+                                  : adviceKey(candidateRequests(study, dataset.contentHash, model));
 }
 
 void requireRecommender(const Dataset& dataset, Task task, const QString& model) {
-  modelNamed(model).requireServes(task);
+  if (!isBestModel(model)) modelNamed(model).requireServes(task);
   requireTask(dataset, task);
 }
 
 Recommender trainRecommender(Trainer& trainer, const DatasetPtr& dataset, const Study& study,
-                             const QString& model, TrainedOn part, const Progress& progress) {
+                             const QString& model, TrainedOn part, const Progress& progress,
+                             const DatasetResults& results) {
   requireRecommender(*dataset, study.task, model);
-  const CellKey key = recommenderKey(study, model, part);
   if (part == TrainedOn::Split) {
-    const auto split = trainer.split(*dataset, study.splitSpec(key.rate, key.seed), progress);
-    return {dataset, key, {split, &split->train}, split, trainer.fit(*dataset, study, key, progress)};
+    const FitRequest request = requestOnSplit(*dataset, study, model);
+    const auto split = trainer.split(*dataset, request.splitSpec(), progress);
+    return {dataset,
+            {request},
+            {split, &split->train},
+            split,
+            trainer.fit(*dataset, request, results.resolutionOf(request), progress)};
   }
-  const auto data = trainer.cache().obtain(keyOf(purpose("all data"), dataset->contentHash, study.task),
-                                           [&] { return allTrainingData(*dataset, study.task); });
-  const auto trained = trainer.cache().obtain(recommenderFingerprint(*dataset, study, model, part),
-                                              [&] { return trainModel(study, key, *data, progress); });
-  return {dataset, key, data, nullptr, trained};
+  const Advice advice =
+      adviseOn(candidateRequests(study, dataset->contentHash, model), *dataset, trainer, progress);
+  return {dataset, advice, trainer.data(*dataset, advice.request, progress), nullptr,
+          trainer.fit(*dataset, advice.request, advice.resolution ? &*advice.resolution : nullptr, progress)};
 }
 
 }  // namespace asnmf

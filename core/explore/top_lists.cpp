@@ -1,33 +1,28 @@
 #include "core/explore/top_lists.h"
 
-#include <algorithm>
+#include <map>
 #include <numeric>
 
 #include "core/base/text.h"
-#include "core/evaluation/rating_predictor.h"
-#include "core/kernels/scoring.h"
+#include "core/evaluation/predictor.h"
 #include "core/models/sample_loss.h"
 
 namespace asnmf {
 namespace {
 
-Matrix rowsOf(const Matrix& factors, std::span<const Index> rows) {
-  Matrix chosen(static_cast<Index>(rows.size()), factors.columns());
-  for (Index row = 0; row < chosen.rows(); ++row)
-    std::copy_n(factors.row(rows[row]), factors.columns(), chosen.row(row));
-  return chosen;
-}
+// Ranking scores aim at 1, or are counts. What is smaller than this is rounding noise.
+constexpr float kNoiseScore = 1e-9F;
 
-bool isBlank(const Matrix& factors, Index row) {
-  return std::all_of(factors.row(row), factors.row(row) + factors.columns(),
-                     [](float value) { return value == 0; });
-}
+struct RankedEntries {
+  std::vector<Suggestion> entries;
+  int byPopularity = 0;  // How many are there only because they are popular.
+};
 
-// The users or items that may be listed. They are numbered by falling popularity, which is how ties then go.
+// The users or items that may be listed, by falling popularity, which is how ties then go.
 class Candidates {
  public:
   Candidates(const Recommender& recommender, IdKind kind, const ListOptions& options)
-      : trained_(trainingRows(*recommender.data, kind)), placeOf_(trained_.rows(), -1) {
+      : task_(recommender.data->task), trained_(trainingRows(*recommender.data, kind)) {
     if (kind == IdKind::Item)
       minimum_ = options.minimumCount > 0 ? options.minimumCount : defaultMinimumCount(*recommender.data);
     for (Index index = 0; index < trained_.rows(); ++index) {
@@ -35,71 +30,95 @@ class Candidates {
     }
     std::ranges::stable_sort(indices_, std::greater(),
                              [this](Index index) { return trained_.row(index).size(); });
-    for (Index place = 0; place < std::ssize(indices_); ++place) placeOf_[indices_[place]] = place;
-    factors_ = rowsOf(factorsOf(recommender.fit(), kind), indices_);
   }
 
-  // For each of `rows`, the best with their raw scores, leaving out those in owned(row).
-  std::vector<std::vector<Suggestion>> best(const Matrix& rows, const std::function<SparseRow(Index)>& owned,
-                                            int length, const Progress& progress) const {
-    std::vector<std::vector<Suggestion>> lists(rows.rows());
+  // For each owner, the best that are not in their row of `owned`. isStranger(owner) says that nothing links
+  // the owner to anybody else, so that no model can know anything of them.
+  std::vector<RankedEntries> best(const Scorer& scorer, std::span<const Index> owners,
+                                  const SparseMatrix& owned, const std::function<bool(Index)>& isStranger,
+                                  int length, const Progress& progress) const {
+    std::vector<RankedEntries> lists(owners.size());
     if (indices_.empty()) return lists;
-    SparseMatrix hidden;
-    hidden.columns = factors_.rows();
     std::vector<TopListRequest> requests;
-    for (Index row = 0; row < rows.rows(); ++row) {
-      for (const Index index : owned(row).indices) {
-        if (placeOf_[index] >= 0) hidden.append(placeOf_[index], 1);
-      }
-      std::sort(hidden.indices.begin() + hidden.entries(), hidden.indices.end());
-      hidden.endRow();
-      requests.push_back({row, length});
-    }
-    const auto take = [&](std::size_t row, std::span<const ScoredItem> list) {
-      for (const ScoredItem& entry : list) lists[row].push_back({indices_[entry.item], entry.score + 0.0F});
+    for (const Index owner : owners) requests.push_back({owner, length});
+    const auto take = [&](std::size_t request, std::span<const ScoredItem> list) {
+      const Index owner = owners[request];
+      for (const ScoredItem& entry : list) lists[request].entries.push_back({entry.item, entry.score + 0.0F});
+      if (task_ == Task::Ranking)
+        replaceNoise(lists[request], scorer, owner, owned.row(owner), isStranger(owner));
     };
-    forEachTopList(rows, factors_, hidden, requests, take, progress);
+    scorer.topLists({requests, owned, indices_}, take, progress);
     return lists;
   }
 
-  QStringList notes(Task task) const {
+  QStringList notes() const {
     const auto rare = trained_.nonEmptyRows() - std::ssize(indices_);
     if (rare == 0) return {};
     return {QString("Left out as too rare: %1 with fewer than %2.")
                 .arg(formatCount(rare, "item"),
-                     formatCount(minimum_, task == Task::Ratings ? "rating" : "interaction"))};
+                     formatCount(minimum_, task_ == Task::Ratings ? "rating" : "interaction"))};
   }
 
  private:
+  // Gives the places that noise decided to the most popular candidates that the model has no view on.
+  void replaceNoise(RankedEntries& list, const Scorer& scorer, Index owner, SparseRow owned,
+                    bool isStranger) const {
+    const auto isNoise = [isStranger](float score) { return isStranger || std::abs(score) < kNoiseScore; };
+    auto place = std::ranges::find_if(list.entries, isNoise, &Suggestion::score);
+    const auto isOpen = [&] { return place != list.entries.end() && isNoise(place->score); };
+    for (std::size_t first = 0, count = 2 * list.entries.size(); first < indices_.size() && isOpen();
+         first += count, count *= 8) {
+      ScoreRequest request{
+          owner, {indices_.begin() + first, indices_.begin() + std::min(indices_.size(), first + count)}};
+      request.scores.resize(request.items.size());
+      if (!isStranger) scorer.score({&request, 1}, {});
+      for (std::size_t j = 0; j < request.items.size() && isOpen(); ++j) {
+        if (owned.contains(request.items[j]) || !isNoise(request.scores[j])) continue;
+        *place++ = {request.items[j], 0};
+        ++list.byPopularity;
+      }
+    }
+  }
+
+  const Task task_;
   const SparseMatrix& trained_;
   int minimum_ = 1;
   std::vector<Index> indices_;
-  std::vector<Index> placeOf_;
-  Matrix factors_;
 };
 
-std::vector<std::vector<Suggestion>> listsOfUsers(const Recommender& recommender,
-                                                  const Candidates& candidates, std::span<const Index> users,
-                                                  int length, const Progress& progress) {
-  const SparseMatrix& owned = recommender.split ? recommender.data->byUser : recommender.dataset->pairs;
-  auto lists = candidates.best(
-      rowsOf(recommender.fit().users, users), [&](Index row) { return owned.row(users[row]); }, length,
-      progress);
-  if (!recommender.predictsRatings()) return lists;
-  const RatingPredictor predictor(*recommender.data);
-  for (std::size_t row = 0; row < users.size(); ++row) {
-    for (Suggestion& entry : lists[row]) entry.score = predictor.rating(users[row], entry.index, entry.score);
-  }
-  return lists;
+bool sharesNoItem(const TrainingData& data, Index user) {
+  return std::ranges::all_of(data.byUser.row(user).indices,
+                             [&](Index item) { return data.byItem.row(item).size() == 1; });
 }
 
-void noteShortcomings(TopList& list, const Recommender& recommender) {
+std::vector<RankedEntries> listsOfUsers(const Recommender& recommender, const Predictor& predictor,
+                                        const Candidates& candidates, std::span<const Index> users,
+                                        int length, const Progress& progress) {
+  const TrainingData& data = *recommender.data;
+  const auto isStranger = [&](Index user) {
+    return recommender.request().model != kPopularModel && sharesNoItem(data, user);
+  };
+  return candidates.best(predictor, users, recommender.split ? data.byUser : recommender.dataset->pairs,
+                         isStranger, length, progress);
+}
+
+QStringList notesOn(const Recommender& recommender, const Candidates& candidates) {
+  QStringList notes = candidates.notes();
+  if (!recommender.advice.warning.isEmpty()) notes.prepend(recommender.advice.warning);
+  return notes;
+}
+
+void fill(TopList& list, RankedEntries ranked, const Recommender& recommender) {
+  list.entries = std::move(ranked.entries);
+  const QString most = list.kind == IdKind::Item ? "most popular items" : "most active users";
   if (list.entries.empty()) {
     list.notes.append(QString("No other %1 is left to list.").arg(nounOf(list.kind)));
-  } else if (isBlank(list.row, 0)) {
-    list.notes.append(QString("%1 has no factors for this %2, so the list holds the most %3.")
-                          .arg(modelLabel(recommender.key.model), nounOf(opposite(list.kind)),
-                               list.kind == IdKind::Item ? "popular items" : "active users"));
+  } else if (ranked.byPopularity == std::ssize(list.entries)) {
+    list.notes.append(QString("%1 knows nothing that links this %2 to others, so the list holds the %3.")
+                          .arg(recommender.label(), nounOf(opposite(list.kind)), most));
+  } else if (ranked.byPopularity > 0) {
+    list.notes.append(QString("%1 has no view on the %2 with a score of 0, which go to the %3.")
+                          .arg(recommender.label(), formatCount(ranked.byPopularity, "place"), most));
   }
 }
 
@@ -121,10 +140,13 @@ int defaultMinimumCount(const TrainingData& data) {
 TopList listForUser(const Recommender& recommender, Index user, const ListOptions& options,
                     const Progress& progress) {
   const Candidates candidates(recommender, IdKind::Item, options);
-  const std::span users(&user, 1);
-  TopList list{IdKind::Item, listsOfUsers(recommender, candidates, users, options.length, progress).front(),
-               rowsOf(recommender.fit().users, users), candidates.notes(recommender.data->task)};
-  noteShortcomings(list, recommender);
+  const Predictor predictor(*recommender.data, recommender.fitted());
+  TopList list{IdKind::Item, {}, recommender.trained->model, user, notesOn(recommender, candidates)};
+  fill(list, listsOfUsers(recommender, predictor, candidates, {&user, 1}, options.length, progress).front(),
+       recommender);
+  if (recommender.predictsRatings() && recommender.data->byUser.row(user).empty()) {
+    list.notes.append("This user has no training data, so the predictions are those for an average user.");
+  }
   return list;
 }
 
@@ -134,30 +156,46 @@ QStringList forEachUserList(const Recommender& recommender, const ListOptions& o
   // A block is small enough to be written between two checks for a stop.
   constexpr Index kEntriesABlock = 50'000;
   const Candidates candidates(recommender, IdKind::Item, options);
+  const Predictor predictor(*recommender.data, recommender.fitted());
   const Index count = recommender.data->users();
   const Index block = std::max(1, kEntriesABlock / std::clamp(options.length, 1, recommender.data->items()));
-  Index blank = 0;
+  Index helped = 0;
   for (Index first = 0; first < count; first += block) {
     progress.report("Listing recommendations", first, count);
     std::vector<Index> users(std::min(block, count - first));
     std::iota(users.begin(), users.end(), first);
-    for (const Index user : users) blank += isBlank(recommender.fit().users, user) ? 1 : 0;
-    take(first, listsOfUsers(recommender, candidates, users, options.length, progress));
+    std::vector<std::vector<Suggestion>> lists;
+    for (RankedEntries& ranked :
+         listsOfUsers(recommender, predictor, candidates, users, options.length, progress)) {
+      helped += ranked.byPopularity > 0 ? 1 : 0;
+      lists.push_back(std::move(ranked.entries));
+    }
+    take(first, lists);
   }
-  QStringList notes = candidates.notes(recommender.data->task);
-  if (blank > 0) {
-    notes.append(QString("%1 has no factors for %2, whose lists hold the most popular items.")
-                     .arg(modelLabel(recommender.key.model), formatCount(blank, "user")));
+
+  QStringList notes = notesOn(recommender, candidates);
+  if (helped > 0) {
+    notes.append(
+        QString("%1 knows too little of %2: their places with a score of 0 go to the most popular items.")
+            .arg(recommender.label(), formatCount(helped, "user")));
   }
   return notes;
 }
 
+void requireNewcomer(const Model& model, IdKind newcomer) {
+  if (newcomer == IdKind::User || model.scoresNewItems()) return;
+  throw Error(QString("%1 cannot score a new item without training again. Choose a model with factors.")
+                  .arg(model.identity().label));
+}
+
 TopList listForNewcomer(const Recommender& recommender, IdKind newcomer, const KnownValues& known,
                         const ListOptions& options, const Progress& progress) {
+  requireNewcomer(recommender.model(), newcomer);
   const TrainingData& data = *recommender.data;
   TopList list{opposite(newcomer)};
   const Candidates candidates(recommender, list.kind, options);
-  list.notes = candidates.notes(data.task);
+  list.notes = notesOn(recommender, candidates);
+
   SparseMatrix given;
   QStringList untrained;
   for (const auto& [index, value] : known) {
@@ -171,20 +209,19 @@ TopList listForNewcomer(const Recommender& recommender, IdKind newcomer, const K
     list.notes.append(
         QString("Without training data, and so without effect: %1.").arg(joinWithAnd(untrained)));
 
-  list.row = newcomer == IdKind::User ? recommender.model().foldInUser(data, recommender.fit(), x)
-                                      : recommender.model().foldInItem(data, recommender.fit(), x);
+  list.model = newcomer == IdKind::User ? recommender.fitted().forNewUser(data, x)
+                                        : recommender.fitted().forNewItem(data, x);
+  const auto isStranger = [&](Index) {
+    return recommender.request().model != kPopularModel && untrained.size() == x.size();
+  };
+  fill(list,
+       candidates.best(*list.model, {&list.owner, 1}, given, isStranger, options.length, progress).front(),
+       recommender);
+  const Predictor predictor(data, recommender.fitted());
+  for (Suggestion& entry : list.entries) entry.score = predictor.shown(entry.score);
 
-  list.entries = candidates
-                     .best(
-                         list.row, [&](Index) { return x; }, options.length, progress)
-                     .front();
-  noteShortcomings(list, recommender);
-  if (recommender.predictsRatings()) {
-    const RatingPredictor predictor(data);
-    for (Suggestion& entry : list.entries) entry.score = predictor.rating(entry.score);
-  }
-  if (newcomer == IdKind::Item && recommender.isReadable()) {
-    list.loss = sampleLoss(recommender.fit(), x).loss;
+  if (newcomer == IdKind::Item && recommender.model().identity().nonNegative) {
+    list.loss = sampleLoss(recommender.factors(), x).loss;
     list.largestLoss = std::inner_product(x.values.begin(), x.values.end(), x.values.begin(), 0.0);
   }
   return list;

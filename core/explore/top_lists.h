@@ -21,12 +21,14 @@ struct Suggestion {
   float score;  // For the ratings task, the predicted rating in the file's units, clipped to the scale.
 };
 
-// Best first, by the score before clipping. Of equal scores the one with more training data comes first, so a
-// user of whom the model knows nothing gets the most popular items.
+// Best first, by the score before clipping. Of equal scores the one with more training data comes first, so
+// popularity decides wherever the model knows nothing.
 struct TopList {
   IdKind kind = IdKind::Item;  // Of the entries.
   std::vector<Suggestion> entries = {};
-  Matrix row = {};         // The factors of the user or item whose list it is.
+  // What scored it, and which of that model's users it is the list of.
+  FittedPtr model = {};
+  Index owner = 0;
   QStringList notes = {};  // Sentences on whatever makes the list less than it seems.
   // Of a new item under AS-NMF: L(x), and ‖x‖², which it cannot pass.
   std::optional<double> loss = {};
@@ -43,6 +45,9 @@ QStringList forEachUserList(
     const std::function<void(Index firstUser, std::span<const std::vector<Suggestion>>)>& take,
     const Progress& progress = {});
 
+// Throws Error where the model cannot list anything for such a newcomer.
+void requireNewcomer(const Model& model, IdKind newcomer);
+
 // By folding in, without retraining: items for a new user (IdKind::User), or users for a new item.
 TopList listForNewcomer(const Recommender& recommender, IdKind newcomer, const KnownValues& known,
                         const ListOptions& options, const Progress& progress = {});
@@ -51,7 +56,7 @@ TopList listForNewcomer(const Recommender& recommender, IdKind newcomer, const K
 inline const SparseMatrix& trainingRows(const TrainingData& data, IdKind kind) {
   return kind == IdKind::User ? data.byUser : data.byItem;
 }
-inline const Matrix& factorsOf(const Fit& fit, IdKind kind) {
+inline const Matrix& factorsOf(const Factors& fit, IdKind kind) {
   return kind == IdKind::User ? fit.users : fit.items;
 }
 

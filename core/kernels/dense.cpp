@@ -44,6 +44,42 @@ Matrix sumOverRows(const Matrix& factors, std::span<const Index> rows, const Pro
   return total;
 }
 
+// The listed rows without their zeros, unless more than a fifth of their entries would be left.
+std::optional<SparseMatrix> ifMostlyZeros(const Matrix& factors, std::span<const Index> rows,
+                                          const Progress& progress) {
+  SparseMatrix sparse;
+  sparse.columns = factors.columns();
+  for (const Index row : rows) {
+    progress.check();
+    const float* values = factors.row(row);
+    for (int k = 0; k < factors.columns(); ++k) {
+      if (values[k] != 0) sparse.append(k, values[k]);
+    }
+    sparse.endRow();
+    if (5 * sparse.entries() > std::ssize(rows) * factors.columns()) return std::nullopt;
+  }
+  return sparse;
+}
+
+// The upper triangle.
+Matrix sparseGram(const SparseMatrix& rows, const Progress& progress) {
+  const SparseMatrix columns = rows.transposed();
+  Matrix gram(rows.columns, rows.columns);
+  forEachChunk(rows.columns, 8, progress, [&](Index first, Index end) {
+    for (Index k = first; k < end; ++k) {
+      float* sums = gram.row(k);
+      const SparseRow column = columns.row(k);
+      for (Index j = 0; j < column.size(); ++j) {
+        const SparseRow row = rows.row(column.indices[j]);
+        const float weight = column.values[j];
+        for (Index entry = row.size() - 1; entry >= 0 && row.indices[entry] >= k; --entry)
+          sums[row.indices[entry]] += weight * row.values[entry];
+      }
+    }
+  });
+  return gram;
+}
+
 // One-sided Jacobi: `rotated` = `basis` · square / `scale` has orthogonal rows, longest first.
 struct OrthogonalRows {
   // Rows shorter than 10⁻⁶ of the largest entry are rounding noise.
@@ -102,10 +138,21 @@ std::vector<Index> occupiedRows(const SparseMatrix& matrix) {
   return rows;
 }
 
+std::vector<Index> positionsAmong(std::span<const Index> listed, Index count) {
+  std::vector<Index> positions(count, -1);
+  for (Index position = 0; const Index index : listed) positions[index] = position++;
+  return positions;
+}
+
 Matrix gramMatrix(const Matrix& factors, std::span<const Index> rows, const Progress& progress) {
-  Matrix gram = sumOverRows(factors, rows, progress, [&](std::span<const Index> some, Matrix& part) {
-    simd::addOuterProducts(factors, some, factors, some, part);
-  });
+  // At a high rank, most entries of non-negative factors are 0.
+  constexpr int kLargestDenseRank = 512;
+  const auto sparse =
+      factors.columns() > kLargestDenseRank ? ifMostlyZeros(factors, rows, progress) : std::nullopt;
+  Matrix gram = sparse ? sparseGram(*sparse, progress)
+                       : sumOverRows(factors, rows, progress, [&](std::span<const Index> some, Matrix& part) {
+                           simd::addOuterProducts(factors, some, factors, some, part);
+                         });
   for (int j = 0; j < gram.rows(); ++j) {
     for (int k = 0; k < j; ++k) gram(j, k) = gram(k, j);
   }
@@ -199,6 +246,19 @@ std::vector<double> columnSquares(const Matrix& factors, std::span<const float> 
     for (int k = 0; k < factors.columns(); ++k) sums[k] += parts(part, k);
   }
   return sums;
+}
+
+Matrix weightedMeanRow(const Matrix& factors, std::span<const float> weights) {
+  std::vector<double> sums(factors.stride());
+  double total = 0;
+  for (Index row = 0; row < factors.rows(); ++row) {
+    const double weight = weights[row];
+    if (weight > 0) simd::addRows(factors.row(0), factors.stride(), {&row, 1}, &weight, sums.data());
+    total += weight;
+  }
+  Matrix mean(1, factors.columns());
+  for (int k = 0; k < factors.columns() && total > 0; ++k) mean(0, k) = static_cast<float>(sums[k] / total);
+  return mean;
 }
 
 void scaleColumns(Matrix& factors, const Matrix& scales, const Progress& progress) {

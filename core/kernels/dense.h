@@ -10,6 +10,8 @@ namespace asnmf {
 
 // The rows that hold an entry, ascending.
 std::vector<Index> occupiedRows(const SparseMatrix& matrix);
+// For each index below `count`, where it is in `listed`, or −1.
+std::vector<Index> positionsAmong(std::span<const Index> listed, Index count);
 
 // Σ vᵀv over the listed rows v, in the same bits for any number of threads.
 Matrix gramMatrix(const Matrix& factors, std::span<const Index> rows, const Progress& progress = {});
@@ -44,6 +46,9 @@ Matrix product(const SparseMatrix& left, const Matrix& right, const Progress& pr
 // For each column, Σ weights[row] · entry², in the same bits for any number of threads.
 std::vector<double> columnSquares(const Matrix& factors, std::span<const float> weights,
                                   const Progress& progress = {});
+// One row; zeros when no weight is above 0.
+Matrix weightedMeanRow(const Matrix& factors, std::span<const float> weights);
+
 // Multiplies column k by scales(0, k).
 void scaleColumns(Matrix& factors, const Matrix& scales, const Progress& progress = {});
 

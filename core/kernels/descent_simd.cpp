@@ -16,6 +16,8 @@ namespace asnmf::HWY_NAMESPACE {
 
 // Columns are copied in groups of four, which is what a transposition within 128 bits gives.
 constexpr int kQuad = 4;
+// Beyond this rank the Gram matrix no longer fits a core's own cache.
+constexpr int kLongestCachedGram = 256;
 
 #if HWY_TARGET == HWY_SCALAR
 HWY_INLINE void transposeQuad(const float* const* rows, int k, float* out, std::size_t pitch) {
@@ -61,8 +63,8 @@ class Descent {
         gram_(gram),
         length_(step.fixed.stride()),
         weight_(static_cast<float>(step.objective.weight)),
-        vectors_(3, length_),
-        errors_(1, pitchFor(longestRow)),
+        vectors_(4, length_),
+        errors_(2, pitchFor(longestRow)),
         columns_(hwy::AllocateAligned<float>(static_cast<std::size_t>(errors_.stride()) * length_)),
         marks_((length_ + 63) / 64),
         copied_(marks_.size()),
@@ -78,6 +80,10 @@ class Descent {
     std::fill(marks_.begin(), marks_.end(), 0);
     std::fill(copied_.begin(), copied_.end(), 0);
     admit([this](int k) HWY_ATTR { return load(u_ + k) > splat(0); });
+    if (step_.hasLinearTerm()) step_.findLinearTerm(index, linearTerm());
+    const float* extra = step_.extraWeightsOf(index);
+    if (extra != nullptr)
+      std::fill(std::copy_n(extra, row_.size(), extraWeights()), extraWeights() + pitch_, 0.0F);
     findErrors();
     sweep();
     findGradient();
@@ -92,6 +98,8 @@ class Descent {
   float* gramTimesU() { return vectors_.row(0); }
   float* spare() { return vectors_.row(1); }
   const float* zeros() { return vectors_.row(2); }
+  float* linearTerm() { return vectors_.row(3); }
+  float* extraWeights() { return errors_.row(1); }
   float* column(int k) { return columns_.get() + static_cast<std::size_t>(k) * pitch_; }
 
   // Adds the coordinates that pass the test to working_, and copies their columns.
@@ -143,13 +151,24 @@ class Descent {
     float* values = spare();
     for (int position = 0; position < count_; ++position) values[position] = u_[working_[position]];
     std::fill_n(pulled, length_, 0.0F);
-    if (weight_ > 0) combine(pick(gram_, working_.data(), count_), values, pulled);
+    if (weight_ > 0 && length_ <= kLongestCachedGram) {
+      combine(pick(gram_, working_.data(), count_), values, pulled);
+    } else if (weight_ > 0) {
+      // The same sums a whole row at a time, which the processor can prefetch.
+      for (int position = 0; position < count_; ++position)
+        addScaled(pulled, values[position], gram_.row(working_[position]), length_);
+    }
 
     std::fill_n(errors, pitch_, 0.0F);
     combine({columns_.get(), static_cast<std::size_t>(pitch_), working_.data(), count_}, values, errors);
     const float kept = 1 - weight_;
     const float* x = row_.values.data();
     const int size = row_.size();
+    if (step_.extraWeights != nullptr) {
+      const float* extra = extraWeights();
+      for (int j = 0; j < size; ++j) errors[j] = extra[j] * errors[j] - x[j];
+      return;
+    }
     int j = 0;
     for (; j + kLanes <= size; j += kLanes) {
       store(hn::MulSub(splat(kept), load(errors + j), hn::LoadU(Floats(), x + j)), errors + j);
@@ -164,20 +183,31 @@ class Descent {
     float* values = spare();
     const int size = row_.size();
     const Vector weight = splat(weight_);
-    ASNMF_FOR_VECTORS(k, length_) store(weight * load(pulled + k), values + k);
+    ASNMF_FOR_VECTORS(k, length_)
+    store(hn::MulSub(weight, load(pulled + k), load(linearTerm() + k)), values + k);
     for (int first = 0; first < size; first += kTile) {
       combine(pick(step_.fixed, &row_.indices[first], std::min(kTile, size - first)), errors + first, values);
     }
   }
 
-  HWY_NOINLINE void sweep() {
-    if (count_ == 0) return;
+  void sweep() {
+    if (count_ > 0) step_.extraWeights != nullptr ? sweepWith<true>() : sweepWith<false>();
+  }
+
+  template <bool kExtraWeights>
+  HWY_NOINLINE void sweepWith() {
+    const float* extra = extraWeights();
+    const float* linear = linearTerm();
+    const auto weighted = [extra](const float* values, int j) HWY_ATTR {
+      return kExtraWeights ? load(values + j) * load(extra + j) : load(values + j);
+    };
     float* errors = errors_.row(0);
     float* pulled = gramTimesU();
     float* u = u_;
     const int padded = (row_.size() + kBlock - 1) / kBlock * kBlock;
     const int length = length_;
     const float weight = weight_;
+    const float kept = kExtraWeights ? 1 : 1 - weight;
     const auto ridge = static_cast<float>(step_.objective.ridge(row_.size(), step_.fixedInUse));
     // Each coordinate's change reaches the errors in the pass that finds the next one's gradient.
     const float* previous = column(working_[0]);
@@ -190,11 +220,11 @@ class Descent {
       for (int first = 0; first < padded; first += kBlock) {
         ASNMF_UNROLL for (int v = 0; v < kBlockVectors; ++v) {
           const int j = first + v * kLanes;
-          const Vector error = hn::MulAdd(splat(pending), load(previous + j), load(errors + j));
+          const Vector error = hn::MulAdd(splat(pending), weighted(previous, j), load(errors + j));
           const Vector value = load(values + j);
           store(error, errors + j);
           slopes[v] = hn::MulAdd(value, error, slopes[v]);
-          squares[v] = hn::MulAdd(value, value, squares[v]);
+          squares[v] = hn::MulAdd(value, weighted(values, j), squares[v]);
         }
       }
       ASNMF_UNROLL for (int v = 1; v < kBlockVectors; ++v) {
@@ -202,16 +232,17 @@ class Descent {
         squares[0] += squares[v];
       }
       const float old = u[k];
-      const float curvature = (1 - weight) * sumOf(squares[0]) + (weight * gram_(k, k) + ridge);
+      const float curvature = kept * sumOf(squares[0]) + (weight * gram_(k, k) + ridge);
       const float inverse = curvature > 1e-30F ? -1 / curvature : 0;
-      const float gradient = sumOf(slopes[0]) + (weight * pulled[k] + ridge * old);
+      const float gradient = sumOf(slopes[0]) + (weight * pulled[k] + ridge * old) - linear[k];
       const float change = std::max(-old, gradient * inverse);
       u[k] = old + change;
-      if (weight > 0) addScaled(pulled, change, gram_.row(k), length);
-      pending = (1 - weight) * change;
+      if (weight > 0 && change != 0) addScaled(pulled, change, gram_.row(k), length);
+      pending = kept * change;
       previous = values;
     }
-    addScaled(errors, pending, previous, padded);
+    ASNMF_FOR_VECTORS(j, padded)
+    store(hn::MulAdd(splat(pending), weighted(previous, j), load(errors + j)), errors + j);
   }
 
   const HalfStep& step_;

@@ -35,7 +35,8 @@ void ExactSolver::begin(SparseRow x, double ridge) {
   ridge_ = ridge;
   weights_.assign(x.values.begin(), x.values.end());
   squaredLength_ = innerProduct(weights_.data(), weights_.data(), x.size());
-  b_.assign(stride_, 0);
+  b_ = linearTerm_;
+  b_.resize(stride_);
   simd::addRows(fixed_.row(0), stride_, x.indices, weights_.data(), b_.data());
   formed_.assign(rank_, false);
   v_.assign(rank_, 0);
@@ -159,26 +160,35 @@ ExactSolver::Solution ExactSolver::solveNonNegative(SparseRow x, double ridge, c
 
   std::vector<double> descent;
   std::vector<bool> refused(rank_);
+  std::vector<Index> steepest;
+  // The gradient costs rank × free, so at a high rank one serves for several coordinates.
+  const std::size_t together = 1 + rank_ / 129;
+  bool stalled = false;
   // Every round lowers the objective or refuses a coordinate; the limit only ends a cycle made by rounding.
   for (int round = 0; round < 30 * rank_; ++round) {
     descent = b_;
     weights_.clear();
     for (const Index k : free_) weights_.push_back(-v_[k]);
     simd::addRows(hessian_.data(), stride_, free_, weights_.data(), descent.data());
-    Index steepest = -1;
-    double slope = 0;
     for (const Index k : free_) descent[k] = 0;
+    steepest.clear();
     for (Index k = 0; k < rank_; ++k) {
-      if (descent[k] <= slope || descent[k] <= 1e-11 * std::abs(b_[k]) || refused[k]) continue;
-      slope = descent[k];
-      steepest = k;
+      if (descent[k] > 1e-11 * std::abs(b_[k]) && !refused[k]) steepest.push_back(k);
     }
-    if (steepest < 0) break;
+    if (steepest.empty()) break;
+    const std::size_t count = std::min(stalled ? 1 : together, steepest.size());
+    std::ranges::partial_sort(steepest, steepest.begin() + count, [&](Index a, Index b) {
+      return std::pair(-descent[a], a) < std::pair(-descent[b], b);
+    });
+    steepest.resize(count);
+
     const std::size_t before = free_.size();
-    if (release(steepest)) descendWithinBounds();
-    if (v_[steepest] <= 0) {
-      refused[steepest] = true;
-    } else if (free_.size() <= before) {
+    const std::size_t released = std::ranges::count_if(steepest, [this](Index k) { return release(k); });
+    if (released > 0) descendWithinBounds();
+    stalled = std::ranges::all_of(steepest, [this](Index k) { return v_[k] <= 0; });
+    if (stalled && count == 1) {
+      refused[steepest.front()] = true;
+    } else if (!stalled && free_.size() < before + released) {
       refused.assign(rank_, false);
     }
   }

@@ -18,6 +18,9 @@ class ExactSolver {
   // `gram` is the Gram matrix of the rows of `fixed` that count; with a weight of 0 it is not read.
   ExactSolver(const Matrix& fixed, const Matrix& gram, double weight);
 
+  // Subtracts 2 term·v from the objective of later problems, whose `minimum` then means nothing.
+  void setLinearTerm(std::span<const float> term) { linearTerm_.assign(term.begin(), term.end()); }
+
   Solution solve(SparseRow x, double ridge);
   // With v ≥ 0, by Lawson and Hanson's active-set method. `start` is a guess that only saves time.
   Solution solveNonNegative(SparseRow x, double ridge, const float* start = nullptr);
@@ -42,6 +45,7 @@ class ExactSolver {
   SparseRow x_;
   double ridge_ = 0;
   double squaredLength_ = 0;
+  std::vector<double> linearTerm_;
   std::vector<double> b_;
   std::vector<double> hessian_;
   std::vector<bool> formed_;

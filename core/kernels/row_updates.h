@@ -14,13 +14,16 @@ struct Objective {
   double lambda = 0;
   // Multiplies each row's ridge by (its entries / the mean row's entries) to this power.
   double exponent = 0;
-  double density = 1;  // Of the training data, which gives the mean row's entries.
+  double density = 1;   // Of the training data, which gives the mean row's entries.
+  double sparsity = 0;  // Adds Σ W_ai · sparsity · (‖u_a‖₁ + ‖v_i‖₁), for non-negative factors.
+
+  double weightOfRow(Index observed, Index others) const { return observed + weight * (others - observed); }
 
   // λ times the sum of the weights of a row that has `observed` of `others` entries, tilted by the exponent.
   double ridge(Index observed, Index others) const {
     const double tilt =
         exponent == 0 || observed == 0 ? 1 : std::pow(observed / (density * others), exponent);
-    return tilt * lambda * (observed + weight * (others - observed));
+    return tilt * lambda * weightOfRow(observed, others);
   }
 };
 
@@ -32,6 +35,27 @@ struct HalfStep {
   Index fixedInUse;  // The rows of `fixed` that have training data.
   Objective objective;
   Matrix& moving;
+  // What the ridge pulls towards in place of 0: one row for all, or a row for each row of `moving`.
+  const Matrix* targets = nullptr;
+  // For entries whose weight W is not 1: W − w for each of entries.values, which then hold W·x.
+  const float* extraWeights = nullptr;
+
+  const float* targetOf(Index row) const {
+    return targets == nullptr ? nullptr : targets->row(targets->rows() == 1 ? 0 : row);
+  }
+  const float* extraWeightsOf(Index row) const {
+    return extraWeights == nullptr ? nullptr : extraWeights + entries.offsets[row];
+  }
+  // What the target and the sparsity add to Vᵀx.
+  void findLinearTerm(Index row, float* term) const {
+    const Index observed = entries.row(row).size();
+    const auto ridge = static_cast<float>(objective.ridge(observed, fixedInUse));
+    const auto cost =
+        static_cast<float>(objective.sparsity * objective.weightOfRow(observed, fixedInUse) / 2);
+    const float* target = targetOf(row);
+    for (int k = 0; k < moving.columns(); ++k) term[k] = (target == nullptr ? 0 : ridge * target[k]) - cost;
+  }
+  bool hasLinearTerm() const { return targets != nullptr || objective.sparsity > 0; }
 };
 
 // Each of these lowers the objective of the listed rows, which are not empty, on the calling thread.
@@ -45,7 +69,7 @@ void conjugateGradient(const HalfStep& step, std::span<const Index> rows, const 
 // Exact minimisation over one non-negative coordinate after another.
 void coordinateDescent(const HalfStep& step, std::span<const Index> rows, const Matrix& gram);
 
-// u ← u ∘ Vᵀx / Au
+// u ← u ∘ Vᵀx / Au. It takes no extra weights.
 void multiplicativeUpdate(const HalfStep& step, std::span<const Index> rows, const Matrix& gram);
 
 }  // namespace simd

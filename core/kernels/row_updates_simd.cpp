@@ -30,6 +30,19 @@ HWY_NOINLINE void addObserved(const Matrix& fixed, SparseRow row, const float* p
   }
 }
 
+// The same where entry j has the factor sign · extra[j] in place of ofScore.
+HWY_NOINLINE void addWeighted(const Matrix& fixed, SparseRow row, const float* p, const float* extra,
+                              float sign, float ofValue, float* out) {
+  HWY_ALIGN float weights[kTile];
+  for (int first = 0; first < row.size(); first += kTile) {
+    const Picked tile = pick(fixed, &row.indices[first], std::min(kTile, row.size() - first));
+    dots(tile, p, weights);
+    for (int j = 0; j < tile.count; ++j)
+      weights[j] = sign * extra[first + j] * weights[j] + ofValue * row.values[first + j];
+    combine(tile, weights, out);
+  }
+}
+
 // Σ (v·p)² over the row's entries.
 HWY_INLINE float sumOfSquaredScores(const Matrix& fixed, SparseRow row, const float* p) {
   HWY_ALIGN float scores[kTile] = {};
@@ -73,7 +86,16 @@ void conjugateGradient(const HalfStep& step, std::span<const Index> rows, const 
       store(splat(1) / hn::MulAdd(share, load(spectrum + k) + splat(smallest), ridge), inverse + k);
       store(hn::Neg(known * load(u + k)), residual + k);
     }
-    addObserved(step.fixed, row, u, weight - 1, 1, residual);
+    const float* extra = step.extraWeightsOf(index);
+    if (extra != nullptr) {
+      addWeighted(step.fixed, row, u, extra, -1, 1, residual);
+    } else {
+      addObserved(step.fixed, row, u, weight - 1, 1, residual);
+    }
+    if (step.hasLinearTerm()) {
+      step.findLinearTerm(index, scaled);
+      addScaled(residual, 1, scaled, length);
+    }
 
     float previous = 0;
     float enough = kTiny;
@@ -91,7 +113,9 @@ void conjugateGradient(const HalfStep& step, std::span<const Index> rows, const 
       }
       // The last step needs only the curvature along its direction, which is half the work.
       float curvature = 0;
-      if (number == mostSteps) {
+      if (extra != nullptr) {
+        addWeighted(step.fixed, row, direction, extra, 1, 0, product);
+      } else if (number == mostSteps) {
         curvature = (1 - weight) * sumOfSquaredScores(step.fixed, row, direction);
       } else {
         addObserved(step.fixed, row, direction, 1 - weight, 0, product);
@@ -112,7 +136,8 @@ void multiplicativeUpdate(const HalfStep& step, std::span<const Index> rows, con
   const auto weight = static_cast<float>(step.objective.weight);
   std::vector<Index> factors(rank);
   std::iota(factors.begin(), factors.end(), 0);
-  Matrix scratch(2, length);
+  Matrix scratch(3, length);
+  float* linear = scratch.row(2);
   float* above = scratch.row(0);
   float* below = scratch.row(1);
 
@@ -127,8 +152,11 @@ void multiplicativeUpdate(const HalfStep& step, std::span<const Index> rows, con
       store(hn::MulAdd(splat(weight), load(below + k), ridge * load(u + k)), below + k);
     }
     addObserved(step.fixed, row, u, 1 - weight, 0, below);
+    if (step.hasLinearTerm()) step.findLinearTerm(index, linear);
     ASNMF_FOR_VECTORS(k, length) {
-      const Vector ratio = load(above + k) / hn::Max(load(below + k), splat(1e-35F));
+      const Vector gain = load(above + k) + hn::Max(load(linear + k), splat(0));
+      const Vector cost = load(below + k) - hn::Min(load(linear + k), splat(0));
+      const Vector ratio = gain / hn::Max(cost, splat(1e-35F));
       store(hn::Max(load(u + k) * ratio, splat(kFloor)), u + k);
     }
     std::fill(u + rank, u + length, 0.0F);

@@ -28,6 +28,9 @@ void scoreDensePanel(std::span<const PanelUser* const> users, const float* panel
 void scoreSparsePanel(std::span<const PanelUser* const> users, const float* panel, Matrix& scores,
                       std::uint64_t* reached);
 
+// Bit i is set where score i of a panel is at least the threshold.
+std::uint64_t scoresReaching(const float* scores, float threshold);
+
 void scoreListed(const float* user, const Matrix& items, std::span<const Index> wanted, float* scores);
 
 }  // namespace asnmf::simd

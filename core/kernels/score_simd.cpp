@@ -21,6 +21,10 @@ HWY_INLINE std::uint64_t reaching(const float* scores, float threshold) {
   return bits;
 }
 
+std::uint64_t scoresReaching(const float* scores, float threshold) {
+  return reaching(scores, threshold);
+}
+
 void scoreDensePanel(std::span<const PanelUser* const> users, const float* panel, int depth, Matrix& scores,
                      std::uint64_t* reached) {
   static_assert(kTileRows - 1 <= simd::kSpareScoreRows);
@@ -80,6 +84,11 @@ namespace asnmf {
 HWY_EXPORT(scoreDensePanel);
 HWY_EXPORT(scoreSparsePanel);
 HWY_EXPORT(scoreListed);
+HWY_EXPORT(scoresReaching);
+
+std::uint64_t simd::scoresReaching(const float* scores, float threshold) {
+  return HWY_DYNAMIC_DISPATCH(scoresReaching)(scores, threshold);
+}
 
 void simd::scoreDensePanel(std::span<const PanelUser* const> users, const float* panel, int depth,
                            Matrix& scores, std::uint64_t* reached) {

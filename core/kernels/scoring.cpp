@@ -20,65 +20,81 @@ double lengthOf(const float* row, int columns) {
   return std::sqrt(sum);
 }
 
-// The items in panels, longest first. No score passes ‖user‖ ‖item‖, so a user's search ends at the first
-// panel whose longest item cannot reach their list.
+std::vector<Index> candidatesOf(const TopListQuery& query, Index items) {
+  if (!query.candidates.empty()) return {query.candidates.begin(), query.candidates.end()};
+  std::vector<Index> all(items);
+  std::iota(all.begin(), all.end(), 0);
+  return all;
+}
+
+// `best` holds positions among the candidates.
+void handOver(BestItems& best, const std::vector<Index>& candidates, std::size_t request,
+              const TakeList& take) {
+  std::vector<ScoredItem> list;
+  best.finish(list);
+  for (ScoredItem& entry : list) entry.item = candidates[entry.item];
+  take(request, list);
+}
+
+std::size_t lengthWithin(TopListRequest request, const std::vector<Index>& candidates) {
+  return std::clamp<std::ptrdiff_t>(request.length, 0, std::ssize(candidates));
+}
+
+// The candidates in panels, longest first. No score passes ‖user‖ ‖item‖, so a user's search ends at the
+// first panel whose longest item cannot reach their list.
 struct Catalogue {
-  std::vector<Index> itemAt;
-  std::vector<Index> placeOf;
-  std::vector<double> longest;  // By panel.
+  std::vector<Index> candidates;
+  std::vector<Index> candidateAt;  // By place in the panels.
+  std::vector<Index> placeOf;      // By item; −1 for one that is no candidate.
+  std::vector<double> longest;     // By panel.
   std::vector<Matrix> panels;
 
-  Catalogue(const Matrix& items, const Progress& progress) : itemAt(items.rows()), placeOf(items.rows()) {
-    std::vector<double> lengths(items.rows());
+  Catalogue(const Matrix& items, const TopListQuery& query, const Progress& progress)
+      : candidates(candidatesOf(query, items.rows())),
+        candidateAt(candidates.size()),
+        placeOf(items.rows(), -1) {
+    std::vector<double> lengths(candidates.size());
     forEachChunk(lengths.size(), 1024, progress, [&](std::size_t first, std::size_t end) {
-      for (auto item = static_cast<Index>(first); item < static_cast<Index>(end); ++item) {
-        const double length = lengthOf(items.row(item), items.columns());
-        lengths[item] = std::isnan(length) ? 0 : length;
+      for (std::size_t position = first; position < end; ++position) {
+        const double length = lengthOf(items.row(candidates[position]), items.columns());
+        lengths[position] = std::isnan(length) ? 0 : length;
       }
     });
-    std::iota(itemAt.begin(), itemAt.end(), 0);
-    std::stable_sort(itemAt.begin(), itemAt.end(), [&](Index a, Index b) { return lengths[a] > lengths[b]; });
-    panels.resize((itemAt.size() + kPanelItems - 1) / kPanelItems);
+    std::iota(candidateAt.begin(), candidateAt.end(), 0);
+    std::ranges::stable_sort(candidateAt, [&](Index a, Index b) { return lengths[a] > lengths[b]; });
+
+    panels.resize((candidates.size() + kPanelItems - 1) / kPanelItems);
     longest.resize(panels.size());
-    forEachChunk(itemAt.size(), kPanelItems, progress, [&](std::size_t first, std::size_t end) {
-      longest[first / kPanelItems] = lengths[itemAt[first]];
+    forEachChunk(candidates.size(), kPanelItems, progress, [&](std::size_t first, std::size_t end) {
+      longest[first / kPanelItems] = lengths[candidateAt[first]];
       Matrix& panel = panels[first / kPanelItems] = Matrix(items.columns(), kPanelItems);
       for (std::size_t place = first; place < end; ++place) {
-        placeOf[itemAt[place]] = static_cast<Index>(place);
-        const float* row = items.row(itemAt[place]);
+        const Index item = candidates[candidateAt[place]];
+        placeOf[item] = static_cast<Index>(place);
+        const float* row = items.row(item);
         for (int k = 0; k < items.columns(); ++k) panel(k, static_cast<int>(place - first)) = row[k];
       }
     });
   }
 };
 
-// A score and an item as one number that is larger for the one that ranks before.
-std::uint64_t rankKey(float score, Index item) {
-  const auto bits = std::bit_cast<std::uint32_t>(score + 0.0F);  // −0 becomes 0.
-  const std::uint32_t ordered = bits ^ ((0 - (bits >> 31)) | 0x80000000U);
-  return static_cast<std::uint64_t>(ordered) << 32 | ~static_cast<std::uint32_t>(item);
-}
-
-ScoredItem fromRankKey(std::uint64_t key) {
-  const auto ordered = static_cast<std::uint32_t>(key >> 32);
-  return {static_cast<Index>(~static_cast<std::uint32_t>(key)),
-          std::bit_cast<float>(ordered ^ (((ordered >> 31) - 1) | 0x80000000U))};
-}
-
 // One user's best items so far.
 class Search : public simd::PanelUser {
  public:
   Search(const Matrix& users, TopListRequest request, const Catalogue& catalogue, SparseRow hidden)
       : PanelUser{users.row(request.user), {}, nullptr, -std::numeric_limits<float>::infinity()},
-        wanted_(std::clamp<std::ptrdiff_t>(request.length, 0, std::ssize(catalogue.itemAt))),
+        best(lengthWithin(request, catalogue.candidates)),
         // The margin covers the rounding of a float32 sum of this many products.
         reach_(lengthOf(factors, users.columns()) * (1 + 2e-7 * (users.columns() + 1))),
-        open_(catalogue.panels.size(), ~std::uint64_t{0}),
-        best_(wanted_ + 1, 0) {
-    best_.back() = ~std::uint64_t{0};
-    for (const Index item : hidden.indices) close(catalogue.placeOf[item]);
-    for (std::size_t place = catalogue.itemAt.size(); place % kPanelItems != 0; ++place) close(place);
+        open_(catalogue.panels.size(), ~std::uint64_t{0}) {
+    threshold = best.threshold();
+    for (const Index item : hidden.indices) {
+      if (catalogue.placeOf[item] >= 0) close(catalogue.placeOf[item]);
+    }
+    for (std::size_t place = catalogue.candidates.size(); place % kPanelItems != 0; ++place) close(place);
   }
+
+  BestItems best;
 
   void listNonZeros(int columns) {
     for (int k = 0; k < columns; ++k) {
@@ -90,45 +106,22 @@ class Search : public simd::PanelUser {
     nonZeroValues = values_.data();
   }
 
-  bool endsBefore(double longestItem) const { return wanted_ == 0 || reach_ * longestItem < threshold; }
+  bool endsBefore(double longestItem) const { return reach_ * longestItem < threshold; }
 
   void offer(const Catalogue& catalogue, std::size_t panel, const float* scores, std::uint64_t reached) {
     for (reached &= open_[panel]; reached != 0; reached &= reached - 1) {
       const int lane = std::countr_zero(reached);
-      const std::uint64_t key = rankKey(scores[lane], catalogue.itemAt[panel * kPanelItems + lane]);
-      if (key > best_[0]) replaceWorst(key);
+      best.offer(catalogue.candidateAt[panel * kPanelItems + lane], scores[lane]);
     }
-    if (best_[0] != 0) threshold = fromRankKey(best_[0]).score;
-  }
-
-  void finish(std::vector<ScoredItem>& list) {
-    best_.pop_back();
-    std::sort(best_.begin(), best_.end(), std::greater<>());
-    list.clear();
-    for (const std::uint64_t key : best_) {
-      if (key != 0) list.push_back(fromRankKey(key));
-    }
+    threshold = best.threshold();
   }
 
  private:
   void close(std::size_t place) { open_[place / kPanelItems] &= ~(std::uint64_t{1} << place % kPanelItems); }
 
-  void replaceWorst(std::uint64_t key) {
-    std::size_t hole = 0;
-    for (std::size_t child = 1; child < wanted_; child = 2 * hole + 1) {
-      child += best_[child + 1] < best_[child] ? 1 : 0;
-      if (key < best_[child]) break;
-      best_[hole] = best_[child];
-      hole = child;
-    }
-    best_[hole] = key;
-  }
-
-  std::size_t wanted_;
   double reach_;
   std::vector<std::uint64_t> open_;  // By panel: a bit for each item that may be listed.
-  // A heap of rank keys with the worst on top, 0 for a free place, and one largest key after its end.
-  std::vector<std::uint64_t> best_;
+
   std::vector<Index> columns_;
   std::vector<float> values_;
 };
@@ -169,26 +162,44 @@ void scoreItems(const Matrix& users, Index user, const Matrix& items, std::span<
   simd::scoreListed(users.row(user), items, wanted, scores.data());
 }
 
-void forEachTopList(const Matrix& users, const Matrix& items, const SparseMatrix& hidden,
-                    std::span<const TopListRequest> requests,
-                    const std::function<void(std::size_t request, std::span<const ScoredItem> list)>& take,
+void forEachTopList(const Matrix& users, const Matrix& items, const TopListQuery& query, const TakeList& take,
                     const Progress& progress) {
   constexpr std::size_t kUsersAPass = 96;
-  const Catalogue catalogue(items, progress);
+  const std::span<const TopListRequest> requests = query.requests;
+  const Catalogue catalogue(items, query, progress);
   forEachChunk(requests.size(), kUsersAPass, progress, [&](std::size_t first, std::size_t end) {
     std::vector<Search> searches;
     searches.reserve(end - first);
     for (std::size_t request = first; request < end; ++request) {
-      searches.emplace_back(users, requests[request], catalogue, hidden.row(requests[request].user));
+      searches.emplace_back(users, requests[request], catalogue, query.hidden.row(requests[request].user));
     }
     searchPanels(catalogue, items.columns(), searches, progress);
-    std::vector<ScoredItem> list;
     for (std::size_t request = first; request < end; ++request) {
       progress.check();
-      searches[request - first].finish(list);
-      take(request, list);
+      handOver(searches[request - first].best, catalogue.candidates, request, take);
     }
   });
+}
+
+RowRanker::RowRanker(const TopListQuery& query, Index items)
+    : query_(query),
+      candidates_(candidatesOf(query, items)),
+      positionOf_((items + kPanelItems - 1) / kPanelItems * kPanelItems, -1) {
+  for (Index position = 0; const Index item : candidates_) positionOf_[item] = position++;
+}
+
+void RowRanker::rank(std::size_t request, float* scores, const TakeList& take) const {
+  // NaN reaches no threshold.
+  for (const Index item : query_.hidden.row(query_.requests[request].user).indices) scores[item] = NAN;
+  BestItems best(lengthWithin(query_.requests[request], candidates_));
+  for (std::size_t first = 0; first < positionOf_.size(); first += kPanelItems) {
+    for (auto reached = simd::scoresReaching(scores + first, best.threshold()); reached != 0;
+         reached &= reached - 1) {
+      const std::size_t item = first + std::countr_zero(reached);
+      if (positionOf_[item] >= 0) best.offer(positionOf_[item], scores[item]);
+    }
+  }
+  handOver(best, candidates_, request, take);
 }
 
 }  // namespace asnmf

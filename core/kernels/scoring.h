@@ -4,34 +4,46 @@
 #include <span>
 
 #include "core/base/progress.h"
+#include "core/kernels/best_items.h"
 #include "core/kernels/matrix.h"
 
 namespace asnmf {
-
-struct ScoredItem {
-  Index item;
-  float score;
-};
-
-// Higher scores first; ties go by id.
-inline bool ranksBefore(const ScoredItem& a, const ScoredItem& b) {
-  return a.score != b.score ? a.score > b.score : a.item < b.item;
-}
 
 // scores[j] = users.row(user) · items.row(wanted[j]), in the same bits as forEachTopList gives.
 void scoreItems(const Matrix& users, Index user, const Matrix& items, std::span<const Index> wanted,
                 std::span<float> scores);
 
 struct TopListRequest {
-  Index user;  // A row of `users` and of `hidden`.
+  Index user;
   int length;
 };
 
-// Finds each requested user's best items outside their row of `hidden`, best first, and hands them to `take`
-// with the request's position. `take` is called from several threads at once.
-void forEachTopList(const Matrix& users, const Matrix& items, const SparseMatrix& hidden,
-                    std::span<const TopListRequest> requests,
-                    const std::function<void(std::size_t request, std::span<const ScoredItem> list)>& take,
+struct TopListQuery {
+  std::span<const TopListRequest> requests;
+  const SparseMatrix& hidden;  // Users × items: what each user's list leaves out.
+  // The items that may be listed, in the order that settles ties. Without any: every item, by id.
+  std::span<const Index> candidates = {};
+};
+
+// Gets a request's position and its list, best first. It is called from several threads at once.
+using TakeList = std::function<void(std::size_t request, std::span<const ScoredItem> list)>;
+
+// For scores that are products of factors.
+void forEachTopList(const Matrix& users, const Matrix& items, const TopListQuery& query, const TakeList& take,
                     const Progress& progress = {});
+
+// Picks a query's lists from whole rows of scores.
+class RowRanker {
+ public:
+  RowRanker(const TopListQuery& query, Index items);
+
+  // `scores` is a Matrix row of whole panels, with a score for each item. It is overwritten.
+  void rank(std::size_t request, float* scores, const TakeList& take) const;
+
+ private:
+  const TopListQuery& query_;
+  std::vector<Index> candidates_;
+  std::vector<Index> positionOf_;  // By item: where it is among the candidates, or −1.
+};
 
 }  // namespace asnmf

@@ -1,3 +1,4 @@
+#include "core/base/text.h"
 #include "core/models/training.h"
 #include "core/models/weighted_model.h"
 
@@ -8,45 +9,67 @@ class AsNmf : public WeightedModel {
  public:
   const Identity& identity() const override {
     static const Identity identity{
-        "as-nmf", "AS-NMF",
-        "Non-negative matrix factorisation: weighted least squares with a ridge, in which every factor "
-        "entry is at least 0.",
-        "#D55E00"};
+        .name = "as-nmf",
+        .label = "AS-NMF",
+        .description =
+            "Non-negative matrix factorisation: weighted least squares with a ridge, in which every factor "
+            "entry is at least 0.",
+        .colour = "#D55E00",
+        .nonNegative = true};
     return identity;
   }
 
   const std::vector<SettingSpec>& settingSpecs() const override {
-    static const std::vector<SettingSpec> specs{
-        weightSpec(),
-        lambdaSpec(),
-        exponentSpec(),
-        iterationsSpec("Passes over the items and the users. The default is larger for multiplicative "
-                       "updates and for a random start, which converge more slowly."),
-        {"solver",
-         "Solver",
-         "Both minimise the same objective. Coordinate descent is faster; multiplicative updates are the "
-         "ones that the paper's Theorems 5 and 6 assume.",
-         SettingSpec::Kind::Choice,
-         0,
-         0,
-         {"coordinate-descent", "multiplicative"}},
-        startSpec(),
-        restartsSpec()};
+    static const std::vector<SettingSpec> specs =
+        factorisationSpecs({"extended", "plain", "paper"},
+                           "Passes over the items and the users. The default is larger for multiplicative "
+                           "updates and for a random start, which converge more slowly.",
+                           {{"solver",
+                             "Solver",
+                             "Both minimise the same objective. Coordinate descent is faster; multiplicative "
+                             "updates are the ones that the paper's Theorems 5 and 6 assume.",
+                             SettingSpec::Kind::Choice,
+                             0,
+                             0,
+                             {"coordinate-descent", "multiplicative"}},
+                            {"sparsity", "Sparsity",
+                             "The paper's sparsity parameter: a penalty on the sum of the factors' entries, "
+                             "for each unit of weight. It makes more of them 0.",
+                             SettingSpec::Kind::Real, 0, 1e6},
+                            restartsSpec()});
     return specs;
   }
 
-  Settings resolve(const TrainingData& data, int /*rank*/, const Settings& chosen) const override {
-    // The anchored start, which ratings do not use by default, does the work of the first iterations.
-    const bool anchored = chosen.value("start", data.task == Task::Ranking ? "anchored" : "") == "anchored";
-    const int iterations = solverFor(chosen) == Solver::Multiplicative ? 100 : anchored ? 12 : 20;
-    return resolveWeighted(*this, data, chosen, {},
-                           {{"iterations", iterations}, {"solver", "coordinate-descent"}, {"restarts", 1}});
+  Settings resolve(const TrainingData& data, int rank, const Settings& chosen) const override {
+    const bool asInThePaper = chosen.value("algorithm") == "paper";
+    const bool isHighRank = isExtended(chosen) && rank > kLargestAnchoredRank;
+    const QVariant solver = chosen.value("solver", asInThePaper ? "multiplicative" : "coordinate-descent");
+    const QVariant start = chosen.value("start", asInThePaper || data.task == Task::Ratings ? "random"
+                                                 : isHighRank                               ? "audiences"
+                                                                                            : "anchored");
+    // The other starts do the work of the first iterations.
+    const int iterations = solver == "multiplicative" ? 100
+                           : start == "random"        ? 20
+                           : start == "anchored"      ? 12
+                                                      : 6;
+    return resolveFactorisation(
+        *this, data, chosen, {},
+        {{"iterations", iterations}, {"solver", solver}, {"start", start}, {"sparsity", 0}, {"restarts", 1}});
+  }
+
+  std::vector<SearchAxis> searchAxes(const TrainingData& data, int rank,
+                                     const Settings& chosen) const override {
+    std::vector<SearchAxis> axes = WeightedModel::searchAxes(data, rank, chosen);
+    if (!isExtended(chosen)) return axes;
+    // At these, an entry of 0.005 or 0.025 pays as much for the sparsity as for the ridge.
+    const double lambda = numberIn(resolve(data, rank, chosen), "lambda");
+    axes.push_back({"sparsity", {0.0, roundToDigits(0.005 * lambda, 2), roundToDigits(0.025 * lambda, 2)}});
+    return axes;
   }
 
  private:
-  Solver solverFor(const Settings& settings) const override {
-    return settings.value("solver") == "multiplicative" ? Solver::Multiplicative : Solver::CoordinateDescent;
-  }
+  // Beyond it, the rotations of the anchored start take several times as long as the iterations.
+  static constexpr int kLargestAnchoredRank = 512;
 };
 
 }  // namespace

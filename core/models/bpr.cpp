@@ -70,9 +70,9 @@ class Epochs : public Training {
          const Progress& progress)
       : data_(data),
         seed_(options.seed),
-        step_(settings["step"].toDouble()),
-        decay_(settings["decay"].toDouble()),
-        epochs_(settings["iterations"].toInt()),
+        step_(numberIn(settings, "step")),
+        decay_(numberIn(settings, "decay")),
+        epochs_(static_cast<int>(numberIn(settings, "iterations"))),
         inUse_(occupiedRows(data.byUser)),
         sampler_(data),
         users_(randomRows(data.byUser, data.userKeys, options.rank, keyOf(seed_, purpose("bpr users")),
@@ -97,7 +97,7 @@ class Epochs : public Training {
     }
   }
 
-  Fit factors(const Progress& /*progress*/) const override { return {users_, items_, {}}; }
+  Factors factors(const Progress& /*progress*/) const override { return {users_, items_, {}}; }
 
   // The loss of one epoch's triples, which are the same at every call.
   double objective(const Progress& progress) const override {
@@ -138,7 +138,7 @@ class Epochs : public Training {
   Matrix items_;
 };
 
-class Bpr : public Model {
+class Bpr : public FactorModel {
  public:
   const Identity& identity() const override {
     static const Identity identity{
@@ -148,8 +148,8 @@ class Bpr : public Model {
             "Bayesian personalised ranking: stochastic gradient steps that score a seen item above "
             "a random unseen one.",
         .colour = "#E69F00",
-        .predictsRatings = false,
-        .threaded = false};
+        .onlyFor = Task::Ranking,
+        .isSlow = true};
     return identity;
   }
 
@@ -173,33 +173,35 @@ class Bpr : public Model {
     const double noiseEdge = (std::sqrt(shape.users) + std::sqrt(shape.items)) / std::sqrt(shape.pairs);
     // The constants were chosen on validation parts. In dense data more pairs stay misranked, so each step is
     // noisier.
-    return completeSettings(settingSpecs(),
+    return completeSettings(settingSpecs(), Task::Ranking,
                             {{"decay", 0.16 * std::pow(shape.density(), 0.25) * noiseEdge},
                              {"step", std::min(0.4, 0.04 / std::sqrt(shape.density()))},
                              {"iterations", std::min(120.0, 40 + 600 * shape.items / shape.pairs)}},
                             chosen);
   }
 
-  // Listing the iterations keeps tuning from stopping a fit before its step has fallen.
-  QStringList tunedSettings(Task /*task*/) const override { return {"decay", "step", "iterations"}; }
+  std::vector<SearchAxis> searchAxes(const TrainingData& /*data*/, int /*rank*/,
+                                     const Settings& /*chosen*/) const override {
+    return {{"decay"}, {"step"}, {"iterations"}};
+  }
 
   double bytesNeeded(Index users, Index items, std::int64_t /*pairs*/,
                      const FitOptions& options) const override {
-    // The factors, the Fit that is copied from them, and the sampler's lists.
+    // The factors, the Factors that is copied from them, and the sampler's lists.
     return 2 * factorBytes(users, items, options.rank) + 20 * (static_cast<double>(users) + items);
   }
 
-  Fit fit(const TrainingData& data, const FitOptions& options, const Progress& progress) const override {
+  Factors fit(const TrainingData& data, const FitOptions& options, const Progress& progress) const override {
     requireTrainable(*this, data, options);
     const Settings settings = resolve(data, options.rank, options.settings);
     return Epochs(data, options, settings, progress).run(*this, settings, options, progress);
   }
 
-  Matrix foldInUser(const TrainingData& data, const Fit& fit, SparseRow known) const override {
+  Matrix foldInUser(const TrainingData& data, const Factors& fit, SparseRow known) const override {
     return foldInBprUser(data, fit, known);
   }
 
-  Matrix foldInItem(const TrainingData& data, const Fit& fit, SparseRow known) const override {
+  Matrix foldInItem(const TrainingData& data, const Factors& fit, SparseRow known) const override {
     return foldInBprItem(data, fit, known);
   }
 };

@@ -109,7 +109,7 @@ float oddsOf(float score) {
 
 }  // namespace
 
-Matrix foldInBprUser(const TrainingData& data, const Fit& fit, SparseRow known) {
+Matrix foldInBprUser(const TrainingData& data, const Factors& fit, SparseRow known) {
   const std::vector<Index> seen = trainedEntries(known, data.byItem).indices;
   const std::vector<Index> inUse = occupiedRows(data.byItem);
   std::vector<Index> rows;
@@ -133,7 +133,7 @@ Matrix foldInBprUser(const TrainingData& data, const Fit& fit, SparseRow known) 
   });
 }
 
-Matrix foldInBprItem(const TrainingData& data, const Fit& fit, SparseRow known) {
+Matrix foldInBprItem(const TrainingData& data, const Factors& fit, SparseRow known) {
   const SparseMatrix fans = trainedEntries(known, data.byUser);
   if (fans.entries() == 0) return {1, fit.users.columns()};
   const std::vector<Index> users = occupiedRows(data.byUser);

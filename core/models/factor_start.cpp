@@ -3,6 +3,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "core/base/random.h"
 #include "core/kernels/dense.h"
 #include "core/kernels/parallel.h"
 #include "core/models/training.h"
@@ -14,20 +15,10 @@ std::vector<double> squaredColumnLengths(const Matrix& factors, const Progress& 
   return columnSquares(factors, std::vector<float>(factors.rows(), 1), progress);
 }
 
-// What gives each side the same say in the turn.
+// What gives each side the same say in the rotation.
 float inverseSquaredNorm(const Matrix& factors, const Progress& progress) {
   const std::vector<double> squares = squaredColumnLengths(factors, progress);
   return static_cast<float>(1 / std::max(1e-30, std::accumulate(squares.begin(), squares.end(), 0.0)));
-}
-
-void turnAndClip(Matrix& factors, std::span<const Index> rows, const Matrix& turn, float floor,
-                 const Progress& progress) {
-  multiplyRows(factors, rows, turn, progress);
-  forEachChunk(rows.size(), 1024, progress, [&](std::size_t first, std::size_t end) {
-    for (const Index row : rows.subspan(first, end - first)) {
-      for (float& value : std::span(factors.row(row), factors.columns())) value = std::max(value, floor);
-    }
-  });
 }
 
 }  // namespace
@@ -52,6 +43,33 @@ Matrix anchoredUsers(const TrainingData& data, int rank, std::uint64_t key, doub
   return users;
 }
 
+Matrix audiencesOfItems(const TrainingData& data, int rank, std::uint64_t key, const Progress& progress) {
+  // The smallest of exponential draws at these rates are a sample in proportion to them.
+  std::vector<std::pair<double, Index>> draws;
+
+  for (const Index item : occupiedRows(data.byItem)) {
+    draws.emplace_back(
+        -std::log1p(-Random(keyOf(key, data.itemKeys[item])).uniform()) / data.byItem.row(item).size(), item);
+  }
+  std::ranges::sort(draws);
+  Matrix users(data.users(), rank);
+  for (int k = 0; k < std::min<std::ptrdiff_t>(rank, std::ssize(draws)); ++k) {
+    progress.check();
+    const SparseRow audience = data.byItem.row(draws[k].second);
+    for (const Index user : audience.indices)
+      users(user, k) = static_cast<float>(1 / std::sqrt(audience.size()));
+  }
+  return users;
+}
+
+void raiseToFloor(Matrix& factors, std::span<const Index> rows, float floor, const Progress& progress) {
+  forEachChunk(rows.size(), 1024, progress, [&](std::size_t first, std::size_t end) {
+    for (const Index row : rows.subspan(first, end - first)) {
+      for (float& value : std::span(factors.row(row), factors.columns())) value = std::max(value, floor);
+    }
+  });
+}
+
 void makeNonNegative(const TrainingData& data, Matrix& users, Matrix& items, const Matrix& guide, float floor,
                      const Progress& progress) {
   // More rounds fit a little better, and depend more on accidents of the data.
@@ -60,18 +78,22 @@ void makeNonNegative(const TrainingData& data, Matrix& users, Matrix& items, con
   const std::vector<Index> itemRows = occupiedRows(data.byItem);
   const float ofUsers = inverseSquaredNorm(users, progress);
   const float ofItems = inverseSquaredNorm(items, progress);
-  Matrix turn = nearestOrthogonal(crossProduct(users, guide, userRows, progress), progress);
-  // Each round solves a Procrustes problem: the turn that best matches the turned factors' absolute values.
+  Matrix rotation = nearestOrthogonal(crossProduct(users, guide, userRows, progress), progress);
+  // Each round solves a Procrustes problem: the rotation that best matches the rotated factors' absolute
+  // values.
   for (int round = 0; round < kRounds; ++round) {
-    Matrix pull = crossWithMagnitudes(users, turn, userRows, progress);
-    const Matrix itemPull = crossWithMagnitudes(items, turn, itemRows, progress);
-    for (int j = 0; j < pull.rows(); ++j) {
-      for (int k = 0; k < pull.columns(); ++k) pull(j, k) = ofUsers * pull(j, k) + ofItems * itemPull(j, k);
+    Matrix cross = crossWithMagnitudes(users, rotation, userRows, progress);
+    const Matrix itemCross = crossWithMagnitudes(items, rotation, itemRows, progress);
+    for (int j = 0; j < cross.rows(); ++j) {
+      for (int k = 0; k < cross.columns(); ++k)
+        cross(j, k) = ofUsers * cross(j, k) + ofItems * itemCross(j, k);
     }
-    turn = nearestOrthogonal(pull, progress);
+    rotation = nearestOrthogonal(cross, progress);
   }
-  turnAndClip(users, userRows, turn, floor, progress);
-  turnAndClip(items, itemRows, turn, floor, progress);
+  for (const auto& [factors, rows] : {std::pair{&users, &userRows}, {&items, &itemRows}}) {
+    multiplyRows(*factors, *rows, rotation, progress);
+    raiseToFloor(*factors, *rows, floor, progress);
+  }
 }
 
 }  // namespace asnmf

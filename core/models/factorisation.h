@@ -1,21 +1,16 @@
 #pragma once
 
-#include "core/kernels/row_updates.h"
-#include "core/models/model.h"
+#include "core/models/factorisation_settings.h"
 
 namespace asnmf {
-
-enum class Solver { ConjugateGradient, CoordinateDescent, Multiplicative };
-
-// The objective that resolved settings give on this training data.
-Objective objectiveOf(const Settings& settings, const TrainingData& data);
 
 // One run of alternating minimisation of the objective that AS-NMF, WMF and SISA's shards share.
 class Factorisation {
  public:
-  // `data` must outlive it. `settings` are resolved, and `key` decides what is random in the start.
-  Factorisation(const TrainingData& data, int rank, std::uint64_t key, const Settings& settings,
-                Solver solver, const Progress& progress);
+  // `data` must outlive it. `key` decides what is random in the start. `graph` is itemGraph(), and is read
+  // only where the settings use it.
+  Factorisation(const TrainingData& data, int rank, std::uint64_t key, const FactorisationSettings& settings,
+                const SparseMatrix& graph, const Progress& progress);
 
   // Moves the items and then the users, so that the users fit the final items as a folded-in user would.
   void iterate(const Progress& progress);
@@ -23,6 +18,9 @@ class Factorisation {
 
   const Matrix& users() const { return users_.factors; }
   const Matrix& items() const { return items_.factors; }
+  // One row each: what a centred ridge pulls towards.
+  Matrix meanUser() const { return meanOf(users_); }
+  Matrix meanItem() const { return meanOf(items_); }
 
   // The peak memory beyond the factors themselves.
   static double workingBytes(Index users, Index items, std::int64_t pairs, int rank);
@@ -31,25 +29,28 @@ class Factorisation {
   struct Side {
     const SparseMatrix& entries;
     std::vector<Index> inUse;
-    Matrix factors;
+    Matrix factors = {};
+    std::vector<float> unitRidges = {};  // By row, for λ = 1.
+    SparseMatrix pull = {};              // Times the factors, the graph's target for each row.
   };
 
+  void startAnchored(const TrainingData& data, std::uint64_t key, int rank, double size,
+                     const Progress& progress);
+  void startAtRandom(const TrainingData& data, std::uint64_t key, int rank, double size,
+                     const Progress& progress);
+  static Matrix meanOf(const Side& side);
+  Matrix targetsOf(const Side& side, const Progress& progress) const;
+  std::vector<double> unitPenalties(const Side& side, const Progress& progress) const;
   void balance(const Progress& progress);
   void move(Side& moving, Side& fixed, Solver solver, const Progress& progress);
 
-  Objective objective_;
-  Solver solver_;
+  FactorisationSettings settings_;
   Side users_;
   Side items_;
 };
 
-// Folds in one row exactly. Only the rows of `fixed` that have entries in `trained` count.
-Matrix foldInRow(const Matrix& fixed, const SparseMatrix& trained, SparseRow known, Objective objective,
-                 bool nonNegative);
-
-// Folds in every row of `entries` with no sign constraint, iterating to about four digits. The entries are
-// all in the rows `inUse` of `fixed`.
-Matrix foldInRows(const Matrix& fixed, std::span<const Index> inUse, const SparseMatrix& entries,
-                  Objective objective, const Progress& progress);
+// S of the graph regularisation: each item joined to its ten nearest by cosine, made symmetric, and scaled by
+// D^−½ on both sides. It has no rows where `gamma` is 0.
+SparseMatrix itemGraph(const TrainingData& data, double gamma, const Progress& progress);
 
 }  // namespace asnmf

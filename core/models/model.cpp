@@ -9,17 +9,46 @@ const Model& asNmfModel();
 const Model& wmfModel();
 const Model& bprModel();
 const Model& sisaModel();
+const Model& easeModel();
+const Model& itemKnnModel();
+const Model& rp3betaModel();
+const Model& biasesModel();
 const Model& popularModel();
 
 const std::vector<const Model*>& allModels() {
-  static const std::vector<const Model*> models{&asNmfModel(), &wmfModel(), &bprModel(), &sisaModel(),
-                                                &popularModel()};
+  static const std::vector<const Model*> models{&asNmfModel(),   &wmfModel(),    &bprModel(),
+                                                &sisaModel(),    &easeModel(),   &itemKnnModel(),
+                                                &rp3betaModel(), &biasesModel(), &popularModel()};
   return models;
 }
 
+QStringList allModelNames() {
+  QStringList names;
+  for (const Model* model : allModels()) names.append(model->identity().name);
+  return names;
+}
+
+QStringList defaultModelNames() {
+  QStringList names = allModelNames();
+  names.removeIf([](const QString& name) { return !modelNamed(name).identity().inDefaultStudy; });
+  return names;
+}
+
+const SettingSpec& Model::settingNamed(const QString& name) const {
+  QStringList known;
+  for (const SettingSpec& spec : settingSpecs()) {
+    if (spec.name == name) return spec;
+    known.append(spec.name);
+  }
+  throw Error(QString("%1 has no setting called \"%2\". It has %3.")
+                  .arg(identity().name, name, known.isEmpty() ? "none" : joinWithAnd(known)));
+}
+
 void Model::requireServes(Task task) const {
-  if (!serves(task))
-    throw Error(QString("%1 only ranks items, so it cannot predict ratings.").arg(identity().label));
+  if (serves(task)) return;
+  throw Error(QString(task == Task::Ratings ? "%1 only ranks items, so it cannot predict ratings."
+                                            : "%1 only predicts ratings, so it needs the ratings task.")
+                  .arg(identity().label));
 }
 
 const Model* findModel(const QString& name) {
@@ -31,9 +60,8 @@ const Model* findModel(const QString& name) {
 
 const Model& modelNamed(const QString& name) {
   if (const Model* model = findModel(name)) return *model;
-  QStringList names;
-  for (const Model* model : allModels()) names.append(model->identity().name);
-  throw Error(QString("There is no model \"%1\". The models are %2.").arg(name, joinWithAnd(names)));
+  throw Error(
+      QString("There is no model \"%1\". The models are %2.").arg(name, joinWithAnd(allModelNames())));
 }
 
 }  // namespace asnmf

@@ -1,32 +1,18 @@
 #pragma once
 
 #include <functional>
-#include <optional>
 
+#include "core/base/cache.h"
 #include "core/base/progress.h"
-#include "core/data/training_data.h"
-#include "core/kernels/matrix.h"
-#include "core/models/settings.h"
+#include "core/models/fitted_model.h"
 
 namespace asnmf {
 
-// A trained model. Every model scores (user, item) as users.row(user) · items.row(item): a bias is a column,
-// and a mean of several models' scores is their columns side by side. A user or item without training data
-// has a row of zeros, except where the model needs none, as Popular's users. Ratings are shifted like
-// TrainingData::byUser.
-struct Fit {
-  Matrix users;
-  Matrix items;
-  Settings settings;  // As resolved: every declared setting has its value.
-  int iterations = 0;
-
-  std::size_t bytes() const { return users.bytes() + items.bytes(); }
-};
-
-// The state after one pass. Its functions cost time only when called, and are valid during the callback.
+// The state of a factor model after one pass, before any refit or popularity factor. Its functions cost time
+// only when called, and are valid during the callback.
 struct Iteration {
   int number = 0;  // From 1.
-  std::function<Fit()> snapshot;
+  std::function<Factors()> snapshot;
   std::function<double()> objective;  // Empty for a model without one.
 };
 
@@ -34,8 +20,28 @@ struct FitOptions {
   int rank = 64;
   std::uint64_t seed = 0;
   Settings settings = {};  // Those left out take their default for the data.
-  // Returns false to end training early with the present state.
+  // Returns false to end the iterations early with the present state.
   std::function<bool(const Iteration&)> onIteration = {};
+  // Lets fits on the same data share the stages that their settings have in common. It changes no result.
+  Cache* stages = nullptr;
+
+  template <class Make>
+  auto stage(std::uint64_t key, Make make) const {
+    return stages != nullptr ? stages->obtain(key, make) : std::make_shared<const decltype(make())>(make());
+  }
+};
+
+// A setting that a search on validation data may vary.
+struct SearchAxis {
+  QString setting;
+  // The values to try, in order. Without any, the search multiplies the default.
+  QVariantList values = {};
+  // It acts after the iterations, so that trying another value takes no new fit. Its last value is the one
+  // that
+  // trusts the fit least.
+  bool isLastStage = false;
+  // Whether its default comes from a quick check on validation data, also without tuning.
+  bool isChecked = false;
 };
 
 // Stateless: one instance serves all threads.
@@ -45,45 +51,57 @@ class Model {
     QString name;         // as-nmf
     QString label;        // AS-NMF
     QString description;  // One sentence, for tooltips and the report's methods.
-    QString colour;       // #RRGGBB from the Okabe–Ito palette.
+    QString colour;       // #RRGGBB. Neighbours in allModels() also differ in lightness.
+    std::optional<Task> onlyFor = {};
     bool usesRank = true;
-    bool predictsRatings = true;
-    bool threaded = true;  // Whether one fit keeps every thread busy.
+    bool isSlow = false;       // Its cells run after the others, whose bars then come sooner.
+    bool nonNegative = false;  // Its scores are then sums of parts, and the paper's loss L(x) applies.
+    bool inDefaultStudy = true;
   };
 
   virtual ~Model() = default;
 
   virtual const Identity& identity() const = 0;
   virtual const std::vector<SettingSpec>& settingSpecs() const = 0;
+  // Throws Error, listing the model's settings.
+  const SettingSpec& settingNamed(const QString& name) const;
 
-  bool serves(Task task) const { return task == Task::Ranking || identity().predictsRatings; }
+  bool serves(Task task) const { return identity().onlyFor.value_or(task) == task; }
   // Throws Error when it does not.
   void requireServes(Task task) const;
+  virtual bool scoresNewItems() const { return false; }
 
   // `chosen`, completed with defaults that are derived from the training data and the rank alone.
   virtual Settings resolve(const TrainingData& data, int rank, const Settings& chosen) const = 0;
+  // The most influential first. An axis's default may follow the values of those after it.
+  virtual std::vector<SearchAxis> searchAxes(const TrainingData& data, int rank,
+                                             const Settings& chosen) const = 0;
+  // What these resolved settings use beyond, or in place of, the model's description: phrases for the
+  // methods.
+  virtual QStringList departures(const Settings& /*resolved*/) const { return {}; }
+  // The label, which says so where these resolved settings only approximate the model.
+  virtual QString labelFor(const Settings& /*resolved*/) const { return identity().label; }
 
-  // Where tuning searches: the settings that it may multiply up or down, most influential first.
-  virtual QStringList tunedSettings(Task task) const = 0;
-
-  // The peak memory that fit() needs, so that a rank that cannot fit is refused before it starts.
+  // The peak memory that train() needs, so that a fit that cannot be held is refused before it starts.
   virtual double bytesNeeded(Index users, Index items, std::int64_t pairs,
                              const FitOptions& options) const = 0;
-
   // The same inputs give the same bits for any thread count. Throws Error or Stopped.
-  virtual Fit fit(const TrainingData& data, const FitOptions& options, const Progress& progress) const = 0;
-
-  // A one-row matrix that scores a new user against fit.items, or a new item against fit.users. `known` is
-  // shifted like data.byUser.
-  virtual Matrix foldInUser(const TrainingData& data, const Fit& fit, SparseRow known) const = 0;
-  virtual Matrix foldInItem(const TrainingData& data, const Fit& fit, SparseRow known) const = 0;
+  virtual FittedPtr train(const TrainingData& data, const FitOptions& options,
+                          const Progress& progress) const = 0;
 };
 
 // In the order in which they are shown.
 const std::vector<const Model*>& allModels();
+QStringList allModelNames();
+QStringList defaultModelNames();
 // Null for an unknown name.
 const Model* findModel(const QString& name);
 // Throws Error, listing the known names.
 const Model& modelNamed(const QString& name);
+
+// The model whose bound the paper states.
+inline constexpr const char* kBoundedModel = "as-nmf";
+// The baseline that any model worth using must beat.
+inline constexpr const char* kPopularModel = "popular";
 
 }  // namespace asnmf

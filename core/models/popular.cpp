@@ -5,7 +5,7 @@
 namespace asnmf {
 namespace {
 
-class Popular : public Model {
+class Popular : public FactorModel {
  public:
   const Identity& identity() const override {
     static const Identity identity{
@@ -22,20 +22,24 @@ class Popular : public Model {
     return none;
   }
 
-  Settings resolve(const TrainingData& /*data*/, int /*rank*/, const Settings& chosen) const override {
-    return completeSettings(settingSpecs(), {}, chosen);
+  Settings resolve(const TrainingData& data, int /*rank*/, const Settings& chosen) const override {
+    return completeSettings(settingSpecs(), data.task, {}, chosen);
   }
 
-  QStringList tunedSettings(Task /*task*/) const override { return {}; }
+  std::vector<SearchAxis> searchAxes(const TrainingData& /*data*/, int /*rank*/,
+                                     const Settings& /*chosen*/) const override {
+    return {};
+  }
 
   double bytesNeeded(Index users, Index items, std::int64_t /*pairs*/,
                      const FitOptions& /*options*/) const override {
     return factorBytes(users, items, 1);
   }
 
-  Fit fit(const TrainingData& data, const FitOptions& options, const Progress& progress) const override {
+  Factors fit(const TrainingData& data, const FitOptions& options, const Progress& progress) const override {
     progress.report("Training " + identity().label);
-    Fit fit{Matrix(data.users(), 1), Matrix(data.items(), 1), resolve(data, options.rank, options.settings)};
+    Factors fit{Matrix(data.users(), 1), Matrix(data.items(), 1),
+                resolve(data, options.rank, options.settings)};
     for (Index user = 0; user < data.users(); ++user) fit.users(user, 0) = 1;
     for (Index item = 0; item < data.items(); ++item) {
       fit.items(item, 0) = scoreOf(data.task, data.byItem.row(item));
@@ -43,11 +47,12 @@ class Popular : public Model {
     return fit;
   }
 
-  Matrix foldInUser(const TrainingData& /*data*/, const Fit& /*fit*/, SparseRow /*known*/) const override {
+  Matrix foldInUser(const TrainingData& /*data*/, const Factors& /*fit*/,
+                    SparseRow /*known*/) const override {
     return single(1);
   }
 
-  Matrix foldInItem(const TrainingData& data, const Fit& /*fit*/, SparseRow known) const override {
+  Matrix foldInItem(const TrainingData& data, const Factors& /*fit*/, SparseRow known) const override {
     return single(scoreOf(data.task, known));
   }
 

@@ -11,11 +11,11 @@
 namespace asnmf {
 namespace {
 
-double weightOf(const Fit& fit) {
+double weightOf(const Factors& fit) {
   return fit.settings["weight"].toDouble();
 }
 
-Matrix gramOfBasis(const Fit& fit, const Progress& progress) {
+Matrix gramOfBasis(const Factors& fit, const Progress& progress) {
   if (weightOf(fit) == 0) return {};
   std::vector<Index> users(fit.users.rows());
   std::iota(users.begin(), users.end(), 0);
@@ -24,13 +24,13 @@ Matrix gramOfBasis(const Fit& fit, const Progress& progress) {
 
 }  // namespace
 
-SampleLoss sampleLoss(const Fit& fit, SparseRow sample) {
+SampleLoss sampleLoss(const Factors& fit, SparseRow sample) {
   const Matrix gram = gramOfBasis(fit, {});
   auto solution = ExactSolver(fit.users, gram, weightOf(fit)).solveNonNegative(sample, 0);
   return {solution.minimum, std::move(solution.coefficients)};
 }
 
-std::vector<double> sampleLosses(const Fit& fit, const SparseMatrix& samples, const Progress& progress) {
+std::vector<double> sampleLosses(const Factors& fit, const SparseMatrix& samples, const Progress& progress) {
   const Matrix gram = gramOfBasis(fit, progress);
   const double weight = weightOf(fit);
   const bool warm = fit.items.rows() == samples.rows() && fit.items.columns() == fit.users.columns();

@@ -19,10 +19,11 @@ struct SampleLoss {
   std::vector<double> coefficients;  // v
 };
 
-SampleLoss sampleLoss(const Fit& fit, SparseRow sample);
+SampleLoss sampleLoss(const Factors& fit, SparseRow sample);
 
 // L for every row of `samples` (items × users), on all threads; 0 for an empty row. When `samples` has a row
 // for each of fit.items, those serve as first guesses, which changes only the time taken.
-std::vector<double> sampleLosses(const Fit& fit, const SparseMatrix& samples, const Progress& progress = {});
+std::vector<double> sampleLosses(const Factors& fit, const SparseMatrix& samples,
+                                 const Progress& progress = {});
 
 }  // namespace asnmf

@@ -1,9 +1,12 @@
 #include "core/models/settings.h"
 
+#include <QJsonDocument>
+
 #include <algorithm>
 #include <cmath>
 
 #include "core/base/error.h"
+#include "core/base/random.h"
 #include "core/base/text.h"
 
 namespace asnmf {
@@ -26,10 +29,40 @@ QVariant parseSetting(const SettingSpec& spec, const QString& text) {
                        QString::number(spec.maximum), text));
 }
 
-Settings completeSettings(const std::vector<SettingSpec>& specs, const Settings& defaults,
+double numberIn(const Settings& settings, const QString& name) {
+  if (!settings.contains(name)) throw Error(QString("The setting %1 is missing.").arg(name));
+  return settings[name].toDouble();
+}
+
+QString choiceIn(const Settings& settings, const QString& name) {
+  if (!settings.contains(name)) throw Error(QString("The setting %1 is missing.").arg(name));
+  return settings[name].toString();
+}
+
+std::uint64_t keyOfSettings(const Settings& settings) {
+  return keyOfText(QJsonDocument::fromVariant(settings).toJson(QJsonDocument::Compact).toStdString());
+}
+
+QString describeSettings(const Settings& settings) {
+  QStringList parts;
+  for (auto setting = settings.begin(); setting != settings.end(); ++setting) {
+    const bool isChoice = setting.value().typeId() == QMetaType::QString;
+    parts.append(
+        setting.key() + " = " +
+        (isChoice ? setting.value().toString() : QString::number(setting.value().toDouble(), 'g', 4)));
+  }
+  return parts.isEmpty() ? "none" : parts.join(", ");
+}
+
+Settings completeSettings(const std::vector<SettingSpec>& specs, Task task, const Settings& defaults,
                           const Settings& chosen) {
   Settings settings;
   for (const SettingSpec& spec : specs) {
+    if (!spec.appliesTo(task)) {
+      if (!chosen.contains(spec.name)) continue;
+      throw Error(QString("The setting %1 is for the %2 task only.")
+                      .arg(spec.name, task == Task::Ranking ? "ratings" : "ranking"));
+    }
     if (chosen.contains(spec.name)) {
       settings[spec.name] = parseSetting(spec, chosen[spec.name].toString());
     } else if (spec.kind == SettingSpec::Kind::Choice) {

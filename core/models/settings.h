@@ -4,7 +4,10 @@
 #include <QStringList>
 #include <QVariant>
 
+#include <optional>
 #include <vector>
+
+#include "core/data/dataset.h"
 
 namespace asnmf {
 
@@ -22,14 +25,31 @@ struct SettingSpec {
   double minimum = 0;
   double maximum = 0;
   QStringList choices = {};
+  std::optional<Task> onlyFor = {};
+
+  bool appliesTo(Task task) const { return onlyFor.value_or(task) == task; }
 };
+
+// The values of a setting that is on or off.
+inline constexpr const char* kNo = "no";
+inline constexpr const char* kYes = "yes";
+
+// The value of a resolved setting. Unlike operator[], these throw for a name that is not there.
+double numberIn(const Settings& settings, const QString& name);
+QString choiceIn(const Settings& settings, const QString& name);
+
+// Equal for equal settings.
+std::uint64_t keyOfSettings(const Settings& settings);
+
+// "iterations = 10, solver = multiplicative"
+QString describeSettings(const Settings& settings);
 
 // The value that `text` stands for. Throws Error, naming the allowed range or choices.
 QVariant parseSetting(const SettingSpec& spec, const QString& text);
 
 // `defaults`, kept within their ranges and rounded for reading, with `chosen` laid over them. Throws Error
-// for a chosen name or value that `specs` does not allow.
-Settings completeSettings(const std::vector<SettingSpec>& specs, const Settings& defaults,
+// for a chosen name or value that `specs` does not allow for the task.
+Settings completeSettings(const std::vector<SettingSpec>& specs, Task task, const Settings& defaults,
                           const Settings& chosen);
 
 }  // namespace asnmf

@@ -14,7 +14,7 @@ TrainingData withoutUser(const TrainingData& data, Index user);
 
 // Retrains only the user's shard. `fit` is SISA's on `data` with this seed. The result equals, bit for bit, a
 // fit on withoutUser(data, user) with fit.settings and the same rank and seed.
-Fit forgetUser(const TrainingData& data, const Fit& fit, Index user, std::uint64_t seed,
-               const Progress& progress = {});
+Factors forgetUser(const TrainingData& data, const Factors& fit, Index user, std::uint64_t seed,
+                   const Progress& progress = {});
 
 }  // namespace asnmf

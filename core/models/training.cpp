@@ -15,6 +15,16 @@ Shape Shape::of(const TrainingData& data) {
           std::max(1.0, static_cast<double>(data.byUser.entries()))};
 }
 
+bool isLargeAndDense(const TrainingData& data) {
+  constexpr std::int64_t kManyPairs = 500'000;
+  constexpr Index kLongHistory = 10;
+  if (data.byUser.entries() <= kManyPairs) return false;
+  Index withLongHistory = 0;
+  for (Index user = 0; user < data.users(); ++user)
+    withLongHistory += data.byUser.row(user).size() >= kLongHistory ? 1 : 0;
+  return 2 * withLongHistory > data.byUser.nonEmptyRows();
+}
+
 double standardDeviation(const std::vector<float>& values) {
   if (values.empty()) return 0;
   const auto count = static_cast<double>(values.size());
@@ -35,6 +45,12 @@ void requireTrainable(const Model& model, const TrainingData& data, const FitOpt
   }
 }
 
+void requireFinite(const Model& model, const Factors& fit, const Progress& progress) {
+  if (isFinite(fit.users, progress) && isFinite(fit.items, progress)) return;
+  throw Error(QString("%1 overflowed: the values in the data, or one of its settings, are too large.")
+                  .arg(model.identity().label));
+}
+
 Matrix randomRows(const SparseMatrix& entries, const std::vector<std::uint64_t>& idKeys, int rank,
                   std::uint64_t key, double low, double high, const Progress& progress) {
   Matrix factors(entries.rows(), rank);
@@ -49,18 +65,14 @@ Matrix randomRows(const SparseMatrix& entries, const std::vector<std::uint64_t>&
   return factors;
 }
 
-Fit Training::run(const Model& model, const Settings& settings, const FitOptions& options,
-                  const Progress& progress) {
-  const QString& label = model.identity().label;
-  const QString activity = "Training " + label;
-  const int iterations = settings["iterations"].toInt();
+Factors Training::run(const Model& model, const Settings& settings, const FitOptions& options,
+                      const Progress& progress) {
+  const QString activity = "Training " + model.identity().label;
+  const int iterations = static_cast<int>(numberIn(settings, "iterations"));
   int done = 0;
   const auto snapshot = [&] {
-    Fit fit = factors(progress);
-    if (!isFinite(fit.users, progress) || !isFinite(fit.items, progress)) {
-      throw Error(QString("%1 overflowed: the values in the data, or one of its settings, are too large.")
-                      .arg(label));
-    }
+    Factors fit = factors(progress);
+    requireFinite(model, fit, progress);
     fit.settings = settings;
     fit.iterations = done;
     return fit;

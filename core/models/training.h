@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/models/model.h"
+#include "core/models/factor_model.h"
 
 // What the models' fit and fold-in functions share.
 namespace asnmf {
@@ -16,12 +16,19 @@ struct Shape {
   double density() const { return pairs / (users * items); }
 };
 
+// Whether defaults from the data's shape are enough. With many pairs and long histories, no check on
+// validation data gained more than about 1%, and each would take longer than the fit itself.
+bool isLargeAndDense(const TrainingData& data);
+
 double standardDeviation(const std::vector<float>& values);
 
 SettingSpec iterationsSpec(const QString& help);
 
 // Throws Error when the model cannot be fitted to this data at this rank.
 void requireTrainable(const Model& model, const TrainingData& data, const FitOptions& options);
+
+// Throws Error when the factors have overflowed.
+void requireFinite(const Model& model, const Factors& fit, const Progress& progress);
 
 // Factors drawn evenly from [low, high) by `key` and each row's id; zeros where `entries` has an empty row.
 Matrix randomRows(const SparseMatrix& entries, const std::vector<std::uint64_t>& idKeys, int rank,
@@ -33,12 +40,13 @@ class Training {
   virtual ~Training() = default;
   virtual void iterate(int number, const Progress& progress) = 0;
   // Fills `users` and `items`.
-  virtual Fit factors(const Progress& progress) const = 0;
+  virtual Factors factors(const Progress& progress) const = 0;
   virtual double objective(const Progress& progress) const = 0;
 
   // Runs the "iterations" of `settings`, with progress and the caller's callback. Throws Error when the
   // factors overflow.
-  Fit run(const Model& model, const Settings& settings, const FitOptions& options, const Progress& progress);
+  Factors run(const Model& model, const Settings& settings, const FitOptions& options,
+              const Progress& progress);
 };
 
 // The bytes of one Matrix of factors for the users and one for the items.

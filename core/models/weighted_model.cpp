@@ -1,179 +1,275 @@
 #include "core/models/weighted_model.h"
 
-#include <cmath>
+#include <deque>
 
 #include "core/base/random.h"
 #include "core/kernels/dense.h"
+#include "core/models/refit.h"
+#include "core/models/row_solvers.h"
 #include "core/models/training.h"
 
 namespace asnmf {
 namespace {
 
-int restartsOf(const Settings& settings) {
-  return std::max(1, settings.value("restarts").toInt());
+Matrix meanOfTrained(const Matrix& factors, const SparseMatrix& trained) {
+  std::vector<float> weights(factors.rows());
+  for (const Index row : occupiedRows(trained)) weights[row] = 1;
+  return weightedMeanRow(factors, weights);
 }
 
-// The restarts advance together, so that a snapshot is their mean at one iteration. The users carry the
-// division by their number.
-class Restarts : public Training {
- public:
-  std::vector<Factorisation> runs;
+template <class Predicate>
+void copyToRows(const Matrix& source, Matrix& factors, const Predicate& isWanted) {
+  for (Index row = 0; row < factors.rows(); ++row) {
+    if (isWanted(row)) std::copy_n(source.row(0), factors.columns(), factors.row(row));
+  }
+}
 
-  void iterate(int /*number*/, const Progress& progress) override {
-    for (Factorisation& run : runs) run.iterate(progress);
+double popularityOf(const Settings& settings) {
+  return settings.value("popularity", 0).toDouble();
+}
+
+float popularityEntry(const Settings& settings, Index itemCount, double users) {
+  return static_cast<float>(popularityOf(settings) * itemCount / users);
+}
+
+void writePopularityFactor(const TrainingData& data, Factors& fit) {
+  if (popularityOf(fit.settings) == 0) return;
+  const int last = fit.users.columns() - 1;
+  const double users = Shape::of(data).users;
+  for (Index user = 0; user < data.users(); ++user)
+    fit.users(user, last) = data.byUser.row(user).empty() ? 0 : 1;
+  for (Index item = 0; item < data.items(); ++item)
+    fit.items(item, last) = popularityEntry(fit.settings, data.byItem.row(item).size(), users);
+}
+
+}  // namespace
+
+class WeightedModel::Block {
+ public:
+  Block(const WeightedModel& model, const TrainingData& all, int number, const FitOptions& options,
+        const Progress& progress)
+      : all_(all),
+        shard_(model.shard(all, number)),
+        own_(shard_ ? *shard_ : all),
+        settings_(FactorisationSettings::of(options.settings, own_)),
+        firstColumn_(number * options.rank),
+        share_(1.0F / model.blocks(options.settings)),
+        run_(own_, options.rank, keyOf(options.seed, shard_ ? purpose("shard") : purpose("restart"), number),
+             settings_,
+             *options.stage(keyOf(purpose("graph"), settings_.graph > 0, shard_ ? number : -1),
+                            [&] { return itemGraph(own_, settings_.graph, progress); }),
+             progress) {}
+  Block(const Block&) = delete;
+
+  void iterate(const Progress& progress) { run_.iterate(progress); }
+  // Shards divide the objective between them, and restarts each have all of it.
+  double objective(const Progress& progress) const {
+    return run_.objective(progress) * (shard_ ? 1 : share_);
+  }
+  bool isCentred() const { return settings_.centre; }
+
+  void writeTo(Factors& fit, const Progress& progress) const {
+    if (!shard_ && !isCentred()) return write(fit, run_.users(), run_.items(), progress);
+
+    // A shard scores every user, from those of their items that it knows.
+    const SparseMatrix known = all_.byUser.filtered(
+        [&](Index, std::int64_t entry) { return !own_.byItem.row(all_.byUser.indices[entry]).empty(); });
+    Matrix users = shard_ ? foldInAll(known, progress) : run_.users();
+    Matrix items = run_.items();
+    if (all_.task == Task::Ratings) {
+      // A row of zeros would predict a rating of 0, so the mean row stands in for one that the block cannot
+      // fit.
+      const Matrix meanUser = isCentred() ? run_.meanUser() : meanOfTrained(users, own_.byUser);
+      const Matrix meanItem = isCentred() ? run_.meanItem() : meanOfTrained(items, own_.byItem);
+      copyToRows(meanUser, users, [&](Index user) {
+        return known.row(user).empty() && (isCentred() || !all_.byUser.row(user).empty());
+      });
+      copyToRows(meanItem, items, [&](Index item) {
+        return own_.byItem.row(item).empty() && (isCentred() || !all_.byItem.row(item).empty());
+      });
+      if (isCentred()) {
+        setColumns(fit.meanUser, firstColumn_, meanUser, share_);
+        setColumns(fit.meanItem, firstColumn_, meanItem);
+      }
+    }
+    write(fit, users, items, progress);
   }
 
-  Fit factors(const Progress& progress) const override {
-    const int count = static_cast<int>(runs.size());
-    const int rank = runs[0].users().columns();
-    Fit fit;
-    fit.users = Matrix(runs[0].users().rows(), count * rank);
-    progress.check();
-    fit.items = Matrix(runs[0].items().rows(), count * rank);
-    for (int number = 0; number < count; ++number) {
-      setColumns(fit.users, number * rank, runs[number].users(), 1.0F / count, progress);
-      setColumns(fit.items, number * rank, runs[number].items(), 1, progress);
-    }
+ private:
+  void write(Factors& fit, const Matrix& users, const Matrix& items, const Progress& progress) const {
+    setColumns(fit.users, firstColumn_, users, share_, progress);
+    setColumns(fit.items, firstColumn_, items, 1, progress);
+  }
+
+  Matrix foldInAll(const SparseMatrix& known, const Progress& progress) const {
+    Matrix users(all_.users(), run_.users().columns());
+    const Matrix mean = run_.meanUser();
+    if (isCentred()) copyToRows(mean, users, [](Index) { return true; });
+    const std::vector<Index> items = occupiedRows(own_.byItem);
+    solveRows({known, run_.items(), static_cast<Index>(items.size()), settings_.objective, users,
+               isCentred() ? &mean : nullptr},
+              items, false, progress);
+    return users;
+  }
+
+  const TrainingData& all_;
+  const std::optional<TrainingData> shard_;
+  const TrainingData& own_;
+  const FactorisationSettings settings_;
+  const int firstColumn_;
+  const float share_;
+  Factorisation run_;
+};
+
+// The blocks advance together, so that a snapshot is their mean at one iteration.
+class WeightedModel::Blocks : public Training {
+ public:
+  Blocks(const WeightedModel& model, const TrainingData& data, const FitOptions& options,
+         const Progress& progress)
+      : data_(data), columns_(model.blocks(options.settings) * options.rank) {
+    for (int number = 0; number < model.blocks(options.settings); ++number)
+      blocks_.emplace_back(model, data, number, options, progress);
+  }
+
+  void iterate(int /*number*/, const Progress& progress) override {
+    for (Block& block : blocks_) block.iterate(progress);
+  }
+
+  Factors factors(const Progress& progress) const override {
+    Factors fit{Matrix(data_.users(), columns_), Matrix(data_.items(), columns_)};
+    if (blocks_.front().isCentred()) fit.meanUser = fit.meanItem = Matrix(1, columns_);
+    for (const Block& block : blocks_) block.writeTo(fit, progress);
     return fit;
   }
 
   double objective(const Progress& progress) const override {
     double sum = 0;
-    for (const Factorisation& run : runs) sum += run.objective(progress);
-    return sum / static_cast<double>(runs.size());
+    for (const Block& block : blocks_) sum += block.objective(progress);
+    return sum;
   }
+
+ private:
+  const TrainingData& data_;
+  const int columns_;
+  std::deque<Block> blocks_;
 };
-
-}  // namespace
-
-SettingSpec weightSpec() {
-  return {"weight",
-          "Unobserved weight w",
-          "How much a missing pair counts as a 0, against 1 for an observed pair. The default follows the "
-          "square root of the data's density. The ratings task always uses 0.",
-          SettingSpec::Kind::Real,
-          0,
-          1};
-}
-
-SettingSpec lambdaSpec() {
-  return {"lambda",
-          "Ridge λ",
-          "The penalty on the factors' squared length, for each unit of weight. The default is just enough "
-          "to suppress what chance alone would put in data of this size and density.",
-          SettingSpec::Kind::Real,
-          0,
-          1e6};
-}
-
-SettingSpec exponentSpec() {
-  return {
-      "exponent",
-      "Ridge exponent ν",
-      "Multiplies each user's and item's ridge by its number of pairs, over the mean, to this power. Above "
-      "0 it holds back popular items, which can help on sparse data at a high rank.",
-      SettingSpec::Kind::Real,
-      0,
-      1};
-}
-
-SettingSpec startSpec() {
-  return {"start",
-          "Start",
-          "Anchored begins each factor at the audience of a few items, which settles sooner and changes less "
-          "with the data. Random is the default for ratings.",
-          SettingSpec::Kind::Choice,
-          0,
-          0,
-          {"anchored", "random"}};
-}
-
-SettingSpec restartsSpec() {
-  return {"restarts",
-          "Restarts",
-          "Averages the scores of this many runs from different starts. It multiplies the time and the rank, "
-          "in the bound too.",
-          SettingSpec::Kind::Integer,
-          1,
-          20};
-}
-
-Settings resolveWeighted(const Model& model, const TrainingData& data, const Settings& chosen, RidgeRule rule,
-                         Settings defaults) {
-  const Shape shape = Shape::of(data);
-  const double density = shape.density();
-  const bool ranking = data.task == Task::Ranking;
-  defaults["weight"] = ranking ? 1.2 * std::sqrt(density) : 0;
-  defaults["exponent"] = 0;
-  defaults["start"] = ranking ? "anchored" : "random";
-  const double weight = completeSettings(model.settingSpecs(), defaults, chosen)["weight"].toDouble();
-  if (ranking && weight == 0) {
-    throw Error(QString("%1 needs a weight above 0 for ranking: at 0 a constant fits every interaction "
-                        "exactly, and ranks nothing.")
-                    .arg(model.identity().label));
-  }
-  if (!ranking && weight != 0) {
-    throw Error(
-        QString("%1 was given a weight of %2, but the ratings task needs 0: a missing rating is not a "
-                "rating of 0. Leave the weight at its default.")
-            .arg(model.identity().label, QString::number(weight)));
-  }
-
-  // The ridge removes the singular values below λ · mean weight · √(mn). Those of pure noise end at
-  // deviation · √density · (√m + √n).
-  const double deviation = ranking ? 1 : standardDeviation(data.byUser.values);
-  const double noiseEdge = deviation * std::sqrt(density) * (std::sqrt(shape.users) + std::sqrt(shape.items));
-  const double meanWeight = density + weight * (1 - density);
-  // A small weight mutes the noise in the zeros, so only at weights near 1 is the whole edge needed.
-  const double share =
-      ranking ? std::min(1.0, rule.ranking * std::sqrt(weight / std::sqrt(density))) : rule.ratings;
-  defaults["lambda"] = share * noiseEdge / (meanWeight * std::sqrt(shape.users * shape.items));
-
-  return completeSettings(model.settingSpecs(), defaults, chosen);
-}
-
-QStringList tunedWeightedSettings(Task task) {
-  return task == Task::Ranking ? QStringList{"lambda", "weight"} : QStringList{"lambda"};
-}
 
 double WeightedModel::bytesNeeded(Index users, Index items, std::int64_t pairs,
                                   const FitOptions& options) const {
-  // The runs, and the Fit that is copied from them.
-  return 2 * restartsOf(options.settings) * factorBytes(users, items, options.rank) +
-         Factorisation::workingBytes(users, items, pairs, options.rank);
+  // The blocks, the factors that are copied from them, and a copy for each later stage.
+  const bool mayRefit = options.settings.value("refit", isExtended(options.settings) ? kYes : kNo) == kYes;
+  return (mayRefit ? 4 : 2) * blocks(options.settings) * factorBytes(users, items, options.rank) +
+         Factorisation::workingBytes(users, items, pairs, options.rank) +
+         (mayRefit ? refitBytes(users, items, pairs, options.rank) : 0);
 }
 
-Fit WeightedModel::fit(const TrainingData& data, const FitOptions& options, const Progress& progress) const {
+Factors WeightedModel::fit(const TrainingData& data, const FitOptions& options,
+                           const Progress& progress) const {
   requireTrainable(*this, data, options);
-  const Settings settings = resolve(data, options.rank, options.settings);
-  Restarts restarts;
-  for (int number = 0; number < restartsOf(settings); ++number) {
-    restarts.runs.emplace_back(data, options.rank, keyOf(options.seed, purpose("restart"), number), settings,
-                               solverFor(settings), progress);
+  FitOptions resolved = options;
+  resolved.settings = resolve(data, options.rank, options.settings);
+  const FactorisationSettings settings = FactorisationSettings::of(resolved.settings, data);
+
+  Settings beforeLastStages = resolved.settings;
+  beforeLastStages.remove("refit");
+  beforeLastStages.remove("popularity");
+  const std::uint64_t key = keyOf(keyOfText(identity().name.toStdString()), options.rank, options.seed,
+                                  keyOfSettings(beforeLastStages));
+  const auto iterated = [&] {
+    return options.stage(keyOf(purpose("iterated"), key), [&] {
+      return Blocks(*this, data, resolved, progress).run(*this, resolved.settings, options, progress);
+    });
+  };
+  const auto refitted = [&] {
+    Factors fit = *iterated();
+    fit.firstItems = fit.items;
+    fit.settings["popularity"] = 0;  // That column comes later.
+    for (int number = 0; number < blocks(fit.settings); ++number)
+      refitBlock(data, number, options.seed, fit, progress);
+    requireFinite(*this, fit, progress);
+    return fit;
+  };
+
+  Factors fit = *(settings.refit ? options.stage(keyOf(purpose("refitted"), key), refitted) : iterated());
+  fit.settings = resolved.settings;
+  if (settings.popularity == 0) return fit;
+  for (Matrix* factors : {&fit.users, &fit.items}) {
+    Matrix wider(factors->rows(), factors->columns() + 1);
+    setColumns(wider, 0, *factors, 1, progress);
+    *factors = std::move(wider);
   }
-  return restarts.run(*this, settings, options, progress);
+  writePopularityFactor(data, fit);
+  return fit;
 }
 
-Matrix WeightedModel::foldIn(const TrainingData& data, const Fit& fit, const Matrix& fixed, float fixedScale,
-                             const SparseMatrix& trained, SparseRow known, float resultScale) const {
-  const int rank = fixed.columns() / restartsOf(fit.settings);
-  const bool nonNegative = solverFor(fit.settings) != Solver::ConjugateGradient;
-  const Objective objective = objectiveOf(fit.settings, data);
-  if (rank == fixed.columns()) return foldInRow(fixed, trained, known, objective, nonNegative);
-  Matrix row(1, fixed.columns());
-  for (int first = 0; first < fixed.columns(); first += rank) {
-    const Matrix run = columnsOf(fixed, first, rank, fixedScale);
-    setColumns(row, first, foldInRow(run, trained, known, objective, nonNegative), resultScale);
+int WeightedModel::rankOf(const Factors& fit) const {
+  return (fit.items.columns() - (popularityOf(fit.settings) > 0 ? 1 : 0)) / blocks(fit.settings);
+}
+
+void WeightedModel::refitBlock(const TrainingData& data, int number, std::uint64_t seed, Factors& fit,
+                               const Progress& progress) const {
+  progress.report("Refitting the items of " + identity().label);
+  const int rank = rankOf(fit);
+  const std::optional<TrainingData> ofShard = shard(data, number);
+  const TrainingData& own = ofShard ? *ofShard : data;
+  const Matrix users = columnsOf(fit.users, number * rank, rank, blocks(fit.settings));
+  const Matrix items = columnsOf(fit.items, number * rank, rank);
+  setColumns(fit.firstItems, number * rank, items, 1, progress);
+  const std::uint64_t key = keyOf(seed, purpose("refit"), number);
+  setColumns(fit.items, number * rank,
+             refitItems(own, users, items, FactorisationSettings::of(fit.settings, own), key, progress), 1,
+             progress);
+}
+
+void WeightedModel::retrainBlock(const TrainingData& data, int number, std::uint64_t seed, Factors& fit,
+                                 const Progress& progress) const {
+  Block block(*this, data, number, {rankOf(fit), seed, fit.settings}, progress);
+  for (int done = 0; done < fit.iterations; ++done) {
+    progress.report("Retraining one shard", done, fit.iterations);
+    block.iterate(progress);
   }
+  block.writeTo(fit, progress);
+  if (fit.firstItems.rows() > 0) refitBlock(data, number, seed, fit, progress);
+  writePopularityFactor(data, fit);
+}
+
+Matrix WeightedModel::foldIn(const TrainingData& data, const Factors& fit, bool isUser,
+                             SparseRow known) const {
+  const int rank = rankOf(fit);
+  const int count = blocks(fit.settings);
+  // What the newcomer's side and the fixed side carry of the mean's division.
+  const float ownScale = isUser ? 1.0F / count : 1;
+  const float fixedScale = isUser ? 1 : count;
+  Matrix row(1, fit.items.columns());
+  for (int number = 0; number < count; ++number) {
+    const int first = number * rank;
+    const std::optional<TrainingData> ofShard = shard(data, number);
+    const TrainingData& own = ofShard ? *ofShard : data;
+    const SparseMatrix& trained = isUser ? own.byItem : own.byUser;
+    if (ofShard && data.task == Task::Ratings && !fit.isCentred() && !known.empty() &&
+        trainedEntries(known, trained).entries() == 0) {
+      setColumns(row, first,
+                 meanOfTrained(columnsOf(isUser ? fit.users : fit.items, first, rank),
+                               isUser ? own.byUser : own.byItem));
+      continue;
+    }
+    const Matrix fixed = columnsOf(isUser ? fit.itemsForFoldIn() : fit.users, first, rank, fixedScale);
+    const Matrix target = columnsOf(isUser ? fit.meanUser : fit.meanItem, first, rank, 1 / ownScale);
+    setColumns(row, first,
+               foldInRow(fixed, trained, known, FactorisationSettings::of(fit.settings, own), target),
+               ownScale);
+  }
+  if (popularityOf(fit.settings) > 0)
+    row(0, count * rank) = isUser ? 1 : popularityEntry(fit.settings, known.size(), Shape::of(data).users);
   return row;
 }
 
-Matrix WeightedModel::foldInUser(const TrainingData& data, const Fit& fit, SparseRow known) const {
-  return foldIn(data, fit, fit.items, 1, data.byItem, known, 1.0F / restartsOf(fit.settings));
+Matrix WeightedModel::foldInUser(const TrainingData& data, const Factors& fit, SparseRow known) const {
+  return foldIn(data, fit, true, known);
 }
 
-Matrix WeightedModel::foldInItem(const TrainingData& data, const Fit& fit, SparseRow known) const {
-  return foldIn(data, fit, fit.users, restartsOf(fit.settings), data.byUser, known, 1);
+Matrix WeightedModel::foldInItem(const TrainingData& data, const Factors& fit, SparseRow known) const {
+  return foldIn(data, fit, false, known);
 }
 
 }  // namespace asnmf

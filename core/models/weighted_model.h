@@ -1,43 +1,41 @@
 #pragma once
 
+#include "core/models/factor_model.h"
 #include "core/models/factorisation.h"
 
 namespace asnmf {
 
-// The declarations of the settings that AS-NMF, WMF and SISA share.
-SettingSpec weightSpec();
-SettingSpec lambdaSpec();
-SettingSpec exponentSpec();
-SettingSpec startSpec();
-SettingSpec restartsSpec();
-
-// A model's default λ as a share of the noise edge of the spectrum, for each task. These constants, and the
-// one for w, were chosen on validation parts.
-struct RidgeRule {
-  double ranking = 0.43;
-  double ratings = 0.4;
-};
-
-// Model::resolve for a model with this objective. `defaults` holds those other than the objective's and the
-// start.
-Settings resolveWeighted(const Model& model, const TrainingData& data, const Settings& chosen, RidgeRule rule,
-                         Settings defaults);
-
-QStringList tunedWeightedSettings(Task task);
-
-// A model that is one Factorisation, or the mean of several from different starts.
-class WeightedModel : public Model {
+// A model that is the mean of one or more factorisations, called blocks: restarts, or SISA's shards. Their
+// columns lie side by side, with the users carrying the division, and any popularity factor comes last.
+class WeightedModel : public FactorModel {
  public:
-  QStringList tunedSettings(Task task) const override { return tunedWeightedSettings(task); }
+  std::vector<SearchAxis> searchAxes(const TrainingData& data, int rank,
+                                     const Settings& chosen) const override {
+    return factorisationAxes(data, rank, chosen);
+  }
+  QStringList departures(const Settings& resolved) const final { return factorisationDepartures(resolved); }
   double bytesNeeded(Index users, Index items, std::int64_t pairs, const FitOptions& options) const override;
-  Fit fit(const TrainingData& data, const FitOptions& options, const Progress& progress) const override;
-  Matrix foldInUser(const TrainingData& data, const Fit& fit, SparseRow known) const override;
-  Matrix foldInItem(const TrainingData& data, const Fit& fit, SparseRow known) const override;
+  Factors fit(const TrainingData& data, const FitOptions& options, const Progress& progress) const final;
+  Matrix foldInUser(const TrainingData& data, const Factors& fit, SparseRow known) const final;
+  Matrix foldInItem(const TrainingData& data, const Factors& fit, SparseRow known) const final;
+
+  // Trains one block of `fit` again on `data`, and brings the popularity factor up to date.
+  void retrainBlock(const TrainingData& data, int number, std::uint64_t seed, Factors& fit,
+                    const Progress& progress) const;
+
+ protected:
+  virtual int blocks(const Settings& settings) const { return settings.value("restarts", 1).toInt(); }
+  // What a block trains on, where that is not all of `data`.
+  virtual std::optional<TrainingData> shard(const TrainingData& /*data*/, int /*number*/) const { return {}; }
 
  private:
-  virtual Solver solverFor(const Settings& settings) const = 0;
-  Matrix foldIn(const TrainingData& data, const Fit& fit, const Matrix& fixed, float fixedScale,
-                const SparseMatrix& trained, SparseRow known, float resultScale) const;
+  class Block;
+  class Blocks;
+
+  int rankOf(const Factors& fit) const;
+  void refitBlock(const TrainingData& data, int number, std::uint64_t seed, Factors& fit,
+                  const Progress& progress) const;
+  Matrix foldIn(const TrainingData& data, const Factors& fit, bool isUser, SparseRow known) const;
 };
 
 }  // namespace asnmf

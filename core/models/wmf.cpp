@@ -16,18 +16,14 @@ class Wmf : public WeightedModel {
   }
 
   const std::vector<SettingSpec>& settingSpecs() const override {
-    static const std::vector<SettingSpec> specs{
-        weightSpec(), lambdaSpec(),  exponentSpec(), iterationsSpec("Passes over the items and the users."),
-        startSpec(),  restartsSpec()};
+    static const std::vector<SettingSpec> specs =
+        factorisationSpecs({"extended", "plain"}, "Passes over the items and the users.", {restartsSpec()});
     return specs;
   }
 
   Settings resolve(const TrainingData& data, int /*rank*/, const Settings& chosen) const override {
-    return resolveWeighted(*this, data, chosen, {}, {{"iterations", 10}, {"restarts", 1}});
+    return resolveFactorisation(*this, data, chosen, {}, {{"iterations", 10}, {"restarts", 1}});
   }
-
- private:
-  Solver solverFor(const Settings& /*settings*/) const override { return Solver::ConjugateGradient; }
 };
 
 }  // namespace

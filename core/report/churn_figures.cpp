@@ -40,7 +40,7 @@ QString churnLabel(const Document& document, LineKind kind) {
 
 QString churnSubtitle(const Document& document, int dataset) {
   const Study& study = document.study;
-  QStringList parts{datasetLabel(document.results[dataset].facts), QString("rank %1").arg(study.chartRank)};
+  QStringList parts{datasetLabel(document.results[dataset].facts), rankPhrase(study)};
   if (usesRate(study.split)) parts.append(QString("%1% training").arg(study.chartRate));
   return (parts + QStringList{splitPhrase(study), repeatsPhrase(study)}).join(", ");
 }
@@ -68,7 +68,7 @@ Figure churnScatter(const Document& document, int dataset, LineKind kind) {
     figure.stamp = shownChurnStamp(document, dataset);
     if (!entry.accuracy) continue;
     const Point point = estimatePoint(entry.of(kind).mean, entry.accuracy->estimate, entry.accuracy->stale);
-    figure.series.push_back({.name = modelLabel(entry.model),
+    figure.series.push_back({.name = document.results[dataset].labelOf(entry.model),
                              .kind = Series::Kind::Scatter,
                              .colour = modelColour(document.study, entry.model),
                              .points = {point}});
@@ -89,7 +89,7 @@ Table churnTable(const Document& document, int dataset) {
     const TableCell accuracy = entry.accuracy
                                    ? estimateCell(entry.accuracy->estimate, kDecimals, entry.accuracy->stale)
                                    : TableCell();
-    table.rows.push_back({{modelLabel(entry.model)},
+    table.rows.push_back({{document.results[dataset].labelOf(entry.model)},
                           accuracy,
                           estimateCell(entry.churn, kDecimals),
                           estimateCell(entry.seedChurn, kDecimals)});
@@ -104,7 +104,8 @@ QString churnVerdict(const Document& document, int dataset, LineKind kind) {
   std::ranges::stable_sort(models, {}, [kind](const ModelChurn& entry) { return entry.of(kind).mean; });
   QStringList shares;
   for (const ModelChurn& entry : models) {
-    shares.append(QString::number(100 * entry.of(kind).mean, 'f', 1) + "% for " + modelLabel(entry.model));
+    shares.append(QString::number(100 * entry.of(kind).mean, 'f', 1) + "% for " +
+                  document.results[dataset].labelOf(entry.model));
   }
   return QString("%1 changes this share of a user's top %2: %3.")
       .arg(kind == LineKind::Churn ? "Dropping 1% of the training data" : "Another seed",

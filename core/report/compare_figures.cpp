@@ -35,8 +35,8 @@ Figure completed(Figure figure, const Document& document, int dataset, const std
   for (const QString& model : study.allModelNames(dataset)) {
     figure.series.push_back(barsOf(document, dataset, model, columns));
   }
-  figure.subtitle = QString("%1, rank %2, %3, %4")
-                        .arg(datasetLabel(document.results[dataset].facts), QString::number(study.chartRank),
+  figure.subtitle = QString("%1, %2, %3, %4")
+                        .arg(datasetLabel(document.results[dataset].facts), rankPhrase(study),
                              splitPhrase(study), repeatsPhrase(study));
   figure.caption = QString("%1: %2. %3 %4")
                        .arg(figure.title, figure.subtitle, protocolSentence(columns.front().measure.protocol),

@@ -47,7 +47,9 @@ struct Coverage {
     return usersScored.size() == 1 ? most : formatCount(fewestUsers()) + " to " + most;
   }
   QString fallbackSentence() const {
-    return QString("Up to %1% of the test ratings lack a trained user or item, and get a mean.")
+    return QString(
+               "Up to %1% of the test ratings lack a trained user or item, for which an average one stands "
+               "in.")
         .arg(formatNumber(100 * fallbackShare, 2));
   }
 };
@@ -64,7 +66,8 @@ QString labelWithRepeats(const Document& document, int dataset, const QString& m
     }
   }
   // A built-in model's missing repeats are on their way, and are stamped as such.
-  if (findModel(model) != nullptr || fewest == document.study.repeats) return modelLabel(model);
+  if (findModel(model) != nullptr || fewest == document.study.repeats)
+    return document.results[dataset].labelOf(model);
   return model + (fewest == 1 ? QString(" (one run)") : QString(" (%1 repeats)").arg(fewest));
 }
 

@@ -15,7 +15,7 @@ namespace {
 const QString kDiffersMark = "†";
 
 bool beats(const Column& column, double value, double other) {
-  return lowerIsBetter(column.measure.metric) ? value < other : value > other;
+  return isBetter(column.measure.metric, value, other);
 }
 
 bool differ(const DatasetResults& results, const Column& column, const QString& model, const QString& other) {
@@ -184,7 +184,7 @@ QString kTitle(const Document& document) {
 }
 
 QString conditions(const Study& study) {
-  return QString(", rank %1, %2").arg(study.chartRank).arg(splitPhrase(study));
+  return QString(", %1, %2").arg(rankPhrase(study), splitPhrase(study));
 }
 
 }  // namespace

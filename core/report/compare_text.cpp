@@ -7,9 +7,9 @@
 namespace asnmf {
 
 std::vector<Metric> metricsOf(Task task, Protocol protocol) {
-  if (task == Task::Ratings) return {Metric::Rmse, Metric::Mae};
-  if (protocol == Protocol::Sampled) return {Metric::HitRate, Metric::Ndcg};
-  return {Metric::HitRate, Metric::Ndcg, Metric::Recall};
+  return metricsOf(task == Task::Ratings           ? Protocol::Ratings
+                   : protocol == Protocol::Sampled ? protocol
+                                                   : Protocol::Full);
 }
 
 int shownK(const Document& document) {
@@ -50,6 +50,10 @@ QString datasetLabel(const DatasetFacts& facts) {
 
 QString rateLabel(const Study& study, int rate) {
   return usesRate(study.split) ? QString::number(rate) + '%' : labelOf(study.split);
+}
+
+QString rankPhrase(const Study& study) {
+  return study.choosesRank() ? "rank chosen on validation" : QString("rank %1").arg(study.chartRank);
 }
 
 QString splitPhrase(const Study& study) {

@@ -12,7 +12,7 @@ Measure rateMeasure(const Document& document);
 int shownK(const Document& document);
 // One for each group of bars against K; for ratings, the one error that the other chart does not show.
 std::vector<Measure> kMeasures(const Document& document);
-// The metrics that a task and protocol have.
+// The metrics that a task has under the view's protocol.
 std::vector<Metric> metricsOf(Task task, Protocol protocol);
 
 // Sampled HR@10, which is our reading of the paper's "accuracy".
@@ -22,6 +22,8 @@ bool isPaperAccuracy(const Measure& measure);
 QString datasetLabel(const DatasetFacts& facts);
 // "80%", or the split's name where it has no rate.
 QString rateLabel(const Study& study, int rate);
+// "rank 64", or "rank chosen on validation"
+QString rankPhrase(const Study& study);
 // "random split"
 QString splitPhrase(const Study& study);
 // "mean of 3 repeats with 95% interval"

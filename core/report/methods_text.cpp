@@ -1,10 +1,10 @@
 #include "core/report/methods_text.h"
 
+#include <set>
+
 #include "core/base/text.h"
 #include "core/base/version.h"
-#include "core/evaluation/evaluate.h"
 #include "core/report/compare_text.h"
-#include "core/report/settings_tables.h"
 
 namespace asnmf {
 namespace {
@@ -45,7 +45,9 @@ QString protocolParagraph(const Document& document) {
   sentences.append(
       study.task == Task::Ranking
           ? "Users with both training and test interactions were scored, and metrics are means over them."
-          : "A user without training ratings gets the item's mean, and an item without any the user's mean.");
+          : "For a user or an item without training ratings, Biases and the models with a centred ridge use "
+            "their mean row. The others predict the item's mean for such a user, and the user's mean for "
+            "such an item.");
   sentences.append(protocolSentence(rateMeasure(document).protocol));
   sentences.append(protocolSentence(kMeasures(document).front().protocol));
   sentences.append(
@@ -63,25 +65,96 @@ QString protocolParagraph(const Document& document) {
   return sentences.join(' ');
 }
 
-QString modelsParagraph(const Study& study) {
-  QStringList sentences;
-  for (const QString& model : study.builtInModels()) {
-    const Model::Identity& identity = modelNamed(model).identity();
-    sentences.append(QString("%1: %2").arg(identity.label, identity.description));
-    const Settings chosen = study.settingsOf(model);
-    if (!chosen.isEmpty())
-      sentences.append(QString("%1 was given %2.").arg(identity.label, describeSettings(chosen)));
+// How each of a model's current fits was resolved, on every dataset.
+std::vector<const Resolution*> resolutionsOf(const Document& document, const QString& model) {
+  std::vector<const Resolution*> resolutions;
+  for (const DatasetResults& results : document.results) {
+    for (const auto& [key, cell] : results.cells) {
+      if (key.model == model && !cell.stale) resolutions.push_back(&cell.result->resolution);
+    }
   }
+  return resolutions;
+}
+
+QStringList modelSentences(const Document& document, const Model& model) {
+  const Model::Identity& identity = model.identity();
+  QStringList sentences{QString("%1: %2").arg(identity.label, identity.description)};
+  const std::vector<const Resolution*> resolutions = resolutionsOf(document, identity.name);
+  QStringList used;
+  std::set<int> ranks;
+  for (const Resolution* resolution : resolutions) {
+    used += model.departures(resolution->settings);
+    ranks.insert(resolution->rank);
+  }
+  QStringList phrases = used;
+  phrases.removeDuplicates();
+  for (QString& phrase : phrases) {
+    if (used.count(phrase) < std::ssize(resolutions))
+      phrase += QString(" (in %1 of its %2 fits)").arg(used.count(phrase)).arg(resolutions.size());
+  }
+  if (!phrases.isEmpty()) sentences.append(QString("It used %1.").arg(joinWithAnd(phrases)));
+  if (document.study.choosesRank() && identity.usesRank && !ranks.empty()) {
+    sentences.append(
+        QString("Its chosen %1 %2.")
+            .arg(ranks.size() == 1 ? "rank was" : "ranks were", listOf({ranks.begin(), ranks.end()})));
+  }
+  const Settings chosen = document.study.settingsOf(identity.name);
+  if (!chosen.isEmpty())
+    sentences.append(QString("%1 was given %2.").arg(identity.label, describeSettings(chosen)));
+  return sentences;
+}
+
+QString validationPhrase(const Resolution& resolution) {
+  const QString part = resolution.validation == SplitKind::LeaveLast ? "each user's latest training pair"
+                       : resolution.validation == SplitKind::Time    ? "the latest 10% of the training part"
+                                                                     : "a random 10% of the training part";
+  return QString("%1 (%2) on %3")
+      .arg(metricLabel(resolution.measure), labelOf(resolution.measure.protocol), part);
+}
+
+QStringList choiceSentences(const Document& document) {
+  const Study& study = document.study;
+  QStringList validations;
+  QStringList checked;
+  for (const QString& model : study.builtInModels()) {
+    for (const Resolution* resolution : resolutionsOf(document, model)) {
+      if (resolution->trials.empty()) continue;
+      validations.append(validationPhrase(*resolution));
+      checked.append(modelLabel(model));
+    }
+  }
+  validations.removeDuplicates();
+  checked.removeDuplicates();
+
   const std::vector<int> ranks = study.allRanks();
-  sentences.append(QString("The %1 %2.").arg(ranks.size() == 1 ? "rank was" : "ranks were", listOf(ranks)));
+  QStringList sentences{
+      study.choosesRank()
+          ? "Each model's rank was chosen inside each split."
+          : QString("The %1 %2.").arg(ranks.size() == 1 ? "rank was" : "ranks were", listOf(ranks))};
   sentences.append(
       study.tune
-          ? QString("Settings that were not given were chosen for each split by a grid search of up to %1 "
-                    "trials a model, with early stopping, by %2 on 10% of the training part; each "
-                    "model was then refitted on the whole training part.")
-                .arg(kTuningBudget)
-                .arg(measureLabel(validationMeasure(study.task)))
+          ? QString("Settings that were not given were searched inside each split, with up to %1 a model.")
+                .arg(formatCount(study.tuning.budget, "fit"))
           : "Settings that were not given were derived from the training part alone.");
+  for (const auto& [name, range] : study.tuning.ranges) {
+    if (name == kRankRange ? !study.choosesRank() : !study.tune) continue;
+    sentences.append(QString("The search kept %1 from %2 to %3.")
+                         .arg(name, formatExact(range.low), formatExact(range.high)));
+  }
+  if (!validations.isEmpty()) {
+    sentences.append(
+        QString("Choices for %1 were made by %2; each model was then fitted on the whole training part.")
+            .arg(joinWithAnd(checked), validations.join(", or by ")));
+  }
+  return sentences;
+}
+
+QString modelsParagraph(const Document& document) {
+  const Study& study = document.study;
+  QStringList sentences;
+  for (const QString& model : study.builtInModels())
+    sentences.append(modelSentences(document, modelNamed(model)).join(' '));
+  sentences += choiceSentences(document);
   for (const OutsideScores& scores : study.outside) {
     if (!study.allModelNames(scores.dataset).contains(scores.name)) continue;
     sentences.append(QString("%1 was trained outside this program, which only evaluated its scores, on the "
@@ -95,7 +168,7 @@ QString modelsParagraph(const Study& study) {
 }  // namespace
 
 QStringList methodsParagraphs(const Document& document) {
-  QStringList paragraphs{protocolParagraph(document), modelsParagraph(document.study)};
+  QStringList paragraphs{protocolParagraph(document), modelsParagraph(document)};
   if (document.study.models.contains(kBoundedModel)) {
     paragraphs.append(QString("The bounds are Theorems 3 to 6 of Sun and Yang (2023), "
                               "doi:10.3390/electronics12051147, with δ = %1. A sample is one item's "

@@ -17,10 +17,10 @@ QString sweepStamp(const RankSweep& sweep) {
 QString sweepSubtitle(const Document& document, int dataset, const RankSweep& sweep) {
   const Study& study = document.study;
   const QString part =
-      usesRate(study.split) ? QString("%1% training part").arg(sweep.rate) : QString("training part");
+      usesRate(study.split) ? QString("%1% training part").arg(sweep.request.rate) : QString("training part");
   return QString("%1, AS-NMF, within the %2, %3, seed %4")
       .arg(datasetLabel(document.results[dataset].facts), part, splitPhrase(study),
-           QString::number(sweep.seed));
+           QString::number(sweep.request.seed));
 }
 
 Series sweptLine(const RankSweep& sweep, const QString& name, double SweptRank::*value,

@@ -6,7 +6,6 @@
 
 #include "core/base/files.h"
 #include "core/base/text.h"
-#include "core/evaluation/evaluate.h"
 
 namespace asnmf {
 namespace {
@@ -18,7 +17,8 @@ std::optional<std::int64_t> ifItApplies(int value) {
 CsvWriter& writeKeyWithoutSeed(CsvWriter& csv, const QString& dataset, const Study& study,
                                const CellKey& key) {
   csv.text(dataset).text(nameOf(study.task)).text(nameOf(study.split)).text(key.model);
-  return csv.integer(ifItApplies(key.rate)).integer(ifItApplies(key.rank));
+  csv.integer(ifItApplies(key.rate));
+  return key.rank == kAutoRank ? csv.text(rankText(key.rank)) : csv.integer(ifItApplies(key.rank));
 }
 
 CsvWriter& writeMeasure(CsvWriter& csv, const Measure& measure) {
@@ -52,12 +52,16 @@ class ResultFiles {
     writeFileAtomically(folder.filePath("timings.csv"), timings_.bytes());
     writeFileAtomically(folder.filePath("settings.csv"), settings_.bytes());
     writeFileAtomically(folder.filePath("comparisons.csv"), comparisons_.bytes());
-    if (study_.tune) writeFileAtomically(folder.filePath("tuning.csv"), tuning_.bytes());
+    if (study_.tune || hasTrials_) writeFileAtomically(folder.filePath("tuning.csv"), tuning_.bytes());
   }
 
  private:
   void addCell(const QString& dataset, const CellKey& key, const CellResult& cell) {
-    const auto row = [&](CsvWriter& csv) -> CsvWriter& { return writeKey(csv, dataset, study_, key); };
+    const Resolution& resolved = cell.resolution;
+    hasTrials_ = hasTrials_ || !resolved.trials.empty();
+    const auto row = [&](CsvWriter& csv) -> CsvWriter& {
+      return writeKey(csv, dataset, study_, {key.model, key.rate, resolved.rank, key.seed});
+    };
     for (const auto& [measure, score] : cell.scores) {
       writeMeasure(row(results_), measure).number(score.value).integer(score.usersScored).endRow();
     }
@@ -66,16 +70,15 @@ class ResultFiles {
         .number(isBuiltIn ? std::optional(cell.fitSeconds) : std::nullopt)
         .number(cell.evaluateSeconds)
         .endRow();
-    for (auto setting = cell.settings.begin(); setting != cell.settings.end(); ++setting) {
+    for (auto setting = resolved.settings.begin(); setting != resolved.settings.end(); ++setting) {
       row(settings_).text(setting.key()).text(settingText(setting.value())).endRow();
     }
-    for (int number = 1; const Trial& trial : cell.trials) {
-      for (auto setting = trial.settings.begin(); setting != trial.settings.end(); ++setting) {
+    for (int number = 1; const Trial& trial : resolved.trials) {
+      Settings tried = trial.settings;
+      if (trial.rank > 0) tried["rank"] = trial.rank;
+      for (auto setting = tried.cbegin(); setting != tried.cend(); ++setting) {
         row(tuning_).integer(number).text(setting.key()).text(settingText(setting.value()));
-        writeMeasure(tuning_, validationMeasure(study_.task))
-            .number(trial.score)
-            .integer(trial.chosen ? 1 : 0)
-            .endRow();
+        writeMeasure(tuning_, resolved.measure).number(trial.score).integer(trial.chosen ? 1 : 0).endRow();
       }
       ++number;
     }
@@ -118,6 +121,7 @@ class ResultFiles {
 
   const Document& document_;
   const Study& study_;
+  bool hasTrials_ = false;
   CsvWriter results_ = keyedCsv({"protocol", "metric", "k", "value", "users_scored"});
   CsvWriter summary_{{"dataset", "task", "split", "model", "rate", "rank", "protocol", "metric", "k", "mean",
                       "low", "high", "repeats"}};

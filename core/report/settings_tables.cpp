@@ -1,7 +1,6 @@
 #include "core/report/settings_tables.h"
 
 #include "core/base/text.h"
-#include "core/evaluation/evaluate.h"
 #include "core/report/compare_text.h"
 
 namespace asnmf {
@@ -15,24 +14,32 @@ const CellResult* shownCell(const Document& document, int dataset, const QString
 
 QString shownCellsPhrase(const Document& document, int dataset) {
   const Study& study = document.study;
-  return QString("%1, rank %2, %3, seed %4")
-      .arg(datasetLabel(document.results[dataset].facts), QString::number(study.chartRank),
+  return QString("%1, %2, %3, seed %4")
+      .arg(datasetLabel(document.results[dataset].facts), rankPhrase(study),
            usesRate(study.split) ? rateLabel(study, study.chartRate) + " training" : splitPhrase(study),
            QString::number(study.seed));
 }
 
-}  // namespace
-
-QString describeSettings(const Settings& settings) {
-  QStringList parts;
-  for (auto setting = settings.begin(); setting != settings.end(); ++setting) {
-    const bool isChoice = setting.value().typeId() == QMetaType::QString;
-    parts.append(
-        setting.key() + " = " +
-        (isChoice ? setting.value().toString() : QString::number(setting.value().toDouble(), 'g', 4)));
-  }
-  return parts.isEmpty() ? "none" : parts.join(", ");
+Settings withRank(Settings settings, int rank) {
+  if (rank > 0) settings["rank"] = rank;
+  return settings;
 }
+
+// Without the settings that every trial shares.
+std::vector<Settings> differencesOf(const std::vector<Trial>& trials) {
+  std::vector<Settings> tried;
+  tried.reserve(trials.size());
+  for (const Trial& trial : trials) tried.push_back(withRank(trial.settings, trial.rank));
+  const Settings first = tried.front();
+  for (const QString& name : first.keys()) {
+    if (std::ranges::any_of(tried, [&](const Settings& other) { return other[name] != first[name]; }))
+      continue;
+    for (Settings& settings : tried) settings.remove(name);
+  }
+  return tried;
+}
+
+}  // namespace
 
 Table settingsTable(const Document& document, int dataset) {
   Table table{.name = "table-settings",
@@ -46,8 +53,8 @@ Table settingsTable(const Document& document, int dataset) {
     if (cell == nullptr || cell->scores.empty()) continue;
     const Index scored = cell->scores.begin()->second.usersScored;
     const Index others = document.results[dataset].facts.users - scored;
-    table.rows.push_back({{modelLabel(model)},
-                          {describeSettings(cell->settings)},
+    table.rows.push_back({{document.results[dataset].labelOf(model)},
+                          {describeSettings(withRank(cell->resolution.settings, cell->resolution.rank))},
                           {formatCount(scored), scored},
                           {formatCount(others), others}});
   }
@@ -60,21 +67,21 @@ Table settingsTable(const Document& document, int dataset) {
 Table tuningTable(const Document& document, int dataset) {
   Table table{
       .name = "table-tuning",
-      .title = "What tuning tried: " + shownCellsPhrase(document, dataset),
+      .title = "What was tried on validation data: " + shownCellsPhrase(document, dataset),
       .note =
-          QString("The choice is in bold. Each model has up to %1 trials on a tenth of its training part, "
-                  "with early stopping, and is then refitted on the whole training part.")
-              .arg(kTuningBudget),
-      .columns = {"Model", "Trial", "Settings",
-                  "Validation " + measureLabel(validationMeasure(document.study.task))}};
+          "The choice is in bold, and settings that did not vary are left out. Trials are scored on a "
+          "validation part of the training part, and each model is then fitted on the whole training part.",
+      .columns = {"Model", "Trial", "Settings", "Measure", "Validation score"}};
   for (const QString& model : document.study.builtInModels()) {
     const CellResult* cell = shownCell(document, dataset, model);
-    if (cell == nullptr || cell->trials.empty()) continue;
+    if (cell == nullptr || cell->resolution.trials.empty()) continue;
     if (!table.rows.empty()) table.rulesAbove.push_back(static_cast<int>(table.rows.size()));
-    for (int number = 1; const Trial& trial : cell->trials) {
+    const std::vector<Settings> varied = differencesOf(cell->resolution.trials);
+    for (int number = 1; const Trial& trial : cell->resolution.trials) {
       table.rows.push_back({{modelLabel(model)},
                             {QString::number(number), number},
-                            {describeSettings(trial.settings)},
+                            {describeSettings(varied[number - 1])},
+                            {measureLabel(cell->resolution.measure)},
                             {QString::number(trial.score, 'f', 4), trial.score}});
       for (TableCell& entry : table.rows.back()) entry.bold = trial.chosen;
       ++number;

@@ -39,7 +39,7 @@ class Explorer {
   Explorer(const Document& document, int dataset, const DatasetResults::MeasuredInputs& found,
            BoundInput varied, LineKind theorem)
       : whatIf_(document.view.whatIf),
-        rank_(document.study.chartRank),
+        rank_(found.rank),
         measured_(found.inputs),
         present_(whatIf_.appliedTo(measured_)),
         stale_(found.stale),
@@ -142,7 +142,7 @@ class Explorer {
       case BoundInput::NormX:
         return {present_.normX, measured_.normX / 100, measured_.normX * 100};
       case BoundInput::Rank:
-        return {static_cast<double>(rank_), 1, 512};
+        return {static_cast<double>(rank_), 1, std::max(512.0, 2.0 * rank_)};
       case BoundInput::NormU:
         return {present_.normU, measured_.normU / 100, measured_.normU * 100};
       case BoundInput::Delta:

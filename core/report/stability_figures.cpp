@@ -18,8 +18,8 @@ struct QuantityLine {
 
 QString holdoutSubtitle(const Document& document, int dataset, HoldoutAxis axis) {
   const Study& study = document.study;
-  const QString held = axis == HoldoutAxis::Rate ? QString("rank %1").arg(study.chartRank)
-                                                 : QString("%1% of the items fitted").arg(study.chartRate);
+  const QString held =
+      axis == HoldoutAxis::Rate ? rankPhrase(study) : QString("%1% of the items fitted").arg(study.chartRate);
   return QString("%1, %2, %3AS-NMF, %4, seed %5")
       .arg(datasetLabel(document.results[dataset].facts), nameOf(study.task), study.tune ? "tuned " : "",
            held, QString::number(study.seed));

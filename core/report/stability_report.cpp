@@ -24,7 +24,8 @@ void appendHoldoutRows(CsvWriter& csv, const Document& document, int dataset) {
     for (const HoldoutQuantity& quantity : quantitiesOf(*holdout, delta)) {
       // The ceiling is the certificate's max_loss.
       if (qstrcmp(quantity.name, kCeilingQuantity) == 0) continue;
-      writeKey(csv, document.results[dataset].facts.name, study, key)
+      writeKey(csv, document.results[dataset].facts.name, study,
+               {key.model, key.rate, holdout->rank, key.seed})
           .text("items")
           .text(quantity.name)
           .integer(std::nullopt);
@@ -45,7 +46,7 @@ void appendChurnRows(CsvWriter& csv, const Document& document, int dataset) {
     for (const int k : study.ks) {
       for (const auto& [quantity, value] :
            {std::pair{"churn", churn->byK.at(k).data}, {"seed_churn", churn->byK.at(k).seed}}) {
-        writeKey(csv, results.facts.name, study, key)
+        writeKey(csv, results.facts.name, study, {key.model, key.rate, churn->rank, key.seed})
             .text("interactions")
             .text(quantity)
             .integer(k)
@@ -62,7 +63,7 @@ void appendSweepRows(CsvWriter& csv, const Document& document, int dataset) {
   const Measure& measure = sweep->measure;
   for (const SweptRank& swept : sweep->ranks) {
     writeKey(csv, document.results[dataset].facts.name, document.study,
-             {kBoundedModel, sweep->rate, swept.rank, sweep->seed});
+             {kBoundedModel, sweep->request.rate, swept.rank, sweep->request.seed});
     csv.text(nameOf(measure.protocol))
         .text(nameOf(measure.metric))
         .integer(measure.k > 0 ? std::optional(measure.k) : std::nullopt);

@@ -18,7 +18,7 @@ QString timesAsMuch(double value, double reference, const QString& what) {
 
 QString ceilingPhrase(const ItemHoldout& holdout) {
   const QString users = formatCount(holdout.columnLength, "user");
-  const QString reason = holdout.conditions.task == Task::Ranking
+  const QString reason = holdout.request.task == Task::Ranking
                              ? "1 for each of " + users
                              : QString("%1 × %2², the top of the fitted items' scale")
                                    .arg(users, QString::number(holdout.scaleTop));
@@ -33,7 +33,7 @@ QString guaranteeOf(const ItemHoldout& holdout, double delta) {
                "needs a top that is known in advance.")
         .arg(QString::number(holdout.scaleTop), formatCount(holdout.valuesOffScale, "held-out value"));
   }
-  const QString scale = holdout.conditions.task == Task::Ranking
+  const QString scale = holdout.request.task == Task::Ranking
                             ? ""
                             : " For values without a fixed top, such as counts, it is no guarantee.";
   if (*certificate >= holdout.ceiling()) {
@@ -92,11 +92,12 @@ QStringList stabilityVerdict(const Document& document, int dataset) {
   if (holdout == nullptr) return {};
   const double delta = document.view.whatIf.delta;
   QString subject = QString("AS-NMF at rank %1, fitted on %2% of the items with seed %3.")
-                        .arg(key.rank)
+                        .arg(holdout->rank)
                         .arg(key.rate)
                         .arg(key.seed);
-  if (holdout->inputs.rank != key.rank)
-    subject += QString(" Its restarts make r = %1 in the bounds.").arg(holdout->inputs.rank);
+  if (holdout->inputs.rank != holdout->rank)
+    subject +=
+        QString(" With any restarts and popularity factor, r = %1 in the bounds.").arg(holdout->inputs.rank);
   return {subject, guaranteeOf(*holdout, delta), estimateOf(*holdout), paperVerdictOf(*holdout, delta)};
 }
 

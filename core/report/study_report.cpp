@@ -25,9 +25,12 @@ Blocks datasetBlocks(const Document& document, int dataset) {
     blocks.emplace_back(Paragraph{where + bound.sentence});
     blocks.emplace_back(Paragraph{bound.formula});
   }
-  for (const Table& table : {settingsTable(document, dataset), tuningTable(document, dataset)}) {
-    if (!table.rows.empty()) blocks.emplace_back(table);
-  }
+  if (const Table settings = settingsTable(document, dataset); !settings.rows.empty())
+    blocks.emplace_back(settings);
+  // The quick checks alone are no news: tuning.csv has them.
+  const bool searched = document.study.tune || document.study.choosesRank();
+  if (const Table tried = tuningTable(document, dataset); searched && !tried.rows.empty())
+    blocks.emplace_back(tried);
   return blocks;
 }
 
@@ -69,9 +72,8 @@ Report studyReport(const Document& document) {
   const Study& study = document.study;
   const QStringList names = datasetLabels(document);
   Report report{"Recommenders compared on " + joinWithAnd(names),
-                QString("%1 task, rank %2, %3, %4")
-                    .arg(labelOf(study.task), QString::number(study.chartRank), splitPhrase(study),
-                         repeatsPhrase(study)),
+                QString("%1 task, %2, %3, %4")
+                    .arg(labelOf(study.task), rankPhrase(study), splitPhrase(study), repeatsPhrase(study)),
                 {Heading{"Data and results"}, factsTable(document), rateTable(document)}};
   if (study.task == Task::Ranking) report.blocks.emplace_back(kTable(document));
   if (study.allRanks().size() > 1) report.blocks.emplace_back(rankTable(document));

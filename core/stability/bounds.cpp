@@ -33,8 +33,8 @@ BoundInputs WhatIf::appliedTo(BoundInputs measured) const {
 
 BoundInputs rescaledToRank(BoundInputs inputs, int fromRank, int toRank) {
   if (fromRank == toRank) return inputs;
-  // Averaged restarts multiply the rank.
-  inputs.rank = std::max(1, inputs.rank / fromRank) * toRank;
+  // Averaged restarts multiply the rank, and a popularity factor adds 1.
+  inputs.rank = std::max(1, inputs.rank / fromRank) * toRank + inputs.rank % fromRank;
   inputs.normU = std::sqrt(inputs.rank);
   return inputs;
 }

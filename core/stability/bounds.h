@@ -34,7 +34,7 @@ Bounds paperBounds(const BoundInputs& inputs);
 double confidenceFactor(const BoundInputs& inputs);
 
 // The inputs as measured on an AS-NMF fit of `data`.
-BoundInputs measureBoundInputs(const TrainingData& data, const Fit& fit, const Progress& progress = {});
+BoundInputs measureBoundInputs(const TrainingData& data, const Factors& fit, const Progress& progress = {});
 
 // Values that the user has put in place of the measured ones.
 struct WhatIf {

@@ -40,35 +40,25 @@ std::vector<double> sharesChanged(const ListPositions& before, std::span<const S
   return shares;
 }
 
-// The fit whose accuracy the study shows. If the cache has lost it, its settings spare a second tuning.
-std::shared_ptr<const Trained> originalFit(Study study, const Dataset& dataset, const CellKey& key,
-                                           const CellResult* cell, Trainer& trainer,
-                                           const Progress& progress) {
-  auto cached = trainer.cache().peek<Trained>(study.fitFingerprint(dataset.contentHash, key));
-  if (cached && (cell == nullptr || cached->fit.settings == cell->settings)) return cached;
-  if (cell != nullptr) {
-    study.settings[key.model] = cell->settings;
-    study.tune = false;
-  }
-  return trainer.fit(dataset, study, key, progress);
-}
-
-Churn churnOfFit(const Study& study, const CellKey& key, const TrainingData& training, const Fit& fit,
-                 const Progress& progress) {
+Churn churnOfFit(const Study& study, const FitRequest& request, const TrainingData& training,
+                 const Trained& original, const Progress& progress) {
+  const Resolution& resolved = original.resolution;
   const auto afterRefit = [&](const TrainingData& data, std::uint64_t seed) {
-    const Fit refit = modelNamed(key.model).fit(data, {std::max(1, key.rank), seed, fit.settings}, progress);
-    return topListChurn(fit, refit, training.byUser, study.ks, progress);
+    const FittedPtr refit = modelNamed(request.model)
+                                .train(data, {std::max(1, resolved.rank), seed, resolved.settings}, progress);
+    return topListChurn(*original.model, *refit, training.byUser, study.ks, progress);
   };
-  const std::vector<double> byData = afterRefit(withoutOnePercent(training, key.seed), key.seed);
-  const std::vector<double> bySeed = afterRefit(training, keyOf(key.seed, purpose("second seed")));
-  Churn churn{{}, fit.settings, {}};
+  const std::vector<double> byData = afterRefit(withoutOnePercent(training, request.seed), request.seed);
+  const std::vector<double> bySeed = afterRefit(training, keyOf(request.seed, purpose("second seed")));
+
+  Churn churn{request, resolved.rank, resolved.settings, {}};
   for (std::size_t j = 0; j < study.ks.size(); ++j) churn.byK[study.ks[j]] = {byData[j], bySeed[j]};
   return churn;
 }
 
 }  // namespace
 
-std::vector<double> topListChurn(const Fit& before, const Fit& after, const SparseMatrix& training,
+std::vector<double> topListChurn(const Scorer& before, const Scorer& after, const SparseMatrix& training,
                                  const std::vector<int>& ks, const Progress& progress) {
   const int longest = std::min(std::ranges::max(ks), training.columns);
   std::vector<TopListRequest> requests;
@@ -88,12 +78,12 @@ std::vector<double> topListChurn(const Fit& before, const Fit& after, const Spar
     const std::span batch(&requests[first], std::min(batchSize, requests.size() - first));
     std::vector<ListPositions> lists(batch.size());
     std::vector<std::vector<double>> shares(batch.size());
-    forEachTopList(
-        before.users, before.items, training, batch,
+    before.topLists(
+        {batch, training},
         [&](std::size_t user, std::span<const ScoredItem> list) { lists[user] = positionsIn(list); },
         progress);
-    forEachTopList(
-        after.users, after.items, training, batch,
+    after.topLists(
+        {batch, training},
         [&](std::size_t user, std::span<const ScoredItem> list) {
           shares[user] = sharesChanged(lists[user], list, ks);
         },
@@ -141,7 +131,7 @@ void measureChurn(const Study& study, const Dataset& dataset, std::vector<CellKe
     return std::tuple(key.rank != 0 && key.rank != study.chartRank, key.seed, key.rate != study.shownRate());
   });
   // A cell holds its fit and one refit.
-  const int atOnce = std::max(1, requireMemory(study, results.facts) / 2);
+  const int atOnce = std::max(1, requireRunnable(study, dataset) / 2);
   std::mutex storing;
   std::atomic<std::int64_t> done = 0;
   const auto measure = [&](int position) {
@@ -149,9 +139,9 @@ void measureChurn(const Study& study, const Dataset& dataset, std::vector<CellKe
     const QString where = key.rate > 0 ? QString(" at %1%").arg(key.rate) : QString();
     progress.report("Measuring the churn of " + modelLabel(key.model) + where, done, std::ssize(keys));
     const auto split = trainer.split(dataset, study.splitSpec(key.rate, key.seed), progress.silent());
-    const auto original = originalFit(study, dataset, key, results.current(key), trainer, progress.silent());
-    Churn churn = churnOfFit(study, key, split->train, original->fit, progress.silent());
-    churn.conditions = Conditions::of(study, dataset.contentHash, key.model);
+    const FitRequest request = study.fitRequest(dataset.contentHash, key);
+    const auto original = trainer.fit(dataset, request, results.resolutionOf(request), progress.silent());
+    Churn churn = churnOfFit(study, request, split->train, *original, progress.silent());
     const std::scoped_lock lock(storing);
     results.stability.churn[key] = std::move(churn);
     ++done;

@@ -7,7 +7,7 @@ namespace asnmf {
 
 // For each K, the mean share of a user's top K under `before` that is not in their top K under `after`. Both
 // lists leave out `training`. Users count if they have training data and an item left to recommend.
-std::vector<double> topListChurn(const Fit& before, const Fit& after, const SparseMatrix& training,
+std::vector<double> topListChurn(const Scorer& before, const Scorer& after, const SparseMatrix& training,
                                  const std::vector<int>& ks, const Progress& progress = {});
 
 // `training` without a seeded random 1% of its pairs: at least one, unless that leaves none.

@@ -5,9 +5,11 @@
 #include <limits>
 #include <set>
 
+#include "core/models/factor_model.h"
 #include "core/models/sample_loss.h"
 #include "core/stability/certificate.h"
 #include "core/stability/item_split.h"
+#include "core/study/names.h"
 #include "core/study/results.h"
 #include "core/study/trainer.h"
 
@@ -36,7 +38,8 @@ struct LossRange {
 constexpr int kHoldoutSteps = 1 + kReplacementTrials;
 
 ItemHoldout measureInSteps(const Study& study, const Dataset& dataset, const CellKey& key,
-                           const Progress& progress, const std::function<void(int step)>& onStep) {
+                           const Resolution* earlier, const Progress& progress,
+                           const std::function<void(int step)>& onStep) {
   onStep(0);
   requireTask(dataset, study.task);
   SparseMatrix pairs =
@@ -44,19 +47,22 @@ ItemHoldout measureInSteps(const Study& study, const Dataset& dataset, const Cel
   const ItemSplit split = splitItems(pairs, dataset.items.keys(), key.rate, key.seed);
   // The scale, the defaults and any tuning come from the fitted items alone.
   const TrainingData training = TrainingData::from(dataset, study.task, keepItems(pairs, split.fitted));
-  const Fit fit = trainModel(study, key, training, progress).fit;
+  const FitRequest request = study.fitRequest(dataset.contentHash, key, TrainedOn::Items);
+  const Trained trained = trainModel(dataset, training, request, earlier, progress);
+  const Factors& fit = *trained.model->factors();
 
   for (float& value : pairs.values) value -= training.offset();
   const SparseMatrix columns = pairs.transposed();
   std::vector<Index> items = split.fitted;
   items.insert(items.end(), split.heldOut.begin(), split.heldOut.end());
-  const auto lossesOf = [&](const Fit& basis) {
+  const auto lossesOf = [&](const Factors& basis) {
     return valuesAt(sampleLosses(basis, columns, progress), items);
   };
   const std::vector<double> losses = lossesOf(fit);
 
   ItemHoldout holdout;
-  holdout.conditions = Conditions::ofItemHoldout(study, dataset.contentHash);
+  holdout.request = request;
+  holdout.rank = trained.resolution.rank;
   holdout.settings = fit.settings;
   holdout.inputs = measureBoundInputs(training, fit, progress);
   holdout.heldOut = summariseLosses(std::span(losses).subspan(split.fitted.size()));
@@ -71,7 +77,7 @@ ItemHoldout measureInSteps(const Study& study, const Dataset& dataset, const Cel
 
   // A rating below the fitted scale cannot be trained on.
   for (float& value : pairs.values) value = std::max(value, 0.0F);
-  const FitOptions same{key.rank, static_cast<std::uint64_t>(key.seed), fit.settings};
+  const FitOptions same{holdout.rank, static_cast<std::uint64_t>(key.seed), fit.settings};
   holdout.trials = kReplacementTrials;
   for (int trial = 0; trial < holdout.trials; ++trial) {
     onStep(1 + trial);
@@ -79,7 +85,7 @@ ItemHoldout measureInSteps(const Study& study, const Dataset& dataset, const Cel
     std::vector<Index> replaced = split.fitted;
     replaced[trial % replaced.size()] = split.heldOut[trial % split.heldOut.size()];
     const std::vector<double> after =
-        lossesOf(modelNamed(key.model).fit(training.with(keepItems(pairs, replaced)), same, progress));
+        lossesOf(factorModelNamed(key.model).fit(training.with(keepItems(pairs, replaced)), same, progress));
     range.include(after);
     for (std::size_t position = 0; position < losses.size(); ++position) {
       holdout.measuredBeta = std::max(holdout.measuredBeta, std::abs(after[position] - losses[position]));
@@ -90,11 +96,12 @@ ItemHoldout measureInSteps(const Study& study, const Dataset& dataset, const Cel
 }
 
 ItemHoldout measureListed(const Study& study, const Dataset& dataset, const std::vector<CellKey>& keys,
-                          std::size_t position, const Progress& progress) {
+                          std::size_t position, const Resolution* earlier, const Progress& progress) {
   const CellKey& key = keys[position];
-  QString activity = QString("Measuring stability on %1% of the items, rank %2").arg(key.rate).arg(key.rank);
+  QString activity =
+      QString("Measuring stability on %1% of the items, rank %2").arg(key.rate).arg(rankText(key.rank));
   if (key.seed != study.seed) activity += QString(", repeat %1").arg(key.seed - study.seed + 1);
-  return measureInSteps(study, dataset, key, progress.silent(), [&](int step) {
+  return measureInSteps(study, dataset, key, earlier, progress.silent(), [&](int step) {
     progress.report(activity, position * kHoldoutSteps + step, std::ssize(keys) * kHoldoutSteps);
   });
 }
@@ -109,6 +116,7 @@ std::vector<CellKey> holdoutsAlong(const Study& study, HoldoutAxis axis) {
   const std::vector<int> listed = study.allRanks();
   std::set<int> ranks(listed.begin(), listed.end());
   if (ranks.size() == 1) ranks.insert({4, 8, 16, 32, 64});
+  ranks.erase(kAutoRank);
   std::vector<CellKey> keys;
   for (const int value : axis == HoldoutAxis::Rate ? holdoutRates(study) : ranks) {
     CellKey& key = keys.emplace_back(shownHoldout(study));
@@ -142,7 +150,7 @@ void measureItemHoldouts(const Study& study, const Dataset& dataset, std::vector
   std::stable_partition(keys.begin(), keys.end(),
                         [&](const CellKey& key) { return key == shownHoldout(study); });
   for (std::size_t position = 0; position < keys.size(); ++position) {
-    ItemHoldout holdout = measureListed(study, dataset, keys, position, progress);
+    ItemHoldout holdout = measureListed(study, dataset, keys, position, nullptr, progress);
     results.itemHoldouts[keys[position]] = std::move(holdout);
     if (onMeasured) onMeasured();
   }
@@ -150,13 +158,10 @@ void measureItemHoldouts(const Study& study, const Dataset& dataset, std::vector
 
 void repeatItemHoldouts(const Study& study, const Dataset& dataset, const std::vector<CellKey>& keys,
                         StabilityResults& results, const Progress& progress) {
-  Study resolved = study;
-  resolved.tune = false;
   for (std::size_t position = 0; position < keys.size(); ++position) {
     ItemHoldout& holdout = results.itemHoldouts.at(keys[position]);
-    resolved.settings[kBoundedModel] = holdout.settings;
-    holdout = measureListed(resolved, dataset, keys, position, progress);
-    holdout.conditions = Conditions::ofItemHoldout(study, dataset.contentHash);
+    const Resolution earlier{holdout.rank, holdout.settings};
+    holdout = measureListed(study, dataset, keys, position, &earlier, progress);
   }
 }
 

@@ -21,7 +21,7 @@ double largestSquaredRowNorm(const SparseMatrix& matrix) {
 
 }  // namespace
 
-BoundInputs measureBoundInputs(const TrainingData& data, const Fit& fit, const Progress& progress) {
+BoundInputs measureBoundInputs(const TrainingData& data, const Factors& fit, const Progress& progress) {
   const std::vector<double> losses = sampleLosses(fit, data.byItem, progress);
   BoundInputs inputs;
   inputs.maxLoss = largestSquaredRowNorm(data.byItem);

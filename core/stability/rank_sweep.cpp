@@ -7,6 +7,7 @@
 #include "core/evaluation/evaluate.h"
 #include "core/evaluation/protocols.h"
 #include "core/kernels/dense.h"
+#include "core/models/factor_model.h"
 #include "core/models/sample_loss.h"
 #include "core/stability/certificate.h"
 #include "core/stability/factor_agreement.h"
@@ -29,14 +30,14 @@ std::vector<double> contributionsTo(const Score& score) {
 class Sweeper {
  public:
   // Adds ranks to `plan`, which has none.
-  Sweeper(const Study& study, const TrainingData& training, RankSweep plan, const Progress& progress)
-      : study_(study),
+  Sweeper(const Dataset& dataset, const TrainingData& training, RankSweep plan, const Progress& progress)
+      : dataset_(dataset),
         training_(training),
         sweep_(std::move(plan)),
         progress_(progress),
         // Tuning holds out a tenth of the rest with the seed itself, and would find that tenth gone.
-        validation_(makeValidationSplit(training, keyOf(study.seed, purpose("sweep")))),
-        items_(splitItems(training.byUser, training.itemKeys, sweep_.itemRate, study.seed)) {
+        validation_(makeValidationSplit(training, keyOf(sweep_.request.seed, purpose("sweep")))),
+        items_(splitItems(training.byUser, training.itemKeys, sweep_.itemRate, sweep_.request.seed)) {
     if (scoredUsers(validation_).size() < 2) {
       throw Error("The training part is too small to hold out a tenth of it for choosing a rank.");
     }
@@ -49,7 +50,7 @@ class Sweeper {
     SweptRank swept{.rank = wanted.rank, .settings = wanted.settings};
     validate(swept);
     announce(swept.rank, sweep_.restarts);
-    const Fit fit =
+    const Factors fit =
         train(training_.with(keepItems(training_.byUser, items_.fitted)), swept.rank, wanted.lossSettings);
     const std::vector<double> losses = sampleLosses(fit, training_.byItem, progress_.silent());
     swept.lossSettings = fit.settings;
@@ -67,12 +68,14 @@ class Sweeper {
                      sweep_.plannedRanks * steps);
   }
 
-  Fit train(const TrainingData& data, int rank, const Settings& resolved, int restart = 0) const {
+  Factors train(const TrainingData& data, int rank, const Settings& resolved, int restart = 0) const {
+    FitRequest request = sweep_.request;
+    request.rank = rank;
+    request.split = SplitKind::Random;  // Like the sweep's own validation part.
     if (resolved.isEmpty())
-      return trainModel(study_, {kBoundedModel, sweep_.rate, rank, sweep_.seed}, data, progress_.silent())
-          .fit;
-    const std::uint64_t seed = restart == 0 ? sweep_.seed : keyOf(sweep_.seed, purpose("sweep"), restart);
-    return modelNamed(kBoundedModel).fit(data, {rank, seed, resolved}, progress_.silent());
+      return *trainModel(dataset_, data, request, nullptr, progress_.silent()).model->factors();
+    const std::uint64_t seed = restart == 0 ? request.seed : keyOf(request.seed, purpose("sweep"), restart);
+    return factorModelNamed(kBoundedModel).fit(data, {rank, seed, resolved}, progress_.silent());
   }
 
   void validate(SweptRank& swept) {
@@ -81,10 +84,10 @@ class Sweeper {
     std::vector<Matrix> earlier;
     for (int restart = 0; restart < restarts; ++restart) {
       announce(swept.rank, restart);
-      const Fit fit = train(validation_.train, swept.rank, swept.settings, restart);
+      const Factors fit = train(validation_.train, swept.rank, swept.settings, restart);
       swept.settings = fit.settings;
-      const Score score =
-          evaluate(validation_, fit, {sweep_.measure.k}, progress_.silent()).at(sweep_.measure);
+      const Score score = validationScore(validation_, *factorModelNamed(kBoundedModel).fitted(fit),
+                                          sweep_.measure, progress_.silent());
       swept.score += score.value / restarts;
       const std::vector<double> contributions = contributionsTo(score);
       byUser.resize(contributions.size());
@@ -109,7 +112,7 @@ class Sweeper {
     }
   }
 
-  const Study& study_;
+  const Dataset& dataset_;
   const TrainingData& training_;
   RankSweep sweep_;
   const Progress& progress_;
@@ -132,15 +135,13 @@ void sweepRanks(const Study& study, const Dataset& dataset, int largestRank, Sta
   requireMemory(modelNamed(kBoundedModel), training.users(), training.items(), training.byUser.entries(),
                 {ranks.back(), 0, study.settingsOf(kBoundedModel)});
 
-  const RankSweep plan{.conditions = Conditions::of(study, dataset.contentHash, kBoundedModel),
-                       .rate = study.shownRate(),
-                       .seed = study.seed,
+  const RankSweep plan{.request = sweepRequest(study, dataset.contentHash),
                        .measure = validationMeasure(study.task),
                        .itemRate = kSweepItemRate,
                        .restarts = kSweepRestarts,
                        .plannedRanks = static_cast<int>(ranks.size()),
                        .ranks = {}};
-  Sweeper sweeper(study, training, plan, progress);
+  Sweeper sweeper(dataset, training, plan, progress);
   for (const int rank : ranks) {
     sweeper.addRank({.rank = rank});
     results.rankSweep = sweeper.sweep();
@@ -148,12 +149,12 @@ void sweepRanks(const Study& study, const Dataset& dataset, int largestRank, Sta
   }
 }
 
-RankSweep repeatSweep(const Study& study, const Dataset& dataset, const RankSweep& earlier, Trainer& trainer,
+RankSweep repeatSweep(const Dataset& dataset, const RankSweep& earlier, Trainer& trainer,
                       const Progress& progress) {
-  const auto split = trainer.split(dataset, study.splitSpec(earlier.rate, earlier.seed), progress.silent());
+  const auto split = trainer.split(dataset, earlier.request.splitSpec(), progress.silent());
   RankSweep plan = earlier;
   plan.ranks.clear();
-  Sweeper sweeper(study, split->train, plan, progress);
+  Sweeper sweeper(dataset, split->train, plan, progress);
   for (const SweptRank& swept : earlier.ranks) sweeper.addRank(swept);
   return sweeper.sweep();
 }

@@ -13,7 +13,7 @@ void sweepRanks(const Study& study, const Dataset& dataset, int largestRank, Sta
                 Trainer& trainer, const Progress& progress, const OnMeasured& onMeasured = {});
 
 // Measures the ranks of a current sweep again, with the settings that it resolved.
-RankSweep repeatSweep(const Study& study, const Dataset& dataset, const RankSweep& earlier, Trainer& trainer,
+RankSweep repeatSweep(const Dataset& dataset, const RankSweep& earlier, Trainer& trainer,
                       const Progress& progress);
 
 // The rank with the best validation score.

@@ -47,7 +47,7 @@ Reproduction reproduceStability(const Study& study, int index, const Dataset& da
   const std::vector<double> before = numbersOf(stability, holdouts, churned, study.ks);
   repeatItemHoldouts(study, dataset, holdouts, stability, progress);
   measureChurn(study, dataset, churned, results, trainer, progress);
-  if (sweep != nullptr) stability.rankSweep = repeatSweep(study, dataset, *sweep, trainer, progress);
+  if (sweep != nullptr) stability.rankSweep = repeatSweep(dataset, *sweep, trainer, progress);
   const std::vector<double> after = numbersOf(stability, holdouts, churned, study.ks);
   for (std::size_t position = 0; position < before.size(); ++position) {
     reproduction.largestDifference =

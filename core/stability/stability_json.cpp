@@ -6,22 +6,6 @@
 namespace asnmf {
 namespace {
 
-QJsonObject conditionsToJson(const Conditions& conditions) {
-  return {{"content_hash", QString::number(conditions.contentHash, 16)},
-          {"task", nameOf(conditions.task)},
-          {"split", nameOf(conditions.split)},
-          {"tuned", conditions.tuned},
-          {"chosen_settings", QJsonObject::fromVariantMap(conditions.chosen)}};
-}
-
-Conditions conditionsOf(const QJsonObject& parent) {
-  const QJsonObject saved = json::object(parent, "conditions");
-  return {json::text(saved, "content_hash").toULongLong(nullptr, 16),
-          parseName<Task>(json::text(saved, "task"), "task"),
-          parseName<SplitKind>(json::text(saved, "split"), "split"), json::flag(saved, "tuned"),
-          settingsFromJson(json::object(saved, "chosen_settings"))};
-}
-
 // The measurements of one kind, each with the fields that all kinds have around its own.
 template <class Measurement>
 QJsonArray measurementsToJson(const std::map<CellKey, Measurement>& measurements,
@@ -29,9 +13,8 @@ QJsonArray measurementsToJson(const std::map<CellKey, Measurement>& measurements
   return json::arrayOf(measurements, [write](const auto& entry) {
     const auto& [key, measurement] = entry;
     QJsonObject saved = write(measurement);
-    saved["cell"] =
-        QJsonObject{{"model", key.model}, {"rate", key.rate}, {"rank", key.rank}, {"seed", key.seed}};
-    saved["conditions"] = conditionsToJson(measurement.conditions);
+    saved["request"] = toJson(measurement.request);
+    saved["rank"] = measurement.rank;
     saved["settings"] = QJsonObject::fromVariantMap(measurement.settings);
     return saved;
   });
@@ -43,12 +26,10 @@ std::map<CellKey, Measurement> measurementsOf(const QJsonObject& parent, const Q
   if (!parent.contains(name)) return {};
   const auto entries = json::list(parent, name, [read](const QJsonObject& saved) {
     Measurement measurement = read(saved);
-    measurement.conditions = conditionsOf(saved);
+    const FitRequest& request = measurement.request = fitRequestFromJson(json::object(saved, "request"));
+    measurement.rank = json::integer(saved, "rank");
     measurement.settings = settingsFromJson(json::object(saved, "settings"));
-    const QJsonObject cell = json::object(saved, "cell");
-    return std::pair(CellKey{json::text(cell, "model"), json::integer(cell, "rate"),
-                             json::integer(cell, "rank"), json::integer(cell, "seed")},
-                     measurement);
+    return std::pair(CellKey{request.model, request.rate, request.rank, request.seed}, measurement);
   });
   return {entries.begin(), entries.end()};
 }
@@ -97,7 +78,7 @@ Churn churnOf(const QJsonObject& saved) {
     return std::pair(json::integer(entry, "k"),
                      ChurnAtK{json::number(entry, "churn"), json::number(entry, "seed_churn")});
   });
-  return {{}, {}, {byK.begin(), byK.end()}};
+  return {{}, 0, {}, {byK.begin(), byK.end()}};
 }
 
 QJsonObject sweepToJson(const RankSweep& sweep) {
@@ -112,14 +93,9 @@ QJsonObject sweepToJson(const RankSweep& sweep) {
                        {"settings", QJsonObject::fromVariantMap(entry.settings)},
                        {"loss_settings", QJsonObject::fromVariantMap(entry.lossSettings)}};
   };
-  return {{"conditions", conditionsToJson(sweep.conditions)},
-          {"rate", sweep.rate},
-          {"seed", sweep.seed},
-          {"measure", withMeasure({}, sweep.measure)},
-          {"item_rate", sweep.itemRate},
-          {"restarts", sweep.restarts},
-          {"planned_ranks", sweep.plannedRanks},
-          {"ranks", json::arrayOf(sweep.ranks, swept)}};
+  return {{"request", toJson(sweep.request)},    {"measure", withMeasure({}, sweep.measure)},
+          {"item_rate", sweep.itemRate},         {"restarts", sweep.restarts},
+          {"planned_ranks", sweep.plannedRanks}, {"ranks", json::arrayOf(sweep.ranks, swept)}};
 }
 
 RankSweep sweepOf(const QJsonObject& saved) {
@@ -143,9 +119,7 @@ RankSweep sweepOf(const QJsonObject& saved) {
     if (swept.rank < 1 || swept.margin < 0)
       throw Error("The rank sweep has a rank below 1 or a negative margin.");
   }
-  return {conditionsOf(saved),
-          json::integer(saved, "rate"),
-          json::integer(saved, "seed"),
+  return {fitRequestFromJson(json::object(saved, "request")),
           measureOf(json::object(saved, "measure")),
           itemRate,
           restarts,

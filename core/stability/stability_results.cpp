@@ -3,18 +3,11 @@
 #include <algorithm>
 
 #include "core/stability/certificate.h"
-#include "core/study/results.h"
 
 namespace asnmf {
 
-Conditions Conditions::of(const Study& study, std::uint64_t contentHash, const QString& model) {
-  return {contentHash, study.task, study.split, study.tune, study.settingsOf(model)};
-}
-
-Conditions Conditions::ofItemHoldout(const Study& study, std::uint64_t contentHash) {
-  Conditions conditions = of(study, contentHash, kBoundedModel);
-  conditions.split = SplitKind::Random;
-  return conditions;
+FitRequest sweepRequest(const Study& study, std::uint64_t contentHash) {
+  return study.fitRequest(contentHash, {kBoundedModel, study.shownRate(), 0, study.seed});
 }
 
 Bounds ItemHoldout::bounds(double delta) const {
@@ -30,7 +23,8 @@ const ItemHoldout* StabilityResults::currentHoldout(const Study& study, std::uin
                                                     const CellKey& key) const {
   const auto found = itemHoldouts.find(key);
   if (found == itemHoldouts.end()) return nullptr;
-  return found->second.conditions == Conditions::ofItemHoldout(study, contentHash) ? &found->second : nullptr;
+  return found->second.request == study.fitRequest(contentHash, key, TrainedOn::Items) ? &found->second
+                                                                                       : nullptr;
 }
 
 const Churn* StabilityResults::currentChurn(const Study& study, std::uint64_t contentHash,
@@ -38,15 +32,13 @@ const Churn* StabilityResults::currentChurn(const Study& study, std::uint64_t co
   const auto found = churn.find(key);
   if (found == churn.end()) return nullptr;
   const Churn& measured = found->second;
-  const bool current = measured.conditions == Conditions::of(study, contentHash, key.model) &&
+  const bool current = measured.request == study.fitRequest(contentHash, key) &&
                        std::ranges::all_of(study.ks, [&](int k) { return measured.byK.contains(k); });
   return current ? &measured : nullptr;
 }
 
 const RankSweep* StabilityResults::currentSweep(const Study& study, std::uint64_t contentHash) const {
-  const bool current = rankSweep && rankSweep->rate == study.shownRate() && rankSweep->seed == study.seed &&
-                       rankSweep->conditions == Conditions::of(study, contentHash, kBoundedModel);
-  return current ? &*rankSweep : nullptr;
+  return rankSweep && rankSweep->request == sweepRequest(study, contentHash) ? &*rankSweep : nullptr;
 }
 
 }  // namespace asnmf

@@ -12,22 +12,6 @@
 
 namespace asnmf {
 
-// What a measurement was made under, besides its model, rate, rank and seed. It is current while a study
-// and its data still give the same conditions.
-struct Conditions {
-  std::uint64_t contentHash = 0;
-  Task task = Task::Ranking;
-  SplitKind split = SplitKind::Random;
-  bool tuned = false;
-  Settings chosen;  // The model's settings that the user fixed.
-
-  static Conditions of(const Study& study, std::uint64_t contentHash, const QString& model);
-  // Items are always held out at random, whatever the study's split.
-  static Conditions ofItemHoldout(const Study& study, std::uint64_t contentHash);
-
-  bool operator==(const Conditions&) const = default;
-};
-
 struct LossSample {
   Index count = 0;
   double mean = 0;
@@ -39,8 +23,9 @@ struct LossSample {
 
 // AS-NMF fitted on some of the items, and its loss on those and the others.
 struct ItemHoldout {
-  Conditions conditions;
-  Settings settings;   // As resolved on the fitted items.
+  FitRequest request;
+  int rank = 0;  // These two as resolved on the fitted items.
+  Settings settings;
   BoundInputs inputs;  // Of the fitted items; `risk` is the training loss.
   LossSample heldOut;
 
@@ -72,8 +57,9 @@ struct ChurnAtK {
 };
 
 struct Churn {
-  Conditions conditions;
-  Settings settings;  // As resolved for the original fit, and held for both refits.
+  FitRequest request;
+  int rank = 0;  // These two as resolved for the original fit, and held for both refits.
+  Settings settings;
   std::map<int, ChurnAtK> byK;
 
   bool operator==(const Churn&) const = default;
@@ -96,17 +82,17 @@ struct SweptRank {
 
 // AS-NMF at doubling ranks, within the training part of one split.
 struct RankSweep {
-  Conditions conditions;
-  int rate = 0;
-  int seed = 0;
-  Measure measure;   // Of the scores.
-  int itemRate = 0;  // The percentage of the items that the losses were fitted on.
+  FitRequest request;  // With a rank of 0.
+  Measure measure;     // Of the scores.
+  int itemRate = 0;    // The percentage of the items that the losses were fitted on.
   int restarts = 0;
   int plannedRanks = 0;
   std::vector<SweptRank> ranks;  // Ascending and never empty; fewer than planned while under way or stopped.
 
   bool operator==(const RankSweep&) const = default;
 };
+
+FitRequest sweepRequest(const Study& study, std::uint64_t contentHash);
 
 // All that was measured about one dataset's stability and rank. Read it through the functions, which return
 // null for what was never measured or no longer fits the study or the data.

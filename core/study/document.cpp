@@ -24,10 +24,20 @@ void Document::nameDatasetsApart() {
   QStringList taken;
   for (DatasetResults& entry : results) {
     const QString plain = entry.facts.name;
-    for (int number = 2; taken.contains(entry.facts.name); ++number)
+    for (int number = 2; !plain.isEmpty() && taken.contains(entry.facts.name); ++number)
       entry.facts.name = plain + '-' + QString::number(number);
     taken.append(entry.facts.name);
   }
+}
+
+bool Document::attach(int index, const Dataset& dataset) {
+  results.resize(study.data.size());
+  DatasetResults& own = results[index];
+  const bool changed = !own.cells.empty() && own.facts.contentHash != dataset.contentHash;
+  own.facts = DatasetFacts::of(dataset);
+  nameDatasetsApart();
+  alignResults();
+  return changed;
 }
 
 void Document::alignResults() {

@@ -30,6 +30,9 @@ struct Document {
 
   // Throws Error, naming the first value that is out of range.
   void validate() const;
+  // Records what is known of a dataset that was just loaded. True when it has changed since its results were
+  // computed, which are then out of date.
+  bool attach(int index, const Dataset& dataset);
   // Call after changing `study`.
   void alignResults();
   void removeDataset(int dataset);

@@ -28,11 +28,14 @@ std::span<const Named<Protocol>> namesFor(Protocol) {
   return kNames;
 }
 
-std::span<const Named<Metric>> namesFor(Metric) {
-  static constexpr Named<Metric> kNames[]{
-      {Metric::HitRate, "hr", "HR"},  {Metric::Ndcg, "ndcg", "NDCG"}, {Metric::Recall, "recall", "Recall"},
-      {Metric::Rmse, "rmse", "RMSE"}, {Metric::Mae, "mae", "MAE"},
-  };
+std::span<const MetricInfo> namesFor(Metric) {
+  return allMetrics();
+}
+
+std::span<const Named<TrainedOn>> namesFor(TrainedOn) {
+  static constexpr Named<TrainedOn> kNames[]{{TrainedOn::Split, "split", "The training part"},
+                                             {TrainedOn::AllData, "all", "All the data"},
+                                             {TrainedOn::Items, "items", "A share of the items"}};
   return kNames;
 }
 
@@ -47,6 +50,10 @@ std::span<const Named<LineKind>> namesFor(LineKind) {
       {LineKind::None, "none", "None"},
   };
   return kNames;
+}
+
+QString rankText(int rank) {
+  return rank == kAutoRank ? "auto" : QString::number(rank);
 }
 
 QString metricLabel(const Measure& measure) {

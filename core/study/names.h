@@ -7,6 +7,7 @@
 #include "core/base/error.h"
 #include "core/data/split.h"
 #include "core/evaluation/metrics.h"
+#include "core/study/fit_request.h"
 
 namespace asnmf {
 
@@ -24,7 +25,8 @@ struct Named {
 std::span<const Named<Task>> namesFor(Task);
 std::span<const Named<SplitKind>> namesFor(SplitKind);
 std::span<const Named<Protocol>> namesFor(Protocol);
-std::span<const Named<Metric>> namesFor(Metric);
+std::span<const MetricInfo> namesFor(Metric);
+std::span<const Named<TrainedOn>> namesFor(TrainedOn);
 std::span<const Named<LineKind>> namesFor(LineKind);
 
 // Each list is in the order of its enumeration.
@@ -42,13 +44,15 @@ QString labelOf(Enum value) {
 template <class Enum>
 Enum parseName(const QString& name, const QString& what) {
   QStringList known;
-  for (const Named<Enum>& entry : namesFor(Enum{})) {
+  for (const auto& entry : namesFor(Enum{})) {
     if (name == entry.name) return entry.value;
     known.append(entry.name);
   }
   throw Error(QString("There is no %1 called \"%2\". Choose from %3.").arg(what, name, known.join(", ")));
 }
 
+// 64, or auto
+QString rankText(int rank);
 // NDCG@10
 QString metricLabel(const Measure& measure);
 // NDCG@10, full ranking

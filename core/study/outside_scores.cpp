@@ -117,7 +117,7 @@ Scores evaluateOutside(const OutsideScores& outside, const Dataset& dataset, con
   ScoreReader reader(outside.path, dataset);
   forEachRow(
       outside.path, [&](const Row& row) { reader.take(row); }, progress);
-  Scores scores = evaluate(
+  Scores scores = evaluateScores(
       split, ListedScorer(split.train, reader.finish(split.train.task), outside.topLists), ks, progress);
   if (!scores.empty()) return scores;
   throw Error(

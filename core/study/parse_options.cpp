@@ -5,6 +5,9 @@
 
 #include <set>
 
+#include "core/base/files.h"
+#include "core/study/names.h"
+
 namespace asnmf {
 
 std::vector<int> parseWholeNumbers(const QString& text, const QString& what) {
@@ -24,8 +27,39 @@ void applySetting(Study& study, const QString& assignment) {
     throw Error(
         QString("\"%1\" is not of the form MODEL.SETTING=VALUE, as in wmf.iterations=10.").arg(assignment));
   }
-  const SettingSpec& spec = settingNamed(modelNamed(parts.captured(1)), parts.captured(2));
+  const Model& model = modelNamed(parts.captured(1));
+  const SettingSpec& spec = model.settingNamed(parts.captured(2));
   study.settings[parts.captured(1)][spec.name] = parseSetting(spec, parts.captured(3));
+}
+
+Measure parseMeasure(const QString& text) {
+  const QRegularExpressionMatch parts =
+      QRegularExpression(R"(^(?:([^:@]+):)?([^:@]+)(?:@(\d{1,9}))?$)").match(text.trimmed().toLower());
+  if (!parts.hasMatch())
+    throw Error(QString("\"%1\" is not of the form PROTOCOL:METRIC@K, as in sampled:hr@10.").arg(text));
+  const auto metric = parseName<Metric>(parts.captured(2), "metric");
+  const bool isError = infoOf(metric).ofList == nullptr;
+  if (!isError && !parts.hasCaptured(3)) throw Error(QString("\"%1\" needs a K, as in %1@10.").arg(text));
+  const Protocol usual = isError ? Protocol::Ratings : Protocol::Full;
+  return {parts.hasCaptured(1) ? parseName<Protocol>(parts.captured(1), "protocol") : usual, metric,
+          parts.captured(3).toInt()};
+}
+
+Range parseRange(const QString& text, const QString& what) {
+  bool hasLow = false;
+  bool hasHigh = false;
+  const Range range{text.section(',', 0, 0).toDouble(&hasLow), text.section(',', 1).toDouble(&hasHigh)};
+  if (!hasLow || !hasHigh) throw Error(QString("%1: \"%2\" is not of the form LOW,HIGH.").arg(what, text));
+  return range;
+}
+
+void applyRange(Study& study, const QString& assignment) {
+  const QString name = assignment.section('=', 0, 0);
+  if (!assignment.contains('=') || (name != kRankRange && !name.contains('.'))) {
+    throw Error(
+        QString("\"%1\" is not of the form MODEL.SETTING=LOW,HIGH or rank=LOW,HIGH.").arg(assignment));
+  }
+  study.tuning.ranges[name] = parseRange(assignment.section('=', 1), name);
 }
 
 void addOutsideModel(Study& study, const QString& assignment, bool topLists) {
@@ -56,8 +90,8 @@ void addOutsideModel(Study& study, const QString& assignment, bool topLists) {
       const QString path =
           QString(pattern).replace("{rate}", QString::number(rate)).replace("{seed}", QString::number(seed));
       if (!QFileInfo::exists(path)) continue;
-      study.outside.push_back(
-          {name, QDir::cleanPath(QDir().absoluteFilePath(path)), 0, study.splitSpec(rate, seed), topLists});
+      study.outside.push_back({name, QDir::cleanPath(QDir().absoluteFilePath(path)), 0,
+                               study.splitSpec(rate, seed), topLists, 0, hashOfFile(path)});
     }
   }
   if (study.outside.size() == before)

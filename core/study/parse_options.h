@@ -12,6 +12,13 @@ std::vector<int> parseWholeNumbers(const QString& text, const QString& what);
 // "wmf.iterations=10"
 void applySetting(Study& study, const QString& assignment);
 
+// "sampled:hr@10", or "rmse". Without a protocol, ranking metrics are of the full one.
+Measure parseMeasure(const QString& text);
+// "0.01,0.5". `what` is for the message.
+Range parseRange(const QString& text, const QString& what);
+// "wmf.lambda=0.01,0.5" or "rank=16,256"
+void applyRange(Study& study, const QString& assignment);
+
 // "Name=scores-{rate}-{seed}.csv": one entry for each split of the study that has such a file.
 void addOutsideModel(Study& study, const QString& assignment, bool topLists);
 

@@ -11,12 +11,6 @@ DatasetFacts DatasetFacts::of(const Dataset& dataset) {
           dataset.items.size(), dataset.pairs.entries(), dataset.interactions()};
 }
 
-std::size_t CellResult::bytes() const {
-  std::size_t total = 0;
-  for (const auto& [measure, score] : scores) total += 128 + score.byUser.size() * sizeof(float);
-  return total;
-}
-
 void DatasetResults::alignWith(const Study& study, int dataset) {
   std::map<CellKey, Cell> aligned;
   for (const CellKey& key : study.cells(dataset)) {
@@ -28,7 +22,7 @@ void DatasetResults::alignWith(const Study& study, int dataset) {
     }
     if (old == cells.end()) continue;
     Cell& cell = aligned[key] = old->second;
-    cell.stale = cell.fingerprint != study.cellFingerprint(dataset, facts.contentHash, key);
+    cell.stale = cell.request != study.cellRequest(dataset, facts.contentHash, key);
   }
   cells = std::move(aligned);
 
@@ -42,6 +36,22 @@ void DatasetResults::alignWith(const Study& study, int dataset) {
 const CellResult* DatasetResults::current(const CellKey& key) const {
   const auto found = cells.find(key);
   return found == cells.end() || found->second.stale ? nullptr : found->second.result.get();
+}
+
+const Resolution* DatasetResults::resolutionOf(const FitRequest& request) const {
+  const auto found = cells.find({request.model, request.rate, request.rank, request.seed});
+  return found != cells.end() && found->second.request.fit == request ? &found->second.result->resolution
+                                                                      : nullptr;
+}
+
+QString DatasetResults::labelOf(const QString& model) const {
+  const Model* builtIn = findModel(model);
+  for (const auto& [key, cell] : cells) {
+    if (builtIn == nullptr || key.model != model) continue;
+    const QString label = builtIn->labelFor(cell.result->resolution.settings);
+    if (label != builtIn->identity().label) return label;
+  }
+  return modelLabel(model);
 }
 
 int DatasetResults::countMissing(const Study& study, int dataset) const {
@@ -74,7 +84,9 @@ std::optional<DatasetResults::MeasuredInputs> DatasetResults::boundInputs(const 
   const auto found = cells.find({kBoundedModel, group.rate, group.rank, study.seed});
   if (found == cells.end() || !found->second.result->boundInputs) return std::nullopt;
   const Cell& cell = found->second;
-  return MeasuredInputs{rescaledToRank(*cell.result->boundInputs, cell.trainedRank, group.rank), cell.stale};
+  const int trained = cell.result->resolution.rank;
+  const int rank = group.rank == kAutoRank ? trained : group.rank;
+  return MeasuredInputs{rescaledToRank(*cell.result->boundInputs, trained, rank), rank, cell.stale};
 }
 
 std::vector<Group> groupsOf(const Study& study) {
@@ -100,7 +112,7 @@ std::uint64_t groupFingerprint(const Study& study, int dataset, std::uint64_t co
                                const Group& group) {
   std::uint64_t fingerprint = purpose("group");
   for (const CellKey& key : cellsOf(study, dataset, group)) {
-    fingerprint = keyOf(fingerprint, study.cellFingerprint(dataset, contentHash, key));
+    fingerprint = keyOf(fingerprint, study.cellRequest(dataset, contentHash, key).key());
   }
   return fingerprint;
 }

@@ -4,8 +4,8 @@
 #include "core/evaluation/statistics.h"
 #include "core/stability/bounds.h"
 #include "core/stability/stability_results.h"
+#include "core/study/cell_result.h"
 #include "core/study/study.h"
-#include "core/study/tuning.h"
 
 namespace asnmf {
 
@@ -23,24 +23,9 @@ struct DatasetFacts {
   bool operator==(const DatasetFacts&) const = default;
 };
 
-struct CellResult {
-  Scores scores;
-  Settings settings;  // As resolved.
-  std::vector<Trial> trials;
-  std::optional<BoundInputs> boundInputs;  // AS-NMF only.
-  // Ratings: the share of test ratings whose user or item has no training data, and which get a mean.
-  double fallbackShare = 0;
-  double fitSeconds = 0;
-  double evaluateSeconds = 0;
-
-  bool hasUserScores() const { return !scores.empty() && !scores.begin()->second.byUser.empty(); }
-  std::size_t bytes() const;
-};
-
 struct Cell {
   std::shared_ptr<const CellResult> result;
-  std::uint64_t fingerprint = 0;
-  int trainedRank = 0;
+  CellRequest request;  // What it is the result of.
   // Left from other settings or data, and shown dimmed until its successor arrives.
   bool stale = false;
 };
@@ -88,6 +73,10 @@ struct DatasetResults {
 
   // Null while the cell is missing or stale.
   const CellResult* current(const CellKey& key) const;
+  // The settings with which an earlier run made this very fit, whatever it was scored at; or null.
+  const Resolution* resolutionOf(const FitRequest& request) const;
+  // The model's label, which says so where its fits are approximations.
+  QString labelOf(const QString& model) const;
   int countMissing(const Study& study, int dataset) const;
   // Whether every cell and test is there, so that nothing is left to run.
   bool isComplete(const Study& study, int dataset) const;
@@ -98,6 +87,7 @@ struct DatasetResults {
 
   struct MeasuredInputs {
     BoundInputs inputs;
+    int rank = 0;  // As asked for or chosen, without restarts.
     bool stale = false;
   };
   // Of AS-NMF's first repeat. For a rank that is not trained yet, a stale estimate.
@@ -108,8 +98,5 @@ std::vector<Group> groupsOf(const Study& study);
 std::vector<CellKey> cellsOf(const Study& study, int dataset, const Group& group);
 std::uint64_t groupFingerprint(const Study& study, int dataset, std::uint64_t contentHash,
                                const Group& group);
-
-// The model whose bound the paper states.
-inline constexpr const char* kBoundedModel = "as-nmf";
 
 }  // namespace asnmf

@@ -6,14 +6,10 @@
 namespace asnmf {
 namespace {
 
-Settings settingsOf(const QJsonObject& entry) {
-  return settingsFromJson(json::object(entry, "settings"));
-}
-
 QJsonObject factsToJson(const DatasetFacts& facts) {
   return {{"name", facts.name},
           {"synthetic", facts.synthetic},
-          {"content_hash", QString::number(facts.contentHash, 16)},
+          {"content_hash", hashToJson(facts.contentHash)},
           {"users", facts.users},
           {"items", facts.items},
           {"pairs", static_cast<qint64>(facts.pairs)},
@@ -21,24 +17,32 @@ QJsonObject factsToJson(const DatasetFacts& facts) {
 }
 
 DatasetFacts factsOf(const QJsonObject& entry) {
-  return {json::text(entry, "name"),
-          json::flag(entry, "synthetic"),
-          json::text(entry, "content_hash").toULongLong(nullptr, 16),
-          json::integer(entry, "users"),
-          json::integer(entry, "items"),
-          json::count(entry, "pairs"),
+  return {json::text(entry, "name"),         json::flag(entry, "synthetic"), hashIn(entry, "content_hash"),
+          json::integer(entry, "users"),     json::integer(entry, "items"),  json::count(entry, "pairs"),
           json::count(entry, "interactions")};
 }
 
 QJsonObject cellToJson(const std::pair<const CellKey, Cell>& entry) {
-  const auto& [key, cell] = entry;
-  QJsonObject saved = toJson(*cell.result);
-  saved["model"] = key.model;
-  saved["rate"] = key.rate;
-  saved["rank"] = cell.trainedRank;
-  saved["seed"] = key.seed;
-  saved["out_of_date"] = cell.stale;
+  const CellRequest& request = entry.second.request;
+  QJsonObject saved = toJson(*entry.second.result);
+  saved["request"] = toJson(request.fit);
+  saved["ks"] = json::arrayOf(request.ks);
+  if (findModel(request.fit.model) == nullptr)
+    saved["file"] = QJsonObject{{"hash", hashToJson(request.fileHash)}, {"top_lists", request.topLists}};
   return saved;
+}
+
+Cell cellOf(const QJsonObject& saved) {
+  Cell cell{std::make_shared<const CellResult>(cellResultFromJson(saved)),
+            {fitRequestFromJson(json::object(saved, "request")), json::integers(saved, "ks")}};
+  const Model* model = findModel(cell.request.fit.model);
+  if (model == nullptr) {
+    cell.request.fileHash = hashIn(json::object(saved, "file"), "hash");
+    cell.request.topLists = json::flag(json::object(saved, "file"), "top_lists");
+  } else if (model->identity().usesRank && cell.result->resolution.rank < 1) {
+    throw Error(QString("A result of %1 has a rank below 1.").arg(model->identity().label));
+  }
+  return cell;
 }
 
 QJsonObject comparisonToJson(const Comparison& test) {
@@ -63,18 +67,6 @@ Comparison comparisonOf(const QJsonObject& entry) {
 
 }  // namespace
 
-QJsonObject withMeasure(QJsonObject entry, const Measure& measure) {
-  entry["protocol"] = nameOf(measure.protocol);
-  entry["metric"] = nameOf(measure.metric);
-  entry["k"] = measure.k;
-  return entry;
-}
-
-Measure measureOf(const QJsonObject& entry) {
-  return {parseName<Protocol>(json::text(entry, "protocol"), "protocol"),
-          parseName<Metric>(json::text(entry, "metric"), "metric"), json::integer(entry, "k")};
-}
-
 QJsonObject boundInputsToJson(const BoundInputs& inputs) {
   return {{"norm_x", inputs.normX}, {"rank", inputs.rank},   {"norm_u", inputs.normU},
           {"users", inputs.users},  {"items", inputs.items}, {"max_loss", inputs.maxLoss},
@@ -87,28 +79,14 @@ BoundInputs boundInputsOf(const QJsonObject& entry) {
           json::number(entry, "risk")};
 }
 
-Settings settingsFromJson(const QJsonObject& entry) {
-  Settings settings;
-  for (const QString& name : entry.keys()) {
-    settings[name] =
-        entry[name].isString() ? QVariant(entry[name].toString()) : QVariant(json::number(entry, name));
-  }
-  return settings;
-}
-
 QJsonObject toJson(const CellResult& result) {
   const auto score = [](const auto& entry) {
     return withMeasure({{"value", entry.second.value}, {"users_scored", entry.second.usersScored}},
                        entry.first);
   };
-  const auto trial = [](const Trial& entry) {
-    return QJsonObject{{"settings", QJsonObject::fromVariantMap(entry.settings)},
-                       {"score", entry.score},
-                       {"chosen", entry.chosen}};
-  };
+
   QJsonObject saved{{"scores", json::arrayOf(result.scores, score)},
-                    {"settings", QJsonObject::fromVariantMap(result.settings)},
-                    {"trials", json::arrayOf(result.trials, trial)},
+                    {"resolved", toJson(result.resolution)},
                     {"fallback_share", result.fallbackShare},
                     {"fit_seconds", result.fitSeconds},
                     {"evaluate_seconds", result.evaluateSeconds}};
@@ -123,10 +101,7 @@ CellResult cellResultFromJson(const QJsonObject& saved) {
                      Score{json::number(entry, "value"), json::integer(entry, "users_scored")});
   });
   result.scores.insert(scores.begin(), scores.end());
-  result.settings = settingsOf(saved);
-  result.trials = json::list(saved, "trials", [](const QJsonObject& entry) {
-    return Trial{settingsOf(entry), json::number(entry, "score"), json::flag(entry, "chosen")};
-  });
+  result.resolution = resolutionFromJson(json::object(saved, "resolved"));
   if (saved.contains("bound_inputs")) result.boundInputs = boundInputsOf(json::object(saved, "bound_inputs"));
   result.fallbackShare = json::number(saved, "fallback_share");
   result.fitSeconds = json::number(saved, "fit_seconds");
@@ -150,16 +125,12 @@ DatasetResults resultsFromJson(const QJsonObject& saved, const Study& study, int
   DatasetResults results;
   results.facts = factsOf(json::object(saved, "dataset"));
   const std::uint64_t hash = results.facts.contentHash;
-  const auto cells = json::list(saved, "cells", [&](const QJsonObject& entry) {
-    const CellKey key{json::text(entry, "model"), json::integer(entry, "rate"), json::integer(entry, "rank"),
-                      json::integer(entry, "seed")};
-    const bool stale = json::flag(entry, "out_of_date");
-    return std::pair(key, Cell{std::make_shared<const CellResult>(cellResultFromJson(entry)),
-                               stale ? 0 : study.cellFingerprint(dataset, hash, key), key.rank, stale});
-  });
-  // A stale stand-in has the key of the cell that it was copied from, and must not displace it.
-  for (const auto& [key, cell] : cells) {
-    if (!cell.stale || !results.cells.contains(key)) results.cells[key] = cell;
+  for (const Cell& cell : json::list(saved, "cells", cellOf)) {
+    const FitRequest& fit = cell.request.fit;
+    const CellKey key{fit.model, fit.rate, fit.rank, fit.seed};
+    // A stale stand-in has the key of the cell that it was copied from, and must not displace it.
+    if (!results.cells.contains(key) || cell.request == study.cellRequest(dataset, hash, key))
+      results.cells[key] = cell;
   }
   const auto tests = json::list(saved, "paired_tests", [&](const QJsonObject& entry) {
     const Group group{json::integer(entry, "rate"), json::integer(entry, "rank")};
@@ -169,6 +140,10 @@ DatasetResults resultsFromJson(const QJsonObject& saved, const Study& study, int
   results.tests.insert(tests.begin(), tests.end());
   results.stability = stabilityFromJson(json::object(saved, "stability"));
   results.alignWith(study, dataset);
+  std::erase_if(results.tests, [&](const auto& entry) {
+    return std::ranges::any_of(cellsOf(study, dataset, entry.first),
+                               [&](const CellKey& key) { return results.current(key) == nullptr; });
+  });
   return results;
 }
 

@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <set>
 
+#include "core/base/memory.h"
 #include "core/base/parallel.h"
 #include "core/base/stopwatch.h"
 #include "core/evaluation/evaluate.h"
-#include "core/study/journal.h"
 #include "core/study/outside_scores.h"
 #include "core/study/paired_tests.h"
 
@@ -25,21 +25,20 @@ double untrainedShare(const Split& split) {
 class Run {
  public:
   Run(const Study& study, int index, const Dataset& dataset, DatasetResults results, Trainer& trainer,
-      const Progress& progress, const RunOptions& options)
+      const Progress& progress, const OnUpdate& onUpdate)
       : study_(study),
         index_(index),
         dataset_(dataset),
         results_(std::move(results)),
         trainer_(trainer),
         progress_(progress),
-        options_(options) {}
+        onUpdate_(onUpdate) {}
 
   DatasetResults complete() {
     if (results_.facts.contentHash != dataset_.contentHash) results_.facts = DatasetFacts::of(dataset_);
     results_.alignWith(study_, index_);
     before_ = results_;
-    requireSplittable(dataset_, study_.task, study_.split);
-    const int atOnce = requireMemory(study_, results_.facts);
+    const int atOnce = requireRunnable(study_, dataset_);
     const std::vector<CellKey> keys = pendingCells();
     total_ = std::ssize(keys);
     forEachSideBySide(
@@ -48,7 +47,7 @@ class Run {
       if (results_.tests.contains(group)) continue;
       results_.tests[group] = compareModels(study_, index_, results_, group, progress_);
     }
-    if (options_.onUpdate) options_.onUpdate(results_);
+    if (onUpdate_) onUpdate_(results_);
     return results_;
   }
 
@@ -61,7 +60,7 @@ class Run {
     return !cell->hasUserScores() && (outside == nullptr || QFileInfo::exists(outside->path));
   }
 
-  // What is on screen first, every bar before any error bar, and models that use one thread last.
+  // What is on screen first, every bar before any error bar, and the models that keep others waiting last.
   std::vector<CellKey> pendingCells() const {
     std::set<CellKey> pending;
     for (const Group& group : groupsOf(study_)) {
@@ -74,31 +73,38 @@ class Run {
     std::ranges::stable_sort(keys, {}, [&](const CellKey& key) {
       const Model* model = findModel(key.model);
       return std::tuple(key.rank != 0 && key.rank != study_.chartRank, key.seed,
-                        model != nullptr && !model->identity().threaded, key.rate != study_.shownRate(),
+                        model != nullptr && model->identity().isSlow, key.rate != study_.shownRate(),
                         key.rate);
     });
     return keys;
   }
 
   void runCell(const CellKey& key) {
-    const std::uint64_t fingerprint = study_.cellFingerprint(index_, dataset_.contentHash, key);
-    const OutsideScores* outside = study_.outsideScores(index_, key);
-    const auto result =
-        outside != nullptr
-            ? std::make_shared<const CellResult>(scoreOutside(*outside, key))
-            : trainer_.cache().obtain(fingerprint, [&] { return resumeOrTrain(key, fingerprint); });
+    const CellRequest request = study_.cellRequest(index_, dataset_.contentHash, key);
+    std::shared_ptr<const CellResult> result = trainer_.cells().find(request);
+    if (result) {
+      announce("Resuming with the finished", key);
+    } else {
+      const OutsideScores* outside = study_.outsideScores(index_, key);
+      result = trainer_.cells().record(
+          request, outside != nullptr ? scoreOutside(*outside, key) : trainAndScore(key, request.fit));
+    }
     const std::scoped_lock lock(mutex_);
-    results_.cells[key] = {result, fingerprint, key.rank, false};
+    results_.cells[key] = {result, request};
     ++done_;
-    if (options_.onUpdate) options_.onUpdate(results_);
+    if (onUpdate_) onUpdate_(results_);
+  }
+
+  QString placeOf(const CellKey& key) const {
+    QString place;
+    if (key.rate > 0) place += QString(" at %1%").arg(key.rate);
+    if (study_.ranks.size() > 1 && key.rank > 0) place += QString(", rank %1").arg(key.rank);
+    if (study_.repeats > 1) place += QString(", repeat %1").arg(key.seed - study_.seed + 1);
+    return place;
   }
 
   void announce(const QString& verb, const CellKey& key) const {
-    QString activity = QString("%1 %2").arg(verb, modelLabel(key.model));
-    if (key.rate > 0) activity += QString(" at %1%").arg(key.rate);
-    if (study_.ranks.size() > 1 && key.rank > 0) activity += QString(", rank %1").arg(key.rank);
-    if (study_.repeats > 1) activity += QString(", repeat %1").arg(key.seed - study_.seed + 1);
-    progress_.report(activity, done_, total_);
+    progress_.report(verb + ' ' + modelLabel(key.model) + placeOf(key), done_, total_);
   }
 
   std::shared_ptr<const Split> splitOf(const CellKey& key) const {
@@ -114,38 +120,28 @@ class Run {
     return result;
   }
 
-  CellResult resumeOrTrain(const CellKey& key, std::uint64_t fingerprint) const {
-    if (options_.journal == nullptr) return trainAndScore(key);
-    if (std::optional<CellResult> finished = options_.journal->find(fingerprint)) {
-      announce("Resuming with the finished", key);
-      return *std::move(finished);
-    }
-    CellResult result = trainAndScore(key);
-    options_.journal->record(fingerprint, result);
-    return result;
-  }
-
-  CellResult trainAndScore(const CellKey& key) const {
-    const CellResult* original = before_.current(key);
-    Study study = study_;
-    if (original != nullptr) {
-      study.settings[key.model] = original->settings;
-      study.tune = false;
-    }
-    announce(study.tune ? "Tuning" : "Training", key);
+  CellResult trainAndScore(const CellKey& key, const FitRequest& request) const {
+    const Resolution* earlier = before_.resolutionOf(request);
+    const bool searches = earlier == nullptr && (request.tune || request.rank == kAutoRank);
+    announce(searches ? "Tuning" : "Training", key);
     const std::shared_ptr<const Split> split = splitOf(key);
-    const std::shared_ptr<const Trained> trained = trainer_.fit(dataset_, study, key, progress_.silent());
+    // A search can take minutes, so it says how far it is.
+    const Progress ofFit =
+        !searches ? progress_.silent()
+                  : Progress(progress_.stopToken(), [&](const QString& activity, std::int64_t, std::int64_t) {
+                      progress_.report(activity + placeOf(key), done_, total_);
+                    });
+    const std::shared_ptr<const Trained> trained = trainer_.fit(dataset_, request, earlier, ofFit);
 
     const Stopwatch stopwatch;
     CellResult result;
-    result.scores = evaluate(*split, trained->fit, study.ks, progress_.silent());
+    result.scores = evaluate(*split, *trained->model, study_.ks, progress_.silent());
     result.evaluateSeconds = stopwatch.seconds();
-    if (study.task == Task::Ratings) result.fallbackShare = untrainedShare(*split);
+    if (study_.task == Task::Ratings) result.fallbackShare = untrainedShare(*split);
     result.fitSeconds = trained->seconds;
-    result.settings = trained->fit.settings;
-    result.trials = original != nullptr ? original->trials : trained->trials;
+    result.resolution = trained->resolution;
     if (key.model == kBoundedModel)
-      result.boundInputs = measureBoundInputs(split->train, trained->fit, progress_.silent());
+      result.boundInputs = measureBoundInputs(split->train, *trained->model->factors(), progress_.silent());
     return result;
   }
 
@@ -156,7 +152,7 @@ class Run {
   DatasetResults before_;  // As the run found them.
   Trainer& trainer_;
   const Progress& progress_;
-  const RunOptions& options_;
+  const OnUpdate& onUpdate_;
   std::mutex mutex_;  // Guards results_ while cells run.
   std::atomic<std::int64_t> done_ = 0;
   std::int64_t total_ = 0;
@@ -164,12 +160,21 @@ class Run {
 
 }  // namespace
 
-int requireMemory(const Study& study, const DatasetFacts& facts) {
+int requireRunnable(const Study& study, const Dataset& dataset) {
+  requireSplittable(dataset, study.task, study.split);
   int atOnce = std::numeric_limits<int>::max();
-  for (const QString& model : study.builtInModels()) {
-    const FitOptions options{study.allRanks().back(), 0, study.settingsOf(model)};
-    atOnce =
-        std::min(atOnce, requireMemory(modelNamed(model), facts.users, facts.items, facts.pairs, options));
+  for (const QString& name : study.builtInModels()) {
+    const Model& model = modelNamed(name);
+    completeSettings(model.settingSpecs(), study.task, {}, study.settingsOf(name));
+    FitOptions options{std::max(1, study.allRanks().back()), 0, study.settingsOf(name)};
+    atOnce = std::min(atOnce, requireMemory(model, dataset.users.size(), dataset.items.size(),
+                                            dataset.pairs.entries(), options));
+    if (!study.choosesRank()) continue;
+    // A search for the rank takes up to twice its largest fit, and stops where the memory does.
+    options.rank = kLargestAutoRank;
+    const double search =
+        2 * model.bytesNeeded(dataset.users.size(), dataset.items.size(), dataset.pairs.entries(), options);
+    atOnce = static_cast<int>(std::clamp<double>(usableMemory() / search, 1, atOnce));
   }
   return atOnce;
 }
@@ -177,16 +182,14 @@ int requireMemory(const Study& study, const DatasetFacts& facts) {
 void recallCells(const Study& study, int index, DatasetResults& results, Trainer& trainer) {
   for (const CellKey& key : study.cells(index)) {
     if (results.current(key) != nullptr) continue;
-    const std::uint64_t fingerprint = study.cellFingerprint(index, results.facts.contentHash, key);
-    if (auto result = trainer.cache().peek<CellResult>(fingerprint)) {
-      results.cells[key] = {std::move(result), fingerprint, key.rank, false};
-    }
+    const CellRequest request = study.cellRequest(index, results.facts.contentHash, key);
+    if (auto result = trainer.cells().find(request)) results.cells[key] = {std::move(result), request};
   }
 }
 
 DatasetResults runStudy(const Study& study, int index, const Dataset& dataset, DatasetResults results,
-                        Trainer& trainer, const Progress& progress, const RunOptions& options) {
-  return Run(study, index, dataset, std::move(results), trainer, progress, options).complete();
+                        Trainer& trainer, const Progress& progress, const OnUpdate& onUpdate) {
+  return Run(study, index, dataset, std::move(results), trainer, progress, onUpdate).complete();
 }
 
 }  // namespace asnmf

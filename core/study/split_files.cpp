@@ -4,7 +4,7 @@
 
 #include "core/base/files.h"
 #include "core/base/text.h"
-#include "core/evaluation/fit_scorer.h"
+#include "core/evaluation/predictor.h"
 #include "core/evaluation/protocols.h"
 #include "core/report/csv.h"
 
@@ -94,14 +94,15 @@ void writeScoreFile(const Study& study, const Dataset& dataset, const CellKey& k
   progress.report(
       QString("Scoring the split %1 with %2").arg(splitStem(key.rate, key.seed), modelLabel(key.model)));
   const auto split = trainer.split(dataset, study.splitSpec(key.rate, key.seed), progress);
-  const auto trained = trainer.fit(dataset, study, key, progress.silent());
-  const FitScorer scorer(split->train, trained->fit);
+  const auto trained =
+      trainer.fit(dataset, study.fitRequest(dataset.contentHash, key), nullptr, progress.silent());
+  std::vector<ScoreRequest> requests;
+  for (Index user = 0; user < dataset.users.size(); ++user)
+    requests.push_back({user, itemsToScore(*split, user)});
+  Predictor(split->train, *trained->model).score(requests, progress);
   CsvWriter csv({"user", "item", "score"});
-  for (Index user = 0; user < dataset.users.size(); ++user) {
+  for (const auto& [user, items, scores] : requests) {
     progress.check();
-    const std::vector<Index> items = itemsToScore(*split, user);
-    std::vector<float> scores(items.size());
-    scorer.score(user, items, scores);
     const QString id = dataset.users.text(user);
     for (std::size_t j = 0; j < items.size(); ++j) {
       csv.text(id).text(dataset.items.text(items[j])).number(shortestDouble(scores[j])).endRow();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/study/study.h"
 #include "core/study/trainer.h"
 
 namespace asnmf {

@@ -1,16 +1,12 @@
 #include "core/study/study.h"
 
-#include <QJsonDocument>
-
-#include <xxhash.h>
-
 #include <algorithm>
 #include <array>
 #include <numeric>
 #include <set>
 
-#include "core/base/random.h"
 #include "core/base/text.h"
+#include "core/study/names.h"
 
 namespace asnmf {
 namespace {
@@ -19,10 +15,6 @@ std::vector<int> sortedWith(const std::vector<int>& values, int extra) {
   std::set<int> all(values.begin(), values.end());
   all.insert(extra);
   return {all.begin(), all.end()};
-}
-
-std::uint64_t hashOf(const QByteArray& bytes) {
-  return XXH3_64bits(bytes.data(), bytes.size());
 }
 
 void requireWithin(const std::vector<int>& values, int lowest, int highest, const QString& what) {
@@ -36,14 +28,42 @@ void requireWithin(const std::vector<int>& values, int lowest, int highest, cons
 
 void validateSettings(const Model& model, const Settings& chosen) {
   for (auto setting = chosen.begin(); setting != chosen.end(); ++setting) {
-    parseSetting(settingNamed(model, setting.key()), setting.value().toString());
+    parseSetting(model.settingNamed(setting.key()), setting.value().toString());
   }
+}
+
+void validateRange(const QString& name, Range range) {
+  if (!(range.low <= range.high))
+    throw Error(QString("The range of %1 must run from low to high.").arg(name));
+  const SettingSpec spec = name == kRankRange
+                               ? SettingSpec{name, {}, {}, SettingSpec::Kind::Integer, 1, 100'000}
+                               : modelNamed(name.section('.', 0, 0)).settingNamed(name.section('.', 1));
+  if (spec.kind == SettingSpec::Kind::Choice)
+    throw Error(
+        QString("%1 is no number, so it has no range. Fix it to leave it out of the search.").arg(name));
+  for (const double end : {range.low, range.high}) parseSetting(spec, formatExact(end));
+}
+
+void validateTuning(const Tuning& tuning, Task task) {
+  requireWithin({tuning.budget}, 1, kLargestTuningBudget, "The tuning budget");
+  for (const auto& [name, range] : tuning.ranges) validateRange(name, range);
+  if (!tuning.target) return;
+  const auto [protocol, metric, k] = *tuning.target;
+  if (protocol == Protocol::FullShared)
+    throw Error("A validation part has no shared tenth. Tune for the full protocol.");
+  if ((protocol == Protocol::Ratings) != (task == Task::Ratings) ||
+      std::ranges::count(metricsOf(protocol), metric) == 0) {
+    throw Error(QString("The %1 task has no %2 under the %3 protocol to tune for.")
+                    .arg(nameOf(task), nameOf(metric), nameOf(protocol)));
+  }
+  if (task == Task::Ranking) requireWithin({k}, 1, 1'000'000, "The K to tune for");
+  if (task == Task::Ratings && k != 0) throw Error(QString("%1 has no K.").arg(labelOf(metric)));
 }
 
 void validateOutsideName(const QString& name) {
   if (name.trimmed().isEmpty()) throw Error("An outside model needs a name.");
   for (const Model* model : allModels()) {
-    if (name.compare(model->identity().name, Qt::CaseInsensitive) != 0) continue;
+    if (name != model->identity().name) continue;
     throw Error(QString("\"%1\" is the name of a built-in model. Give yours another.").arg(name));
   }
 }
@@ -53,8 +73,13 @@ void validateOutsideName(const QString& name) {
 void Study::validate() const {
   requireWithin(rates, 1, 99, "A training rate, in percent,");
   requireWithin({chartRate}, 1, 99, "A training rate, in percent,");
-  requireWithin(ranks, 1, std::numeric_limits<int>::max(), "A rank");
-  requireWithin({chartRank}, 1, std::numeric_limits<int>::max(), "A rank");
+  if (allRanks() != std::vector{kAutoRank} || ranks.empty()) {
+    if (allRanks().front() == kAutoRank)
+      throw Error("The rank is either chosen automatically or given, not both.");
+    requireWithin(ranks, 1, std::numeric_limits<int>::max(), "A rank");
+    requireWithin({chartRank}, 1, std::numeric_limits<int>::max(), "A rank");
+  }
+  validateTuning(tuning, task);
   requireWithin(ks, 1, 1'000'000, "K");
   requireWithin({repeats}, 1, kMostRepeats, "The number of repeats");
   requireWithin({seed}, 0, kLargestSeed, "The seed");
@@ -81,8 +106,22 @@ std::vector<int> Study::seeds() const {
 }
 
 void Study::showRank(int rank) {
-  if (ranks.size() == 1) ranks = {rank};
+  if (ranks.size() == 1 || rank == kAutoRank) ranks = {rank};
   chartRank = rank;
+}
+
+void Study::changeTask(Task other) {
+  if (std::exchange(task, other) == other) return;
+  tuning.target.reset();
+  std::erase_if(tuning.ranges, [](const auto& range) { return range.first != kRankRange; });
+  for (auto& [name, chosen] : settings) {
+    const Model& model = modelNamed(name);
+    if (model.identity().onlyFor) continue;
+    // A weight or ridge that suits one task does not suit the other.
+    for (const SettingSpec& spec : model.settingSpecs()) {
+      if (spec.kind == SettingSpec::Kind::Real || !spec.appliesTo(task)) chosen.remove(spec.name);
+    }
+  }
 }
 
 QStringList Study::builtInModels() const {
@@ -145,29 +184,28 @@ std::vector<CellKey> Study::cells(int dataset) const {
   return keys;
 }
 
-std::uint64_t Study::fitFingerprint(std::uint64_t contentHash, const CellKey& key) const {
-  const QByteArray chosen = QJsonDocument::fromVariant(settingsOf(key.model)).toJson(QJsonDocument::Compact);
-  return keyOf(purpose("fit"), contentHash, task, split, hashOf(key.model.toUtf8()), key.rate, key.rank,
-               key.seed, tune, hashOf(chosen));
+FitRequest Study::fitRequest(std::uint64_t contentHash, const CellKey& key, TrainedOn part) const {
+  FitRequest request{{key.model, key.rank, key.seed, settingsOf(key.model)},
+                     contentHash,
+                     task,
+                     part,
+                     part == TrainedOn::Split ? split : SplitKind::Random,
+                     part == TrainedOn::AllData ? 0 : key.rate};
+  const Model* model = findModel(key.model);
+  request.tune = tune && model != nullptr && !model->settingSpecs().empty();
+  if (!request.tune && key.rank != kAutoRank) return request;
+  request.tuning = tuning;
+  std::erase_if(request.tuning.ranges, [&](const auto& range) {
+    return range.first == kRankRange ? key.rank != kAutoRank
+                                     : !request.tune || !range.first.startsWith(key.model + '.');
+  });
+  return request;
 }
 
-std::uint64_t Study::cellFingerprint(int dataset, std::uint64_t contentHash, const CellKey& key) const {
-  std::uint64_t fingerprint = keyOf(purpose("cell"), fitFingerprint(contentHash, key));
-  for (const int k : ks) fingerprint = keyOf(fingerprint, k);
-  if (const OutsideScores* scores = outsideScores(dataset, key)) {
-    fingerprint = keyOf(fingerprint, hashOf(scores->path.toUtf8()), scores->topLists);
-  }
-  return fingerprint;
-}
-
-const SettingSpec& settingNamed(const Model& model, const QString& name) {
-  QStringList known;
-  for (const SettingSpec& spec : model.settingSpecs()) {
-    if (spec.name == name) return spec;
-    known.append(spec.name);
-  }
-  throw Error(QString("%1 has no setting called \"%2\". It has %3.")
-                  .arg(model.identity().name, name, known.isEmpty() ? "none" : joinWithAnd(known)));
+CellRequest Study::cellRequest(int dataset, std::uint64_t contentHash, const CellKey& key) const {
+  const OutsideScores* scores = outsideScores(dataset, key);
+  return {fitRequest(contentHash, key), ks, scores != nullptr ? scores->fileHash : 0,
+          scores != nullptr && scores->topLists};
 }
 
 QString modelLabel(const QString& model) {
@@ -177,8 +215,8 @@ QString modelLabel(const QString& model) {
 
 QString modelColour(const Study& study, const QString& model) {
   if (const Model* builtIn = findModel(model)) return builtIn->identity().colour;
-  // The rest of Okabe–Ito, then two of Paul Tol's muted colours.
-  constexpr std::array kColours{"#CC79A7", "#56B4E9", "#F0E442", "#332288", "#882255"};
+  // What the built-in models leave of the palettes of Okabe and Ito, and of Paul Tol.
+  constexpr std::array kColours{"#CC79A7", "#F0E442", "#117733", "#44AA99", "#AA4499", "#999933"};
   QStringList names;
   for (const OutsideScores& scores : study.outside) names.append(scores.name);
   names.removeDuplicates();

@@ -4,11 +4,12 @@
 
 #include "core/data/split.h"
 #include "core/io/data_source.h"
-#include "core/models/model.h"
+#include "core/study/fit_request.h"
 
 namespace asnmf {
 
 inline constexpr int kMostRepeats = 1000;
+inline constexpr int kLargestTuningBudget = 1000;
 inline constexpr int kLargestSeed = 2'000'000'000;
 
 // The scores of somebody's own model, for one split.
@@ -22,11 +23,12 @@ struct OutsideScores {
   // Of the data that the split was cut from; Document::alignResults() fills it in. Other data split
   // otherwise, so the model would be tested on its own training pairs.
   std::uint64_t contentHash = 0;
+  std::uint64_t fileHash = 0;  // Of the file's content when it was last looked at.
 
   bool operator==(const OutsideScores&) const = default;
 };
 
-// One model on one split. A rate or rank that does not apply is 0.
+// One model on one split. A rate or rank that does not apply is 0, and the rank may be kAutoRank.
 struct CellKey {
   QString model;
   int rate = 0;
@@ -44,9 +46,9 @@ struct Study {
   std::vector<DataSource> data;
   Task task = Task::Ranking;
   SplitKind split = SplitKind::Random;
-  QStringList models = {"as-nmf", "wmf", "bpr", "sisa", "popular"};
+  QStringList models = defaultModelNames();
   std::vector<int> rates = {60, 70, 80, 90};
-  std::vector<int> ranks = {64};
+  std::vector<int> ranks = {64};  // Or kAutoRank alone.
   std::vector<int> ks = {10, 20, 30, 50};
   // The sliders: the rate of the K chart and the rank of both charts. They are run even if not listed above.
   int chartRate = 80;
@@ -54,6 +56,7 @@ struct Study {
   int seed = 0;
   int repeats = 3;
   bool tune = false;
+  Tuning tuning;                         // It applies with `tune`, and to a rank that is chosen.
   std::map<QString, Settings> settings;  // By model: those that the user chose.
   std::vector<OutsideScores> outside;
 
@@ -69,6 +72,9 @@ struct Study {
   std::vector<int> seeds() const;
   // Moves the rank slider: a study of one rank follows it, and a study of several keeps them.
   void showRank(int rank);
+  bool choosesRank() const { return chartRank == kAutoRank; }
+  // Drops the settings and the tuning that were made for the other task.
+  void changeTask(Task other);
 
   // The built-in models that serve the task.
   QStringList builtInModels() const;
@@ -84,14 +90,10 @@ struct Study {
   // Every cell of a dataset, by rank, rate, model and seed.
   std::vector<CellKey> cells(int dataset) const;
 
-  // A hash of all that a fit depends on, for caching and for telling whether a result is out of date.
-  std::uint64_t fitFingerprint(std::uint64_t contentHash, const CellKey& key) const;
-  // The same for its evaluation.
-  std::uint64_t cellFingerprint(int dataset, std::uint64_t contentHash, const CellKey& key) const;
+  FitRequest fitRequest(std::uint64_t contentHash, const CellKey& key,
+                        TrainedOn part = TrainedOn::Split) const;
+  CellRequest cellRequest(int dataset, std::uint64_t contentHash, const CellKey& key) const;
 };
-
-// Throws Error, listing the model's settings.
-const SettingSpec& settingNamed(const Model& model, const QString& name);
 
 // For built-in and outside models alike.
 QString modelLabel(const QString& model);

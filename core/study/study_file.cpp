@@ -6,6 +6,7 @@
 #include "core/base/files.h"
 #include "core/base/json.h"
 #include "core/base/version.h"
+#include "core/study/migrations.h"
 #include "core/study/results_json.h"
 
 namespace asnmf {
@@ -42,7 +43,8 @@ QJsonObject studyToJson(const Study& study) {
                        {"rate", entry.split.rate},
                        {"seed", static_cast<int>(entry.split.seed)},
                        {"top_lists", entry.topLists},
-                       {"content_hash", QString::number(entry.contentHash, 16)}};
+                       {"content_hash", hashToJson(entry.contentHash)},
+                       {"file_hash", hashToJson(entry.fileHash)}};
   };
   QJsonObject settings;
   for (const auto& [model, chosen] : study.settings) settings[model] = QJsonObject::fromVariantMap(chosen);
@@ -58,6 +60,7 @@ QJsonObject studyToJson(const Study& study) {
           {"seed", study.seed},
           {"repeats", study.repeats},
           {"tune", study.tune},
+          {"tuning", toJson(study.tuning)},
           {"settings", settings},
           {"outside", json::arrayOf(study.outside, outside)}};
 }
@@ -79,6 +82,7 @@ Study studyOf(const QJsonObject& saved) {
   study.seed = json::integer(saved, "seed");
   study.repeats = json::integer(saved, "repeats");
   study.tune = json::flag(saved, "tune");
+  study.tuning = tuningFromJson(json::object(saved, "tuning"));
   const QJsonObject settings = json::object(saved, "settings");
   for (const QString& model : settings.keys())
     study.settings[model] = settingsFromJson(json::object(settings, model));
@@ -88,9 +92,8 @@ Study studyOf(const QJsonObject& saved) {
                           json::integer(entry, "rate"),
                           static_cast<std::uint64_t>(json::count(entry, "seed"))};
     return OutsideScores{
-        json::text(entry, "name"),       json::text(entry, "path"),
-        json::integer(entry, "dataset"), split,
-        json::flag(entry, "top_lists"),  json::text(entry, "content_hash").toULongLong(nullptr, 16)};
+        json::text(entry, "name"),      json::text(entry, "path"),     json::integer(entry, "dataset"), split,
+        json::flag(entry, "top_lists"), hashIn(entry, "content_hash"), hashIn(entry, "file_hash")};
   });
   return study;
 }
@@ -158,6 +161,15 @@ DataSource absoluteSource(DataSource source) {
                    [](const QString& path) { return QDir::cleanPath(QDir().absoluteFilePath(path)); });
 }
 
+QString missingFileOf(const DataSource& source) {
+  QString missing;
+  withPaths(source, [&](const QString& path) {
+    if (missing.isEmpty() && !QFileInfo::exists(path)) missing = path;
+    return path;
+  });
+  return missing;
+}
+
 DataSource relocated(const DataSource& source, const QString& file) {
   const QFileInfo old(source.path);
   const QFileInfo found(file);
@@ -201,8 +213,8 @@ Document openStudy(const QString& path) {
             .arg(path, saved["program_version"].toString(), programVersion()));
   }
   try {
-    json::integer(saved, "format_version");
-    return documentOf(saved, QFileInfo(path).absoluteDir());
+    const QDir folder = QFileInfo(path).absoluteDir();
+    return documentOf(migrated(saved, folder), folder);
   } catch (const Error& error) {
     throw Error(QString("%1 is damaged. %2").arg(path, error.message()));
   }

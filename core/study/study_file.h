@@ -5,7 +5,7 @@
 namespace asnmf {
 
 // Raise it with any change that an older release could not read, add a migration, and keep a fixture.
-inline constexpr int kStudyFormatVersion = 1;
+inline constexpr int kStudyFormatVersion = 2;
 
 bool isStudyPath(const QString& path);
 
@@ -15,6 +15,9 @@ Document openStudy(const QString& path);
 
 // With absolute paths, which stay right whatever the working folder is.
 DataSource absoluteSource(DataSource source);
+
+// The first of its files that does not exist; empty when all do.
+QString missingFileOf(const DataSource& source);
 
 // `source` after the user found its data at `file`, which may lie inside a folder of the old name. A missing
 // test file or table of titles is taken to have moved along.

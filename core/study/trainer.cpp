@@ -1,45 +1,54 @@
 #include "core/study/trainer.h"
 
-#include <unistd.h>
-
 #include <algorithm>
 
 #include "core/base/random.h"
 #include "core/base/stopwatch.h"
-#include "core/base/text.h"
+#include "core/evaluation/protocols.h"
 
 namespace asnmf {
 
-int requireMemory(const Model& model, Index users, Index items, std::int64_t pairs,
-                  const FitOptions& options) {
-  const double installed =
-      static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(sysconf(_SC_PAGE_SIZE));
-  // The rest is left to the data, the cache and other programs.
-  const double usable = 0.75 * installed;
-  const double needed = model.bytesNeeded(users, items, pairs, options);
-  if (needed > usable) {
-    throw Error(
-        QString("%1 at rank %2 would need %3 of memory, and this computer can spare %4. Choose a lower rank.")
-            .arg(model.identity().label, formatCount(options.rank), formatBytes(needed),
-                 formatBytes(usable)));
+namespace {
+
+Resolution resolve(const Dataset& dataset, const TrainingData& data, const FitRequest& request,
+                   const Progress& progress) {
+  if (needsSearch(request, data)) {
+    const Split validation = validationSplit(dataset, data, request);
+    // Data too small for a quick check keep the defaults. A search that was asked for says why it cannot run.
+    if (request.tune || request.rank == kAutoRank || !scoredUsers(validation).empty())
+      return chooseSettings(request, data, validation, progress).resolution;
   }
-  return static_cast<int>(std::min(usable / std::max(needed, 1.0), 1024.0));
+  return {request.rank, request.settings};
 }
 
-Trained trainModel(const Study& study, const CellKey& key, const TrainingData& data,
-                   const Progress& progress) {
-  const Model& model = modelNamed(key.model);
-  FitOptions options{std::max(1, key.rank), static_cast<std::uint64_t>(key.seed),
-                     study.settingsOf(key.model)};
-  requireMemory(model, data.users(), data.items(), data.byUser.entries(), options);
-  Trained trained;
-  if (study.tune) trained.trials = tune(model, data, options, progress);
-  for (const Trial& trial : trained.trials) {
-    if (trial.chosen) options.settings = trial.settings;
-  }
+}  // namespace
+
+Split validationSplit(const Dataset& dataset, const TrainingData& training, const FitRequest& request) {
+  // More would slow each trial, and seldom change a choice.
+  constexpr Index kMostScoredUsers = 8000;
+  Split validation = makeValidationSplit(dataset, training, request.split, request.seed);
+  // The latest tenth can belong to newcomers alone.
+  if (scoredUsers(validation).empty()) validation = makeValidationSplit(training, request.seed);
+  sampleTestUsers(validation, kMostScoredUsers);
+  return validation;
+}
+
+Trained trainModel(const Dataset& dataset, const TrainingData& data, const FitRequest& request,
+                   const Resolution* earlier, const Progress& progress) {
+  const Model& model = modelNamed(request.model);
+  const auto optionsFor = [&](int rank, const Settings& settings) {
+    FitOptions options{std::max(1, rank), static_cast<std::uint64_t>(request.seed), settings};
+    requireMemory(model, data.users(), data.items(), data.byUser.entries(), options);
+    return options;
+  };
+  optionsFor(request.rank, request.settings);
+
+  Trained trained{nullptr, earlier != nullptr ? *earlier : resolve(dataset, data, request, progress)};
   const Stopwatch stopwatch;
-  trained.fit = model.fit(data, options, progress);
+  trained.model =
+      model.train(data, optionsFor(trained.resolution.rank, trained.resolution.settings), progress);
   trained.seconds = stopwatch.seconds();
+  trained.resolution.settings = trained.model->settings();
   return trained;
 }
 
@@ -55,11 +64,27 @@ std::shared_ptr<const Split> Trainer::split(const Dataset& dataset, const SplitS
   return made;
 }
 
-std::shared_ptr<const Trained> Trainer::fit(const Dataset& dataset, const Study& study, const CellKey& key,
-                                            const Progress& progress) {
-  return cache_.obtain(study.fitFingerprint(dataset.contentHash, key), [&] {
-    return trainModel(study, key, split(dataset, study.splitSpec(key.rate, key.seed), progress)->train,
-                      progress);
+std::shared_ptr<const TrainingData> Trainer::data(const Dataset& dataset, const FitRequest& request,
+                                                  const Progress& progress) {
+  if (request.part == TrainedOn::Split) {
+    const std::shared_ptr<const Split> whole = split(dataset, request.splitSpec(), progress);
+    return {whole, &whole->train};
+  }
+  return cache_.obtain(keyOf(purpose("all data"), dataset.contentHash, request.task),
+                       [&] { return allTrainingData(dataset, request.task); });
+}
+
+std::shared_ptr<const Trained> Trainer::fit(const Dataset& dataset, const FitRequest& request,
+                                            const Resolution* earlier, const Progress& progress) {
+  std::uint64_t key = request.key();
+  if (earlier != nullptr) {
+    auto usual = cache_.peek<Trained>(key);
+    if (usual && usual->resolution.rank == earlier->rank && usual->resolution.settings == earlier->settings)
+      return usual;
+    key = keyOf(key, earlier->rank, keyOfSettings(earlier->settings));
+  }
+  return cache_.obtain(key, [&] {
+    return trainModel(dataset, *data(dataset, request, progress), request, earlier, progress);
   });
 }
 

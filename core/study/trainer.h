@@ -1,43 +1,48 @@
 #pragma once
 
-#include "core/study/cache.h"
-#include "core/study/study.h"
-#include "core/study/tuning.h"
+#include <mutex>
+
+#include "core/base/cache.h"
+#include "core/study/cell_store.h"
+#include "core/study/fit_request.h"
 
 namespace asnmf {
 
 struct Trained {
-  Fit fit;
-  std::vector<Trial> trials;  // Empty without tuning.
-  double seconds = 0;         // Of the final fit, without tuning.
+  FittedPtr model;
+  Resolution resolution;
+  double seconds = 0;  // Of the final fit, without the search.
 
-  std::size_t bytes() const { return fit.bytes(); }
+  std::size_t bytes() const { return model->bytes(); }
 };
 
-// Throws Error, with the size that it would need, when the fit cannot be held in this computer's memory.
-// Otherwise returns how many such fits can be held at once.
-int requireMemory(const Model& model, Index users, Index items, std::int64_t pairs,
-                  const FitOptions& options);
+// The part of `training`, which is a part of `dataset`, on which the request's choices are made.
+Split validationSplit(const Dataset& dataset, const TrainingData& training, const FitRequest& request);
 
-// Trains key.model on `data` at key.rank and key.seed with the study's settings, tuning first if it says so.
-Trained trainModel(const Study& study, const CellKey& key, const TrainingData& data,
-                   const Progress& progress);
+// Trains on `data`, a part of `dataset`. What the request leaves open is taken from `earlier`, so that a
+// saved result keeps its settings even if the defaults have changed since, or else chosen on validation data.
+Trained trainModel(const Dataset& dataset, const TrainingData& data, const FitRequest& request,
+                   const Resolution* earlier, const Progress& progress);
 
-// Hands out splits and fits, from its cache when it can. Safe to use from any thread.
+// Hands out data parts, fits and finished cells, from its cache when it can. Safe to use from any thread.
 class Trainer {
  public:
-  explicit Trainer(std::size_t cacheBytes) : cache_(cacheBytes) {}
+  explicit Trainer(std::size_t cacheBytes) : cache_(cacheBytes), cells_(cache_) {}
 
   std::shared_ptr<const Split> split(const Dataset& dataset, const SplitSpec& spec, const Progress& progress);
-  // On the training part of the cell's split.
-  std::shared_ptr<const Trained> fit(const Dataset& dataset, const Study& study, const CellKey& key,
-                                     const Progress& progress);
+  // These two are for a split's training part, or all the data.
+  std::shared_ptr<const TrainingData> data(const Dataset& dataset, const FitRequest& request,
+                                           const Progress& progress);
+  std::shared_ptr<const Trained> fit(const Dataset& dataset, const FitRequest& request,
+                                     const Resolution* earlier, const Progress& progress);
 
   Cache& cache() { return cache_; }
+  CellStore& cells() { return cells_; }
 
  private:
   Cache cache_;
-  // Cells that run side by side share one split, even one too large for the cache.
+  CellStore cells_;
+  // Concurrent cells share one split, even one too large for the cache.
   std::mutex splitMutex_;
   std::map<std::uint64_t, std::weak_ptr<const Split>> splitsInUse_;
 };

@@ -40,8 +40,8 @@ class RunTest : public QObject {
                 .startsWith(key + "seed,norm_x,users,items,norm_u,max_loss,delta,risk,beta_fixed,beta_"
                                   "updated,bound_fixed,bound_updated"));
     QVERIFY(read("first/timings.csv").startsWith(key + "seed,fit_seconds,evaluate_seconds\n"));
-    // 5 models × 2 rates × 2 seeds × 4 K × (2 + 3 + 3) metrics.
-    QCOMPARE(test::readCsvRows(folder_.filePath("first/results.csv")).size(), 640);
+    // 6 models × 2 rates × 2 seeds × 4 K × (2 + 3 + 3) metrics.
+    QCOMPARE(test::readCsvRows(folder_.filePath("first/results.csv")).size(), 768);
     for (const QString chart : {"first/accuracy-by-rate", "first/ndcg-by-k"}) {
       QVERIFY(read(chart + ".png").startsWith("\x89PNG") && read(chart + ".pdf").startsWith("%PDF"));
       QVERIFY(read(chart + ".svg").contains("AS-NMF"));
@@ -62,7 +62,7 @@ class RunTest : public QObject {
 
   void aStudyReproducesItsNumbersAndFigures() {
     const test::Outcome outcome = run("again", {folder_.filePath("first/study.asnmf")});
-    QVERIFY2(outcome.errors.contains("20 saved results reproduced exactly"), qPrintable(outcome.errors));
+    QVERIFY2(outcome.errors.contains("24 saved results reproduced exactly"), qPrintable(outcome.errors));
     for (const QString file : {"/results.csv", "/ndcg-by-k.svg"})
       QCOMPARE(read("again" + file), read("first" + file));
   }

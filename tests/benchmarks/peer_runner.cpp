@@ -35,7 +35,7 @@ PeerRunner::PeerRunner(const TrainingData& data, Options common) : data_(data), 
   writeFileAtomically(folder_.filePath("indices"), bytesOf(data.byUser.indices));
 }
 
-void PeerRunner::offer(const Fit& fit) const {
+void PeerRunner::offer(const Factors& fit) const {
   writeFileAtomically(folder_.filePath("users"), bytesOf(fit.users));
   writeFileAtomically(folder_.filePath("items"), bytesOf(fit.items));
 }

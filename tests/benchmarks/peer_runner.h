@@ -9,7 +9,7 @@ namespace asnmf {
 
 struct PeerRun {
   double seconds = 0;
-  Fit fit;
+  Factors fit;
   QString note;
 };
 
@@ -23,7 +23,7 @@ class PeerRunner {
   PeerRunner(const TrainingData& data, Options common);
 
   // The factors that implicit-top ranks.
-  void offer(const Fit& fit) const;
+  void offer(const Factors& fit) const;
   // Empty when the peer is not installed. Throws Error when it fails.
   std::vector<PeerRun> run(const QString& work, const Options& options) const;
 

@@ -30,9 +30,9 @@ void measureSize(int millions) {
   double evaluateSeconds = 0;
   for (const QString name : kTimedModels) {
     const FitOptions options{.rank = kBenchmarkRank, .settings = {{"iterations", kTimedIterations}}};
-    Fit fit;
-    std::printf(" %7.2f", secondsFor([&] { fit = modelNamed(name).fit(split.train, options, {}); }));
-    if (name == "as-nmf") evaluateSeconds = secondsFor([&] { evaluate(split, fit, {10}); });
+    FittedPtr fit;
+    std::printf(" %7.2f", secondsFor([&] { fit = modelNamed(name).train(split.train, options, {}); }));
+    if (name == "as-nmf") evaluateSeconds = secondsFor([&] { evaluate(split, *fit, {10}); });
   }
   rusage usage{};
   getrusage(RUSAGE_SELF, &usage);

@@ -11,6 +11,7 @@
 #include "core/io/data_source.h"
 #include "core/kernels/dense_kernels.h"
 #include "core/kernels/scoring.h"
+#include "core/models/factor_model.h"
 #include "core/models/training.h"
 #include "tests/benchmarks/peer_runner.h"
 #include "tests/benchmarks/timing.h"
@@ -64,7 +65,7 @@ class SpeedBenchmark {
   }
 
   void compareAls() {
-    Fit fit;
+    Factors fit;
     const Outcome ours = timeFit("wmf", {{"iterations", kAlsIterations}}, fit);
     // The peers weigh an observed pair by a confidence and have one ridge for all rows. These values give
     // the product's objective, but for the ridge of the average row in place of each row's own.
@@ -88,7 +89,7 @@ class SpeedBenchmark {
       ndcgs.push_back(ndcgOf(iteration.snapshot()));
       return true;
     };
-    const Model& model = modelNamed("as-nmf");
+    const FactorModel& model = factorModelNamed("as-nmf");
     model.fit(split_.train, options, {});
     Outcome near = timeNmfUntil(ndcgs, kNearlyFinal * ndcgs.back());
     near.note += QString(" of %1, final NDCG %2").arg(ndcgs.size()).arg(ndcgs.back(), 0, 'f', 4);
@@ -111,9 +112,9 @@ class SpeedBenchmark {
   }
 
   void compareBpr() const {
-    Fit fit;
+    Factors fit;
     Outcome ours{
-        secondsFor([&] { fit = modelNamed("bpr").fit(split_.train, {.rank = kBenchmarkRank}, {}); })};
+        secondsFor([&] { fit = factorModelNamed("bpr").fit(split_.train, {.rank = kBenchmarkRank}, {}); })};
     ours = {ours.seconds / fit.iterations, ndcgOf(fit),
             QString("one thread, mean of %1 epochs").arg(fit.iterations)};
     auto theirs = runPeer("implicit-bpr", {{"iterations", fit.iterations}, {"repeats", 1}});
@@ -122,13 +123,15 @@ class SpeedBenchmark {
   }
 
  private:
-  double ndcgOf(const Fit& fit) const {
-    return evaluate(split_, fit, {k_}).at({Protocol::Full, Metric::Ndcg, k_}).value;
+  double ndcgOf(const Factors& fit) const {
+    return evaluate(split_, *factorModelNamed("wmf").fitted(fit), {k_})
+        .at({Protocol::Full, Metric::Ndcg, k_})
+        .value;
   }
 
-  Outcome timeFit(const QString& model, const Settings& settings, Fit& fit) const {
+  Outcome timeFit(const QString& model, const Settings& settings, Factors& fit) const {
     const FitOptions options{.rank = kBenchmarkRank, .settings = settings};
-    const double seconds = fastest([&] { fit = modelNamed(model).fit(split_.train, options, {}); });
+    const double seconds = fastest([&] { fit = factorModelNamed(model).fit(split_.train, options, {}); });
     return {seconds, ndcgOf(fit)};
   }
 
@@ -136,7 +139,7 @@ class SpeedBenchmark {
   Outcome timeNmfUntil(const std::vector<double>& ndcgs, double goal) const {
     int iterations = static_cast<int>(ndcgs.size());
     while (iterations > 1 && ndcgs[iterations - 2] >= goal) --iterations;
-    Fit fit;
+    Factors fit;
     Outcome outcome = timeFit("as-nmf", {{"iterations", iterations}}, fit);
     outcome.note = outcome.ndcg >= goal ? QString("%1 iterations").arg(iterations) : "never reached";
     return outcome;
@@ -148,13 +151,13 @@ class SpeedBenchmark {
     return Outcome{runs[0].seconds, ndcgOf(runs[0].fit)};
   }
 
-  void compareTopLists(const Fit& fit, double ndcg) const {
+  void compareTopLists(const Factors& fit, double ndcg) const {
     std::vector<TopListRequest> requests;
     requests.reserve(split_.train.users());
     for (Index user = 0; user < split_.train.users(); ++user) requests.push_back({user, kListLength});
     const double seconds = fastest([&] {
       std::vector<ScoredItem> lists(requests.size() * kListLength);
-      forEachTopList(fit.users, fit.items, split_.train.byUser, requests,
+      forEachTopList(fit.users, fit.items, {requests, split_.train.byUser},
                      [&](std::size_t request, std::span<const ScoredItem> list) {
                        std::ranges::copy(list, &lists[request * kListLength]);
                      });

@@ -16,11 +16,11 @@ namespace {
 
 constexpr int kMoments = 8;
 
-// From the request until fit() has returned or thrown, its memory freed.
+// From the request until train() has returned or thrown, its memory freed.
 double waitForStop(const Model& model, const TrainingData& data, const FitOptions& options, double moment) {
   std::jthread worker([&](const std::stop_token& stop) {
     try {
-      model.fit(data, options, Progress(stop));
+      model.train(data, options, Progress(stop));
     } catch (const Stopped&) {
       return;
     }
@@ -35,7 +35,7 @@ double waitForStop(const Model& model, const TrainingData& data, const FitOption
 void measureStop(const Model& model, const TrainingData& data, int rank) {
   // One iteration passes through every stage: the start, the updates and the finished factors.
   const FitOptions options{.rank = rank, .settings = {{"iterations", 1}}};
-  const double whole = secondsFor([&] { model.fit(data, options, {}); });
+  const double whole = secondsFor([&] { model.train(data, options, {}); });
   double longest = 0;
   for (int moment = 0; moment < kMoments; ++moment) {
     longest = std::max(longest, waitForStop(model, data, options, whole * (moment + 0.5) / kMoments));

@@ -20,14 +20,14 @@ class ProtocolsTest : public QObject {
   }
 
   // Every user gets the same scores.
-  static Fit fitOf(Index users, Index items, const std::function<double(Index)>& score) {
-    Fit fit{Matrix(users, 1), Matrix(items, 1), {}};
+  static FittedPtr fitOf(Index users, Index items, const std::function<double(Index)>& score) {
+    Factors fit{Matrix(users, 1), Matrix(items, 1), {}};
     for (Index user = 0; user < users; ++user) fit.users(user, 0) = 1;
     for (Index item = 0; item < items; ++item) fit.items(item, 0) = static_cast<float>(score(item));
-    return fit;
+    return test::fittedOf(fit);
   }
 
-  static Fit byId(Index users, Index items) {
+  static FittedPtr byId(Index users, Index items) {
     return fitOf(users, items, [](Index item) { return -item; });
   }
 
@@ -37,7 +37,7 @@ class ProtocolsTest : public QObject {
   void fullMetricsMatchWorkedValues() {
     // Item 0 is hidden, so items 2 and 4 stand at positions 2 and 4.
     const Split split = splitOf(10, {{{0, 1}}}, {{{2, 1}, {4, 1}, {9, 1}}});
-    const Scores scores = evaluate(split, byId(1, 10), {1, 2, 5, 1000});
+    const Scores scores = evaluate(split, *byId(1, 10), {1, 2, 5, 1000});
     QVERIFY(near(scores.at({Protocol::Full, Metric::Ndcg, 5}).value, 0.4981893));
     QVERIFY(near(scores.at({Protocol::Full, Metric::Ndcg, 2}).value, 0.3868528));
     QCOMPARE(scores.at({Protocol::Full, Metric::Recall, 5}).value, 2.0 / 3);
@@ -50,7 +50,7 @@ class ProtocolsTest : public QObject {
     // All untouched items are negatives here. The first user's test items have 1, 2 and 6 ahead; the second's
     // none.
     const Split split = splitOf(10, {{{0, 1}}, {{5, 1}}}, {{{2, 1}, {4, 1}, {9, 1}}, {{0, 1}}});
-    const Scores scores = evaluate(split, byId(2, 10), {3});
+    const Scores scores = evaluate(split, *byId(2, 10), {3});
     QCOMPARE(scores.at({Protocol::Sampled, Metric::HitRate, 3}).value, (2.0 / 3 + 1) / 2);
     QCOMPARE(scores.at({Protocol::Sampled, Metric::Ndcg, 3}).value, ((1 / std::log2(3.0) + 0.5) / 3 + 1) / 2);
   }
@@ -59,19 +59,19 @@ class ProtocolsTest : public QObject {
     Split split = splitOf(10, {{{0, 1}}}, {{{1, 1}, {2, 1}, {4, 1}}});
     split.sharedTest = test::sparseOf(10, {{{4, 1}}});
     // The candidates start 3, 4.
-    const Scores scores = evaluate(split, byId(1, 10), {1, 2});
+    const Scores scores = evaluate(split, *byId(1, 10), {1, 2});
     QCOMPARE(scores.at({Protocol::FullShared, Metric::HitRate, 1}).value, 0.0);
     QCOMPARE(scores.at({Protocol::FullShared, Metric::Ndcg, 2}).value, 1 / std::log2(3.0));
   }
 
   void onlyUsersWithBothPartsAreScored() {
     const Split split = splitOf(4, {{{0, 1}}, {}, {{1, 1}}}, {{{1, 1}}, {{2, 1}}, {}});
-    for (const auto& [measure, score] : evaluate(split, byId(3, 4), {2})) QCOMPARE(score.usersScored, 1);
+    for (const auto& [measure, score] : evaluate(split, *byId(3, 4), {2})) QCOMPARE(score.usersScored, 1);
     for (const Task task : {Task::Ranking, Task::Ratings}) {
       Split nobody = splitOf(4, {{{0, 1}}, {}}, {{}, {{2, 1}}}, task);
-      QVERIFY(test::errorOf([&] { evaluate(nobody, byId(2, 4), {2}); }).contains("No user has both"));
+      QVERIFY(test::errorOf([&] { evaluate(nobody, *byId(2, 4), {2}); }).contains("No user has both"));
       nobody.spec.kind = SplitKind::Given;
-      QVERIFY(test::errorOf([&] { evaluate(nobody, byId(2, 4), {2}); }).contains("same user ids"));
+      QVERIFY(test::errorOf([&] { evaluate(nobody, *byId(2, 4), {2}); }).contains("same user ids"));
     }
   }
 
@@ -79,9 +79,9 @@ class ProtocolsTest : public QObject {
     const DatasetPtr data = makeSynthetic({.users = 2000, .items = 3000, .structureless = true});
     const Split split = makeSplit(*data, {});
     const Measure accuracy{Protocol::Sampled, Metric::HitRate, 10};
-    const Fit random = fitOf(2000, 3000, [](Index item) { return Random(keyOf(item)).uniform(); });
-    QVERIFY(std::abs(evaluate(split, random, {10}).at(accuracy).value - 0.1) < 0.01);
-    QCOMPARE(evaluate(split, fitOf(2000, 3000, [](Index) { return 1; }), {10}).at(accuracy).value, 0.0);
+    const FittedPtr random = fitOf(2000, 3000, [](Index item) { return Random(keyOf(item)).uniform(); });
+    QVERIFY(std::abs(evaluate(split, *random, {10}).at(accuracy).value - 0.1) < 0.01);
+    QCOMPARE(evaluate(split, *fitOf(2000, 3000, [](Index) { return 1; }), {10}).at(accuracy).value, 0.0);
   }
 
   void negativesAreDistinctUntouchedUniformAndTheSameAtEveryRate() {
@@ -107,7 +107,7 @@ class ProtocolsTest : public QObject {
     const Split split =
         splitOf(3, {{{0, -2}}, {{0, 2}, {1, 4}}, {}}, {{{1, 3}}, {{2, 1}}, {{0, 2}, {2, 2}}}, Task::Ratings);
     // Predicted: 4 (clipped), 3 (the user's mean), 0 (the item's mean) and 4/3 (the overall mean).
-    const Scores scores = evaluate(split, fitOf(3, 3, [](Index) { return 100; }), {10});
+    const Scores scores = evaluate(split, *fitOf(3, 3, [](Index) { return 100; }), {10});
     QVERIFY(std::abs(scores.at({Protocol::Ratings, Metric::Mae, 0}).value - (1 + 2 + 2 + 2.0 / 3) / 4) <
             1e-6);
     QVERIFY(std::abs(scores.at({Protocol::Ratings, Metric::Rmse, 0}).value -
@@ -118,7 +118,7 @@ class ProtocolsTest : public QObject {
     // Everything is predicted as 1. One user has errors 2, 2 and 2, and the other an error of 0.
     const Split split = splitOf(4, {{{0, 1}}, {{1, 5}, {2, 5}, {3, 5}}, {{0, 2}}},
                                 {{{1, 3}, {2, 3}, {3, 3}}, {{0, 1}}, {}}, Task::Ratings);
-    const Scores scores = evaluate(split, fitOf(3, 4, [](Index) { return 1; }), {10});
+    const Scores scores = evaluate(split, *fitOf(3, 4, [](Index) { return 1; }), {10});
     for (const auto& [metric, value, spread] :
          {std::tuple{Metric::Mae, 1.5, 0.75}, {Metric::Rmse, std::sqrt(3.0), std::sqrt(3.0) / 4}}) {
       const Score& score = scores.at({Protocol::Ratings, metric, 0});
@@ -132,8 +132,8 @@ class ProtocolsTest : public QObject {
   void aPartialTableIsNoRankingUnlessDeclared() {
     const Split split = splitOf(6, {{{0, 1}}}, {{{2, 1}}});
     const SparseMatrix two = test::sparseOf(6, {{{1, 0.9F}, {2, 0.5F}}});
-    QVERIFY(evaluate(split, ListedScorer(split.train, two, false), {2, 3}).empty());
-    const Scores asTop = evaluate(split, ListedScorer(split.train, two, true), {2, 3});
+    QVERIFY(evaluateScores(split, ListedScorer(split.train, two, false), {2, 3}).empty());
+    const Scores asTop = evaluateScores(split, ListedScorer(split.train, two, true), {2, 3});
     QCOMPARE(asTop.at({Protocol::Full, Metric::HitRate, 2}).value, 1.0);
     QVERIFY(!asTop.contains({Protocol::Full, Metric::HitRate, 3}));
     QVERIFY(!asTop.contains({Protocol::Sampled, Metric::HitRate, 2}));

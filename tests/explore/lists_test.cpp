@@ -10,6 +10,7 @@
 #include "core/explore/forgetting.h"
 #include "core/explore/list_files.h"
 #include "core/explore/list_tables.h"
+#include "core/models/factor_model.h"
 #include "tests/explore/fold_in_overlap.h"
 #include "tests/support/studies.h"
 #include "tests/support/test_main.h"
@@ -33,8 +34,10 @@ class ListsTest : public QObject {
     return trainRecommender(trainer_, dataset, studyOf(task), model, part);
   }
 
-  static double product(const Matrix& users, Index user, const Matrix& items, Index item) {
-    return std::inner_product(users.row(user), users.row(user) + users.columns(), items.row(item), 0.0);
+  static double scoreOf(const Recommender& recommender, Index user, Index item) {
+    ScoreRequest request{user, {item}};
+    recommender.fitted().score({&request, 1}, {});
+    return request.scores[0];
   }
 
   // The cells of a CSV file without quotes, header first.
@@ -50,20 +53,20 @@ class ListsTest : public QObject {
  private Q_SLOTS:
   void aListHoldsTheBestItemsThatTheUserLacks() {
     for (const Model* model : allModels()) {
+      if (!model->serves(Task::Ranking)) continue;
       const Recommender recommender = train(model->identity().name);
-      const Fit& fit = recommender.fit();
       std::vector<double> scores;
-      for (Index item = 0; item < fit.items.rows(); ++item) {
+      for (Index item = 0; item < recommender.data->items(); ++item) {
         if (recommender.dataset->pairs.row(7).contains(item) || recommender.data->byItem.row(item).empty())
           continue;
-        scores.push_back(product(fit.users, 7, fit.items, item));
+        scores.push_back(scoreOf(recommender, 7, item));
       }
       std::ranges::sort(scores, std::greater());
       const TopList list = listForUser(recommender, 7, {1'000'000});
       QCOMPARE(list.entries.size(), scores.size());
       for (std::size_t place = 0; place < scores.size(); ++place) {
         QVERIFY(std::abs(list.entries[place].score - scores[place]) < 1e-4);
-        QVERIFY(std::abs(product(fit.users, 7, fit.items, list.entries[place].index) - scores[place]) < 1e-4);
+        QVERIFY(std::abs(scoreOf(recommender, 7, list.entries[place].index) - scores[place]) < 1e-4);
       }
     }
   }
@@ -114,16 +117,16 @@ class ListsTest : public QObject {
     }
     const Measure measure{Protocol::Full, Metric::Recall, 10};
     QVERIFY(recall > 0);
-    QVERIFY(std::abs(recall / scored - evaluate(split, models[0].fit(), {10}).at(measure).value) < 1e-6);
+    QVERIFY(std::abs(recall / scored - evaluate(split, models[0].fitted(), {10}).at(measure).value) < 1e-6);
   }
 
   void theFactorsPartsAddUpToTheScore() {
     const FactorReader factors(train(kBoundedModel));
-    const Fit& fit = factors.recommender().fit();
+    const Factors& fit = factors.recommender().factors();
     const TopList list = listForUser(factors.recommender(), 3, {});
     for (const auto& [item, score] : list.entries) {
       double sum = 0;
-      for (const auto& [factor, share] : factors.partsOfScore(list.row, item)) {
+      for (const auto& [factor, share] : factors.partsOfScore(fit.users.row(3), item)) {
         QVERIFY(std::abs(share * score - fit.users(3, factors.column(factor)) *
                                              fit.items(item, factors.column(factor))) < 1e-5);
         sum += share;
@@ -137,6 +140,87 @@ class ListsTest : public QObject {
       groups.insert(factors.topItems(factor, 1)[0] % 4);
     }
     QCOMPARE(groups.size(), 4U);
+  }
+
+  void aNeighbourModelsListIsExplainedByTheHistory() {
+    for (const char* model : {"ease", "item-knn", "rp3beta"}) {
+      const Recommender recommender = train(model);
+      for (const TopList& list : {listForUser(recommender, 3, {}),
+                                  listForNewcomer(recommender, IdKind::User, {{1, 5}, {5, 5}}, {})}) {
+        const ExplainedList explained = explainList(recommender, list, {});
+        QCOMPARE(explained.table.columns.last(), "Because of");
+        for (std::size_t row = 0; const auto& [item, score] : list.entries) {
+          const std::vector<ScoredItem> parts = list.model->partsFromHistory(list.owner, item);
+          double sum = 0;
+          for (const ScoredItem& part : parts) sum += part.score;
+          QVERIFY(std::abs(sum - score) < 1e-4);
+          QVERIFY(explained.table.rows[row++].back().text.startsWith(
+              recommender.dataset->itemLabel(std::ranges::min(parts, ranksBefore).item)));
+        }
+      }
+      QVERIFY(test::errorOf([&] {
+                listForNewcomer(recommender, IdKind::Item, {{1, 5}}, {});
+              }).contains("cannot score a new item"));
+    }
+  }
+
+  void popularityDecidesWhereAModelKnowsNothing() {
+    // User 0 has items 0 and 1, which nobody else has.
+    Dataset edited = *test::smallDataset();
+    edited.pairs = {edited.items.size(), {0}, {}, {}};
+    edited.pairs.append(0, 5);
+    edited.pairs.append(1, 5);
+    edited.pairs.endRow();
+    for (Index user = 1; user < edited.users.size(); ++user) {
+      for (const Index item : test::smallDataset()->pairs.row(user).indices) {
+        if (item > 1) edited.pairs.append(item, 5);
+      }
+      edited.pairs.endRow();
+    }
+    edited.isInteraction.assign(edited.pairs.entries(), 1);
+    edited.times.clear();
+    const DatasetPtr dataset = share(edited);
+    const TopList popular =
+        listForUser(train(kPopularModel, Task::Ranking, TrainedOn::AllData, dataset), 0, {});
+    for (const char* model : {"as-nmf", "wmf", "bpr", "ease", "item-knn"}) {
+      const TopList list = listForUser(train(model, Task::Ranking, TrainedOn::AllData, dataset), 0, {});
+      QVERIFY(std::ranges::equal(list.entries, popular.entries, {}, &Suggestion::index, &Suggestion::index));
+      QVERIFY(list.notes.join(' ').contains("most popular items"));
+    }
+  }
+
+  void theBestModelIsNamedWithItsLeadAndTrainedOnAllTheData() {
+    const Recommender best = train(kBestModel);
+    QVERIFY(best.request().model != kPopularModel && best.request().tune);
+    QVERIFY2(best.provenance().contains(QRegularExpression("is the best of 8 models.*% better than Popular")),
+             qPrintable(best.provenance()));
+    QCOMPARE(best.data->byUser.entries(), test::smallDataset()->interactions());
+    QCOMPARE(best.fitted().settings(),
+             std::ranges::find(best.trained->resolution.trials, true, &Trial::chosen)->settings);
+    QVERIFY(best.advice.warning.isEmpty());
+    QVERIFY(train(kBestFactorModel).fitted().factors() != nullptr);
+  }
+
+  void everyOutputSaysWhenAModelIsBehindPopular() {
+    Study study = studyOf(Task::Ranking, 64);
+    study.settings["wmf"] = {{"algorithm", "plain"}, {"lambda", 0.0001}};
+    const DatasetPtr dataset =
+        makeSynthetic({.users = 1000, .items = 100, .groups = 1, .meanInteractions = 7});
+    const Recommender poor = trainRecommender(trainer_, dataset, study, "wmf", TrainedOn::AllData);
+    const TopList list = listForUser(poor, 0, {});
+    QVERIFY(list.notes.join(' ').contains("WMF is clearly behind Popular"));
+    QVERIFY(explainList(poor, list, {}).table.stamp.contains("behind Popular"));
+    QVERIFY(firstListsTable(poor, {}).stamp.contains("behind Popular"));
+    for (const ListFormat format : {ListFormat::Csv, ListFormat::Json}) {
+      const auto says = [](const QList<QByteArrayList>& rows) {
+        return std::ranges::any_of(
+            rows, [](const QByteArrayList& row) { return row.join().contains("behind Popular"); });
+      };
+      QVERIFY(says(written([&](QIODevice& out) { writeList(out, poor, list, format); })));
+      QVERIFY(says(written([&](QIODevice& out) { writeAllLists(out, poor, {1}, format); })));
+    }
+    QVERIFY(
+        trainRecommender(trainer_, dataset, study, "as-nmf", TrainedOn::AllData).advice.warning.isEmpty());
   }
 
   void theFactorFilesMultiplyToTheListedScoresOnANegativeScale() {

@@ -10,6 +10,23 @@ class ExploreRealDataTest : public QObject {
  private Q_SLOTS:
   void initTestCase() { ASNMF_REQUIRE_REAL_DATA(); }
 
+  void aLowRatingOfAFilmKeepsItsSequelsAway() {
+    const DatasetPtr dataset = loadDataset({test::realData("ml-100k/u.data")}, {});
+    Trainer trainer(0);
+    Study study;
+    study.task = Task::Ratings;
+    const Recommender model = trainRecommender(trainer, dataset, study, kBoundedModel, TrainedOn::AllData);
+    const auto sequelsOffered = [&](float stars) {
+      // Star Wars; The Empire Strikes Back and Return of the Jedi.
+      const TopList list = listForNewcomer(model, IdKind::User, {{*dataset->items.find("50"), stars}}, {20});
+      return std::ranges::count_if(list.entries, [&](const Suggestion& entry) {
+        return QStringList{"172", "181"}.contains(dataset->items.text(entry.index));
+      });
+    };
+    QCOMPARE(sequelsOffered(1), 0);
+    QVERIFY(sequelsOffered(5) > 0);
+  }
+
   void aFoldedInHistoryGivesNineOfTheTrainedTopTen() {
     const DatasetPtr dataset = loadDataset({test::realData("ml-100k/u.data")}, {});
     Trainer trainer(0);

@@ -23,53 +23,51 @@ class ContractTest : public QObject {
     return hasIterations(variant) ? Settings{{"iterations", 4}} : Settings();
   }
 
-  static bool sameBits(const Fit& a, const Fit& b) { return a.users == b.users && a.items == b.items; }
+  static bool sameBits(const Factors& a, const Factors& b) {
+    return a.users == b.users && a.items == b.items;
+  }
 
-  static Dense scoresOf(const Matrix& users, const Matrix& items) {
-    const Dense itemRows = denseOf(items);
-    Dense scores;
-    for (const Vector& user : denseOf(users)) {
-      scores.emplace_back();
-      for (const Vector& item : itemRows) scores.back().push_back(dot(user, item));
-    }
-    return scores;
+  static Dense scoresOf(const FittedPtr& model, const TrainingData& data) {
+    return allScores(*model, data.users(), data.items());
   }
 
   static bool allEntries(const Dense& dense, const std::function<bool(double)>& holds) {
     return std::ranges::all_of(dense, [&](const Vector& row) { return std::ranges::all_of(row, holds); });
   }
 
-  static bool scoresAreFinite(const Matrix& users, const Matrix& items) {
-    return users.columns() == items.columns() &&
-           allEntries(scoresOf(users, items), [](double score) { return std::isfinite(score); });
+  static bool areFinite(const Dense& scores) {
+    return allEntries(scores, [](double score) { return std::isfinite(score); });
   }
 
   // Trains, and folds in every known row and an empty one.
   static void verifyUsable(const Variant& variant, const TrainingData& data, int rank) {
-    Fit fit;
-    QCOMPARE(errorOf([&] { fit = variant.fit(data, rank); }), "");
-    QCOMPARE(fit.users.rows(), data.users());
-    QCOMPARE(fit.items.rows(), data.items());
-    QVERIFY(scoresAreFinite(fit.users, fit.items));
-    for (const Matrix* factors : {&fit.users, &fit.items})
-      QVERIFY(!variant.isNonNegative() || allEntries(denseOf(*factors), [](double x) { return x >= 0; }));
+    FittedPtr model;
+    QCOMPARE(errorOf([&] { model = variant.train(data, rank); }), "");
+    QVERIFY(areFinite(scoresOf(model, data)));
+    if (const Factors* fit = model->factors()) {
+      QCOMPARE(fit->users.rows(), data.users());
+      QCOMPARE(fit->items.rows(), data.items());
+      for (const Matrix* factors : {&fit->users, &fit->items})
+        QVERIFY(!variant.isNonNegative() || allEntries(denseOf(*factors), [](double x) { return x >= 0; }));
+    }
     for (Index user = -1; user < data.users(); ++user) {
       const SparseRow known = user < 0 ? SparseRow() : data.byUser.row(user);
-      QVERIFY(scoresAreFinite(variant.model->foldInUser(data, fit, known), fit.items));
+      QVERIFY(areFinite(allScores(*model->forNewUser(data, known), 1, data.items())));
     }
     for (Index item = -1; item < data.items(); ++item) {
-      const SparseRow known = item < 0 ? SparseRow() : data.byItem.row(item);
-      QVERIFY(scoresAreFinite(fit.users, variant.model->foldInItem(data, fit, known)));
+      const FittedPtr forItem = model->forNewItem(data, item < 0 ? SparseRow() : data.byItem.row(item));
+      QCOMPARE(forItem != nullptr, variant.model->scoresNewItems());
+      QVERIFY(!forItem || areFinite(allScores(*forItem, 1, data.users())));
     }
   }
 
   static double scoreOn(const Variant& variant, const Dataset& dataset, const Measure& measure) {
     const Split split = makeSplit(dataset, {.task = variant.task});
-    return evaluate(split, variant.fit(split.train, 12), {10}).at(measure).value;
+    return evaluate(split, *variant.train(split.train, 12), {10}).at(measure).value;
   }
 
  private Q_SLOTS:
-  void oddShapesGiveFiniteScores_data() { addVariantRows(); }
+  void oddShapesGiveFiniteScores_data() { addVariantRowsWithExtensions(); }
   void oddShapesGiveFiniteScores() {
     QFETCH(Variant, variant);
     const std::map<QString, Ratings> shapes{
@@ -91,23 +89,30 @@ class ContractTest : public QObject {
     }
   }
 
-  void valuesThatOverflowAreFittedOrNamed_data() { addVariantRows(); }
+  void valuesThatOverflowAreFittedOrNamed_data() { addVariantRowsWithExtensions(); }
   void valuesThatOverflowAreFittedOrNamed() {
     QFETCH(Variant, variant);
     const TrainingData data = trainingOf(variant.task, 2, {{{0, 3e38F}, {1, 1}}, {{0, 2e38F}, {1, 3e38F}}});
-    Fit fit;
-    const QString error = errorOf([&] { fit = variant.fit(data, 2); });
-    QVERIFY2(error.isEmpty() ? scoresAreFinite(fit.users, fit.items) : error.contains("too large"),
+    FittedPtr model;
+    const QString error = errorOf([&] { model = variant.train(data, 2); });
+    QVERIFY2(error.isEmpty() ? areFinite(scoresOf(model, data)) : error.contains("too large"),
              qPrintable(error));
   }
 
-  void rowsWithoutDataAreZeroAndChangeNothing_data() { addVariantRows(); }
+  void rowsWithoutDataAreZeroAndChangeNothing_data() { addVariantRowsWithExtensions(); }
   void rowsWithoutDataAreZeroAndChangeNothing() {
     QFETCH(Variant, variant);
     const TrainingData data = tasteData(variant.task, 40, 30, 8);
-    const Fit fit = variant.fit(data, 3);
-    QCOMPARE(denseOf(fit.items)[0], Vector(fit.items.columns()));
-    QVERIFY(!variant.model->identity().usesRank || denseOf(fit.users)[0] == Vector(fit.users.columns()));
+    const FittedPtr model = variant.train(data, 3);
+    const Factors* fit = model->factors();
+    if (fit != nullptr && fit->isCentred()) {
+      QCOMPARE(denseOf(fit->items)[0], denseOf(fit->meanItem)[0]);
+      QCOMPARE(denseOf(fit->users)[0], denseOf(fit->meanUser)[0]);
+    } else {
+      const Dense scores = scoresOf(model, data);
+      for (const Vector& ofUser : scores) QCOMPARE(ofUser[0], 0.0);
+      QVERIFY(variant.model->identity().name == kPopularModel || scores[0] == Vector(data.items()));
+    }
 
     // Ids that only the test part has must not reach the model, not even as a count.
     TrainingData wider = data;
@@ -115,13 +120,47 @@ class ContractTest : public QObject {
     wider.itemKeys.push_back(2);
     wider.byUser.endRow();
     ++wider.byUser.columns;
-    const Fit again = variant.fit(wider.with(wider.byUser), 3);
-    QCOMPARE(again.settings, fit.settings);
-    ASNMF_VERIFY_AT_MOST(relativeError(scoresOf(again.users, again.items), scoresOf(fit.users, fit.items)),
-                         0);
+    const FittedPtr again = variant.train(wider.with(wider.byUser), 3);
+    QCOMPARE(again->settings(), model->settings());
+    QCOMPARE(scoresOf(again, data), scoresOf(model, data));
   }
 
-  void stopsMidway_data() { addVariantRows(); }
+  void listsAndNewUsersAgreeWithTheScores_data() { addVariantRowsWithExtensions(); }
+  void listsAndNewUsersAgreeWithTheScores() {
+    QFETCH(Variant, variant);
+    const TrainingData data = tasteData(variant.task, 150, 90, 12);
+    const FittedPtr model = variant.train(data, 3);
+    const Dense scores = scoresOf(model, data);
+    // Every other item, backwards, so that ties do not go by id.
+    std::vector<Index> candidates;
+    for (Index item = data.items() - 1; item >= 0; item -= 2) candidates.push_back(item);
+    std::vector<TopListRequest> requests(data.users());
+    for (Index user = 0; user < data.users(); ++user) requests[user] = {user, user % 60};
+    std::vector<std::vector<std::pair<Index, double>>> lists(requests.size());
+    model->topLists({requests, data.byUser, candidates},
+                    [&](std::size_t user, std::span<const ScoredItem> list) {
+                      for (const auto& [item, score] : list) lists[user].emplace_back(item, score);
+                    },
+                    {});
+    for (const auto& [user, length] : requests) {
+      std::vector<std::pair<Index, double>> expected;
+      for (const Index item : candidates) {
+        if (!data.byUser.row(user).contains(item)) expected.emplace_back(item, scores[user][item]);
+      }
+      std::ranges::stable_sort(expected, std::greater(), &std::pair<Index, double>::second);
+      expected.resize(std::min<std::size_t>(length, expected.size()));
+      QCOMPARE(lists[user], expected);
+    }
+
+    // BPR's rows keep the noise of their last steps, and multiplicative updates stop short of the minimum.
+    if (variant.model->identity().name == "bpr" || variant.settings.value("solver") == "multiplicative")
+      return;
+    ASNMF_VERIFY_AT_MOST(
+        relativeError(allScores(*model->forNewUser(data, data.byUser.row(5)), 1, data.items()), {scores[5]}),
+        0.02);
+  }
+
+  void stopsMidway_data() { addVariantRowsWithExtensions(); }
   void stopsMidway() {
     QFETCH(Variant, variant);
     const TrainingData data = tasteData(variant.task, 40, 30, 8);
@@ -134,57 +173,60 @@ class ContractTest : public QObject {
       if (last == 2) stop.request_stop();
       return true;
     };
-    QVERIFY_THROWS_EXCEPTION(Stopped, variant.model->fit(data, options, Progress(stop.get_token())));
+    QVERIFY_THROWS_EXCEPTION(Stopped, variant.model->train(data, options, Progress(stop.get_token())));
     if (!hasIterations(variant)) return;
     QCOMPARE(last, 2);
 
-    Fit snapshot;
+    Factors snapshot;
     options.onIteration = [&](const Iteration& iteration) {
       snapshot = iteration.snapshot();
       return iteration.number < 2;
     };
-    const Fit early = variant.model->fit(data, options, {});
+    const Factors early = variant.factorModel().fit(data, options, {});
     QCOMPARE(early.iterations, 2);
-    QVERIFY(sameBits(early, snapshot));
-    QVERIFY(scoresAreFinite(early.users, early.items));
+    // A snapshot comes before the last stages.
+    QCOMPARE(sameBits(early, snapshot), !variant.settings.contains("refit"));
+    QVERIFY(areFinite(scoresOf(fittedOf(early), data)));
   }
 
-  void bitsDependOnTheSeedButNotOnThreadsOrWatching_data() { addVariantRows(); }
+  void bitsDependOnTheSeedButNotOnThreadsOrWatching_data() { addVariantRowsWithExtensions(); }
   void bitsDependOnTheSeedButNotOnThreadsOrWatching() {
     QFETCH(Variant, variant);
     const TrainingData data = tasteData(variant.task, 2500, 700, 12);
     FitOptions options = variant.options(20, fewIterations(variant));
     const auto fitOn = [&](int threads) {
       const tbb::global_control limit(tbb::global_control::max_allowed_parallelism, threads);
-      return tbb::task_arena(threads).execute([&] { return variant.model->fit(data, options, {}); });
+      return tbb::task_arena(threads).execute([&] {
+        const FittedPtr model = variant.model->train(data, options, {});
+        return std::pair(scoresOf(model, data), model->settings());
+      });
     };
-    const Fit first = fitOn(1);
-    QVERIFY(sameBits(fitOn(2), first));
+    const auto first = fitOn(1);
+    QVERIFY(fitOn(2) == first);
 
     // A saved study reruns from the resolved settings.
-    options.settings = first.settings;
+    options.settings = first.second;
     options.onIteration = [](const Iteration& iteration) {
       return iteration.snapshot().iterations > 0 &&
              (!iteration.objective || std::isfinite(iteration.objective()));
     };
-    QVERIFY(sameBits(fitOn(2), first));
+    QVERIFY(fitOn(2) == first);
     options.seed = 1;
-    QCOMPARE(sameBits(fitOn(2), first), !variant.model->identity().usesRank);
+    QCOMPARE(fitOn(2) == first, !variant.model->identity().usesRank);
   }
 
-  void instructionSetsAgreeToRounding_data() { addVariantRows(); }
+  void instructionSetsAgreeToRounding_data() { addVariantRowsWithExtensions(); }
   void instructionSetsAgreeToRounding() {
     QFETCH(Variant, variant);
     const TrainingData data = tasteData(variant.task, 60, 40, 12);
-    const Fit expected = variant.fit(data, 20, fewIterations(variant));
+    const Dense expected = scoresOf(variant.train(data, 20, fewIterations(variant)), data);
     onEveryInstructionSet([&] {
-      const Fit fit = variant.fit(data, 20, fewIterations(variant));
       ASNMF_VERIFY_AT_MOST(
-          relativeError(scoresOf(fit.users, fit.items), scoresOf(expected.users, expected.items)), 0.005);
+          relativeError(scoresOf(variant.train(data, 20, fewIterations(variant)), data), expected), 0.005);
     });
   }
 
-  void learnsStructureAndNothingFromNoise_data() { addVariantRows(); }
+  void learnsStructureAndNothingFromNoise_data() { addVariantRowsWithExtensions(); }
   void learnsStructureAndNothingFromNoise() {
     QFETCH(Variant, variant);
     const Variant popular{&modelNamed("popular"), variant.task, {}};
@@ -208,18 +250,22 @@ class ContractTest : public QObject {
   void refusalsNameTheirCause() {
     const auto refusal = [](const QString& model, Task task, int rank, const Settings& settings) {
       return errorOf([&] {
-        Variant{&modelNamed(model), task, settings}.fit(tasteData(task, 9, 9, 3), rank);
+        Variant{&modelNamed(model), task, settings}.train(tasteData(task, 9, 9, 3), rank);
       });
     };
     QVERIFY(refusal("bpr", Task::Ratings, 2, {}).contains("cannot predict ratings"));
+    QVERIFY(refusal("ease", Task::Ratings, 2, {}).contains("cannot predict ratings"));
+    QVERIFY(refusal("biases", Task::Ranking, 2, {}).contains("needs the ratings task"));
+    QVERIFY(refusal("wmf", Task::Ratings, 2, {{"refit", kYes}}).contains("ranking task only"));
     for (const char* model : {"as-nmf", "wmf", "sisa"}) {
       QVERIFY(refusal(model, Task::Ranking, 2, {{"weight", 0}}).contains("weight above 0"));
       QVERIFY(refusal(model, Task::Ranking, 2, {{"lambda", -1}}).contains("lambda"));
     }
     for (const Model* model : allModels()) {
       const Model::Identity& identity = model->identity();
-      QVERIFY(refusal(identity.name, Task::Ranking, 2, {{"depth", 3}}).contains("depth"));
-      QCOMPARE(refusal(identity.name, Task::Ranking, 0, {}).contains("rank must be"), identity.usesRank);
+      const Task task = identity.onlyFor.value_or(Task::Ranking);
+      QVERIFY(refusal(identity.name, task, 2, {{"depth", 3}}).contains("depth"));
+      QCOMPARE(refusal(identity.name, task, 0, {}).contains("rank must be"), identity.usesRank);
     }
   }
 };

@@ -32,10 +32,12 @@ struct RowProblem {
   Vector x;
   Vector weights;
   double lambda;
+  double sparsity;
+  Vector target = {};  // What the ridge pulls towards; empty for 0.
 };
 
 struct DenseModel {
-  DenseModel(const TrainingData& data, const Fit& fit);
+  DenseModel(const TrainingData& data, const Factors& fit);
 
   double objective() const;
   // The largest breach of the Karush–Kuhn–Tucker conditions, relative to the size of the gradient's terms.
@@ -48,8 +50,12 @@ struct DenseModel {
   Dense items;
 
  private:
+  // From the present rows, as the centred ridge and the graph define them.
+  void findTargets(std::vector<RowProblem>& problems, const Dense& rows) const;
   void moveEachRow(const std::function<void(const RowProblem&, const Dense& fixed, Vector& row)>& move);
 
+  bool centred_;
+  Dense graph_;  // γS; empty without the graph.
   std::vector<RowProblem> ofUsers_;
   std::vector<RowProblem> ofItems_;
 };

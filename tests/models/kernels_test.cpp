@@ -2,6 +2,7 @@
 #include <numeric>
 
 #include "core/base/random.h"
+#include "core/kernels/dense.h"
 #include "core/kernels/scoring.h"
 #include "core/models/sample_loss.h"
 #include "tests/models/dense_reference.h"
@@ -45,7 +46,7 @@ class KernelsTest : public QObject {
     }
     const SparseMatrix hidden = sparseOf(items.rows(), seen);
     std::vector<List> lists(requests.size());
-    forEachTopList(users, items, hidden, requests,
+    forEachTopList(users, items, {requests, hidden},
                    [&](std::size_t request, std::span<const ScoredItem> list) {
                      for (const auto& [item, score] : list) lists[request].emplace_back(item, score);
                    });
@@ -84,7 +85,7 @@ class KernelsTest : public QObject {
 
   void sampleLossMatchesWorkedValues() {
     const std::array basis{1, 0, 1, 1, 0, 2, 3, 1};
-    Fit fit{filled(4, 2, [&, next = 0]() mutable { return basis[next++]; }), {}, {}};
+    Factors fit{filled(4, 2, [&, next = 0]() mutable { return basis[next++]; }), {}, {}};
     const SparseMatrix sample = sparseOf(4, {{{0, 1}, {2, 5}, {3, 1}}});
     for (const auto& [weight, coefficient, loss] :
          {std::tuple{0.0, 2.2, 2.8}, {0.25, 2.0952381, 3.9523810}, {1.0, 1.8333333, 6.8333333}}) {
@@ -100,12 +101,14 @@ class KernelsTest : public QObject {
     for (const Task task : {Task::Ranking, Task::Ratings}) {
       // Many columns have fewer entries than the rank, so at w = 0 their minimiser is not unique.
       const TrainingData data = tasteData(task, 30, 40, 6);
-      Fit fit = Variant{&modelNamed("as-nmf"), task, {}}.fit(data, 5);
+      Factors fit = Variant{&modelNamed("as-nmf"), task, {}}.fit(data, 5);
       // A factor that has died, and one that repeats another.
       for (Index user = 0; user < data.users(); ++user) {
         fit.users(user, 1) = 0;
         fit.users(user, 3) = fit.users(user, 0);
       }
+      // The reference gives a user without training data no weight.
+      std::fill_n(fit.users.row(0), fit.users.columns(), 0.0F);
       const Dense basis = denseOf(fit.users);
       Vector expected;
       for (Index item = 0; item < data.items(); ++item) {
@@ -123,9 +126,20 @@ class KernelsTest : public QObject {
     }
   }
 
+  // A high rank frees several coordinates at once. Padding with dead factors brings that about on a known
+  // problem.
+  void theLossIsTheSameAtAHighRank() {
+    const TrainingData data = tasteData(Task::Ranking, 200, 60, 12);
+    const Factors fit = Variant{&modelNamed("as-nmf"), Task::Ranking, {}}.fit(data, 40);
+    Factors padded{Matrix(data.users(), 700), {}, fit.settings};
+    setColumns(padded.users, 0, fit.users);
+    ASNMF_VERIFY_AT_MOST(relativeError({sampleLosses(padded, data.byItem)}, {sampleLosses(fit, data.byItem)}),
+                         1e-5);
+  }
+
   void anUntrainedUsersEntryAddsItsSquare() {
     const TrainingData data = tasteData(Task::Ratings, 30, 20, 6);
-    const Fit fit = Variant{&modelNamed("as-nmf"), Task::Ratings, {}}.fit(data, 1);
+    const Factors fit = Variant{&modelNamed("as-nmf"), Task::Ratings, {{"centre", kNo}}}.fit(data, 1);
     const SparseMatrix samples = sparseOf(30, {{{1, 5}, {2, 1}}, {{0, 3}, {1, 5}, {2, 1}}});
     const Vector losses = sampleLosses(fit, samples);
     ASNMF_VERIFY_AT_MOST(std::abs(losses[1] - losses[0] - 9), 1e-9);

@@ -1,4 +1,5 @@
 #include "core/evaluation/evaluate.h"
+#include "core/evaluation/predictor.h"
 #include "core/io/data_source.h"
 #include "tests/models/variants.h"
 #include "tests/support/test_main.h"
@@ -13,14 +14,14 @@ class ModelsRealDataTest : public QObject {
                                    const SparseMatrix& hidden) {
     std::vector<Index> top;
     const TopListRequest request{user, 10};
-    forEachTopList(users, items, hidden, {&request, 1}, [&](std::size_t, std::span<const ScoredItem> list) {
+    forEachTopList(users, items, {{&request, 1}, hidden}, [&](std::size_t, std::span<const ScoredItem> list) {
       for (const ScoredItem& entry : list) top.push_back(entry.item);
     });
     return top;
   }
 
   // Over every tenth user: how many of their trained top ten come back when their history is folded in.
-  static double meanOverlap(const Model& model, const TrainingData& data, const Fit& fit) {
+  static double meanOverlap(const FactorModel& model, const TrainingData& data, const Factors& fit) {
     double shared = 0;
     int count = 0;
     for (Index user = 0; user < data.users(); user += 10, ++count) {
@@ -53,20 +54,43 @@ class ModelsRealDataTest : public QObject {
     QFETCH(Variant, variant);
     QFETCH(double, floor);
     const Split split = makeSplit(*loadDataset({realData("ml-100k/u.data")}), {.rate = 80});
-    const Fit fit = variant.fit(split.train, 64);
-    const double ndcg = evaluate(split, fit, {10}).at({Protocol::Full, Metric::Ndcg, 10}).value;
-    const double overlap = meanOverlap(*variant.model, split.train, fit);
+    const Factors fit = variant.fit(split.train, 64);
+    const double ndcg = evaluate(split, *fittedOf(fit), {10}).at({Protocol::Full, Metric::Ndcg, 10}).value;
+    const double overlap = meanOverlap(variant.factorModel(), split.train, fit);
     qInfo("Full NDCG@10 %.4f; fold-in keeps %.2f of the top ten", ndcg, overlap);
     ASNMF_VERIFY_AT_MOST(floor, ndcg);
     ASNMF_VERIFY_AT_MOST(9, overlap);
+  }
+
+  void easeReachesItsFloor() {
+    const Split split = makeSplit(*loadDataset({realData("ml-100k/u.data")}), {.rate = 80});
+    ASNMF_VERIFY_AT_MOST(0.43, validationScore(split, *modelNamed("ease").train(split.train, {}, {}),
+                                               validationMeasure(Task::Ranking))
+                                   .value);
+  }
+
+  void predictedRatingsAreNeitherTooLowNorTooHigh() {
+    const Split split = makeSplit(*loadDataset({realData("ml-100k/u.data")}), {.task = Task::Ratings});
+    for (const char* name : {"as-nmf", "wmf", "sisa", "biases"}) {
+      const FittedPtr model = modelNamed(name).train(split.train, {}, {});
+      const auto predicted =
+          allScores(Predictor(split.train, *model), split.train.users(), split.train.items());
+      double error = 0;
+      for (Index user = 0; user < split.test.rows(); ++user) {
+        const SparseRow tested = split.test.row(user);
+        for (Index j = 0; j < tested.size(); ++j)
+          error += predicted[user][tested.indices[j]] - tested.values[j];
+      }
+      ASNMF_VERIFY_AT_MOST(std::abs(error) / split.test.entries(), 0.03);
+    }
   }
 
   void ratingsReachTheirCeilingOnU1() {
     const DatasetPtr data = loadDataset({realData("ml-100k/u1.base"), realData("ml-100k/u1.test")});
     const Split split = makeSplit(*data, {.task = Task::Ratings, .kind = SplitKind::Given});
     QCOMPARE(split.test.entries(), 20'000);
-    const Fit fit = modelNamed("as-nmf").fit(split.train, {}, {});
-    const double rmse = evaluate(split, fit, {10}).at({Protocol::Ratings, Metric::Rmse, 0}).value;
+    const FittedPtr fit = modelNamed("as-nmf").train(split.train, {}, {});
+    const double rmse = evaluate(split, *fit, {10}).at({Protocol::Ratings, Metric::Rmse, 0}).value;
     qInfo("RMSE %.4f", rmse);
     ASNMF_VERIFY_AT_MOST(rmse, 0.935);
   }

@@ -1,5 +1,7 @@
 #include <cmath>
 
+#include "core/base/random.h"
+#include "core/models/refit.h"
 #include "core/models/sisa.h"
 #include "tests/models/dense_reference.h"
 #include "tests/models/variants.h"
@@ -15,8 +17,17 @@ class SolversTest : public QObject {
   static constexpr std::array kRanks{3, 20, 70, 140};
 
   static Settings objectiveFor(Task task, int iterations) {
-    if (task == Task::Ratings) return {{"lambda", 0.2}, {"iterations", iterations}};
-    return {{"weight", 0.3}, {"lambda", 0.04}, {"iterations", iterations}};
+    if (task == Task::Ratings) return {{"algorithm", "plain"}, {"lambda", 0.2}, {"iterations", iterations}};
+    return {{"algorithm", "plain"}, {"weight", 0.3}, {"lambda", 0.04}, {"iterations", iterations}};
+  }
+
+  // With the centred ridge or the graph, and for AS-NMF some sparsity.
+  static Settings extendedObjectiveFor(const Variant& variant, int iterations) {
+    Settings settings = objectiveFor(variant.task, iterations);
+    settings.insert(variant.task == Task::Ratings ? Settings{{"centre", kYes}, {"lambda", 1}}
+                                                  : Settings{{"graph", 0.6}});
+    if (variant.isNonNegative()) settings["sparsity"] = 0.01;
+    return settings;
   }
 
   static Variant multiplicative(Task task) {
@@ -30,7 +41,7 @@ class SolversTest : public QObject {
       check(iteration);
       return !QTest::currentTestFailed();
     };
-    QCOMPARE(variant.model->fit(data, options, {}).iterations, settings["iterations"].toInt());
+    QCOMPARE(variant.factorModel().fit(data, options, {}).iterations, settings["iterations"].toInt());
   }
 
  private Q_SLOTS:
@@ -56,7 +67,7 @@ class SolversTest : public QObject {
     const bool slow = variant.settings.value("solver") == "multiplicative";
     const double tolerance = slow ? 0.015 : 0.003;
     const auto distanceAfter = [&](int rank, int iterations) {
-      const Fit fit = variant.fit(data, rank, objectiveFor(variant.task, iterations));
+      const Factors fit = variant.fit(data, rank, objectiveFor(variant.task, iterations));
       return DenseModel(data, fit).distanceFromStationary(variant.isNonNegative());
     };
     Settings barelyBegun = objectiveFor(variant.task, 1);
@@ -82,6 +93,86 @@ class SolversTest : public QObject {
     ASNMF_VERIFY_AT_MOST(std::abs(reached / dense.objective() - 1), 0.01);
   }
 
+  void theExtendedObjectiveIsReportedAndMinimised_data() { addVariantRows({"as-nmf", "wmf"}); }
+  void theExtendedObjectiveIsReportedAndMinimised() {
+    QFETCH(Variant, variant);
+    const TrainingData data = tasteData(variant.task, 24, 20, 7);
+    onEveryInstructionSet([&] {
+      for (const int rank : {3, 20}) {
+        double previous = std::numeric_limits<double>::infinity();
+        watch(variant, data, rank, extendedObjectiveFor(variant, 10), [&](const Iteration& iteration) {
+          const double expected = DenseModel(data, iteration.snapshot()).objective();
+          ASNMF_VERIFY_AT_MOST(std::abs(iteration.objective() / expected - 1), 1e-4);
+          ASNMF_VERIFY_AT_MOST(expected, std::exchange(previous, expected));
+        });
+      }
+    });
+    Factors fit = variant.fit(data, 3, extendedObjectiveFor(variant, 1500));
+    const double distance = DenseModel(data, fit).distanceFromStationary(variant.isNonNegative());
+    ASNMF_VERIFY_AT_MOST(distance, 0.005);
+    fit.settings.insert({{"centre", kNo}, {"graph", 0}});
+    ASNMF_VERIFY_AT_MOST(0.02, DenseModel(data, fit).distanceFromStationary(variant.isNonNegative()));
+  }
+
+  void aNewUserMinimisesTheExtendedObjective_data() { addVariantRows({"as-nmf", "wmf"}); }
+  void aNewUserMinimisesTheExtendedObjective() {
+    QFETCH(Variant, variant);
+    const TrainingData data = tasteData(variant.task, 30, 30, 9);
+    const Factors fit = variant.fit(data, 5, extendedObjectiveFor(variant, 10));
+    RowProblem problem(data.byUser.row(3), data.byItem, fit.settings);
+    if (fit.isCentred()) problem.target = denseOf(fit.meanUser)[0];
+    ASNMF_VERIFY_AT_MOST(
+        relativeError(denseOf(variant.factorModel().foldInUser(data, fit, data.byUser.row(3))),
+                      {problem.minimiser(denseOf(fit.items), variant.isNonNegative())}),
+        1e-4);
+  }
+
+  // The refit's definition, with every row solved exactly.
+  void theRefitLearnsEachItemFromRowsWithoutIt_data() { addVariantRows({"as-nmf", "wmf"}); }
+  void theRefitLearnsEachItemFromRowsWithoutIt() {
+    QFETCH(Variant, variant);
+    if (variant.task == Task::Ratings) return;
+    const TrainingData data = tasteData(Task::Ranking, 40, 30, 9);
+    const Factors fit = variant.fit(data, 3, objectiveFor(Task::Ranking, 30));
+    const auto foldOf = [&](Index user, Index item) {
+      return static_cast<int>(keyOf(7, data.userKeys[user], data.itemKeys[item]) % 4);
+    };
+    const Dense firstItems = denseOf(fit.items);
+    Dense folded;
+    for (Index row = 0; row < 4 * data.users(); ++row) {
+      SparseMatrix history;
+      for (const Index item : data.byUser.row(row / 4).indices) {
+        if (foldOf(row / 4, item) != row % 4) history.append(item, 4.0F / 3);
+      }
+      history.endRow();
+      folded.push_back(RowProblem(history.row(0), data.byItem, fit.settings)
+                           .minimiser(firstItems, variant.isNonNegative()));
+    }
+
+    Dense expected{Vector(3)};
+    for (Index item = 1; item < data.items(); ++item) {
+      const SparseRow audience = data.byItem.row(item);
+      RowProblem problem(audience, data.byUser, {{"weight", 0.9}, {"lambda", 0.04}});
+      const double ridge = 4 * problem.ridge();
+      problem.x.assign(folded.size(), 0);
+      problem.weights.assign(folded.size(), 0.9);
+      for (const Index user : audience.indices) {
+        std::fill_n(&problem.weights[4 * user], 4, 0);
+        problem.weights[4 * user + foldOf(user, item)] = 4;
+        problem.x[4 * user + foldOf(user, item)] = 1;
+      }
+      problem.lambda *= ridge / problem.ridge();
+      for (const double value : firstItems[item]) problem.target.push_back(value / 2);
+      expected.push_back(problem.minimiser(folded, variant.isNonNegative()));
+    }
+    QVERIFY(relativeError(firstItems, expected) > 0.1);
+    onEveryInstructionSet([&] {
+      const Matrix refitted =
+          refitItems(data, fit.users, fit.items, FactorisationSettings::of(fit.settings, data), 7, {});
+      ASNMF_VERIFY_AT_MOST(relativeError(denseOf(refitted), expected), 0.005);
+    });
+  }
+
   void multiplicativeRuleHoldsStepForStep() {
     onEveryInstructionSet([&] {
       for (const Task task : {Task::Ranking, Task::Ratings}) {
@@ -89,7 +180,7 @@ class SolversTest : public QObject {
         for (const int rank : kRanks) {
           std::optional<DenseModel> dense;
           watch(multiplicative(task), data, rank, objectiveFor(task, 4), [&](const Iteration& iteration) {
-            const Fit fit = iteration.snapshot();
+            const Factors fit = iteration.snapshot();
             if (dense) {
               dense->multiplicativeStep();
               ASNMF_VERIFY_AT_MOST(relativeError(denseOf(fit.items), dense->items), 1e-5);
@@ -129,11 +220,11 @@ class SolversTest : public QObject {
     const SparseMatrix samples =
         trainingOf(variant.task, 30, {{{4, 5}}, {{0, 3}, {1, 5}, {2, 1}, {7, 0}, {9, 4}}}).byUser;
     for (const int restarts : {1, 3}) {
-      const Fit fit = variant.fit(data, 5, {{"restarts", restarts}});
+      const Factors fit = variant.fit(data, 5, {{"algorithm", "plain"}, {"restarts", restarts}});
       for (Index sample = 0; sample < samples.rows(); ++sample) {
         const SparseRow known = samples.row(sample);
-        const Matrix user = variant.model->foldInUser(data, fit, known);
-        const Matrix item = variant.model->foldInItem(data, fit, known);
+        const Matrix user = variant.factorModel().foldInUser(data, fit, known);
+        const Matrix item = variant.factorModel().foldInItem(data, fit, known);
         // In a mean of runs, the users carry the division.
         for (int run = 0; run < restarts; ++run) {
           const Vector bestUser = RowProblem(known, data.byItem, fit.settings)
@@ -154,13 +245,14 @@ class SolversTest : public QObject {
     const TrainingData data = tasteData(variant.task, 24, 20, 7);
     Settings settings = objectiveFor(variant.task, 1500);
     settings["exponent"] = 0.8;
-    Fit fit = variant.fit(data, 3, settings);
+    Factors fit = variant.fit(data, 3, settings);
     const bool nonNegative = variant.isNonNegative();
     ASNMF_VERIFY_AT_MOST(DenseModel(data, fit).distanceFromStationary(nonNegative), 0.005);
     const SparseRow known = data.byUser.row(1);
     const Vector best =
         RowProblem(known, data.byItem, fit.settings).minimiser(denseOf(fit.items), nonNegative);
-    ASNMF_VERIFY_AT_MOST(relativeError(denseOf(variant.model->foldInUser(data, fit, known)), {best}), 1e-4);
+    ASNMF_VERIFY_AT_MOST(relativeError(denseOf(variant.factorModel().foldInUser(data, fit, known)), {best}),
+                         1e-4);
     fit.settings["exponent"] = 0;
     ASNMF_VERIFY_AT_MOST(0.01, DenseModel(data, fit).distanceFromStationary(nonNegative));
   }
@@ -169,7 +261,7 @@ class SolversTest : public QObject {
   void sisaAveragesTheScoresOfAWmfForEachShard() {
     QFETCH(Variant, variant);
     const TrainingData data = tasteData(variant.task, 150, 20, 9);
-    const Fit fit = variant.fit(data, 3, objectiveFor(variant.task, 300));
+    const Factors fit = variant.fit(data, 3, objectiveFor(variant.task, 300));
     const Dense users = denseOf(fit.users);
     const Dense items = denseOf(fit.items);
     Dense actual(users.size(), Vector(items.size()));
@@ -192,22 +284,24 @@ class SolversTest : public QObject {
       ASNMF_VERIFY_AT_MOST(wmf.distanceFromStationary(false), 0.003);
     }
     ASNMF_VERIFY_AT_MOST(relativeError(actual, expected), 1e-3);
-    const Matrix asNewUser = variant.model->foldInUser(data, fit, data.byUser.row(1));
+    const Matrix asNewUser = variant.factorModel().foldInUser(data, fit, data.byUser.row(1));
     ASNMF_VERIFY_AT_MOST(relativeError(denseOf(asNewUser), {users[1]}), 1e-3);
   }
 
-  void forgettingEqualsTrainingWithoutTheUser_data() { addVariantRows({"sisa"}); }
+  void forgettingEqualsTrainingWithoutTheUser_data() { addVariantRowsWithExtensions({"sisa"}); }
   void forgettingEqualsTrainingWithoutTheUser() {
     QFETCH(Variant, variant);
     // So sparse that some users are alone in their shard, or alone in having an item.
     for (const TrainingData& data : {tasteData(variant.task, 8, 12, 3), tasteData(variant.task, 40, 90, 5)}) {
-      const Fit fit = variant.model->fit(data, {.rank = 4, .seed = 7}, {});
+      const Factors fit =
+          variant.factorModel().fit(data, {.rank = 4, .seed = 7, .settings = variant.settings}, {});
       for (Index user = 0; user < data.users(); ++user) {
         const TrainingData rest = withoutUser(data, user);
         QCOMPARE(rest.byUser.entries(), data.byUser.entries() - data.byUser.row(user).size());
         QVERIFY(rest.byUser.row(user).empty());
-        const Fit retrained = variant.model->fit(rest, {.rank = 4, .seed = 7, .settings = fit.settings}, {});
-        const Fit forgotten = forgetUser(data, fit, user, 7);
+        const Factors retrained =
+            variant.factorModel().fit(rest, {.rank = 4, .seed = 7, .settings = fit.settings}, {});
+        const Factors forgotten = forgetUser(data, fit, user, 7);
         QVERIFY2(forgotten.users == retrained.users && forgotten.items == retrained.items,
                  qPrintable(QString("user %1 of %2").arg(user).arg(data.users())));
         QCOMPARE(forgotten.users == fit.users && forgotten.items == fit.items, data.byUser.row(user).empty());

@@ -5,7 +5,6 @@
 #include "core/evaluation/evaluate.h"
 #include "core/kernels/dense.h"
 #include "core/models/factor_start.h"
-#include "core/study/tuning.h"
 #include "tests/models/dense_reference.h"
 #include "tests/models/variants.h"
 #include "tests/support/test_main.h"
@@ -18,17 +17,13 @@ class TrainingTest : public QObject {
 
   static double validate(const Split& split, const Variant& variant, int rank,
                          const Settings& settings = {}) {
-    return validationScore(split, variant.fit(split.train, rank, settings));
+    return validationScore(split, *variant.train(split.train, rank, settings),
+                           validationMeasure(variant.task))
+        .value;
   }
 
   static Dense allScores(const Matrix& users, const Matrix& items) {
-    Dense scores;
-    const Dense itemRows = denseOf(items);
-    for (const Vector& user : denseOf(users)) {
-      Vector& row = scores.emplace_back();
-      for (const Vector& item : itemRows) row.push_back(dot(user, item));
-    }
-    return scores;
+    return test::allScores(*fittedOf({users, items}), users.rows(), items.rows());
   }
 
  private Q_SLOTS:
@@ -92,14 +87,36 @@ class TrainingTest : public QObject {
     ASNMF_VERIFY_AT_MOST(0.7 * validate(split, bpr, 16), validate(split, bpr, 16, {{"step", 1}}));
   }
 
-  // A fit that was stopped early must be the one that its settings give when they are used again.
-  void aTrialScoresWhatItsSettingsGive() {
-    const TrainingData data = tasteData(Task::Ranking, 80, 60, 15);
-    const Split split = makeValidationSplit(data, 0);
-    for (const Model* model : allModels()) {
-      for (const Trial& trial : tune(*model, data, {.rank = 4}, {}))
-        QCOMPARE(validate(split, {model, Task::Ranking, trial.settings}, 4), trial.score);
+  void thePapersAlgorithmIsOneChoiceAway() {
+    for (const Task task : {Task::Ranking, Task::Ratings}) {
+      const TrainingData data = tasteData(task, 40, 30, 8);
+      const Model& model = modelNamed("as-nmf");
+      const Settings paper = model.resolve(data, 4, {{"algorithm", "paper"}});
+      QCOMPARE(paper["solver"], "multiplicative");
+      QCOMPARE(paper["start"], "random");
+      QCOMPARE(paper["exponent"], 0);
+      QVERIFY(model.departures(paper).isEmpty());
+      QVERIFY(!model.departures(model.resolve(data, 4, {})).isEmpty());
     }
+  }
+
+  void sparsityMakesMoreEntriesZero() {
+    const TrainingData data = tasteData(Task::Ranking, 200, 100, 15);
+    const auto zeros = [&](double sparsity) {
+      const Matrix users =
+          Variant{&modelNamed("as-nmf"), Task::Ranking, {{"sparsity", sparsity}}}.fit(data, 16).users;
+      return std::count(users.row(0), users.row(users.rows()), 0.0F);
+    };
+    QVERIFY(zeros(0.01) > 1.1 * zeros(0));
+  }
+
+  void aSparseGramMatrixIsTheDenseOne() {
+    Matrix factors(50, 600);
+    for (Index row = 0; row < 50; ++row) {
+      for (int k = row % 3; k < 600; k += 7 + row) factors(row, k) = static_cast<float>(1 + (row + k) % 5);
+    }
+    const std::vector<Index> rows{0, 3, 4, 20, 49};
+    QVERIFY(gramMatrix(factors, rows) == crossProduct(factors, Matrix(factors), rows));
   }
 };
 

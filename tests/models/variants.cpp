@@ -24,7 +24,7 @@ void addVariantRows(const QStringList& names) {
     const Model::Identity& identity = model->identity();
     if (!names.isEmpty() && !names.contains(identity.name)) continue;
     for (const Task task : {Task::Ranking, Task::Ratings}) {
-      if (task == Task::Ratings && !identity.predictsRatings) continue;
+      if (!model->serves(task)) continue;
       const QString tag = identity.name + ' ' + nameOf(task);
       const auto solver = std::ranges::find(model->settingSpecs(), QString("solver"), &SettingSpec::name);
       if (solver == model->settingSpecs().end()) {
@@ -35,6 +35,35 @@ void addVariantRows(const QStringList& names) {
         QTest::newRow(qPrintable(tag + ' ' + choice)) << Variant{model, task, {{"solver", choice}}};
     }
   }
+}
+
+void addVariantRowsWithExtensions(const QStringList& names) {
+  addVariantRows(names);
+  const auto add = [&](const QString& name, Task task, const Settings& settings) {
+    if (!names.isEmpty() && !names.contains(name)) return;
+    QTest::newRow(qPrintable(name + ' ' + nameOf(task) + ' ' + describeSettings(settings)))
+        << Variant{&modelNamed(name), task, settings};
+  };
+  for (const char* name : {"as-nmf", "wmf", "sisa"}) {
+    add(name, Task::Ranking, {{"refit", kYes}, {"popularity", 0.1}});
+    add(name, Task::Ratings, {{"algorithm", "plain"}});
+  }
+  add("as-nmf", Task::Ranking, {{"start", "audiences"}, {"sparsity", 0.0005}});
+  add("ease", Task::Ranking, {{"inverse", "sparse"}});
+}
+
+std::vector<std::vector<double>> allScores(const Scorer& model, Index users, Index items) {
+  std::vector<Index> catalogue(items);
+  std::iota(catalogue.begin(), catalogue.end(), 0);
+  std::vector<ScoreRequest> requests;
+  requests.reserve(users);
+  for (Index user = 0; user < users; ++user) requests.push_back({user, catalogue});
+  model.score(requests, {});
+  std::vector<std::vector<double>> scores;
+  scores.reserve(users);
+  for (const ScoreRequest& request : requests)
+    scores.emplace_back(request.scores.begin(), request.scores.end());
+  return scores;
 }
 
 TrainingData tasteData(Task task, Index users, Index items, double meanInteractions) {

@@ -2,7 +2,7 @@
 
 #include <QTest>
 
-#include "core/models/model.h"
+#include "core/models/factor_model.h"
 #include "tests/support/matrices.h"
 
 namespace asnmf::test {
@@ -13,16 +13,27 @@ struct Variant {
   Task task = Task::Ranking;
   Settings settings;
 
-  bool isNonNegative() const { return model->identity().name == "as-nmf"; }
+  bool isNonNegative() const { return model->identity().nonNegative; }
   // `more` is laid over `settings`.
   FitOptions options(int rank, const Settings& more = {}) const;
-  Fit fit(const TrainingData& data, int rank, const Settings& more = {}) const {
-    return model->fit(data, options(rank, more), {});
+  FittedPtr train(const TrainingData& data, int rank, const Settings& more = {}) const {
+    return model->train(data, options(rank, more), {});
+  }
+  // These two are for a model with factors.
+  const FactorModel& factorModel() const { return factorModelNamed(model->identity().name); }
+  Factors fit(const TrainingData& data, int rank, const Settings& more = {}) const {
+    return factorModel().fit(data, options(rank, more), {});
   }
 };
 
 // Adds the column "variant", and a row for each task and solver of the named models, or of all.
 void addVariantRows(const QStringList& names = {});
+
+// Those, and further rows with the settings that no default turns on by itself.
+void addVariantRowsWithExtensions(const QStringList& names = {});
+
+// Every user's score of every item.
+std::vector<std::vector<double>> allScores(const Scorer& model, Index users, Index items);
 
 // Synthetic, with three taste groups. User 0 and item 0 have no entries.
 TrainingData tasteData(Task task, Index users, Index items, double meanInteractions);

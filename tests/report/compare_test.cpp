@@ -123,7 +123,7 @@ class CompareTest : public QObject {
     document.view.protocol = Protocol::Full;
     QVERIFY(rateFigure(test::completed(document), 0).stamp.contains("up to 90% training"));
     document.study.task = Task::Ratings;
-    QVERIFY(rateFigure(test::completed(document), 0).stamp.contains("get a mean"));
+    QVERIFY(rateFigure(test::completed(document), 0).stamp.contains("lack a trained user or item"));
 
     document = complete_;
     document.results[0].facts.items = 31;

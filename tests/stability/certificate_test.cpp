@@ -4,6 +4,7 @@
 
 #include "core/base/random.h"
 #include "core/data/synthetic.h"
+#include "core/models/factor_model.h"
 #include "core/models/sample_loss.h"
 #include "core/stability/item_split.h"
 #include "tests/support/test_main.h"
@@ -44,7 +45,8 @@ class CertificateTest : public QObject {
     const TrainingData all = allTrainingData(
         *makeSynthetic({.users = 100, .items = 3400, .groups = 4, .meanInteractions = 600}), Task::Ranking);
     const ItemSplit split = splitItems(all.byUser, all.itemKeys, 10, 0);
-    const Fit fit = modelNamed("as-nmf").fit(all.with(keepItems(all.byUser, split.fitted)), {.rank = 4}, {});
+    const Factors fit =
+        factorModelNamed("as-nmf").fit(all.with(keepItems(all.byUser, split.fitted)), {.rank = 4}, {});
     return valuesAt(sampleLosses(fit, all.byItem), split.heldOut);
   }
 
@@ -87,7 +89,7 @@ class CertificateTest : public QObject {
   }
 
   void theorem3HasACounterExample() {
-    Fit fit{Matrix(2, 1), {}, {{"weight", 0.0}}};
+    Factors fit{Matrix(2, 1), {}, {{"weight", 0.0}}};
     fit.users(0, 0) = 1;
     const SparseMatrix samples{2, {0, 2, 4}, {0, 1, 0, 1}, {10, 0, 0, 10}};
     const std::vector<double> losses = sampleLosses(fit, samples);
@@ -98,7 +100,7 @@ class CertificateTest : public QObject {
   }
 
   void theorem2FailsUnderMasking() {
-    Fit fit{Matrix(2, 1), {}, {{"weight", 0.0}}};
+    Factors fit{Matrix(2, 1), {}, {{"weight", 0.0}}};
     fit.users(0, 0) = 0.6F;
     fit.users(1, 0) = 0.8F;
     // ‖x‖ = 3 and U has length 1, yet v = 5.

@@ -1,3 +1,4 @@
+#include <QJsonArray>
 #include <QJsonDocument>
 #include <QTemporaryDir>
 
@@ -12,6 +13,7 @@
 #include "core/stability/churn.h"
 #include "core/stability/rank_sweep.h"
 #include "core/stability/reproduce.h"
+#include "core/study/migrations.h"
 #include "core/study/study_file.h"
 #include "tests/support/studies.h"
 #include "tests/support/test_main.h"
@@ -99,7 +101,8 @@ class StabilityFiguresTest : public QObject {
   void nothingOutOfDateIsShown() {
     const std::vector<std::function<void(Document&)>> edits{
         [](Document& edited) { edited.study.task = Task::Ratings; },
-        [](Document& edited) { edited.study.seed = 5; }, [](Document& edited) { edited.study.tune = true; },
+        [](Document& edited) { edited.study.seed = 5; },  // Tuning leaves the results of Popular as they are.
+        [](Document& edited) { edited.study.tune = edited.study.models.removeOne("popular"); },
         [](Document& edited) { ++edited.results[0].facts.contentHash; }};
     QVERIFY(showsStability(document_));
     for (const auto& edit : edits) {
@@ -118,8 +121,14 @@ class StabilityFiguresTest : public QObject {
 
   // The fixture is never regenerated: every later release must read what this one saved.
   void savedMeasurementsStayReadable() {
-    QJsonObject saved =
-        QJsonDocument::fromJson(test::readFile(test::fixture("saved-stability.json"))).object();
+    const auto fixture = [](const char* name) {
+      return QJsonDocument::fromJson(test::readFile(test::fixture(name))).object();
+    };
+    QJsonObject study = fixture("version-1.asnmf");
+    QJsonObject results = study.value("results")[0].toObject();
+    results["stability"] = fixture("saved-stability.json");
+    study["results"] = QJsonArray{results};
+    QJsonObject saved = migrated(study, {}).value("results")[0]["stability"].toObject();
     const StabilityResults read = stabilityFromJson(saved);
     QCOMPARE(read.itemHoldouts.at({"as-nmf", 60, 4, 0}).ceiling(), 900.0);
     QVERIFY(read.churn.at({"as-nmf", 60, 4, 0}).byK.at(10).data > 0);

@@ -7,6 +7,7 @@
 #include "core/stability/item_holdout.h"
 #include "core/stability/item_split.h"
 #include "core/stability/rank_sweep.h"
+#include "tests/support/matrices.h"
 #include "tests/support/studies.h"
 #include "tests/support/test_main.h"
 
@@ -42,11 +43,11 @@ class MeasurementsTest : public QObject {
   }
 
   // One user, who scores the items as listed.
-  static Fit scoring(const std::vector<float>& scores) {
-    Fit fit{Matrix(1, 1), Matrix(std::ssize(scores), 1), {}};
+  static FittedPtr scoring(const std::vector<float>& scores) {
+    Factors fit{Matrix(1, 1), Matrix(std::ssize(scores), 1), {}};
     fit.users(0, 0) = 1;
     for (Index item = 0; item < fit.items.rows(); ++item) fit.items(item, 0) = scores[item];
-    return fit;
+    return test::fittedOf(fit);
   }
 
  private Q_SLOTS:
@@ -84,15 +85,17 @@ class MeasurementsTest : public QObject {
 
   void restartsMultiplyTheBoundsRank() {
     Study study;
-    study.settings["as-nmf"]["restarts"] = 3.0;
+    study.settings["as-nmf"] = {{"restarts", 3.0}, {"popularity", 0.0}};
     QCOMPARE(holdoutOf(study, *test::smallDataset()).inputs.rank, 12);
+    study.settings["as-nmf"]["popularity"] = 0.1;
+    QCOMPARE(holdoutOf(study, *test::smallDataset()).inputs.rank, 13);
   }
 
   void churnIsTheShareOfAListThatChanged() {
     // Item 0 is in training. The lists are 1 2 3 4 5 and 2 5 1 3 4.
     const SparseMatrix training{6, {0, 1}, {0}, {1}};
     const std::vector<double> churn =
-        topListChurn(scoring({9, 5, 4, 3, 2, 1}), scoring({0, 3, 5, 2, 1, 4}), training, {1, 2, 4, 50});
+        topListChurn(*scoring({9, 5, 4, 3, 2, 1}), *scoring({0, 3, 5, 2, 1, 4}), training, {1, 2, 4, 50});
     QCOMPARE(churn, (std::vector{1.0, 0.5, 0.25, 0.0}));
   }
 

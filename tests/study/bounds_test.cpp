@@ -32,7 +32,7 @@ class PaperBoundsTest : public QObject {
     ids.users = IdTable::numbered(5);
     ids.items = IdTable::numbered(3);
     const SparseMatrix pairs{3, {0, 1, 2, 3, 4, 4}, {0, 2, 0, 0}, {1, 2, 5, 1}};
-    Fit fit{Matrix(5, 3), Matrix(3, 3), {{"weight", 0.0}}};
+    Factors fit{Matrix(5, 3), Matrix(3, 3), {{"weight", 0.0}}};
     const float basis[4][2]{{1, 0}, {1, 1}, {0, 2}, {3, 1}};
     for (Index user = 0; user < 4; ++user) std::copy_n(basis[user], 2, fit.users.row(user));
 

@@ -2,11 +2,12 @@
 
 #include <QTemporaryDir>
 
+#include <set>
 #include <thread>
 
 #include "core/base/parallel.h"
 #include "core/evaluation/evaluate.h"
-#include "core/study/journal.h"
+#include "core/models/factor_model.h"
 #include "core/study/results_json.h"
 #include "tests/support/studies.h"
 #include "tests/support/test_main.h"
@@ -20,6 +21,57 @@ class RunnerTest : public QObject {
   static constexpr Measure kAccuracy{Protocol::Sampled, Metric::HitRate, 10};
 
  private Q_SLOTS:
+  void everyFieldThatAResultDependsOnChangesItsKey() {
+    Study base = test::smallDocument().study;
+    base.tune = true;
+    base.showRank(kAutoRank);
+    base.outside = {{"Mine", "scores.csv", 0, base.splitSpec(80, 0)}};
+    const CellKey usual{"wmf", 80, kAutoRank, 0};
+    const CellKey outside{"Mine", 80, 0, 0};
+    std::set<std::uint64_t> keys;
+    const auto isNew = [&](const std::function<void(Study&)>& edit, const CellKey& key,
+                           std::uint64_t contentHash = 1) {
+      Study study = base;
+      if (edit) edit(study);
+      return keys.insert(study.cellRequest(0, contentHash, key).key()).second;
+    };
+    for (const CellKey& key : {usual,
+                               outside,
+                               {"sisa", 80, kAutoRank, 0},
+                               {"wmf", 60, kAutoRank, 0},
+                               {"wmf", 80, 4, 0},
+                               {"wmf", 80, kAutoRank, 1}})
+      QVERIFY(isNew({}, key));
+    QVERIFY(isNew({}, usual, 2));
+    QVERIFY(isNew([](Study& study) { study.task = Task::Ratings; }, usual));
+    QVERIFY(isNew([](Study& study) { study.split = SplitKind::Time; }, usual));
+    QVERIFY(isNew([](Study& study) { study.ks = {5, 11}; }, usual));
+    QVERIFY(isNew([](Study& study) { study.tune = false; }, usual));
+    QVERIFY(isNew([](Study& study) { study.tuning.budget = 5; }, usual));
+    for (const Measure target : {kAccuracy,
+                                 {Protocol::Full, Metric::HitRate, 10},
+                                 {Protocol::Full, Metric::Ndcg, 10},
+                                 {Protocol::Full, Metric::Ndcg, 5}}) {
+      QVERIFY(isNew([&](Study& study) { study.tuning.target = target; }, usual));
+    }
+    for (const char* name : {"rank", "wmf.iterations"}) {
+      for (const Range range : {Range{2, 8}, {2, 9}, {3, 9}})
+        QVERIFY(isNew([&](Study& study) { study.tuning.ranges[name] = range; }, usual));
+    }
+    for (const SettingSpec& spec : modelNamed("wmf").settingSpecs()) {
+      for (const double value : {0.5, 0.5000001})
+        QVERIFY(isNew([&](Study& study) { study.settings["wmf"][spec.name] = value; }, usual));
+    }
+    QVERIFY(isNew([](Study& study) { study.outside[0].fileHash = 9; }, outside));
+    QVERIFY(isNew([](Study& study) { study.outside[0].topLists = true; }, outside));
+    for (const TrainedOn part : {TrainedOn::Split, TrainedOn::Items, TrainedOn::AllData})
+      QVERIFY(keys.insert(base.fitRequest(1, usual, part).key()).second);
+
+    QVERIFY(!isNew([](Study& study) { study.settings["bpr"]["step"] = 0.1; }, usual));
+    QVERIFY(!isNew([](Study& study) { study.tuning.ranges["bpr.step"] = {0.1, 0.2}; }, usual));
+    QVERIFY(!isNew([](Study& study) { study.repeats = 9; }, usual));
+  }
+
   void anEditOutdatesOnlyWhatDependsOnIt() {
     Document document = test::completed(test::smallDocument());
     QVERIFY(document.results[0].isComplete(document.study, 0));
@@ -55,6 +107,7 @@ class RunnerTest : public QObject {
     document.study.settings["wmf"]["iterations"] = 1.0;
     document = test::completed(document);
     document.study.settings.clear();
+    for (auto& [key, cell] : document.results[0].cells) cell.request.fit.settings.clear();
     const DatasetResults saved = resultsFromJson(toJson(document.results[0]), document.study, 0);
 
     document.study.models.removeAll("bpr");
@@ -63,6 +116,12 @@ class RunnerTest : public QObject {
     const CellKey key{"wmf", 80, 4, 0};
     QVERIFY(again.current(key)->hasUserScores());
     QCOMPARE(again.current(key)->scores.at(kAccuracy).value, saved.current(key)->scores.at(kAccuracy).value);
+
+    document.study.ks = {7};
+    QCOMPARE(runStudy(document.study, 0, *data_, saved, trainer, {})
+                 .current(key)
+                 ->resolution.settings["iterations"],
+             1);
   }
 
   void cacheKeepsTheMostRecentWithinItsLimit() {
@@ -73,27 +132,28 @@ class RunnerTest : public QObject {
     QCOMPARE(cache.bytes(), 2 * Matrix(10, 16).bytes());
   }
 
-  void aStoppedRunResumesFromItsJournal() {
+  void aStoppedRunResumesFromItsFinishedCells() {
     const QTemporaryDir folder;
-    const Journal journal(folder.filePath("unfinished"));
+
     const Study study = test::smallDocument().study;
     Trainer trainer(0);
+    trainer.cells().keepIn(folder.filePath("unfinished"));
     std::stop_source stop;
     DatasetResults finished;
     const auto stopMidway = [&](const DatasetResults& update) {
       finished = update;
       if (update.cells.size() >= 6) stop.request_stop();
     };
-    QVERIFY_THROWS_EXCEPTION(
-        Stopped, runStudy(study, 0, *data_, {}, trainer, Progress(stop.get_token()), {stopMidway, &journal}));
+    QVERIFY_THROWS_EXCEPTION(Stopped,
+                             runStudy(study, 0, *data_, {}, trainer, Progress(stop.get_token()), stopMidway));
 
-    const DatasetResults resumed = runStudy(study, 0, *data_, {}, trainer, {}, {.journal = &journal});
+    const DatasetResults resumed = runStudy(study, 0, *data_, {}, trainer, {});
     // Equal timings show that these were not trained again.
     for (const auto& [key, cell] : finished.cells)
       QCOMPARE(toJson(*resumed.current(key)), toJson(*cell.result));
     QCOMPARE(toJson(resumed)["paired_tests"],
              toJson(test::completed(test::smallDocument()).results[0])["paired_tests"]);
-    journal.discard();
+    trainer.cells().discardFolder();
     QVERIFY(!QFileInfo::exists(folder.filePath("unfinished")));
   }
 
@@ -105,33 +165,19 @@ class RunnerTest : public QObject {
 
   void aFailureDoesNotDisturbTasksBesideIt() {
     const Split split = makeSplit(*data_, {});
-    const Fit expected = modelNamed("wmf").fit(split.train, {}, {});
+    const Factors expected = factorModelNamed("wmf").fit(split.train, {}, {});
     std::atomic<bool> started = false;
-    Fit beside;
+    Factors beside;
     const auto task = [&](int index) {
       if (index == 1) {
         while (!started) std::this_thread::yield();
         throw Error("second");
       }
       started = true;
-      beside = modelNamed("wmf").fit(split.train, {}, {});
+      beside = factorModelNamed("wmf").fit(split.train, {}, {});
     };
     QCOMPARE(test::errorOf([&] { forEachSideBySide(2, task); }), "second");
     QVERIFY(beside.users == expected.users);
-  }
-
-  void tuningGivesEveryModelOneBudgetAndChoosesItsBest() {
-    const Split split = makeSplit(*data_, {});
-    for (const char* name : {"as-nmf", "wmf", "bpr", "sisa"}) {
-      const std::vector<Trial> trials = tune(modelNamed(name), split.train, {.rank = 4}, {});
-      QCOMPARE(std::ssize(trials), kTuningBudget);
-      QCOMPARE(std::ranges::count(trials, true, &Trial::chosen), 1);
-      QVERIFY(std::ranges::max(trials, {}, &Trial::score).chosen);
-    }
-    for (const Trial& trial :
-         tune(modelNamed("wmf"), split.train, {.rank = 4, .settings = {{"lambda", 0.03}}}, {})) {
-      QCOMPARE(trial.settings["lambda"].toDouble(), 0.03);
-    }
   }
 
   void tuningIsBlindToTheTestPart() {
@@ -145,16 +191,22 @@ class RunnerTest : public QObject {
     study.tune = true;
     Trainer trainer(0);
     for (const char* model : {"as-nmf", "bpr"}) {
-      const CellKey key{model, 0, 4, 0};
-      QVERIFY(trainer.fit(*share(whole), study, key, {})->fit.items ==
-              trainer.fit(*share(halved), study, key, {})->fit.items);
+      const CellKey key{model, 0, kAutoRank, 0};
+      const auto itemsOf = [&](const Dataset& dataset) {
+        const DatasetPtr shared = share(dataset);
+        return trainer.fit(*shared, study.fitRequest(shared->contentHash, key), nullptr, {})
+            ->model->factors()
+            ->items;
+      };
+      QVERIFY(itemsOf(whole) == itemsOf(halved));
     }
   }
 
   void pairedTestsFindARealDifference() {
     const Document document = test::completed(test::smallDocument());
     const std::vector<Comparison>& tests = document.results[0].tests.at({80, 4}).comparisons;
-    QCOMPARE(std::ranges::count(tests, kAccuracy, &Comparison::measure), 10);
+    const qsizetype models = document.study.builtInModels().size();
+    QCOMPARE(std::ranges::count(tests, kAccuracy, &Comparison::measure), models * (models - 1) / 2);
     const Comparison& test = *std::ranges::find_if(tests, [](const Comparison& entry) {
       return entry.measure == kAccuracy && entry.first == "wmf" && entry.second == "popular";
     });

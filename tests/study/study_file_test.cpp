@@ -3,7 +3,9 @@
 #include <QJsonDocument>
 #include <QTemporaryDir>
 
+#include "core/stability/reproduce.h"
 #include "core/study/results_json.h"
+#include "core/study/runner.h"
 #include "tests/support/studies.h"
 #include "tests/support/test_main.h"
 
@@ -21,6 +23,8 @@ class StudyFileTest : public QObject {
     document.study.data = {{folder_.filePath("data/ü 1.csv"), {}, {.separator = ";", .titlesPath = kNone}}};
     document.study.settings["as-nmf"] = {{"iterations", 5.0}, {"solver", "multiplicative"}};
     document.study.chartRate = 35;
+    document.study.showRank(kAutoRank);
+    document.study.tuning = {Measure{Protocol::Sampled, Metric::Ndcg, 3}, 2, {{"rank", {2, 4}}}};
     document.view = {0,
                      Metric::Recall,
                      Protocol::Full,
@@ -51,12 +55,70 @@ class StudyFileTest : public QObject {
     QVERIFY(results.stability.currentSweep(opened.study, results.facts.contentHash) != nullptr);
 
     saveStudy(opened, path_);
-    for (const char* part : {"study", "view", "results"})
-      QCOMPARE(QJsonDocument::fromJson(test::readFile(path_))[part], QJsonDocument::fromJson(saved)[part]);
+    const Document again = openStudy(path_);
+    QVERIFY(again.study == opened.study && again.view == opened.view);
+    QVERIFY(again.results[0].stability == results.stability);
+    QCOMPARE(toJson(again.results[0]), toJson(results));
+    const QJsonValue original = QJsonDocument::fromJson(saved)["results"][0];
+    const QJsonValue converted = toJson(results);
+    QCOMPARE(converted["paired_tests"], original["paired_tests"]);
+    for (qsizetype cell = 0; cell < original["cells"].toArray().size(); ++cell) {
+      for (const char* field : {"scores", "bound_inputs", "fit_seconds"})
+        QCOMPARE(converted["cells"][cell][field], original["cells"][cell][field]);
+    }
 
     // Another hash of the same file would mark every saved study as out of date.
     const DataSource source = openStudy(test::fixture("version-1.asnmf")).study.data[0];
     QCOMPARE(loadDataset(source, {})->contentHash, results.facts.contentHash);
+  }
+
+  void everyStoredVersionTrainsAgainToItsNumbers_data() {
+    QTest::addColumn<QString>("name");
+    for (const QString& name : QDir(test::fixture("")).entryList({"version-*.asnmf"}))
+      QTest::newRow(qPrintable(name)) << name;
+  }
+  void everyStoredVersionTrainsAgainToItsNumbers() {
+    QFETCH(QString, name);
+    const Document opened = openStudy(test::fixture(name));
+    const DatasetPtr dataset = loadDataset(opened.study.data[0], {});
+    DatasetResults start = opened.results[0];
+    QVERIFY(start.isComplete(opened.study, 0));
+    start.tests.clear();
+    Trainer trainer(0);
+    DatasetResults again = runStudy(opened.study, 0, *dataset, start, trainer, {});
+    for (const auto& [key, cell] : start.cells) {
+      if (findModel(key.model) == nullptr) continue;
+      QVERIFY(again.current(key)->hasUserScores());
+      QCOMPARE(toJson(again.current(key)->resolution), toJson(cell.result->resolution));
+      // Another processor may round otherwise.
+      for (const auto& [measure, score] : cell.result->scores)
+        QVERIFY(std::abs(again.current(key)->scores.at(measure).value - score.value) < 1e-4);
+    }
+    QVERIFY(reproduceStability(opened.study, 0, *dataset, again, trainer, {}).largestDifference < 1e-3);
+  }
+
+  void anEditedFileShowsItsResultsAsOutOfDate_data() {
+    QTest::addColumn<QString>("name");
+    QTest::addColumn<QString>("field");
+    QTest::addColumn<QJsonValue>("value");
+    for (const char* name : {"version-1.asnmf", "version-2.asnmf"}) {
+      QTest::addRow("%s tune", name) << name << "tune"
+                                     << QJsonValue(!openStudy(test::fixture(name)).study.tune);
+      QTest::addRow("%s lambda", name)
+          << name << "settings" << QJsonValue(QJsonObject{{"as-nmf", QJsonObject{{"lambda", 0.123}}}});
+    }
+  }
+  void anEditedFileShowsItsResultsAsOutOfDate() {
+    QFETCH(QString, name);
+    QFETCH(QString, field);
+    QFETCH(QJsonValue, value);
+    QJsonObject saved = QJsonDocument::fromJson(test::readFile(test::fixture(name))).object();
+    QJsonObject study = saved["study"].toObject();
+    study[field] = value;
+    saved["study"] = study;
+    const Document opened = openStudy(test::writeFile(path_, QJsonDocument(saved).toJson()));
+    QVERIFY(opened.results[0].cells.at({"as-nmf", 80, opened.study.chartRank, 0}).stale);
+    QVERIFY(opened.results[0].tests.empty());
   }
 
   void pathsFollowAMovedStudy() {
@@ -88,11 +150,12 @@ class StudyFileTest : public QObject {
     QTest::addColumn<QString>("cause");
     const auto row = [](const char* name, const QByteArray& before, const QByteArray& after,
                         const QString& cause) { QTest::newRow(name) << before << after << cause; };
-    row("newer", "\"format_version\":1", "\"format_version\":99", "newer asnmf");
+    row("newer", "\"format_version\":2", "\"format_version\":99", "newer asnmf");
     row("other JSON", "asnmf-study", "other", "not an asnmf study");
     row("broken", "\"view\":{", "\"view\":", "damaged");
     row("missing field", "\"users_scored\"", "\"x\"", "users_scored");
     row("out of range", "\"repeats\":2", "\"repeats\":0", "repeats");
+    row("rank 0", "\"resolved\":{\"rank\":4", "\"resolved\":{\"rank\":0", "rank below 1");
     row("no such dataset", "\"dataset\":0", "\"dataset\":3", "damaged");
   }
 

@@ -12,6 +12,10 @@ SparseMatrix sparseOf(Index columns, const Ratings& rows) {
   return matrix;
 }
 
+FittedPtr fittedOf(Factors factors) {
+  return factorModelNamed("wmf").fitted(std::move(factors));
+}
+
 TrainingData trainingOf(Task task, Index items, const Ratings& rows) {
   Dataset ids;
   ids.users = IdTable::numbered(static_cast<Index>(rows.size()));

@@ -32,6 +32,7 @@ QString writeRatings(const QString& path, const QByteArrayList& lines) {
 Document smallDocument() {
   Document document;
   document.study.data = {{kSamplePath}};
+  document.study.models = QStringList{"as-nmf", "wmf", "bpr", "sisa", "popular"};
   document.study.rates = {60, 80};
   document.study.ks = {5, 10};
   document.study.repeats = 2;

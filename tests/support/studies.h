@@ -12,7 +12,7 @@ QByteArrayList smallDatasetLines();
 // Writes them below the header user,item,rating,timestamp, and returns `path`.
 QString writeRatings(const QString& path, const QByteArrayList& lines = smallDatasetLines());
 
-// Two rates, two repeats and rank 4 on it, not yet run.
+// Five models, two rates, two repeats and rank 4 on it, not yet run.
 Document smallDocument();
 
 // Runs whatever the document lacks on smallDataset().

@@ -70,7 +70,7 @@ class ExploreTest : public QObject {
     ui.named<QSpinBox>("List length")->setValue(7);
     QVERIFY(settled(ui));
     const Table lists = shown(ui, "Top 7 for user 2");
-    QCOMPARE(lists.columns.size(), 6);
+    QCOMPARE(lists.columns.size(), 1 + ui.workspace.study().builtInModels().size());
     QCOMPARE(lists.rows.size(), 7U);
     QVERIFY(lists.note.contains("Trained on 80% of ratings"));
     auto* field = ui.named<QLineEdit>("User");

@@ -72,16 +72,23 @@ class StabilityTabsTest : public QObject {
     QVERIFY(ui.workspace.results().stability == StabilityResults());
   }
 
-  void theSuggestedRankIsAppliedWithOneClick() {
+  void aSweepLeadsToARankThatEachSplitChooses() {
     test::WindowDriver ui;
     open(ui, "Rank");
     ui.type("Rank", "7");
     ui.click("Sweep ranks");
     QVERIFY(ui.settle());
-    ui.click("Use the suggested rank");
-    QVERIFY(ui.settle());
-    QCOMPARE(ui.workspace.study().chartRank, 4);
     QVERIFY(ui.named<QTextEdit>("Suggestion")->toPlainText().startsWith("Rank 4 is suggested:"));
+    ui.workspace.editStudy([](Study& study) { study.tuning.ranges["rank"] = {2, 8}; });
+    ui.click("Choose the rank in each split");
+    QVERIFY(ui.settle());
+    QVERIFY(ui.named<QCheckBox>("Automatic rank")->isChecked());
+    QVERIFY(ui.rateFigure().subtitle.contains("rank chosen on validation") &&
+            ui.rateFigure().stamp.isEmpty());
+    const int chosen = ui.workspace.results().current({"as-nmf", 80, kAutoRank, 0})->resolution.rank;
+    QCOMPARE(ui.named<QDoubleSpinBox>("Rank value")->value(), chosen);
+    ui.click("Automatic rank");
+    QCOMPARE(ui.workspace.study().chartRank, 7);
   }
 
   void aChurnLineFollowsTheStudyUntilItIsStopped() {

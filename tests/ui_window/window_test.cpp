@@ -26,7 +26,7 @@ class WindowTest : public QObject {
     ui.workspace.openData({data_});
     QVERIFY(ui.settle());
     ui.workspace.editStudy([](Study& study) {
-      study.settings["bpr"]["iterations"] = settingNamed(modelNamed("bpr"), "iterations").maximum;
+      study.settings["bpr"]["iterations"] = modelNamed("bpr").settingNamed("iterations").maximum;
       study.repeats = kMostRepeats / 10;
     });
     QTRY_VERIFY(!ui.workspace.jobs().isIdle());
@@ -41,7 +41,7 @@ class WindowTest : public QObject {
     WindowDriver ui;
     ui.click("Try the sample");
     QVERIFY(ui.settle());
-    QCOMPARE(ui.rateFigure().series.size(), 6U);
+    QCOMPARE(std::ssize(ui.rateFigure().series), ui.workspace.study().builtInModels().size() + 1);
     const Figure before = ui.rateFigure();
 
     QTest::keyClick(ui.named<QSlider>("Rank"), Qt::Key_Right);

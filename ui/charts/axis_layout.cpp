@@ -100,7 +100,7 @@ std::vector<SpacedName> stackNames(FigureLayout& layout, const ChartTheme& theme
       stacked.push_back(name);
     }
   }
-  if (stride > 1 && names.size() <= kNamesWorthKeeping) layout.fit = FigureLayout::Fit::LabelsLeftOut;
+  if (stride > 1 && names.size() <= kNamesWorthKeeping) layout.fit = FigureLayout::Factors::LabelsLeftOut;
   return stacked;
 }
 

@@ -167,10 +167,10 @@ FigureDrawing::FigureDrawing(Figure figure, ChartTheme theme, const Options& opt
   // Somewhat smaller text is better than missing names, but only if it brings them all back.
   const double fitting = textSize();
   const double least = std::max(options.smallestTextSize, options.textSize * kMostShrinkingForNames);
-  while (layout_.fit == FigureLayout::Fit::LabelsLeftOut && textSize() * kShrinkStep >= least) {
+  while (layout_.fit == FigureLayout::Factors::LabelsLeftOut && textSize() * kShrinkStep >= least) {
     layOut(textSize() * kShrinkStep);
   }
-  if (layout_.fit != FigureLayout::Fit::Good && textSize() < fitting) layOut(fitting);
+  if (layout_.fit != FigureLayout::Factors::Good && textSize() < fitting) layOut(fitting);
 
   if (hasData(figure_)) return;
   const TextBlock text(options.placeholder, theme_.largeFont(), layout_.plot.width() * 0.85);

@@ -104,7 +104,7 @@ FigureDrawing printedFigure(const Figure& figure, const ExportStyle& style) {
 
 double fittingHeightMm(const Figure& figure, const ExportStyle& style) {
   for (ExportStyle taller = style; taller.heightMm <= kPageHeightMm; taller.heightMm += 5) {
-    if (drawingOnPaper(figure, taller, style.fontPoints).layout().fit == FigureLayout::Fit::Good)
+    if (drawingOnPaper(figure, taller, style.fontPoints).layout().fit == FigureLayout::Factors::Good)
       return taller.heightMm;
   }
   return style.heightMm;

@@ -144,7 +144,7 @@ FigureLayout fitPlot(const Figure& figure, const ChartTheme& theme, const QRectF
     if (pass > 0) plot.adjust(area.left() - used.left(), 0, area.right() - used.right(), 0);
     plot.adjust(0, area.top() - used.top(), 0, area.bottom() - used.bottom());
   }
-  layout.fit = FigureLayout::Fit::TooSmall;
+  layout.fit = FigureLayout::Factors::TooSmall;
   return layout;
 }
 
@@ -157,7 +157,7 @@ FigureLayout layOutFigure(const Figure& figure, const ChartTheme& theme, const Q
   FigureLayout layout;
   if (!hasData(figure)) {
     layout.plot = rest;
-    if (rest.height() < kSmallestPlot.height()) layout.fit = FigureLayout::Fit::TooSmall;
+    if (rest.height() < kSmallestPlot.height()) layout.fit = FigureLayout::Factors::TooSmall;
   } else if (figure.heatMap) {
     layout = fitPlot(figure, theme, rest);
     addHeatMapCells(layout, *figure.heatMap, theme);

@@ -50,9 +50,9 @@ struct LegendKey {
 };
 
 struct FigureLayout {
-  enum class Fit { Good, LabelsLeftOut, TooSmall };
+  enum class Factors { Good, LabelsLeftOut, TooSmall };
 
-  Fit fit = Fit::Good;
+  Factors fit = Factors::Good;
   QRectF plot;
   double baseline = 0;       // Where bars start.
   double barGroupWidth = 0;  // As a share of a category's width.

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
+#include <numbers>
 
 namespace asnmf {
 namespace {
@@ -11,13 +13,24 @@ namespace {
 constexpr double kHatchSpacing = 4;
 constexpr double kSharedMarkerWidth = 9;
 
-enum Hatch : unsigned { Rising = 1, Falling = 2, Level = 4, Upright = 8 };
-constexpr std::array<unsigned, 8> kHatches = {Rising,          0,       Rising | Falling, Level, Falling,
-                                              Level | Upright, Upright, Rising | Level};
+enum Hatch : unsigned { Rising = 1, Falling = 2, Level = 4, Upright = 8, Sparse = 16 };
+constexpr std::array<unsigned, 12> kHatches = {Rising,
+                                               0,
+                                               Rising | Falling,
+                                               Level,
+                                               Falling,
+                                               Level | Upright,
+                                               Upright,
+                                               Rising | Level,
+                                               Level | Sparse,
+                                               Falling | Upright,
+                                               Rising | Falling | Sparse,
+                                               Falling | Sparse};
 
 std::vector<QLineF> hatchLines(const QRectF& box, unsigned hatch) {
   std::vector<QLineF> lines;
-  const double diagonalSpacing = kHatchSpacing * 1.4;
+  const double spacing = kHatchSpacing * ((hatch & Sparse) != 0 ? 2 : 1);
+  const double diagonalSpacing = spacing * 1.4;
   for (int i = 1; i * diagonalSpacing < box.width() + box.height(); ++i) {
     // Where the line x + y = reach enters and leaves the box, measured from a bottom corner.
     const double reach = i * diagonalSpacing;
@@ -28,8 +41,8 @@ std::vector<QLineF> hatchLines(const QRectF& box, unsigned hatch) {
     if ((hatch & Falling) != 0) lines.emplace_back(box.left() + from, top, box.left() + to, bottom);
     if ((hatch & Rising) != 0) lines.emplace_back(box.right() - from, top, box.right() - to, bottom);
   }
-  for (int i = 1; (hatch & Level) != 0 && i * kHatchSpacing < box.height(); ++i) {
-    const double y = box.bottom() - i * kHatchSpacing;
+  for (int i = 1; (hatch & Level) != 0 && i * spacing < box.height(); ++i) {
+    const double y = box.bottom() - i * spacing;
     lines.emplace_back(box.left(), y, box.right(), y);
   }
   const int columns = std::max(2, qRound(box.width() / kHatchSpacing));
@@ -40,9 +53,18 @@ std::vector<QLineF> hatchLines(const QRectF& box, unsigned hatch) {
   return lines;
 }
 
+QPolygonF starOutline(int points, double outer, double inner, double rotation) {
+  QPolygonF outline;
+  for (int corner = 0; corner < 2 * points; ++corner) {
+    const double angle = rotation + corner * std::numbers::pi / points;
+    outline << (corner % 2 == 0 ? outer : inner) * QPointF(std::sin(angle), -std::cos(angle));
+  }
+  return outline;
+}
+
 // Of about the area of a circle of radius 1; empty for that circle.
 QPolygonF markerOutline(qsizetype shape) {
-  switch (shape % 5) {
+  switch (shape % 10) {
     case 1:
       return QRectF(-0.88, -0.88, 1.76, 1.76);
     case 2:
@@ -51,6 +73,16 @@ QPolygonF markerOutline(qsizetype shape) {
       return QList<QPointF>{{0, -1.25}, {1.25, 0}, {0, 1.25}, {-1.25, 0}};
     case 4:
       return QList<QPointF>{{0, 1.3}, {1.2, -0.85}, {-1.2, -0.85}};
+    case 5:
+      return starOutline(4, 1.55, 0.55, 0);
+    case 6:
+      return starOutline(4, 1.55, 0.55, std::numbers::pi / 4);
+    case 7:
+      return QList<QPointF>{{1.3, 0}, {-0.85, 1.2}, {-0.85, -1.2}};
+    case 8:
+      return QList<QPointF>{{-1.3, 0}, {0.85, 1.2}, {0.85, -1.2}};
+    case 9:
+      return starOutline(5, 1.5, 0.65, 0);
     default:
       return {};
   }

@@ -155,7 +155,7 @@ void CompareTab::refreshChoices() {
   if (study.allRanks().size() > 1) tables.append({"By rank", static_cast<int>(TableKind::ByRank)});
   if (isChurnLine(view.line)) tables.append({"Churn", static_cast<int>(TableKind::Churn)});
   tables.append({"Settings used", static_cast<int>(TableKind::Settings)});
-  if (study.tune) tables.append({"What tuning tried", static_cast<int>(TableKind::Tuning)});
+  tables.append({"What validation tried", static_cast<int>(TableKind::Tuning)});
   // A churn line brings its table with it.
   const int churn = static_cast<int>(TableKind::Churn);
   const bool churnIsNew = isChurnLine(view.line) && tableChoice_->findData(churn) < 0;

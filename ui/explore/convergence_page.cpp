@@ -23,9 +23,7 @@ class ConvergencePage : public ExplorePage {
 
  private:
   std::uint64_t workFingerprint() const override {
-    Study untuned = workspace().study();
-    untuned.tune = false;
-    return recommenderFingerprint(*dataset(), untuned, kBoundedModel, TrainedOn::Split);
+    return recommenderKey(*dataset(), workspace().study(), kBoundedModel, TrainedOn::Split);
   }
 
   JobQueue::Work longWork() override {

@@ -4,14 +4,17 @@
 
 namespace asnmf {
 
-void ModelPage::addModelChoice() {
-  modelChoice_ =
-      described(new QComboBox, "Model",
-                "The model that is trained on all the data, with the rank and settings on the left.");
+void ModelPage::addModelChoice(bool needsFactors) {
+  needsFactors_ = needsFactors;
+  modelChoice_ = described(
+      new QComboBox, "Model",
+      "The model that is trained on all the data, with the rank and settings on the left. Best on validation "
+      "compares every model, tunes the leading ones and their ranks, and takes the winner.");
   modelChoice_->setSizeAdjustPolicy(QComboBox::AdjustToContents);
   addControl("&Model", modelChoice_);
   onChoice(modelChoice_, [this](int position) {
-    model_ = allModels()[position]->identity().name;
+    model_ = position < 0 ? (needsFactors_ ? kBestFactorModel : kBestModel)
+                          : allModels()[position]->identity().name;
     requestRefresh();
   });
 }
@@ -41,34 +44,43 @@ void ModelPage::followStudy() {
         static_cast<int>(part_));
   }
   if (modelChoice_ == nullptr) return;
-  if (!modelNamed(model_).serves(study.task)) model_ = kBoundedModel;
-  QList<std::pair<QString, int>> choices;
-  int current = 0;
+  if (!isBestModel(model_) && !modelNamed(model_).serves(study.task)) model_ = kDefaultRecommender;
+  QList<std::pair<QString, int>> choices{{"Best on validation", -1}};
+  int current = -1;
   for (int position = 0; position < std::ssize(allModels()); ++position) {
     const Model& model = *allModels()[position];
-    if (model.serves(study.task)) choices.append({model.identity().label, position});
+    if (model.serves(study.task) && (!needsFactors_ || model.scoresNewItems()))
+      choices.append({model.identity().label, position});
     if (model.identity().name == model_) current = position;
   }
   setChoices(modelChoice_, choices, current);
 }
 
+Study ModelPage::studyToTrain() const {
+  Study study = workspace().study();
+  if (isBestModel(model_)) study.showRank(kAutoRank);
+  return study;
+}
+
 std::uint64_t ModelPage::workFingerprint() const {
   std::uint64_t fingerprint = 0;
   for (const QString& model : wantedModels()) {
-    fingerprint = keyOf(fingerprint, recommenderFingerprint(*dataset(), workspace().study(), model, part_));
+    fingerprint = keyOf(fingerprint, recommenderKey(*dataset(), studyToTrain(), model, part_));
   }
   return fingerprint;
 }
 
 JobQueue::Work ModelPage::longWork() {
-  return [this, &trainer = workspace().trainer(), dataset = dataset(), study = workspace().study(),
-          wanted = wantedModels(), part = part_](const JobQueue::Context& job) {
+  return [this, &trainer = workspace().trainer(), dataset = dataset(), study = studyToTrain(),
+          results = workspace().results(), wanted = wantedModels(),
+          part = part_](const JobQueue::Context& job) {
     for (const QString& model : wanted) {
-      job.deliver([this, trained = trainRecommender(trainer, dataset, study, model, part, job.progress)] {
-        models_.push_back(trained);
-        setDescription(provenance(models_));
-        showResults();
-      });
+      job.deliver(
+          [this, trained = trainRecommender(trainer, dataset, study, model, part, job.progress, results)] {
+            models_.push_back(trained);
+            setDescription(provenance(models_));
+            showResults();
+          });
     }
   };
 }

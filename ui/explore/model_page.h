@@ -10,7 +10,8 @@ class ModelPage : public ExplorePage {
  protected:
   using ExplorePage::ExplorePage;
 
-  void addModelChoice();
+  // `needsFactors` leaves out the models without any.
+  void addModelChoice(bool needsFactors = false);
   void addPartChoice(TrainedOn initial);
 
   virtual QStringList wantedModels() const { return {model_}; }
@@ -21,10 +22,12 @@ class ModelPage : public ExplorePage {
   void dropResults() override { models_.clear(); }
 
  private:
+  Study studyToTrain() const;
   std::uint64_t workFingerprint() const override;
   JobQueue::Work longWork() override;
 
-  QString model_ = kBoundedModel;
+  QString model_ = kDefaultRecommender;
+  bool needsFactors_ = false;
   TrainedOn part_ = TrainedOn::AllData;
   QComboBox* modelChoice_ = nullptr;
   QComboBox* partChoice_ = nullptr;

@@ -14,7 +14,7 @@ class NewcomerPage : public ModelPage {
         options_(options),
         newcomer_(newcomer),
         ticks_(new TickPanel(opposite(newcomer))) {
-    addModelChoice();
+    addModelChoice(newcomer == IdKind::Item);
     auto* answer = new QWidget;
     auto* column = new QVBoxLayout(answer);
     column->setContentsMargins({});

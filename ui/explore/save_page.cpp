@@ -61,7 +61,9 @@ class SavePage : public ModelPage {
 
   void showResults() override {
     if (models().empty()) return;
-    for (QPushButton* button : buttons_) button->setEnabled(true);
+    // All but the first save factors.
+    for (QPushButton* button : buttons_)
+      button->setEnabled(button == buttons_.front() || models().front().fitted().factors() != nullptr);
     query([model = models().front(), options = options_](
               const Progress& progress) { return firstListsTable(model, options, progress); },
           [this](const Table& table) { preview_->setTable(table); });
@@ -83,7 +85,8 @@ class SavePage : public ModelPage {
   }
 
   void save(const QString& what, const Writer& write) {
-    const QString name = fileStem(QString("%1-%2-%3").arg(dataset()->name, models().front().key.model, what));
+    const QString name =
+        fileStem(QString("%1-%2-%3").arg(dataset()->name, models().front().request().model, what));
     askSavePath(this, "Save as CSV", name + ".csv", {"CSV (*.csv)"}, [this, write](const QString& path) {
       outcome_->hide();
       workspace().jobs().compute(

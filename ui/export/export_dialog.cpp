@@ -237,7 +237,7 @@ void ExportDialog::refresh() {
       notes
           << QString("Text is reduced to %1 pt so that everything fits.").arg(drawing->textSize(), 0, 'f', 1);
     }
-    if (drawing->layout().fit == FigureLayout::Fit::LabelsLeftOut)
+    if (drawing->layout().fit == FigureLayout::Factors::LabelsLeftOut)
       notes << "Some names have no room at this size.";
     if (const QString title = edited().title; title != figure_.title && !title.isEmpty())
       notes << "The title is your own, and does not follow the settings.";
@@ -247,7 +247,7 @@ void ExportDialog::refresh() {
     notes << error.message();
   }
   fitHeight_->setEnabled(!drawing || drawing->textSize() < style.fontPoints - 0.01 ||
-                         drawing->layout().fit != FigureLayout::Fit::Good);
+                         drawing->layout().fit != FigureLayout::Factors::Good);
   for (QWidget* button : needPicture_) button->setEnabled(drawing.has_value());
   status_->setText(notes.join("\n\n"));
   preview_->setSheet(sizeInPoints(style), std::move(drawing));

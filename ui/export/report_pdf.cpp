@@ -89,7 +89,7 @@ class ReportLayout {
         .size = {ReportPages::kWidth, height}, .textSize = 75, .smallestTextSize = 75};
     FigureDrawing drawing(figure, {}, options);
     // A figure with many names gets more height before it gets smaller text.
-    while (drawing.layout().fit != FigureLayout::Fit::Good &&
+    while (drawing.layout().fit != FigureLayout::Factors::Good &&
            options.size.height() < ReportPages::kHeight * 0.7) {
       options.size.rheight() += 500;
       if (options.size.height() >= ReportPages::kHeight * 0.7) options.smallestTextSize = 40;

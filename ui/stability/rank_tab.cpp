@@ -8,9 +8,10 @@ namespace asnmf {
 namespace {
 
 const QString kSweepHelp =
-    "Fits AS-NMF at ranks 2, 4, 8 and so on, from three seeds each, and scores it on a tenth of the "
+    "Fits AS-NMF at ranks 2, 4, 8 and so on, from three seeds each, and scores it on a tenth of the shown "
+    "split's "
     "training part. It suggests the smallest "
-    "rank that is not measurably worse than the best. No test data are used.";
+    "rank that is not measurably worse than the best. It does not see that split's test part.";
 
 }  // namespace
 
@@ -20,8 +21,10 @@ RankTab::RankTab(Workspace& workspace)
       sweep_(described(new QPushButton("S&weep ranks"), "Sweep ranks", kSweepHelp)),
       largest_(described(new QComboBox, "Largest rank",
                          "Where the sweep ends. Each doubling takes two to four times as long.")),
-      apply_(described(new QPushButton, "Use the suggested rank",
-                       "Moves the rank slider to the suggested rank, which retrains the models.")),
+      apply_(
+          described(new QPushButton, "Choose the rank in each split",
+                    "Turns on Auto beside the rank slider. The sweep's own suggestion comes from one split, "
+                    "whose training part holds test pairs of the others, so it cannot serve a comparison.")),
       advice_(new FindingsView("Suggestion", "The rank that the sweep suggests, and why.")),
       table_(new TableView),
       job_(new MeasurementJob(
@@ -48,7 +51,7 @@ RankTab::RankTab(Workspace& workspace)
   layout()->setContentsMargins(6, 6, 6, 6);
 
   connect(sweep_, &QPushButton::clicked, this, &RankTab::sweep);
-  connect(apply_, &QPushButton::clicked, this, &RankTab::applySuggestion);
+  connect(apply_, &QPushButton::clicked, this, &RankTab::chooseInEachSplit);
   connect(&workspace, &Workspace::changed, refresher_, &Refresher::request);
   connect(&workspace.jobs(), &JobQueue::runningChanged, refresher_, &Refresher::request);
 }
@@ -61,10 +64,8 @@ void RankTab::sweep() {
   });
 }
 
-void RankTab::applySuggestion() {
-  const RankSweep* shown = shownSweep(workspace_.document(), workspace_.view().dataset);
-  if (shown == nullptr) return;
-  workspace_.editStudy([rank = suggestedRank(*shown).rank](Study& study) { study.showRank(rank); });
+void RankTab::chooseInEachSplit() {
+  workspace_.editStudy([](Study& study) { study.showRank(kAutoRank); });
 }
 
 void RankTab::refresh() {
@@ -72,12 +73,11 @@ void RankTab::refresh() {
   const Document& document = workspace_.document();
   const int dataset = document.view.dataset;
   const RankSweep* shown = shownSweep(document, dataset);
-  const int suggested = shown != nullptr ? suggestedRank(*shown).rank : 0;
-  const bool inUse = suggested == document.study.chartRank;
+  const bool inUse = document.study.choosesRank();
   sweep_->setEnabled(job_->canStart());
   apply_->setVisible(shown != nullptr);
   apply_->setEnabled(!inUse && !job_->isRunning() && workspace_.hasAllData());
-  apply_->setText(QString(inUse ? "Rank %1 is in use" : "Use r&ank %1").arg(suggested));
+  apply_->setText(inUse ? "Each split chooses its rank" : "Choose the r&ank in each split");
 
   const QString state = job_->isRunning()       ? "Sweeping…"
                         : !workspace_.dataset() ? "No sweep, and the data are not loaded."

@@ -19,7 +19,7 @@ class RankTab : public QWidget {
 
  private:
   void sweep();
-  void applySuggestion();
+  void chooseInEachSplit();
   void refresh();
 
   Workspace& workspace_;

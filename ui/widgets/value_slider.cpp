@@ -50,8 +50,8 @@ ValueSlider::ValueSlider(const QString& label, const QString& name, const QStrin
   layout->setContentsMargins({});
   layout->setVerticalSpacing(0);
   layout->addWidget(labelFor(label, slider_), 0, 0);
-  layout->addWidget(slider_, 1, 0, 1, 2);
-  layout->addWidget(box_, 0, 1);
+  layout->addWidget(slider_, 1, 0, 1, 3);
+  layout->addWidget(box_, 0, 2);
   layout->setColumnStretch(0, 1);
 
   connect(slider_, &QSlider::valueChanged, this, [this](int stop) {
@@ -90,6 +90,15 @@ void ValueSlider::setValue(double value) {
   if (box_->textFromValue(box_->value()) == box_->textFromValue(value)) return;
   box_->setRange(std::min(lowest(), value), std::max(highest(), value));
   box_->setValue(value);
+}
+
+void ValueSlider::addOption(QWidget* option) {
+  static_cast<QGridLayout*>(layout())->addWidget(option, 0, 1);
+}
+
+void ValueSlider::setReadOnly(bool readOnly) {
+  slider_->setDisabled(readOnly);
+  box_->setDisabled(readOnly);
 }
 
 void ValueSlider::setMarkedStop(std::optional<int> stop) {

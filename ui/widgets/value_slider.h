@@ -20,6 +20,10 @@ class ValueSlider : public QWidget {
   void setStops(std::vector<double> stops, int decimals);
   void setSuffix(const QString& suffix) { box_->setSuffix(suffix); }
   void setValue(double value);
+  // Places a control between the label and the box.
+  void addOption(QWidget* option);
+  // For a value that is not the user's to set at present. An option stays usable.
+  void setReadOnly(bool readOnly);
   // Draws a mark on the track.
   void setMarkedStop(std::optional<int> stop);
 

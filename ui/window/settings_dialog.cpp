@@ -4,6 +4,10 @@
 #include <QSpinBox>
 #include <QTabWidget>
 
+#include <set>
+
+#include "core/base/text.h"
+#include "core/evaluation/evaluate.h"
 #include "core/study/parse_options.h"
 #include "ui/widgets/controls.h"
 
@@ -13,12 +17,14 @@ SettingsDialog::SettingsDialog(Workspace& workspace, QWidget* parent)
     : QDialog(parent), workspace_(workspace), problem_(headingLabel({})) {
   setWindowTitle("Settings");
   setAttribute(Qt::WA_DeleteOnClose);
-  setMinimumWidth(520);
+  setMinimumWidth(680);
   auto* pages = new QTabWidget;
   pages->setAccessibleName("Settings pages");
   pages->addTab(buildStudyPage(), "Study");
+  pages->addTab(buildTuningPage(), "Tuning");
   for (const Model* model : allModels()) {
-    if (!model->settingSpecs().empty()) pages->addTab(buildModelPage(*model), model->identity().label);
+    if (!model->settingSpecs().empty() && model->serves(workspace.study().task))
+      pages->addTab(buildModelPage(*model), model->identity().label);
   }
   auto* buttons = new QDialogButtonBox(QDialogButtonBox::Ok | QDialogButtonBox::Cancel);
   connect(buttons, &QDialogButtonBox::accepted, this, &SettingsDialog::accept);
@@ -56,21 +62,81 @@ QWidget* SettingsDialog::buildStudyPage() {
   return page;
 }
 
+QWidget* SettingsDialog::buildTuningPage() {
+  const Study& study = workspace_.study();
+  const Measure usual = validationMeasure(study.task);
+  const Measure present = study.tuning.target.value_or(usual);
+  std::set<Measure> offered{usual, present};
+  for (const Protocol protocol : study.task == Task::Ranking ? std::vector{Protocol::Sampled, Protocol::Full}
+                                                             : std::vector{Protocol::Ratings}) {
+    for (const Metric metric : metricsOf(protocol)) {
+      for (const int k : study.task == Task::Ranking ? study.ks : std::vector{0})
+        offered.insert({protocol, metric, k});
+    }
+  }
+  const std::vector<Measure> measures(offered.begin(), offered.end());
+  auto* target = described(new QComboBox, "Tune for",
+                           "The measure by which settings and ranks are chosen on validation data.");
+  for (const Measure& measure : measures) target->addItem(measureLabel(measure));
+  target->setCurrentIndex(static_cast<int>(std::ranges::find(measures, present) - measures.begin()));
+  auto* budget = described(new QSpinBox, "Budget", "The most fits that each model may try in each split.");
+  budget->setRange(1, kLargestTuningBudget);
+  budget->setValue(study.tuning.budget);
+  budget->setSuffix(" fits a model");
+  fields_.emplace_back([=](Study& edited) {
+    const Measure chosen = measures[target->currentIndex()];
+    if (chosen != present) edited.tuning.target = chosen == usual ? std::nullopt : std::optional(chosen);
+    edited.tuning.budget = budget->value();
+  });
+
+  auto* page = new QWidget;
+  auto* form = new QFormLayout(page);
+  form->addRow(
+      plainLabel("These apply with Tune, with the automatic rank, and to the best model in Explore. Each "
+                 "model's page has the ranges of its settings."));
+  form->addRow(labelFor("Tune for", target), target);
+  form->addRow(labelFor("Budget", budget), budget);
+  QWidget* ranks = rangeField(kRankRange, "Automatic rank", QString("2, %1").arg(kLargestAutoRank));
+  form->addRow(labelFor("Range of ranks", ranks), ranks);
+  return page;
+}
+
+QWidget* SettingsDialog::rangeField(const QString& name, const QString& label, const QString& placeholder) {
+  auto* edit = described(new QLineEdit, label + " range",
+                         "The lowest and the highest value that the search may try, with a comma between.");
+  edit->setPlaceholderText(placeholder);
+  const auto& ranges = workspace_.study().tuning.ranges;
+  if (const auto range = ranges.find(name); range != ranges.end())
+    edit->setText(formatExact(range->second.low) + ", " + formatExact(range->second.high));
+  fields_.emplace_back([=](Study& study) {
+    study.tuning.ranges.erase(name);
+    if (!edit->text().trimmed().isEmpty()) study.tuning.ranges[name] = parseRange(edit->text(), label);
+  });
+  return edit;
+}
+
 QWidget* SettingsDialog::buildModelPage(const Model& model) {
   const Group shown = workspace_.document().shownGroup();
   const CellResult* cell = workspace_.results().current(
       Study::cellKey(model.identity().name, shown.rate, shown.rank, workspace_.study().seed));
   auto* page = new QWidget;
-  auto* form = new QFormLayout(page);
-  form->addRow(
-      plainLabel(model.identity().description + " An empty field is derived from the training data."));
+  auto* grid = new QGridLayout(page);
+  grid->addWidget(
+      plainLabel(model.identity().description + " An empty field is derived from the training data."), 0, 0,
+      1, 3);
+  grid->addWidget(headingLabel("Value"), 1, 1);
+  grid->addWidget(headingLabel("Range for tuning"), 1, 2);
   for (const SettingSpec& spec : model.settingSpecs()) {
-    addSetting(form, model, spec, cell != nullptr ? cell->settings.value(spec.name) : QVariant());
+    if (!spec.appliesTo(workspace_.study().task)) continue;
+    addSetting(grid, model, spec, cell != nullptr ? cell->resolution.settings.value(spec.name) : QVariant());
   }
+  grid->setRowStretch(grid->rowCount(), 1);
+  grid->setColumnStretch(1, 3);
+  grid->setColumnStretch(2, 2);
   return page;
 }
 
-void SettingsDialog::addSetting(QFormLayout* form, const Model& model, const SettingSpec& spec,
+void SettingsDialog::addSetting(QGridLayout* grid, const Model& model, const SettingSpec& spec,
                                 const QVariant& resolved) {
   const QString name = model.identity().name;
   const QVariant chosen = workspace_.study().settingsOf(name).value(spec.name);
@@ -91,7 +157,11 @@ void SettingsDialog::addSetting(QFormLayout* form, const Model& model, const Set
     field = edit;
   }
   describeWidget(field, model.identity().label + ' ' + spec.label, spec.help);
-  form->addRow(labelFor(spec.label, field), field);
+  const int row = grid->rowCount();
+  grid->addWidget(labelFor(spec.label, field), row, 0);
+  grid->addWidget(field, row, 1);
+  if (spec.kind != SettingSpec::Kind::Choice)
+    grid->addWidget(rangeField(name + '.' + spec.name, field->accessibleName(), "low, high"), row, 2);
   fields_.emplace_back([name, spec, text](Study& study) {
     Settings& settings = study.settings[name];
     settings.remove(spec.name);

@@ -2,6 +2,7 @@
 
 #include <QDialog>
 #include <QFormLayout>
+#include <QGridLayout>
 #include <QLabel>
 #include <QLineEdit>
 
@@ -20,8 +21,10 @@ class SettingsDialog : public QDialog {
 
  private:
   QWidget* buildStudyPage();
+  QWidget* buildTuningPage();
   QWidget* buildModelPage(const Model& model);
-  void addSetting(QFormLayout* form, const Model& model, const SettingSpec& spec, const QVariant& resolved);
+  void addSetting(QGridLayout* grid, const Model& model, const SettingSpec& spec, const QVariant& resolved);
+  QWidget* rangeField(const QString& name, const QString& label, const QString& placeholder);
 
   Workspace& workspace_;
   QLabel* problem_;

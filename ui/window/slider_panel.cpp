@@ -18,7 +18,7 @@ constexpr int kMeasuredStop = 2 * kStopsPerDecade;
 // 1 to 8, then four stops a doubling: round ranks, which a hand finds again in the cache.
 std::vector<double> rankStops() {
   std::vector<double> stops;
-  for (int rank = 1; rank <= 512;
+  for (int rank = 1; rank <= kLargestAutoRank;
        rank += std::max(1, static_cast<int>(std::bit_floor(static_cast<unsigned>(rank))) / 4)) {
     stops.push_back(rank);
   }
@@ -58,6 +58,9 @@ SliderPanel::SliderPanel(Workspace& workspace)
       rank_(new ValueSlider(
           "&Rank r", "Rank",
           "The number of factors. The bound follows at once, and the models retrain when you pause.")),
+      autoRank_(described(new QCheckBox("Auto"), "Automatic rank",
+                          "Chooses each model's rank, up to 2,048, on a validation part inside each split. "
+                          "The box then shows AS-NMF's, and the table \"Settings used\" every model's.")),
       rate_(new ValueSlider(
           "Trainin&g rate", "Training rate",
           "The share of the data used for training in the K chart. The rate chart gains a group for it.")),
@@ -72,6 +75,7 @@ SliderPanel::SliderPanel(Workspace& workspace)
       reset_(described(new QPushButton("Measured ↺"), "Return to measured values",
                        "Returns R and ‖U‖ to the values measured on the data.")) {
   rank_->setStops(rankStops(), 0);
+  rank_->addOption(autoRank_);
   rate_->setStops(rateStops(), 0);
   rate_->setSuffix(" %");
 
@@ -90,6 +94,9 @@ SliderPanel::SliderPanel(Workspace& workspace)
 
   connect(rank_, &ValueSlider::moved, this, [this](double rank) {
     workspace_.editStudy([&](Study& study) { study.showRank(static_cast<int>(rank)); });
+  });
+  connect(autoRank_, &QCheckBox::clicked, this, [this](bool isAuto) {
+    workspace_.editStudy([&](Study& study) { study.showRank(isAuto ? kAutoRank : lastRank_); });
   });
   connect(rate_, &ValueSlider::moved, this, [this](double rate) {
     workspace_.editStudy([&](Study& study) { study.chartRate = static_cast<int>(rate); });
@@ -132,7 +139,11 @@ void SliderPanel::refresh() {
   if (workspace_.isEmpty()) return;
   const Study& study = workspace_.study();
   const WhatIf& whatIf = workspace_.view().whatIf;
-  rank_->setValue(study.chartRank);
+  if (!study.choosesRank()) lastRank_ = study.chartRank;
+  const auto fitted = workspace_.results().boundInputs(study, workspace_.document().shownGroup());
+  rank_->setValue(study.choosesRank() && fitted ? fitted->rank : lastRank_);
+  rank_->setReadOnly(study.choosesRank());
+  autoRank_->setChecked(study.choosesRank());
   rate_->setValue(study.chartRate);
   rank_->setEnabled(workspace_.hasAllData());
   rate_->setEnabled(workspace_.hasAllData() && usesRate(study.split));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <QCheckBox>
 #include <QPushButton>
 
 #include "core/report/bound_line.h"
@@ -27,6 +28,8 @@ class SliderPanel : public QWidget {
 
   Workspace& workspace_;
   ValueSlider* rank_;
+  QCheckBox* autoRank_;
+  int lastRank_ = Study().chartRank;  // Where the slider returns to from Auto.
   ValueSlider* rate_;
   ValueSlider* normX_;
   ValueSlider* normU_;

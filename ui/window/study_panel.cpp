@@ -45,46 +45,34 @@ QWidget* StudyPanel::buildChoices() {
                      "by time, or by a test file.");
   auto* settings = described(new QPushButton("Settings…"), "Settings",
                              "The rates, K values, repeats and seed, and each model's settings.");
-  tune_ = described(new QPushButton("Tune"), "Tune",
-                    "While pressed, each model's settings are chosen by a grid search on a tenth of its "
-                    "training part. This takes some twenty times as long.");
-  tune_->setCheckable(true);
+  tune_ = described(new QCheckBox("Tune"), "Tune",
+                    "Searches each model's settings on a validation part of its training part, which takes "
+                    "some thirty times as long. The target, the budget and the ranges are under Settings.");
 
   auto* form = new QFormLayout;
   form->addRow(labelFor("Tas&k", task_), task_);
   form->addRow(labelFor("Sp&lit", split_), split_);
-  auto* grid = new QGridLayout;
-  grid->setVerticalSpacing(2);
-  for (int position = 0; const Model* model : allModels()) {
-    grid->addWidget(models_[model] = buildModelBox(*model), position / 2, position % 2);
-    ++position;
-  }
+  modelGrid_ = new QGridLayout;
+  modelGrid_->setVerticalSpacing(2);
+  for (const Model* model : allModels()) modelGrid_->addWidget(models_[model] = buildModelBox(*model), 0, 0);
   auto* buttons = new QHBoxLayout;
-  buttons->addWidget(settings);
-  buttons->addWidget(tune_);
+  buttons->addWidget(tune_, 1);
+  buttons->addWidget(settings, 1);
   auto* choices = new QWidget;
   auto* layout = new QVBoxLayout(choices);
   layout->setContentsMargins({});
   layout->addLayout(form);
   layout->addWidget(headingLabel("Models"));
-  layout->addLayout(grid);
+  layout->addLayout(modelGrid_);
   layout->addLayout(buttons);
 
   onChoice(task_, [this](int task) {
-    workspace_.editStudy([&](Study& study) {
-      study.task = static_cast<Task>(task);
-      if (study.task == workspace_.study().task) return;
-      // A weight or ridge that suits one task does not suit the other.
-      for (auto& [model, chosen] : study.settings) {
-        if (!modelNamed(model).serves(Task::Ratings)) continue;
-        for (const QString& name : modelNamed(model).tunedSettings(Task::Ranking)) chosen.remove(name);
-      }
-    });
+    workspace_.editStudy([&](Study& study) { study.changeTask(static_cast<Task>(task)); });
   });
   onChoice(split_, [this](int split) {
     workspace_.editStudy([&](Study& study) { study.split = static_cast<SplitKind>(split); });
   });
-  connect(tune_, &QPushButton::clicked, this,
+  connect(tune_, &QCheckBox::clicked, this,
           [this](bool tune) { workspace_.editStudy([&](Study& study) { study.tune = tune; }); });
   connect(settings, &QPushButton::clicked, this,
           [this] { (new SettingsDialog(workspace_, window()))->open(); });
@@ -105,6 +93,17 @@ QCheckBox* StudyPanel::buildModelBox(const Model& model) {
     });
   });
   return box;
+}
+
+void StudyPanel::layOutModels(Task task) {
+  for (int position = 0; const Model* model : allModels()) {
+    QCheckBox* box = models_.at(model);
+    modelGrid_->removeWidget(box);
+    box->setVisible(model->serves(task));
+    if (!model->serves(task)) continue;
+    modelGrid_->addWidget(box, position / 2, position % 2);
+    ++position;
+  }
 }
 
 void StudyPanel::refresh() {
@@ -128,10 +127,8 @@ void StudyPanel::refresh() {
   setNamedChoices(split_, study.split);
   tune_->setChecked(study.tune);
   const QStringList active = study.builtInModels();
-  for (const auto& [model, box] : models_) {
-    box->setChecked(active.contains(model->identity().name));
-    box->setEnabled(model->serves(study.task));
-  }
+  for (const auto& [model, box] : models_) box->setChecked(active.contains(model->identity().name));
+  if (std::exchange(laidOutFor_, study.task) != study.task) layOutModels(study.task);
 }
 
 }  // namespace asnmf

@@ -2,6 +2,7 @@
 
 #include <QCheckBox>
 #include <QComboBox>
+#include <QGridLayout>
 #include <QLabel>
 #include <QPushButton>
 
@@ -22,6 +23,7 @@ class StudyPanel : public QWidget {
  private:
   QWidget* buildChoices();
   QCheckBox* buildModelBox(const Model& model);
+  void layOutModels(Task task);
   void refresh();
 
   Workspace& workspace_;
@@ -30,8 +32,10 @@ class StudyPanel : public QWidget {
   QLabel* counts_;
   QComboBox* task_ = nullptr;
   QComboBox* split_ = nullptr;
-  QPushButton* tune_ = nullptr;
+  QCheckBox* tune_ = nullptr;
   QWidget* choices_ = nullptr;
+  QGridLayout* modelGrid_ = nullptr;
+  std::optional<Task> laidOutFor_;
   std::map<const Model*, QCheckBox*> models_;
 };
 

@@ -2,6 +2,7 @@
 
 #include <QFileInfo>
 
+#include "core/base/files.h"
 #include "core/base/random.h"
 #include "core/study/runner.h"
 #include "core/study/study_file.h"
@@ -40,6 +41,10 @@ Document freshDocument(const Document& last, const DataSource& source, const Dat
   study.settings.clear();
   study.outside.clear();
   study.tune = false;
+  study.tuning = {};
+  // Only one rank has a control, and a search for it is too slow to begin unasked.
+  study.chartRank = study.choosesRank() ? Study().chartRank : study.chartRank;
+  study.ranks = {study.chartRank};
   study.split = source.testPath.isEmpty() ? SplitKind::Random : SplitKind::Given;
   if (!dataset.hasValues) study.task = Task::Ranking;
   document.view.whatIf = {};
@@ -105,16 +110,12 @@ void Workspace::adopt(const DataSource& source, const DatasetPtr& dataset, Openi
 }
 
 void Workspace::attach(int index, const DatasetPtr& dataset) {
-  DatasetResults& results = document_.results[index];
   problems_[index] = {};
-  if (!results.cells.empty() && results.facts.contentHash != dataset->contentHash) {
+  if (document_.attach(index, *dataset)) {
     problems_[index] = {Problem::Kind::DataChanged,
                         "The data have changed since these results were computed, so they are out of date."};
   }
   datasets_[index] = dataset;
-  results.facts = DatasetFacts::of(*dataset);
-  document_.nameDatasetsApart();
-  document_.alignResults();
 }
 
 void Workspace::removeDataset() {
@@ -191,7 +192,7 @@ void Workspace::addOutsideScores(const OutsideScores& scores) {
       return old.name == scores.name && old.dataset == scores.dataset && old.split == scores.split;
     });
   });
-  editStudy([&](Study& edited) { edited.outside.push_back(scores); });
+  editStudy([&](Study& edited) { edited.outside.emplace_back(scores).fileHash = hashOfFile(scores.path); });
 }
 
 void Workspace::editView(const std::function<void(View&)>& edit) {
@@ -233,7 +234,7 @@ void Workspace::trainDatasets(const std::vector<int>& indices) {
                    };
                    try {
                      runStudy(document.study, index, *datasets[index], document.results[index], trainer_,
-                              job.progress, {onUpdate});
+                              job.progress, onUpdate);
                    } catch (const std::exception&) {
                      job.progress.check();
                      job.deliver([this, index, message = messageOf(std::current_exception())] {

@@ -1,4 +1,4 @@
-#include "core/study/cache.h"
+#include "core/base/cache.h"
 
 namespace asnmf {
 

@@ -1,0 +1,150 @@
+#include "core/explore/advice.h"
+
+#include "core/base/random.h"
+#include "core/base/text.h"
+#include "core/evaluation/protocols.h"
+#include "core/evaluation/statistics.h"
+#include "core/models/training.h"
+#include "core/study/names.h"
+#include "core/tuning/search_space.h"
+
+namespace asnmf {
+namespace {
+
+// Tuning goes to this many models, if their defaults reach this share of the best score.
+constexpr std::size_t kFinalists = 3;
+constexpr double kFinalistShare = 0.8;
+// A smaller gap to Popular is no reason for a warning, however sure it is.
+constexpr double kNotableGap = 0.01;
+
+struct Contender {
+  FitRequest request;
+  Choice choice;
+
+  double value() const { return choice.score.value; }
+  QString label() const { return modelNamed(request.model).labelFor(choice.resolution.settings); }
+};
+
+double gapBetween(const Contender& first, const Contender& second) {
+  return second.value() == 0 ? 1 : std::abs(first.value() / second.value() - 1);
+}
+
+bool differ(const Contender& first, const Contender& second) {
+  return pairedTTest(pairedDifferences(first.choice.score.byUser, second.choice.score.byUser)) <
+         kSignificanceLevel;
+}
+
+QString leadOver(const Contender& best, const Contender& other) {
+  const QString lead =
+      other.value() == 0 ? "ahead of" : formatNumber(100 * gapBetween(best, other), 2) + "% better than";
+  return QString("%1 %2 (%3%4)")
+      .arg(lead, other.label(), formatNumber(other.value(), 4),
+           differ(best, other) ? "" : ", which may be chance");
+}
+
+// `ranking` is best first.
+QString reasonFor(const std::vector<Contender>& ranking) {
+  const Contender& best = ranking.front();
+  QStringList leads{leadOver(best, ranking[1])};
+  for (const Contender& other : std::span(ranking).subspan(2)) {
+    if (other.request.model == kPopularModel) leads.append(leadOver(best, other));
+  }
+  return QString("%1 is the best of %2 on validation data: its %3 is %4, %5.")
+      .arg(best.label(), formatCount(std::ssize(ranking), "model"),
+           metricLabel(best.choice.resolution.measure), formatNumber(best.value(), 4), joinWithAnd(leads));
+}
+
+QString warningFor(const Contender& chosen, const Contender& popular) {
+  const Measure& measure = chosen.choice.resolution.measure;
+  if (!isBetter(measure.metric, popular.value(), chosen.value()) ||
+      gapBetween(chosen, popular) < kNotableGap || !differ(chosen, popular))
+    return {};
+  return QString("%1 is clearly behind Popular on validation data: its %2 is %3 against %4.")
+      .arg(chosen.label(), metricLabel(measure), formatNumber(chosen.value()), formatNumber(popular.value()));
+}
+
+// The same model and target with its defaults, at a rank that is quick.
+FitRequest untuned(FitRequest request) {
+  request.tune = false;
+  if (request.rank == kAutoRank) request.rank = kFirstRank;
+  return request;
+}
+
+Advice compare(const std::vector<FitRequest>& candidates, const Dataset& dataset, const TrainingData& data,
+               const Progress& progress) {
+  const FitRequest& first = candidates.front();
+  const bool isAlone = candidates.size() == 1;
+  if (isAlone && !needsSearch(first, data)) {
+    // On large data with long histories no default comes near Popular, and a check would double the time.
+    if (first.model == kPopularModel || (first.settings.isEmpty() && isLargeAndDense(data))) return {first};
+  }
+  const Split validation = validationSplit(dataset, data, first);
+  if (isAlone && scoredUsers(validation).empty()) return {first};
+  const auto contender = [&](const FitRequest& request) {
+    requireMemory(modelNamed(request.model), data.users(), data.items(), data.byUser.entries(),
+                  {std::max(1, request.rank), 0, request.settings});
+    return Contender{request, chooseSettings(request, data, validation, progress)};
+  };
+
+  if (isAlone) {
+    const Contender own = contender(first);
+    FitRequest popular = first;
+    static_cast<ModelRequest&>(popular) = {.model = kPopularModel, .tuning = {first.tuning.target}};
+    return {first, own.choice.resolution, {}, warningFor(own, contender(popular))};
+  }
+
+  std::vector<Contender> ranking;
+  ranking.reserve(candidates.size());
+  for (const FitRequest& request : candidates)
+    ranking.push_back({request, contender(untuned(request)).choice});
+  const Metric metric = ranking.front().choice.resolution.measure.metric;
+  const auto sort = [&] {
+    std::ranges::stable_sort(ranking, [metric](const Contender& a, const Contender& b) {
+      return isBetter(metric, a.value(), b.value());
+    });
+  };
+  sort();
+  const double leading = ranking.front().value();
+  for (Contender& finalist : std::span(ranking).first(std::min(kFinalists, ranking.size()))) {
+    if (std::min(leading, finalist.value()) >= kFinalistShare * std::max(leading, finalist.value()))
+      finalist = contender(finalist.request);
+  }
+  sort();
+  return {ranking.front().request, ranking.front().choice.resolution, reasonFor(ranking)};
+}
+
+}  // namespace
+
+std::vector<FitRequest> candidateRequests(const Study& study, std::uint64_t contentHash,
+                                          const QString& model) {
+  const auto requestOf = [&](const Study& of, const QString& name) {
+    return of.fitRequest(contentHash, Study::cellKey(name, 0, of.chartRank, of.seed), TrainedOn::AllData);
+  };
+  if (!isBestModel(model)) return {requestOf(study, model)};
+  Study tuned = study;
+  tuned.tune = true;
+  std::vector<FitRequest> requests;
+  for (const Model* candidate : allModels()) {
+    if (!candidate->serves(study.task) || (model == kBestFactorModel && !candidate->scoresNewItems()))
+      continue;
+    requests.push_back(requestOf(tuned, candidate->identity().name));
+    // Popular has nothing to tune, and is still scored by the same measure.
+    requests.back().tuning.target = study.tuning.target;
+  }
+  return requests;
+}
+
+std::uint64_t adviceKey(const std::vector<FitRequest>& candidates) {
+  std::uint64_t key = purpose("advice");
+  for (const FitRequest& request : candidates) key = keyOf(key, request.key());
+  return key;
+}
+
+Advice adviseOn(const std::vector<FitRequest>& candidates, const Dataset& dataset, Trainer& trainer,
+                const Progress& progress) {
+  return *trainer.cache().obtain(adviceKey(candidates), [&] {
+    return compare(candidates, dataset, *trainer.data(dataset, candidates.front(), progress), progress);
+  });
+}
+
+}  // namespace asnmf

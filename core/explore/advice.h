@@ -1,0 +1,40 @@
+#pragma once
+
+#include "core/study/study.h"
+#include "core/study/trainer.h"
+
+namespace asnmf {
+
+// In place of a model's name: whichever does best on validation data.
+inline constexpr const char* kBestModel = "best";
+// The same among the models with factors, which new items need.
+inline constexpr const char* kBestFactorModel = "best with factors";
+
+inline bool isBestModel(const QString& model) {
+  return model == kBestModel || model == kBestFactorModel;
+}
+
+// What validation data say about a model that is to be trained on all the data.
+struct Advice {
+  FitRequest request;
+  std::optional<Resolution> resolution = {};  // Nothing where no validation part was scored.
+  QString reason = {};                        // For kBestModel: which model won, and by how much.
+  QString warning = {};                       // Set when the model is clearly behind Popular.
+
+  std::size_t bytes() const { return 4096; }
+};
+
+// The requests that `model`, which may be kBestModel, stands for under the study's rank, first seed and
+// settings.
+std::vector<FitRequest> candidateRequests(const Study& study, std::uint64_t contentHash,
+                                          const QString& model);
+
+// Changes whenever adviseOn() would.
+std::uint64_t adviceKey(const std::vector<FitRequest>& candidates);
+
+// With several candidates, all are scored with their defaults, and the best few are tuned. Throws Error or
+// Stopped.
+Advice adviseOn(const std::vector<FitRequest>& candidates, const Dataset& dataset, Trainer& trainer,
+                const Progress& progress);
+
+}  // namespace asnmf

@@ -1,0 +1,172 @@
+#include <numeric>
+
+#include "core/models/training.h"
+
+namespace asnmf {
+namespace {
+
+constexpr double kLargestOffsetRidge = 1e6;
+
+// Ratings as the mean plus a user's and an item's offset, by alternating ridge regressions.
+class Offsets {
+ public:
+  struct Side {
+    const SparseMatrix& rows;
+    double ridge;
+    std::vector<double> offsets = std::vector<double>(rows.rows());
+    double freedom = 0;  // The effective number of offsets.
+  };
+
+  double mean = 0;
+  Side users;
+  Side items;
+
+  Offsets(const TrainingData& data, double userRidge, double itemRidge)
+      : users{data.byUser, userRidge}, items{data.byItem, itemRidge} {
+    const std::vector<float>& values = data.byUser.values;
+    if (!values.empty()) mean = std::accumulate(values.begin(), values.end(), 0.0) / std::ssize(values);
+  }
+
+  void iterate() {
+    solve(items, users);
+    solve(users, items);
+  }
+
+  // A ridge is the variance of the noise over that of the offsets. These are MacKay's updates towards the
+  // variances under which the data are likeliest.
+  void estimateRidges() {
+    double errors = 0;
+    for (Index user = 0; user < users.rows.rows(); ++user) {
+      const SparseRow row = users.rows.row(user);
+      for (Index j = 0; j < row.size(); ++j)
+        errors += std::pow(row.values[j] - mean - users.offsets[user] - items.offsets[row.indices[j]], 2);
+    }
+    const double noise =
+        errors / std::max(1.0, static_cast<double>(users.rows.entries()) - users.freedom - items.freedom);
+    for (Side* side : {&users, &items}) {
+      const double squares =
+          std::inner_product(side->offsets.begin(), side->offsets.end(), side->offsets.begin(), 0.0);
+      side->ridge = squares > 0 ? std::clamp(noise * side->freedom / squares, 0.1, kLargestOffsetRidge)
+                                : kLargestOffsetRidge;
+    }
+  }
+
+ private:
+  void solve(Side& side, const Side& other) const {
+    side.freedom = 0;
+    for (Index index = 0; index < side.rows.rows(); ++index) {
+      const SparseRow row = side.rows.row(index);
+      if (row.empty()) continue;
+      double residual = 0;
+      for (Index j = 0; j < row.size(); ++j) residual += row.values[j] - mean - other.offsets[row.indices[j]];
+      side.offsets[index] = residual / (row.size() + side.ridge);
+      side.freedom += row.size() / (row.size() + side.ridge);
+    }
+  }
+};
+
+// A user is (1, offset), and an item is (mean + offset, 1).
+class Biases : public FactorModel {
+ public:
+  const Identity& identity() const override {
+    static const Identity identity{.name = "biases",
+                                   .label = "Biases",
+                                   .description =
+                                       "The mean rating plus a user's and an item's offset, each shrunk by a "
+                                       "ridge that is estimated from the training data.",
+                                   .colour = "#DDCC77",
+                                   .onlyFor = Task::Ratings,
+                                   .usesRank = false};
+    return identity;
+  }
+
+  const std::vector<SettingSpec>& settingSpecs() const override {
+    const auto ridge = [](const QString& name, const QString& label) {
+      return SettingSpec{name,
+                         label,
+                         "An offset is shrunk as if it had this many more ratings without any. The default "
+                         "is the variance of the noise over that of the offsets.",
+                         SettingSpec::Kind::Real,
+                         0,
+                         kLargestOffsetRidge};
+    };
+    static const std::vector<SettingSpec> specs{ridge("user-ridge", "User ridge"),
+                                                ridge("item-ridge", "Item ridge")};
+    return specs;
+  }
+
+  Settings resolve(const TrainingData& data, int /*rank*/, const Settings& chosen) const override {
+    Offsets offsets(data, 5, 5);
+    const bool isGiven = chosen.contains("user-ridge") && chosen.contains("item-ridge");
+    for (int round = 0; round < kRounds && !isGiven; ++round) {
+      offsets.iterate();
+      offsets.estimateRidges();
+    }
+    return completeSettings(settingSpecs(), data.task,
+                            {{"user-ridge", offsets.users.ridge}, {"item-ridge", offsets.items.ridge}},
+                            chosen);
+  }
+
+  std::vector<SearchAxis> searchAxes(const TrainingData& /*data*/, int /*rank*/,
+                                     const Settings& /*chosen*/) const override {
+    return {{"item-ridge"}, {"user-ridge"}};
+  }
+
+  double bytesNeeded(Index users, Index items, std::int64_t /*pairs*/,
+                     const FitOptions& /*options*/) const override {
+    return 2 * factorBytes(users, items, 2);
+  }
+
+  Factors fit(const TrainingData& data, const FitOptions& options, const Progress& progress) const override {
+    requireServes(data.task);
+    Factors fit{Matrix(data.users(), 2), Matrix(data.items(), 2),
+                resolve(data, options.rank, options.settings)};
+    Offsets offsets(data, numberIn(fit.settings, "user-ridge"), numberIn(fit.settings, "item-ridge"));
+    for (int round = 0; round < kRounds; ++round) {
+      progress.report("Training " + identity().label, round, kRounds);
+      offsets.iterate();
+    }
+    for (Index user = 0; user < data.users(); ++user) setRow(fit.users, user, 1, offsets.users.offsets[user]);
+    for (Index item = 0; item < data.items(); ++item)
+      setRow(fit.items, item, offsets.mean + offsets.items.offsets[item], 1);
+    setRow(fit.meanUser = Matrix(1, 2), 0, 1, 0);
+    setRow(fit.meanItem = Matrix(1, 2), 0, offsets.mean, 1);
+    requireFinite(*this, fit, progress);
+    return fit;
+  }
+
+  Matrix foldInUser(const TrainingData& /*data*/, const Factors& fit, SparseRow known) const override {
+    return withOffset(fit.meanUser, 1, fit.items, known, numberIn(fit.settings, "user-ridge"));
+  }
+
+  Matrix foldInItem(const TrainingData& /*data*/, const Factors& fit, SparseRow known) const override {
+    return withOffset(fit.meanItem, 0, fit.users, known, numberIn(fit.settings, "item-ridge"));
+  }
+
+ private:
+  static constexpr int kRounds = 20;
+
+  static void setRow(Matrix& factors, Index row, double first, double second) {
+    factors(row, 0) = static_cast<float>(first);
+    factors(row, 1) = static_cast<float>(second);
+  }
+
+  static Matrix withOffset(Matrix mean, int column, const Matrix& others, SparseRow known, double ridge) {
+    if (known.empty()) return mean;
+    std::vector<float> expected(known.size());
+    scoreItems(mean, 0, others, known.indices, expected);
+    double residual = 0;
+    for (Index j = 0; j < known.size(); ++j) residual += known.values[j] - expected[j];
+    mean(0, column) += static_cast<float>(residual / (known.size() + ridge));
+    return mean;
+  }
+};
+
+}  // namespace
+
+const Model& biasesModel() {
+  static const Biases model;
+  return model;
+}
+
+}  // namespace asnmf

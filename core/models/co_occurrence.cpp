@@ -1,0 +1,103 @@
+#include "core/models/co_occurrence.h"
+
+#include <tbb/enumerable_thread_specific.h>
+
+#include <cmath>
+
+#include "core/kernels/parallel.h"
+
+namespace asnmf {
+namespace {
+
+// One row of XᵀWX at a time.
+class CoOccurrences {
+ public:
+  CoOccurrences(const TrainingData& data, std::span<const float> userWeights)
+      : data_(data), userWeights_(userWeights), sums_(data.items()) {}
+
+  std::vector<ScoredItem>& of(Index item) {
+    const std::span<const Index> users = data_.byItem.row(item).indices;
+    std::int64_t steps = 0;
+    for (const Index user : users) {
+      const float weight = userWeights_[user];
+      for (const Index other : data_.byUser.row(user).indices) sums_[other] += weight;
+      steps += data_.byUser.row(user).size();
+    }
+    sums_[item] = 0;
+
+    // The sums are collected, and cleared, along whichever way is shorter.
+    row_.resize(std::min<std::int64_t>(steps, data_.items()) + 1);
+    std::size_t found = 0;
+    const auto collect = [&](Index other) {
+      row_[found] = {other, sums_[other]};
+      found += std::exchange(sums_[other], 0.0F) != 0 ? 1 : 0;
+    };
+    if (steps > data_.items()) {
+      for (Index other = 0; other < data_.items(); ++other) collect(other);
+    } else {
+      for (const Index user : users) std::ranges::for_each(data_.byUser.row(user).indices, collect);
+    }
+    row_.resize(found);
+    return row_;
+  }
+
+ private:
+  const TrainingData& data_;
+  const std::span<const float> userWeights_;
+  std::vector<float> sums_;
+  std::vector<ScoredItem> row_;
+};
+
+}  // namespace
+
+SparseMatrix nearestItems(const TrainingData& data, std::span<const float> userWeights,
+                          const Similarity& similarity, int count, const Progress& progress) {
+  std::vector<std::vector<ScoredItem>> rows(data.items());
+  tbb::enumerable_thread_specific<CoOccurrences> counters([&] { return CoOccurrences(data, userWeights); });
+  forEachChunk(rows.size(), 16, progress, [&](Index first, Index end) {
+    for (Index item = first; item < end; ++item) {
+      std::vector<ScoredItem>& candidates = counters.local().of(item);
+      similarity(item, candidates);
+      keepFirst(candidates, count,
+                [](const ScoredItem& a, const ScoredItem& b) { return ranksBefore(a, b); });
+      rows[item] = candidates;
+    }
+  });
+  return matrixOfRows(std::move(rows));
+}
+
+SparseMatrix nearestByCosine(const TrainingData& data, double shrink, int count, const Progress& progress) {
+  std::vector<float> lengths(data.items());
+  for (Index item = 0; item < data.items(); ++item)
+    lengths[item] = static_cast<float>(std::sqrt(data.byItem.row(item).size()));
+  const auto cosine = [&, added = static_cast<float>(shrink)](Index item, std::span<ScoredItem> candidates) {
+    for (ScoredItem& other : candidates) other.score /= lengths[item] * lengths[other.item] + added;
+  };
+  return nearestItems(data, std::vector<float>(data.users(), 1), cosine, count, progress);
+}
+
+SparseMatrix matrixOfRows(std::vector<std::vector<ScoredItem>> rows) {
+  SparseMatrix matrix;
+  matrix.columns = static_cast<Index>(rows.size());
+  std::size_t entries = 0;
+  for (const std::vector<ScoredItem>& row : rows) entries += row.size();
+  matrix.indices.reserve(entries);
+  matrix.values.reserve(entries);
+  for (std::vector<ScoredItem>& row : rows) {
+    for (const auto& [item, weight] : std::exchange(row, {})) matrix.append(item, weight);
+    matrix.endRow();
+  }
+  return matrix;
+}
+
+SettingSpec neighboursSpec(const QString& help) {
+  return {"neighbours", "Neighbours k", help, SettingSpec::Kind::Integer, 1, 5000};
+}
+
+double neighbourBytes(Index items, std::int64_t pairs, double neighbours) {
+  // The rows and their transpose, and the fit's copy of the histories.
+  return sizeof(ScoredItem) *
+         (2.0 * items * std::min<double>(neighbours, items) + static_cast<double>(pairs));
+}
+
+}  // namespace asnmf

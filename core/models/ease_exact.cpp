@@ -1,0 +1,193 @@
+#include <numeric>
+
+#include "core/kernels/dense.h"
+#include "core/kernels/dense_kernels.h"
+#include "core/kernels/inverse.h"
+#include "core/kernels/parallel.h"
+#include "core/kernels/score_kernels.h"
+#include "core/models/ease_weights.h"
+
+namespace asnmf {
+namespace {
+
+constexpr int kPanel = simd::kPanelItems;
+
+// B in panels of columns, each of which stays cached for many histories.
+class DenseWeights : public ItemWeights {
+ public:
+  DenseWeights(const TrainingData& data, double lambda, const Progress& progress)
+      : items_(data.items()),
+        trained_(occupiedRows(data.byItem)),
+        positions_(positionsAmong(trained_, items_)),
+        panels_((trained_.size() + kPanel - 1) / kPanel) {
+    const Matrix inverse = inverseGram(data.byItem, trained_, lambda, progress);
+    forEachChunk(trained_.size(), kPanel, progress, [&](Index first, Index end) {
+      Matrix& panel = panels_[first / kPanel] = Matrix(inverse.rows(), kPanel);
+      std::array<float, kPanel> scales{};
+      for (Index to = first; to < end; ++to) scales[to - first] = -1 / inverse(to, to);
+      for (Index from = 0; from < inverse.rows(); ++from) {
+        for (Index to = first; to < end; ++to)
+          panel(from, to - first) = from == to ? 0 : inverse(from, to) * scales[to - first];
+      }
+    });
+  }
+
+  Index items() const override { return items_; }
+  std::size_t bytes() const override { return panels_.size() * trained_.size() * kPanel * sizeof(float); }
+  int historiesACall() const override { return 256; }
+
+  void addScores(std::span<const History> histories, Matrix& scores) const override {
+    SparseMatrix rows;
+    for (const History& history : histories) {
+      for (const Index item : history.items.indices) {
+        if (positions_[item] >= 0) rows.append(positions_[item], 1);
+      }
+      rows.endRow();
+    }
+    Matrix sums(1, kPanel);
+    for (std::size_t first = 0; first < trained_.size(); first += kPanel) {
+      const std::size_t count = std::min<std::size_t>(kPanel, trained_.size() - first);
+      for (Index row = 0; row < rows.rows(); ++row) {
+        std::fill_n(sums.row(0), kPanel, 0.0F);
+        simd::addProduct(rows.row(row), panels_[first / kPanel], sums.row(0));
+        for (std::size_t j = 0; j < count; ++j) scores(row, trained_[first + j]) += sums.row(0)[j];
+      }
+    }
+  }
+
+  std::vector<float> weightsTowards(Index item, std::span<const Index> history) const override {
+    const Index to = positions_[item];
+    std::vector<float> weights;
+    for (const Index from : history)
+      weights.push_back(to < 0 || positions_[from] < 0 ? 0
+                                                       : panels_[to / kPanel](positions_[from], to % kPanel));
+    return weights;
+  }
+
+ private:
+  const Index items_;
+  const std::vector<Index> trained_;
+  const std::vector<Index> positions_;
+  std::vector<Matrix> panels_;
+};
+
+// B without forming it. With K = XXᵀ + λI and x_j an item's column, Woodbury's identity gives
+// λP = I − XᵀK⁻¹X, so that B_ij = x_iᵀK⁻¹x_j / λP_jj off the diagonal.
+class WeightsThroughUsers : public ItemWeights {
+ public:
+  WeightsThroughUsers(const TrainingData& data, double lambda, const Progress& progress)
+      : lambda_(static_cast<float>(lambda)), audiences_(data.byItem), scales_(data.items()) {
+    const std::vector<Index> users = occupiedRows(data.byUser);
+    positions_ = positionsAmong(users, data.users());
+    inverse_ = inverseGram(data.byUser, users, lambda, progress);
+    for (Index& user : audiences_.indices) user = positions_[user];
+    forEachChunk(scales_.size(), 64, progress, [&](Index first, Index end) {
+      for (Index item = first; item < end; ++item) {
+        double explained = 0;
+        for (const Index user : audiences_.row(item).indices) explained += sumOver(item, inverse_.row(user));
+        scales_[item] = static_cast<float>(1 / (1 - explained));
+      }
+    });
+  }
+
+  Index items() const override { return audiences_.rows(); }
+  std::size_t bytes() const override { return inverse_.bytes() + audiences_.bytes(); }
+  int historiesACall() const override { return kPanel; }
+
+  void addScores(std::span<const History> histories, Matrix& scores) const override {
+    // Column j is K⁻¹X times history j. For a trained user a that is e_a − λK⁻¹e_a, with no product.
+    Matrix userWeights(inverse_.rows(), kPanel);
+    for (int j = 0; j < std::ssize(histories); ++j) {
+      const Index position = histories[j].trainedUser ? positions_[*histories[j].trainedUser] : -1;
+      if (position >= 0) {
+        for (Index user = 0; user < inverse_.rows(); ++user)
+          userWeights(user, j) = -lambda_ * inverse_(position, user);
+        userWeights(position, j) += 1;
+        continue;
+      }
+      const Matrix solved = solveFor(histories[j].items.indices);
+      for (Index user = 0; user < inverse_.rows(); ++user) userWeights(user, j) = solved(0, user);
+    }
+
+    // A cache line of items at a time, since the sums come by item and the scores go by history.
+    Matrix sums(Matrix::kRowMultiple, kPanel);
+    for (Index first = 0; first < items(); first += sums.rows()) {
+      const Index count = std::min(sums.rows(), items() - first);
+      std::fill(sums.row(0), sums.row(count), 0.0F);
+      for (Index k = 0; k < count; ++k) simd::addProduct(audiences_.row(first + k), userWeights, sums.row(k));
+      for (int j = 0; j < std::ssize(histories); ++j) {
+        for (Index k = 0; k < count; ++k) scores(j, first + k) += sums(k, j) * scales_[first + k];
+      }
+    }
+    // The formula gave the diagonal 1 / λP_jj − 1.
+    for (int j = 0; j < std::ssize(histories); ++j) {
+      for (const Index item : histories[j].items.indices) scores(j, item) -= scales_[item] - 1;
+    }
+  }
+
+  std::vector<float> weightsTowards(Index item, std::span<const Index> history) const override {
+    const Matrix solved = solveFor({&item, 1});
+    std::vector<float> weights;
+    for (const Index from : history)
+      weights.push_back(from == item ? 0 : static_cast<float>(sumOver(from, solved.row(0))) * scales_[item]);
+    return weights;
+  }
+
+ private:
+  double sumOver(Index item, const float* byUser) const {
+    double sum = 0;
+    for (const Index user : audiences_.row(item).indices) sum += byUser[user];
+    return sum;
+  }
+
+  // K⁻¹ times the sum of these items' columns.
+  Matrix solveFor(std::span<const Index> items) const {
+    Matrix solved(1, inverse_.columns());
+    for (const Index item : items) simd::addProduct(audiences_.row(item), inverse_, solved.row(0));
+    return solved;
+  }
+
+  const float lambda_;
+  std::vector<Index> positions_;  // By user: the row of inverse_, or −1.
+  SparseMatrix audiences_;        // Items × those rows.
+  Matrix inverse_;                // K⁻¹
+  std::vector<float> scales_;     // 1 / λP_jj
+};
+
+}  // namespace
+
+Matrix inverseGram(const SparseMatrix& ones, std::span<const Index> rows, double lambda,
+                   const Progress& progress) {
+  SparseMatrix listed;
+  listed.columns = ones.columns;
+  for (const Index row : rows) {
+    for (const Index column : ones.row(row).indices) listed.append(column, 1);
+    listed.endRow();
+  }
+  const SparseMatrix byColumn = listed.transposed();
+
+  Matrix gram(listed.rows(), listed.rows());
+  forEachChunk(rows.size(), 16, progress, [&](Index first, Index end) {
+    for (Index row = first; row < end; ++row) {
+      float* counts = gram.row(row);
+      for (const Index column : listed.row(row).indices) {
+        // Each column holds `row` itself, which ends the lower triangle.
+        for (const Index* other = byColumn.row(column).indices.data(); *other < row; ++other)
+          counts[*other] += 1;
+      }
+      counts[row] = static_cast<float>(listed.row(row).size() + lambda);
+    }
+  });
+  if (!invertPositiveDefinite(gram, progress))
+    throw Error("EASE's λ is too small for these data: the matrix cannot be inverted.");
+  return gram;
+}
+
+std::shared_ptr<const ItemWeights> exactEaseWeights(const TrainingData& data, double lambda,
+                                                    const Progress& progress) {
+  if (data.byUser.nonEmptyRows() < data.byItem.nonEmptyRows())
+    return std::make_shared<const WeightsThroughUsers>(data, lambda, progress);
+  return std::make_shared<const DenseWeights>(data, lambda, progress);
+}
+
+}  // namespace asnmf

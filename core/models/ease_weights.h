@@ -1,0 +1,29 @@
+#pragma once
+
+#include "core/models/item_weights.h"
+
+namespace asnmf {
+
+// EASE's B_ij = −P_ij / P_jj with a zero diagonal, where P = (XᵀX + λI)⁻¹. These throw Error or Stopped.
+
+// It inverts XXᵀ + λI instead where there are fewer users than items.
+std::shared_ptr<const ItemWeights> exactEaseWeights(const TrainingData& data, double lambda,
+                                                    const Progress& progress);
+
+struct EaseBlocks {
+  int estimated = 1024;  // The items whose columns of B one block gives.
+  int size = 4096;       // Those and the other items that they are regressed on.
+  int kept = 600;        // The largest weights of a column.
+};
+
+// The sparse approximation of Steck's Markov random fields (2019): a column of B needs only the item's
+// neighbours, so each block of related items takes its columns from the inverse over itself and its
+// neighbours.
+std::shared_ptr<const ItemWeights> sparseEaseWeights(const TrainingData& data, double lambda,
+                                                     const EaseBlocks& blocks, const Progress& progress);
+
+// (AAᵀ + λI)⁻¹, where A is the listed rows, ascending, of a matrix of ones.
+Matrix inverseGram(const SparseMatrix& ones, std::span<const Index> rows, double lambda,
+                   const Progress& progress);
+
+}  // namespace asnmf

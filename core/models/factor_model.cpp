@@ -1,0 +1,60 @@
+#include "core/models/factor_model.h"
+
+#include "core/kernels/parallel.h"
+
+namespace asnmf {
+namespace {
+
+class FittedFactors : public FittedModel {
+ public:
+  FittedFactors(const FactorModel& model, Factors factors) : model_(model), factors_(std::move(factors)) {}
+
+  const Settings& settings() const override { return factors_.settings; }
+  std::size_t bytes() const override { return factors_.bytes(); }
+  const Factors* factors() const override { return &factors_; }
+
+  void score(std::span<ScoreRequest> requests, const Progress& progress) const override {
+    forEachChunk(requests.size(), 32, progress, [&](std::size_t first, std::size_t end) {
+      for (ScoreRequest& request : requests.subspan(first, end - first)) {
+        request.scores.resize(request.items.size());
+        scoreItems(factors_.users, request.user, factors_.items, request.items, request.scores);
+      }
+    });
+  }
+
+  void topLists(const TopListQuery& query, const TakeList& take, const Progress& progress) const override {
+    forEachTopList(factors_.users, factors_.items, query, take, progress);
+  }
+
+  FittedPtr forNewUser(const TrainingData& data, SparseRow known) const override {
+    return model_.fitted({model_.foldInUser(data, factors_, known), factors_.items, settings()});
+  }
+
+  FittedPtr forNewItem(const TrainingData& data, SparseRow known) const override {
+    return model_.fitted({model_.foldInItem(data, factors_, known), factors_.users, settings()});
+  }
+
+ private:
+  const FactorModel& model_;
+  const Factors factors_;
+};
+
+}  // namespace
+
+FittedPtr FactorModel::train(const TrainingData& data, const FitOptions& options,
+                             const Progress& progress) const {
+  return fitted(fit(data, options, progress));
+}
+
+FittedPtr FactorModel::fitted(Factors factors) const {
+  return std::make_shared<const FittedFactors>(*this, std::move(factors));
+}
+
+const FactorModel& factorModelNamed(const QString& name) {
+  const Model& model = modelNamed(name);
+  if (const auto* found = dynamic_cast<const FactorModel*>(&model)) return *found;
+  throw Error(
+      QString("%1 scores from weights between items, so it has no factors.").arg(model.identity().label));
+}
+
+}  // namespace asnmf

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "core/models/model.h"
+
+namespace asnmf {
+
+// A model whose fit is two matrices.
+class FactorModel : public Model {
+ public:
+  bool scoresNewItems() const final { return true; }
+  FittedPtr train(const TrainingData& data, const FitOptions& options, const Progress& progress) const final;
+  FittedPtr fitted(Factors factors) const;
+
+  virtual Factors fit(const TrainingData& data, const FitOptions& options,
+                      const Progress& progress) const = 0;
+  // A one-row matrix that scores a new user against fit.items, or a new item against fit.users. `known` is
+  // shifted like data.byUser.
+  virtual Matrix foldInUser(const TrainingData& data, const Factors& fit, SparseRow known) const = 0;
+  virtual Matrix foldInItem(const TrainingData& data, const Factors& fit, SparseRow known) const = 0;
+};
+
+// Throws Error for an unknown name, or a model without factors.
+const FactorModel& factorModelNamed(const QString& name);
+
+}  // namespace asnmf

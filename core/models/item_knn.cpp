@@ -1,0 +1,67 @@
+#include "core/models/co_occurrence.h"
+#include "core/models/item_weights.h"
+
+namespace asnmf {
+namespace {
+
+class ItemKnn : public ItemWeightsModel {
+ public:
+  const Identity& identity() const override {
+    static const Identity identity{.name = "item-knn",
+                                   .label = "Item-kNN",
+                                   .description =
+                                       "An item's score is the sum of its shrunk cosine similarities to "
+                                       "those of its nearest items that are in the user's history.",
+                                   .colour = "#88CCEE",
+                                   .onlyFor = Task::Ranking,
+                                   .usesRank = false,
+                                   .inDefaultStudy = false};
+    return identity;
+  }
+
+  const std::vector<SettingSpec>& settingSpecs() const override {
+    static const std::vector<SettingSpec> specs{
+        neighboursSpec("How many similar items each scored item keeps. The default comes from a quick check "
+                       "on validation data."),
+        {"shrink", "Shrink",
+         "Added to the cosine's denominator, so that a few shared users count for little. The default comes "
+         "from a quick check on validation data.",
+         SettingSpec::Kind::Real, 0, 1e6}};
+    return specs;
+  }
+
+  Settings resolve(const TrainingData& data, int /*rank*/, const Settings& chosen) const override {
+    return completeSettings(settingSpecs(), data.task, {{"neighbours", kNeighbours}, {"shrink", 20}}, chosen);
+  }
+
+  std::vector<SearchAxis> searchAxes(const TrainingData& /*data*/, int /*rank*/,
+                                     const Settings& /*chosen*/) const override {
+    return {
+        {.setting = "shrink", .values = {0.0, 5.0, 20.0, 60.0, 200.0, 1000.0, 10000.0}, .isChecked = true},
+        {.setting = "neighbours", .isChecked = true}};
+  }
+
+  double bytesNeeded(Index /*users*/, Index items, std::int64_t pairs,
+                     const FitOptions& options) const override {
+    return neighbourBytes(items, pairs, options.settings.value("neighbours", kNeighbours).toDouble());
+  }
+
+ private:
+  static constexpr int kNeighbours = 200;
+
+  std::shared_ptr<const ItemWeights> weights(const TrainingData& data, const Settings& resolved,
+                                             const Progress& progress) const override {
+    const auto neighbours = static_cast<int>(numberIn(resolved, "neighbours"));
+    return sparseItemWeights(
+        nearestByCosine(data, numberIn(resolved, "shrink"), neighbours, progress).transposed());
+  }
+};
+
+}  // namespace
+
+const Model& itemKnnModel() {
+  static const ItemKnn model;
+  return model;
+}
+
+}  // namespace asnmf

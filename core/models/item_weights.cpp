@@ -1,0 +1,124 @@
+#include "core/models/item_weights.h"
+
+#include <tbb/enumerable_thread_specific.h>
+
+#include "core/kernels/parallel.h"
+#include "core/kernels/score_kernels.h"
+
+namespace asnmf {
+namespace {
+
+class SparseWeights : public ItemWeights {
+ public:
+  explicit SparseWeights(SparseMatrix rows) : rows_(std::move(rows)) {}
+
+  Index items() const override { return rows_.columns; }
+  std::size_t bytes() const override { return rows_.bytes(); }
+  int historiesACall() const override { return 1; }
+
+  void addScores(std::span<const History> histories, Matrix& scores) const override {
+    for (Index position = 0; position < std::ssize(histories); ++position) {
+      float* sums = scores.row(position);
+      for (const Index item : histories[position].items.indices) {
+        const SparseRow row = rows_.row(item);
+        for (Index j = 0; j < row.size(); ++j) sums[row.indices[j]] += row.values[j];
+      }
+    }
+  }
+
+  std::vector<float> weightsTowards(Index item, std::span<const Index> history) const override {
+    std::vector<float> weights;
+    for (const Index from : history) weights.push_back(rows_.row(from).find(item).value_or(0));
+    return weights;
+  }
+
+ private:
+  const SparseMatrix rows_;
+};
+
+class FittedWeights : public FittedModel {
+ public:
+  FittedWeights(std::shared_ptr<const ItemWeights> weights, Settings settings, SparseMatrix histories,
+                bool areTrained)
+      : weights_(std::move(weights)),
+        settings_(std::move(settings)),
+        histories_(std::move(histories)),
+        areTrained_(areTrained) {}
+
+  const Settings& settings() const override { return settings_; }
+  std::size_t bytes() const override { return weights_->bytes() + histories_.bytes(); }
+
+  void score(std::span<ScoreRequest> requests, const Progress& progress) const override {
+    forEachRow(requests, progress, [&](std::size_t position, const float* scores) {
+      ScoreRequest& request = requests[position];
+      request.scores.clear();
+      for (const Index item : request.items) request.scores.push_back(scores[item]);
+    });
+  }
+
+  void topLists(const TopListQuery& query, const TakeList& take, const Progress& progress) const override {
+    const RowRanker ranker(query, weights_->items());
+    forEachRow(query.requests, progress,
+               [&](std::size_t position, float* scores) { ranker.rank(position, scores, take); });
+  }
+
+  FittedPtr forNewUser(const TrainingData& data, SparseRow known) const override {
+    SparseMatrix history;
+    history.columns = data.items();
+    for (const Index item : known.indices) history.append(item, 1);
+    history.endRow();
+    return std::make_shared<const FittedWeights>(weights_, settings_, std::move(history), false);
+  }
+
+  std::vector<ScoredItem> partsFromHistory(Index user, Index item) const override {
+    const std::span<const Index> history = histories_.row(user).indices;
+    std::vector<ScoredItem> parts;
+    for (const float weight : weights_->weightsTowards(item, history))
+      parts.push_back({history[parts.size()], weight});
+    return parts;
+  }
+
+ private:
+  // Calls take(position, every item's score) for each request.
+  template <class Requests, class Take>
+  void forEachRow(const Requests& requests, const Progress& progress, const Take& take) const {
+    const auto together = std::min<std::size_t>(weights_->historiesACall(), requests.size());
+    if (together == 0) return;
+    const int width = (weights_->items() + simd::kPanelItems - 1) / simd::kPanelItems * simd::kPanelItems;
+    tbb::enumerable_thread_specific<Matrix> scratch(static_cast<Index>(together), width);
+    forEachChunk(requests.size(), together, progress, [&](std::size_t first, std::size_t end) {
+      std::vector<ItemWeights::History> histories;
+      for (const auto& request : requests.subspan(first, end - first)) {
+        histories.push_back(
+            {histories_.row(request.user), areTrained_ ? std::optional(request.user) : std::nullopt});
+      }
+      Matrix& scores = scratch.local();
+      std::fill(scores.row(0), scores.row(static_cast<Index>(histories.size())), 0.0F);
+      weights_->addScores(histories, scores);
+      for (std::size_t position = first; position < end; ++position)
+        take(position, scores.row(static_cast<Index>(position - first)));
+    });
+  }
+
+  const std::shared_ptr<const ItemWeights> weights_;
+  const Settings settings_;
+  const SparseMatrix histories_;
+  const bool areTrained_;
+};
+
+}  // namespace
+
+std::shared_ptr<const ItemWeights> sparseItemWeights(SparseMatrix rows) {
+  return std::make_shared<const SparseWeights>(std::move(rows));
+}
+
+FittedPtr ItemWeightsModel::train(const TrainingData& data, const FitOptions& options,
+                                  const Progress& progress) const {
+  requireServes(data.task);
+  const Settings settings = resolve(data, options.rank, options.settings);
+  progress.report("Training " + identity().label);
+  return std::make_shared<const FittedWeights>(weights(data, settings, progress), settings, data.byUser,
+                                               true);
+}
+
+}  // namespace asnmf

@@ -1,0 +1,100 @@
+#include "core/models/row_solvers.h"
+
+#include "core/kernels/dense.h"
+#include "core/kernels/exact_solver.h"
+#include "core/kernels/parallel.h"
+#include "core/models/training.h"
+
+namespace asnmf {
+namespace {
+
+// Cuts the listed rows into runs of about equal work, so that long rows delay neither Stop nor a thread.
+template <class Work>
+void forEachRunOfRows(const SparseMatrix& entries, std::span<const Index> rows, const Progress& progress,
+                      const Work& work) {
+  constexpr std::int64_t kEntriesARun = 6000;
+  constexpr std::int64_t kEntriesARowCosts = 30;
+  std::vector<std::span<const Index>> runs;
+  std::size_t first = 0;
+  std::int64_t cost = 0;
+  for (std::size_t end = 1; end <= rows.size(); ++end) {
+    cost += entries.row(rows[end - 1]).size() + kEntriesARowCosts;
+    if (cost < kEntriesARun && end < rows.size()) continue;
+    runs.push_back(rows.subspan(first, end - first));
+    first = end;
+    cost = 0;
+  }
+  forEachChunk(runs.size(), 1, progress, [&](std::size_t run, std::size_t) { work(runs[run]); });
+}
+
+}  // namespace
+
+void updateRows(const HalfStep& step, std::span<const Index> rows, const Matrix& gram, Solver solver,
+                const Progress& progress) {
+  constexpr int kGradientSteps = 2;
+  forEachRunOfRows(step.entries, rows, progress, [&](std::span<const Index> run) {
+    switch (solver) {
+      case Solver::ConjugateGradient:
+        return simd::conjugateGradient(step, run, gram, kGradientSteps, 0);
+      case Solver::CoordinateDescent:
+        return simd::coordinateDescent(step, run, gram);
+      case Solver::Multiplicative:
+        return simd::multiplicativeUpdate(step, run, gram);
+    }
+  });
+}
+
+void solveRows(const HalfStep& step, std::span<const Index> inUse, bool nonNegative,
+               const Progress& progress) {
+  // From a near start, more change no list.
+  constexpr int kDescents = 2;
+  constexpr int kMostSteps = 50;
+  constexpr float kTolerance = 1e-4F;
+  const std::vector<Index> rows = occupiedRows(step.entries);
+  const Matrix gram = gramMatrix(step.fixed, inUse, progress);
+  if (nonNegative) {
+    for (int descent = 0; descent < kDescents; ++descent)
+      updateRows(step, rows, gram, Solver::CoordinateDescent, progress);
+    return;
+  }
+
+  const Eigenbasis basis = eigenbasisOf(gram, progress);
+  Matrix fixed = step.fixed;
+  multiplyRows(fixed, inUse, basis.vectors, progress);
+  multiplyRows(step.moving, rows, basis.vectors, progress);
+  Matrix targets = step.targets != nullptr ? *step.targets : Matrix();
+  const std::vector<Index> first{0};
+  if (step.targets != nullptr)
+    multiplyRows(targets, targets.rows() == 1 ? first : rows, basis.vectors, progress);
+  const HalfStep rotated{step.entries,     fixed,       step.fixedInUse,
+                         step.objective,   step.moving, step.targets != nullptr ? &targets : nullptr,
+                         step.extraWeights};
+  forEachChunk(rows.size(), 16, progress, [&](std::size_t top, std::size_t end) {
+    simd::conjugateGradient(rotated, {&rows[top], end - top}, basis.values, kMostSteps, kTolerance);
+  });
+  multiplyRows(step.moving, rows, transposed(basis.vectors), progress);
+}
+
+Matrix foldInRow(const Matrix& fixed, const SparseMatrix& trained, SparseRow known,
+                 const FactorisationSettings& settings, const Matrix& target) {
+  const std::vector<Index> inUse = occupiedRows(trained);
+  const SparseMatrix entries = trainedEntries(known, trained);
+  const SparseRow x = entries.row(0);
+  if (x.empty() && target.rows() > 0) return target;
+
+  Matrix row(1, fixed.columns());
+  const Objective& objective = settings.objective;
+  const HalfStep step{entries,   fixed, static_cast<Index>(inUse.size()),
+                      objective, row,   target.rows() > 0 ? &target : nullptr};
+  std::vector<float> linearTerm(fixed.columns());
+  step.findLinearTerm(0, linearTerm.data());
+  const Matrix gram = objective.weight > 0 ? gramMatrix(fixed, inUse) : Matrix();
+  ExactSolver solver(fixed, gram, objective.weight);
+  solver.setLinearTerm(linearTerm);
+  const double ridge = objective.ridge(x.size(), step.fixedInUse);
+  const auto solution = settings.isNonNegative() ? solver.solveNonNegative(x, ridge) : solver.solve(x, ridge);
+  std::copy(solution.coefficients.begin(), solution.coefficients.end(), row.row(0));
+  return row;
+}
+
+}  // namespace asnmf

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "core/base/cache.h"
+#include "core/study/cell_result.h"
+#include "core/study/fit_request.h"
+
+namespace asnmf {
+
+// Finished cells with their per-user scores: the recent ones in memory, and all of them in a folder once it
+// has one, so that an interrupted run can resume. Safe to use from any thread.
+class CellStore {
+ public:
+  explicit CellStore(Cache& memory) : memory_(memory) {}
+
+  // Creates the folder. Call it before any work. Throws Error.
+  void keepIn(const QString& folder);
+  // Removes the store's own files once the run's are written.
+  void discardFolder();
+
+  // Null when the cell was not finished, or was finished by another version of the program.
+  std::shared_ptr<const CellResult> find(const CellRequest& request) const;
+  std::shared_ptr<const CellResult> record(const CellRequest& request, CellResult result) const;
+
+ private:
+  QString pathOf(const CellRequest& request) const;
+
+  Cache& memory_;
+  QString folder_;
+};
+
+}  // namespace asnmf

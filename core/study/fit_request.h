@@ -1,0 +1,42 @@
+#pragma once
+
+#include "core/tuning/tuning.h"
+
+namespace asnmf {
+
+// Which of a dataset's pairs a model is trained on.
+enum class TrainedOn {
+  Split,    // The training part of a split.
+  AllData,  // For a model that is to be used rather than tested.
+  Items     // A random share of the items, whatever the study's split.
+};
+
+// All that a fit depends on. Equal requests give the same fit, so this is also what tells whether a result is
+// out of date.
+struct FitRequest : ModelRequest {
+  std::uint64_t contentHash = 0;
+  Task task = Task::Ranking;
+  TrainedOn part = TrainedOn::Split;
+  SplitKind split = SplitKind::Random;  // Random where the part is no split.
+  int rate = 0;                         // 0 where the part has none.
+
+  SplitSpec splitSpec() const { return {task, split, rate, static_cast<std::uint64_t>(seed)}; }
+  std::uint64_t key() const;
+
+  bool operator==(const FitRequest&) const = default;
+};
+
+// All that a fit's scores depend on.
+struct CellRequest {
+  FitRequest fit;
+  std::vector<int> ks;
+  // For an outside model: a hash of its file's content, and how that is read.
+  std::uint64_t fileHash = 0;
+  bool topLists = false;
+
+  std::uint64_t key() const;
+
+  bool operator==(const CellRequest&) const = default;
+};
+
+}  // namespace asnmf

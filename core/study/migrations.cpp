@@ -1,0 +1,178 @@
+#include "core/study/migrations.h"
+
+#include <QJsonArray>
+
+#include "core/base/files.h"
+#include "core/base/json.h"
+#include "core/study/request_json.h"
+
+namespace asnmf {
+namespace {
+
+// Replaces each object of the list `name`, if there is one.
+template <class Change>
+void changeEach(QJsonObject& parent, const QString& name, const Change& change) {
+  if (!parent.contains(name)) return;
+  parent[name] = json::arrayOf(json::list(parent, name, std::identity()), [&](QJsonObject entry) {
+    change(entry);
+    return entry;
+  });
+}
+
+// Version 1 knew only the plain algorithms, tuned with 13 fits on a random tenth, and stored no requests.
+class FromVersion1 {
+ public:
+  FromVersion1(const QJsonObject& study, const QDir& folder)
+      : study_(study), isRanking_(json::text(study, "task") == "ranking") {
+    QJsonObject settings = json::object(study_, "settings");
+    for (const QString& model : kFactorisations) settings[model] = plain(model, settings[model].toObject());
+    study_["settings"] = settings;
+    study_["tuning"] = tuning(json::flag(study_, "tune"));
+    changeEach(study_, "outside", [&](QJsonObject& entry) {
+      entry["name"] = outsideName(json::text(entry, "name"));
+      entry["file_hash"] = hashToJson(hashOfFile(folder.absoluteFilePath(json::text(entry, "path"))));
+    });
+  }
+
+  const QJsonObject& study() const { return study_; }
+
+  void convertResults(QJsonObject& results, int dataset) const {
+    const QString contentHash = json::text(json::object(results, "dataset"), "content_hash");
+    changeEach(results, "cells", [&](QJsonObject& cell) { convertCell(cell, dataset, contentHash); });
+    changeEach(results, "paired_tests", [](QJsonObject& group) {
+      changeEach(group, "comparisons", [](QJsonObject& test) {
+        for (const char* side : {"first", "second"}) test[side] = outsideName(json::text(test, side));
+      });
+    });
+    QJsonObject stability = json::object(results, "stability");
+    changeEach(stability, "item_holdouts", [](QJsonObject& entry) { convertMeasurement(entry, "items"); });
+    changeEach(stability, "churn", [](QJsonObject& entry) { convertMeasurement(entry, "split"); });
+    if (stability.contains("rank_sweep"))
+      stability["rank_sweep"] = convertedSweep(json::object(stability, "rank_sweep"));
+    results["stability"] = stability;
+  }
+
+ private:
+  static inline const QStringList kFactorisations{"as-nmf", "wmf", "sisa"};
+
+  // These names were free for outside models.
+  static QString outsideName(const QString& name) {
+    return QStringList{"ease", "item-knn", "rp3beta", "biases"}.contains(name) ? name + " (outside)" : name;
+  }
+
+  static QJsonObject plain(const QString& model, QJsonObject settings) {
+    if (kFactorisations.contains(model)) settings["algorithm"] = "plain";
+    return settings;
+  }
+
+  static QJsonObject resolved(const QString& model, QJsonObject settings, bool isRanking) {
+    if (!kFactorisations.contains(model)) return settings;
+    if (model == "as-nmf") settings["sparsity"] = 0;
+    settings[isRanking ? "refit" : "centre"] = "no";
+    if (isRanking) {
+      settings["graph"] = 0;
+      settings["popularity"] = 0;
+    }
+    return plain(model, settings);
+  }
+
+  static QJsonObject tuning(bool tuned) { return toJson(tuned ? Tuning{.budget = 13} : Tuning()); }
+
+  // `conditions` are as version 1 stored them with a measurement.
+  static QJsonObject request(const QJsonObject& key, const QJsonObject& conditions, const QString& part) {
+    const QString model = outsideName(json::text(key, "model"));
+    const bool tuned = json::flag(conditions, "tuned") && (model == "bpr" || kFactorisations.contains(model));
+    return {{"model", model},
+            {"rank", key["rank"]},
+            {"seed", key["seed"]},
+            {"rate", key["rate"]},
+            {"settings", plain(model, json::object(conditions, "chosen_settings"))},
+            {"tune", tuned},
+            {"tuning", tuning(tuned)},
+            {"content_hash", conditions["content_hash"]},
+            {"task", conditions["task"]},
+            {"part", part},
+            {"split", conditions["split"]}};
+  }
+
+  void convertCell(QJsonObject& cell, int dataset, const QString& contentHash) const {
+    const QString model = outsideName(json::text(cell, "model"));
+    const QJsonObject settings = resolved(model, json::object(cell, "settings"), isRanking_);
+    // The cell itself says what it was made with, in case the study around it has been edited.
+    QJsonObject chosen = json::object(study_, "settings")[model].toObject();
+    for (const QString& name : chosen.keys()) chosen[name] = settings[name];
+    const bool nothingToTune = model == "bpr"
+                                   ? chosen.contains("decay") && chosen.contains("step")
+                                   : chosen.contains("lambda") && (!isRanking_ || chosen.contains("weight"));
+    const bool hasTrials = !json::array(cell, "trials").isEmpty();
+    cell["request"] = request(cell,
+                              {{"content_hash", json::flag(cell, "out_of_date") ? "0" : contentHash},
+                               {"task", study_["task"]},
+                               {"split", study_["split"]},
+                               {"tuned", hasTrials || (nothingToTune && json::flag(study_, "tune"))},
+                               {"chosen_settings", chosen}},
+                              "split");
+    cell["ks"] = study_["ks"];
+
+    QJsonObject resolution{{"rank", cell["rank"]}, {"settings", settings}};
+    if (hasTrials) {
+      resolution["trials"] = cell["trials"];
+      changeEach(resolution, "trials", [&](QJsonObject& trial) {
+        trial["rank"] = cell["rank"];
+        trial["settings"] = resolved(model, json::object(trial, "settings"), isRanking_);
+      });
+      resolution["validation"] =
+          withMeasure({{"split", "random"}}, isRanking_ ? Measure{Protocol::Full, Metric::Ndcg, 20}
+                                                        : Measure{Protocol::Ratings, Metric::Rmse, 0});
+    }
+    cell["resolved"] = resolution;
+
+    cell["file"] = QJsonObject{{"hash", "0"}, {"top_lists", false}};
+    for (const QJsonObject& scores : json::list(study_, "outside", std::identity())) {
+      const auto same = [&](const char* name) { return scores[name] == json::object(cell, "request")[name]; };
+      if (scores["name"] == model && scores["dataset"] == dataset && same("rate") && same("seed") &&
+          same("task") && same("split")) {
+        cell["file"] = QJsonObject{{"hash", scores["file_hash"]}, {"top_lists", scores["top_lists"]}};
+      }
+    }
+  }
+
+  static void convertMeasurement(QJsonObject& entry, const QString& part) {
+    const QJsonObject key = json::object(entry, "cell");
+    const QJsonObject conditions = json::object(entry, "conditions");
+    entry["request"] = request(key, conditions, part);
+    entry["rank"] = key["rank"];
+    entry["settings"] =
+        resolved(json::text(key, "model"), json::object(entry, "settings"), conditions["task"] == "ranking");
+  }
+
+  static QJsonObject convertedSweep(QJsonObject sweep) {
+    const QJsonObject conditions = json::object(sweep, "conditions");
+    sweep["request"] =
+        request({{"model", "as-nmf"}, {"rank", 0}, {"seed", sweep["seed"]}, {"rate", sweep["rate"]}},
+                conditions, "split");
+    changeEach(sweep, "ranks", [&](QJsonObject& swept) {
+      for (const char* name : {"settings", "loss_settings"})
+        swept[name] = resolved("as-nmf", json::object(swept, name), conditions["task"] == "ranking");
+    });
+    return sweep;
+  }
+
+  QJsonObject study_;
+  bool isRanking_;
+};
+
+}  // namespace
+
+QJsonObject migrated(QJsonObject saved, const QDir& folder) {
+  if (json::integer(saved, "format_version") == 1) {
+    const FromVersion1 conversion(json::object(saved, "study"), folder);
+    saved["study"] = conversion.study();
+    int dataset = 0;
+    changeEach(saved, "results",
+               [&](QJsonObject& results) { conversion.convertResults(results, dataset++); });
+  }
+  return saved;
+}
+
+}  // namespace asnmf

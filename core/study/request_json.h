@@ -1,0 +1,30 @@
+#pragma once
+
+#include <QJsonObject>
+
+#include "core/study/fit_request.h"
+
+namespace asnmf {
+
+// Requests and their parts, as a study file holds them. The readers throw Error.
+
+QJsonObject withMeasure(QJsonObject entry, const Measure& measure);
+Measure measureOf(const QJsonObject& entry);
+
+// JSON does not tell 30 from 30.0, and a setting's number is always a double.
+Settings settingsFromJson(const QJsonObject& entry);
+
+QJsonObject toJson(const Tuning& tuning);
+Tuning tuningFromJson(const QJsonObject& saved);
+
+QJsonObject toJson(const FitRequest& request);
+FitRequest fitRequestFromJson(const QJsonObject& saved);
+
+QJsonObject toJson(const Resolution& resolution);
+Resolution resolutionFromJson(const QJsonObject& saved);
+
+// JSON numbers cannot hold 64 bits.
+QString hashToJson(std::uint64_t hash);
+std::uint64_t hashIn(const QJsonObject& parent, const QString& name);
+
+}  // namespace asnmf

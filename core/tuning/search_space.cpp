@@ -1,0 +1,117 @@
+#include "core/tuning/search_space.h"
+
+#include <cmath>
+#include <set>
+
+#include "core/base/memory.h"
+#include "core/base/text.h"
+
+namespace asnmf {
+namespace {
+
+double roundedFor(const SettingSpec& spec, double value) {
+  return spec.kind == SettingSpec::Kind::Integer ? std::round(value) : roundToDigits(value, 3);
+}
+
+// The ends of the range, and those of `values` that lie in it or else three more at even steps.
+QVariantList valuesWithin(const QVariantList& values, const SettingSpec& spec, Range range) {
+  std::set<double> within{range.low, range.high};
+  for (const QVariant& value : values) within.insert(std::clamp(value.toDouble(), range.low, range.high));
+  if (within.size() < 4) {
+    for (const double share : {0.25, 0.5, 0.75})
+      within.insert(
+          std::clamp(roundedFor(spec, std::lerp(range.low, range.high, share)), range.low, range.high));
+  }
+  return {within.begin(), within.end()};
+}
+
+}  // namespace
+
+SearchSpace::SearchSpace(const ModelRequest& request, const TrainingData& training)
+    : request_(request), model_(modelNamed(request.model)), training_(training) {
+  listRanks();
+  const int rank = request.rank == kAutoRank ? kFirstRank : std::max(1, request.rank);
+  const Settings defaults = model_.resolve(training, rank, request.settings);
+  const std::vector<SearchAxis> declared = model_.searchAxes(training, rank, request.settings);
+  for (const SearchAxis& axis : declared) {
+    if (request.tune || axis.isChecked) addAxis(axis, defaults);
+  }
+  // A range also brings in a setting that the model does not usually search.
+  for (const QString& setting : defaults.keys()) {
+    const std::optional<Range> range = userRange(setting);
+    if (range && std::ranges::count(declared, setting, &SearchAxis::setting) == 0)
+      addAxis({setting, {range->low}}, defaults);
+  }
+}
+
+void SearchSpace::addAxis(SearchAxis axis, const Settings& defaults) {
+  if (request_.settings.contains(axis.setting)) return;
+  const std::optional<Range> range = userRange(axis.setting);
+  if (range && !axis.values.isEmpty())
+    axis.values = valuesWithin(axis.values, model_.settingNamed(axis.setting), *range);
+  const QVariant usual = defaults[axis.setting];
+  const auto distance = [&](const QVariant& value) {
+    return value == usual ? -1 : std::abs(value.toDouble() - usual.toDouble());
+  };
+  origin_.push_back(static_cast<double>(std::ranges::min_element(std::as_const(axis.values), {}, distance) -
+                                        axis.values.constBegin()));
+  axes_.push_back(std::move(axis));
+}
+
+void SearchSpace::listRanks() {
+  if (request_.rank != kAutoRank) {
+    ranks_ = {request_.rank};
+    return;
+  }
+  const auto given = request_.tuning.ranges.find(kRankRange);
+  const Range range = given == request_.tuning.ranges.end() ? Range{2, kLargestAutoRank} : given->second;
+  const Index shorterSide = std::min(training_.byUser.nonEmptyRows(), training_.byItem.nonEmptyRows());
+  const auto fits = [&](int rank) {
+    // The other half is for the stages that the search keeps.
+    return model_.bytesNeeded(training_.users(), training_.items(), training_.byUser.entries(),
+                              {rank, 0, request_.settings}) <= usableMemory() / 2;
+  };
+  ranks_ = {static_cast<int>(range.low)};
+  while (ranks_.back() < range.high && ranks_.back() < shorterSide) {
+    const auto next = static_cast<int>(std::min<double>(range.high, std::bit_ceil(ranks_.back() + 1U)));
+    if (!fits(next)) break;
+    ranks_.push_back(next);
+  }
+}
+
+std::optional<Range> SearchSpace::userRange(const QString& setting) const {
+  const auto found = request_.tuning.ranges.find(request_.model + '.' + setting);
+  return found == request_.tuning.ranges.end() || !request_.tune ? std::nullopt
+                                                                 : std::optional(found->second);
+}
+
+std::optional<SearchSpace::Point> SearchSpace::moved(Point point, std::size_t axis, double step) const {
+  const QVariantList& values = axes_[axis].values;
+  const double position = point.positions[axis] += values.isEmpty() ? step : std::copysign(1.0, step);
+  if (!values.isEmpty() && (position < 0 || position >= static_cast<double>(values.size())))
+    return std::nullopt;
+  return point;
+}
+
+Settings SearchSpace::settingsAt(const Point& point) const {
+  const int rank = std::max(1, point.rank);
+  Settings chosen = request_.settings;
+  // A default follows the later axes, as λ follows w, so that each axis lies along the valley of good
+  // settings.
+  for (auto axis = std::ssize(axes_) - 1; axis >= 0; --axis) {
+    const auto& [name, values, isLastStage, isChecked] = axes_[axis];
+    if (!values.isEmpty()) {
+      chosen[name] = values[static_cast<qsizetype>(point.positions[axis])];
+      continue;
+    }
+    const SettingSpec& spec = model_.settingNamed(name);
+    const Range range = userRange(name).value_or(Range{spec.minimum, spec.maximum});
+    const double usual =
+        std::clamp(numberIn(model_.resolve(training_, rank, chosen), name), range.low, range.high);
+    chosen[name] =
+        std::clamp(roundedFor(spec, usual * std::exp2(point.positions[axis])), range.low, range.high);
+  }
+  return model_.resolve(training_, rank, chosen);
+}
+
+}  // namespace asnmf

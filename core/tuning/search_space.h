@@ -1,0 +1,45 @@
+#pragma once
+
+#include "core/tuning/tuning.h"
+
+namespace asnmf {
+
+// The ranks and settings that a search may try for one request.
+class SearchSpace {
+ public:
+  struct Point {
+    int rank = 0;
+    // By axis: a position among its values, or the power of 2 by which its default is multiplied.
+    std::vector<double> positions;
+  };
+
+  SearchSpace(const ModelRequest& request, const TrainingData& training);
+
+  const std::vector<SearchAxis>& axes() const { return axes_; }
+  // Ascending. Only one, unless the rank is to be chosen.
+  const std::vector<int>& ranks() const { return ranks_; }
+
+  // The defaults.
+  Point origin(int rank) const { return {rank, origin_}; }
+  // Nothing beyond an end of the axis. An axis with values moves by one, whatever the size of `step`.
+  std::optional<Point> moved(Point point, std::size_t axis, double step) const;
+  // Resolved on the training data.
+  Settings settingsAt(const Point& point) const;
+
+ private:
+  void addAxis(SearchAxis axis, const Settings& defaults);
+  void listRanks();
+  std::optional<Range> userRange(const QString& setting) const;
+
+  const ModelRequest& request_;
+  const Model& model_;
+  const TrainingData& training_;
+  std::vector<SearchAxis> axes_;
+  std::vector<double> origin_;
+  std::vector<int> ranks_;
+};
+
+// Where a search for the rank begins.
+inline constexpr int kFirstRank = 64;
+
+}  // namespace asnmf

@@ -1,0 +1,81 @@
+#pragma once
+
+#include <map>
+
+#include "core/data/split.h"
+#include "core/evaluation/metrics.h"
+#include "core/models/model.h"
+
+namespace asnmf {
+
+// In place of a rank: it is chosen on validation data.
+inline constexpr int kAutoRank = -1;
+inline constexpr int kLargestAutoRank = 2048;
+inline constexpr int kDefaultTuningBudget = 36;
+// The name under which Tuning::ranges limits the rank.
+inline constexpr const char* kRankRange = "rank";
+
+struct Range {
+  double low = 0;
+  double high = 0;
+
+  bool operator==(const Range&) const = default;
+};
+
+// How a search on validation data is run.
+struct Tuning {
+  std::optional<Measure> target = {};    // Without one, validationMeasure().
+  int budget = kDefaultTuningBudget;     // The most fits, the same for every model.
+  std::map<QString, Range> ranges = {};  // By "model.setting", or kRankRange.
+
+  bool operator==(const Tuning&) const = default;
+};
+
+// What is asked of a model, on whatever data.
+struct ModelRequest {
+  QString model;
+  int rank = 0;  // 0 for a model without one, or kAutoRank.
+  int seed = 0;
+  Settings settings = {};  // Those that the user fixed.
+  bool tune = false;       // Whether the others are searched. If not, a few still get a quick check.
+  Tuning tuning = {};
+
+  bool operator==(const ModelRequest&) const = default;
+};
+
+struct Trial {
+  int rank = 0;
+  Settings settings;
+  double score = 0;
+  bool chosen = false;
+};
+
+// The rank and every setting of a fit, and how they were chosen. With these, a fit can be repeated exactly.
+struct Resolution {
+  int rank = 0;
+  Settings settings = {};
+  std::vector<Trial> trials = {};  // In the order in which they were tried. Empty where nothing was searched.
+  Measure measure = {};            // Of the trials' scores.
+  SplitKind validation = SplitKind::Random;
+};
+
+struct Choice {
+  Resolution resolution;
+  Score score;  // On the validation part.
+
+  std::size_t bytes() const { return 1024 + score.byUser.size() * sizeof(float); }
+};
+
+// Whether the request leaves anything to choose on validation data.
+bool needsSearch(const ModelRequest& request, const TrainingData& training);
+
+// Chooses on `validation`, a split of `training`. With nothing to choose, it scores the defaults.
+Choice chooseSettings(const ModelRequest& request, const TrainingData& training, const Split& validation,
+                      const Progress& progress);
+
+// Throws Error, with the size that it would need, when the fit cannot be held in memory. Otherwise returns
+// how many such fits can be held at once.
+int requireMemory(const Model& model, Index users, Index items, std::int64_t pairs,
+                  const FitOptions& options);
+
+}  // namespace asnmf

@@ -1,0 +1,196 @@
+#include <set>
+
+#include "core/data/synthetic.h"
+#include "core/evaluation/evaluate.h"
+#include "core/report/methods_text.h"
+#include "core/study/parse_options.h"
+#include "core/study/trainer.h"
+#include "tests/support/studies.h"
+#include "tests/support/test_main.h"
+
+namespace asnmf::test {
+
+class TuningTest : public QObject {
+  Q_OBJECT
+
+  const Split split_ = makeSplit(*smallDataset(), {});
+  const Split validation_ = makeValidationSplit(split_.train, 0);
+
+  Resolution choose(const ModelRequest& request) const {
+    return chooseSettings(request, split_.train, validation_, {}).resolution;
+  }
+
+  static std::size_t fitsIn(const Resolution& resolution) {
+    std::set<QString> fits;
+    for (Trial trial : resolution.trials) {
+      trial.settings.remove("refit");
+      trial.settings.remove("popularity");
+      fits.insert(describeSettings(trial.settings) + QString::number(trial.rank));
+    }
+    return fits.size();
+  }
+
+  static Trained train(const Dataset& dataset, const Split& split, const ModelRequest& request) {
+    return trainModel(dataset, split.train,
+                      {request, dataset.contentHash, split.spec.task, TrainedOn::Split, split.spec.kind},
+                      nullptr, {});
+  }
+
+  static double ndcgOf(const Dataset& dataset, const ModelRequest& request) {
+    const Split split = makeSplit(dataset, {});
+    return validationScore(split, *train(dataset, split, request).model, validationMeasure(Task::Ranking))
+        .value;
+  }
+
+ private Q_SLOTS:
+  void everyModelGetsOneBudgetAndItsBestTrialScoresWhatItsSettingsGive() {
+    for (const Model* model : allModels()) {
+      const Model::Identity& identity = model->identity();
+      if (!model->serves(Task::Ranking) || model->settingSpecs().empty()) continue;
+      const Resolution resolution =
+          choose({identity.name, identity.usesRank ? 4 : 0, 0, {}, true, {.budget = 5}});
+      QCOMPARE(fitsIn(resolution), 5U);
+      QCOMPARE(std::ranges::count(resolution.trials, true, &Trial::chosen), 1);
+      const Trial best = std::ranges::max(resolution.trials, {}, &Trial::score);
+      QVERIFY(best.chosen);
+      QCOMPARE(resolution.settings, best.settings);
+      for (const Trial& trial : resolution.trials) {
+        const FittedPtr alone =
+            model->train(validation_.train, {std::max(1, trial.rank), 0, trial.settings}, {});
+        QCOMPARE(validationScore(validation_, *alone, resolution.measure).value, trial.score);
+      }
+    }
+  }
+
+  void theSearchKeepsToWhatTheUserSaid() {
+    const Measure target{Protocol::Sampled, Metric::HitRate, 3};
+    const Resolution resolution = choose({"wmf",
+                                          kAutoRank,
+                                          0,
+                                          {{"weight", 0.3}},
+                                          true,
+                                          {target,
+                                           60,
+                                           {{"rank", {3, 12}},
+                                            {"wmf.lambda", {0.2, 0.5}},
+                                            {"wmf.graph", {0.1, 0.2}},
+                                            {"wmf.restarts", {1, 2}}}}});
+    QVERIFY(resolution.measure == target);
+    std::set<int> ranks;
+    std::set<double> restarts;
+    for (const Trial& trial : resolution.trials) {
+      ranks.insert(trial.rank);
+      restarts.insert(numberIn(trial.settings, "restarts"));
+      QCOMPARE(numberIn(trial.settings, "weight"), 0.3);
+      QVERIFY(numberIn(trial.settings, "lambda") >= 0.2 && numberIn(trial.settings, "lambda") <= 0.5);
+      QVERIFY(numberIn(trial.settings, "graph") >= 0.1 && numberIn(trial.settings, "graph") <= 0.2);
+    }
+    QVERIFY(ranks.size() > 1 && *ranks.begin() >= 3 && *ranks.rbegin() == 12);
+    QCOMPARE(restarts.size(), 2U);
+  }
+
+  void aHighFixedRankIsExploredLowerAndKept() {
+    const Resolution resolution = choose({"wmf", 300, 0, {{"iterations", 2}}, true, {.budget = 8}});
+    QVERIFY(std::ranges::count(resolution.trials, 256, &Trial::rank) > 1);
+    QCOMPARE(resolution.rank, 300);
+  }
+
+  void theRankFollowsThePlantedGroups() {
+    const auto rankFor = [](int groups) {
+      const DatasetPtr dataset = makeSynthetic({.users = 2500,
+                                                .items = 10 * groups + 100,
+                                                .groups = groups,
+                                                .meanInteractions = 12,
+                                                .noise = 0.05});
+      return train(*dataset, makeSplit(*dataset, {}), {"as-nmf", kAutoRank, 0, {{"algorithm", "plain"}}})
+          .resolution.rank;
+    };
+    QCOMPARE_LE(rankFor(3), 64);
+    QCOMPARE_GE(rankFor(150), 128);
+  }
+
+  // With few items and short histories, a rank of 64 learns each history by heart.
+  void defaultsDoNotFallBehindPopular() {
+    const DatasetPtr dataset =
+        makeSynthetic({.users = 3000, .items = 100, .groups = 1, .meanInteractions = 7});
+    const double popular = ndcgOf(*dataset, {kPopularModel});
+    QCOMPARE_LE(ndcgOf(*dataset, {"as-nmf", 64, 0, {{"algorithm", "plain"}}}), 0.9 * popular);
+    for (const char* model : {"as-nmf", "wmf", "sisa"})
+      QCOMPARE_GE(ndcgOf(*dataset, {model, 64}), 0.98 * popular);
+  }
+
+  void ratingsWithoutStructureGetAStrongRidge() {
+    const DatasetPtr noise =
+        makeSynthetic({.users = 1500, .items = 400, .meanInteractions = 10, .structureless = true});
+    const Split split = makeSplit(*noise, {.task = Task::Ratings});
+    const Trained trained = train(*noise, split, {"as-nmf", 16});
+    QCOMPARE_GT(numberIn(trained.resolution.settings, "lambda"),
+                2 * numberIn(trained.resolution.trials.front().settings, "lambda"));
+    // The deviation of uniform ratings from 1 to 5 is 1.414.
+    QCOMPARE_LE(validationScore(split, *trained.model, validationMeasure(Task::Ratings)).value, 1.44);
+  }
+
+  void validationIsCutAsTheTestPartWas() {
+    const Dataset& data = *smallDataset();
+    const auto timesIn = [&](const SparseMatrix& part, Index user) {
+      std::set<std::int64_t> times;
+      for (std::int64_t entry = data.pairs.offsets[user]; entry < data.pairs.offsets[user + 1]; ++entry) {
+        if (part.row(user).contains(data.pairs.indices[entry])) times.insert(data.times[entry]);
+      }
+      return times;
+    };
+    const Split last = makeSplit(data, {.kind = SplitKind::LeaveLast});
+    const Split beforeLast = makeValidationSplit(data, last.train, SplitKind::LeaveLast, 0);
+    const Split early = makeSplit(data, {.kind = SplitKind::Time});
+    const Split earlier = makeValidationSplit(data, early.train, SplitKind::Time, 0);
+    std::set<std::int64_t> trained;
+    std::set<std::int64_t> heldOut;
+    for (Index user = 0; user < data.users.size(); ++user) {
+      QCOMPARE(timesIn(beforeLast.test, user), std::set{*timesIn(last.train.byUser, user).rbegin()});
+      trained.merge(timesIn(earlier.train.byUser, user));
+      heldOut.merge(timesIn(earlier.test, user));
+    }
+    QVERIFY(*trained.rbegin() <= *heldOut.begin());
+    QCOMPARE(earlier.train.byUser.entries(), early.train.byUser.entries() * 9 / 10);
+  }
+
+  void theMethodsNameWhatWasUsed() {
+    Document document = smallDocument();
+    document.study.models = QStringList{"as-nmf", "ease"};
+    document.study.settings = {{"as-nmf", {{"refit", kYes}}}, {"ease", {{"inverse", "sparse"}}}};
+    document.study.showRank(kAutoRank);
+    document = completed(document);
+    const QString text = methodsParagraphs(document).join(' ');
+    for (const char* phrase : {"leave-out refit", "graph regularisation", "sparse approximation",
+                               "Its chosen rank", "on a random 10% of the training part"}) {
+      QVERIFY2(text.contains(phrase), phrase);
+    }
+    QVERIFY(!text.contains("L1 penalty"));
+    QCOMPARE(document.results[0].labelOf("ease"), "EASE (sparse)");
+  }
+
+  void requestsThatMakeNoSenseAreRefused() {
+    const auto refusal = [](const QString& target, const QString& range) {
+      return errorOf([&] {
+        Study study = smallDocument().study;
+        study.tuning.target = parseMeasure(target);
+        applyRange(study, range);
+        study.validate();
+      });
+    };
+    QCOMPARE(refusal("sampled:hr@10", "wmf.lambda=0.1, 2"), "");
+    QVERIFY(refusal("sampled:recall@10", "rank=2,4").contains("no recall"));
+    QVERIFY(refusal("rmse", "rank=2,4").contains("ranking task"));
+    QVERIFY(refusal("ndcg", "rank=2,4").contains("needs a K"));
+    QVERIFY(refusal("ndcg@5", "rank=4,2").contains("low to high"));
+    QVERIFY(refusal("ndcg@5", "wmf.weight=0.5,2").contains("from 0 to 1"));
+    QVERIFY(refusal("ndcg@5", "wmf.refit=0,1").contains("no number"));
+    QVERIFY(refusal("ndcg@5", "lambda=0,1").contains("MODEL.SETTING"));
+  }
+};
+
+ASNMF_REGISTER_TEST(TuningTest)
+
+}  // namespace asnmf::test
+
+#include "tuning_test.moc"
