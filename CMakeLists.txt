@@ -18,7 +18,7 @@ find_package(Boost REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(PkgConfig REQUIRED)
 find_package(simdjson REQUIRED)
-pkg_check_modules(Libraries REQUIRED IMPORTED_TARGET libhwy libxxhash libarchive uchardet)
+pkg_check_modules(Libraries REQUIRED IMPORTED_TARGET libhwy libxxhash libarchive uchardet zlib)
 find_library(CSV_LIBRARY csv REQUIRED)
 
 # Adds every source below a folder, so that a new file needs no line here. Every preset but dev reads

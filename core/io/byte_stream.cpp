@@ -6,7 +6,10 @@
 #include <archive.h>
 #include <archive_entry.h>
 
+#include <clocale>
+
 #include "core/base/text.h"
+#include "core/io/gzip_reader.h"
 #include "core/io/import_limits.h"
 
 namespace asnmf {
@@ -24,6 +27,25 @@ QStringList listFolder(const QString& path) {
     files << folders[0] + '/' + name;
   }
   return files;
+}
+
+// libarchive converts names to the character set of the locale, and loses those that it cannot express.
+class Utf8Locale {
+ public:
+  Utf8Locale() {
+    static const locale_t utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);
+    previous_ = uselocale(utf8);
+  }
+  ~Utf8Locale() { uselocale(previous_); }
+  Q_DISABLE_COPY_MOVE(Utf8Locale)
+
+ private:
+  locale_t previous_;
+};
+
+// Old zip files do not say how their names are encoded. Escapes keep such names apart.
+QString memberName(const QByteArray& stored) {
+  return QString::fromUtf8(stored.isValidUtf8() ? stored : stored.toPercentEncoding("/ "));
 }
 
 }  // namespace
@@ -50,13 +72,25 @@ struct ByteStream::Layer {
   archive_entry* entry = nullptr;  // Null after the last.
   bool entryIsNew = true;
 
-  static la_ssize_t read(archive*, void* self, const void** bytes) {
-    Layer& layer = *static_cast<Layer*>(self);
+  std::optional<std::string_view> peeked;  // The first bytes, which were read to tell gzip.
+  std::optional<GzipReader> gzip;
+
+  std::optional<std::string_view> readPacked() {
     // An exception must not cross libarchive: fail() throws Stopped afterwards.
-    if (layer.stream->progress_.stopToken().stop_requested()) return ARCHIVE_FATAL;
-    *bytes = layer.block.data();
-    return layer.outer != nullptr ? archive_read_data(layer.outer, layer.block.data(), kBlockBytes)
-                                  : layer.stream->file_.read(layer.block.data(), kBlockBytes);
+    if (stream->progress_.stopToken().stop_requested()) return std::nullopt;
+    if (peeked) return std::exchange(peeked, std::nullopt);
+    const la_ssize_t size = outer != nullptr ? archive_read_data(outer, block.data(), kBlockBytes)
+                                             : stream->file_.read(block.data(), kBlockBytes);
+    if (size < 0) return std::nullopt;
+    return std::string_view(block.data(), static_cast<std::size_t>(size));
+  }
+
+  static la_ssize_t read(archive*, void* self, const void** start) {
+    Layer& layer = *static_cast<Layer*>(self);
+    const std::optional<std::string_view> bytes = layer.gzip ? layer.gzip->read() : layer.readPacked();
+    if (!bytes) return ARCHIVE_FATAL;
+    *start = bytes->data();
+    return std::ssize(*bytes);
   }
 
   static la_int64_t seek(archive*, void* self, la_int64_t offset, int whence) {
@@ -66,6 +100,7 @@ struct ByteStream::Layer {
   }
 
   bool advance() {
+    const Utf8Locale utf8;
     const int status = archive_read_next_header(reader.get(), &entry);
     if (status == ARCHIVE_EOF) entry = nullptr;
     return status == ARCHIVE_OK || status == ARCHIVE_WARN || status == ARCHIVE_EOF;
@@ -105,7 +140,10 @@ void ByteStream::addLayer() {
   }
   archive_read_set_callback_data(reader, &layer);
   archive_read_set_read_callback(reader, Layer::read);
-  if (outer == nullptr) archive_read_set_seek_callback(reader, Layer::seek);
+  layer.peeked = layer.readPacked();
+  if (!layer.peeked) fail();
+  if (GzipReader::recognises(*layer.peeked)) layer.gzip.emplace([&layer] { return layer.readPacked(); });
+  if (outer == nullptr && !layer.gzip) archive_read_set_seek_callback(reader, Layer::seek);
   if (archive_read_open1(reader) != ARCHIVE_OK || !layer.advance()) fail();
 }
 
@@ -120,9 +158,10 @@ std::optional<QString> ByteStream::nextMember() {
     if (!std::exchange(layer.entryIsNew, false) && !layer.advance()) fail();
     if (layer.entry == nullptr || archive_entry_filetype(layer.entry) != AE_IFREG) continue;
     checkUnpackedSize(archive_entry_size(layer.entry));
+    const Utf8Locale utf8;
     const char* name = archive_entry_pathname_utf8(layer.entry);
     if (name == nullptr) name = archive_entry_pathname(layer.entry);
-    return name != nullptr ? QString::fromUtf8(name)
+    return name != nullptr ? memberName(name)
                            : QString("file %1").arg(archive_file_count(layer.reader.get()));
   }
   return std::nullopt;
@@ -135,6 +174,16 @@ std::string_view ByteStream::read() {
   if (size < 0) fail();
   checkUnpackedSize(unpacked_ += size);
   return {buffer_.data(), static_cast<std::size_t>(size)};
+}
+
+void ByteStream::readToChecksum() {
+  std::optional<GzipReader>& gzip = layers_.back()->gzip;
+  while (gzip) {
+    const std::optional<std::string_view> bytes = gzip->read();
+    if (!bytes) fail();
+    if (bytes->empty()) return;
+    checkUnpackedSize(unpacked_ += std::ssize(*bytes));
+  }
 }
 
 void ByteStream::checkUnpackedSize(std::int64_t bytes) const {
@@ -153,7 +202,8 @@ void ByteStream::fail() const {
   QString cause = file_.errorString();
   // The outermost complaint is the cause of the others.
   for (const auto& layer : layers_) {
-    if (const char* text = archive_error_string(layer->reader.get())) {
+    const char* damage = layer->gzip ? layer->gzip->damage() : nullptr;
+    if (const char* text = damage != nullptr ? damage : archive_error_string(layer->reader.get())) {
       cause = QString::fromUtf8(text).trimmed();
       break;
     }
@@ -174,6 +224,7 @@ std::optional<QStringList> listMembers(const Input& input, const Progress& progr
                       .arg(input.label(), formatCount(kMaxMembers, "file")));
     }
   }
+  stream.readToChecksum();
   return names;
 }
 

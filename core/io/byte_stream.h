@@ -44,6 +44,8 @@ class ByteStream {
   bool isArchive() const;
   // Moves to the next file of the innermost archive.
   std::optional<QString> nextMember();
+  // The checksum of a packed tar file stands after its last member.
+  void readToChecksum();
   void checkUnpackedSize(std::int64_t bytes) const;
   [[noreturn]] void fail() const;
 
