@@ -2,6 +2,8 @@
 #include <QIcon>
 #include <QLoggingCategory>
 
+#include <clocale>
+
 #include "app/commands.h"
 #include "app/console.h"
 #include "core/base/version.h"
@@ -59,6 +61,8 @@ class Program {
   void startQt() {
     // Qt must not take options such as --style or --title for its own.
     application_ = std::make_unique<QApplication>(qtArgc_, argv_);
+    // Qt has just adopted the user's locale, in which CLI11 would want 0,5 for 0.5.
+    std::setlocale(LC_NUMERIC, "C");
     QApplication::setOrganizationName("asnmf");
     QApplication::setApplicationName("asnmf");
     QApplication::setApplicationVersion(programVersion());
