@@ -19,12 +19,12 @@ constexpr qint64 kMaxDownloadBytes = 100'000'000;
 constexpr int kSilenceTimeoutMs = 30'000;
 
 // Qt checks certificates, and follows no redirect from https to http.
-void fetchInto(QIODevice& file, const QUrl& url, const Progress& progress) {
+void fetchInto(QIODevice& file, const QUrl& url, const QString& advice, const Progress& progress) {
   QNetworkAccessManager network;
   network.setTransferTimeout(kSilenceTimeoutMs);
   const std::unique_ptr<QNetworkReply> reply(network.get(QNetworkRequest(url)));
   const auto fail = [&](const QString& cause) {
-    return Error(QString("Cannot download %1: %2.").arg(url.toDisplayString(), cause));
+    return Error(QString("Cannot download %1: %2. %3").arg(url.toDisplayString(), cause, advice));
   };
   QEventLoop loop;
   QTimer tick;
@@ -42,6 +42,14 @@ void fetchInto(QIODevice& file, const QUrl& url, const Progress& progress) {
   } while (!reply->isFinished());
   if (reply->error() == QNetworkReply::OperationCanceledError) throw fail("the server stopped answering");
   if (reply->error() != QNetworkReply::NoError) throw fail(reply->errorString());
+}
+
+// A browser may trust a certificate, or know a proxy, that this program does not.
+QString browserAdvice(const Benchmark& benchmark) {
+  if (benchmark.urls.size() == 1)
+    return "Fetch the archive in a browser instead, and open it in asnmf as it is.";
+  return QString("Fetch %1 in a browser instead, save them in one folder, and open that folder in asnmf.")
+      .arg(joinWithAnd(benchmark.urls));
 }
 
 // Empty when the folder holds the benchmark.
@@ -82,7 +90,7 @@ QString downloadBenchmark(const Benchmark& benchmark, const QString& parentFolde
   for (const QString& address : benchmark.urls) {
     const QUrl url(address);
     writeFileAtomically(QDir(staged).filePath(url.fileName()),
-                        [&](QIODevice& file) { fetchInto(file, url, progress); });
+                        [&](QIODevice& file) { fetchInto(file, url, browserAdvice(benchmark), progress); });
   }
   if (const QString mismatch = mismatchOf(benchmark, staged, progress); !mismatch.isEmpty()) {
     throw Error(QString("The download is not %1, and was discarded. %2").arg(benchmark.name, mismatch));

@@ -49,6 +49,7 @@ class DownloadTest : public QObject {
     QVERIFY(failure().contains("3 users, 2 items and 4 pairs instead of 2 users, 2 items and 3 pairs"));
     server.status = "404 Not Found";
     QVERIFY(failure().contains("Not Found"));
+    QVERIFY(failure().contains(server.address() + "/tiny.csv") && failure().contains("in a browser"));
     QCOMPARE(contentOf(folder), QStringList());
   }
 

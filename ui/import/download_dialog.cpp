@@ -71,6 +71,8 @@ void DownloadDialog::layOut() {
   terms_->setFrameShape(QFrame::StyledPanel);
   terms_->setMargin(8);
   status_->setObjectName("status");
+  // A failure gives an address to copy into a browser.
+  status_->setTextInteractionFlags(Qt::TextSelectableByMouse);
   auto* buttons = new QDialogButtonBox(QDialogButtonBox::Close);
   buttons->button(QDialogButtonBox::Close)->setToolTip("Close, and stop any download");
   buttons->addButton(download_, QDialogButtonBox::ActionRole);
