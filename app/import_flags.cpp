@@ -1,5 +1,7 @@
 #include "app/import_flags.h"
 
+#include <algorithm>
+
 namespace asnmf {
 
 void addImportFlags(CLI::App& command, ImportOptions& options) {
@@ -7,8 +9,8 @@ void addImportFlags(CLI::App& command, ImportOptions& options) {
   for (const ImportOption& option : importOptionList()) {
     const std::string name = "--" + option.name.toStdString();
     const std::string help = option.help.toStdString();
-    const auto set = [&option, &options](const std::string& text) {
-      option.set(options, QString::fromStdString(text));
+    const auto give = [&option, &options](const std::string& text) {
+      option.give(options, QString::fromStdString(text));
     };
     QStringList choices;
     for (const ImportOption::Choice& choice : option.choices) choices << choice.name;
@@ -16,10 +18,20 @@ void addImportFlags(CLI::App& command, ImportOptions& options) {
                              : option.kind == Kind::Column ? "COLUMN"
                              : option.kind == Kind::Number ? "NUMBER"
                                                            : "TEXT";
-    CLI::Option* added = option.kind == Kind::Switch
-                             ? command.add_flag_callback(
-                                   name, [set] { set("true"); }, help)
-                             : command.add_option_function<std::string>(name, set, help)->type_name(type);
+    CLI::Option* added = nullptr;
+    if (option.kind == Kind::Switch) {
+      added = command.add_flag_callback(
+          name, [give] { give({}); }, help);
+    } else if (option.kind == Kind::Filters) {
+      const auto giveEach = [give](const std::vector<std::string>& texts) {
+        std::ranges::for_each(texts, give);
+      };
+      added = command.add_option_function<std::vector<std::string>>(name, giveEach, help)
+                  ->type_name("COLUMN=A,B")
+                  ->allow_extra_args(false);
+    } else {
+      added = command.add_option_function<std::string>(name, give, help)->type_name(type);
+    }
     added->group("Import options (each is worked out from the file when left out)");
   }
 }

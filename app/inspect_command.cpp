@@ -21,7 +21,7 @@ struct InspectArguments {
 };
 
 QStringList warningsAbout(const Dataset& dataset) {
-  QStringList warnings{dataset.timeProblem, dataset.ratingsProblem};
+  QStringList warnings = dataset.warnings + QStringList{dataset.timeProblem, dataset.ratingsProblem};
   const HistoryWarning history = historyWarning(dataset);
   warnings << history.text +
                   (history.minimumPerUser > 0
@@ -33,6 +33,8 @@ QStringList warningsAbout(const Dataset& dataset) {
 
 QJsonObject factsAbout(const Dataset& dataset) {
   const ImportSummary& summary = dataset.summary;
+  QStringList notes = summary.notes;
+  for (const Question& assumption : summary.assumptions) notes << assumption;
   const auto count = [](std::int64_t number) { return QJsonValue(static_cast<qint64>(number)); };
   QJsonObject facts{{"name", dataset.name},
                     {"synthetic", dataset.synthetic},
@@ -45,13 +47,15 @@ QJsonObject factsAbout(const Dataset& dataset) {
                     {"titles", dataset.titles.size() - dataset.titles.count(QString())},
                     {"test_pairs", count(std::ranges::count(dataset.inTestFile, 1))},
                     {"rows_read", count(summary.rowsRead)},
+                    {"rows_filtered", count(summary.rowsFiltered)},
                     {"rows_without_id", count(summary.rowsWithoutId)},
                     {"rows_skipped", count(summary.rowsSkipped)},
                     {"repeats_merged", count(summary.repeatsMerged)},
                     {"test_pairs_in_training", count(summary.testPairsInTraining)},
                     {"pairs_filtered", count(summary.pairsFiltered)},
                     {"content_hash", QString("%1").arg(dataset.contentHash, 16, 16, QChar('0'))},
-                    {"notes", QJsonArray::fromStringList(summary.notes)},
+                    {"notes", QJsonArray::fromStringList(notes)},
+                    {"preprocessing", QJsonArray::fromStringList(dataset.preprocessing)},
                     {"warnings", QJsonArray::fromStringList(warningsAbout(dataset))}};
   if (dataset.hasValues) {
     // Seven digits are what a float holds: 0.1 stays 0.1.
@@ -80,13 +84,15 @@ void printFacts(const DatasetPtr& dataset) {
                                            .arg(number("value_min"), number("value_max"),
                                                 formatNumber(facts["value_mean"].toDouble()))
                                      : "none");
-  print("Times",
-        facts.contains("time_first") ? number("time_first") + " to " + number("time_last") + " UTC" : "none");
+  print("Times", facts.contains("time_first") ? number("time_first") + " to " + number("time_last") + " UTC"
+                 : dataset->timesAreOrder     ? "from the order of the entries"
+                                              : "none");
   print("Items with a title", formatCount(facts["titles"].toInteger()));
   printLine({});
   const Table steps = importTable(*dataset);
   for (const std::vector<TableCell>& row : steps.rows) print(row[0].text, row[1].text);
   if (!steps.note.isEmpty()) printLine('\n' + steps.note);
+  if (!dataset->preprocessing.isEmpty()) printLine("\nPreprocessing: " + dataset->preprocessing.join(' '));
   for (const QString& warning : warningsAbout(*dataset)) printLine("\nWarning: " + warning);
 }
 

@@ -1,10 +1,42 @@
 #include "core/data/dataset.h"
 
+#include <QRegularExpression>
+
 #include <xxhash.h>
 
 #include <algorithm>
 
 namespace asnmf {
+
+QString asFlag(const OptionValue& option) {
+  static const QRegularExpression safeInShell(R"(^[\w.,:/=+-]+$)");
+  QString value = option.value.value_or(QString());
+  if (value.isEmpty()) return "--" + option.name;
+  if (!safeInShell.match(value).hasMatch()) value = "'" + value.replace("'", R"('\'')") + "'";
+  return "--" + option.name + ' ' + value;
+}
+
+bool Answer::isComplete() const {
+  return std::ranges::all_of(options, [](const OptionValue& option) { return option.value.has_value(); });
+}
+
+QString Question::text(const OptionWording& wording) const {
+  QStringList sentences{cause};
+  for (auto answer = answers.begin(); answer != answers.end();) {
+    const Answer& first = *answer;
+    QStringList choices;
+    for (; answer != answers.end() && answer->before == first.before && answer->after == first.after;
+         ++answer) {
+      QStringList words;
+      for (const OptionValue& option : answer->options) words << wording(option);
+      choices << words.join(answer->isComplete() ? " " : " and ");
+    }
+    const QString last = choices.takeLast();
+    const QString options = choices.isEmpty() ? last : choices.join(", ") + " or " + last;
+    sentences << (first.before + ' ' + options + first.after).trimmed();
+  }
+  return sentences.join(' ').trimmed();
+}
 
 std::int64_t Dataset::interactions() const {
   return std::count(isInteraction.begin(), isInteraction.end(), 1);

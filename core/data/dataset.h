@@ -3,8 +3,10 @@
 #include <QString>
 #include <QStringList>
 
+#include <functional>
 #include <limits>
 #include <memory>
+#include <optional>
 
 #include "core/data/id_table.h"
 #include "core/data/sparse_matrix.h"
@@ -13,16 +15,51 @@ namespace asnmf {
 
 enum class Task { Ranking, Ratings };
 
+// An import option as an answer names it.
+struct OptionValue {
+  QString name;
+  std::optional<QString> value = {};  // Empty for a switch; none where the user has to supply it.
+};
+
+// How a sentence names an option: as a flag, or as a control of the import dialog.
+using OptionWording = std::function<QString(const OptionValue&)>;
+QString asFlag(const OptionValue& option);
+
+// A sentence around the options that settle a question: "If each row is a user, use", a layout, ".".
+struct Answer {
+  QString before;
+  std::vector<OptionValue> options;
+  QString after = ".";
+
+  // Whether it leaves no value for the user to supply.
+  bool isComplete() const;
+};
+
+// What the importer cannot tell from the file. Neighbouring answers with the same words are alternatives.
+struct Question {
+  QString cause = {};
+  std::vector<Answer> answers = {};
+
+  bool isEmpty() const { return cause.isEmpty() && answers.empty(); }
+  QString text(const OptionWording& wording = asFlag) const;
+  // So that it can be raised as an Error.
+  operator QString() const { return text(); }
+};
+
 // What the import merged or set aside, so that nothing disappears unsaid.
 struct ImportSummary {
   QString format;  // How the file was read, in a few words.
   std::int64_t rowsRead = 0;
+  std::int64_t rowsFiltered = 0;  // Left out by the row filter.
   std::int64_t rowsWithoutId = 0;
   std::int64_t rowsSkipped = 0;          // Their value was no number, and the user chose to skip them.
+  std::int64_t valuesMissing = 0;        // Left out for holding the user's missing marker.
+  std::int64_t zerosUnrated = 0;         // Left out because their 0 means not rated.
   std::int64_t repeatsMerged = 0;        // Rows beyond the first of a pair.
   std::int64_t testPairsInTraining = 0;  // Pairs of the test file that were dropped for this reason.
   std::int64_t pairsFiltered = 0;        // Removed by the minimum interactions per user and item.
   QStringList notes;                     // Anything else worth knowing, as sentences.
+  std::vector<Question> assumptions;     // Guesses, each with the answer that overrules it.
 };
 
 inline constexpr std::int64_t kNoTime = std::numeric_limits<std::int64_t>::min();
@@ -42,13 +79,19 @@ struct Dataset {
   std::vector<std::uint8_t> isInteraction;  // Whether the pair counts for ranking.
   std::vector<std::uint8_t> inTestFile;     // Empty without a given test file.
   std::vector<std::int64_t> times;          // Unix milliseconds or kNoTime; empty without usable times.
+  bool timesAreOrder = false;               // The times are positions in the file, and no dates.
 
   // Why the times (such as ambiguous dates) or the values (such as zeros that may mean "not rated") cannot
   // be used, and the option that settles it. Raised as an Error only by a split or task that needs them.
-  QString timeProblem;
-  QString ratingsProblem;
+  Question timeProblem;
+  Question ratingsProblem;
 
   ImportSummary summary;
+  // Sentences for a methods section: each filter in force, and what was dropped or merged. Empty for a clean,
+  // unfiltered file.
+  QStringList preprocessing;
+  // What a user must not miss, such as most rows having been dropped.
+  QStringList warnings;
 
   // Of the ids, pairs, flags and times, whatever file they came from. Set by share().
   std::uint64_t contentHash = 0;

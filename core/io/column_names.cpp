@@ -66,7 +66,7 @@ const std::vector<NameRule>& nameRules() {
            ".*(release|birth|publi|signup|regist|join|expir|ship|deliver|play|watch|run|dwell)[a-z]*time|"
            ".*(release|birth|publi|signup|regist|join|expir|ship|deliver).*"),
       rule(Role::Time, 7, "(unix)?timestamp(ms|s)?|unix(review)?time|datetime"),
-      rule(Role::Time, 6, "time|date|ts|datum|fecha|zeit(stempel)?"),
+      rule(Role::Time, 6, "time(ofday)?|date|ts|datum|fecha|(uhr)?zeit(stempel)?|heure|hora"),
       rule(Role::Time, 3, ".+(date|time|timestamp)|(date|timestamp).+|.+ed(at|on)|created|when|day|t"),
       rule(Role::Title, 7, "(" + kItemWords + "|" + kRareItemWords + ")(name|title)"),
       rule(Role::Title, 6, "title|titel|titre|titulo"),
@@ -124,11 +124,47 @@ bool namesTotal(std::string_view name) {
 
 bool namesAttribute(std::string_view name) {
   static const QRegularExpression attribute(QRegularExpression::anchoredPattern(
-      "age|agegroup|gender|sex|zip(code)?|postcode|income|(birth|release)?year|timestamp|date|duration|"
+      "age|agegroup|gender|sex|location|region|zip(code)?|postcode|income|(birth|release)?year|timestamp|"
+      "date|duration|"
       "progress|"
       "finished|(total|sum|mean|average|avg|count|n|num|numberof)(ratings?|rated|items|score)?|id|" +
       kUserWords + "id|" + kItemWords + "id"));
   return name.size() > 1 && !isDigit(name.front()) && attribute.match(comparableName(name)).hasMatch();
+}
+
+bool namesAmount(std::string_view name) {
+  static const QRegularExpression amount(
+      "quantit|qty|(?<!dis|ac)counts?$|^(n|num|numberof|total)?(plays|clicks|views|listens|purchases|orders|"
+      "visits|units|"
+      "hours|minutes|seconds)|^(is)?(click(ed)?|purchased?|liked?)$|^(play|watch|dwell)time|^freq|^menge$|^"
+      "anzahl$");
+  return amount.match(comparableName(name)).hasMatch();
+}
+
+bool namesEventKinds(std::string_view name) {
+  static const QRegularExpression kinds(
+      QRegularExpression::anchoredPattern("(user)?(event|action|behaviou?r|interaction|activity|engagement|"
+                                          "reaction|feedback|signal)(type|name|kind|code)?|"
+                                          "transactiontype|thumbs?|(is)?recommended|votedup|verdict"));
+  return kinds.match(comparableName(name)).hasMatch();
+}
+
+bool namesEvent(std::string_view word) {
+  static const QRegularExpression event(QRegularExpression::anchoredPattern(
+      "(page|item|product|detail)?(view|click|impression|purchase|order|checkout|transaction|play|like|share|"
+      "save|"
+      "favou?rite|bookmark|follow|comment|download|search)(s|e?d|item)?|pv|buy|bought|fav|sale|"
+      "(add(ed)?(to)?)?(cart|basket|wishlist)"));
+  return namesRejection(word) || event.match(comparableName(word)).hasMatch();
+}
+
+bool namesRejection(std::string_view word) {
+  static const QRegularExpression rejection(QRegularExpression::anchoredPattern(
+      "(is|was|order|cart)?(remove|cancel|return|refund|reject|skip|dislike|unlike|unfollow|unsubscribe|"
+      "downvote)"
+      "(s|d|[lp]?ed|lation)?(from.+)?|(thumbs?)?down|neg(ative)?|hate|bad|not(interested|recommended|"
+      "liked)"));
+  return word == "👎" || rejection.match(comparableName(word)).hasMatch();
 }
 
 bool isNeutralName(std::string_view name) {

@@ -31,6 +31,16 @@ bool namesTotal(std::string_view name);
 // What a survey or a spreadsheet notes about a row beside its ratings, such as "Age".
 bool namesAttribute(std::string_view name);
 
+// A value that is counted or measured from nothing, such as "quantity", "clicks" and "hours".
+bool namesAmount(std::string_view name);
+
+// A column that tells events apart, such as "event_type".
+bool namesEventKinds(std::string_view name);
+// Something that a user does with an item, such as "view" and "add_to_cart".
+bool namesEvent(std::string_view word);
+// One that takes another back or speaks against the item, such as "refunded" and "thumbs down".
+bool namesRejection(std::string_view word);
+
 // Column names that say nothing of their role, such as "source" and "V1".
 bool isNeutralName(std::string_view name);
 

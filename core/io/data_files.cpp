@@ -54,27 +54,26 @@ QString chooseMember(const Input& container, const QStringList& members) {
   }
   const QStringList training = namesMatching(members, R"(train\.[^/]+)");
   if (training.size() == 1 && members.contains(testFileOf(training[0]))) return training[0];
-  const QStringList others = without(members, R"(movies\.(csv|dat)|[^/]+\.item)");
+  const QStringList others = without(members, R"(movies\.(csv|dat)|movie_titles\.(csv|txt)|[^/]+\.item)");
   if (others.size() == 1) return others[0];
-  constexpr qsizetype kListed = 8;
-  QStringList shown = members.mid(0, kListed);
-  if (members.size() > kListed) shown << formatCount(members.size() - kListed) + " more";
-  throw ImportQuestion(QString("%1 holds several files: %2. Choose one with --member.")
-                           .arg(container.label(), joinWithAnd(shown)));
+  throw ImportQuestion(QString("%1 holds %2.").arg(container.label(), formatCount(members.size(), "file")),
+                       oneOf("Use", "member", members));
 }
 
 QString findMember(const Input& container, const QStringList& members, const QString& wanted) {
   if (members.contains(wanted)) return wanted;
   const QStringList found = namesMatching(members, QRegularExpression::escape(wanted));
   if (found.size() == 1) return found[0];
-  throw ImportQuestion(QString("%1 holds %2 called %3. Choose one with --member.")
-                           .arg(container.label(), found.isEmpty() ? "no file" : "several files", wanted));
+  throw ImportQuestion(QString("%1 holds %2 called %3.")
+                           .arg(container.label(), found.isEmpty() ? "no file" : "several files", wanted),
+                       oneOf("Use", "member", found.isEmpty() ? members : found));
 }
 
 QStringList titleFileNames(const QString& member) {
   QStringList names;
   for (const QString& name :
-       {stemOf(member) + ".item", QString("u.item"), QString("movies.dat"), QString("movies.csv")}) {
+       {stemOf(member) + ".item", QString("u.item"), QString("movies.dat"), QString("movies.csv"),
+        QString("movie_titles.csv"), QString("movie_titles.txt")}) {
     if (besideIt(member, name) != member) names << besideIt(member, name);
   }
   return names;

@@ -8,6 +8,7 @@
 #include "core/io/dataset_builder.h"
 #include "core/io/import_question.h"
 #include "core/io/item_titles.h"
+#include "core/io/preprocessing.h"
 
 namespace asnmf {
 namespace {
@@ -15,15 +16,13 @@ namespace {
 Dataset readFiles(const DataFiles& files, const ImportOptions& options, const Progress& progress) {
   const Listing training = readListing(files.data, options, progress);
   if (!files.test) return buildDataset(training, nullptr, options, progress);
-  ImportOptions testOptions = options;
-  // With equally many items for each user, an adjacency list alone would pass for a list of pairs.
-  if (training.layout == Layout::Adjacency) testOptions.layout = training.layout;
-  const Listing test = readListing(*files.test, testOptions, progress);
+  const Listing test = readListing(*files.test, options, progress, &training);
   return buildDataset(training, &test, options, progress);
 }
 
-void takeTitles(Dataset& dataset, const Input& table, double leastShare, const Progress& progress) {
-  QStringList titles = readItemTitles(table, dataset.items, progress);
+void takeTitles(Dataset& dataset, const Input& table, double leastShare, const ImportOptions& options,
+                const Progress& progress) {
+  QStringList titles = readItemTitles(table, dataset.items, options.acceptDoubts, progress);
   const qsizetype found = titles.size() - titles.count(QString());
   const QString share = QString("%1 of %2").arg(formatCount(found), formatCount(titles.size(), "item"));
   if (found == 0 || static_cast<double>(found) < leastShare * static_cast<double>(titles.size())) {
@@ -33,14 +32,15 @@ void takeTitles(Dataset& dataset, const Input& table, double leastShare, const P
   dataset.summary.notes << QString("Titles for %1 come from %2.").arg(share, table.label());
 }
 
-void addTitles(Dataset& dataset, const std::optional<Input>& beside, const QString& path,
+void addTitles(Dataset& dataset, const std::optional<Input>& beside, const ImportOptions& options,
                const Progress& progress) {
+  const QString& path = options.titlesPath;
   if (path == kNone) return;
-  if (!path.isEmpty()) return takeTitles(dataset, findDataFile(path, progress), 0, progress);
+  if (!path.isEmpty()) return takeTitles(dataset, findDataFile(path, progress), 0, options, progress);
   if (!beside || !dataset.titles.isEmpty()) return;
   try {
     // A table that misses many items belongs to other data in the same folder.
-    takeTitles(dataset, *beside, 0.9, progress);
+    takeTitles(dataset, *beside, 0.9, options, progress);
   } catch (const Error& error) {
     dataset.summary.notes << "No titles were loaded. " + error.message();
   }
@@ -48,28 +48,31 @@ void addTitles(Dataset& dataset, const std::optional<Input>& beside, const QStri
 
 void applyMinimums(Dataset& dataset, const ImportOptions& options, const Progress& progress) {
   if (options.minValue && dataset.interactions() == 0) {
-    throw ImportQuestion(QString("No pair of %1 has a value of at least %2. Lower --min-value.")
-                             .arg(dataset.name, formatExact(*options.minValue)));
+    throw ImportQuestion(QString("No pair of %1 has a value of at least %2.")
+                             .arg(dataset.name, formatExact(*options.minValue)),
+                         {{"Lower", {{"min-value"}}}});
   }
+  const Index users = dataset.users.size();
+  const Index items = dataset.items.size();
   filterByActivity(dataset, options.minUserInteractions, options.minItemInteractions, progress);
   if (dataset.pairs.entries() == 0) {
-    throw ImportQuestion(
-        QString("The minimum interactions leave nothing of %1. Lower --min-user-interactions or "
-                "--min-item-interactions.")
-            .arg(dataset.name));
+    throw ImportQuestion(QString("The minimum interactions leave nothing of %1.").arg(dataset.name),
+                         {{"Lower", {{"min-user-interactions"}}}, {"Lower", {{"min-item-interactions"}}}});
   }
   if (dataset.summary.pairsFiltered > 0) dropUnusedIds(dataset);
+  describeMinimums(dataset, options, users, items);
 }
 
 DatasetPtr loadSample(const DataSource& source, const Progress& progress) {
   const ImportOptions& options = source.import;
-  const ImportOptions filter{.minUserInteractions = options.minUserInteractions,
+  const ImportOptions filter{.acceptDoubts = options.acceptDoubts,
+                             .minUserInteractions = options.minUserInteractions,
                              .minItemInteractions = options.minItemInteractions};
   if (!source.testPath.isEmpty() || options != filter) {
     throw Error(
         "The sample is no file: it takes no test file, and no import option but the minimum interactions.");
   }
-  if (options == ImportOptions{}) return makeSynthetic();
+  if (options.minUserInteractions == 0 && options.minItemInteractions == 0) return makeSynthetic();
   Dataset dataset = *makeSynthetic();
   applyMinimums(dataset, options, progress);
   return share(std::move(dataset));
@@ -80,6 +83,9 @@ DatasetPtr loadSample(const DataSource& source, const Progress& progress) {
 DatasetPtr loadDataset(const DataSource& source, const Progress& progress) {
   if (source.path == kSamplePath) return loadSample(source, progress);
   DataFiles files = findDataFiles(source.path, source.import.member, progress);
+  if (!source.import.member.isEmpty() && !source.import.acceptDoubts && files.data.path == source.path &&
+      files.data.members.isEmpty())
+    Doubts().raiseNeedless(files.data.label() + " is no archive or folder.", "member");
   if (!source.testPath.isEmpty()) files.test = findDataFile(source.testPath, progress);
   Dataset dataset = readFiles(files, source.import, progress);
   if (dataset.pairs.entries() == 0)
@@ -91,8 +97,9 @@ DatasetPtr loadDataset(const DataSource& source, const Progress& progress) {
                      : stemOf(source.import.member.isEmpty() ? source.path : files.data.fileName());
   if (files.data.fileName() != Input{source.path}.fileName())
     dataset.summary.format.prepend(files.data.fileName() + ": ");
+  describePreprocessing(dataset, source.import);
   applyMinimums(dataset, source.import, progress);
-  addTitles(dataset, files.titles, source.import.titlesPath, progress);
+  addTitles(dataset, files.titles, source.import, progress);
   progress.check();
   return share(std::move(dataset));
 }

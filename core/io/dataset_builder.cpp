@@ -29,8 +29,8 @@ class DatasetBuilder {
       userPools.push_back(&file->users);
       itemPools.push_back(&file->items);
     }
-    users_ = mergeIds(userPools, "user", options_, dataset_.summary.notes, progress_);
-    items_ = mergeIds(itemPools, "item", options_, dataset_.summary.notes, progress_);
+    users_ = mergeIds(userPools, "user", options_, dataset_, progress_);
+    items_ = mergeIds(itemPools, "item", options_, dataset_, progress_);
     groupByUser();
     mergeRepeats();
     chooseTitles();
@@ -64,17 +64,27 @@ class DatasetBuilder {
     dataset_.hasValues = !training.values.empty() || options_.merge == Merge::Sum;
     dataset_.timeProblem = training.timeProblem;
     dataset_.ratingsProblem = training.ratingsProblem;
+    dataset_.timesAreOrder = options_.timeFromOrder;
+    dataset_.preprocessing = training.preprocessing;
+    dataset_.warnings = training.plan.doubts.warnings();
     if (files_.size() == 1) return;
     const Listing& test = *files_[1];
     summary.rowsRead += test.summary.rowsRead;
+    summary.rowsFiltered += test.summary.rowsFiltered;
+    summary.zerosUnrated += test.summary.zerosUnrated;
+    summary.valuesMissing += test.summary.valuesMissing;
     summary.rowsWithoutId += test.summary.rowsWithoutId;
     summary.rowsSkipped += test.summary.rowsSkipped;
-    for (const QString& note : test.summary.notes) summary.notes << "Test file: " + note;
+    for (const QString& note : test.summary.notes) {
+      if (!training.summary.notes.contains(note)) summary.notes << "Test file: " + note;
+    }
+    for (const QString& step : test.preprocessing) dataset_.preprocessing << "Test file: " + step;
+    dataset_.warnings += test.plan.doubts.warnings();
     if (dataset_.timeProblem.isEmpty()) dataset_.timeProblem = test.timeProblem;
     if (dataset_.ratingsProblem.isEmpty()) dataset_.ratingsProblem = test.ratingsProblem;
     if (!training.values.empty() && test.values.empty()) {
-      dataset_.ratingsProblem =
-          "The test file has no values to compare predictions with. Name one that has with --test.";
+      dataset_.ratingsProblem = {"The test file has no values to compare predictions with.",
+                                 {{"Name one that has with", {{"test"}}}}};
     }
   }
 
@@ -110,38 +120,39 @@ class DatasetBuilder {
     starts_.assign(users_.ids.size() + 1, 0);
     std::int64_t zeros = 0;
     std::int64_t ones = 0;
+    std::int64_t positives = 0;
     const SetAside setAside = forEachEntry([&](Index user, Key key) {
       ++starts_[user + 1];
       const float value = valueOf(key);
       zeros += value == 0 ? 1 : 0;
       ones += value == 1 ? 1 : 0;
+      positives += value > 0 ? 1 : 0;
     });
     dataset_.summary.rowsWithoutId += setAside.withoutId;
-    if (setAside.unrated > 0) {
-      dataset_.summary.notes
-          << QString("Left out %1 whose 0 means not rated.").arg(formatCount(setAside.unrated, "row"));
-    }
+    dataset_.summary.zerosUnrated += setAside.unrated;
     std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
     keys_.resize(starts_.back());
     std::vector<std::int64_t> ends = starts_;
     forEachEntry([&](Index user, Key key) { keys_[ends[user]++] = key; });
 
-    zeroSaysNo_ = ones > 0 && zeros + ones == std::ssize(keys_);
+    // Flags and counts are mostly 1, which no scale of ratings is.
+    zeroSaysNo_ = files_[0]->plan.valuesAreAmounts() || ones * 2 > positives;
     if (options_.zeros == Zeros::Automatic && zeros * 2 > std::ssize(keys_)) {
-      dataset_.ratingsProblem =
-          QString(
-              "Most values (%1 of %2) are 0, which may be a rating or may mean not rated. Say which with "
-              "--zeros rating or --zeros unrated.")
-              .arg(formatCount(zeros), formatCount(std::ssize(keys_)));
+      dataset_.ratingsProblem = {
+          QString("Most values (%1 of %2) are 0, which may be a rating or may mean not rated.")
+              .arg(formatCount(zeros), formatCount(std::ssize(keys_))),
+          oneOf("Use", "zeros", {"rating", "unrated"})};
     }
   }
 
-  bool isInteraction(float value) const {
+  // `rows` ascend by value.
+  bool isInteraction(float value, std::span<const Key> rows) const {
     if (options_.minValue) {
       constexpr double kLargest = std::numeric_limits<float>::max();
       return value >= static_cast<float>(std::clamp(*options_.minValue, -kLargest, kLargest));
     }
-    return value > 0 || (value == 0 && !zeroSaysNo_);
+    // Rows that cancel out, as a purchase and its return do, are no rating of 0.
+    return value > 0 || (value == 0 && !zeroSaysNo_ && valueOf(rows.front()) == 0);
   }
 
   void mergeRepeats() {
@@ -165,7 +176,7 @@ class DatasetBuilder {
         dataset_.summary.repeatsMerged += next - first - (alsoInTest ? 2 : 1);
         const float value = rows.size() == 1 ? valueOf(*first) : mergedValue(rows);
         dataset_.pairs.append(itemOf(*first), dataset_.hasValues ? value : 1);
-        dataset_.isInteraction.push_back(isInteraction(value) ? 1 : 0);
+        dataset_.isInteraction.push_back(isInteraction(value, rows) ? 1 : 0);
         if (files_.size() > 1) dataset_.inTestFile.push_back(isTest(*first) ? 1 : 0);
         if (hasTimes) dataset_.times.push_back(rows.size() == 1 ? timeOf(*first) : earliestTime(rows));
         first = next;
@@ -193,7 +204,8 @@ class DatasetBuilder {
     for (const Key key : rows) sum += valueOf(key);
     if (options_.merge == Merge::Mean) sum /= static_cast<double>(rows.size());
     if (std::abs(sum) > std::numeric_limits<float>::max()) {
-      throw ImportQuestion("The values of a repeated pair are too large to sum. Choose another --merge.");
+      throw ImportQuestion("The values of a repeated pair are too large to sum.",
+                           oneOf("Use", "merge", {"mean", "max"}));
     }
     return static_cast<float>(sum) + 0.0F;
   }
@@ -204,10 +216,12 @@ class DatasetBuilder {
     Key latest = rows.front();
     for (const Key key : rows) {
       if (timeOf(key) == kNoTime) {
-        throw ImportQuestion(!dataset_.timeProblem.isEmpty()
-                                 ? dataset_.timeProblem
-                                 : "--merge latest needs a time for every repeated pair, and some have none. "
-                                   "Name a --time-column, or choose another --merge.");
+        if (!dataset_.timeProblem.isEmpty()) throw ImportQuestion(dataset_.timeProblem);
+        throw ImportQuestion(
+            "The latest value of a repeated pair needs a time for each of its rows, and some have none.",
+            {{"If later rows are newer, use", {{"time-from-order", ""}}},
+             {"Otherwise change", {{"time-column"}}},
+             {"Otherwise change", {{"merge"}}}});
       }
       if (timeOf(key) >= timeOf(latest)) latest = key;
     }

@@ -13,7 +13,6 @@ namespace {
 
 constexpr double kImpossible = std::numeric_limits<double>::quiet_NaN();
 constexpr double kMsPerHour = 3'600'000;
-constexpr double kMsPerDay = 24 * kMsPerHour;
 
 // Collects the numbers, the month's name and the time of day, in whatever order they are written.
 class DateScanner {
@@ -140,6 +139,12 @@ class DateScanner {
 
 DateReadings readDate(std::string_view field) {
   return DateScanner(field).readings();
+}
+
+double readClock(std::string_view field) {
+  if (field.find(':') != std::string_view::npos) return readDate(std::string("1970-01-01 ").append(field))[0];
+  const double fraction = parseNumber(field).value_or(-1);
+  return fraction >= 0 && fraction < 1 ? std::round(fraction * kMsPerDay) : kImpossible;
 }
 
 bool isDate(std::string_view field) {

@@ -5,6 +5,8 @@
 
 namespace asnmf {
 
+inline constexpr double kMsPerDay = 86'400'000;
+
 // Unix milliseconds when read day first, month first and year first; NaN where that reading is impossible.
 // A date that leaves no doubt, such as 2024-01-31 or 31 Jan 2024, gives the same three times.
 using DateReadings = std::array<double, 3>;
@@ -12,9 +14,17 @@ using DateReadings = std::array<double, 3>;
 // A date with an optional time of day. Without an offset it is taken as UTC.
 DateReadings readDate(std::string_view field);
 
+// Milliseconds past midnight, from 23:00, 11:00 PM or a spreadsheet's fraction of a day; otherwise NaN.
+double readClock(std::string_view field);
+
 bool isDate(std::string_view field);
 // A date, or a number large enough to be a Unix time.
 bool looksLikeTime(std::string_view field);
+
+// Whether a spreadsheet's count of days lies between 1970 and 2099.
+inline bool isSerialDate(double days) {
+  return days >= 25'569 && days < 73'051;
+}
 
 // A spreadsheet's count of days from 30 December 1899, as Unix milliseconds.
 double fromSerialDate(double days);

@@ -88,11 +88,30 @@ bool isNumber(std::string_view field) {
 }
 
 std::optional<bool> parseAnswer(std::string_view field) {
-  const auto is = [&](std::string_view word) {
-    return std::ranges::equal(field, word, {}, [](char c) { return static_cast<char>(c | 0x20); });
-  };
-  if (is("true") || is("yes") || is("like")) return true;
-  if (is("false") || is("no") || is("dislike")) return false;
+  static constexpr std::array<std::pair<std::string_view, std::string_view>, 14> opposites{
+      {{"true", "false"},
+       {"yes", "no"},
+       {"y", "n"},
+       {"like", "dislike"},
+       {"liked", "disliked"},
+       {"up", "down"},
+       {"thumbsup", "thumbsdown"},
+       {"thumbup", "thumbdown"},
+       {"upvote", "downvote"},
+       {"positive", "negative"},
+       {"pos", "neg"},
+       {"ja", "nein"},
+       {"oui", "non"},
+       {"👍", "👎"}}};
+  constexpr std::size_t kLongest = 11;
+  if (field.empty() || field.size() > kLongest || isDigit(field.back())) return std::nullopt;
+  std::string word;
+  for (const char c : field) {
+    if (c != ' ' && c != '_' && c != '-') word += c >= 'A' && c <= 'Z' ? static_cast<char>(c | 0x20) : c;
+  }
+  for (const auto& [yes, no] : opposites) {
+    if (word == yes || word == no) return word == yes;
+  }
   return std::nullopt;
 }
 
@@ -108,10 +127,25 @@ std::string plainNumber(std::string_view stored) {
 }
 
 bool meansMissing(std::string_view field) {
-  static constexpr std::array words{""sv,     "NA"sv,   "N/A"sv,  "n/a"sv,  "NaN"sv,
-                                    "nan"sv,  "null"sv, "NULL"sv, "None"sv, "#N/A"sv,
-                                    "<NA>"sv, "\\N"sv,  "?"sv,    "-"sv,    "."sv};
-  return std::ranges::find(words, field) != words.end();
+  static constexpr std::array words{"N/A"sv,  "n/a"sv,  "NaN"sv, "nan"sv, "null"sv, "NULL"sv, "None"sv,
+                                    "#N/A"sv, "<NA>"sv, "\\N"sv, "?"sv,   "-"sv,    "."sv};
+  // Every cell of a wide table comes here, and most are a number, empty or NA.
+  if (field.empty() || field == "NA"sv) return true;
+  return !isDigit(field.back()) && std::ranges::find(words, field) != words.end();
+}
+
+bool isFormulaError(std::string_view field) {
+  static constexpr std::array errors{"#N/A"sv,  "#REF!"sv,   "#VALUE!"sv, "#NAME?"sv, "#DIV/0!"sv,
+                                     "#NUM!"sv, "#NULL!"sv,  "#SPILL!"sv, "#CALC!"sv, "#ERROR!"sv,
+                                     "#NV"sv,   "#BEZUG!"sv, "#WERT!"sv};
+  return field.starts_with('#') && std::ranges::find(errors, field) != errors.end();
+}
+
+std::size_t findC1Control(std::string_view text) {
+  for (std::size_t at = text.find('\xc2'); at < text.size(); at = text.find('\xc2', at + 1)) {
+    if (at + 1 < text.size() && static_cast<unsigned char>(text[at + 1]) < 0xa0) return at;
+  }
+  return std::string_view::npos;
 }
 
 QString quotedField(std::string_view field) {

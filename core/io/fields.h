@@ -39,14 +39,25 @@ std::optional<double> parseNumber(std::string_view field, DecimalMark mark = Dec
 // Whether it is a number with either decimal mark.
 bool isNumber(std::string_view field);
 
-// True, yes and like, or false, no and dislike, in any case.
+// True, yes, like and thumbs up, or their opposites, in any case.
 std::optional<bool> parseAnswer(std::string_view field);
+
+// Neither a number nor an answer.
+inline bool isWord(std::string_view field) {
+  return !isNumber(field) && !parseAnswer(field).has_value();
+}
 
 // A number that a workbook or JSON stores, as one would type it: 1.0 is 1, and 9.6E2 is 960.
 std::string plainNumber(std::string_view stored);
 
 // Empty, or a word that programs write for a missing value, such as NA or null.
 bool meansMissing(std::string_view field);
+
+// What a spreadsheet shows for a formula that failed, such as #REF!.
+bool isFormulaError(std::string_view field);
+
+// The position of the first character from U+0080 to U+009F, which only a wrong encoding gives; or npos.
+std::size_t findC1Control(std::string_view text);
 
 // In quotes and cut to a readable length, for a message.
 QString quotedField(std::string_view field);

@@ -4,7 +4,6 @@
 #include "core/io/dates.h"
 #include "core/io/fields.h"
 #include "core/io/formats.h"
-#include "core/io/import_question.h"
 #include "core/io/table_plan.h"
 
 namespace asnmf {
@@ -56,6 +55,11 @@ bool standsAboveTable(SampleRows rows, int width) {
            first[1] == first[0];
   }
   if (isNumber(first) || width < 2) return false;
+  // A basket of one item is no title.
+  const auto repeatsIt = [&](const SampleRow& other) {
+    return other.filled() > 1 && std::ranges::count(other.cells, first) > 0;
+  };
+  if (row.size() == 1 && std::ranges::any_of(rows.subspan(1), repeatsIt)) return false;
   if (first.ends_with(':') && !rows.back()[0].ends_with(':')) return true;
   // A blank line sets a title apart even where its words fill several fields.
   const bool setApart = rows[1].line > row.line + 1 && rows.size() > 2 && rows[2].line == rows[1].line + 1;
@@ -73,8 +77,20 @@ std::size_t findTableStart(SampleRows rows, int width) {
   return start;
 }
 
+// "Item 1", "Item 2", "Item 3" above baskets, which hold none of these.
+bool startsWithNumberedNames(SampleRows rows) {
+  const std::vector<std::string>& names = rows[0].cells;
+  if (names.size() < 3 || !names[0].ends_with('1') || isNumber(names[0])) return false;
+  for (std::size_t column = 1; column < names.size(); ++column) {
+    if (names[column] != names[0].substr(0, names[0].size() - 1) + std::to_string(column + 1)) return false;
+  }
+  const auto repeatsFirst = [&](const SampleRow& row) { return std::ranges::count(row.cells, names[0]) > 0; };
+  return rows.size() > 1 && std::ranges::none_of(rows.subspan(1), repeatsFirst) &&
+         shareOf(rows.subspan(1), 0, hasDigit) < 1;
+}
+
 bool startsWithHeader(SampleRows rows, int width) {
-  if (startsWithRoleNames(rows, width)) return true;
+  if (startsWithRoleNames(rows, width) || startsWithNumberedNames(rows)) return true;
   const SampleRow& first = rows[0];
   const SampleRows body = rows.subspan(1);
   int corner = 0;
@@ -126,15 +142,15 @@ void findHeader(const TableSample& table, const ImportOptions& options, TablePla
   SampleRows rows = table.rows();
   if (rows.empty()) throw Error(QString("%1 has no rows of data.").arg(table.label()));
   const int width = usualWidth(rows.subspan(rows.size() / 2));
-  const std::size_t start = traits.isList || options.skipLines ? 0 : findTableStart(rows, width);
+  const std::size_t start = traits.hasHeader || options.skipLines ? 0 : findTableStart(rows, width);
   rows = rows.subspan(start);
-  plan.linesAbove = traits.isList ? 0 : rows[0].line - 1;
+  plan.linesAbove = traits.hasHeader ? 0 : rows[0].line - 1;
   if (start > 0)
     plan.notes << QString("Skipped %1 above the table.").arg(formatCount(plan.linesAbove, "line"));
 
   const bool guess = options.header == HeaderRow::Automatic;
   plan.hasHeader =
-      traits.isList || (guess ? startsWithHeader(rows, width) : options.header == HeaderRow::Yes);
+      traits.hasHeader || (guess ? startsWithHeader(rows, width) : options.header == HeaderRow::Yes);
   plan.firstRow = start + (plan.hasHeader ? 1 : 0);
   plan.headerRow = start;
   if (plan.hasHeader && rows.size() > 1 && isRule(rows[1])) ++plan.firstRow;
@@ -159,10 +175,9 @@ void findHeader(const TableSample& table, const ImportOptions& options, TablePla
   const bool regular = std::ranges::all_of(body, [&](const SampleRow& row) { return row.size() == width; });
   if (guess && !plan.hasHeader && regular && width > 2 && traits.separator != " " &&
       countsFromZero(rows[0])) {
-    throw ImportQuestion(
-        QString("The first row of %1 counts 0, 1, 2, so it may be data or the numbers of the columns. "
-                "Say which with --header no or --header yes.")
-            .arg(table.label()));
+    plan.doubts.raise({QString("The first row of %1 counts 0, 1, 2.").arg(table.label()),
+                       {{"If it is data, use", {{"header", "no"}}},
+                        {"If it numbers the columns, use", {{"header", "yes"}}}}});
   }
 }
 

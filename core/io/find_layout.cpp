@@ -5,8 +5,9 @@
 #include <set>
 
 #include "core/base/text.h"
+#include "core/io/adjacency.h"
+#include "core/io/dates.h"
 #include "core/io/fields.h"
-#include "core/io/import_question.h"
 #include "core/io/item_lists.h"
 #include "core/io/table_plan.h"
 
@@ -41,17 +42,17 @@ class LayoutFinder {
 
   void run() {
     if (used_.empty())
-      throw ImportQuestion(QString("--ignore-columns leaves no column of %1.").arg(table_.label()));
+      throw ImportQuestion(
+          {}, {{{}, {{"ignore-columns"}}, QString(" leaves no column of %1.").arg(table_.label())}});
     plan_.layout = options_.layout != Layout::Automatic ? options_.layout : guess();
     if (plan_.isWide()) planWide();
-    if (plan_.layout == Layout::Adjacency) planAdjacency();
   }
 
  private:
   Layout guess() const {
     const bool namesUser = !options_.userColumn.isEmpty();
     const bool namesItem = !options_.itemColumn.isEmpty();
-    if (options_.itemColumn.isEmpty() && hasListsInCells()) return Layout::Adjacency;
+    if (!namesItem && !table_.traits().isOnlyList && hasListsInCells()) return Layout::Adjacency;
     if (table_.traits().isList || (namesUser && namesItem) || !options_.valueColumn.isEmpty())
       return Layout::List;
     return plan_.hasHeader ? guessWithHeader() : guessWithoutHeader();
@@ -70,8 +71,9 @@ class LayoutFinder {
   }
 
   bool holdsValues(int column) const {
+    const QStringList markers = missingMarkers(options_);
     const auto isValue = [&](std::string_view cell) {
-      return isNumber(cell) || parseAnswer(cell).has_value() || toText(cell) == options_.missing;
+      return !isWord(cell) || markers.contains(toText(cell));
     };
     return shareOf(body_, column, isValue) > 0.6 || shareOf(body_, column, [](auto) { return true; }) == 0;
   }
@@ -98,6 +100,7 @@ class LayoutFinder {
       return score > 1 && score < 7 && qstrnicmp(name.data(), std::ssize(name), "item") != 0;
     };
     const bool namesBoth = namesUserAndItem(names);
+    if (!namesBoth && cornerRole(used_[0]) != Role::User && areBaskets(body_)) return Layout::Adjacency;
     const bool mayNameOneItem = used_.size() > 3 && std::ranges::any_of(names, isPlainItemWord);
     if (used_.size() < 3 || (namesBoth && !mayNameOneItem) ||
         (few && std::ranges::any_of(names, isValueName)) || !mostlyValues ||
@@ -119,13 +122,15 @@ class LayoutFinder {
     if (surelyWide && byUser != byItem && !namesBoth)
       return byUser ? Layout::UsersByItems : Layout::ItemsByUsers;
     throw ImportQuestion(
-        QString("%1 looks like a wide table, but does not say what its rows and columns are. Use --layout "
-                "users-by-items if each row is a user, --layout items-by-users if it is an item, or "
-                "--layout list if it is one pair.")
-            .arg(table_.label()));
+        QString("%1 looks like a wide table, but does not say what its rows and columns are.")
+            .arg(table_.label()),
+        {{"If each row is a user, use", {{"layout", "users-by-items"}}},
+         {"If it is an item, use", {{"layout", "items-by-users"}}},
+         {"If it is one pair, use", {{"layout", "list"}}}});
   }
 
   Layout guessWithoutHeader() const {
+    if (showsItemLists(body_)) return Layout::Adjacency;
     const int width = std::ranges::max(body_, {}, &SampleRow::filled).filled();
     const int narrowest = std::ranges::min(body_, {}, &SampleRow::filled).filled();
     const bool distinct = isDistinctColumn(body_, used_[0]);
@@ -135,13 +140,23 @@ class LayoutFinder {
         !lastLooksLikeTime()) {
       return Layout::Adjacency;
     }
-    if (std::ssize(used_) <= kWidestPlainList && (!ragged || body_.size() < 3 || lastLooksLikeTime()))
+    // An odd row that is too long is refused by its line, but one in five is another layout.
+    const auto overlong =
+        std::ranges::count_if(body_, [&](const SampleRow& row) { return row.filled() > plan_.width(); });
+    const bool overflows = overlong > 1 && overlong * 5 > std::ssize(body_) && !options_.skipBadRows;
+    if (std::ssize(used_) - std::ssize(plan_.keptValues) <= kWidestPlainList && !overflows &&
+        (!ragged || body_.size() < 3 || lastLooksLikeTime())) {
       return Layout::List;
-    throw ImportQuestion(
-        QString("%1 has up to %2 a row and no header, so its layout is unclear. For one pair a row, give "
-                "--user-column and --item-column. For a wide table, give --layout users-by-items or "
-                "--layout items-by-users. For a user followed by that user's items, give --layout adjacency.")
-            .arg(table_.label(), formatCount(std::max(width, plan_.width()), "field")));
+    }
+    Question question{QString("%1 has up to %2 a row and no header, so its layout is unclear.")
+                          .arg(table_.label(), formatCount(std::max(width, plan_.width()), "field"))};
+    if (!overflows) {
+      question.answers = oneOf("For a wide table, use", "layout", {"users-by-items", "items-by-users"});
+      question.answers.insert(question.answers.begin(),
+                              {"For one pair a row, set", {{"user-column"}, {"item-column"}}});
+    }
+    question.answers.insert(question.answers.end(), {kUserThenItems, kItemsAlone});
+    throw ImportQuestion(question);
   }
 
   bool lastLooksLikeTime() const {
@@ -166,25 +181,6 @@ class LayoutFinder {
                                                 }) > 0.3;
   }
 
-  void planAdjacency() {
-    static const QRegularExpression valued(R"(^[^:]+:-?[\d.]+$)");
-    plan_[Role::User] = options_.userColumn.isEmpty()
-                            ? used_[0]
-                            : namedColumn(table_, plan_, "user-column", options_.userColumn);
-    const bool oneColumnOfItems = used_.size() == 2 && std::ranges::all_of(body_, [&](const SampleRow& row) {
-                                    return row.size() <= plan_.width();
-                                  });
-    if (oneColumnOfItems || hasListsInCells())
-      plan_.listSeparator = listSeparatorOf(body_, used_[plan_[Role::User] == used_[0] ? 1 : 0]);
-    if (plan_.listSeparator == 0 && plan_.hasHeader && shareOf(body_, used_.back(), isBracketedList) > 0.5) {
-      throw ImportQuestion(
-          QString("Leave out all columns of %1 but the user and the list of items with --ignore-columns.")
-              .arg(table_.label()));
-    }
-    plan_.valuesInCells = shareOf(body_, plan_[Role::User] + 1,
-                                  [](auto cell) { return valued.match(toText(cell)).hasMatch(); }) > 0.9;
-  }
-
   void planWide() {
     const bool byUser = plan_.layout == Layout::UsersByItems;
     const QString option = byUser ? "user-column" : "item-column";
@@ -193,8 +189,15 @@ class LayoutFinder {
     const auto isFraction = [](std::string_view cell) {
       return std::fmod(parseNumber(cell).value_or(0), 1) != 0;
     };
+    const auto namesIds = [&](int column) {
+      return nameScore(plan_.names[column], byUser ? Role::User : Role::Item) > 0;
+    };
     if (!named.isEmpty()) {
       ids = namedColumn(table_, plan_, option, named);
+    } else if (const auto column = std::ranges::find_if(used_, namesIds);
+               column != used_.end() && shareOf(body_, used_[0], isDate) > 0.9) {
+      // A web form writes the time of each answer first.
+      ids = *column;
     } else if ((plan_.hasHeader && cornerRole(used_[0])) || !holdsValues(used_[0]) ||
                (isDistinctColumn(body_, used_[0]) && shareOf(body_, used_[0], isFraction) == 0)) {
       ids = used_[0];
@@ -202,31 +205,31 @@ class LayoutFinder {
       plan_.notes << "The rows have no ids, and were numbered from 1.";
     } else {
       throw ImportQuestion(
-          QString("The first column of %1 repeats itself, so it holds no ids. If it holds values, give --%2 "
-                  "none. If it holds something else, such as a count, give --ignore-columns 1.")
-              .arg(table_.label(), option));
+          QString("The first column of %1 repeats itself, so it holds no ids.").arg(table_.label()),
+          {{"If it holds values, use", {{option, kNone}}},
+           {"If it holds something else, such as a count, use", {plan_.ignoring({0}, options_)}}});
     }
     for (int column = 0; column < plan_.width(); ++column) {
       const bool total = column == used_.back() && namesTotal(plan_.names[column]);
       if (total) plan_.notes << QString("Left out the column %1.").arg(plan_.columnLabel(column));
       if (total || (column < firstUsed_ && ids != kNoColumn)) plan_.ignored[column] = true;
     }
-    if (options_.missing.isEmpty() && !hasGaps()) askAboutMarker(ids);
+    ignoreTextColumns(ids);
   }
 
-  void askAboutMarker(int ids) const {
-    for (const int marker : {99, 999, 9999, -1, -9, -99, -999}) {
-      double share = 0;
-      for (const int column : used_) {
-        if (column != ids)
-          share += shareOf(body_, column, [&](auto cell) { return parseNumber(cell) == marker; });
-      }
-      if (share < 0.1 * static_cast<double>(used_.size())) continue;
-      throw ImportQuestion(
-          QString("%1 has no empty cell, and many that hold %2. Give --missing %2 if that means no value, "
-                  "or --missing none if it is one.")
-              .arg(table_.label(), QString::number(marker)));
-    }
+  // A column full of words among columns of ratings, such as a location or a remark, is no item.
+  void ignoreTextColumns(int ids) {
+    std::vector<int> columns = used_;
+    std::erase_if(columns, [&](int column) {
+      const auto filled = [&] {
+        return std::ranges::count_if(body_, [&](const SampleRow& row) { return !meansMissing(row[column]); });
+      };
+      return column == ids || plan_.ignored[column] || !isTextColumn(body_, column) || holdsValues(column) ||
+             filled() < 2;
+    });
+    if (columns.empty() || columns.size() * 2 >= used_.size()) return;
+    for (const int column : columns) plan_.ignored[column] = true;
+    plan_.notes << QString("Left out for holding text and no values: %1.").arg(plan_.labelsOf(columns));
   }
 
   const TableSample& table_;

@@ -17,11 +17,17 @@ using OpenFormat = std::unique_ptr<RowSource>(const FileToOpen& file);
 
 // Whether an archive with these members is a workbook.
 inline bool isWorkbook(const QStringList& members) {
-  return members.contains("xl/workbook.xml");
+  return members.contains("xl/workbook.xml", Qt::CaseInsensitive);
 }
 
-// Delimited text with a known separator, for formats that are built on it.
-std::unique_ptr<RowSource> splitText(const FileToOpen& file, const QString& separator);
+struct Dialect {
+  QString separator;
+  bool hasQuoting = true;
+  std::size_t mostFields = SIZE_MAX;  // The last takes the rest of the line.
+};
+
+// Delimited text of a known dialect, for formats that are built on it.
+std::unique_ptr<RowSource> splitText(const FileToOpen& file, const Dialect& dialect);
 
 // Whether a line or its first field starts as a comment does.
 inline bool startsComment(std::string_view text) {

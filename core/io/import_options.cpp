@@ -1,12 +1,14 @@
 #include "core/io/import_options.h"
 
+#include <QJsonArray>
+#include <QRegularExpression>
 #include <QVariant>
 
 #include <algorithm>
 #include <cmath>
 
-#include "core/base/error.h"
 #include "core/base/text.h"
+#include "core/io/import_question.h"
 
 namespace asnmf {
 namespace {
@@ -15,7 +17,7 @@ using Kind = ImportOption::Kind;
 using Choices = std::vector<ImportOption::Choice>;
 
 [[noreturn]] void refuseOption(const QString& name, const QString& text, const QString& expected) {
-  throw Error(QString("--%1 takes %2, not \"%3\".").arg(name, expected, text));
+  throw ImportQuestion({}, {{{}, {{name}}, QString(" takes %1, not \"%2\".").arg(expected, text)}});
 }
 
 ImportOption textOption(ImportOption option, QString ImportOptions::*field) {
@@ -46,6 +48,10 @@ ImportOption choiceOption(ImportOption option, Enum ImportOptions::*field, const
     options.*field = static_cast<Enum>(index);
   };
   return option;
+}
+
+ImportOption switchOption(ImportOption option, bool ImportOptions::*field) {
+  return choiceOption(std::move(option), field, {{"false", "No"}, {"true", "Yes"}});
 }
 
 template <class Field>
@@ -93,6 +99,22 @@ ImportOption separatorOption() {
           }};
 }
 
+ImportOption keepOption() {
+  return {"keep",
+          "Keep rows where",
+          "Read only the rows whose cell in this column is one of these values. It may be given for several "
+          "columns.",
+          Kind::Filters,
+          {},
+          [](const ImportOptions& options) { return options.keep.join('\n'); },
+          [](ImportOptions& options, const QString& text) {
+            QStringList filters;
+            for (const QString& line : text.split('\n', Qt::SkipEmptyParts))
+              filters << RowFilter::fromText(line).text();
+            options.keep = filters;
+          }};
+}
+
 std::vector<ImportOption> fileOptions() {
   return {
       textOption({"member", "File inside", "The file to read in an archive or folder."},
@@ -106,9 +128,18 @@ std::vector<ImportOption> fileOptions() {
                   {{"UTF-8", "UTF-8"},
                    {"UTF-16LE", "UTF-16LE"},
                    {"UTF-16BE", "UTF-16BE"},
-                   {"windows-1252", "windows-1252"}}},
+                   {"windows-1252", "windows-1252"},
+                   {"windows-1250", "windows-1250"},
+                   {"windows-1251", "windows-1251"},
+                   {"CP932", "CP932"},
+                   {"CP949", "CP949"},
+                   {"GB18030", "GB18030"},
+                   {"BIG5", "BIG5"}}},
                  &ImportOptions::encoding),
       separatorOption(),
+      switchOption({"keep-stray-quotes", "Keep stray quotes",
+                    "Read a quote that opens a field and does not close it as part of the text."},
+                   &ImportOptions::keepStrayQuotes),
       numberOption({"skip-lines", "Skip lines", "How many lines stand above the table and its header."},
                    &ImportOptions::skipLines),
       choiceOption({"header", "Header", "Whether the table's first row names the columns."},
@@ -131,13 +162,17 @@ std::vector<ImportOption> fileOptions() {
       textOption({"ignore-columns", "Ignore columns",
                   "Columns to leave out: names or numbers, separated by commas."},
                  &ImportOptions::ignoreColumns),
+      choiceOption(
+          {"namesakes", "Namesakes",
+           "Whether rows or columns of a wide table that share a name are different users or items."},
+          &ImportOptions::namesakes, {{"auto", "Automatic"}, {"separate", "Keep apart"}, {"merge", "Merge"}}),
   };
 }
 
 std::vector<ImportOption> contentOptions() {
   return {
       textOption({"missing", "Missing marker",
-                  "What the file writes where it has no value or id, such as 99, or none."},
+                  "What the file writes where it has no value or id, such as 99 or -1,99, or none."},
                  &ImportOptions::missing),
       choiceOption({"decimal", "Decimal mark", "The decimal mark of the values."}, &ImportOptions::decimal,
                    {{"auto", "Automatic"}, {"point", "Point (1,234.5)"}, {"comma", "Comma (1.234,5)"}}),
@@ -146,6 +181,9 @@ std::vector<ImportOption> contentOptions() {
                     {"day-first", "Day first"},
                     {"month-first", "Month first"},
                     {"year-first", "Year first"}}),
+      switchOption({"time-from-order", "Time from order",
+                    "Take the order of the entries in the file as their order in time."},
+                   &ImportOptions::timeFromOrder),
       choiceOption(
           {"zeros", "A value of 0", "Whether 0 is a rating, or means not rated, which leaves the entry out."},
           &ImportOptions::zeros,
@@ -153,9 +191,14 @@ std::vector<ImportOption> contentOptions() {
       choiceOption({"merge", "Repeated pairs", "The value of a pair that is listed more than once."},
                    &ImportOptions::merge,
                    {{"mean", "Mean"}, {"sum", "Sum"}, {"max", "Largest"}, {"latest", "Latest"}}),
-      choiceOption({"skip-bad-rows", "Skip bad rows",
+      switchOption({"skip-bad-rows", "Skip bad rows",
                     "Skip and count rows whose value is no number or that have too many fields."},
-                   &ImportOptions::skipBadRows, {{"false", "No"}, {"true", "Yes"}}),
+                   &ImportOptions::skipBadRows),
+      switchOption(
+          {"accept-doubts", "Accept doubts",
+           "Where the plain reading is possible but in doubt, take it with a warning instead of asking."},
+          &ImportOptions::acceptDoubts),
+      keepOption(),
       numberOption(
           {"min-value", "Minimum value", "A pair is an interaction only when its value is at least this."},
           &ImportOptions::minValue),
@@ -171,6 +214,64 @@ std::vector<ImportOption> contentOptions() {
 }
 
 }  // namespace
+
+QStringList missingMarkers(const ImportOptions& options) {
+  if (options.missing.isEmpty() || options.missing == kNone) return {};
+  // The whole text is one too, for a marker may hold a comma.
+  QStringList markers = QStringList{options.missing} + options.missing.split(',');
+  for (QString& marker : markers) marker = marker.trimmed();
+  markers.removeAll(QString());
+  markers.removeDuplicates();
+  return markers;
+}
+
+QStringList RowFilter::valuesOf(const QString& list) {
+  static const QRegularExpression value(R"re(\s*"((?:[^"]|"")*)"\s*(?:,|$)|([^,]+))re");
+  QStringList values;
+  for (const QRegularExpressionMatch& match : value.globalMatch(list)) {
+    if (match.hasCaptured(1)) {
+      values << match.captured(1).replace("\"\"", "\"");
+    } else if (const QString plain = match.captured(2).trimmed(); !plain.isEmpty()) {
+      values << plain;
+    }
+  }
+  return values;
+}
+
+RowFilter RowFilter::fromText(const QString& text) {
+  const RowFilter filter{text.section('=', 0, 0).trimmed(), valuesOf(text.section('=', 1))};
+  if (filter.column.isEmpty() || filter.column == kNone || filter.values.isEmpty())
+    refuseOption("keep", text, "a column and its values, as in event=cart,purchase");
+  return filter;
+}
+
+QString RowFilter::text() const {
+  QStringList written = values;
+  for (QString& value : written) {
+    if (value.isEmpty() || value.contains(',') || value.startsWith('"'))
+      value = '"' + value.replace("\"", "\"\"") + '"';
+  }
+  return column + '=' + written.join(',');
+}
+
+QString labelOfChoice(const Choices& choices, const QString& name) {
+  const auto found = std::ranges::find(choices, name, &ImportOption::Choice::name);
+  return found != choices.end() ? found->label : name;
+}
+
+void ImportOption::give(ImportOptions& options, const QString& value) const {
+  if (kind == Kind::Filters) {
+    options.keep << RowFilter::fromText(value).text();
+  } else {
+    set(options, kind == Kind::Switch ? QString("true") : value);
+  }
+}
+
+QString columnKey(const QStringList& names, int column) {
+  static const QRegularExpression mistakable(R"(^([-+]?\d*|none)$|[,=\n])");
+  const QString name = names.value(column);
+  return name.contains(mistakable) || names.count(name) > 1 ? QString::number(column + 1) : name;
+}
 
 const std::vector<ImportOption>& importOptionList() {
   static const std::vector<ImportOption> list = [] {
@@ -195,7 +296,9 @@ QJsonObject toJson(const ImportOptions& options) {
     if (text.isEmpty()) continue;
     json[option.name] = option.kind == Kind::Number   ? QJsonValue(text.toDouble())
                         : option.kind == Kind::Switch ? QJsonValue(true)
-                                                      : QJsonValue(text);
+                        : option.kind == Kind::Filters
+                            ? QJsonValue(QJsonArray::fromStringList(text.split('\n')))
+                            : QJsonValue(text);
   }
   return json;
 }
@@ -203,10 +306,14 @@ QJsonObject toJson(const ImportOptions& options) {
 ImportOptions importOptionsFromJson(const QJsonObject& json) {
   ImportOptions options;
   for (auto entry = json.begin(); entry != json.end(); ++entry) {
-    if (entry->isArray() || entry->isObject()) {
+    const ImportOption& option = importOption(entry.key());
+    if (option.kind == Kind::Filters && entry->isArray()) {
+      option.set(options, entry->toVariant().toStringList().join('\n'));
+    } else if (entry->isArray() || entry->isObject()) {
       throw Error(QString("The import option \"%1\" takes a single value.").arg(entry.key()));
+    } else {
+      option.set(options, entry->toVariant().toString());
     }
-    importOption(entry.key()).set(options, entry->toVariant().toString());
   }
   return options;
 }

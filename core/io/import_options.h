@@ -16,6 +16,7 @@ enum class DecimalMark { Automatic, Point, Comma };
 enum class DateOrder { Automatic, DayFirst, MonthFirst, YearFirst };
 enum class Zeros { Automatic, Rating, Unrated };
 enum class Merge { Mean, Sum, Max, Latest };
+enum class Namesakes { Automatic, Separate, Merge };
 
 // In place of a column, a marker or a titles table: there is none, so do not look for one.
 inline constexpr const char* kNone = "none";
@@ -26,6 +27,7 @@ struct ImportOptions {
   QString sheet = {};
   QString encoding = {};
   QString separator = {};  // The text itself; a space stands for any run of blanks.
+  bool keepStrayQuotes = false;
   std::optional<int> skipLines = {};
   HeaderRow header = HeaderRow::Automatic;
   Layout layout = Layout::Automatic;
@@ -37,14 +39,18 @@ struct ImportOptions {
   QString timeColumn = {};
   QString titleColumn = {};
   QString ignoreColumns = {};  // Separated by commas.
+  Namesakes namesakes = Namesakes::Automatic;
 
-  QString missing = {};
+  QString missing = {};  // Separated by commas.
   DecimalMark decimal = DecimalMark::Automatic;
   DateOrder dateOrder = DateOrder::Automatic;
+  bool timeFromOrder = false;
   Zeros zeros = Zeros::Automatic;
   Merge merge = Merge::Mean;
   bool skipBadRows = false;
+  bool acceptDoubts = false;
 
+  QStringList keep = {};  // Each is the text of a RowFilter.
   std::optional<double> minValue = {};
   int minUserInteractions = 0;
   int minItemInteractions = 0;
@@ -54,9 +60,26 @@ struct ImportOptions {
   bool operator==(const ImportOptions&) const = default;
 };
 
+// What the user says that the file writes for no value or id.
+QStringList missingMarkers(const ImportOptions& options);
+
+// Keeps the rows whose cell in a column is one of some values. As text it is COLUMN=A,B, with double quotes
+// around a value that holds a comma.
+struct RowFilter {
+  QString column;
+  QStringList values;
+
+  // Throws ImportQuestion.
+  static RowFilter fromText(const QString& text);
+  // Of the text after the equals sign.
+  static QStringList valuesOf(const QString& list);
+  QString text() const;
+};
+
 // One member of ImportOptions as text. The command line, study files and the dialog all read this list.
 struct ImportOption {
-  enum class Kind { Text, Column, Choice, Number, Switch };
+  // Filters may be given several times, and its text has a line for each.
+  enum class Kind { Text, Column, Choice, Number, Switch, Filters };
   struct Choice {
     QString name;
     QString label;
@@ -68,12 +91,22 @@ struct ImportOption {
   Kind kind = Kind::Text;
   std::vector<Choice> choices = {};                       // All values of a Choice; suggestions for a Text.
   std::function<QString(const ImportOptions&)> get = {};  // Empty at the default.
-  std::function<void(ImportOptions&, const QString&)> set = {};  // Throws Error.
+  std::function<void(ImportOptions&, const QString&)> set = {};  // Throws ImportQuestion.
+
+  // As naming the option once more does: a filter joins the others, and any other value replaces the last.
+  void give(ImportOptions& options, const QString& value) const;
 };
+
+// The label of the choice with this name, or else the name.
+QString labelOfChoice(const std::vector<ImportOption::Choice>& choices, const QString& name);
 
 const std::vector<ImportOption>& importOptionList();
 // Throws Error for an unknown name.
 const ImportOption& importOption(const QString& name);
+
+// What a column option calls the column under these header names: its name where that cannot be mistaken,
+// which still finds it after the columns are reordered, and else its number.
+QString columnKey(const QStringList& names, int column);
 
 // As stored in a study: only what differs from the default. importOptionsFromJson throws Error.
 QJsonObject toJson(const ImportOptions& options);

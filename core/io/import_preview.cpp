@@ -6,6 +6,7 @@
 #include "core/io/data_files.h"
 #include "core/io/fields.h"
 #include "core/io/import_question.h"
+#include "core/io/row_filter.h"
 #include "core/io/table_plan.h"
 #include "core/io/text_stream.h"
 
@@ -16,13 +17,25 @@ constexpr int kPreviewRows = 100;
 constexpr int kPreviewColumns = 200;
 constexpr int kPreviewCharacters = 500;
 
-QString rawTextOf(const Input& input, const QString& encoding, const Progress& progress) {
-  TextStream text(input, encoding, progress);
+QString rawTextOf(const Input& input, const ImportOptions& options, const Progress& progress) {
+  TextStream text(input, options, progress);
   QStringList lines = toText(text.read()).split('\n').mid(0, kPreviewRows);
   for (QString& line : lines) {
     if (line.size() > kPreviewCharacters) line = line.left(kPreviewCharacters) + "…";
   }
   return lines.join('\n');
+}
+
+QStringList commonValuesOf(SampleRows rows, int column) {
+  constexpr qsizetype kOffered = 30;
+  CellCounts cells;
+  for (const SampleRow& row : rows) cells.add(row[column]);
+  QStringList values;
+  for (const Index text : cells.byFrequency()) {
+    if (values.size() < kOffered && cells.texts[text].size() <= kPreviewCharacters)
+      values << toText(cells.texts[text]);
+  }
+  return values;
 }
 
 void showTable(const TableSample& table, const TablePlan& plan, ImportPreview& preview) {
@@ -38,6 +51,7 @@ void showTable(const TableSample& table, const TablePlan& plan, ImportPreview& p
   for (int column = 0; column < std::min(width, kPreviewColumns); ++column) {
     preview.columns << (column < plan.width() ? toText(plan.names[column]).left(kPreviewCharacters)
                                               : QString());
+    preview.commonValues.push_back(commonValuesOf(body, column));
   }
 
   ImportOptions& settled = preview.settled;
@@ -62,8 +76,7 @@ ImportPreview previewImport(const DataSource& source, const Progress& progress) 
     const DataFiles files = findDataFiles(source.path, source.import.member, progress);
     if (!preview.members.isEmpty()) preview.settled.member = files.data.fileName();
     if (files.titles) preview.settled.titlesPath = files.titles->fileName();
-    if (!listMembers(files.data, progress))
-      preview.rawText = rawTextOf(files.data, source.import.encoding, progress);
+    if (!listMembers(files.data, progress)) preview.rawText = rawTextOf(files.data, source.import, progress);
     table.emplace(files.data, source.import, progress);
     const TableTraits traits = table->traits();
     preview.sheets = traits.sheets;
@@ -73,11 +86,11 @@ ImportPreview previewImport(const DataSource& source, const Progress& progress) 
     planTable(*table, source.import, plan);
   } catch (const SheetQuestion& question) {
     preview.sheets = question.sheets();
-    preview.problem = question.message();
+    preview.problem = question.question();
   } catch (const ImportQuestion& question) {
-    preview.problem = question.message();
+    preview.problem = question.question();
   } catch (const Error& error) {
-    preview.problem = error.message();
+    preview.problem = {error.message()};
     preview.isHopeless =
         preview.members.size() < 2 && preview.sheets.size() < 2 && preview.rawText.trimmed().isEmpty();
   }

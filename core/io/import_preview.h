@@ -13,9 +13,10 @@ struct ImportPreview {
   ImportOptions settled;  // What each option came to, given or guessed. Columns are numbers.
   QStringList columns;    // The header's names, or empty ones.
   std::vector<QStringList> rows;
-  QStringList lineNumbers;  // Of the rows.
+  QStringList lineNumbers;                // Of the rows.
+  std::vector<QStringList> commonValues;  // By column, the most frequent first.
 
-  QString problem;
+  Question problem;
   bool isHopeless = false;  // No option would help, as with an empty or missing file.
 };
 

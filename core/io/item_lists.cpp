@@ -1,6 +1,7 @@
 #include "core/io/item_lists.h"
 
 #include <algorithm>
+#include <set>
 
 #include "core/io/fields.h"
 
@@ -24,6 +25,19 @@ std::size_t closingQuote(std::string_view text) {
 
 bool isBracketedList(std::string_view cell) {
   return cell.starts_with('[') && cell.ends_with(']');
+}
+
+bool holdsLists(SampleRows rows, int column) {
+  if (shareOf(rows, column, isBracketedList) > 0.5) return true;
+  if (shareOf(rows, column, [](auto cell) { return cell.find(' ') != cell.npos; }) == 0) return false;
+  std::set<std::size_t> lengths;
+  const double share = shareOf(rows, column, [&](std::string_view cell) {
+    const std::vector<std::string_view> words = splitList(cell, ' ');
+    if (!std::ranges::all_of(words, hasDigit)) return false;
+    lengths.insert(words.size());
+    return words.size() > 1;
+  });
+  return share > 0.3 && lengths.size() > 1;
 }
 
 char listSeparatorOf(SampleRows rows, int column) {

@@ -9,6 +9,9 @@ namespace asnmf {
 
 bool isBracketedList(std::string_view cell);
 
+// Whether a column surely holds lists: in brackets, or of varying numbers of codes, as in "N1 N2 N3".
+bool holdsLists(SampleRows rows, int column);
+
 // What stands between the items in this column; a space if nothing else does.
 char listSeparatorOf(SampleRows rows, int column);
 

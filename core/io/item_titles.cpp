@@ -8,8 +8,9 @@
 
 namespace asnmf {
 
-QStringList readItemTitles(const Input& table, const IdTable& items, const Progress& progress) try {
-  TableSample sample(table, {}, progress);
+QStringList readItemTitles(const Input& table, const IdTable& items, bool acceptDoubts,
+                           const Progress& progress) try {
+  TableSample sample(table, {.acceptDoubts = acceptDoubts}, progress);
   TablePlan plan;
   // A header that goes unnoticed does no harm, for no item has its name as an id.
   findHeader(sample, {.header = HeaderRow::Yes}, plan);
@@ -42,14 +43,23 @@ QStringList readItemTitles(const Input& table, const IdTable& items, const Progr
   });
 
   QStringList found(items.size());
-  sample.readFrom(plan.headerRow, [&](const Row& row) {
+  const auto take = [&](const Row& row) {
     const auto item = findItem(row[ids]);
     if (item && found[*item].isEmpty()) found[*item] = toText(row[titles]).simplified();
-  });
+  };
+  // Netflix writes its titles last and without quotes, whatever commas they hold.
+  const int width =
+      hasDigit(rows[0][ids]) ? std::ranges::min(rows, {}, &SampleRow::size).size() : plan.width();
+  if (titles == width - 1 && !sample.traits().separator.isEmpty()) {
+    const auto whole = openRowsOfWidth(table, sample.traits(), width, progress);
+    for (Row row; whole->next(row);) take(row);
+  } else {
+    sample.readFrom(plan.headerRow, take);
+  }
   return found;
 } catch (const ImportQuestion& question) {
   // The option that it names would apply to the data, not to this table.
-  throw Error(question.message().section(". ", 0, -2) + ". Save the titles as a CSV file in UTF-8.");
+  throw Error(question.question().cause + " Save the titles as a CSV file in UTF-8.");
 }
 
 }  // namespace asnmf

@@ -6,6 +6,7 @@
 namespace asnmf {
 
 // The titles that a table of item ids and titles gives these items, by item; empty where it gives none.
-QStringList readItemTitles(const Input& table, const IdTable& items, const Progress& progress);
+QStringList readItemTitles(const Input& table, const IdTable& items, bool acceptDoubts,
+                           const Progress& progress);
 
 }  // namespace asnmf

@@ -1,158 +1,133 @@
-#include <simdjson.h>
+#include <QRegularExpression>
 
 #include <algorithm>
-#include <map>
+#include <unordered_map>
 
-#include "core/base/text.h"
+#include "core/io/column_names.h"
 #include "core/io/fields.h"
-#include "core/io/formats.h"
 #include "core/io/import_limits.h"
-#include "core/io/text_stream.h"
+#include "core/io/json_table.h"
 
 namespace asnmf {
 namespace {
 
-// Cuts text into its outermost objects, so that one a line, one array of them and indented ones all stream.
-class JsonRecords {
+// One object a pair. The columns are the keys of the first records.
+class JsonRecordRows : public RowSource {
  public:
-  explicit JsonRecords(const FileToOpen& file)
-      : label_(file.input.label()), text_(file.input, file.options.encoding, file.progress) {}
-
-  // Calls visit(key, text) for each plain value of the next record. A nested key reads "user.id".
-  template <class Visit>
-  bool next(const Visit& visit) {
-    if (!cutRecord()) return false;
-    record_.reserve(record_.size() + simdjson::SIMDJSON_PADDING);
-    try {
-      simdjson::ondemand::document document =
-          parser_.iterate(record_.data(), record_.size(), record_.capacity());
-      key_.clear();
-      visitObject(document.get_object(), 0, visit);
-    } catch (const simdjson::simdjson_error&) {
-      fail("the record is not valid JSON");
-    }
-    return true;
-  }
-
-  std::int64_t line() const { return recordLine_; }
-  const QString& encoding() const { return text_.encoding(); }
-
- private:
-  template <class Visit>
-  void visitObject(simdjson::ondemand::object object, int depth, const Visit& visit) {
-    constexpr int kDeepest = 3;
-    const std::size_t prefix = key_.size();
-    for (simdjson::ondemand::field field : object) {
-      key_.resize(prefix);
-      key_ += std::string_view(field.unescaped_key());
-      simdjson::ondemand::value value = field.value();
-      // The raw token keeps a long id's every digit, and lets through the NaN that Python writes.
-      const std::string_view token = trimmed(value.raw_json_token());
-      if (token.starts_with('"')) {
-        visit(key_, trimmed(value.get_string()));
-      } else if (token.starts_with('{')) {
-        key_ += '.';
-        if (depth < kDeepest) visitObject(value.get_object(), depth + 1, visit);
-      } else if (token.starts_with('[')) {
-        visit(key_, trimmed(simdjson::to_json_string(value).value()));
-      } else {
-        visit(key_, token == "null" ? std::string() : plainNumber(token));
-      }
-    }
-  }
-
-  bool take(char& c) {
-    if (unread_.empty() && (unread_ = text_.read()).empty()) return false;
-    c = unread_.front();
-    unread_.remove_prefix(1);
-    line_ += c == '\n' ? 1 : 0;
-    return true;
-  }
-
-  bool cutRecord() {
-    char c = 0;
-    for (bool inComment = false; inComment || c != '{';) {
-      if (!take(c)) return false;
-      recordLine_ = line_;
-      inComment = c != '\n' && (inComment || c == '#' || c == '/' || c == '`');
-      if (!inComment && std::string_view("{[], \t\n").find(c) == std::string_view::npos)
-        fail("expected a JSON object");
-    }
-    record_ = "{";
-    bool inString = false;
-    bool escaped = false;
-    for (int depth = 1; depth > 0;) {
-      if (!take(c) || (inString && c == '\n')) fail("the JSON record is cut short");
-      record_ += c;
-      if (record_.size() > kMaxLineBytes) refuseLongLine(label_, recordLine_);
-      if (c == '"' && !escaped) inString = !inString;
-      escaped = c == '\\' && !escaped;
-      if (!inString) depth += c == '{' ? 1 : c == '}' ? -1 : 0;
-    }
-    return true;
-  }
-
-  [[noreturn]] void fail(const QString& cause) const {
-    throw Error(QString("%1, line %2: %3.").arg(label_, QString::number(recordLine_), cause));
-  }
-
-  QString label_;
-  TextStream text_;
-  simdjson::ondemand::parser parser_;
-  std::string_view unread_;
-  std::string record_;
-  std::string key_;
-  std::int64_t line_ = 1;
-  std::int64_t recordLine_ = 0;
-};
-
-// The columns are the keys of the first records, in the order met.
-class JsonRows : public RowSource {
- public:
-  explicit JsonRows(const FileToOpen& file) : records_(file) {
+  // `first` stands at the first record of the same file.
+  JsonRecordRows(const FileToOpen& file, bool isEnclosed, JsonText& first)
+      : label_(file.input.label()), json_(file, '{', isEnclosed), keys_(file.input.label(), kMaxJsonKeys) {
     constexpr int kRecordsForKeys = 10'000;
-    constexpr std::size_t kMaxKeys = 10'000;
-    JsonRecords first({file.input, file.options, file.progress.silent(), false, {}});
-    bool nests = false;
-    const auto addKey = [&](const std::string& key, std::string_view text) {
-      nests = nests || key.find('.') != std::string::npos || text.starts_with('[');
-      if (columns_.try_emplace(key, cells_.size()).second) cells_.push_back(key);
-      if (cells_.size() <= kMaxKeys) return;
-      throw Error(
-          QString("%1 has more than %2, which is the limit. Write one JSON object for each user and item.")
-              .arg(file.input.label(), formatCount(kMaxKeys, "different key")));
-    };
     int count = 0;
-    while (count < kRecordsForKeys && first.next(addKey)) ++count;
-    if (count == 1 && nests) {
-      throw Error(
-          QString("%1 is one JSON object with the data nested inside. Write one object for each user and "
-                  "item, as pandas does with orient=\"records\".")
-              .arg(file.input.label()));
-    }
+    do {
+      for (const JsonChild& field : first.fieldsOf(first.record())) keys_.add(field.key);
+    } while (++count < kRecordsForKeys && first.nextRecord());
+    for (const std::string_view name : keys_.names()) columns_.emplace(name, columns_.size());
   }
 
   bool next(Row& row) override {
-    if (std::exchange(started_, true)) {
-      for (std::string& cell : cells_) cell.clear();
-      const auto store = [&](const std::string& key, std::string_view text) {
-        if (const auto column = columns_.find(key); column != columns_.end()) cells_[column->second] = text;
-      };
-      if (!records_.next(store)) return false;
+    if (!std::exchange(started_, true)) {
+      row = {0, keys_.names()};
+      return !columns_.empty();
     }
-    row.line = records_.line();
-    row.fields.assign(cells_.begin(), cells_.end());
-    return !cells_.empty();
+    if (!json_.nextRecord()) return false;
+    row.line = json_.line();
+    row.fields.assign(columns_.size(), {});
+    for (const JsonChild& field : json_.fieldsOf(json_.record())) {
+      if (const auto column = columns_.find(field.key); column != columns_.end()) {
+        row.fields[column->second] = field.text;
+      } else {
+        noteLateKey(field.key);
+      }
+    }
+    return true;
   }
 
   TableTraits traits() const override {
-    return {.format = "JSON records", .encoding = records_.encoding(), .isList = true};
+    return {.format = "JSON records",
+            .encoding = json_.encoding(),
+            .warning = warning_,
+            .hasHeader = true,
+            .isList = true};
   }
 
  private:
-  JsonRecords records_;
-  std::map<std::string, std::size_t> columns_;
-  std::vector<std::string> cells_;
+  void noteLateKey(std::string_view key) {
+    const Index known = lateKeys_.size();
+    if (!warning_.isEmpty() || known == kMaxJsonKeys || lateKeys_.add(key) < known) return;
+    if (nameScore(key, Role::Value) < kSureName && nameScore(key, Role::Time) < kSureName &&
+        !namesEventKinds(key))
+      return;
+    warning_ = QString("In %1, the key %2 first comes in line %3, too late to be read as a column.")
+                   .arg(label_, quotedField(key), QString::number(json_.line()));
+  }
+
+  QString label_;
+  JsonText json_;
+  JsonColumns keys_;
+  IdPool lateKeys_;
+  QString warning_;
+  std::unordered_map<std::string_view, std::size_t> columns_;
+  bool started_ = false;
+};
+
+// One array a row, as in orient="values".
+class JsonArrayRows : public RowSource {
+ public:
+  JsonArrayRows(const FileToOpen& file, bool isEnclosed) : json_(file, '[', isEnclosed) {}
+
+  bool next(Row& row) override {
+    while (json_.nextRecord()) {
+      row.line = ++records_;
+      row.fields.clear();
+      for (const JsonChild& cell : json_.childrenOf(json_.record())) row.fields.push_back(cell.text);
+      if (!std::ranges::all_of(row.fields, &std::string_view::empty)) return true;
+    }
+    return false;
+  }
+
+  TableTraits traits() const override {
+    return {.format = "JSON arrays", .encoding = json_.encoding(), .rowNoun = "record"};
+  }
+
+ private:
+  JsonText json_;
+  std::int64_t records_ = 0;
+};
+
+class JsonTableRows : public RowSource {
+ public:
+  JsonTableRows(std::unique_ptr<JsonText> json, JsonTable table, Progress progress)
+      : json_(std::move(json)), table_(std::move(table)), progress_(std::move(progress)) {}
+
+  bool next(Row& row) override {
+    if (!std::exchange(started_, true)) {
+      row = {0, {table_.header.begin(), table_.header.end()}};
+      return !table_.header.empty();
+    }
+    while (taken_ < table_.rows.size()) {
+      progress_.check();
+      row.fields = std::move(table_.rows[taken_++]);
+      row.line = static_cast<std::int64_t>(taken_);
+      if (!std::ranges::all_of(row.fields, &std::string_view::empty)) return true;
+    }
+    return false;
+  }
+
+  TableTraits traits() const override {
+    return {.format = table_.shape,
+            .encoding = json_->encoding(),
+            .rowNoun = "record",
+            .hasHeader = true,
+            .isList = table_.isList,
+            .isOnlyList = table_.isList};
+  }
+
+ private:
+  std::unique_ptr<JsonText> json_;
+  JsonTable table_;
+  Progress progress_;
+  std::size_t taken_ = 0;
   bool started_ = false;
 };
 
@@ -162,10 +137,22 @@ std::unique_ptr<RowSource> openJson(const FileToOpen& file) {
   std::string start;
   for (const std::string& line : file.head) start += startsComment(line) ? "" : line;
   std::erase_if(start, [](char c) { return c == ' ' || c == '\t'; });
-  if (start.starts_with('[')) start.erase(0, 1);
+  // A label in brackets, as in "[2024] Sales", starts no array.
+  static const QRegularExpression arrays(R"(^\[?\[("[^"]*"|-?[\d.]+|null),)");
+  if (toText(start).contains(arrays)) return std::make_unique<JsonArrayRows>(file, start.starts_with("[["));
+  const bool isEnclosed = start.starts_with('[');
+  if (isEnclosed) start.erase(0, 1);
   // An id in braces, as Windows writes a GUID, starts no object.
   if (!start.starts_with("{\"") && !start.starts_with("{'") && !start.starts_with("{}")) return nullptr;
-  return std::make_unique<JsonRows>(file);
+
+  auto first = std::make_unique<JsonText>(
+      FileToOpen{file.input, file.options, file.progress.silent(), false, {}}, '{', isEnclosed);
+  if (!first->nextRecord()) return nullptr;
+  if (first->isOnlyRecord()) {
+    if (auto table = tableOfDocument(*first, file.input.label()))
+      return std::make_unique<JsonTableRows>(std::move(first), std::move(*table), file.progress);
+  }
+  return std::make_unique<JsonRecordRows>(file, isEnclosed, *first);
 }
 
 }  // namespace asnmf

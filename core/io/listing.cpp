@@ -3,11 +3,13 @@
 #include <QDate>
 
 #include <limits>
+#include <numeric>
 
 #include "core/base/text.h"
+#include "core/io/adjacency.h"
 #include "core/io/dates.h"
 #include "core/io/import_limits.h"
-#include "core/io/import_question.h"
+#include "core/io/scale.h"
 
 namespace asnmf {
 namespace {
@@ -45,7 +47,7 @@ double unixMilliseconds(double number) {
 // These two get a number that was taken for seconds, and give NaN if it is not of their kind.
 double asSerialDate(double milliseconds) {
   const double days = milliseconds / 1e3;
-  return days >= 25'569 && days < 73'051 ? fromSerialDate(days) : kUnreadable;  // 1970 to 2099.
+  return isSerialDate(days) ? fromSerialDate(days) : kUnreadable;
 }
 
 double asCompactDate(double milliseconds) {
@@ -57,29 +59,43 @@ double asCompactDate(double milliseconds) {
 
 }  // namespace
 
-ListingWriter::ListingWriter(const TableSample& table, const TablePlan& plan, const ImportOptions& options)
-    : table_(table),
-      plan_(plan),
-      options_(options),
-      marker_(options.missing == kNone ? "" : options.missing.trimmed().toStdString()),
-      markerNumber_(parseNumber(marker_)) {
-  listing_.layout = plan.layout;
+ListingWriter::ListingWriter(const TableSample& table, TablePlan& plan, const ImportOptions& options,
+                             const Listing* training)
+    : table_(table), plan_(plan), options_(options), training_(training) {
+  for (const QString& text : missingMarkers(options)) {
+    hasMarkers_ = true;
+    const std::string marker = text.toStdString();
+    if (const std::optional<double> number = parseNumber(marker)) {
+      markerNumbers_.push_back(*number);
+    } else {
+      markerWords_.push_back(marker);
+    }
+  }
   listing_.timeProblem = plan.timeProblem;
   listing_.summary.notes = plan.notes;
+  listing_.summary.assumptions = plan.assumptions;
   listing_.entries.reserve(table.expectedRows());
   if (plan[Role::Value] != kNoColumn) values_.reserve(table.expectedRows());
   if (plan[Role::Time] != kNoColumn) times_.reserve(table.expectedRows());
 }
 
 QString ListingWriter::placeOf(std::int64_t line) const {
-  return QString("%1, %2 %3")
-      .arg(table_.label(), table_.traits().sheet.isEmpty() ? "line" : "row", QString::number(line));
+  return QString("%1, %2 %3").arg(table_.label(), table_.traits().rowNoun, QString::number(line));
+}
+
+bool ListingWriter::matchesMarker(std::string_view cell) const {
+  if (std::ranges::count(markerWords_, cell) > 0) return true;
+  const std::optional<double> number =
+      markerNumbers_.empty() ? std::nullopt : parseNumber(cell, options_.decimal);
+  return number && std::ranges::count(markerNumbers_, *number) > 0;
 }
 
 void ListingWriter::add(const EntryText& entry) {
   // The marker 99 stands for no value, and user 99 is still a user.
-  const auto isMissing = [&](std::string_view id) { return id.empty() || (id == marker_ && !markerNumber_); };
-  if (isMissing(entry.user) || isMissing(entry.item) || (plan_.markerIsUser && entry.user == marker_)) {
+  const auto isMissing = [&](std::string_view id) {
+    return id.empty() || (hasMarkers_ && std::ranges::count(markerWords_, id) > 0);
+  };
+  if (isMissing(entry.user) || isMissing(entry.item) || (hasMarkers_ && entry.user == plan_.guestId)) {
     ++listing_.summary.rowsWithoutId;
     return;
   }
@@ -93,12 +109,33 @@ void ListingWriter::add(const EntryText& entry) {
   if (plan_[Role::Title] != kNoColumn) listing_.titles.push_back(listing_.titleTexts.add(entry.title));
 }
 
-void ListingWriter::refuseRow(std::int64_t line, const QString& cause, const QString& otherRemedy) {
+void ListingWriter::refuseRow(std::int64_t line, const QString& cause, std::vector<Answer> otherAnswers) {
   if (!options_.skipBadRows) {
-    throw ImportQuestion(QString("%1%2. Correct the file%3, or skip such rows with --skip-bad-rows.")
-                             .arg(placeOf(line), cause, otherRemedy));
+    otherAnswers.insert(otherAnswers.begin(),
+                        {"Correct the file, or skip such rows with", {{"skip-bad-rows", ""}}});
+    const auto differsInLength = [&](const SampleRow& row) { return row.filled() != plan_.width(); };
+    const SampleRows body = table_.rows().subspan(plan_.firstRow);
+    if (!plan_.hasHeader && options_.layout == Layout::Automatic && plan_.layout == Layout::List &&
+        std::ranges::count_if(body, differsInLength) > 1) {
+      otherAnswers.insert(otherAnswers.end(), {kUserThenItems, kItemsAlone});
+    }
+    throw ImportQuestion(placeOf(line) + cause + '.', std::move(otherAnswers));
   }
   ++listing_.summary.rowsSkipped;
+}
+
+std::vector<Answer> ListingWriter::answersForBadValue(std::string_view text, int column) const {
+  std::vector<Answer> answers;
+  const bool isAmongValues =
+      plan_.isWide() || shareOf(table_.rows().subspan(plan_.firstRow), column, isWord) <= 0.5;
+  if (isAmongValues && !text.empty() && !hasDigit(text))
+    answers.push_back({"If it stands for no value, use", {alsoMissing(options_, toText(text))}});
+  if (plan_.isWide())
+    answers.push_back({"To leave out its column, use", {plan_.ignoring({column}, options_)}});
+  if (plan_.layout != Layout::List) return answers;
+  if (!isAmongValues) answers.push_back({"If the file has no values, use", {{"value-column", kNone}}});
+  answers.push_back({"If the values stand elsewhere, change", {{"value-column"}}});
+  return answers;
 }
 
 bool ListingWriter::addValue(const EntryText& entry) {
@@ -123,17 +160,31 @@ bool ListingWriter::addValue(const EntryText& entry) {
     return true;
   }
   const int column = entry.valueColumn;
+  std::vector<Answer> answers;
+  if (!options_.skipBadRows) answers = answersForBadValue(text, column);
   const bool named = column < plan_.width() && !plan_.names[column].empty();
   refuseRow(entry.line,
             QString(", column %1%2: %3")
                 .arg(QString::number(column + 1), named ? " (" + plan_.columnLabel(column) + ")" : QString(),
                      text.empty() ? "the value is empty" : quotedField(text) + " is not a number"),
-            plan_.isWide() ? ", name it with --missing, leave its column out with --ignore-columns"
-                           : ", choose another --value-column");
+            std::move(answers));
   return false;
 }
 
+void ListingWriter::noteUnreadableTime(std::int64_t line, std::string_view text) {
+  if (!listing_.timeProblem.isEmpty() || meansMissing(text) || isMarker(text)) return;
+  listing_.timeProblem = {
+      QString("%1: %2 is not a time that can be read.").arg(placeOf(line), quotedField(text)),
+      {{"Correct the file, or change", {{"time-column"}}},
+       {"Correct the file, or change", {{"date-order"}}}}};
+}
+
 void ListingWriter::addTime(const EntryText& entry) {
+  if (plan_.clockColumn != kNoColumn) {
+    const double clock = readClock(entry.clock);
+    if (std::isnan(clock)) noteUnreadableTime(entry.line, entry.clock);
+    clocks_.push_back(std::isnan(clock) ? 0 : clock);
+  }
   if (double whole = 0; parseDigits(entry.time, whole)) {
     times_.addCertain(unixMilliseconds(whole));
     return;
@@ -147,38 +198,63 @@ void ListingWriter::addTime(const EntryText& entry) {
   }
   const double time = unixMilliseconds(parseNumber(entry.time).value_or(kUnreadable));
   times_.addCertain(time);
-  if (std::isnan(time) && listing_.timeProblem.isEmpty() && !meansMissing(entry.time) &&
-      !isMarker(entry.time)) {
-    listing_.timeProblem = QString(
-                               "%1: %2 is not a time that can be read. Correct the file, or choose another "
-                               "--time-column or --date-order.")
-                               .arg(placeOf(entry.line), quotedField(entry.time));
-  }
+  if (std::isnan(time)) noteUnreadableTime(entry.line, entry.time);
 }
 
 void ListingWriter::finishValues() {
   // Only a comma somewhere, or the semicolons that come with decimal commas, put 1.234 in doubt.
   if (!sawComma_ && table_.traits().separator != ";" && options_.decimal == DecimalMark::Automatic)
     values_.ruleOut(1);
+  if (training_ != nullptr) values_.follow(training_->decimalMarksRuledOut);
   if (const auto* doubt = values_.settle()) {
     throw ImportQuestion(
-        QString("%1: %2 may mean %3 or %4. Name the decimal mark with --decimal point or --decimal comma.")
-            .arg(placeOf(doubt->line), quotedField(doubt->text), formatExact(doubt->values[0]),
-                 formatExact(doubt->values[1])));
+        QString("%1: %2 can be read in two ways.").arg(placeOf(doubt->line), quotedField(doubt->text)),
+        {{QString("If it is %1, use").arg(formatExact(doubt->values[0])), {{"decimal", "point"}}},
+         {QString("If it is %1, use").arg(formatExact(doubt->values[1])), {{"decimal", "comma"}}}});
   }
+  listing_.decimalMarksRuledOut = values_.ruledOut();
+  // A small test file shows too little of the scale.
+  if (training_ == nullptr) doubtValuesApart();
   listing_.values.reserve(values_.values().size());
   // Adding 0 turns -0 into 0, so that equal values have equal bits.
   for (const double value : values_.values()) listing_.values.push_back(static_cast<float>(value) + 0.0F);
 }
 
+void ListingWriter::doubtValuesApart() {
+  if (options_.missing == kNone) return;
+  QStringList codes;
+  for (const double value : valuesApartFromScale(values_.values(), plan_.valuesAreAmounts()))
+    codes << QString::number(value, 'f', QLocale::FloatingPointShortest);
+  if (codes.isEmpty()) return;
+  const QString cause = QString("In %1, %2 %3 apart from the other values.")
+                            .arg(table_.label(), joinWithAnd(codes), codes.size() == 1 ? "lies" : "lie");
+  // Once the user has named markers, what they left out is a value.
+  if (hasMarkers_) return plan_.doubts.warn(cause);
+  plan_.doubts.raise({cause,
+                      {{"If that means not rated, use", {{"missing", codes.join(',')}}},
+                       {"If it is a value, use", {{"missing", kNone}}}}});
+}
+
 void ListingWriter::finishTimes() {
-  if (const auto* doubt = times_.settle(); doubt != nullptr && listing_.timeProblem.isEmpty()) {
-    listing_.timeProblem =
-        QString(
-            "%1: the date %2 can be read in more than one way. Say how with --date-order day-first, "
-            "month-first or year-first.")
-            .arg(placeOf(doubt->line), quotedField(doubt->text));
+  if (options_.timeFromOrder) {
+    listing_.timeProblem = {};
+    listing_.times.resize(listing_.entries.size());
+    std::iota(listing_.times.begin(), listing_.times.end(),
+              1 + (training_ != nullptr ? std::ssize(training_->entries) : 0));
+    return;
   }
+  if (training_ != nullptr) times_.follow(training_->dateOrdersRuledOut);
+  if (const auto* doubt = times_.settle(); doubt != nullptr && listing_.timeProblem.isEmpty()) {
+    QStringList orders;
+    for (std::size_t order = 0; order < doubt->values.size(); ++order) {
+      if (!times_.ruledOut()[order] && !std::isnan(doubt->values[order]))
+        orders << importOption("date-order").choices[order + 1].name;
+    }
+    listing_.timeProblem = {QString("%1: the date %2 can be read in more than one way.")
+                                .arg(placeOf(doubt->line), quotedField(doubt->text)),
+                            oneOf("Use", "date-order", orders)};
+  }
+  listing_.dateOrdersRuledOut = times_.ruledOut();
   const std::vector<double>& times = times_.values();
   if (!listing_.timeProblem.isEmpty() ||
       std::ranges::all_of(times, [](double time) { return std::isnan(time); }))
@@ -189,10 +265,11 @@ void ListingWriter::finishTimes() {
     if (!sawDate_ && std::ranges::all_of(times, suits)) convert = kind;
   }
   listing_.times.reserve(times.size());
-  for (const double time : times) {
-    listing_.times.push_back(
-        std::isnan(time) ? kNoTime
-                         : static_cast<std::int64_t>(std::rint(convert != nullptr ? convert(time) : time)));
+  for (std::size_t entry = 0; entry < times.size(); ++entry) {
+    double time = convert != nullptr ? convert(times[entry]) : times[entry];
+    // A date that has its own time of day needs no other.
+    if (!clocks_.empty() && std::fmod(time, kMsPerDay) == 0) time += clocks_[entry];
+    listing_.times.push_back(std::isnan(time) ? kNoTime : static_cast<std::int64_t>(std::rint(time)));
   }
 }
 
@@ -200,9 +277,9 @@ Listing ListingWriter::finish() && {
   finishValues();
   finishTimes();
   ImportSummary& summary = listing_.summary;
-  summary.rowsRead = std::ssize(listing_.entries) + summary.rowsWithoutId + summary.rowsSkipped + marked_;
-  if (marked_ > 0)
-    note(QString("Left out %1 whose value is the missing marker.").arg(formatCount(marked_, "row")));
+  summary.valuesMissing += marked_;
+  summary.rowsRead = std::ssize(listing_.entries) + summary.rowsFiltered + summary.rowsWithoutId +
+                     summary.rowsSkipped + marked_;
   return std::move(listing_);
 }
 

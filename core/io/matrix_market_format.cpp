@@ -14,7 +14,7 @@ class MatrixMarketRows : public RowSource {
  public:
   MatrixMarketRows(const FileToOpen& file, const QStringList& banner)
       : label_(file.input.label()),
-        lines_(splitText(file, " ")),
+        lines_(splitText(file, {.separator = " ", .hasQuoting = false})),
         dense_(banner.value(2) == "array"),
         pattern_(banner.value(3) == "pattern"),
         symmetric_(banner.value(4) == "symmetric") {
@@ -55,7 +55,13 @@ class MatrixMarketRows : public RowSource {
     return true;
   }
 
-  TableTraits traits() const override { return {.format = "Matrix Market", .isList = true}; }
+  TableTraits traits() const override {
+    return {.format = "Matrix Market",
+            .encoding = lines_->traits().encoding,
+            .hasHeader = true,
+            .isList = true,
+            .isOnlyList = true};
+  }
 
  private:
   bool nextLine(Row& row) {

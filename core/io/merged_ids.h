@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/base/progress.h"
+#include "core/data/dataset.h"
 #include "core/io/id_pool.h"
 #include "core/io/import_options.h"
 
@@ -14,8 +15,8 @@ struct MergedIds {
   std::vector<std::vector<Index>> places;
 };
 
-// `noun` is "user" or "item", for the notes that it adds.
+// `noun` is "user" or "item", for the notes and warnings that it adds to `dataset`.
 MergedIds mergeIds(const std::vector<const IdPool*>& pools, const QString& noun, const ImportOptions& options,
-                   QStringList& notes, const Progress& progress);
+                   Dataset& dataset, const Progress& progress);
 
 }  // namespace asnmf

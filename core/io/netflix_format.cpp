@@ -14,7 +14,7 @@ bool isItemHeading(std::string_view text) {
 // fields.
 class NetflixRows : public RowSource {
  public:
-  NetflixRows(const FileToOpen& file, std::string_view firstEntry) : lines_(splitText(file, ",")) {
+  NetflixRows(const FileToOpen& file, std::string_view firstEntry) : lines_(splitText(file, {","})) {
     const auto commas = std::ranges::count(firstEntry, ',');
     if (commas > 1 || (commas == 1 && isNumber(trimmed(firstEntry.substr(firstEntry.find(',') + 1))))) {
       header_.emplace_back("rating");
@@ -39,7 +39,11 @@ class NetflixRows : public RowSource {
   }
 
   TableTraits traits() const override {
-    return {.format = "Netflix Prize file", .encoding = lines_->traits().encoding, .isList = true};
+    return {.format = "Netflix Prize file",
+            .encoding = lines_->traits().encoding,
+            .hasHeader = true,
+            .isList = true,
+            .isOnlyList = true};
   }
 
  private:

@@ -4,6 +4,7 @@
 #include "core/io/dates.h"
 #include "core/io/item_lists.h"
 #include "core/io/listing.h"
+#include "core/io/row_filter.h"
 
 namespace asnmf {
 namespace {
@@ -11,10 +12,11 @@ namespace {
 // What the readers of all layouts work with.
 struct TableReading {
   TableSample& table;
-  const TablePlan& plan;
+  TablePlan& plan;
   const ImportOptions& options;
   const Progress& progress;
   ListingWriter& writer;
+  RowSieve& sieve;
 
   // Visits the rows of data: not a comment, a repeat of the header, as joined files have, nor a last row of
   // totals.
@@ -23,12 +25,15 @@ struct TableReading {
     const bool checksWidth = plan.layout != Layout::Adjacency && !table.traits().separator.isEmpty();
     const auto take = [&](const Row& row) {
       const auto extra = row.fields.begin() + std::min<std::ptrdiff_t>(plan.width(), std::ssize(row.fields));
-      if (!checksWidth || std::all_of(extra, row.fields.end(), [](auto field) { return field.empty(); }))
-        return visit(row);
+      if (!checksWidth || std::all_of(extra, row.fields.end(), [](auto field) { return field.empty(); })) {
+        if (sieve.passes(row)) visit(row);
+        return;
+      }
       writer.refuseRow(
           row.line,
           QString(": the row has %1 fields, and the table has %2").arg(row.fields.size()).arg(plan.width()),
-          ", choose another --separator or --layout");
+          {{"If the table is misread, change", {{"separator"}}},
+           {"If the table is misread, change", {{"layout"}}}});
     };
     const std::vector<std::string> header =
         plan.hasHeader ? table.rows()[plan.headerRow].cells : std::vector<std::string>();
@@ -39,7 +44,9 @@ struct TableReading {
     std::optional<SampleRow> total;
     bool totalIsAnId = false;
     table.readFrom(plan.firstRow, [&](const Row& row) {
-      if (row[0].starts_with("# ") || row[0] == "#" || row[0] == "```") {
+      // Most rows start with a digit, and can be told from a comment, a header or a total at once.
+      const bool startsWithDigit = !row[0].empty() && isDigit(row[0].front());
+      if (!startsWithDigit && (row[0].starts_with("# ") || row[0] == "#" || row[0] == "```")) {
         ++comments;
         return;
       }
@@ -48,8 +55,7 @@ struct TableReading {
         total.reset();
         totalIsAnId = true;
       }
-      // Most rows start with a digit, and can be told from a header or a total at once.
-      const bool isPlainRow = !headerHasDigit && !row[0].empty() && isDigit(row[0].front());
+      const bool isPlainRow = startsWithDigit && !headerHasDigit;
       if (!isPlainRow && std::ranges::equal(row.fields, header)) {
         ++headers;
       } else if (!isPlainRow && !totalIsAnId && namesTotal(row[firstColumn])) {
@@ -73,16 +79,13 @@ struct TableReading {
 
 void readList(const TableReading& reading) {
   const TablePlan& plan = reading.plan;
-  std::string dateAndClock;
   reading.forEachDataRow([&](const Row& row) {
-    std::string_view time = row[plan[Role::Time]];
     if (plan[Role::Time] >= std::ssize(row.fields) && looksLikeTime(row[plan[Role::Value]]))
       return reading.writer.refuseRow(row.line,
                                       ": a field is missing, so that the time stands in place of the value");
-    if (plan.clockColumn != kNoColumn && !time.empty())
-      time = dateAndClock.assign(time).append(" ").append(row[plan.clockColumn]);
     reading.writer.add({row.line, row[plan[Role::User]], row[plan[Role::Item]], row[plan[Role::Value]],
-                        plan[Role::Value], time, row[plan[Role::Title]]});
+                        plan[Role::Value], row[plan[Role::Time]], row[plan.clockColumn],
+                        row[plan[Role::Title]]});
   });
 }
 
@@ -95,16 +98,24 @@ void readAdjacency(const TableReading& reading) {
     std::string_view user = plan[Role::User] == kNoColumn ? number : row[plan[Role::User]];
     if (user.ends_with(':')) user.remove_suffix(1);
     bool empty = true;
+    const auto add = [&](std::string_view item, int column) {
+      if (item.empty() || reading.writer.isMarker(item)) return;
+      empty = false;
+      const std::size_t colon = plan.valuesInCells ? std::min(item.rfind(':'), item.size()) : item.size();
+      reading.writer.add({row.line, user, item.substr(0, colon),
+                          item.substr(std::min(colon + 1, item.size())),
+                          plan.valuesInCells ? column : kNoColumn});
+    };
     for (int column = 0; column < std::ssize(row.fields); ++column) {
-      if (column == plan[Role::User] || (column < plan.width() && plan.ignored[column])) continue;
-      for (const std::string_view item :
-           plan.listSeparator != 0 ? splitList(row[column], plan.listSeparator) : std::vector{row[column]}) {
-        if (item.empty() || reading.writer.isMarker(item)) continue;
-        empty = false;
-        const std::size_t colon = plan.valuesInCells ? std::min(item.rfind(':'), item.size()) : item.size();
-        reading.writer.add({row.line, user, item.substr(0, colon),
-                            item.substr(std::min(colon + 1, item.size())),
-                            plan.valuesInCells ? column : kNoColumn});
+      const bool isOther =
+          plan[Role::Item] != kNoColumn
+              ? column != plan[Role::Item]
+              : column == plan[Role::User] || (column < plan.width() && plan.ignored[column]);
+      if (isOther) continue;
+      if (plan.listSeparator == 0) {
+        add(row[column], column);
+      } else {
+        for (const std::string_view item : splitList(row[column], plan.listSeparator)) add(item, column);
       }
     }
     emptyRows += empty ? 1 : 0;
@@ -125,20 +136,26 @@ class WideReader {
       if (column == ids_ || plan.ignored[column]) continue;
       columns_.push_back({column, plan.hasHeader ? plan.names[column] : std::to_string(columns_.size() + 1),
                           column <= last});
+      columns_.back().id = distinctId(columns_.back().id, columnIds_, "columns");
     }
   }
 
   // Gives the ratings task's question about zeros, if there is one.
-  QString read() {
+  Question read() {
     reading_.forEachDataRow([&](const Row& row) { readRow(row); });
+    if (namesakes_ > 0) {
+      reading_.writer.listing().preprocessing
+          << QString("Rows and columns that repeat a name (%1) %2.")
+                 .arg(formatCount(namesakes_), reading_.options.namesakes == Namesakes::Separate
+                                                   ? "were kept apart"
+                                                   : "were merged with the first");
+    }
     const auto cells = std::ssize(isZero_);
     const Zeros meaning = reading_.options.zeros;
     const bool filler =
         zeros_ > 0 && (meaning == Zeros::Automatic ? (gaps_ == 0 && !signed_) || zeros_ * 2 > cells
                                                    : meaning == Zeros::Unrated);
-    if (filler)
-      reading_.writer.note(
-          QString("Took the 0 in %1 as filler, which is no pair.").arg(formatCount(zeros_, "cell")));
+    if (filler) reading_.writer.listing().summary.zerosUnrated = zeros_;
     for (std::int64_t cell = 0; !filler && zeros_ > 0 && cell < cells; ++cell) {
       reading_.progress.check();
       if (isZero_[cell])
@@ -149,10 +166,8 @@ class WideReader {
         std::ranges::count_if(columns_, [](const Column& c) { return c.inTable && !c.filled; }),
         byUser_ ? "item" : "user");
     if (!filler || meaning != Zeros::Automatic) return {};
-    return QString(
-               "The zeros of %1 may be ratings or may mean not rated. Say which with --zeros rating or "
-               "--zeros unrated.")
-        .arg(reading_.table.label());
+    return {QString("The zeros of %1 may be ratings or may mean not rated.").arg(reading_.table.label()),
+            oneOf("Use", "zeros", {"rating", "unrated"})};
   }
 
  private:
@@ -167,6 +182,20 @@ class WideReader {
     bool filled = false;
   };
 
+  // Two people may share a name, and one person may have been entered twice.
+  std::string distinctId(const std::string& id, CellCounts& seen, const QString& lines) {
+    const Index known = seen.add(canonicalId(id));
+    if (seen.counts[known] == 1 || meansMissing(id)) return id;
+    if (++namesakes_ == 1 && reading_.options.namesakes == Namesakes::Automatic) {
+      reading_.plan.doubts.raise(
+          {QString("Several %1 of %2 are called %3.").arg(lines, reading_.table.label(), quotedField(id)),
+           {{"To keep them apart, use", {{"namesakes", "separate"}}},
+            {"If they are the same, use", {{"namesakes", "merge"}}}}});
+    }
+    if (reading_.options.namesakes != Namesakes::Separate) return id;
+    return distinctId(id + " (" + std::to_string(seen.counts[known]) + ')', seen, lines);
+  }
+
   void add(std::int64_t line, Line& row, Column& column, std::string_view value) {
     row.filled = column.filled = true;
     reading_.writer.add(
@@ -174,10 +203,13 @@ class WideReader {
   }
 
   void readRow(const Row& row) {
-    rows_.push_back({ids_ == kNoColumn ? std::to_string(rows_.size() + 1) : std::string(row[ids_])});
+    rows_.push_back({ids_ == kNoColumn ? std::to_string(rows_.size() + 1)
+                                       : distinctId(std::string(row[ids_]), rowIds_, "rows")});
     for (Column& column : columns_) {
       const std::string_view cell = row[column.position];
-      const bool gap = meansMissing(cell) || reading_.writer.isMarker(cell);
+      const bool marked = reading_.writer.isMarker(cell);
+      const bool gap = marked || meansMissing(cell);
+      if (marked) ++reading_.writer.listing().summary.valuesMissing;
       const bool zero =
           !gap && (cell == "0" || ((cell[0] == '0' || cell[0] == '-') && parseNumber(cell) == 0.0) ||
                    parseAnswer(cell) == false);
@@ -193,6 +225,9 @@ class WideReader {
   const TableReading& reading_;
   bool byUser_;
   int ids_;
+  CellCounts columnIds_;
+  CellCounts rowIds_;
+  std::int64_t namesakes_ = 0;
   std::vector<Column> columns_;
   std::vector<Line> rows_;
   std::vector<bool> isZero_;
@@ -211,6 +246,7 @@ QString describeReading(const TableTraits& traits, const TablePlan& plan) {
       if (plan.columns[role] != kNoColumn)
         roles << words[role] + " from " + plan.columnLabel(plan.columns[role]);
     }
+    if (plan.clockColumn != kNoColumn) roles << "time of day from " + plan.columnLabel(plan.clockColumn);
     return parts.join(", ") + "; " + roles.join(", ");
   }
   return parts.join(", ") + (plan.layout == Layout::Adjacency ? "; a user and that user's items on each line"
@@ -219,15 +255,34 @@ QString describeReading(const TableTraits& traits, const TablePlan& plan) {
                                  : "; a row for each item and a column for each user");
 }
 
+// UTF-8 and UTF-16 prove themselves, and any other encoding is a matter of statistics.
+bool isGuess(const QString& encoding) {
+  return !encoding.isEmpty() && !encoding.startsWith("UTF");
+}
+
+// uchardet may name another encoding for the few accents of a test file, whose ids would then not match.
+TableSample sampleOf(const Input& input, ImportOptions options, const Progress& progress,
+                     const Listing* training) {
+  TableSample table(input, options, progress);
+  const QString encoding = table.traits().encoding;
+  if (training == nullptr || encoding == training->encoding || !isGuess(encoding) ||
+      !isGuess(training->encoding))
+    return table;
+  options.encoding = training->encoding;
+  return {input, options, progress};
+}
+
 }  // namespace
 
-Listing readListing(const Input& input, const ImportOptions& options, const Progress& progress) {
-  TableSample table(input, options, progress);
+Listing readListing(const Input& input, const ImportOptions& options, const Progress& progress,
+                    const Listing* training) {
+  TableSample table = sampleOf(input, options, progress, training);
   TablePlan plan;
-  planTable(table, options, plan);
-  ListingWriter writer(table, plan, options);
-  const TableReading reading{table, plan, options, progress, writer};
-  QString ratingsProblem;
+  planTable(table, options, plan, training != nullptr ? &training->plan : nullptr);
+  ListingWriter writer(table, plan, options, training);
+  RowSieve sieve(table, plan, options);
+  const TableReading reading{table, plan, options, progress, writer, sieve};
+  Question ratingsProblem;
   if (plan.isWide()) {
     ratingsProblem = WideReader(reading).read();
   } else if (plan.layout == Layout::Adjacency) {
@@ -235,13 +290,24 @@ Listing readListing(const Input& input, const ImportOptions& options, const Prog
   } else {
     readList(reading);
   }
+  if (const QString warning = table.traits().warning; !warning.isEmpty()) plan.doubts.warn(warning);
+  if (training == nullptr) sieve.doubtUnmatchedValues();
+  sieve.doubtMixedKinds();
+  writer.listing().summary.rowsFiltered = sieve.rowsLeftOut();
   Listing listing = std::move(writer).finish();
+  listing.preprocessing = sieve.description() + listing.preprocessing;
+  listing.encoding = table.traits().encoding;
+  if (options.encoding.isEmpty() && isGuess(listing.encoding)) {
+    listing.summary.assumptions.push_back({QString("The encoding %1 is a guess.").arg(listing.encoding),
+                                           {{"If names look wrong, set", {{"encoding"}}}}});
+  }
   listing.ratingsProblem = ratingsProblem;
   listing.summary.format = describeReading(table.traits(), plan);
   if (listing.entries.empty()) {
     throw Error(QString("%1 has no row with a user, an item and a usable value. It was read as %2.")
                     .arg(table.label(), listing.summary.format));
   }
+  listing.plan = std::move(plan);
   return listing;
 }
 

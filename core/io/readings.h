@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 #include <cstdint>
+#include <functional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -43,6 +44,13 @@ class Readings {
   }
 
   void ruleOut(std::size_t convention) { ruledOut_[convention] = true; }
+  const std::array<bool, N>& ruledOut() const { return ruledOut_; }
+  // Where this column leaves a doubt, another one that was written the same way may settle it.
+  void follow(const std::array<bool, N>& ruledOutThere) {
+    std::array<bool, N> both{};
+    std::ranges::transform(ruledOut_, ruledOutThere, both.begin(), std::logical_or());
+    if (std::ranges::count(both, true) < static_cast<std::ptrdiff_t>(N)) ruledOut_ = both;
+  }
 
   // Reads each doubtful cell by the conventions that suit every cell, or by all of them when none does.
   // Gives a cell on which those still differ, or null.

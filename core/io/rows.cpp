@@ -16,7 +16,7 @@ namespace {
 std::vector<std::string> readHead(const FileToOpen& file) {
   constexpr std::size_t kLines = 20;
   constexpr std::size_t kLineBytes = 200;
-  TextStream text(file.input, file.options.encoding, file.progress.silent());
+  TextStream text(file.input, file.options, file.progress.silent());
   std::vector<std::string> head;
   // Pieces, not lines: a JSON array may be one line of any length.
   while (head.empty()) {
@@ -41,6 +41,12 @@ std::unique_ptr<RowSource> openRows(const Input& input, const ImportOptions& opt
     if (auto rows = open(file)) return rows;
   }
   throw Error(QString("%1 is in no format that can be read.").arg(input.label()));
+}
+
+std::unique_ptr<RowSource> openRowsOfWidth(const Input& input, const TableTraits& traits, std::size_t width,
+                                           const Progress& progress) {
+  return splitText({input, {.encoding = traits.encoding}, progress, false, {}},
+                   {.separator = traits.separator, .mostFields = width});
 }
 
 void forEachRow(const QString& path, const std::function<void(const Row&)>& visit, const Progress& progress) {

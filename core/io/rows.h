@@ -28,7 +28,11 @@ struct TableTraits {
   QString separator = {};
   QString sheet = {};
   QStringList sheets = {};
-  bool isList = false;  // The format itself says that the first row is a header and each other row a pair.
+  QString rowNoun = "line";  // What Row::line counts.
+  QString warning = {};      // About the rows so far.
+  bool hasHeader = false;    // The format itself says that the first row is a header.
+  bool isList = false;       // It also says that each other row is a pair.
+  bool isOnlyList = false;   // No other layout can be asked for.
 };
 
 // Every format is read as rows of text, so that one piece of code finds the layout and the columns.
@@ -39,6 +43,10 @@ class RowSource {
   virtual bool next(Row& row) = 0;
   virtual TableTraits traits() const = 0;
 };
+
+// Delimited text in which the last of `width` fields takes the rest of the line, separators included.
+std::unique_ptr<RowSource> openRowsOfWidth(const Input& input, const TableTraits& traits, std::size_t width,
+                                           const Progress& progress);
 
 // Picks the reader by the file's content, whatever its name.
 std::unique_ptr<RowSource> openRows(const Input& input, const ImportOptions& options,

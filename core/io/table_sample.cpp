@@ -22,7 +22,7 @@ TableSample::TableSample(const Input& input, const ImportOptions& options, const
   std::size_t bytes = 0;
   Row row;
   while (rows_.size() < (bytes < kBytes ? kMostRows : kFewestRows) && (hasMore_ = source_->next(row))) {
-    if (row.line <= options.skipLines.value_or(0) && !source_->traits().isList) continue;
+    if (row.line <= options.skipLines.value_or(0) && !source_->traits().hasHeader) continue;
     rows_.push_back({row.line, {row.fields.begin(), row.fields.end()}});
     for (const std::string_view field : row.fields) bytes += field.size() + 1;
   }

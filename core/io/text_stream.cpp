@@ -1,6 +1,7 @@
 #include "core/io/text_stream.h"
 
 #include <QMimeDatabase>
+#include <QStringDecoder>
 
 #include <uchardet/uchardet.h>
 
@@ -8,6 +9,7 @@
 #include <cstring>
 
 #include "core/base/text.h"
+#include "core/io/fields.h"
 #include "core/io/import_limits.h"
 #include "core/io/import_question.h"
 
@@ -27,6 +29,7 @@ bool isAscii(std::string_view bytes) {
   return (seen & 0x8080808080808080ULL) == 0;
 }
 
+// uchardet is asked only about what is not UTF-8, which it takes for Latin-1 when accents are few.
 QString undeclaredEncoding(const std::string& bytes) {
   QStringDecoder utf8(QStringDecoder::Utf8);
   const QString text = utf8(QByteArrayView(bytes));
@@ -50,19 +53,37 @@ void refuseBinary(const QString& label, const std::string& bytes) {
 
 }  // namespace
 
-TextStream::TextStream(const Input& input, const QString& encoding, const Progress& progress)
-    : label_(input.label()), bytes_(input, progress) {
-  if (!encoding.isEmpty()) startDecoding(encoding);
+TextStream::TextStream(const Input& input, const ImportOptions& options, const Progress& progress)
+    : label_(input.label()),
+      bytes_(input, progress),
+      doubtsGuess_(options.encoding.isEmpty() && !options.acceptDoubts) {
+  if (!options.encoding.isEmpty()) startDecoding(options.encoding);
 }
 
 void TextStream::startDecoding(const QString& encoding) {
   encoding_ = encoding;
-  decoder_.emplace(encoding.toLatin1().constData());
-  if (encoding.isEmpty() || !decoder_->isValid()) {
-    throw ImportQuestion(
-        QString("The encoding %1of %2 is unknown. Name it with --encoding, as in --encoding windows-1252.")
-            .arg(encoding.isEmpty() ? "" : '"' + encoding + "\" ", label_));
+  if (decoder_.emplace(encoding).isKnown()) return;
+  askForEncoding(QString("The encoding %1of %2 is unknown.")
+                     .arg(encoding.isEmpty() ? "" : '"' + encoding + "\" ", label_));
+}
+
+// Offers each common encoding that explains the bytes, beside what it makes of them.
+void TextStream::askForEncoding(const QString& cause) const {
+  Question question{cause};
+  for (const ImportOption::Choice& choice : importOption("encoding").choices) {
+    std::string text;
+    if (choice.name.startsWith("UTF") || !Decoder(choice.name).decode(piece_, false, text)) continue;
+    const auto first = std::ranges::find_if(text, [](unsigned char c) { return c >= 0x80; });
+    if (first == text.end()) continue;
+    const auto position = static_cast<std::size_t>(first - text.begin());
+    const std::size_t start = text.find_last_of(",;\t\r\n\" ", position) + 1;
+    const std::string word = text.substr(start, text.find_first_of(",;\t\r\n\"", position) - start);
+    question.answers.push_back(
+        {QString("If it holds %1, use").arg(quotedField(word)), {{"encoding", choice.name}}});
   }
+  question.answers.push_back(
+      {question.answers.empty() ? "Name its encoding with" : "Name any other with", {{"encoding"}}});
+  throw ImportQuestion(question);
 }
 
 std::string_view TextStream::read() {
@@ -90,21 +111,24 @@ std::string_view TextStream::read() {
     if (decoder_) decodePiece(ended_);
     unifyLineEnds();
   } while (piece_.empty());
+  gaveText_ = true;
   return piece_;
 }
 
 void TextStream::decodePiece(bool atEnd) {
-  // A character that the file's end cuts in two shows only once something follows it.
-  if (atEnd && encoding_.compare("UTF-8", Qt::CaseInsensitive) == 0) piece_ += '\n';
-  const QString text = (*decoder_)(QByteArrayView(piece_));
-  const QByteArray utf8 = toUtf8_(text);
-  if (decoder_->hasError() || toUtf8_.hasError()) {
-    const auto line = lineNumber_ + 1 + text.left(text.indexOf(QChar::ReplacementCharacter)).count('\n');
-    throw ImportQuestion(QString("%1 is not valid %2 near line %3. Name its encoding with --encoding, as in "
-                                 "--encoding windows-1252.")
-                             .arg(label_, encoding_, QString::number(line)));
+  const bool valid = decoder_->decode(piece_, atEnd, decoded_);
+  // Any byte is valid in ISO 8859, where a wrong guess shows only as control characters.
+  const bool checksControls = doubtsGuess_ && encoding_.startsWith("ISO-8859");
+  const std::size_t fault = !valid           ? decoded_.size()
+                            : checksControls ? findC1Control(decoded_)
+                                             : decoded_.npos;
+  if (fault != decoded_.npos) {
+    const auto line = lineNumber_ + 1 + std::ranges::count(std::string_view(decoded_).substr(0, fault), '\n');
+    askForEncoding(QString("%1 is not valid %2 near line %3.").arg(label_, encoding_, QString::number(line)));
   }
-  piece_.assign(utf8.constData(), utf8.size());
+  constexpr std::string_view kByteOrderMark = "\ufeff";
+  if (!gaveText_ && decoded_.starts_with(kByteOrderMark)) decoded_.erase(0, kByteOrderMark.size());
+  piece_.swap(decoded_);
 }
 
 void TextStream::unifyLineEnds() {

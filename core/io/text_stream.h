@@ -1,11 +1,10 @@
 #pragma once
 
-#include <QStringDecoder>
-#include <QStringEncoder>
-
 #include <string>
 
 #include "core/io/byte_stream.h"
+#include "core/io/decoder.h"
+#include "core/io/import_options.h"
 
 namespace asnmf {
 
@@ -13,8 +12,8 @@ namespace asnmf {
 // ImportQuestion, never a replacement character, which could merge two ids.
 class TextStream {
  public:
-  // An empty `encoding` is worked out from the bytes.
-  TextStream(const Input& input, const QString& encoding, const Progress& progress);
+  // Unless the options name the encoding, it is worked out from the bytes.
+  TextStream(const Input& input, const ImportOptions& options, const Progress& progress);
 
   // The next piece, valid until the next call; empty at the end. Use either this or nextLine().
   std::string_view read();
@@ -29,15 +28,18 @@ class TextStream {
  private:
   void startDecoding(const QString& encoding);
   void decodePiece(bool atEnd);
+  [[noreturn]] void askForEncoding(const QString& cause) const;
   void unifyLineEnds();
 
   QString label_;
   ByteStream bytes_;
   QString encoding_;
-  std::optional<QStringDecoder> decoder_;
-  QStringEncoder toUtf8_{QStringEncoder::Utf8};
+  std::optional<Decoder> decoder_;
+  bool doubtsGuess_;
+  std::string decoded_;
   std::string piece_;
   bool started_ = false;
+  bool gaveText_ = false;
   bool ended_ = false;
   bool afterCarriageReturn_ = false;
 

@@ -3,6 +3,7 @@
 #include <QDir>
 #include <QHash>
 #include <QRegularExpression>
+#include <QUrl>
 
 #include "core/base/text.h"
 #include "core/io/import_limits.h"
@@ -18,20 +19,24 @@ Workbook::Style styleOf(int format, QString code) {
   // Literal text, colours and escaped characters may hold any letter.
   static const QRegularExpression literal(R"("[^"]*"|\[[^\]]*\]|[\\_*].)");
   static const QRegularExpression datePart("[dy]", QRegularExpression::CaseInsensitiveOption);
+  const bool isDuration = code.contains("[h", Qt::CaseInsensitive);
   code.remove(literal);
   // ECMA-376 gives these numbers to its built-in dates, the East Asian ones included.
   const bool builtIn = (format >= 14 && format <= 17) || format == 22 || (format >= 27 && format <= 31) ||
                        format == 36 || (format >= 50 && format <= 58);
   const bool padded = code.count('0') == code.size() && code.size() < 40;
-  return {builtIn || code.contains(datePart), padded ? static_cast<std::size_t>(code.size()) : 0};
+  const bool builtInClock = (format >= 18 && format <= 21) || (format >= 32 && format <= 35);
+  const bool hasHours = builtInClock || (!isDuration && code.contains('h', Qt::CaseInsensitive));
+  return {builtIn || code.contains(datePart), hasHours, padded ? static_cast<std::size_t>(code.size()) : 0};
 }
 
 std::vector<Workbook::Style> readStyles(XmlPart xml) {
   QHash<int, QString> codes;
   std::vector<Workbook::Style> styles;
-  for (bool inCellStyles = false; xml.next() && !xml.closes("cellXfs"_L1);) {
-    inCellStyles = inCellStyles || xml.opens("cellXfs"_L1);
-    if (xml.opens("numFmt"_L1)) codes[xml.attribute("numFmtId"_L1).toInt()] = xml.attribute("formatCode"_L1);
+  for (bool inCellStyles = false; xml.next();) {
+    inCellStyles = (inCellStyles || xml.opens("cellXfs"_L1)) && !xml.closes("cellXfs"_L1);
+    if (styles.empty() && xml.opens("numFmt"_L1))
+      codes[xml.attribute("numFmtId"_L1).toInt()] = xml.attribute("formatCode"_L1);
     if (inCellStyles && xml.opens("xf"_L1)) {
       const int format = xml.attribute("numFmtId"_L1).toInt();
       styles.push_back(styleOf(format, codes.value(format)));
@@ -64,7 +69,11 @@ bool XmlPart::next() {
   depth_ += xml_.isStartElement() ? 1 : xml_.isEndElement() ? -1 : 0;
   if (depth_ > kDeepestElement)
     throw Error(QString("The workbook %1 is damaged: it is nested too deeply.").arg(label_));
-  return !xml_.isEndDocument() && (depth_ > 0 || !xml_.isEndElement());
+  if (!xml_.isEndDocument() && (depth_ > 0 || !xml_.isEndElement())) return true;
+  // The checksum is compared at the last byte.
+  while (!bytes_.read().empty()) {
+  }
+  return false;
 }
 
 QString XmlPart::attribute(QLatin1String name) const {
@@ -101,17 +110,24 @@ std::string XmlPart::textUntil(QLatin1String name) {
 }
 
 Workbook readWorkbook(const Input& input, const Progress& progress) {
+  // The names of parts are URIs, in which case makes no difference.
+  const QStringList stored = listMembers(input, progress).value_or(QStringList());
+  const auto part = [&](const QString& name) {
+    const auto plain = [](const QString& uri) { return QUrl::fromPercentEncoding(uri.toUtf8()).toLower(); };
+    const auto found = std::ranges::find(stored, plain(name), plain);
+    return found != stored.end() ? *found : name;
+  };
   Workbook book;
   QHash<QString, QString> sheetMembers;
   QHash<QString, QString> membersByType;
-  for (XmlPart xml(input, "xl/_rels/workbook.xml.rels", progress); xml.next();) {
+  for (XmlPart xml(input, part("xl/_rels/workbook.xml.rels"), progress); xml.next();) {
     if (!xml.opens("Relationship"_L1)) continue;
-    const QString member = QDir::cleanPath(QDir("/xl").filePath(xml.attribute("Target"_L1))).mid(1);
+    const QString member = part(QDir::cleanPath(QDir("/xl").filePath(xml.attribute("Target"_L1))).mid(1));
     const QString type = xml.attribute("Type"_L1).section('/', -1);
     membersByType[type] = member;
     if (type == "worksheet") sheetMembers[xml.attribute("Id"_L1)] = member;
   }
-  for (XmlPart xml(input, "xl/workbook.xml", progress); xml.next();) {
+  for (XmlPart xml(input, part("xl/workbook.xml"), progress); xml.next();) {
     if (xml.opens("workbookPr"_L1))
       book.datesFrom1904 = QStringList{"1", "true"}.contains(xml.attribute("date1904"_L1));
     if (xml.opens("sheet"_L1) && sheetMembers.contains(xml.attribute("id"_L1))) {

@@ -41,6 +41,7 @@ struct Workbook {
   // How a cell style shows a number, as far as that changes its meaning.
   struct Style {
     bool isDate = false;
+    bool hasHours = false;         // Of the day, and not those of a duration.
     std::size_t paddedDigits = 0;  // The format 000 shows 7 as 007.
   };
 

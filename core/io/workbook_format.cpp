@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "core/base/text.h"
 #include "core/io/column_names.h"
 #include "core/io/dates.h"
 #include "core/io/fields.h"
@@ -45,7 +44,8 @@ class SheetRows : public RowSource {
   }
 
   TableTraits traits() const override {
-    TableTraits traits{.format = QString("workbook, sheet \"%1\"").arg(name_), .sheet = name_};
+    TableTraits traits{
+        .format = QString("workbook, sheet \"%1\"").arg(name_), .sheet = name_, .rowNoun = "row"};
     for (const Workbook::Sheet& sheet : book_->sheets) traits.sheets << sheet.name;
     return traits;
   }
@@ -82,11 +82,13 @@ class SheetRows : public RowSource {
     const Workbook::Style style =
         styleIndex < book_->styles.size() ? book_->styles[styleIndex] : Workbook::Style{};
     constexpr double kLastDate = 2'958'465;  // 31 December 9999.
-    if (const double days = style.isDate ? parseNumber(stored).value_or(-1) : -1;
+    if (const double days = style.isDate || style.hasHours ? parseNumber(stored).value_or(-1) : -1;
         days >= 0 && days <= kLastDate) {
       const auto time = static_cast<qint64>(fromSerialDate(days + (book_->datesFrom1904 ? 1462 : 0)));
       const auto format = time % 1000 == 0 ? Qt::ISODate : Qt::ISODateWithMs;
-      return QDateTime::fromMSecsSinceEpoch(time, Qt::UTC).toString(format).chopped(1).toStdString();
+      const QDateTime moment = QDateTime::fromMSecsSinceEpoch(time, Qt::UTC);
+      // A time of day is stored as a fraction of day 0.
+      return (days < 1 ? moment.time().toString(format) : moment.toString(format).chopped(1)).toStdString();
     }
     std::string number = plainNumber(stored);
     if (number.size() < style.paddedDigits && std::ranges::all_of(number, isDigit)) {
@@ -133,9 +135,9 @@ const Workbook::Sheet& chooseSheet(const FileToOpen& file, const std::shared_ptr
   if (const QString& wanted = file.options.sheet; !wanted.isEmpty()) {
     const qsizetype index = names.contains(wanted) ? names.indexOf(wanted) : wanted.toInt() - qsizetype{1};
     if (index >= 0 && index < names.size()) return sheets[index];
-    throw SheetQuestion(QString("%1 has no sheet \"%2\". Choose among %3 with --sheet.")
-                            .arg(file.input.label(), wanted, joinWithAnd(names)),
-                        names);
+    throw SheetQuestion(
+        {QString("%1 has no sheet \"%2\".").arg(file.input.label(), wanted), oneOf("Use", "sheet", names)},
+        names);
   }
   if (sheets.size() == 1) return sheets[0];
   SheetContent best = SheetContent::Notes;
@@ -148,8 +150,8 @@ const Workbook::Sheet& chooseSheet(const FileToOpen& file, const std::shared_ptr
     if (content == best) candidates << sheet.name;
   }
   if (candidates.size() == 1) return sheets[names.indexOf(candidates[0])];
-  throw SheetQuestion(QString("%1 has several sheets that may hold the data: %2. Choose one with --sheet.")
-                          .arg(file.input.label(), joinWithAnd(candidates.isEmpty() ? names : candidates)),
+  throw SheetQuestion({QString("%1 has several sheets that may hold the data.").arg(file.input.label()),
+                       oneOf("Use", "sheet", candidates.isEmpty() ? names : candidates)},
                       names);
 }
 

@@ -17,7 +17,7 @@ TableCell datasetCountCell(std::int64_t count) {
 }  // namespace
 
 double densityOf(const DatasetFacts& facts) {
-  return static_cast<double>(facts.pairs) / facts.users / facts.items;
+  return static_cast<double>(facts.interactions) / facts.users / facts.items;
 }
 
 Table datasetTable(const std::vector<DatasetFacts>& datasets) {
@@ -25,7 +25,7 @@ Table datasetTable(const std::vector<DatasetFacts>& datasets) {
               .title = "The data",
               .note =
                   "Pairs are counted after merging repeats; interactions are the pairs that count for "
-                  "ranking. Density is pairs over users × items.",
+                  "ranking. Density is interactions over users × items.",
               .columns = {"Dataset", "Users", "Items", "Pairs", "Interactions", "Density (%)"}};
   for (const DatasetFacts& facts : datasets) {
     const double percent = 100 * densityOf(facts);
@@ -39,17 +39,25 @@ Table datasetTable(const std::vector<DatasetFacts>& datasets) {
   return table;
 }
 
-Table importTable(const Dataset& dataset) {
+QStringList importNotes(const Dataset& dataset, const OptionWording& wording) {
+  QStringList notes = dataset.summary.notes;
+  for (const Question& assumption : dataset.summary.assumptions) notes << assumption.text(wording);
+  notes.removeIf([&](const QString& note) { return dataset.warnings.contains(note); });
+  return notes;
+}
+
+Table importTable(const Dataset& dataset, const OptionWording& wording) {
   const ImportSummary& summary = dataset.summary;
   Table table{.name = "import", .title = "What was merged or set aside", .columns = {"Step", "Count"}};
   const auto add = [&](const QString& step, std::int64_t count, bool always = false) {
     if (count != 0 || always) table.rows.push_back({{step}, datasetCountCell(count)});
   };
   const std::int64_t pairs = dataset.pairs.entries();
-  const std::int64_t accounted = pairs + summary.rowsWithoutId + summary.rowsSkipped + summary.repeatsMerged +
-                                 summary.testPairsInTraining + summary.pairsFiltered;
+  const std::int64_t accounted = pairs + summary.rowsFiltered + summary.rowsWithoutId + summary.rowsSkipped +
+                                 summary.repeatsMerged + summary.testPairsInTraining + summary.pairsFiltered;
   const std::int64_t read = std::max(summary.rowsRead, accounted);
   add("Entries read", read, true);
+  add("Left out by the row filter", summary.rowsFiltered);
   add("Without a user or item id", summary.rowsWithoutId, true);
   add("Skipped as bad rows", summary.rowsSkipped);
   add("Marked as missing or not rated", read - accounted);
@@ -60,7 +68,7 @@ Table importTable(const Dataset& dataset) {
   add("Pairs kept", pairs, true);
   add("Of those, no interaction", pairs - dataset.interactions(), true);
   add("Of those, in the test file", std::ranges::count(dataset.inTestFile, 1));
-  QStringList sentences = summary.notes;
+  QStringList sentences = importNotes(dataset, wording);
   if (!summary.format.isEmpty()) sentences.prepend(QString("Read as %1.").arg(summary.format));
   table.note = sentences.join(' ');
   return table;
@@ -79,6 +87,7 @@ ValueRange valueRange(const Dataset& dataset) {
 }
 
 QStringList timeRange(const Dataset& dataset) {
+  if (dataset.timesAreOrder) return {};
   std::int64_t first = std::numeric_limits<std::int64_t>::max();
   std::int64_t last = kNoTime;
   for (const std::int64_t time : dataset.times) {

@@ -13,12 +13,15 @@ namespace asnmf {
 Table datasetTable(const std::vector<DatasetFacts>& datasets);
 
 // How the file's entries became pairs and interactions: what was merged or set aside.
-Table importTable(const Dataset& dataset);
+Table importTable(const Dataset& dataset, const OptionWording& wording = asFlag);
+
+// The notes and assumptions of the import, without those that are warnings too.
+QStringList importNotes(const Dataset& dataset, const OptionWording& wording = asFlag);
 
 // The values (a figure without series when there are none), user activity and item popularity.
 std::vector<Figure> datasetFigures(const Dataset& dataset);
 
-// The pairs as a share of users × items.
+// The interactions as a share of users × items.
 double densityOf(const DatasetFacts& facts);
 
 struct ValueRange {
@@ -29,7 +32,7 @@ struct ValueRange {
 
 ValueRange valueRange(const Dataset& dataset);
 
-// The first and the last time, as formatTime writes them; empty without times.
+// The first and the last time, as formatTime writes them; empty without real times.
 QStringList timeRange(const Dataset& dataset);
 
 // The number of interactions of each user.

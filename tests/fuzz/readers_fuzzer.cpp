@@ -37,7 +37,13 @@ extern "C" int LLVMFuzzerTestOneInput(const char* bytes, std::size_t size) {
       {.layout = Layout::UsersByItems, .missing = "99", .skipBadRows = true},
       {.header = HeaderRow::No, .layout = Layout::ItemsByUsers, .ignoreColumns = "1"},
       {.layout = Layout::Adjacency, .merge = Merge::Sum, .minUserInteractions = 2},
-      {.skipLines = 1, .userColumn = "2", .itemColumn = "1", .merge = Merge::Latest, .skipBadRows = true},
+      {.skipLines = 1,
+       .userColumn = "2",
+       .itemColumn = "1",
+       .merge = Merge::Latest,
+       .skipBadRows = true,
+       .acceptDoubts = true},
+      {.keepStrayQuotes = true, .timeFromOrder = true, .acceptDoubts = true, .keep = {"1=1,2"}},
       {.encoding = "windows-1252", .zeros = Zeros::Unrated, .titlesPath = path}};
   const QByteArray content(bytes, static_cast<qsizetype>(size));
   QFile file(path);

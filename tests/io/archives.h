@@ -44,12 +44,13 @@ inline QByteArray gzipped(const QByteArray& content) {
   return packed({{"data", content}}, ARCHIVE_FORMAT_RAW, ARCHIVE_FILTER_GZIP);
 }
 
-// A workbook of sheets given as XML. Its shared strings are User and Item; style 1 is a date, and 2 is 000.
+// A workbook of sheets given as XML. Its shared strings are User and Item; style 1 is a date, 2 is 000, and 3
+// a time of day.
 inline QByteArray workbookOf(const Members& sheets) {
   Members members{{"xl/strings.xml", "<sst><si><t>User</t></si><si><t>Item</t></si></sst>"},
                   {"xl/styles.xml",
                    "<styleSheet><numFmt numFmtId='164' formatCode='000'/><cellXfs><xf numFmtId='0'/>"
-                   "<xf numFmtId='22'/><xf numFmtId='164'/></cellXfs></styleSheet>"}};
+                   "<xf numFmtId='22'/><xf numFmtId='164'/><xf numFmtId='21'/></cellXfs></styleSheet>"}};
   QByteArray book;
   QByteArray links =
       "<Relationship Type='/sharedStrings' Target='strings.xml'/>"

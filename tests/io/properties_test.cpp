@@ -27,6 +27,9 @@ QString anyId() {
   return id + '1';
 }
 
+// A random -1 may lie apart from the other values, and is then asked about.
+const QString kEveryValueCounts = "missing=none";
+
 std::vector<Rating> anyRatings() {
   std::vector<Rating> ratings(*rc::gen::inRange(1, 40));
   for (Rating& rating : ratings) rating = {anyId(), anyId(), *rc::gen::inRange(-4, 11) / 2.0};
@@ -87,7 +90,7 @@ class PropertiesTest : public QObject {
         sum += rating.value;
         ++count;
       }
-      const DatasetPtr data = test::loadBytes(anySaving(ratings));
+      const DatasetPtr data = test::loadBytes(anySaving(ratings), kEveryValueCounts);
       RC_ASSERT(data->pairs.entries() == std::ssize(sums));
       RC_ASSERT(data->summary.repeatsMerged == std::ssize(ratings) - std::ssize(sums));
       for (Index user = 0; user < data->users.size(); ++user) {
@@ -103,10 +106,10 @@ class PropertiesTest : public QObject {
   void formatAndLineOrderChangeNoBit() {
     QVERIFY(rc::check([] {
       std::vector<Rating> ratings = anyRatings();
-      const std::uint64_t hash = test::loadBytes(anySaving(ratings))->contentHash;
+      const std::uint64_t hash = test::loadBytes(anySaving(ratings), kEveryValueCounts)->contentHash;
       for (int last = static_cast<int>(ratings.size()); last > 1; --last)
         std::swap(ratings[last - 1], ratings[*rc::gen::inRange(0, last)]);
-      RC_ASSERT(test::loadBytes(anySaving(ratings))->contentHash == hash);
+      RC_ASSERT(test::loadBytes(anySaving(ratings), kEveryValueCounts)->contentHash == hash);
     }));
   }
 

@@ -3,6 +3,7 @@
 #include <QTemporaryDir>
 
 #include "core/io/data_source.h"
+#include "core/io/import_question.h"
 #include "tests/support/test_main.h"
 
 namespace asnmf::test {
@@ -11,17 +12,20 @@ namespace asnmf::test {
 inline ImportOptions optionsOf(const QString& text) {
   ImportOptions options;
   for (const QString& word : text.split(' ', Qt::SkipEmptyParts))
-    importOption(word.section('=', 0, 0)).set(options, word.section('=', 1));
+    importOption(word.section('=', 0, 0)).give(options, word.section('=', 1));
   return options;
 }
 
-inline DatasetPtr loadBytes(const QByteArray& content, const QString& options = {}) {
+inline QString savedAs(const QString& name, const QByteArray& content) {
   static const QTemporaryDir folder;
-  QFile file(folder.filePath("data.csv"));
+  QFile file(folder.filePath(name));
   if (!file.open(QIODevice::WriteOnly) || file.write(content) != content.size())
     throw Error(file.errorString());
-  file.close();
-  return loadDataset({file.fileName(), {}, optionsOf(options)});
+  return file.fileName();
+}
+
+inline DatasetPtr loadBytes(const QByteArray& content, const QString& options = {}) {
+  return loadDataset({savedAs("data.csv", content), {}, optionsOf(options)});
 }
 
 // As "ann/Heat=4 bob/Up=-1!", where ! marks a pair that is no interaction.
@@ -42,6 +46,29 @@ inline QString outcomeOf(const QByteArray& content, const QString& options = {})
   QString pairs;
   const QString refusal = errorOf([&] { pairs = pairsOf(*loadBytes(content, options)); });
   return pairs + refusal;
+}
+
+// What each complete answer to the file's question leads to, as "--flag value: pairs".
+inline QStringList outcomesOfAnswers(const QByteArray& content, const QString& options = {}) {
+  const DataSource source{savedAs("data.csv", content), {}, optionsOf(options)};
+  QStringList outcomes;
+  try {
+    loadDataset(source);
+  } catch (const ImportQuestion& asked) {
+    for (const Answer& answer : asked.question().answers) {
+      if (!answer.isComplete()) continue;
+      DataSource answered = source;
+      QStringList flags;
+      for (const OptionValue& option : answer.options) {
+        importOption(option.name).give(answered.import, option.value.value_or(QString()));
+        flags << asFlag(option);
+      }
+      QString pairs;
+      const QString refusal = errorOf([&] { pairs = pairsOf(*loadDataset(answered)); });
+      outcomes << flags.join(' ') + ": " + pairs + refusal;
+    }
+  }
+  return outcomes;
 }
 
 }  // namespace asnmf::test

@@ -52,7 +52,9 @@ class ImportRealDataTest : public QObject {
     QTest::newRow("shapes/book-crossing-cr-only.csv") << "book-crossing-cr-only"
                                                       << "727 8520 9000 9000";
     QTest::newRow("shapes/online-retail-2010-12.csv") << "online-retail-2010-12"
-                                                      << "948 2422 23596 23285";
+                                                      << "948 2422 23596 23207";
+    QTest::newRow("other/citeulike-a.dat") << "citeulike-a"
+                                           << "5551 16980 204986 204986";
     QTest::newRow("shapes/netflix-excerpt.txt") << "netflix-excerpt"
                                                 << "228 7 252 252";
   }
@@ -78,6 +80,13 @@ class ImportRealDataTest : public QObject {
     QCOMPARE(counts(load(path, options)), "24983 100 1810455 1082498");
   }
 
+  void densityCountsInteractions() {
+    const DatasetPtr data =
+        load("ml-100k", {.minValue = 4, .minUserInteractions = 5, .minItemInteractions = 5});
+    QCOMPARE(counts(data), "938 1008 95215 54413");
+    QCOMPARE(datasetTable({DatasetFacts::of(*data)}).rows[0].back().text, "5.75");
+  }
+
   void otherFormatsHoldTheSameBits() {
     const DatasetPtr original = load("ml-100k/u.data");
     QCOMPARE(load("shapes/ml-100k.inter")->contentHash, original->contentHash);
@@ -101,7 +110,7 @@ class ImportRealDataTest : public QObject {
   void whatWasSetAsideIsCounted() {
     QCOMPARE(load("shapes/online-retail-2010-12.csv")->summary.rowsWithoutId, 15'631);
     QCOMPARE(load("shapes/amazon-fashion.jsonl")->summary.repeatsMerged, 134);
-    QVERIFY(load("shapes/book-crossing-quoted.csv")->ratingsProblem.contains("--zeros"));
+    QVERIFY(load("shapes/book-crossing-quoted.csv")->ratingsProblem.text().contains("--zeros"));
     QCOMPARE(std::ranges::count(load("yelp2018")->inTestFile, 1), 324'147);
   }
 };
@@ -110,4 +119,5 @@ ASNMF_REGISTER_TEST(ImportRealDataTest)
 
 }  // namespace asnmf
 
+#include "core/report/dataset_summary.h"
 #include "real_data_test.moc"

@@ -59,10 +59,29 @@ class TablesTest : public QObject {
         "Renè/Café crème René/Amélie");
     row("NULL among codes", "customer,sku\nC1,a\nNULL,a\nNULL,b\n", "C1/a");
     row("None among names", "user,item\nann,None\nann,Up\n", "ann/Up ann/None");
-    row("returns", "customer,sku,quantity\n1,a,-2\n1,b,0\n1,c,3\n", "1/a=-2! 1/b=0 1/c=3");
+    row("returns", "customer,sku,quantity\n1,a,-2\n1,b,0\n1,c,3\n", "1/a=-2! 1/b=0! 1/c=3");
     row("zero says no", "user,item,clicked\n1,a,0\n1,b,1\n", "1/a=0! 1/b=1");
     row("likes", "user,item,feedback\n1,a,Dislike\n1,b,Like\n", "1/a=0! 1/b=1");
     row("thousands", "user,item,plays\n1,a,\"1,234\"\n1,b,\"2,000.5\"\n", "1/a=1234 1/b=2000.5");
+    row("a stray 2 among clicks", "user,item,clicks\n1,a,0\n1,b,2\n", "1/a=0! 1/b=2");
+    row("a stray 2 among flags", "1,a,0\n1,b,1\n1,c,1\n1,d,2\n", "1/a=0! 1/b=1 1/c=1 1/d=2");
+    row("a rating of 0", "1,a,0\n1,b,1\n1,c,7\n", "1/a=0 1/b=1 1/c=7");
+    row("a full return", "a,x,2\na,x,-2\na,y,2\na,y,-1\n", "a/x=0! a/y=0.5");
+    row("a return among amounts", "user,item,qty\n1,a,-1\n1,b,4\n1,c,5\n1,d,99\n",
+        "1/a=-1! 1/b=4 1/c=5 1/d=99");
+    row("a scale around 0", "1,a,-1\n1,b,0\n1,c,1\n", "1/a=-1! 1/b=0! 1/c=1");
+    row("one kind of event", "user,item,event\n1,a,view\n2,a,view\n", "1/a 2/a");
+    row("thumbs as values", "1,a,up\n1,b,Thumbs_Down\n", "1/a=1 1/b=0!");
+    row("formula errors", "user,item\nann,#REF!\nann,Up\n#N/A,Up\n", "ann/Up");
+    row("a count first", "2 10 11\n1 10\n2 11 12\n", "1/10 1/11 2/10 3/11 3/12");
+    row("a count after the user", "a 2 10 11\nb 1 10\nc 2 11 12\n", "a/10 a/11 b/10 c/11 c/12");
+    row("LDA-C", "2 0:1 1:2\n1 0:3\n2 1:1 2:4\n", "1/0=1 1/1=2 2/0=3 3/1=1 3/2=4");
+    row("baskets", "rye\ntea,jam,rye\ntea,rye\njam,tea\n", "1/rye 2/jam 2/rye 2/tea 3/rye 3/tea 4/jam 4/tea");
+    row("baskets with a header", "Item 1,Item 2,Item 3\ntea,jam,rye\ntea,rye,\njam,,\nrye,tea,\n",
+        "1/jam 1/rye 1/tea 2/rye 2/tea 3/jam 4/rye 4/tea");
+    row("RecBole's token_seq",
+        "user_id:token\tseen:token_seq\titem_id:token\n1\t8 18 5\t21\n2\t16 3 1\t22\n3\t1 2 3\t22\n",
+        "1/21 2/22 3/22");
     row("shop lines",
         "Name,Customer ID,Lineitem quantity,Lineitem name,Lineitem sku\n#1,9,2,Mug,M1\n#1,9,1,Cap,C2\n",
         "9/C2=1 9/M1=2");
@@ -103,7 +122,7 @@ class TablesTest : public QObject {
         "missing=99");
     row("ticked boxes", "user,movies\n1,Toy Story;Up\n2,Up;Heat\n3,Toy Story\n",
         "1/Up 1/Toy Story 2/Up 2/Heat 3/Toy Story", "--layout adjacency", "layout=adjacency");
-    row("lists beside a name", "user,city,items\n1,Rome,\"[5, 6]\"\n", "1/5 1/6", "--ignore-columns",
+    row("lists beside a name", "user,city,items\n1,Rome,\"[5, 6]\"\n", "1/5 1/6", "--item-column items",
         "ignore-columns=city");
     row("sets", "user,items\n1,\"{5, 6}\"\n2,{5}\n3,\"{6, 7}\"\n", "1/5 1/6 2/5 3/6 3/7", "--layout",
         "layout=adjacency");
@@ -149,8 +168,8 @@ class TablesTest : public QObject {
   void mostlyZerosAreAQuestionForRatingsAlone() {
     const QByteArray content = "user,isbn,rating\n1,a,0\n1,b,0\n1,c,8\n";
     QCOMPARE(test::outcomeOf(content), "1/a=0 1/b=0 1/c=8");
-    QVERIFY(test::loadBytes(content)->ratingsProblem.contains("--zeros"));
-    QCOMPARE(test::loadBytes(content, "zeros=rating")->ratingsProblem, "");
+    QVERIFY(test::loadBytes(content)->ratingsProblem.text().contains("--zeros"));
+    QCOMPARE(test::loadBytes(content, "zeros=rating")->ratingsProblem.text(), "");
     QCOMPARE(test::outcomeOf(content, "zeros=unrated"), "1/c=8");
   }
 
@@ -161,7 +180,7 @@ class TablesTest : public QObject {
                std::vector<std::int64_t>{1'706'704'200'000});
     }
     const QByteArray doubtful = "user,item,date\n1,a,01/02/2024\n";
-    QVERIFY(test::loadBytes(doubtful)->timeProblem.contains("--date-order"));
+    QVERIFY(test::loadBytes(doubtful)->timeProblem.text().contains("--date-order"));
     QCOMPARE(test::loadBytes(doubtful, "date-order=month-first")->times.at(0), 1'704'153'600'000);
     QCOMPARE(test::loadBytes(doubtful + "1,b,13/02/2024\n")->times.at(0), 1'706'745'600'000);
   }
@@ -175,6 +194,9 @@ class TablesTest : public QObject {
   }
 
   void oddIdsAreNoted() {
+    QVERIFY(test::loadBytes("user,item\n9.06e+17,a\n")->warnings.join(' ').contains("rounded"));
+    QVERIFY(test::loadBytes("user,item\n17,a\n17.0,b\n")->warnings.join(' ').contains("kept apart"));
+    QCOMPARE(test::loadBytes("user,item\n12e34,a\n")->warnings, QStringList());
     QVERIFY(test::loadBytes("user,item\n1,Up\n1,up\n")->summary.notes.join(' ').contains("kept apart"));
     QVERIFY(test::loadBytes("user,isbn\n1,9.78E+12\n")->summary.notes.join(' ').contains("rounded"));
   }

@@ -31,6 +31,12 @@ class ImportDialogTest : public QObject {
     dialog()->findChild<QComboBox*>(option)->setCurrentText(text);
   }
 
+  static QPushButton* answer(const QString& name) {
+    const auto buttons = dialog()->findChild<QWidget*>("answers")->findChildren<QPushButton*>();
+    const auto found = std::ranges::find(buttons, name, &QPushButton::accessibleName);
+    return found != buttons.end() ? *found : nullptr;
+  }
+
   // With the quickest model alone.
   static void open(WindowDriver& ui, const QString& path) {
     ui.workspace.editStudy([](Study& study) { study.models = {"popular"}; });
@@ -61,6 +67,45 @@ class ImportDialogTest : public QObject {
     QTRY_VERIFY(textOf("problem").contains("wide table"));
     button(QDialogButtonBox::Cancel)->click();
     QVERIFY(ui.settle() && ui.workspace.isEmpty());
+  }
+
+  void aButtonAnswersAndRowsAreFilteredByAnyColumn() {
+    WindowDriver ui;
+    open(ui, test::writeFile(folder_.filePath("events.csv"),
+                             "user,item,event,city\n1,a,purchase,Rome\n1,b,remove_from_cart,Rome\n2,a,view,"
+                             "Oslo\n2,b,purchase,Oslo\n"));
+    QTRY_VERIFY(answer("Keep rows where: event=purchase"));
+    QVERIFY(!textOf("problem").contains("--") && !button(QDialogButtonBox::Ok)->isEnabled());
+    answer("Keep rows where: event=purchase")->click();
+    QTRY_VERIFY(textOf("status").startsWith("2 users, 2 items, 2 pairs"));
+
+    auto* values = dialog()->findChild<QLineEdit*>("keep-values");
+    QCOMPARE(values->text(), "purchase");
+    QTest::keyClicks(values, ",view");
+    QTRY_VERIFY(textOf("status").contains("(3 of 4)"));
+
+    pick("keep-column", "city");
+    auto* menu = dialog()->findChild<QWidget*>("keep")->findChild<QMenu*>();
+    Q_EMIT menu->aboutToShow();
+    QCOMPARE(menu->actions().at(1)->text(), "Oslo");
+    menu->actions().at(1)->trigger();
+    QTRY_VERIFY(textOf("status").startsWith("1 user, 2 items, 2 pairs"));
+    QCOMPARE(dialog()->findChild<QLineEdit*>("command-line")->text(),
+             "--keep city=Oslo --keep event=purchase,view");
+    button(QDialogButtonBox::Ok)->click();
+    QTRY_VERIFY(ui.workspace.dataset());
+    QCOMPARE(test::pairsOf(*ui.workspace.dataset()), "2/a 2/b");
+  }
+
+  void aValueApartIsAskedAboutAndALossIsShown() {
+    WindowDriver ui;
+    open(ui,
+         test::writeFile(folder_.filePath("anime.csv"), "user,item,rating\n1,a,-1\n1,b,6\n2,a,9\n,b,7\n"));
+    QTRY_VERIFY(answer("Missing marker: -1"));
+    answer("Missing marker: -1")->click();
+    QTRY_VERIFY(textOf("status").startsWith("2 users, 2 items, 2 pairs"));
+    QCOMPARE(dialog()->findChild<QLineEdit*>("missing")->text(), "-1");
+    QCOMPARE(textOf("problem"), "1 of 4 rows has no user or item id and was dropped.");
   }
 
   void everyOptionHasAControlAndBadTypingIsNamed() {
@@ -115,5 +160,7 @@ class ImportDialogTest : public QObject {
 ASNMF_REGISTER_TEST(ImportDialogTest)
 
 }  // namespace asnmf
+
+#include <QMenu>
 
 #include "import_dialog_test.moc"

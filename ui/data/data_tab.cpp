@@ -8,8 +8,8 @@
 
 #include "ui/charts/figure_view.h"
 #include "ui/export/table_view.h"
+#include "ui/import/answer_bar.h"
 #include "ui/import/import_dialog.h"
-#include "ui/import/option_words.h"
 #include "ui/import/remembered_imports.h"
 #include "ui/widgets/controls.h"
 #include "ui/workspace/workspace.h"
@@ -85,12 +85,13 @@ void DataTab::summarise() {
       kSummaryPurpose,
       [dataset](const Progress&) {
         const HistoryWarning history = historyWarning(*dataset);
-        QStringList warnings = QStringList{history.text} + openQuestions(*dataset);
+        QStringList warnings = dataset->warnings + QStringList{history.text};
+        for (const Question& question : openQuestions(*dataset)) warnings << question.text(asControl);
         warnings.removeAll(QString());
-        Table steps = importTable(*dataset);
-        steps.note = inDialogWords(steps.note);
-        return Content{datasetTable({DatasetFacts::of(*dataset)}), steps, datasetFigures(*dataset), warnings,
-                       history.minimumPerUser};
+        Table steps = importTable(*dataset, asControl);
+        Table size = datasetTable({DatasetFacts::of(*dataset)});
+        size.note = (dataset->preprocessing + QStringList{size.note}).join(' ');
+        return Content{size, steps, datasetFigures(*dataset), warnings, history.minimumPerUser};
       },
       [tab = QPointer(this)](const Content& content) {
         if (!tab) return;
@@ -107,7 +108,7 @@ void DataTab::showContent(const Content& content) {
   }
   figures_[0]->setVisible(content.figures.empty() || !content.figures[0].series.empty());
   minimumPerUser_ = content.minimumPerUser;
-  warning_->setText(inDialogWords(content.warnings.join('\n')));
+  warning_->setText(content.warnings.join('\n'));
   filter_->setText(QString("Keep users with %1 or more").arg(minimumPerUser_));
   filter_->setVisible(minimumPerUser_ > 0);
   banner_->setVisible(!content.warnings.isEmpty());

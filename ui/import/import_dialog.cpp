@@ -9,9 +9,11 @@
 #include <QStyle>
 
 #include "core/base/text.h"
+#include "core/io/import_question.h"
+#include "core/report/dataset_summary.h"
 #include "ui/export/dialogs.h"
+#include "ui/import/answer_bar.h"
 #include "ui/import/import_form.h"
-#include "ui/import/option_words.h"
 #include "ui/import/preview_pane.h"
 #include "ui/import/remembered_imports.h"
 #include "ui/widgets/controls.h"
@@ -29,33 +31,37 @@ QLabel* wrappingLabel(const QString& name) {
 }
 
 QString countsOf(const Dataset& dataset) {
-  const ImportSummary& summary = dataset.summary;
   QStringList parts{formatCount(dataset.users.size(), "user"), formatCount(dataset.items.size(), "item"),
                     formatCount(dataset.pairs.entries(), "pair"),
                     formatCount(dataset.interactions(), "interaction")};
-  QStringList aside;
-  if (summary.repeatsMerged > 0) aside << formatCount(summary.repeatsMerged, "repeat") + " merged";
-  if (summary.rowsWithoutId > 0) aside << formatCount(summary.rowsWithoutId, "row") + " without an id";
-  if (summary.rowsSkipped > 0) aside << formatCount(summary.rowsSkipped, "bad row") + " skipped";
-  if (summary.testPairsInTraining > 0)
-    aside << formatCount(summary.testPairsInTraining, "test pair") + " also in training";
-  if (summary.pairsFiltered > 0) aside << formatCount(summary.pairsFiltered, "pair") + " below the minimum";
-  const QString counts = parts.join(", ") + (aside.isEmpty() ? "." : "; " + aside.join(", ") + ".");
-  return (QStringList{counts} + summary.notes).join(' ');
+  QStringList steps = dataset.preprocessing;
+  steps.removeIf([&](const QString& step) { return dataset.warnings.contains(step); });
+  return (QStringList{parts.join(", ") + '.'} + steps + importNotes(dataset, asControl)).join(' ');
+}
+
+// The options that read this source, quoted for a shell.
+QString asCommandLine(const DataSource& source) {
+  QStringList flags;
+  for (const ImportOption& option : importOptionList()) {
+    for (const QString& value : option.get(source.import).split('\n', Qt::SkipEmptyParts))
+      flags << asFlag({option.name, option.kind == ImportOption::Kind::Switch ? QString() : value});
+  }
+  if (!source.testPath.isEmpty()) flags << asFlag({"test", source.testPath});
+  return flags.join(' ');
 }
 
 }  // namespace
 
-ImportDialog::ImportDialog(QWidget* parent, JobQueue& jobs, const DataSource& source, QString problem)
+ImportDialog::ImportDialog(QWidget* parent, JobQueue& jobs, const DataSource& source, const QString& problem)
     : QDialog(parent),
       jobs_(&jobs),
       purpose_(QString("import-%1").arg(reinterpret_cast<quintptr>(this))),
-      firstProblem_(std::move(problem)),
       form_(new ImportForm(source)),
       pane_(new PreviewPane),
       status_(wrappingLabel("status")),
       problemIcon_(new QLabel),
       problem_(wrappingLabel("problem")),
+      answers_(new AnswerBar),
       commandLine_(new QLineEdit) {
   setWindowTitle("Import " + QFileInfo(QDir::cleanPath(source.path)).fileName());
   problemIcon_->setPixmap(style()->standardIcon(QStyle::SP_MessageBoxWarning).pixmap(24));
@@ -85,6 +91,7 @@ ImportDialog::ImportDialog(QWidget* parent, JobQueue& jobs, const DataSource& so
   layout->addWidget(pane_, 1);
   layout->addWidget(status_);
   layout->addLayout(problemRow);
+  layout->addWidget(answers_);
   layout->addLayout(lastRow);
   resize(1160, 650);
 
@@ -93,9 +100,11 @@ ImportDialog::ImportDialog(QWidget* parent, JobQueue& jobs, const DataSource& so
   connect(&pause_, &QTimer::timeout, this, &ImportDialog::refresh);
   connect(form_, &ImportForm::edited, this, &ImportDialog::edited);
   connect(buttons->button(QDialogButtonBox::Reset), &QPushButton::clicked, form_, &ImportForm::reset);
+  connect(answers_, &AnswerBar::chosen, form_, &ImportForm::apply);
   connect(buttons, &QDialogButtonBox::accepted, this, &QDialog::accept);
   connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
   refresh();
+  if (!problem.isEmpty()) showStatus("Reading…", {Question{problem}}, false);
 }
 
 DataSource ImportDialog::source() const {
@@ -109,11 +118,10 @@ void ImportDialog::done(int result) {
 }
 
 void ImportDialog::edited() {
-  firstProblem_.clear();
   pause_.stop();
   if (jobs_) jobs_->stop(purpose_);
   pane_->showPairs(nullptr);
-  if (!form_->invalidEntry().isEmpty()) return showStatus({}, form_->invalidEntry(), false);
+  if (!form_->invalidEntry().isEmpty()) return showStatus({}, {form_->invalidEntry()}, false);
   showStatus("Reading…", {}, true);
   pause_.start();
 }
@@ -137,29 +145,43 @@ void ImportDialog::refresh() {
         });
       },
       [dialog](const std::exception_ptr& failure) {
-        if (dialog) dialog->showStatus({}, messageOf(failure), false);
+        if (dialog) dialog->showFailure(failure);
       });
 }
 
 void ImportDialog::showPreview(const ImportPreview& preview) {
   form_->showGuesses(preview);
   pane_->showPreview(preview);
-  if (!preview.problem.isEmpty()) showStatus({}, preview.problem, false);
+  if (!preview.problem.isEmpty()) showStatus({}, {preview.problem}, false);
 }
 
 void ImportDialog::showDataset(const DatasetPtr& dataset, const QString& counts) {
   pane_->showPairs(dataset);
-  showStatus(counts, openQuestions(*dataset).join('\n'), true);
+  std::vector<Question> questions = openQuestions(*dataset);
+  for (const QString& warning : dataset->warnings) questions.push_back({warning});
+  showStatus(counts, questions, true);
 }
 
-void ImportDialog::showStatus(const QString& text, const QString& problem, bool canOpen) {
-  const QString& shown = problem.isEmpty() ? firstProblem_ : problem;
-  status_->setText(inDialogWords(text));
+void ImportDialog::showFailure(const std::exception_ptr& failure) {
+  try {
+    std::rethrow_exception(failure);
+  } catch (const ImportQuestion& question) {
+    showStatus({}, {question.question()}, false);
+  } catch (const std::exception&) {
+    showStatus({}, {Question{messageOf(failure)}}, false);
+  }
+}
+
+void ImportDialog::showStatus(const QString& text, const std::vector<Question>& questions, bool canOpen) {
+  QStringList problems;
+  for (const Question& question : questions) problems << question.text(asControl);
+  status_->setText(text);
   status_->setVisible(!text.isEmpty());
-  problem_->setText(inDialogWords(shown));
-  problem_->setVisible(!shown.isEmpty());
-  problemIcon_->setVisible(!shown.isEmpty());
-  form_->pointAt(optionsNamedIn(shown));
+  problem_->setText(problems.join('\n'));
+  problem_->setVisible(!questions.empty());
+  problemIcon_->setVisible(!questions.empty());
+  answers_->offer(questions);
+  form_->pointAt(questions);
   open_->setEnabled(canOpen);
 }
 

@@ -15,6 +15,7 @@ class QPushButton;
 
 namespace asnmf {
 
+class AnswerBar;
 class ImportForm;
 class PreviewPane;
 
@@ -23,7 +24,7 @@ class PreviewPane;
 void prepareImport(QWidget* parent, JobQueue& jobs, const QString& path,
                    std::function<void(DataSource)> open);
 
-// Shows the dialog with these options and, until the first edit, this problem. Returns at once.
+// Shows the dialog with these options and, until it has read the file itself, this problem. Returns at once.
 void editImport(QWidget* parent, JobQueue& jobs, const DataSource& source, const QString& problem,
                 std::function<void(DataSource)> open);
 
@@ -32,7 +33,7 @@ class ImportDialog : public QDialog {
   Q_OBJECT
 
  public:
-  ImportDialog(QWidget* parent, JobQueue& jobs, const DataSource& source, QString problem);
+  ImportDialog(QWidget* parent, JobQueue& jobs, const DataSource& source, const QString& problem);
 
   DataSource source() const;
   void done(int result) override;
@@ -42,17 +43,18 @@ class ImportDialog : public QDialog {
   void refresh();
   void showPreview(const ImportPreview& preview);
   void showDataset(const DatasetPtr& dataset, const QString& counts);
-  void showStatus(const QString& text, const QString& problem, bool canOpen);
+  void showFailure(const std::exception_ptr& failure);
+  void showStatus(const QString& text, const std::vector<Question>& questions, bool canOpen);
 
   QPointer<JobQueue> jobs_;
   QString purpose_;
-  QString firstProblem_;
   QTimer pause_;
   ImportForm* form_;
   PreviewPane* pane_;
   QLabel* status_;
   QLabel* problemIcon_;
   QLabel* problem_;
+  AnswerBar* answers_;
   QLineEdit* commandLine_;
   QPushButton* open_;
 };

@@ -10,7 +10,9 @@
 #include <QLineEdit>
 #include <QStyle>
 
+#include "core/io/import_question.h"
 #include "ui/export/dialogs.h"
+#include "ui/import/row_filter_field.h"
 
 namespace asnmf {
 namespace {
@@ -20,11 +22,6 @@ using Kind = ImportOption::Kind;
 // These offer what the file holds, and take no typing.
 bool listsParts(const ImportOption& option) {
   return option.kind == Kind::Column || option.name == "member" || option.name == "sheet";
-}
-
-QString labelOfChoice(const std::vector<ImportOption::Choice>& choices, const QString& name) {
-  const auto found = std::ranges::find(choices, name, &ImportOption::Choice::name);
-  return found != choices.end() ? found->label : name;
 }
 
 QString automaticText(const QString& guess) {
@@ -38,7 +35,7 @@ ImportForm::ImportForm(DataSource source) : source_(std::move(source)) {
   const std::map<QString, QString> groups{{"member", "&File"},
                                           {"user-column", "C&olumns"},
                                           {"missing", "&Values"},
-                                          {"min-value", "F&ilters and other files"}};
+                                          {"keep", "F&ilters and other files"}};
   auto* layout = new QHBoxLayout(this);
   layout->setContentsMargins({});
   QFormLayout* form = nullptr;
@@ -88,6 +85,14 @@ QWidget* ImportForm::makeField(const ImportOption& option) {
     connect(box, &QCheckBox::clicked, this, [this, &option](bool on) { set(option, on ? "true" : ""); });
     return box;
   }
+  if (option.kind == Kind::Filters) {
+    rowFilter_ = new RowFilterField;
+    connect(rowFilter_, &RowFilterField::edited, this, [this](const QStringList& filters) {
+      source_.import.keep = filters;
+      Q_EMIT edited();
+    });
+    return rowFilter_;
+  }
   if (option.choices.empty() && !listsParts(option)) {
     auto* edit = new QLineEdit;
     connect(edit, &QLineEdit::textEdited, this,
@@ -136,14 +141,24 @@ void ImportForm::set(const ImportOption& option, const QString& text) {
   try {
     option.set(source_.import, text);
     invalid_.erase(option.name);
-  } catch (const Error& error) {
-    invalid_[option.name] = error.message();
+  } catch (const ImportQuestion& refusal) {
+    invalid_[option.name] = refusal.question();
   }
   Q_EMIT edited();
 }
 
 void ImportForm::reset() {
   source_ = {source_.path};
+  showEdit();
+}
+
+void ImportForm::apply(const Answer& answer) {
+  for (const OptionValue& option : answer.options)
+    importOption(option.name).give(source_.import, option.value.value_or(QString()));
+  showEdit();
+}
+
+void ImportForm::showEdit() {
   invalid_.clear();
   showValues();
   showGuesses(preview_);
@@ -152,6 +167,7 @@ void ImportForm::reset() {
 
 // Of the controls that the user types in or ticks; fillList() sees to the others.
 void ImportForm::showValues() {
+  rowFilter_->setFilters(source_.import.keep);
   for (const auto& [name, control] : controls_) {
     const QSignalBlocker quiet(control.field);
     const QString text = name == "test" ? source_.testPath : importOption(name).get(source_.import);
@@ -167,11 +183,8 @@ std::vector<ImportOption::Choice> ImportForm::choicesOf(const ImportOption& opti
     choices.push_back({kNone, "None"});
     for (int column = 0; column < preview_.columns.size(); ++column) {
       const QString& name = preview_.columns[column];
-      const QString number = QString::number(column + 1);
-      // A name still finds its column after the file's columns are reordered.
-      const bool byName =
-          name.toInt() == 0 && !name.isEmpty() && name != kNone && preview_.columns.count(name) == 1;
-      choices.push_back({byName ? name : number, name.isEmpty() ? "Column " + number : name});
+      choices.push_back({columnKey(preview_.columns, column),
+                         name.isEmpty() ? QString("Column %1").arg(column + 1) : name});
     }
   } else if (listsParts(option)) {
     for (const QString& name : option.name == "member" ? preview_.members : preview_.sheets)
@@ -208,6 +221,7 @@ void ImportForm::fillList(QComboBox* list, const ImportOption& option) {
 
 void ImportForm::showGuesses(const ImportPreview& preview) {
   preview_ = preview;
+  rowFilter_->offerColumns(preview);
   for (const ImportOption& option : importOptionList()) {
     QWidget* field = controls_.at(option.name).field;
     auto* list = qobject_cast<QComboBox*>(field);
@@ -229,9 +243,18 @@ void ImportForm::showGuesses(const ImportPreview& preview) {
   offer("sheet", !preview.sheets.isEmpty());
   offer("encoding", preview.sheets.isEmpty());
   offer("separator", preview.sheets.isEmpty());
+  offer("keep-stray-quotes", !preview.settled.separator.isEmpty() || !preview.problem.isEmpty());
+  offer("namesakes",
+        preview.settled.layout == Layout::UsersByItems || preview.settled.layout == Layout::ItemsByUsers);
 }
 
-void ImportForm::pointAt(const QStringList& names) {
+void ImportForm::pointAt(const std::vector<Question>& questions) {
+  QStringList names;
+  for (const Question& question : questions) {
+    for (const Answer& answer : question.answers) {
+      for (const OptionValue& option : answer.options) names << option.name;
+    }
+  }
   for (const auto& [name, control] : controls_) {
     QFont face = font();
     face.setBold(names.contains(name));

@@ -13,6 +13,8 @@ class QLineEdit;
 
 namespace asnmf {
 
+class RowFilterField;
+
 // A control for each import option, whose object name is the option's, and one called "test".
 class ImportForm : public QWidget {
   Q_OBJECT
@@ -22,12 +24,13 @@ class ImportForm : public QWidget {
 
   const DataSource& source() const { return source_; }
   // Why something that was typed cannot be used; empty when all can.
-  QString invalidEntry() const { return invalid_.empty() ? QString() : invalid_.begin()->second; }
+  Question invalidEntry() const { return invalid_.empty() ? Question() : invalid_.begin()->second; }
 
   // Offers the file's members, sheets and columns, and shows what each automatic choice came to.
   void showGuesses(const ImportPreview& preview);
   // Marks the options that would answer a question.
-  void pointAt(const QStringList& names);
+  void pointAt(const std::vector<Question>& questions);
+  void apply(const Answer& answer);
   void reset();
 
  Q_SIGNALS:
@@ -46,13 +49,15 @@ class ImportForm : public QWidget {
   void addBrowsing(QLineEdit* edit, const QString& title);
   void set(const ImportOption& option, const QString& text);
   void showValues();
+  void showEdit();
   std::vector<ImportOption::Choice> choicesOf(const ImportOption& option) const;
   void fillList(QComboBox* list, const ImportOption& option);
 
   DataSource source_;
   ImportPreview preview_;
+  RowFilterField* rowFilter_ = nullptr;
   std::map<QString, Control> controls_;
-  std::map<QString, QString> invalid_;
+  std::map<QString, Question> invalid_;
 };
 
 }  // namespace asnmf

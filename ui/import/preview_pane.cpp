@@ -98,12 +98,15 @@ void PreviewPane::showPairs(const DatasetPtr& dataset) {
          ++entry) {
       const Index item = pairs.indices[entry];
       const bool timed = !dataset->times.empty() && dataset->times[entry] != kNoTime;
+      const auto timeText = [&](std::int64_t time) {
+        return dataset->timesAreOrder ? QString::number(time) : formatTime(time);
+      };
       rows.push_back({dataset->users.text(user), dataset->items.text(item),
                       QString::number(pairs.values[entry], 'g', 7),
-                      timed ? formatTime(dataset->times[entry]) : QString(), dataset->titles.value(item)});
+                      timed ? timeText(dataset->times[entry]) : QString(), dataset->titles.value(item)});
     }
   }
-  fillGrid(pairs_, {"User", "Item", "Value", "Time (UTC)", "Title"}, rows);
+  fillGrid(pairs_, {"User", "Item", "Value", dataset->timesAreOrder ? "Order" : "Time (UTC)", "Title"}, rows);
   pairs_->setColumnHidden(2, !dataset->hasValues);
   pairs_->setColumnHidden(3, dataset->times.empty());
   pairs_->setColumnHidden(4, dataset->titles.isEmpty());

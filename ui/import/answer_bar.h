@@ -1,0 +1,28 @@
+#pragma once
+
+#include <QWidget>
+
+#include "core/data/dataset.h"
+
+namespace asnmf {
+
+// An option as the window names it: “Layout: Users × items”.
+QString asControl(const OptionValue& option);
+
+// What must be settled before the values or the times can be used.
+std::vector<Question> openQuestions(const Dataset& dataset);
+
+// A button for each answer that needs no typing.
+class AnswerBar : public QWidget {
+  Q_OBJECT
+
+ public:
+  AnswerBar();
+
+  void offer(const std::vector<Question>& questions);
+
+ Q_SIGNALS:
+  void chosen(const asnmf::Answer& answer);
+};
+
+}  // namespace asnmf
