@@ -38,7 +38,9 @@ void appendPlaces(const Dataset& dataset, const SplitSpec& spec, Index user, std
 void requireTimes(const Dataset& dataset, Task task) {
   if (!dataset.timeProblem.isEmpty()) throw Error(dataset.timeProblem);
   if (dataset.times.empty()) {
-    throw Error(QString("%1 has no times, which this split needs. Use the random split.").arg(dataset.name));
+    throw Error(QString("%1 has no times, which this split needs. Use the random split or, if its rows are "
+                        "in the order of time, --time-from-order.")
+                    .arg(dataset.name));
   }
   std::int64_t missing = 0;
   for (std::int64_t entry = 0; entry < dataset.pairs.entries(); ++entry) {

@@ -4,6 +4,7 @@
 
 #include "core/base/files.h"
 #include "core/base/json.h"
+#include "core/io/import_options.h"
 #include "core/study/request_json.h"
 
 namespace asnmf {
@@ -28,6 +29,12 @@ class FromVersion1 {
     for (const QString& model : kFactorisations) settings[model] = plain(model, settings[model].toObject());
     study_["settings"] = settings;
     study_["tuning"] = tuning(json::flag(study_, "tune"));
+    // It read a file without the questions that are asked today.
+    changeEach(study_, "data", [](QJsonObject& source) {
+      ImportOptions options = importOptionsFromJson(json::object(source, "import"));
+      options.acceptDoubts = true;
+      source["import"] = toJson(options);
+    });
     changeEach(study_, "outside", [&](QJsonObject& entry) {
       entry["name"] = outsideName(json::text(entry, "name"));
       entry["file_hash"] = hashToJson(hashOfFile(folder.absoluteFilePath(json::text(entry, "path"))));

@@ -3,7 +3,6 @@
 #include <QHBoxLayout>
 #include <QPainter>
 
-#include "ui/import/option_words.h"
 #include "ui/widgets/controls.h"
 
 namespace asnmf {
@@ -43,7 +42,7 @@ void ProblemBanner::refresh() {
   } else if (problem.kind == ProblemKind::DataChanged) {
     offer(problem.message, "Retrain", "Replaces the results with those of the data as they are now.");
   } else if (problem.kind == ProblemKind::TrainingFailed) {
-    offer(inDialogWords(problem.message), "Import options…",
+    offer(problem.message, "Import options…",
           "Change how the file is read, filter it, or give it a test file.");
     remedy_->setVisible(workspace_.source().path != kSamplePath);
     return;
