@@ -129,7 +129,8 @@ class ContractTest : public QObject {
   void listsAndNewUsersAgreeWithTheScores() {
     QFETCH(Variant, variant);
     const TrainingData data = tasteData(variant.task, 150, 90, 12);
-    const FittedPtr model = variant.train(data, 3);
+    const FittedPtr model =
+        variant.train(data, 3, hasIterations(variant) ? Settings{{"iterations", 100}} : Settings());
     const Dense scores = scoresOf(model, data);
     // Every other item, backwards, so that ties do not go by id.
     std::vector<Index> candidates;

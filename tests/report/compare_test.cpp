@@ -51,7 +51,7 @@ class CompareTest : public QObject {
 
   void aWhatIfMovesOnlyTheLineAndSaysSo() {
     Document document = complete_;
-    document.view.whatIf.normU = 20;
+    document.view.whatIf.normU = 10 * document.results[0].boundInputs(document.study, {60, 4})->inputs.normU;
     document.view.line = LineKind::BetaFixed;
     const Figure figure = rateFigure(document, 0);
     QVERIFY(figure.stamp.contains("What-if"));

@@ -2,6 +2,7 @@
 #include <QTemporaryDir>
 #include <QTextEdit>
 
+#include "core/report/compare_figures.h"
 #include "core/report/figure_data.h"
 #include "tests/support/studies.h"
 #include "tests/support/test_main.h"
@@ -83,8 +84,8 @@ class StabilityTabsTest : public QObject {
     ui.click("Choose the rank in each split");
     QVERIFY(ui.settle());
     QVERIFY(ui.named<QCheckBox>("Automatic rank")->isChecked());
-    QVERIFY(ui.rateFigure().subtitle.contains("rank chosen on validation") &&
-            ui.rateFigure().stamp.isEmpty());
+    const Figure figure = rateFigure(ui.workspace.document(), 0);
+    QVERIFY(figure.subtitle.contains("rank chosen on validation") && figure.stamp.isEmpty());
     const int chosen = ui.workspace.results().current({"as-nmf", 80, kAutoRank, 0})->resolution.rank;
     QCOMPARE(ui.named<QDoubleSpinBox>("Rank value")->value(), chosen);
     ui.click("Automatic rank");
@@ -103,7 +104,7 @@ class StabilityTabsTest : public QObject {
     ui.click("Measure churn");
     ui.type("Rank", "3");
     QTRY_VERIFY_WITH_TIMEOUT(settleTwice(ui) && ui.rateFigure().stamp.isEmpty(), ui.kPatienceMs);
-    QCOMPARE(countChurnLines(ui.rateFigure()), 5);
+    QCOMPARE(countChurnLines(ui.rateFigure()), ui.workspace.study().builtInModels().size());
     QCOMPARE(ui.named<FigureView>("Accuracy against churn")->figure().series.size(), 5U);
   }
 
