@@ -6,6 +6,7 @@
 #include <numeric>
 
 #include "core/kernels/dense_kernels.h"
+#include "core/kernels/large_dense.h"
 #include "core/kernels/parallel.h"
 
 namespace asnmf {
@@ -146,12 +147,12 @@ std::vector<Index> positionsAmong(std::span<const Index> listed, Index count) {
 
 Matrix gramMatrix(const Matrix& factors, std::span<const Index> rows, const Progress& progress) {
   // At a high rank, most entries of non-negative factors are 0.
-  constexpr int kLargestDenseRank = 512;
-  const auto sparse =
-      factors.columns() > kLargestDenseRank ? ifMostlyZeros(factors, rows, progress) : std::nullopt;
+  const bool isLarge = factors.columns() > kLargestSmallRank;
+  const auto sparse = isLarge ? ifMostlyZeros(factors, rows, progress) : std::nullopt;
   Matrix gram = sparse ? sparseGram(*sparse, progress)
                        : sumOverRows(factors, rows, progress, [&](std::span<const Index> some, Matrix& part) {
-                           simd::addOuterProducts(factors, some, factors, some, part);
+                           isLarge ? addLargeGram(factors, some, part)
+                                   : simd::addOuterProducts(factors, some, factors, some, part);
                          });
   for (int j = 0; j < gram.rows(); ++j) {
     for (int k = 0; k < j; ++k) gram(j, k) = gram(k, j);
@@ -179,6 +180,7 @@ Matrix crossWithMagnitudes(const Matrix& factors, const Matrix& square, std::spa
 }
 
 Eigenbasis eigenbasisOf(const Matrix& gram, const Progress& progress) {
+  if (gram.rows() > kLargestSmallRank) return largeEigenbasisOf(gram);
   // Each orthogonal row is eigenvalue × eigenvector.
   const OrthogonalRows rows(gram, progress);
   const int rank = gram.rows();
@@ -219,7 +221,8 @@ Matrix transposed(const Matrix& matrix) {
 void multiplyRows(Matrix& factors, std::span<const Index> rows, const Matrix& square,
                   const Progress& progress) {
   forEachChunk(rows.size(), 192, progress, [&](std::size_t first, std::size_t end) {
-    simd::multiplyRows(factors, rows.subspan(first, end - first), square);
+    (square.rows() > kLargestSmallRank ? multiplyByLarge : simd::multiplyRows)(
+        factors, rows.subspan(first, end - first), square);
   });
 }
 

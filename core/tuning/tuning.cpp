@@ -38,7 +38,8 @@ class PatternSearch {
     best_ = scoreOf(space_.origin(firstRank)).value();
     tryEveryLastStage();
     // The rank comes first: settings that suit too low a rank do not suit the right one.
-    if (!climbRanks()) descendRanks();
+    climbRanks();
+    tryRanksBelow(firstRank);
 
     if (!request_.tune) {
       searchSettings(kCheckStep, kCheckStep);
@@ -139,20 +140,21 @@ class PatternSearch {
     return gained;
   }
 
-  bool climbRanks() {
-    const int from = best_.point.rank;
+  void climbRanks() {
     for (const int rank : space_.ranks()) {
       if (rank > best_.point.rank && !tryRank(rank)) break;
     }
-    return best_.point.rank > from;
   }
 
-  // Low ranks are cheap, so one failure does not end it.
-  void descendRanks() {
-    int failures = 0;
-    for (auto rank = space_.ranks().rbegin(); rank != space_.ranks().rend() && failures < 2; ++rank) {
-      if (*rank < best_.point.rank) failures = tryRank(*rank) ? 0 : failures + 1;
-    }
+  // With a small catalogue a middling rank overfits most, so a gain above it says nothing about those below.
+  // Every second one is tried, and then the neighbours of a winner.
+  void tryRanksBelow(int first) {
+    const std::vector<int>& ranks = space_.ranks();
+    const auto positionOf = [&](int rank) { return std::ranges::find(ranks, rank) - ranks.begin(); };
+    for (auto position = positionOf(first) - 2; position >= 0; position -= 2) tryRank(ranks[position]);
+    const auto best = positionOf(best_.point.rank);
+    if (best_.point.rank <= first && best > 0 && tryRank(ranks[best - 1])) return;
+    if (best_.point.rank < first) tryRank(ranks[best + 1]);
   }
 
   // True when it is the new best.
@@ -164,9 +166,13 @@ class PatternSearch {
   }
 
   bool isWorthTaking(const Scored& tried) const {
-    // A higher rank costs time in every use, so noise alone must not win it.
-    if (tried.point.rank != best_.point.rank)
-      return isSurelyBetter(tried.score, best_.score, tried.point.rank > best_.point.rank ? 0.5 : 0);
+    if (tried.point.rank > best_.point.rank) {
+      // A higher rank costs time in every use, so neither noise nor a trifle may win it.
+      const double leastGain = tried.point.rank > kExploringRank ? 0.01 : 0.002;
+      return isSurelyBetter(tried.score, best_.score, 0.5) &&
+             std::abs(tried.score.value - best_.score.value) > leastGain * best_.score.value;
+    }
+    if (tried.point.rank < best_.point.rank) return isSurelyBetter(tried.score, best_.score, 0);
     // A quick check leaves the defaults only for a gain of more than its standard error.
     return isSurelyBetter(tried.score, best_.score, 0) &&
            (request_.tune || isSurelyBetter(tried.score, scores_.front(), 1));

@@ -110,6 +110,16 @@ class TrainingTest : public QObject {
     QVERIFY(zeros(0.01) > 1.1 * zeros(0));
   }
 
+  // Beyond 512 columns other routines take over.
+  void aHighRankReachesTheSameFit() {
+    const TrainingData data = tasteData(Task::Ranking, 60, 40, 8);
+    const Variant wmf{&modelNamed("wmf"), Task::Ranking, {{"iterations", 25}}};
+    const Factors low = wmf.fit(data, 48);
+    const Factors high = wmf.fit(data, 520);
+    ASNMF_VERIFY_AT_MOST(relativeError(allScores(high.users, high.items), allScores(low.users, low.items)),
+                         0.02);
+  }
+
   void aSparseGramMatrixIsTheDenseOne() {
     Matrix factors(50, 600);
     for (Index row = 0; row < 50; ++row) {

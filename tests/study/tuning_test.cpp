@@ -105,7 +105,7 @@ class TuningTest : public QObject {
       return train(*dataset, makeSplit(*dataset, {}), {"as-nmf", kAutoRank, 0, {{"algorithm", "plain"}}})
           .resolution.rank;
     };
-    QCOMPARE_LE(rankFor(3), 64);
+    QCOMPARE_LE(rankFor(3), 16);
     QCOMPARE_GE(rankFor(150), 128);
   }
 
