@@ -29,7 +29,7 @@ class Ease : public ItemWeightsModel {
         .label = "EASE",
         .description =
             "Each item is predicted from all the others by ridge regression, in closed form (Steck 2019).",
-        .colour = "#332288",
+        .colour = "#C4ADF2",
         .onlyFor = Task::Ranking,
         .usesRank = false,
         .isSlow = true};

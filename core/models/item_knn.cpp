@@ -12,7 +12,7 @@ class ItemKnn : public ItemWeightsModel {
                                    .description =
                                        "An item's score is the sum of its shrunk cosine similarities to "
                                        "those of its nearest items that are in the user's history.",
-                                   .colour = "#88CCEE",
+                                   .colour = "#882255",
                                    .onlyFor = Task::Ranking,
                                    .usesRank = false,
                                    .inDefaultStudy = false};

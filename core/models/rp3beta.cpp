@@ -23,7 +23,7 @@ class Rp3beta : public ItemWeightsModel {
                                    .description =
                                        "A random walk from the user's items through their users to further "
                                        "items, with a penalty on popular ones (Paudel et al. 2016).",
-                                   .colour = "#882255",
+                                   .colour = "#88CCEE",
                                    .onlyFor = Task::Ranking,
                                    .usesRank = false,
                                    .inDefaultStudy = false};

@@ -121,9 +121,12 @@ QWidget* SettingsDialog::buildModelPage(const Model& model) {
       Study::cellKey(model.identity().name, shown.rate, shown.rank, workspace_.study().seed));
   auto* page = new QWidget;
   auto* grid = new QGridLayout(page);
-  grid->addWidget(
-      plainLabel(model.identity().description + " An empty field is derived from the training data."), 0, 0,
-      1, 3);
+  QLabel* description =
+      plainLabel(model.identity().description + " An empty field is derived from the training data.");
+  // A grid gives a wrapping label too little height.
+  description->setMinimumHeight(5 * fontMetrics().lineSpacing() / 2);
+  description->setAlignment(Qt::AlignTop);
+  grid->addWidget(description, 0, 0, 1, 3);
   grid->addWidget(headingLabel("Value"), 1, 1);
   grid->addWidget(headingLabel("Range for tuning"), 1, 2);
   for (const SettingSpec& spec : model.settingSpecs()) {
