@@ -151,11 +151,11 @@ Split makeSplit(const Dataset& dataset, const SplitSpec& spec, const Progress& p
   return split;
 }
 
-Split makeValidationSplit(const TrainingData& training, std::uint64_t seed) {
+Split makeValidationSplit(const TrainingData& training, std::uint64_t seed, int fold) {
   const SparseMatrix& pairs = training.byUser;
   return holdOut(training, SplitKind::Random, seed, [&](Index user, std::int64_t entry) {
     const std::uint64_t itemKey = training.itemKeys[pairs.indices[entry]];
-    return keyOf(seed, purpose("validation"), training.userKeys[user], itemKey) % 10 == 0;
+    return std::cmp_equal(keyOf(seed, purpose("validation"), training.userKeys[user], itemKey) % 10, fold);
   });
 }
 

@@ -38,8 +38,8 @@ void requireSplittable(const Dataset& dataset, Task task, SplitKind kind);
 // Also throws Error when either part would be empty.
 Split makeSplit(const Dataset& dataset, const SplitSpec& spec, const Progress& progress = {});
 
-// Holds out a random 10% of a training part as `test`, for choosing settings.
-Split makeValidationSplit(const TrainingData& training, std::uint64_t seed);
+// Holds out a random 10% of a training part as `test`, for choosing settings. Folds 0 to 9 do not overlap.
+Split makeValidationSplit(const TrainingData& training, std::uint64_t seed, int fold = 0);
 
 // How the validation part of a split of this kind is cut: as its test part was, where that is by time.
 constexpr SplitKind validationKind(SplitKind kind) {

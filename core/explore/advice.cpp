@@ -83,7 +83,16 @@ Advice compare(const std::vector<FitRequest>& candidates, const Dataset& dataset
   const auto contender = [&](const FitRequest& request) {
     requireMemory(modelNamed(request.model), data.users(), data.items(), data.byUser.entries(),
                   {std::max(1, request.rank), 0, request.settings});
-    return Contender{request, chooseSettings(request, data, validation, progress)};
+    Choice choice = chooseSettings(request, data, validation, progress);
+    if (request.tune && modelNamed(request.model).identity().isQuick) {
+      // It was tuned on more folds than the others, and is compared on theirs.
+      const Resolution& tuned = choice.resolution;
+      choice.score =
+          chooseSettings({request.model, tuned.rank, request.seed, tuned.settings, false, request.tuning},
+                         data, validation, progress)
+              .score;
+    }
+    return Contender{request, choice};
   };
 
   if (isAlone) {

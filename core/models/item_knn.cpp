@@ -15,6 +15,7 @@ class ItemKnn : public ItemWeightsModel {
                                    .colour = "#882255",
                                    .onlyFor = Task::Ranking,
                                    .usesRank = false,
+                                   .isQuick = true,
                                    .inDefaultStudy = false};
     return identity;
   }
@@ -36,9 +37,10 @@ class ItemKnn : public ItemWeightsModel {
 
   std::vector<SearchAxis> searchAxes(const TrainingData& /*data*/, int /*rank*/,
                                      const Settings& /*chosen*/) const override {
-    return {
-        {.setting = "shrink", .values = {0.0, 5.0, 20.0, 60.0, 200.0, 1000.0, 10000.0}, .isChecked = true},
-        {.setting = "neighbours", .isChecked = true}};
+    return {{.setting = "shrink",
+             .values = {0.0, 4.0, 10.0, 20.0, 50.0, 150.0, 500.0, 10000.0},
+             .isChecked = true},
+            {.setting = "neighbours", .isChecked = true}};
   }
 
   double bytesNeeded(Index /*users*/, Index items, std::int64_t pairs,

@@ -54,7 +54,8 @@ class Model {
     QString colour;       // #RRGGBB. Neighbours in allModels() also differ in lightness.
     std::optional<Task> onlyFor = {};
     bool usesRank = true;
-    bool isSlow = false;       // Its cells run after the others, whose bars then come sooner.
+    bool isQuick = false;  // A fit costs so little that tuning can afford several validation parts a trial.
+    bool isSlow = false;   // Its cells run after the others, whose bars then come sooner.
     bool nonNegative = false;  // Its scores are then sums of parts, and the paper's loss L(x) applies.
     bool inDefaultStudy = true;
   };

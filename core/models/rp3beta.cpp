@@ -26,6 +26,7 @@ class Rp3beta : public ItemWeightsModel {
                                    .colour = "#88CCEE",
                                    .onlyFor = Task::Ranking,
                                    .usesRank = false,
+                                   .isQuick = true,
                                    .inDefaultStudy = false};
     return identity;
   }

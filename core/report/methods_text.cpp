@@ -107,7 +107,8 @@ QStringList modelSentences(const Document& document, const Model& model) {
 QString validationPhrase(const Resolution& resolution) {
   const QString part = resolution.validation == SplitKind::LeaveLast ? "each user's latest training pair"
                        : resolution.validation == SplitKind::Time    ? "the latest 10% of the training part"
-                                                                     : "a random 10% of the training part";
+                       : resolution.folds > 1 ? "several random tenths of the training part"
+                                              : "a random 10% of the training part";
   return QString("%1 (%2) on %3")
       .arg(metricLabel(resolution.measure), labelOf(resolution.measure.protocol), part);
 }

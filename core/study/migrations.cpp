@@ -128,8 +128,8 @@ class FromVersion1 {
         trial["rank"] = cell["rank"];
         trial["settings"] = resolved(model, json::object(trial, "settings"), isRanking_);
       });
-      resolution["validation"] =
-          withMeasure({{"split", "random"}}, isRanking_ ? Measure{Protocol::Full, Metric::Ndcg, 20}
+      resolution["validation"] = withMeasure({{"split", "random"}, {"folds", 1}},
+                                             isRanking_ ? Measure{Protocol::Full, Metric::Ndcg, 20}
                                                         : Measure{Protocol::Ratings, Metric::Rmse, 0});
     }
     cell["resolved"] = resolution;

@@ -89,7 +89,8 @@ QJsonObject toJson(const Resolution& resolution) {
                        {"score", trial.score},
                        {"chosen", trial.chosen}};
   });
-  saved["validation"] = withMeasure({{"split", nameOf(resolution.validation)}}, resolution.measure);
+  saved["validation"] = withMeasure({{"split", nameOf(resolution.validation)}, {"folds", resolution.folds}},
+                                    resolution.measure);
   return saved;
 }
 
@@ -102,6 +103,7 @@ Resolution resolutionFromJson(const QJsonObject& saved) {
   });
   const QJsonObject validation = json::object(saved, "validation");
   resolution.measure = measureOf(validation);
+  resolution.folds = json::integer(validation, "folds");
   resolution.validation = parseName<SplitKind>(json::text(validation, "split"), "split");
   return resolution;
 }

@@ -1,8 +1,11 @@
 #include "core/tuning/tuning.h"
 
+#include <deque>
+
 #include "core/base/memory.h"
 #include "core/base/text.h"
 #include "core/evaluation/evaluate.h"
+#include "core/evaluation/protocols.h"
 #include "core/evaluation/statistics.h"
 #include "core/tuning/search_space.h"
 
@@ -13,6 +16,38 @@ namespace {
 constexpr int kExploringRank = 256;
 // A quick check makes at most this many fits.
 constexpr int kCheckBudget = 8;
+
+// On a small validation part noise decides between near settings, so up to four more tenths are scored.
+std::vector<Split> furtherFolds(const ModelRequest& request, const TrainingData& training,
+                                const Split& validation) {
+  constexpr int kMostFolds = 5;
+  const std::int64_t wantedPairs =
+      request.tune && modelNamed(request.model).identity().isQuick ? 40'000 : 2'000;
+  std::vector<Split> folds;
+  if (validation.spec.kind != SplitKind::Random) return folds;
+  for (int fold = 1; fold < kMostFolds && fold * training.byUser.entries() / 10 < wantedPairs; ++fold) {
+    Split split = makeValidationSplit(training, validation.spec.seed, fold);
+    if (!scoredUsers(split).empty()) folds.push_back(std::move(split));
+  }
+  return folds;
+}
+
+Score meanOver(const std::vector<Score>& folds) {
+  Score mean{0, 0, folds.front().byUser};
+  for (const Score& fold : folds) mean.value += fold.value / static_cast<double>(folds.size());
+  for (std::size_t user = 0; user < mean.byUser.size(); ++user) {
+    float sum = 0;
+    int count = 0;
+    for (const Score& fold : folds) {
+      if (std::isnan(fold.byUser[user])) continue;
+      sum += fold.byUser[user];
+      ++count;
+    }
+    mean.byUser[user] = count > 0 ? sum / static_cast<float>(count) : NAN;
+    mean.usersScored += count > 0 ? 1 : 0;
+  }
+  return mean;
+}
 
 // A pattern search: along each axis in turn it keeps stepping while the score improves, so a direction costs
 // one fit once it stops paying. The step is halved after each pass.
@@ -29,7 +64,11 @@ class PatternSearch {
         progress_(progress),
         measure_(request.tuning.target.value_or(validationMeasure(training.task))),
         budget_(request.tune || request.rank == kAutoRank ? request.tuning.budget : kCheckBudget),
-        stages_(static_cast<std::size_t>(std::min(2e9, usableMemory() / 8))) {}
+        folds_(furtherFolds(request, training, validation)) {
+    const double bytes = std::min(2e9, usableMemory() / 8) / static_cast<double>(1 + folds_.size());
+    for (std::size_t fold = 0; fold <= folds_.size(); ++fold)
+      stages_.emplace_back(static_cast<std::size_t>(bytes));
+  }
 
   Choice run() {
     const std::vector<int>& ranks = space_.ranks();
@@ -50,8 +89,8 @@ class PatternSearch {
     }
 
     trials_[best_.trial].chosen = true;
-    Resolution resolution{
-        best_.point.rank, trials_[best_.trial].settings, {}, measure_, validation_.spec.kind};
+    Resolution resolution{best_.point.rank, trials_[best_.trial].settings, {},
+                          measure_,         validation_.spec.kind,         static_cast<int>(stages_.size())};
     if (trials_.size() > 1) resolution.trials = trials_;
     return {resolution, best_.score};
   }
@@ -199,11 +238,15 @@ class PatternSearch {
     QString activity = (request_.tune ? "Tuning " : "Validating ") + model_.identity().label;
     if (space_.ranks().size() > 1) activity += QString(" with rank %1").arg(point.rank);
     progress_.report(activity, fits_ - 1, budget_);
-    const FitOptions options{
-        std::max(1, point.rank), static_cast<std::uint64_t>(request_.seed), settings, {}, &stages_};
-    const FittedPtr model = model_.train(validation_.train, options, progress_.silent());
-    const Score& score =
-        scores_.emplace_back(validationScore(validation_, *model, measure_, progress_.silent()));
+    std::vector<Score> byFold;
+    for (std::size_t fold = 0; fold < stages_.size(); ++fold) {
+      const Split& part = fold == 0 ? validation_ : folds_[fold - 1];
+      const FitOptions options{
+          std::max(1, point.rank), static_cast<std::uint64_t>(request_.seed), settings, {}, &stages_[fold]};
+      byFold.push_back(validationScore(part, *model_.train(part.train, options, progress_.silent()), measure_,
+                                       progress_.silent()));
+    }
+    const Score& score = scores_.emplace_back(meanOver(byFold));
     trials_.push_back({point.rank, settings, score.value});
     return Scored{point, trials_.size() - 1, score};
   }
@@ -221,7 +264,8 @@ class PatternSearch {
   const Progress& progress_;
   const Measure measure_;
   const int budget_;
-  Cache stages_;
+  const std::vector<Split> folds_;
+  std::deque<Cache> stages_;  // For the validation part, and then for each further fold.
 
   int fits_ = 0;
   int limit_ = 0;  // Of `fits_`, for the present phase.

@@ -57,6 +57,7 @@ struct Resolution {
   std::vector<Trial> trials = {};  // In the order in which they were tried. Empty where nothing was searched.
   Measure measure = {};            // Of the trials' scores.
   SplitKind validation = SplitKind::Random;
+  int folds = 1;  // How many validation parts a score is the mean of.
 };
 
 struct Choice {
@@ -69,7 +70,8 @@ struct Choice {
 // Whether the request leaves anything to choose on validation data.
 bool needsSearch(const ModelRequest& request, const TrainingData& training);
 
-// Chooses on `validation`, a split of `training`. With nothing to choose, it scores the defaults.
+// Chooses on `validation`, a split of `training`, and where that is a small random one on more like it. With
+// nothing to choose, it scores the defaults.
 Choice chooseSettings(const ModelRequest& request, const TrainingData& training, const Split& validation,
                       const Progress& progress);
 

@@ -50,14 +50,19 @@ class TuningTest : public QObject {
       const Resolution resolution =
           choose({identity.name, identity.usesRank ? 4 : 0, 0, {}, true, {.budget = 5}});
       QCOMPARE(fitsIn(resolution), 5U);
+      QCOMPARE(resolution.folds, 5);
       QCOMPARE(std::ranges::count(resolution.trials, true, &Trial::chosen), 1);
       const Trial best = std::ranges::max(resolution.trials, {}, &Trial::score);
       QVERIFY(best.chosen);
       QCOMPARE(resolution.settings, best.settings);
       for (const Trial& trial : resolution.trials) {
-        const FittedPtr alone =
-            model->train(validation_.train, {std::max(1, trial.rank), 0, trial.settings}, {});
-        QCOMPARE(validationScore(validation_, *alone, resolution.measure).value, trial.score);
+        double mean = 0;
+        for (int fold = 0; fold < resolution.folds; ++fold) {
+          const Split part = makeValidationSplit(split_.train, 0, fold);
+          const FittedPtr alone = model->train(part.train, {std::max(1, trial.rank), 0, trial.settings}, {});
+          mean += validationScore(part, *alone, resolution.measure).value / resolution.folds;
+        }
+        QCOMPARE(mean, trial.score);
       }
     }
   }
@@ -162,7 +167,7 @@ class TuningTest : public QObject {
     document = completed(document);
     const QString text = methodsParagraphs(document).join(' ');
     for (const char* phrase : {"leave-out refit", "graph regularisation", "sparse approximation",
-                               "Its chosen rank", "on a random 10% of the training part"}) {
+                               "Its chosen rank", "on several random tenths of the training part"}) {
       QVERIFY2(text.contains(phrase), phrase);
     }
     QVERIFY(!text.contains("L1 penalty"));
