@@ -1,8 +1,27 @@
 #pragma once
 
+#include "core/base/progress.h"
+
 namespace asnmf {
 
-// The bytes that fits may take together. The rest is left to the data, the cache and other programs.
+// The bytes that fits may take together: a share of the machine's memory, or of the limit that a container, a
+// cluster job or ulimit sets. The rest is left to the data, the cache and other programs.
 double usableMemory();
+
+// The tightest limit on the control groups that `membership` lists, as /proc/self/cgroup does, and on their
+// ancestors below `root`. Infinite where there is none.
+double controlGroupLimit(const QString& membership, const QString& root);
+
+// A share of usableMemory(), which all jobs of the process draw on. Never ask for one while holding another.
+class MemoryReservation {
+ public:
+  // Waits until there is room, or until nobody else holds any. Throws Stopped.
+  MemoryReservation(double bytes, const Progress& progress);
+  ~MemoryReservation();
+  Q_DISABLE_COPY_MOVE(MemoryReservation)
+
+ private:
+  std::int64_t bytes_;
+};
 
 }  // namespace asnmf
