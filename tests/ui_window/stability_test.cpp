@@ -105,7 +105,8 @@ class StabilityTabsTest : public QObject {
     ui.type("Rank", "3");
     QTRY_VERIFY_WITH_TIMEOUT(settleTwice(ui) && ui.rateFigure().stamp.isEmpty(), ui.kPatienceMs);
     QCOMPARE(countChurnLines(ui.rateFigure()), ui.workspace.study().builtInModels().size());
-    QCOMPARE(ui.named<FigureView>("Accuracy against churn")->figure().series.size(), 5U);
+    QCOMPARE(std::ssize(ui.named<FigureView>("Accuracy against churn")->figure().series),
+             ui.workspace.study().builtInModels().size());
   }
 
   void openingAStudyMeasuresNothing() {
