@@ -6,6 +6,8 @@
 #include <cstdio>
 #include <mutex>
 
+#include "core/base/files.h"
+
 namespace asnmf {
 namespace {
 
@@ -33,8 +35,12 @@ void showProgress(const QString& activity, std::int64_t done, std::int64_t total
 }  // namespace
 
 void printLine(const QString& text) {
-  if (std::puts(qUtf8Printable(text)) < 0 || std::fflush(stdout) != 0) {
-    throw Error("Cannot write to standard output.");
+  writeToStandardOutput([&](QIODevice& out) { out.write(text.toUtf8() + '\n'); });
+}
+
+void printNotes(const QStringList& notes) {
+  for (const QString& note : notes) {
+    if (!note.isEmpty()) printNote(note);
   }
 }
 

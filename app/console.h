@@ -10,6 +10,7 @@ namespace asnmf {
 void printLine(const QString& text);
 // Writes a line to standard error.
 void printNote(const QString& text);
+void printNotes(const QStringList& notes);
 
 // Reports to standard error, and stops on Ctrl+C or SIGTERM.
 Progress consoleProgress();

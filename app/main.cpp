@@ -78,7 +78,7 @@ class Program {
     QApplication::setWindowIcon(QIcon(":/asnmf.svg"));
     MainWindow window;
     window.show();
-    if (!file_.empty()) window.open(QString::fromStdString(file_));
+    window.start(QString::fromStdString(file_));
     return QApplication::exec();
   }
 
@@ -101,7 +101,7 @@ int main(int argc, char** argv) {
     asnmf::printNote("asnmf: Stopped.");
     return asnmf::kInterrupted;
   } catch (const std::exception&) {
-    asnmf::printNote("asnmf: " + asnmf::messageOf(std::current_exception()));
+    asnmf::printNote("asnmf: " + asnmf::messageOf(std::current_exception(), asnmf::asFlag));
     return asnmf::kFailed;
   }
 }

@@ -1,9 +1,6 @@
 #include <QDir>
-#include <QFile>
-#include <QFileInfo>
 
 #include <algorithm>
-#include <cstdio>
 
 #include "app/commands.h"
 #include "app/console.h"
@@ -12,6 +9,7 @@
 #include "core/explore/list_files.h"
 #include "core/explore/list_tables.h"
 #include "core/models/factor_model.h"
+#include "core/report/compare_text.h"
 #include "core/report/table_formats.h"
 
 namespace asnmf {
@@ -52,15 +50,6 @@ QByteArray alignedText(const Table& table) {
     text += line.toUtf8() + '\n';
   }
   return text;
-}
-
-void writeToStandardOutput(const std::function<void(QIODevice&)>& write) {
-  QFile out;
-  if (out.open(stdout, QIODevice::WriteOnly)) {
-    write(out);
-    if (out.flush()) return;
-  }
-  throw Error("Cannot write to standard output.");
 }
 
 class RecommendCommand {
@@ -106,6 +95,7 @@ class RecommendCommand {
     command.add_option("--factors", factors_, "Write the factors to U.csv and V.csv in this folder")
         ->type_name("DIR")
         ->group("Output");
+    studyOptions_.addExactIdsOption();
     command.footer(
         "The options that take a list may be repeated. An id that holds a comma goes in an option of its "
         "own.");
@@ -126,7 +116,7 @@ class RecommendCommand {
           QString("The study's data, %1, is gone.").arg(study.data[loaded.document.view.dataset].path));
     requireRecommender(*dataset, study.task, model);
     readIds(*dataset, study.task);
-    prepareFiles(study);
+    prepareFiles();
 
     // The output is opened first, so that a path that cannot be written costs no training.
     const auto trainAndWrite = [&](QIODevice& out) {
@@ -135,12 +125,12 @@ class RecommendCommand {
           trainer, dataset, study, model == kBestModel && needsFactors() ? kBestFactorModel : model,
           TrainedOn::AllData, progress);
       printNote(recommender.provenance());
+      if (const QString note = preprocessingNote(DatasetFacts::of(*dataset)); !note.isEmpty())
+        printNote(note.trimmed());
       if (model == kBestModel || study.tune)
         printNote(QString("Its settings: %1.").arg(describeSettings(recommender.fitted().settings())));
       if (isGiven("--factors")) saveFactors(recommender, progress);
-      for (const QString& note : answer(out, recommender, progress)) {
-        if (!note.isEmpty()) printNote(note);
-      }
+      printNotes(answer(out, recommender, progress));
     };
     if (!isGiven("--out")) return writeToStandardOutput(trainAndWrite);
     writeFileAtomically(QString::fromStdString(out_), trainAndWrite);
@@ -206,29 +196,19 @@ class RecommendCommand {
       printNote(QString("A like counts as the top rating, %1.").arg(known_.begin()->second));
   }
 
-  void prepareFiles(const Study& study) const {
-    QStringList outputs;
-    if (isGiven("--out")) outputs.append(QString::fromStdString(out_));
-    if (isGiven("--factors")) outputs += {factorsPath(IdKind::User), factorsPath(IdKind::Item)};
-    QStringList inputs{QString::fromStdString(command_.get_option("DATA")->results().front())};
-    for (const DataSource& source : study.data)
-      inputs += {source.path, source.testPath, source.import.titlesPath};
-    for (const QString& output : outputs) {
-      const auto isOutput = [&](const QString& input) {
-        return QFileInfo::exists(input) && QFileInfo(input) == QFileInfo(output);
-      };
-      if (std::ranges::any_of(inputs, isOutput))
-        throw Error(QString("%1 is an input, and would be overwritten. Name another file.").arg(output));
-    }
-    if (isGiven("--factors")) createFolder(QString::fromStdString(factors_));
+  void prepareFiles() const {
+    if (isGiven("--out")) requireReplaceable(QString::fromStdString(out_));
+    if (!isGiven("--factors")) return;
+    for (const IdKind kind : {IdKind::User, IdKind::Item}) requireReplaceable(factorsPath(kind));
+    createFolder(QString::fromStdString(factors_));
   }
 
   void saveFactors(const Recommender& recommender, const Progress& progress) const {
     // Nested, so that a stop cannot leave one model's U beside another's V.
     writeFileAtomically(factorsPath(IdKind::User), [&](QIODevice& users) {
-      writeFactors(users, recommender, IdKind::User, progress);
+      writeFactors(users, recommender, IdKind::User, progress, studyOptions_.csvText());
       writeFileAtomically(factorsPath(IdKind::Item), [&](QIODevice& items) {
-        writeFactors(items, recommender, IdKind::Item, progress);
+        writeFactors(items, recommender, IdKind::Item, progress, studyOptions_.csvText());
       });
     });
     printNote(QString("Wrote %1 and %2. %3")
@@ -238,13 +218,14 @@ class RecommendCommand {
   // Returns notes for standard error.
   QStringList answer(QIODevice& out, const Recommender& recommender, const Progress& progress) const {
     const ListFormat format = json_ ? ListFormat::Json : ListFormat::Csv;
-    if (isGiven("--all")) return writeAllLists(out, recommender, list_, format, progress);
-    if (!knownUser_ && known_.empty()) return {recommender.advice.warning};
+    if (isGiven("--all"))
+      return writeAllLists(out, recommender, list_, format, progress, studyOptions_.csvText());
+    if (!knownUser_ && known_.empty()) return {recommender.advice.warning, lowRatingsNote(recommender)};
     const TopList list =
         knownUser_ ? listForUser(recommender, *knownUser_, list_, progress)
                    : listForNewcomer(recommender, newcomerOption()->newcomer, known_, list_, progress);
     if (json_ || isGiven("--out")) {
-      writeList(out, recommender, list, format);
+      writeList(out, recommender, list, format, studyOptions_.csvText());
       return list.notes + QStringList{lossSentence(list)};
     }
     const ExplainedList explained = explainList(recommender, list, {});

@@ -1,4 +1,3 @@
-#include <QDir>
 
 #include <algorithm>
 
@@ -10,6 +9,7 @@
 #include "core/report/compare_tables.h"
 #include "core/report/table_formats.h"
 #include "core/stability/churn.h"
+#include "core/stability/rank_sweep.h"
 #include "core/stability/reproduce.h"
 #include "core/study/runner.h"
 #include "core/study/study_file.h"
@@ -33,8 +33,13 @@ void printReproduced(const DatasetFacts& facts, int count, const QString& noun, 
 void reportReproduction(const DatasetResults& saved, const DatasetResults& rerun) {
   int compared = 0;
   double largest = 0;
+  QStringList kept;
   for (const auto& [key, cell] : saved.cells) {
     if (cell.stale) continue;
+    if (!rerun.current(key)->hasUserScores()) {
+      kept.append(modelLabel(key.model));
+      continue;
+    }
     ++compared;
     const Scores& again = rerun.current(key)->scores;
     for (const auto& [measure, score] : cell.result->scores) {
@@ -43,22 +48,51 @@ void reportReproduction(const DatasetResults& saved, const DatasetResults& rerun
     }
   }
   printReproduced(saved.facts, compared, "saved result", largest);
+  kept.removeDuplicates();
+  if (kept.isEmpty()) return;
+  printNote(QString("%1: the scores of %2 could not be had again, so the saved results are kept unchecked.")
+                .arg(saved.facts.name, joinWithAnd(kept)));
+}
+
+// Cells from a file have no per-user scores, so without their tests they all run again.
+DatasetResults runAgain(const Study& study, int index, const Dataset& dataset, const DatasetResults& saved,
+                        Trainer& trainer, const Progress& progress) {
+  DatasetResults results = saved;
+  results.tests.clear();
+  results = runStudy(study, index, dataset, results, trainer, progress);
+  for (const auto& [group, tests] : saved.tests) {
+    const auto keys = cellsOf(study, index, group);
+    const auto isUnchanged = [&](const CellKey& key) {
+      return (saved.current(key) == nullptr) == (results.current(key) == nullptr);
+    };
+    const auto didNotRun = [&](const CellKey& key) {
+      return results.current(key) != nullptr && !results.current(key)->hasUserScores();
+    };
+    if (std::ranges::all_of(keys, isUnchanged) && std::ranges::any_of(keys, didNotRun))
+      results.tests[group] = tests;
+  }
+  return results;
 }
 
 // Repeats the stability measurements that a study holds, and adds the churn that its line needs.
 void runStability(Document& document, int index, const Dataset& dataset, Trainer& trainer,
-                  const Progress& progress) {
+                  StudyFolder& folder, const Progress& progress) {
   const Study& study = document.study;
   DatasetResults& results = document.results[index];
   const Reproduction again = reproduceStability(study, index, dataset, results, trainer, progress);
   printReproduced(results.facts, again.repeated, "stability measurement", again.largestDifference);
+  folder.lendMeasurements(document, index);
   if (!isChurnLine(document.view.line)) return;
-  measureChurn(study, dataset, cellsLackingChurn(study, index, results), results, trainer, progress);
+  const auto keep = [&] { folder.keepUnfinished(document, {{"churn"}, kDefaultLargestSweptRank}); };
+  keep();
+  measureChurn(study, dataset, cellsLackingChurn(study, index, results), results, trainer, progress, keep);
 }
 
 void requireSavedResults(const Document& document, int index) {
   const QString path = missingFileOf(document.study.data[index]);
-  if (!document.results[index].isComplete(document.study, index)) {
+  const DatasetResults& results = document.results[index];
+  if (results.countMissing(document.study, index) > std::ssize(results.failures) ||
+      results.tests.size() < groupsOf(document.study).size()) {
     throw Error(QString("%1 is missing, and the study does not hold every result. Open the study in the "
                         "window to locate the file.")
                     .arg(path));
@@ -66,7 +100,7 @@ void requireSavedResults(const Document& document, int index) {
   printNote(QString("%1 is missing, so its saved results are written without retraining.").arg(path));
 }
 
-void runAndWrite(StudyOptions& options, const QString& folder) {
+void runAndWrite(StudyOptions& options, const QString& path) {
   const Progress progress = consoleProgress();
   auto [document, datasets, fromStudyFile] = options.load(progress);
   const Study& study = document.study;
@@ -81,24 +115,23 @@ void runAndWrite(StudyOptions& options, const QString& folder) {
     requireRunnable(study, *datasets[index]);
   }
 
+  StudyFolder folder(path, StudyFolder::Part::Comparison, document);
   Trainer trainer(kRunCacheBytes);
-  trainer.cells().keepIn(QDir(folder).filePath("unfinished"));
+  trainer.cells().keepIn(folder.cellsPath());
   for (int index = 0; index < std::ssize(datasets); ++index) {
     if (!datasets[index]) continue;
     const DatasetResults saved = document.results[index];
-    DatasetResults start = saved;
-    // Cells from a file have no per-user scores, so without their tests they all run again.
-    start.tests.clear();
-    document.results[index] = runStudy(study, index, *datasets[index], start, trainer, progress);
+    document.results[index] = runAgain(study, index, *datasets[index], saved, trainer, progress);
     if (fromStudyFile) reportReproduction(saved, document.results[index]);
-    runStability(document, index, *datasets[index], trainer, progress);
+    runStability(document, index, *datasets[index], trainer, folder, progress);
   }
 
   progress.report("Writing figures and tables");
-  writeStudyFolder(document, folder);
-  trainer.cells().discardFolder();
+  printNotes(folder.write(document));
   for (int index = 0; index < std::ssize(datasets); ++index)
     printLine(toMarkdown(chartsTable(document, index)));
+  document.requireNoFailure();
+  trainer.cells().discardFolder();
 }
 
 }  // namespace

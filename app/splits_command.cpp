@@ -3,10 +3,30 @@
 #include "app/commands.h"
 #include "app/console.h"
 #include "app/study_options.h"
+#include "core/base/output_folder.h"
+#include "core/base/random.h"
 #include "core/study/split_files.h"
 
 namespace asnmf {
 namespace {
+
+// Version 1.0 kept no list of what it wrote.
+void claimEarlierSplits(OutputFolder& folder, const QStringList& newNames) {
+  const QStringList splits =
+      QDir(folder.path()).entryList({"train-*seed*.csv", "test-*seed*.csv", "negatives-*seed*.csv"});
+  if (!folder.hasList() && !splits.isEmpty()) folder.claim(splits + newNames);
+}
+
+void writeScoreFiles(const Study& study, const Dataset& dataset, const QString& model, Trainer& trainer,
+                     const QDir& folder, CsvText ids, const Progress& progress) {
+  for (const int rate : study.allRates()) {
+    for (const int seed : study.seeds()) {
+      const QString path = folder.filePath(QString("scores-%1.csv").arg(splitStem(rate, seed)));
+      writeScoreFile(study, dataset, Study::cellKey(model, rate, study.chartRank, seed), trainer, path,
+                     progress, ids);
+    }
+  }
+}
 
 void writeSplits(StudyOptions& options, const QString& folder, const QString& model) {
   const Progress progress = consoleProgress();
@@ -17,18 +37,18 @@ void writeSplits(StudyOptions& options, const QString& folder, const QString& mo
   for (std::size_t index = 0; index < loaded.datasets.size(); ++index) {
     const DatasetPtr& dataset = loaded.datasets[index];
     if (!dataset) throw Error(QString("%1 is missing.").arg(study.data[index].path));
-    const QDir target(loaded.datasets.size() == 1
-                          ? folder
-                          : QDir(folder).filePath(loaded.document.results[index].facts.name));
-    writeSplitFiles(study, *dataset, trainer, target.path(), progress);
-    if (model.isEmpty()) continue;
-    for (const int rate : study.allRates()) {
-      for (const int seed : study.seeds()) {
-        const QString path = target.filePath(QString("scores-%1.csv").arg(splitStem(rate, seed)));
-        writeScoreFile(study, *dataset, Study::cellKey(model, rate, study.chartRank, seed), trainer, path,
-                       progress);
-      }
-    }
+    OutputFolder target(loaded.datasets.size() == 1
+                            ? folder
+                            : QDir(folder).filePath(loaded.document.results[index].facts.name),
+                        "splits");
+    const auto write = [&](const QString& staging) {
+      writeSplitFiles(study, *dataset, trainer, staging, progress, options.csvText());
+      if (!model.isEmpty())
+        writeScoreFiles(study, *dataset, model, trainer, staging, options.csvText(), progress);
+      claimEarlierSplits(target, QDir(staging).entryList(QDir::Files));
+    };
+    // More rates or seeds of the same kind of split add to those that are there.
+    printNotes(target.publish(write, keyOf(dataset->contentHash, study.task, study.split, study.coldItems)));
   }
 }
 
@@ -46,6 +66,7 @@ void addSplitsCommand(CLI::App& program) {
       ->type_name("MODEL");
   const auto options = std::make_shared<StudyOptions>(*command);
   options->addComparisonOptions();
+  options->addExactIdsOption();
   command->footer("Example:\n  asnmf splits sample --rates 80 --repeats 1 --out splits");
   command->callback([options, folder, model] {
     writeSplits(*options, QString::fromStdString(*folder), QString::fromStdString(*model));

@@ -1,10 +1,8 @@
-#include <QDir>
 #include <QRegularExpression>
 
 #include "app/commands.h"
 #include "app/console.h"
 #include "app/study_options.h"
-#include "core/base/files.h"
 #include "core/report/churn_figures.h"
 #include "core/report/compare_text.h"
 #include "core/report/rank_figures.h"
@@ -26,50 +24,43 @@ constexpr std::size_t kStabilityCacheBytes = 500'000'000;
 struct StabilityRequest {
   std::string folder;
   std::optional<std::string> measure;
-  int largestRank = kDefaultLargestSweptRank;
+  std::optional<int> largestRank;
 };
 
-struct Measurements {
-  bool loss = false;
-  bool lossByRank = false;
-  bool churn = false;
-  bool rankSweep = false;
-};
-
-Measurements wantedMeasurements(const StabilityRequest& request, const Study& study) {
-  if (!request.measure) return {.loss = study.models.contains(kBoundedModel), .churn = true};
+// What the options say; or else what the interrupted command that left `document` was asked for.
+MeasurementPlan planOf(const StabilityRequest& request, const Document& document) {
+  const QStringList usual =
+      document.study.models.contains(kBoundedModel) ? QStringList{"loss", "churn"} : QStringList{"churn"};
+  MeasurementPlan plan = document.unfinished.value_or(MeasurementPlan{usual, kDefaultLargestSweptRank});
+  plan.largestRank = request.largestRank.value_or(plan.largestRank);
+  if (request.measure)
+    plan.names =
+        QString::fromStdString(*request.measure).split(QRegularExpression("[,\\s]+"), Qt::SkipEmptyParts);
   const QStringList known{"loss", "loss-by-rank", "churn", "rank-sweep"};
-  const QStringList names =
-      QString::fromStdString(*request.measure).split(QRegularExpression("[,\\s]+"), Qt::SkipEmptyParts);
-  for (const QString& name : names.isEmpty() ? QStringList{""} : names) {
+  for (const QString& name : plan.names.isEmpty() ? QStringList{""} : plan.names) {
     if (!known.contains(name))
       throw Error(
           QString("There is no measurement called \"%1\". Choose from %2.").arg(name, known.join(", ")));
   }
-  return {names.contains(known[0]), names.contains(known[1]), names.contains(known[2]),
-          names.contains(known[3])};
+  return plan;
 }
 
-void measureDataset(const Study& study, int index, const Dataset& dataset, const Measurements& wanted,
-                    int largestRank, DatasetResults& results, const Progress& progress) {
-  Trainer trainer(kStabilityCacheBytes);
-  if (wanted.loss) measureItemHoldouts(study, dataset, allHoldouts(study), results.stability, progress);
-  if (wanted.lossByRank) {
-    measureItemHoldouts(study, dataset, holdoutsAlong(study, HoldoutAxis::Rank), results.stability, progress);
+void measureDataset(const Study& study, int index, const Dataset& dataset, const MeasurementPlan& plan,
+                    DatasetResults& results, Trainer& trainer, const Progress& progress,
+                    const OnMeasured& keep) {
+  if (plan.names.contains("loss"))
+    measureItemHoldouts(study, dataset, allHoldouts(study), results.stability, progress, keep);
+  if (plan.names.contains("loss-by-rank")) {
+    measureItemHoldouts(study, dataset, holdoutsAlong(study, HoldoutAxis::Rank), results.stability, progress,
+                        keep);
   }
-  if (wanted.churn) {
+  if (plan.names.contains("churn")) {
     // Churn is shown against accuracy.
     results = runStudy(study, index, dataset, results, trainer, progress);
-    measureChurn(study, dataset, cellsLackingChurn(study, index, results), results, trainer, progress);
+    measureChurn(study, dataset, cellsLackingChurn(study, index, results), results, trainer, progress, keep);
   }
-  if (wanted.rankSweep) sweepRanks(study, dataset, largestRank, results.stability, trainer, progress);
-}
-
-void keepUnfinished(const Document& document, const QString& folder) {
-  if (document.results.front().stability == StabilityResults()) return;
-  const QString path = QDir(folder).filePath("stability-unfinished.asnmf");
-  saveStudy(document, path);
-  printNote(QString("What was measured so far is in %1. Name it in place of the data to go on.").arg(path));
+  if (plan.names.contains("rank-sweep"))
+    sweepRanks(study, dataset, plan.largestRank, results.stability, trainer, progress, keep);
 }
 
 void printVerdicts(const Document& document, int index) {
@@ -82,13 +73,16 @@ void printVerdicts(const Document& document, int index) {
 
 void measureAndWrite(StudyOptions& options, const StabilityRequest& request) {
   const Progress progress = consoleProgress();
-  auto [document, datasets, fromStudyFile] = options.load(progress);
+  StudyOptions::Loaded loaded = options.load(progress);
+  Document& document = loaded.document;
+  const std::vector<DatasetPtr>& datasets = loaded.datasets;
   const Study& study = document.study;
-  const Measurements wanted = wantedMeasurements(request, study);
+  const MeasurementPlan plan = planOf(request, document);
 
   // Whatever would stop the run at its end stops it now.
   checkExportStyle(document.view.style);
-  if (wanted.churn && study.builtInModels().isEmpty()) throw Error("The study has no model to run.");
+  if (plan.names.contains("churn") && study.builtInModels().isEmpty())
+    throw Error("The study has no model to run.");
   for (int index = 0; index < std::ssize(datasets); ++index) {
     if (!datasets[index]) {
       throw Error(QString("%1 is missing. asnmf run writes out what the study already holds.")
@@ -96,22 +90,31 @@ void measureAndWrite(StudyOptions& options, const StabilityRequest& request) {
     }
     requireRunnable(study, *datasets[index]);
   }
-  const QString folder = QString::fromStdString(request.folder);
-  createFolder(folder);
+  StudyFolder folder(QString::fromStdString(request.folder), StudyFolder::Part::Stability, document);
+  Trainer trainer(kStabilityCacheBytes);
+  const bool runsCells = plan.names.contains("churn");
+  if (runsCells) trainer.cells().keepIn(folder.cellsPath());
+  const auto keep = [&] { folder.keepUnfinished(document, plan); };
+  keep();
 
   try {
     for (int index = 0; index < std::ssize(datasets); ++index) {
-      measureDataset(study, index, *datasets[index], wanted, request.largestRank, document.results[index],
-                     progress);
+      folder.lendMeasurements(document, index);
+      measureDataset(study, index, *datasets[index], plan, document.results[index], trainer, progress, keep);
     }
   } catch (const std::exception&) {
-    keepUnfinished(document, folder);
+    printNote(QString("What was measured so far is in %1. To go on, repeat the command, or name that file in "
+                      "place of the data.")
+                  .arg(folder.unfinishedPath()));
     throw;
   }
 
   progress.report("Writing figures and tables");
-  writeStabilityFolder(document, folder);
+  printNotes(folder.write(document));
   for (int index = 0; index < std::ssize(datasets); ++index) printVerdicts(document, index);
+  if (!runsCells) return;
+  document.requireNoFailure();
+  trainer.cells().discardFolder();
 }
 
 }  // namespace

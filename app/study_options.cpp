@@ -47,6 +47,7 @@ struct StudyOptions::State {
   std::string testPath = {};
   ImportOptions import = {};
   int threads = 0;
+  QStringList outsideNames = {};  // Those that the options have named so far.
   std::optional<tbb::global_control> threadLimit = {};
   // Applied in the order of their declaration, whatever the order on the command line.
   std::vector<std::pair<CLI::Option*, Edit>> edits = {};
@@ -64,6 +65,15 @@ struct StudyOptions::State {
   bool isGiven(const char* name) const {
     const CLI::Option* option = command.get_option_no_throw(name);
     return option != nullptr && option->count() > 0;
+  }
+
+  void addOutside(Study& study, const QString& assignment, bool topLists) {
+    const QString name = assignment.section('=', 0, -2);
+    if (!outsideNames.contains(name) &&
+        std::erase_if(study.outside, [&](const OutsideScores& old) { return old.name == name; }) > 0)
+      printNote(QString("These files replace the scores of %1 that the study had.").arg(name));
+    outsideNames.append(name);
+    addOutsideModel(study, assignment, topLists);
   }
 
   Document startingDocument() const {
@@ -190,6 +200,11 @@ void StudyOptions::addComparisonOptions() {
               document.study.split = parseName<SplitKind>(value, "split");
             });
   state.command.add_option("--test", state.testPath, "A test file; implies --split given")->type_name("FILE");
+  state.add("--cold-items", "RULE",
+            "For items without training data: missed (default), or scored as by asnmf 1.0",
+            [](Document& document, const QString& value) {
+              document.study.coldItems = parseName<ColdItems>(value, "rule for cold items");
+            });
   state.add("--chart-rate", "PERCENT", "The rate of the K chart (default: the listed rate nearest 80)",
             [](Document& document, const QString& value) {
               document.study.chartRate = parseWhole(value, "--chart-rate");
@@ -203,13 +218,28 @@ void StudyOptions::addComparisonOptions() {
 void StudyOptions::addOutsideOptions() {
   state_
       ->add("--outside", "NAME=FILE",
-            "Draw your own model's user,item,score rows as one more bar. FILE may hold {rate} and {seed}",
-            [](Document& document, const QString& value) { addOutsideModel(document.study, value, false); })
+            "Draw your own model's user,item,score rows as one more bar. FILE may hold {rate} and {seed}, or "
+            "be a folder",
+            [this](Document& document, const QString& value) {
+              state_->addOutside(document.study, value, false);
+            })
       ->take_all();
   state_
       ->add("--outside-top", "NAME=FILE", "The same for a file that lists the top of each user's ranking",
-            [](Document& document, const QString& value) { addOutsideModel(document.study, value, true); })
+            [this](Document& document, const QString& value) {
+              state_->addOutside(document.study, value, true);
+            })
       ->take_all();
+}
+
+void StudyOptions::addExactIdsOption() {
+  state_->command.add_flag("--exact-ids")
+      ->description(
+          "Write ids such as +44 or =x to CSV as they are, for a program. A spreadsheet may run them");
+}
+
+CsvText StudyOptions::csvText() const {
+  return state_->isGiven("--exact-ids") ? CsvText::Exact : CsvText::Guarded;
 }
 
 void StudyOptions::addFigureOptions() {
@@ -286,6 +316,8 @@ StudyOptions::Loaded StudyOptions::load(const Progress& progress, const std::fun
       continue;
     }
     const DatasetPtr dataset = loaded.datasets.emplace_back(loadDataset(source, progress));
+    for (const QString& warning : dataset->warnings)
+      printNote(QString("Warning: %1: %2").arg(dataset->name, warning));
     if (document.attach(static_cast<int>(index), *dataset)) {
       printNote(QString("%1 has changed since the study was saved, so its saved results are out of date.")
                     .arg(source.path));

@@ -4,6 +4,7 @@
 
 #include <memory>
 
+#include "core/report/csv.h"
 #include "core/study/document.h"
 
 namespace asnmf {
@@ -15,13 +16,17 @@ class StudyOptions {
   explicit StudyOptions(CLI::App& command);
   ~StudyOptions();
 
-  // Adds --models, --rates, --k, --repeats, --split, --test and --chart-rate.
+  // Adds --models, --rates, --k, --repeats, --split, --test, --cold-items and --chart-rate.
   void addComparisonOptions();
   // Adds the what-if values and the options for what figures show and how large they are.
   void addFigureOptions();
 
   // Adds --outside and --outside-top.
   void addOutsideOptions();
+
+  // Adds --exact-ids.
+  void addExactIdsOption();
+  CsvText csvText() const;
 
   struct Loaded {
     Document document;

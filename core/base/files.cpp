@@ -5,42 +5,115 @@
 
 #include <xxhash.h>
 
+#include <cerrno>
+#include <filesystem>
+#include <map>
+#include <mutex>
+
 #include "core/base/error.h"
 
 namespace asnmf {
 namespace {
 
 // Qt 6.4 takes a write that a full disk cuts short for a success, and would commit the stump. Writing the
-// rest brings out the error.
-class WholeFile : public QSaveFile {
+// rest brings out the error, whose cause Qt often loses.
+template <class File>
+class WholeFile : public File {
  public:
-  using QSaveFile::QSaveFile;
+  using File::File;
+
+  // Whether all of it arrived. Qt 6.4's commit() does not notice when its own last flush fails.
+  bool fill(const std::function<void(QIODevice&)>& write) {
+    write(*this);
+    errno = 0;
+    if (!failed_ && !this->flush()) noteFailure();
+    return !failed_;
+  }
 
  protected:
   qint64 writeData(const char* data, qint64 size) override {
-    for (qint64 done = 0; done < size;) {
-      const qint64 written = QSaveFile::writeData(data + done, size - done);
-      if (written <= 0) return -1;
+    for (qint64 done = 0; done < size && !failed_;) {
+      errno = 0;
+      const qint64 written = File::writeData(data + done, size - done);
+      if (written <= 0) noteFailure();
       done += written;
     }
-    return size;
+    return failed_ ? -1 : size;
   }
+
+ private:
+  void noteFailure() {
+    failed_ = true;
+    if (errno != 0) this->setErrorString(qt_error_string(errno));
+  }
+
+  bool failed_ = false;
 };
 
-}  // namespace
+std::filesystem::path nativePath(const QString& path) {
+  return QFile::encodeName(path).toStdString();
+}
 
-void writeFileAtomically(const QString& path, const std::function<void(QIODevice&)>& write) {
-  WholeFile file(path);
-  if (file.open(QIODevice::WriteOnly)) {
-    write(file);
-    // Qt 6.4's commit() does not notice when its own last flush fails, as on a full disk.
-    if (file.flush() && file.commit()) return;
-  }
+bool isSameFile(const QString& first, const QString& second) {
+  std::error_code missing;
+  return std::filesystem::equivalent(nativePath(first), nativePath(second), missing);
+}
+
+// A file that the shell has opened as our output counts too: a new one in its place would not be that output.
+bool isStream(const QString& path) {
+  const QFileInfo info(path);
+  return info.exists() && (!info.isFile() || isSameFile(path, "/dev/stdout"));
+}
+
+[[noreturn]] void failWriting(const QString& path, const QFileDevice& file) {
   throw Error(QString("Cannot write %1: %2.").arg(path, file.errorString()));
 }
 
-void writeFileAtomically(const QString& path, const QByteArray& content) {
-  writeFileAtomically(path, [&](QIODevice& file) { file.write(content); });
+std::mutex inputsMutex;
+std::map<QString, FileKind> inputs;  // By absolute path.
+
+}  // namespace
+
+void protectInput(const QString& path, FileKind kind) {
+  const std::scoped_lock lock(inputsMutex);
+  inputs[QFileInfo(path).absoluteFilePath()] = kind;
+}
+
+std::optional<FileKind> inputKind(const QString& path) {
+  if (!QFileInfo(path).isFile()) return std::nullopt;
+  const std::scoped_lock lock(inputsMutex);
+  for (const auto& [input, kind] : inputs) {
+    if (isSameFile(input, path)) return kind;
+  }
+  return std::nullopt;
+}
+
+void requireReplaceable(const QString& path, FileKind content) {
+  const std::optional<FileKind> read = inputKind(path);
+  if (!read || (read == FileKind::Study && content == FileKind::Study)) return;
+  throw Error(QString("%1 is an input, and would be overwritten. Write to another place.").arg(path));
+}
+
+void writeFileAtomically(const QString& path, const std::function<void(QIODevice&)>& write, FileKind kind) {
+  requireReplaceable(path, kind);
+  if (isStream(path)) {
+    WholeFile<QFile> stream(path);
+    if (!stream.open(QIODevice::WriteOnly | QIODevice::Append) || !stream.fill(write))
+      failWriting(path, stream);
+    return;
+  }
+  WholeFile<QSaveFile> file(path);
+  if (!file.open(QIODevice::WriteOnly) || !file.fill(write) || !file.commit()) failWriting(path, file);
+}
+
+void writeFileAtomically(const QString& path, const QByteArray& content, FileKind kind) {
+  writeFileAtomically(
+      path, [&](QIODevice& file) { file.write(content); }, kind);
+}
+
+void writeToStandardOutput(const std::function<void(QIODevice&)>& write) {
+  WholeFile<QFile> out;
+  if (!out.open(stdout, QIODevice::WriteOnly) || !out.fill(write)) failWriting("to standard output", out);
 }
 
 QString unusedPath(const QString& parent, const QString& name) {
@@ -67,7 +140,10 @@ std::uint64_t hashOfFile(const QString& path, std::uint64_t otherwise) {
 }
 
 void createFolder(const QString& path) {
-  if (!QDir().mkpath(path)) throw Error(QString("Cannot create the folder %1.").arg(path));
+  std::error_code failure;
+  std::filesystem::create_directories(nativePath(QDir(path).absolutePath()), failure);
+  if (failure)
+    throw Error(QString("Cannot create the folder %1: %2.").arg(path, qt_error_string(failure.value())));
 }
 
 }  // namespace asnmf

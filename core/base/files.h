@@ -5,13 +5,26 @@
 #include <QString>
 
 #include <functional>
+#include <optional>
 
 namespace asnmf {
 
+// A study may be replaced by its successor, even though it was read. Nothing else that was read may.
+enum class FileKind { Other, Study };
+
+// Every reader calls this, so that the file is never written over, under any of its names.
+void protectInput(const QString& path, FileKind kind = FileKind::Other);
+// What the file was read as, if it was.
+std::optional<FileKind> inputKind(const QString& path);
+// Throws Error when content of this kind would destroy an input.
+void requireReplaceable(const QString& path, FileKind content = FileKind::Other);
+
 // The only way that the program writes a file: afterwards `path` holds all of the new content, or Error is
-// thrown and it holds all of the old.
-void writeFileAtomically(const QString& path, const std::function<void(QIODevice&)>& write);
-void writeFileAtomically(const QString& path, const QByteArray& content);
+// thrown and it holds all of the old. A pipe or a device is written to as it is.
+void writeFileAtomically(const QString& path, const std::function<void(QIODevice&)>& write,
+                         FileKind kind = FileKind::Other);
+void writeFileAtomically(const QString& path, const QByteArray& content, FileKind kind = FileKind::Other);
+void writeToStandardOutput(const std::function<void(QIODevice&)>& write);
 
 // `parent`/`name`, numbered if that is taken.
 QString unusedPath(const QString& parent, const QString& name);

@@ -8,6 +8,7 @@
 #include <memory>
 #include <optional>
 
+#include "core/base/error.h"
 #include "core/data/id_table.h"
 #include "core/data/sparse_matrix.h"
 
@@ -44,6 +45,18 @@ struct Question {
   QString text(const OptionWording& wording = asFlag) const;
   // So that it can be raised as an Error.
   operator QString() const { return text(); }
+};
+
+// The data can be used once the user sets an import option. The message names the options as flags.
+class ImportQuestion : public Error {
+ public:
+  explicit ImportQuestion(Question question) : Error(question.text()), question_(std::move(question)) {}
+  ImportQuestion(QString cause, std::vector<Answer> answers)
+      : ImportQuestion(Question{std::move(cause), std::move(answers)}) {}
+  const Question& question() const { return question_; }
+
+ private:
+  Question question_;
 };
 
 // What the import merged or set aside, so that nothing disappears unsaid.

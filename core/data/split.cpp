@@ -36,11 +36,11 @@ void appendPlaces(const Dataset& dataset, const SplitSpec& spec, Index user, std
 }
 
 void requireTimes(const Dataset& dataset, Task task) {
-  if (!dataset.timeProblem.isEmpty()) throw Error(dataset.timeProblem);
+  if (!dataset.timeProblem.isEmpty()) throw ImportQuestion(dataset.timeProblem);
   if (dataset.times.empty()) {
-    throw Error(QString("%1 has no times, which this split needs. Use the random split or, if its rows are "
-                        "in the order of time, --time-from-order.")
-                    .arg(dataset.name));
+    throw ImportQuestion(QString("%1 has no times, which this split needs.").arg(dataset.name),
+                         {{"Use the random split or, if its rows are in the order of time,",
+                           {{"time-from-order", QString()}}}});
   }
   std::int64_t missing = 0;
   for (std::int64_t entry = 0; entry < dataset.pairs.entries(); ++entry) {
@@ -107,9 +107,8 @@ void requireSplittable(const Dataset& dataset, Task task, SplitKind kind) {
   requireTask(dataset, task);
   if (kind == SplitKind::Time || kind == SplitKind::LeaveLast) requireTimes(dataset, task);
   if (kind == SplitKind::Given && dataset.inTestFile.empty()) {
-    throw Error(QString("The given split needs a test file, and %1 has none. Name one with --test, or in the "
-                        "import options.")
-                    .arg(dataset.name));
+    throw ImportQuestion(QString("The given split needs a test file, and %1 has none.").arg(dataset.name),
+                         {{"Name one with", {{"test"}}}});
   }
 }
 

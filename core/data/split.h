@@ -14,12 +14,23 @@ constexpr bool usesRate(SplitKind kind) {
 // The full-shared protocol scores every rate up to this one on the pairs that this one leaves for testing.
 inline constexpr int kSharedRate = 90;
 
+// How ranking treats an item without training data, of which no model can know anything.
+enum class ColdItems {
+  Missed,  // It is never a hit, and never a sampled negative, which any model would beat.
+  Scored   // Like any other, as in version 1.0.
+};
+
 struct SplitSpec {
   Task task = Task::Ranking;
   SplitKind kind = SplitKind::Random;
   int rate = 80;  // Percent; ignored unless usesRate(kind).
   std::uint64_t seed = 0;
+  ColdItems coldItems = ColdItems::Missed;
 
+  // Whether both have the same training and test parts.
+  bool cutsLike(const SplitSpec& other) const {
+    return task == other.task && kind == other.kind && rate == other.rate && seed == other.seed;
+  }
   bool operator==(const SplitSpec&) const = default;
 };
 
@@ -29,6 +40,10 @@ struct Split {
   SparseMatrix test;        // Users × items, in the file's units.
   SparseMatrix sharedTest;  // The last 10%; has no rows where full-shared does not apply.
 
+  // Whether the item can be a hit or a sampled negative.
+  bool ranks(Index item) const {
+    return spec.coldItems == ColdItems::Scored || !train.byItem.row(item).empty();
+  }
   std::size_t bytes() const { return train.bytes() + test.bytes() + sharedTest.bytes(); }
 };
 

@@ -43,7 +43,7 @@ void requireTask(const Dataset& dataset, Task task) {
     throw Error(QString("%1 has no values, so it has no ratings to predict. Use the ranking task.")
                     .arg(dataset.name));
   }
-  if (!dataset.ratingsProblem.isEmpty()) throw Error(dataset.ratingsProblem);
+  if (!dataset.ratingsProblem.isEmpty()) throw ImportQuestion(dataset.ratingsProblem);
 }
 
 }  // namespace asnmf

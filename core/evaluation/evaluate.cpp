@@ -2,6 +2,7 @@
 
 #include "core/evaluation/predictor.h"
 #include "core/evaluation/protocols.h"
+#include "core/evaluation/test_coverage.h"
 
 namespace asnmf {
 
@@ -15,12 +16,7 @@ std::vector<Index> scoredUsers(const Split& split) {
 
 Scores evaluateScores(const Split& split, const Scorer& scorer, const std::vector<int>& ks,
                       const Progress& progress) {
-  if (scoredUsers(split).empty()) {
-    throw Error(QString("No user has both training and test data, so nobody can be scored. %1")
-                    .arg(split.spec.kind == SplitKind::Given
-                             ? "Check that both files use the same user ids, in the same column."
-                             : "Users need at least one pair on each side of the split."));
-  }
+  requireUsersToScore(split);
   if (split.train.task == Task::Ratings) return scoreRatings(split, scorer, progress);
   Scores scores = scoreSampled(split, scorer, ks, progress);
   scores.merge(scoreFull(split, scorer, ks, progress));

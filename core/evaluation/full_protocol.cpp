@@ -51,9 +51,10 @@ Scores scoreFull(const Split& split, const Scorer& scorer, const std::vector<int
     std::vector<bool> fullHits;
     std::vector<bool> sharedHits;
     for (const ScoredItem& entry : list) {
-      const bool hit = tested.contains(entry.item);
+      const bool isTested = tested.contains(entry.item);
+      const bool hit = isTested && split.ranks(entry.item);
       fullHits.push_back(hit);
-      if (!hit || lastTenth.contains(entry.item)) sharedHits.push_back(hit);
+      if (!isTested || lastTenth.contains(entry.item)) sharedHits.push_back(hit);
     }
     tallyList(full, user, fullHits, tested.size(), candidatesOf(user));
     if (lastTenth.empty()) return;

@@ -11,8 +11,24 @@ inline constexpr int kSampledNegatives = 99;
 // The users with both training and test data.
 std::vector<Index> scoredUsers(const Split& split);
 
-// The items, ascending, that a user's test items are ranked against under the sampled protocol.
-std::vector<Index> sampledNegatives(const Split& split, Index user);
+// Draws the items that a user's test items are ranked against under the sampled protocol.
+class NegativeSampler {
+ public:
+  explicit NegativeSampler(const Split& split);
+
+  // Ascending.
+  std::vector<Index> draw(Index user) const;
+  // How many items there are to draw from.
+  Index candidates(Index user) const;
+
+ private:
+  // The positions in pool_, ascending, of the user's training and test items.
+  std::vector<Index> touchedBy(Index user) const;
+
+  const Split& split_;
+  std::vector<Index> pool_;
+  std::vector<Index> positions_;  // By item: in pool_, or −1.
+};
 
 // Each leaves out the measures for which the scorer lacks any score: none is ever a mean over fewer users.
 Scores scoreSampled(const Split& split, const Scorer& scorer, const std::vector<int>& ks,

@@ -8,15 +8,34 @@
 
 namespace asnmf {
 
-std::vector<Index> sampledNegatives(const Split& split, Index user) {
-  const SparseRow trained = split.train.byUser.row(user);
-  const SparseRow tested = split.test.row(user);
+NegativeSampler::NegativeSampler(const Split& split) : split_(split), positions_(split.train.items(), -1) {
+  for (Index item = 0; item < split.train.items(); ++item) {
+    if (!split.ranks(item)) continue;
+    positions_[item] = static_cast<Index>(pool_.size());
+    pool_.push_back(item);
+  }
+}
+
+std::vector<Index> NegativeSampler::touchedBy(Index user) const {
+  const SparseRow trained = split_.train.byUser.row(user);
+  const SparseRow tested = split_.test.row(user);
   std::vector<Index> touched(trained.size() + tested.size());
   std::ranges::merge(trained.indices, tested.indices, touched.begin());
-  const Index untouched = split.train.items() - static_cast<Index>(touched.size());
+  for (Index& item : touched) item = positions_[item];
+  std::erase(touched, -1);
+  return touched;
+}
 
-  // Floyd's algorithm draws distinct positions among the untouched items. Those are the same at every rate.
-  Random random(keyOf(split.spec.seed, purpose("negatives"), split.train.userKeys[user]));
+Index NegativeSampler::candidates(Index user) const {
+  return static_cast<Index>(pool_.size() - touchedBy(user).size());
+}
+
+std::vector<Index> NegativeSampler::draw(Index user) const {
+  const std::vector<Index> touched = touchedBy(user);
+  const auto untouched = static_cast<Index>(pool_.size() - touched.size());
+
+  // Floyd's algorithm draws distinct positions among the untouched items.
+  Random random(keyOf(split_.spec.seed, purpose("negatives"), split_.train.userKeys[user]));
   std::vector<Index> negatives;
   for (Index last = std::max(0, untouched - kSampledNegatives); last < untouched; ++last) {
     const Index drawn = random.below(last + 1);
@@ -30,7 +49,7 @@ std::vector<Index> sampledNegatives(const Split& split, Index user) {
   Index skipped = 0;
   for (Index& negative : negatives) {
     while (skipped < std::ssize(touched) && touched[skipped] <= negative + skipped) ++skipped;
-    negative += skipped;
+    negative = pool_[negative + skipped];
   }
   return negatives;
 }
@@ -42,16 +61,18 @@ Scores scoreSampled(const Split& split, const Scorer& scorer, const std::vector<
   const std::vector<Index> users = scoredUsers(split);
   std::atomic<bool> lacksScores = false;
 
+  const NegativeSampler sampler(split);
+  const auto isRanked = [&](Index item) { return split.ranks(item); };
   const auto ask = [&](Index user) {
-    ScoreRequest request{user, sampledNegatives(split, user)};
-    const SparseRow tested = split.test.row(user);
-    request.items.insert(request.items.end(), tested.indices.begin(), tested.indices.end());
+    ScoreRequest request{user, sampler.draw(user)};
+    std::ranges::copy_if(split.test.row(user).indices, std::back_inserter(request.items), isRanked);
     return request;
   };
   const auto tally = [&](const ScoreRequest& answer) {
     const std::span<const float> scores = answer.scores;
     if (std::ranges::any_of(scores, [](float score) { return std::isnan(score); })) lacksScores = true;
-    const std::span<const float> tested = scores.last(split.test.row(answer.user).size());
+    const SparseRow testItems = split.test.row(answer.user);
+    const std::span<const float> tested = scores.last(std::ranges::count_if(testItems.indices, isRanked));
     const std::span<const float> negatives = scores.first(scores.size() - tested.size());
     std::vector<int> aheadOfTestItem;
     for (const float own : tested) {
@@ -64,7 +85,7 @@ Scores scoreSampled(const Split& split, const Scorer& scorer, const std::vector<
       double sum = 0;
       for (const int& ahead : aheadOfTestItem)
         sum += ahead < measure.k ? ofList({{&ahead, 1}, measure.k, 1}) : 0;
-      ofMeasure.set(answer.user, sum / std::ssize(tested));
+      ofMeasure.set(answer.user, sum / testItems.size());
     });
   };
   for (std::size_t top = 0; top < users.size(); top += kUsersABatch) {

@@ -64,6 +64,8 @@ Convergence measureConvergence(Trainer& trainer, const Dataset& dataset, const S
                                          : study.chartRank,
                      static_cast<std::uint64_t>(study.seed), study.settingsOf(kBoundedModel)};
   requireMemory(model, data.users(), data.items(), data.byUser.entries(), options);
+  const MemoryReservation memory(bytesToTrain({kBoundedModel, options.rank, 0, options.settings}, data),
+                                 progress);
 
   Convergence convergence{study.task};
   convergence.description =

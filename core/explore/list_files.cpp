@@ -21,20 +21,21 @@ void writeBytes(QIODevice& out, const QByteArray& bytes) {
 // A CSV file that is written in blocks, so that it is never in memory as a whole.
 class CsvBlocks {
  public:
-  CsvBlocks(QIODevice& out, const QStringList& header)
-      : out_(out), header_(header), rows_(header), headerBytes_(rows_.bytes().size()) {
+  CsvBlocks(QIODevice& out, const QStringList& header, CsvText ids)
+      : out_(out), header_(header), ids_(ids), rows_(header, ids), headerBytes_(rows_.bytes().size()) {
     writeBytes(out_, rows_.bytes());
   }
 
   CsvWriter& rows() { return rows_; }
   void flush() {
     writeBytes(out_, rows_.bytes().sliced(headerBytes_));
-    rows_ = CsvWriter(header_);
+    rows_ = CsvWriter(header_, ids_);
   }
 
  private:
   QIODevice& out_;
   QStringList header_;
+  CsvText ids_;
   CsvWriter rows_;
   qsizetype headerBytes_;
 };
@@ -83,10 +84,11 @@ QJsonObject entryObject(const Recommender& recommender, IdKind kind, std::span<c
 
 }  // namespace
 
-void writeList(QIODevice& out, const Recommender& recommender, const TopList& list, ListFormat format) {
+void writeList(QIODevice& out, const Recommender& recommender, const TopList& list, ListFormat format,
+               CsvText ids) {
   const int length = static_cast<int>(list.entries.size());
   if (format == ListFormat::Csv) {
-    CsvWriter csv(entryColumns(recommender, list.kind));
+    CsvWriter csv(entryColumns(recommender, list.kind), ids);
     for (int place = 0; place < length; ++place)
       addEntryCells(csv, recommender, list.kind, list.entries, place);
     return writeBytes(out, csv.bytes());
@@ -102,11 +104,11 @@ void writeList(QIODevice& out, const Recommender& recommender, const TopList& li
 }
 
 QStringList writeAllLists(QIODevice& out, const Recommender& recommender, const ListOptions& options,
-                          ListFormat format, const Progress& progress) {
+                          ListFormat format, const Progress& progress, CsvText ids) {
   const Dataset& dataset = *recommender.dataset;
   std::optional<CsvBlocks> csv;
   if (format == ListFormat::Csv)
-    csv.emplace(out, QStringList{"user"} + entryColumns(recommender, IdKind::Item));
+    csv.emplace(out, QStringList{"user"} + entryColumns(recommender, IdKind::Item), ids);
   if (!csv) writeBytes(out, "[");
   const char* separator = "\n";
   const auto writeBlock = [&](Index user, std::span<const std::vector<Suggestion>> lists) {
@@ -131,7 +133,8 @@ QStringList writeAllLists(QIODevice& out, const Recommender& recommender, const 
   return notes;
 }
 
-void writeFactors(QIODevice& out, const Recommender& recommender, IdKind kind, const Progress& progress) {
+void writeFactors(QIODevice& out, const Recommender& recommender, IdKind kind, const Progress& progress,
+                  CsvText ids) {
   constexpr Index kRowsABlock = 64;
   const Dataset& dataset = *recommender.dataset;
   const Matrix& factors = factorsOf(recommender.factors(), kind);
@@ -146,7 +149,7 @@ void writeFactors(QIODevice& out, const Recommender& recommender, IdKind kind, c
   const float offset = recommender.data->offset();
   if (offset != 0) header.append("offset");
 
-  CsvBlocks csv(out, header);
+  CsvBlocks csv(out, header, ids);
   for (Index row = 0; row < factors.rows(); ++row) {
     addIdCells(csv.rows(), dataset, kind, row);
     for (const int column : columns) csv.rows().number(shortestDouble(factors(row, column)));

@@ -3,6 +3,7 @@
 #include <QIODevice>
 
 #include "core/explore/top_lists.h"
+#include "core/report/csv.h"
 
 namespace asnmf {
 
@@ -12,16 +13,18 @@ enum class ListFormat { Csv, Json };
 //
 // Entries with the fields position, item or user, title where the data have titles, and score. JSON is a list
 // of objects; for a new item, an object that holds that list as "users", with "loss" and "max_loss".
-void writeList(QIODevice& out, const Recommender& recommender, const TopList& list, ListFormat format);
+void writeList(QIODevice& out, const Recommender& recommender, const TopList& list, ListFormat format,
+               CsvText ids = CsvText::Guarded);
 
 // Every user's list: the same entries, each starting with its user. Returns notes.
 QStringList writeAllLists(QIODevice& out, const Recommender& recommender, const ListOptions& options,
-                          ListFormat format, const Progress& progress = {});
+                          ListFormat format, const Progress& progress = {}, CsvText ids = CsvText::Guarded);
 
 // U or V as CSV: the id, any title, and factor_1 onwards, which for AS-NMF are FactorReader's. A user's row
 // times an item's is the score. Where ratings were shifted, a last column "offset" holds 1 in U and the shift
 // in V, so that the product is in the file's units.
-void writeFactors(QIODevice& out, const Recommender& recommender, IdKind kind, const Progress& progress = {});
+void writeFactors(QIODevice& out, const Recommender& recommender, IdKind kind, const Progress& progress = {},
+                  CsvText ids = CsvText::Guarded);
 // Says what the product of those rows is.
 QString factorFilesNote(const Recommender& recommender);
 

@@ -233,7 +233,9 @@ Table firstListsTable(const Recommender& recommender, const ListOptions& options
   if (titled) table.columns.append("Title");
   table.columns.append("Score");
   table.stamp = recommender.advice.warning;
-  table.note = recommender.provenance() + " Items that a user already has in the file are left out.";
+  table.note = recommender.provenance() + " Items that a user already has in the file are left out. " +
+               lowRatingsNote(recommender);
+  table.note = table.note.trimmed();
   for (Index user = 0; user < std::min(kUsers, dataset.users.size()) && std::ssize(table.rows) < kRows;
        ++user) {
     const TopList list =

@@ -1,6 +1,8 @@
 #include "core/explore/recommender.h"
 
+#include "core/base/text.h"
 #include "core/models/factor_model.h"
+#include "core/report/dataset_summary.h"
 #include "core/study/names.h"
 
 namespace asnmf {
@@ -17,6 +19,18 @@ QString describe(const QString& subject, const Recommender& recommender, const Q
       request.rank != 0 ? QString(" at %1, seed %2").arg(rank).arg(request.seed) : QString();
   return QString("%1%2%3, trained on %4.")
       .arg(subject, shape, request.tune ? ", tuned" : "", recommender.trainingPhrase());
+}
+
+Advice adviseWithinMemory(const std::vector<FitRequest>& candidates, const Dataset& dataset, Trainer& trainer,
+                          const Progress& progress) {
+  double bytes = 0;
+  for (const FitRequest& request : candidates) {
+    bytes = std::max(
+        bytes, bytesToTrain(request, dataset.users.size(), dataset.items.size(), dataset.pairs.entries()));
+  }
+  // Advice that is cached takes none, and should not wait for other jobs.
+  const MemoryReservation memory(trainer.cache().peek<Advice>(adviceKey(candidates)) ? 0 : bytes, progress);
+  return adviseOn(candidates, dataset, trainer, progress);
 }
 
 }  // namespace
@@ -38,6 +52,35 @@ QString Recommender::provenance() const {
   const QString chosen = request().rank == kAutoRank ? "the chosen " : "";
   return (advice.reason + ' ' + describe(label(), *this, QString("%1rank %2").arg(chosen).arg(rank())))
       .trimmed();
+}
+
+QString lowRatingsNote(const Recommender& recommender) {
+  // Counts of plays or purchases have no top, or lie mostly at the bottom of their range.
+  constexpr double kWidestScale = 100;
+  constexpr double kLeastMeanPosition = 0.3;
+  const Dataset& dataset = *recommender.dataset;
+  if (recommender.predictsRatings() || !dataset.hasValues) return {};
+  const ValueRange range = valueRange(dataset);
+  float lowest = range.most;
+  double sum = 0;
+  std::int64_t count = 0;
+  for (std::int64_t entry = 0; entry < dataset.pairs.entries(); ++entry) {
+    const float value = dataset.pairs.values[entry];
+    if (value <= 0) continue;
+    if (dataset.isInteraction[entry] == 0) return {};
+    lowest = std::min(lowest, value);
+    sum += value;
+    ++count;
+  }
+  if (range.least < 0 || range.most > kWidestScale || 2 * lowest >= range.most ||
+      sum / count - lowest < kLeastMeanPosition * (range.most - lowest))
+    return {};
+  return QString(
+             "Every rating counts as a like, even %1 of %2. To learn from good ratings only, set a minimum "
+             "value in the import options, as in --min-value %3.")
+      .arg(lowest)
+      .arg(range.most)
+      .arg(roundToDigits(0.8 * range.most, 2));
 }
 
 QString provenance(std::span<const Recommender> recommenders) {
@@ -73,7 +116,7 @@ Recommender trainRecommender(Trainer& trainer, const DatasetPtr& dataset, const 
             trainer.fit(*dataset, request, results.resolutionOf(request), progress)};
   }
   const Advice advice =
-      adviseOn(candidateRequests(study, dataset->contentHash, model), *dataset, trainer, progress);
+      adviseWithinMemory(candidateRequests(study, dataset->contentHash, model), *dataset, trainer, progress);
   return {dataset, advice, trainer.data(*dataset, advice.request, progress), nullptr,
           trainer.fit(*dataset, advice.request, advice.resolution ? &*advice.resolution : nullptr, progress)};
 }

@@ -30,6 +30,9 @@ struct Recommender {
   QString provenance() const;
 };
 
+// Says that bad ratings count as likes, where the values look like ratings and no minimum leaves them out.
+QString lowRatingsNote(const Recommender& recommender);
+
 // The same for several that were trained alike.
 QString provenance(std::span<const Recommender> recommenders);
 

@@ -105,6 +105,7 @@ std::vector<RankedEntries> listsOfUsers(const Recommender& recommender, const Pr
 QStringList notesOn(const Recommender& recommender, const Candidates& candidates) {
   QStringList notes = candidates.notes();
   if (!recommender.advice.warning.isEmpty()) notes.prepend(recommender.advice.warning);
+  if (const QString note = lowRatingsNote(recommender); !note.isEmpty()) notes.append(note);
   return notes;
 }
 

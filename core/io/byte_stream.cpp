@@ -8,6 +8,7 @@
 
 #include <clocale>
 
+#include "core/base/files.h"
 #include "core/base/text.h"
 #include "core/io/gzip_reader.h"
 #include "core/io/import_limits.h"
@@ -112,6 +113,7 @@ ByteStream::ByteStream(Input input, Progress progress)
   const QFileInfo info(input_.path);
   if (!info.exists()) throw Error(QString("Cannot read %1: there is no such file.").arg(input_.path));
   if (!info.isFile()) throw Error(QString("Cannot read %1: it is not a regular file.").arg(input_.path));
+  protectInput(input_.path);
   if (!file_.open(QIODevice::ReadOnly | QIODevice::Unbuffered)) {
     throw Error(QString("Cannot read %1: %2.").arg(input_.path, file_.errorString()));
   }

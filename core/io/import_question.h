@@ -8,18 +8,6 @@
 
 namespace asnmf {
 
-// The file can be read once the user sets an import option. The message names the options as flags.
-class ImportQuestion : public Error {
- public:
-  explicit ImportQuestion(Question question) : Error(question.text()), question_(std::move(question)) {}
-  ImportQuestion(QString cause, std::vector<Answer> answers)
-      : ImportQuestion(Question{std::move(cause), std::move(answers)}) {}
-  const Question& question() const { return question_; }
-
- private:
-  Question question_;
-};
-
 // Which sheet of a workbook to read.
 class SheetQuestion : public ImportQuestion {
  public:

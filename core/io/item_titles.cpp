@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/base/formula_guard.h"
 #include "core/io/fields.h"
 #include "core/io/import_question.h"
 #include "core/io/table_plan.h"
@@ -22,6 +23,7 @@ QStringList readItemTitles(const Input& table, const IdTable& items, bool accept
   // pandas may have written the whole numbers of either file with .0 at the end.
   const auto findItem = [&](std::string_view id) {
     if (const auto item = items.find(canonicalId(id))) return item;
+    if (id.starts_with('\'')) return items.find(restoreCsvText(toText(id)).toStdString());
     return items.find(id.ends_with(".0") ? std::string(id.substr(0, id.size() - 2)) : std::string(id) + ".0");
   };
   const auto takeBest = [&](const auto& score) {

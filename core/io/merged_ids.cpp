@@ -2,6 +2,7 @@
 
 #include <QHash>
 
+#include "core/base/formula_guard.h"
 #include "core/base/text.h"
 #include "core/data/id_table.h"
 #include "core/io/fields.h"
@@ -73,6 +74,15 @@ Question assumptionAbout(std::string_view id, bool isNoId, const QString& noun,
           {{"If it means no id, use", {alsoMissing(options, toText(id))}}}};
 }
 
+// Whether its ids are as this program writes them: none is a bare formula.
+bool isGuardedAgainstFormulas(const IdPool& pool) {
+  for (Index index = 0; index < pool.size(); ++index) {
+    const std::string_view id = pool[index];
+    if (id.find_first_of("=+-@") == 0 && needsApostrophe(toText(id))) return false;
+  }
+  return true;
+}
+
 }  // namespace
 
 MergedIds mergeIds(const std::vector<const IdPool*>& pools, const QString& noun, const ImportOptions& options,
@@ -90,11 +100,14 @@ MergedIds mergeIds(const std::vector<const IdPool*>& pools, const QString& noun,
     dataset.summary.notes << QString("One file ends every %1 id with .0, which was dropped.").arg(noun);
   for (std::size_t file = 0; file < pools.size(); ++file) {
     const bool dropsPoint = floatsDiffer && isWrittenAsFloats(*pools[file]);
+    // The plain reading keeps the apostrophes, since the splits of older studies depend on them.
+    const bool dropsGuard = !options.acceptDoubts && isGuardedAgainstFormulas(*pools[file]);
     merged.places[file].assign(pools[file]->size(), kNoId);
     for (Index index = 0; index < pools[file]->size(); ++index) {
       progress.check();
       std::string_view id = (*pools[file])[index];
       if (dropsPoint && id.ends_with(".0")) id.remove_suffix(2);
+      if (dropsGuard && id.starts_with('\'') && needsApostrophe(toText(id))) id.remove_prefix(1);
       numeric = numeric && (hasDigit(id) || meansMissing(id) || isFormulaError(id));
       sources.push_back({canonicalId(id), &merged.places[file][index]});
     }

@@ -29,7 +29,7 @@ std::vector<ModelChurn> shownChurn(const Document& document, int dataset) {
     if (!churn || !seedChurn) continue;
     measured.push_back(
         {model, *churn, *seedChurn,
-         document.results[dataset].summary(document.study, model, group, rateMeasure(document))});
+         document.results[dataset].summary(document.study, model, group, shownMeasure(document))});
   }
   return measured;
 }
@@ -53,7 +53,7 @@ QString shownChurnStamp(const Document& document, int dataset) {
 }  // namespace
 
 Figure churnScatter(const Document& document, int dataset, LineKind kind) {
-  const Measure measure = rateMeasure(document);
+  const Measure measure = shownMeasure(document);
   const bool isError = lowerIsBetter(measure.metric);
   const QString quantity = isError ? "Error" : "Accuracy";
   Figure figure{.name = quantity.toLower() + "-by-" + nameOf(kind),
@@ -63,7 +63,8 @@ Figure churnScatter(const Document& document, int dataset, LineKind kind) {
                 .y = {.title = measureLabel(measure)}};
   figure.caption = QString("%1: %2. The best models lie towards the %3 left. %4 %5")
                        .arg(figure.title, figure.subtitle, isError ? "bottom" : "top", churnDefinition(kind),
-                            protocolSentence(measure.protocol));
+                            protocolSentence(measure.protocol)) +
+                   preprocessingNote(document.results[dataset].facts);
   for (const ModelChurn& entry : shownChurn(document, dataset)) {
     figure.stamp = shownChurnStamp(document, dataset);
     if (!entry.accuracy) continue;
@@ -81,8 +82,9 @@ Table churnTable(const Document& document, int dataset) {
   Table table{
       .name = "table-churn",
       .title = "Churn: " + churnSubtitle(document, dataset),
-      .note = "The share of a top K that changes with 1% less training data (churn), or with another seed.",
-      .columns = {"Model", measureLabel(rateMeasure(document)), churnLabel(document, LineKind::Churn),
+      .note = "The share of a top K that changes with 1% less training data (churn), or with another seed." +
+              preprocessingNote(document.results[dataset].facts),
+      .columns = {"Model", measureLabel(shownMeasure(document)), churnLabel(document, LineKind::Churn),
                   churnLabel(document, LineKind::SeedChurn)}};
   table.stamp = shownChurnStamp(document, dataset);
   for (const ModelChurn& entry : shownChurn(document, dataset)) {

@@ -14,8 +14,7 @@ Series barsOf(const Document& document, int dataset, const QString& model,
   Series bars{.name = labelWithRepeats(document, dataset, model, columns),
               .colour = modelColour(document.study, model)};
   for (double position = 0; const Column& column : columns) {
-    if (const auto summary =
-            document.results[dataset].summary(document.study, model, column.group, column.measure)) {
+    if (const auto summary = comparedSummary(document, dataset, model, column)) {
       bars.points.push_back(estimatePoint(position, summary->estimate, summary->stale));
     }
     ++position;

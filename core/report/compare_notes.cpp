@@ -11,17 +11,19 @@ namespace asnmf {
 namespace {
 
 // From these shares on, the caption is not enough.
-constexpr double kNotableFallbacks = 0.1;
+constexpr double kNotableShare = 0.1;
 constexpr double kNotableUserChange = 0.25;
 
 // What the finished cells behind some columns hold.
 struct Coverage {
   std::set<Index> usersScored;
-  double fallbackShare = 0;  // The largest.
+  const Study& study;
+  TestCoverage worst;
   std::set<QString> modelsWithGaps;
   bool pastSharedRate = false;
 
-  Coverage(const Document& document, int dataset, const std::vector<Column>& columns) {
+  Coverage(const Document& document, int dataset, const std::vector<Column>& columns)
+      : study(document.study) {
     for (const Column& column : columns) {
       if (column.measure.protocol == Protocol::FullShared && column.group.rate > kSharedRate) {
         pastSharedRate = true;
@@ -30,7 +32,9 @@ struct Coverage {
       for (const CellKey& key : cellsOf(document.study, dataset, column.group)) {
         const CellResult* cell = document.results[dataset].current(key);
         if (cell == nullptr) continue;
-        fallbackShare = std::max(fallbackShare, cell->fallbackShare);
+        worst.untrainedShare = std::max(worst.untrainedShare, cell->coverage.untrainedShare);
+        if (column.measure.protocol == Protocol::Sampled)
+          worst.fewNegativesShare = std::max(worst.fewNegativesShare, cell->coverage.fewNegativesShare);
         if (const auto score = cell->scores.find(column.measure); score != cell->scores.end()) {
           usersScored.insert(score->second.usersScored);
         } else {
@@ -46,15 +50,50 @@ struct Coverage {
     const QString most = formatCount(mostUsers(), "user");
     return usersScored.size() == 1 ? most : formatCount(fewestUsers()) + " to " + most;
   }
-  QString fallbackSentence() const {
-    return QString(
-               "Up to %1% of the test ratings lack a trained user or item, for which an average one stands "
-               "in.")
-        .arg(formatNumber(100 * fallbackShare, 2));
+  QString untrainedSentence() const {
+    const QString share = QString("Up to %1% of the test ").arg(formatNumber(100 * worst.untrainedShare, 2));
+    if (study.task == Task::Ratings)
+      return share + "ratings lack a trained user or item, for which an average one stands in.";
+    return share + "interactions are with items that have no training data" +
+           (study.coldItems == ColdItems::Missed ? ", and count as misses." : ".");
   }
 };
 
+// Says where a column is not what the study's repeats and tests would suggest.
+QStringList comparisonWarnings(const Document& document, int dataset, const Column& column) {
+  const Study& study = document.study;
+  const DatasetResults& results = document.results[dataset];
+  const std::vector<int> seeds = results.sharedSeeds(study, dataset, column.group, column.measure);
+  const QString where = study.allRates().size() > 1 ? QString(" at %1%").arg(column.group.rate) : QString();
+  if (seeds.empty()) return {QString("The models share no repeat%1, so they are not compared.").arg(where)};
+  QStringList warnings;
+  if (std::ssize(seeds) < study.repeats) {
+    warnings << QString("All models%1 are shown on the %2 of %3 that they share.")
+                    .arg(where, formatCount(std::ssize(seeds), "repeat"))
+                    .arg(study.repeats);
+  }
+  const auto tests = results.tests.find(column.group);
+  if (tests == results.tests.end()) return warnings;
+  const QStringList models = study.allModelNames(dataset);
+  for (const QString& model : models) {
+    if (models.size() < 2 || findModel(model) != nullptr) continue;
+    const CellResult* cell = results.current({model, column.group.rate, 0, seeds.front()});
+    const auto involves = [&](const Comparison& test) { return test.first == model || test.second == model; };
+    if (cell != nullptr && !cell->hasUserScores() &&
+        std::ranges::none_of(tests->second.comparisons, involves))
+      warnings << QString("%1 has no paired tests, since its scores could not be read again.").arg(model);
+  }
+  return warnings;
+}
+
 }  // namespace
+
+std::optional<Summary> comparedSummary(const Document& document, int dataset, const QString& model,
+                                       const Column& column) {
+  const DatasetResults& results = document.results[dataset];
+  return results.summary(document.study, model, column.group, column.measure,
+                         results.sharedSeeds(document.study, dataset, column.group, column.measure));
+}
 
 QString labelWithRepeats(const Document& document, int dataset, const QString& model,
                          const std::vector<Column>& columns) {
@@ -74,10 +113,13 @@ QString labelWithRepeats(const Document& document, int dataset, const QString& m
 QString scoredSentence(const Document& document, int dataset, const std::vector<Column>& columns) {
   const Coverage coverage(document, dataset, columns);
   if (coverage.usersScored.empty()) return {};
-  const QString sentence = QString("Scored: %1 of %2.")
-                               .arg(coverage.userRange(), formatCount(document.results[dataset].facts.users));
-  const bool isWarnedOf = coverage.fallbackShare >= kNotableFallbacks;
-  return coverage.fallbackShare > 0 && !isWarnedOf ? sentence + ' ' + coverage.fallbackSentence() : sentence;
+  QString sentence = QString("Scored: %1 of %2.")
+                         .arg(coverage.userRange(), formatCount(document.results[dataset].facts.users));
+  const double untrained = coverage.worst.untrainedShare;
+  if (untrained > 0 && untrained < kNotableShare) sentence += ' ' + coverage.untrainedSentence();
+  if (document.study.task == Task::Ranking && document.study.coldItems == ColdItems::Scored)
+    sentence += ' ' + coldItemsSentence(ColdItems::Scored);
+  return sentence + preprocessingNote(document.results[dataset].facts);
 }
 
 QString warningsFor(const Document& document, int dataset, const std::vector<Column>& columns) {
@@ -95,11 +137,16 @@ QString warningsFor(const Document& document, int dataset, const std::vector<Col
   if (!coverage.usersScored.empty() &&
       coverage.fewestUsers() < (1 - kNotableUserChange) * coverage.mostUsers())
     warnings.append(QString("The values are over different users: %1.").arg(coverage.userRange()));
-  if (coverage.fallbackShare >= kNotableFallbacks) warnings.append(coverage.fallbackSentence());
+  if (coverage.worst.untrainedShare >= kNotableShare) warnings.append(coverage.untrainedSentence());
+  for (const Column& column : columns) warnings += comparisonWarnings(document, dataset, column);
   const Index items = document.results[dataset].facts.items;
   if (columns.front().measure.protocol == Protocol::Sampled && items <= kSampledNegatives + 1) {
     warnings.append(QString("With %1, users have fewer than %2 negatives.")
                         .arg(formatCount(items, "item"))
+                        .arg(kSampledNegatives));
+  } else if (coverage.worst.fewNegativesShare >= kNotableShare) {
+    warnings.append(QString("Up to %1% of the users have fewer than %2 negatives.")
+                        .arg(qRound(100 * coverage.worst.fewNegativesShare))
                         .arg(kSampledNegatives));
   }
   warnings.removeDuplicates();

@@ -13,11 +13,15 @@ struct Column {
   Measure measure;
 };
 
+// The model's value in a column, over the repeats that the models share.
+std::optional<Summary> comparedSummary(const Document& document, int dataset, const QString& model,
+                                       const Column& column);
+
 // The model's label; an outside model's says when it has fewer repeats than the study.
 QString labelWithRepeats(const Document& document, int dataset, const QString& model,
                          const std::vector<Column>& columns);
 
-// "943 users were scored."
+// Who was scored, on what, and how the data were prepared.
 QString scoredSentence(const Document& document, int dataset, const std::vector<Column>& columns);
 
 // Usually empty. Says that results are missing or out of date, or that they mean less than they seem to.

@@ -44,11 +44,18 @@ std::vector<TableCell> columnCells(const Document& document, int dataset, const 
   const QStringList models = document.study.allModelNames(dataset);
   std::vector<std::optional<Summary>> summaries;
   double largest = 0;
+  const auto hasFailed = [&](const QString& model) {
+    return std::ranges::any_of(document.study.seeds(), [&](int seed) {
+      return results.failures.contains(Study::cellKey(model, column.group.rate, column.group.rank, seed));
+    });
+  };
+  const auto repeats = std::ssize(results.sharedSeeds(document.study, dataset, column.group, column.measure));
   bool awaitsAModel = false;
   for (const QString& model : models) {
-    const auto summary = results.summary(document.study, model, column.group, column.measure);
+    const auto summary = comparedSummary(document, dataset, model, column);
     if (summary) largest = std::max(largest, summary->estimate.mean);
-    awaitsAModel = awaitsAModel || (summary ? summary->stale : findModel(model) != nullptr);
+    awaitsAModel = awaitsAModel || (summary ? summary->stale || summary->estimate.count < repeats
+                                            : findModel(model) != nullptr && !hasFailed(model));
     summaries.push_back(summary);
   }
   if (largest < 0.1) decimals = 4;
@@ -56,10 +63,10 @@ std::vector<TableCell> columnCells(const Document& document, int dataset, const 
   cells.reserve(summaries.size());
   for (const std::optional<Summary>& summary : summaries) {
     cells.push_back(summary ? estimateCell(summary->estimate, decimals, summary->stale)
-                            : TableCell{.text = "–"});
+                            : TableCell{.text = hasFailed(models[std::ssize(cells)]) ? "failed" : "–"});
   }
   // The quickest model is not the best just because the others are still training.
-  const int best = awaitsAModel ? -1 : bestOf(column, cells);
+  const int best = awaitsAModel || repeats == 0 ? -1 : bestOf(column, cells);
   for (int row = 0; row < std::ssize(cells); ++row) {
     TableCell& cell = cells[row];
     if (!cell.number) continue;
@@ -191,7 +198,9 @@ QString conditions(const Study& study) {
 
 Table chartsTable(const Document& document, int dataset) {
   const Measure measure = rateMeasure(document);
-  std::vector<Column> columns = rateColumns(document, measure, metricLabel(measure) + ", ");
+  const QString quantity =
+      measure.protocol == Protocol::FullShared ? measureLabel(measure) : metricLabel(measure);
+  std::vector<Column> columns = rateColumns(document, measure, quantity + ", ");
   for (const Column& column : kColumns(document)) {
     if (column.measure != measure || usesRate(document.study.split)) columns.push_back(column);
   }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/base/text.h"
 #include "core/evaluation/protocols.h"
 
 namespace asnmf {
@@ -17,16 +18,21 @@ int shownK(const Document& document) {
   return std::ranges::count(ks, document.view.k) > 0 ? document.view.k : ks.front();
 }
 
-Measure rateMeasure(const Document& document) {
+Measure shownMeasure(const Document& document) {
   const Study& study = document.study;
   const View& view = document.view;
   const std::vector<Metric> metrics = metricsOf(study.task, view.protocol);
   const Metric metric = std::ranges::count(metrics, view.metric) > 0 ? view.metric : metrics.front();
   if (study.task == Task::Ratings) return {Protocol::Ratings, metric, 0};
-  const int k = shownK(document);
-  if (view.protocol == Protocol::Sampled) return {Protocol::Sampled, metric, k};
+  return {view.protocol == Protocol::Sampled ? Protocol::Sampled : Protocol::Full, metric, shownK(document)};
+}
+
+Measure rateMeasure(const Document& document) {
+  Measure measure = shownMeasure(document);
   // Plain full ranking falls as the rate rises, only because the test set shrinks.
-  return {usesRate(study.split) ? Protocol::FullShared : Protocol::Full, metric, k};
+  if (measure.protocol == Protocol::Full && document.study.allRates().size() > 1)
+    measure.protocol = Protocol::FullShared;
+  return measure;
 }
 
 std::vector<Measure> kMeasures(const Document& document) {
@@ -46,6 +52,18 @@ bool isPaperAccuracy(const Measure& measure) {
 
 QString datasetLabel(const DatasetFacts& facts) {
   return facts.synthetic ? "Synthetic sample" : facts.name;
+}
+
+QString preprocessingNote(const DatasetFacts& facts) {
+  return facts.preprocessing.isEmpty() ? QString() : " Preprocessing: " + facts.preprocessing.join(' ');
+}
+
+QString coldItemsSentence(ColdItems rule) {
+  return rule == ColdItems::Missed ? "An item without training data is never a sampled negative, and as a "
+                                     "test item it is a miss for every model."
+                                   : "Under the rule of asnmf 1.0, items without training data are scored "
+                                     "and sampled like any other, "
+                                     "which raises sampled metrics.";
 }
 
 QString rateLabel(const Study& study, int rate) {
@@ -91,19 +109,32 @@ QString incompleteStamp(const Document& document, int dataset, const std::vector
   int wanted = 0;
   int current = 0;
   bool anyStale = false;
+  QStringList failed;
   for (const Group& group : groups) {
     for (const CellKey& key : cellsOf(document.study, dataset, group)) {
+      if (results.failures.contains(key)) {
+        failed.append(modelLabel(key.model));
+        continue;
+      }
       ++wanted;
       current += results.current(key) != nullptr ? 1 : 0;
       anyStale = anyStale || (results.current(key) == nullptr && results.cells.contains(key));
     }
   }
-  if (current == wanted) return {};
-  if (current == 0 && anyStale) return "Out of date: from other settings or data.";
-  return QString("Partial: %1 of %2 results%3.")
-      .arg(current)
-      .arg(wanted)
-      .arg(anyStale ? "; dimmed ones are out of date" : "");
+  QStringList sentences;
+  if (current == 0 && anyStale) {
+    sentences << "Out of date: from other settings or data.";
+  } else if (current < wanted) {
+    sentences << QString("Partial: %1 of %2 results%3.")
+                     .arg(current)
+                     .arg(wanted)
+                     .arg(anyStale ? "; dimmed ones are out of date" : "");
+  }
+  if (const qsizetype runs = failed.size(); runs > 0) {
+    failed.removeDuplicates();
+    sentences << QString("%1 failed in %2.").arg(joinWithAnd(failed), formatCount(runs, "run"));
+  }
+  return sentences.join(' ');
 }
 
 std::vector<Group> rateGroups(const Study& study) {

@@ -8,6 +8,8 @@ namespace asnmf {
 
 // What the bars against rate show. The view's choice is replaced by the nearest one that exists.
 Measure rateMeasure(const Document& document);
+// The same for one rate alone.
+Measure shownMeasure(const Document& document);
 // Its K. In the ratings task, whose errors have none, that of the churn.
 int shownK(const Document& document);
 // One for each group of bars against K; for ratings, the one error that the other chart does not show.
@@ -20,6 +22,10 @@ bool isPaperAccuracy(const Measure& measure);
 
 // A name that says when the data are synthetic.
 QString datasetLabel(const DatasetFacts& facts);
+// What was filtered, dropped or merged, for the end of a caption or note: empty, or starting with a space.
+QString preprocessingNote(const DatasetFacts& facts);
+// What becomes of items without training data in ranking.
+QString coldItemsSentence(ColdItems rule);
 // "80%", or the split's name where it has no rate.
 QString rateLabel(const Study& study, int rate);
 // "rank 64", or "rank chosen on validation"

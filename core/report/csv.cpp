@@ -1,7 +1,5 @@
 #include "core/report/csv.h"
 
-#include <QRegularExpression>
-
 #include <algorithm>
 #include <array>
 #include <charconv>
@@ -10,16 +8,6 @@
 
 namespace asnmf {
 namespace {
-
-// Looks past leading apostrophes, so that text which already has one gets another and restoring is exact.
-bool needsApostrophe(QStringView text) {
-  while (text.startsWith(u'\'')) text = text.sliced(1);
-  if (text.startsWith(u'\t') || text.startsWith(u'\r')) return true;
-  const QStringView visible = text.trimmed();
-  if (visible.isEmpty() || !QStringView(u"=+-@").contains(visible.front())) return false;
-  static const QRegularExpression negativeNumber(R"(\A-[0-9]+(\.[0-9]+)?\z)");
-  return !negativeNumber.match(text.toString()).hasMatch();
-}
 
 // Semicolons and tabs separate cells in some locales, and many readers trim unquoted spaces.
 bool needsQuotes(const QByteArray& cell) {
@@ -30,14 +18,14 @@ bool needsQuotes(const QByteArray& cell) {
 
 }  // namespace
 
-CsvWriter::CsvWriter(const QStringList& header) {
+CsvWriter::CsvWriter(const QStringList& header, CsvText style) : style_(style) {
   for (const QString& name : header) text(name);
   endRow();
 }
 
 CsvWriter& CsvWriter::text(const QString& value) {
   startCell();
-  QByteArray cell = neutraliseFormula(value).toUtf8();
+  QByteArray cell = (style_ == CsvText::Exact ? value : neutraliseFormula(value)).toUtf8();
   if (needsQuotes(cell)) cell = '"' + cell.replace('"', "\"\"") + '"';
   bytes_ += cell;
   return *this;
@@ -71,14 +59,6 @@ double shortestDouble(float value) {
   double result = value;
   std::from_chars(text.data(), std::to_chars(text.data(), text.data() + text.size(), value).ptr, result);
   return result;
-}
-
-QString neutraliseFormula(const QString& text) {
-  return needsApostrophe(text) ? u'\'' + text : text;
-}
-
-QString restoreCsvText(const QString& cell) {
-  return cell.startsWith(u'\'') && needsApostrophe(cell) ? cell.sliced(1) : cell;
 }
 
 }  // namespace asnmf

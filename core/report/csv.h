@@ -7,15 +7,19 @@
 #include <cstdint>
 #include <optional>
 
+#include "core/base/formula_guard.h"
+
 namespace asnmf {
+
+// Guarded text that a spreadsheet would run as a formula gets an apostrophe in front. Exact text is for
+// programs.
+enum class CsvText { Guarded, Exact };
 
 // Builds a CSV file cell by cell: UTF-8, commas, LF, no byte order mark.
 class CsvWriter {
  public:
-  explicit CsvWriter(const QStringList& header);
+  explicit CsvWriter(const QStringList& header, CsvText style = CsvText::Guarded);
 
-  // Text that a spreadsheet would run as a formula gets an apostrophe in front. Plain negative numbers do
-  // not.
   CsvWriter& text(const QString& value);
   CsvWriter& number(std::optional<double> value);
   CsvWriter& integer(std::optional<std::int64_t> value);
@@ -26,17 +30,12 @@ class CsvWriter {
  private:
   void startCell();
 
+  CsvText style_;
   QByteArray bytes_;
   bool rowStarted_ = false;
 };
 
 // The double that prints with no more digits than it takes to read `value` back: 4.1, not 4.099999904632568.
 double shortestDouble(float value);
-
-// `text` with the apostrophe, if it needs one, that keeps a spreadsheet from running it.
-QString neutraliseFormula(const QString& text);
-
-// The text that CsvWriter::text was given, from the unquoted cell that it wrote.
-QString restoreCsvText(const QString& cell);
 
 }  // namespace asnmf

@@ -29,6 +29,12 @@ Table datasetTable(const std::vector<DatasetFacts>& datasets) {
               .columns = {"Dataset", "Users", "Items", "Pairs", "Interactions", "Density (%)"}};
   for (const DatasetFacts& facts : datasets) {
     const double percent = 100 * densityOf(facts);
+    const QString which = datasets.size() > 1 ? ' ' + datasetLabel(facts) + " –" : QString();
+    DatasetFacts unwarned = facts;
+    unwarned.preprocessing.removeIf([&](const QString& step) { return facts.warnings.contains(step); });
+    if (!unwarned.preprocessing.isEmpty()) table.note += which + preprocessingNote(unwarned);
+    if (!facts.warnings.isEmpty())
+      table.stamp = (table.stamp + which + ' ' + facts.warnings.join(' ')).trimmed();
     table.rows.push_back({{datasetLabel(facts)},
                           datasetCountCell(facts.users),
                           datasetCountCell(facts.items),

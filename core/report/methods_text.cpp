@@ -48,6 +48,7 @@ QString protocolParagraph(const Document& document) {
           : "For a user or an item without training ratings, Biases and the models with a centred ridge use "
             "their mean row. The others predict the item's mean for such a user, and the user's mean for "
             "such an item.");
+  if (study.task == Task::Ranking) sentences.append(coldItemsSentence(study.coldItems));
   sentences.append(protocolSentence(rateMeasure(document).protocol));
   sentences.append(protocolSentence(kMeasures(document).front().protocol));
   sentences.append(
@@ -61,6 +62,10 @@ QString protocolParagraph(const Document& document) {
   sentences.append(
       "Models were compared by paired t tests over users, on each user's mean over the repeats, with "
       "Holm's correction over all pairs of models in a column.");
+  const auto hasFailures = [](const DatasetResults& results) { return !results.failures.empty(); };
+  if (!study.outside.empty() || std::ranges::any_of(document.results, hasFailures))
+    sentences.append(
+        "Where a model lacks a repeat, all are shown and tested on the repeats that they share.");
   sentences.removeDuplicates();
   return sentences.join(' ');
 }
@@ -168,7 +173,13 @@ QString modelsParagraph(const Document& document) {
 }  // namespace
 
 QStringList methodsParagraphs(const Document& document) {
-  QStringList paragraphs{protocolParagraph(document), modelsParagraph(document)};
+  QStringList paragraphs;
+  for (const DatasetResults& results : document.results) {
+    QStringList sentences = results.facts.preprocessing + results.facts.warnings + results.failureSentences();
+    sentences.removeDuplicates();
+    if (!sentences.isEmpty()) paragraphs << datasetLabel(results.facts) + ": " + sentences.join(' ');
+  }
+  paragraphs << protocolParagraph(document) << modelsParagraph(document);
   if (document.study.models.contains(kBoundedModel)) {
     paragraphs.append(QString("The bounds are Theorems 3 to 6 of Sun and Yang (2023), "
                               "doi:10.3390/electronics12051147, with δ = %1. A sample is one item's "

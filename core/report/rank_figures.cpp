@@ -103,8 +103,15 @@ std::array<Figure, 3> rankSweepFigures(const Document& document, int dataset) {
     figure.x = {.title = "Rank r", .logarithmic = true};
     figure.subtitle = sweepSubtitle(document, dataset, *sweep);
     figure.stamp = sweepStamp(*sweep);
-    figure.caption = figure.title + " by rank: " + figure.subtitle + ". " + figure.caption;
+    figure.caption = figure.title + " by rank: " + figure.subtitle + ". " + figure.caption +
+                     preprocessingNote(document.results[dataset].facts);
   }
+  // Version 1.0 tuned w at each rank.
+  const auto weightOf = [](const SweptRank& swept) { return swept.lossSettings["weight"].toDouble(); };
+  if (std::ranges::adjacent_find(sweep->ranks, std::not_equal_to(), weightOf) != sweep->ranks.end())
+    figures[1].stamp =
+        (figures[1].stamp + " The weight w differs between ranks, so their losses cannot be compared.")
+            .trimmed();
   return figures;
 }
 
@@ -113,7 +120,8 @@ Table rankSweepTable(const Document& document, int dataset) {
   if (sweep == nullptr) return {};
   Table table{.name = "table-rank-sweep",
               .title = "Rank sweep: " + sweepSubtitle(document, dataset, *sweep),
-              .note = "Bold: suggested. ±: 95% interval of the difference from the best.",
+              .note = "Bold: suggested. ±: 95% interval of the difference from the best." +
+                      preprocessingNote(document.results[dataset].facts),
               .columns = {"Rank", "Validation " + metricLabel(sweep->measure), "Fitted loss", "Held-out loss",
                           "Agreement"}};
   table.stamp = sweepStamp(*sweep);

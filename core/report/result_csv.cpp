@@ -1,10 +1,7 @@
 #include "core/report/result_csv.h"
 
-#include <QDir>
-
 #include <set>
 
-#include "core/base/files.h"
 #include "core/base/text.h"
 
 namespace asnmf {
@@ -45,14 +42,13 @@ class ResultFiles {
     }
   }
 
-  void write(const QDir& folder) const {
-    writeFileAtomically(folder.filePath("results.csv"), results_.bytes());
-    writeFileAtomically(folder.filePath("summary.csv"), summary_.bytes());
-    writeFileAtomically(folder.filePath("bounds.csv"), bounds_.bytes());
-    writeFileAtomically(folder.filePath("timings.csv"), timings_.bytes());
-    writeFileAtomically(folder.filePath("settings.csv"), settings_.bytes());
-    writeFileAtomically(folder.filePath("comparisons.csv"), comparisons_.bytes());
-    if (study_.tune || hasTrials_) writeFileAtomically(folder.filePath("tuning.csv"), tuning_.bytes());
+  QMap<QString, QByteArray> files() const {
+    QMap<QString, QByteArray> files{
+        {"results.csv", results_.bytes()},   {"summary.csv", summary_.bytes()},
+        {"bounds.csv", bounds_.bytes()},     {"timings.csv", timings_.bytes()},
+        {"settings.csv", settings_.bytes()}, {"comparisons.csv", comparisons_.bytes()}};
+    if (study_.tune || hasTrials_) files["tuning.csv"] = tuning_.bytes();
+    return files;
   }
 
  private:
@@ -145,8 +141,8 @@ CsvWriter& writeKey(CsvWriter& csv, const QString& dataset, const Study& study, 
   return writeKeyWithoutSeed(csv, dataset, study, key).integer(key.seed);
 }
 
-void writeResultFiles(const Document& document, const QString& folder) {
-  ResultFiles(document).write(QDir(folder));
+QMap<QString, QByteArray> resultFiles(const Document& document) {
+  return ResultFiles(document).files();
 }
 
 }  // namespace asnmf

@@ -10,8 +10,8 @@ CsvWriter keyedCsv(const QStringList& further);
 // Starts a row of such a file.
 CsvWriter& writeKey(CsvWriter& csv, const QString& dataset, const Study& study, const CellKey& key);
 
-// Writes results.csv, summary.csv, bounds.csv, timings.csv, settings.csv, comparisons.csv and, after tuning,
-// tuning.csv. Stale cells are left out.
-void writeResultFiles(const Document& document, const QString& folder);
+// By name: results.csv, summary.csv, bounds.csv, timings.csv, settings.csv, comparisons.csv and, after
+// tuning, tuning.csv. Stale cells are left out.
+QMap<QString, QByteArray> resultFiles(const Document& document);
 
 }  // namespace asnmf

@@ -43,7 +43,8 @@ Figure alongAxis(Figure figure, const Document& document, int dataset, HoldoutAx
   figure.title += byRate ? ", by training rate" : ", by rank";
   figure.subtitle = holdoutSubtitle(document, dataset, axis);
   figure.stamp = holdoutStamp(document, dataset, axis);
-  figure.caption = figure.title + ": " + figure.subtitle + ". " + figure.caption;
+  figure.caption = figure.title + ": " + figure.subtitle + ". " + figure.caption +
+                   preprocessingNote(document.results[dataset].facts);
   figure.x = {.title = byRate ? "Training rate (share of the items)" : "Rank r", .logarithmic = !byRate};
   for (const QuantityLine& line : lines) {
     figure.series.push_back({.kind = Series::Kind::Line,
@@ -141,10 +142,11 @@ Figure betaFigure(const Document& document, int dataset, HoldoutAxis axis) {
 Table holdoutTable(const Document& document, int dataset, HoldoutAxis axis) {
   const bool byRate = axis == HoldoutAxis::Rate;
   const double delta = document.view.whatIf.delta;
-  Table table{.name = byRate ? "table-stability-by-rate" : "table-stability-by-rank",
-              .title = "Stability with items held out: " + holdoutSubtitle(document, dataset, axis),
-              .note = QString("δ = %1.").arg(formatExact(delta)),
-              .columns = {"Quantity"}};
+  Table table{
+      .name = byRate ? "table-stability-by-rate" : "table-stability-by-rank",
+      .title = "Stability with items held out: " + holdoutSubtitle(document, dataset, axis),
+      .note = QString("δ = %1.").arg(formatExact(delta)) + preprocessingNote(document.results[dataset].facts),
+      .columns = {"Quantity"}};
   table.stamp = holdoutStamp(document, dataset, axis);
   for (const CellKey& key : holdoutsAlong(document.study, axis)) {
     const ItemHoldout* holdout = holdoutAt(document, dataset, key);

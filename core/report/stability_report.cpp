@@ -1,8 +1,5 @@
 #include "core/report/stability_report.h"
 
-#include <QDir>
-
-#include "core/base/files.h"
 #include "core/report/churn_figures.h"
 #include "core/report/compare_figures.h"
 #include "core/report/rank_figures.h"
@@ -76,14 +73,14 @@ void appendSweepRows(CsvWriter& csv, const Document& document, int dataset) {
 
 using AppendRows = void (*)(CsvWriter&, const Document&, int dataset);
 
-void writeUnlessEmpty(const Document& document, const QString& path, const QStringList& columns,
-                      std::initializer_list<AppendRows> parts) {
+void addUnlessEmpty(QMap<QString, QByteArray>& files, const Document& document, const QString& name,
+                    const QStringList& columns, std::initializer_list<AppendRows> parts) {
   CsvWriter csv = keyedCsv(columns);
   const qsizetype header = csv.bytes().size();
   for (int dataset = 0; dataset < std::ssize(document.results); ++dataset) {
     for (const AppendRows append : parts) append(csv, document, dataset);
   }
-  if (csv.bytes().size() > header) writeFileAtomically(path, csv.bytes());
+  if (csv.bytes().size() > header) files[name] = csv.bytes();
 }
 
 }  // namespace
@@ -127,14 +124,15 @@ std::vector<Report::Block> stabilityBlocks(const Document& document, int dataset
   return blocks;
 }
 
-void writeStabilityCsv(const Document& document, const QString& folder) {
-  writeUnlessEmpty(document, QDir(folder).filePath("stability.csv"),
-                   {"holdout", "quantity", "k", "value", "delta", "max_loss"},
-                   {appendHoldoutRows, appendChurnRows});
-  writeUnlessEmpty(document, QDir(folder).filePath("rank-sweep.csv"),
-                   {"protocol", "metric", "k", "validation_score", "margin", "train_loss", "heldout_loss",
-                    "agreement", "live_factors", "suggested"},
-                   {appendSweepRows});
+QMap<QString, QByteArray> stabilityFiles(const Document& document) {
+  QMap<QString, QByteArray> files;
+  addUnlessEmpty(files, document, "stability.csv", {"holdout", "quantity", "k", "value", "delta", "max_loss"},
+                 {appendHoldoutRows, appendChurnRows});
+  addUnlessEmpty(files, document, "rank-sweep.csv",
+                 {"protocol", "metric", "k", "validation_score", "margin", "train_loss", "heldout_loss",
+                  "agreement", "live_factors", "suggested"},
+                 {appendSweepRows});
+  return files;
 }
 
 }  // namespace asnmf

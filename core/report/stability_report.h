@@ -9,7 +9,7 @@ namespace asnmf {
 // Compare charts come with each churn line but `drawnElsewhere`.
 std::vector<Report::Block> stabilityBlocks(const Document& document, int dataset, LineKind drawnElsewhere);
 
-// Writes stability.csv and rank-sweep.csv for every dataset, each only if it would have rows. Throws Error.
-void writeStabilityCsv(const Document& document, const QString& folder);
+// By name: stability.csv and rank-sweep.csv for every dataset, each only if it would have rows.
+QMap<QString, QByteArray> stabilityFiles(const Document& document);
 
 }  // namespace asnmf

@@ -131,7 +131,7 @@ void writeTable(const Table& table, const QString& path) {
 QStringList writeTableFiles(const Table& table, const QString& folder) {
   createFolder(folder);
   QStringList paths;
-  for (const char* suffix : {".csv", ".md", ".tex"}) {
+  for (const char* suffix : kTableSuffixes) {
     paths << QDir(folder).filePath(fileStem(table.name) + suffix);
     writeTable(table, paths.last());
   }

@@ -8,6 +8,8 @@
 
 namespace asnmf {
 
+inline constexpr const char* kTableSuffixes[]{".csv", ".md", ".tex"};
+
 // Numbers in full. Margins, marks and out-of-date rows get columns of their own where the table has any.
 QByteArray toCsv(const Table& table);
 QByteArray toMarkdown(const Table& table);

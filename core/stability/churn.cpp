@@ -44,6 +44,8 @@ Churn churnOfFit(const Study& study, const FitRequest& request, const TrainingDa
                  const Trained& original, const Progress& progress) {
   const Resolution& resolved = original.resolution;
   const auto afterRefit = [&](const TrainingData& data, std::uint64_t seed) {
+    const MemoryReservation memory(bytesToTrain({request.model, resolved.rank, 0, resolved.settings}, data),
+                                   progress);
     const FittedPtr refit = modelNamed(request.model)
                                 .train(data, {std::max(1, resolved.rank), seed, resolved.settings}, progress);
     return topListChurn(*original.model, *refit, training.byUser, study.ks, progress);
@@ -117,7 +119,7 @@ TrainingData withoutOnePercent(const TrainingData& training, std::uint64_t seed)
 std::vector<CellKey> cellsLackingChurn(const Study& study, int index, const DatasetResults& results) {
   std::vector<CellKey> keys = study.cells(index);
   std::erase_if(keys, [&](const CellKey& key) {
-    return findModel(key.model) == nullptr ||
+    return findModel(key.model) == nullptr || results.failures.contains(key) ||
            results.stability.currentChurn(study, results.facts.contentHash, key) != nullptr;
   });
   return keys;

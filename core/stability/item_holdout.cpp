@@ -48,7 +48,7 @@ ItemHoldout measureInSteps(const Study& study, const Dataset& dataset, const Cel
   // The scale, the defaults and any tuning come from the fitted items alone.
   const TrainingData training = TrainingData::from(dataset, study.task, keepItems(pairs, split.fitted));
   const FitRequest request = study.fitRequest(dataset.contentHash, key, TrainedOn::Items);
-  const Trained trained = trainModel(dataset, training, request, earlier, progress);
+  const Trained trained = trainModel(dataset, training, withOneWeight(request, training), earlier, progress);
   const Factors& fit = *trained.model->factors();
 
   for (float& value : pairs.values) value -= training.offset();
@@ -78,6 +78,7 @@ ItemHoldout measureInSteps(const Study& study, const Dataset& dataset, const Cel
   // A rating below the fitted scale cannot be trained on.
   for (float& value : pairs.values) value = std::max(value, 0.0F);
   const FitOptions same{holdout.rank, static_cast<std::uint64_t>(key.seed), fit.settings};
+  const MemoryReservation memory(bytesToTrain({key.model, same.rank, 0, same.settings}, training), progress);
   holdout.trials = kReplacementTrials;
   for (int trial = 0; trial < holdout.trials; ++trial) {
     onStep(1 + trial);
@@ -163,6 +164,11 @@ void repeatItemHoldouts(const Study& study, const Dataset& dataset, const std::v
     const Resolution earlier{holdout.rank, holdout.settings};
     holdout = measureListed(study, dataset, keys, position, &earlier, progress);
   }
+}
+
+FitRequest withOneWeight(FitRequest request, const TrainingData& data) {
+  request.settings["weight"] = modelNamed(request.model).resolve(data, 1, request.settings)["weight"];
+  return request;
 }
 
 }  // namespace asnmf

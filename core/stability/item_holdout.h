@@ -29,4 +29,8 @@ void measureItemHoldouts(const Study& study, const Dataset& dataset, std::vector
 void repeatItemHoldouts(const Study& study, const Dataset& dataset, const std::vector<CellKey>& keys,
                         StabilityResults& results, const Progress& progress);
 
+// The unobserved weight w is part of what a loss means, so a search must not choose it anew for each point of
+// a curve. This fixes it at the user's value, or else at its default, which does not depend on the rank.
+FitRequest withOneWeight(FitRequest request, const TrainingData& data);
+
 }  // namespace asnmf

@@ -11,6 +11,7 @@
 #include "core/models/sample_loss.h"
 #include "core/stability/certificate.h"
 #include "core/stability/factor_agreement.h"
+#include "core/stability/item_holdout.h"
 #include "core/stability/item_split.h"
 #include "core/study/results.h"
 
@@ -29,7 +30,7 @@ std::vector<double> contributionsTo(const Score& score) {
 
 class Sweeper {
  public:
-  // Adds ranks to `plan`, which has none.
+  // Adds ranks to those that `plan` has.
   Sweeper(const Dataset& dataset, const TrainingData& training, RankSweep plan, const Progress& progress)
       : dataset_(dataset),
         training_(training),
@@ -38,6 +39,7 @@ class Sweeper {
         // Tuning holds out a tenth of the rest with the seed itself, and would find that tenth gone.
         validation_(makeValidationSplit(training, keyOf(sweep_.request.seed, purpose("sweep")))),
         items_(splitItems(training.byUser, training.itemKeys, sweep_.itemRate, sweep_.request.seed)) {
+    validation_.spec.coldItems = sweep_.request.coldItems;
     if (scoredUsers(validation_).size() < 2) {
       throw Error("The training part is too small to hold out a tenth of it for choosing a rank.");
     }
@@ -50,8 +52,8 @@ class Sweeper {
     SweptRank swept{.rank = wanted.rank, .settings = wanted.settings};
     validate(swept);
     announce(swept.rank, sweep_.restarts);
-    const Factors fit =
-        train(training_.with(keepItems(training_.byUser, items_.fitted)), swept.rank, wanted.lossSettings);
+    const TrainingData fitted = training_.with(keepItems(training_.byUser, items_.fitted));
+    const Factors fit = train(withOneWeight(sweep_.request, fitted), fitted, swept.rank, wanted.lossSettings);
     const std::vector<double> losses = sampleLosses(fit, training_.byItem, progress_.silent());
     swept.lossSettings = fit.settings;
     swept.trainLoss = summariseLosses(valuesAt(losses, items_.fitted)).mean;
@@ -68,23 +70,24 @@ class Sweeper {
                      sweep_.plannedRanks * steps);
   }
 
-  Factors train(const TrainingData& data, int rank, const Settings& resolved, int restart = 0) const {
-    FitRequest request = sweep_.request;
+  Factors train(FitRequest request, const TrainingData& data, int rank, const Settings& resolved,
+                int restart = 0) const {
     request.rank = rank;
     request.split = SplitKind::Random;  // Like the sweep's own validation part.
     if (resolved.isEmpty())
       return *trainModel(dataset_, data, request, nullptr, progress_.silent()).model->factors();
     const std::uint64_t seed = restart == 0 ? request.seed : keyOf(request.seed, purpose("sweep"), restart);
+    const MemoryReservation memory(bytesToTrain({kBoundedModel, rank, 0, resolved}, data), progress_);
     return factorModelNamed(kBoundedModel).fit(data, {rank, seed, resolved}, progress_.silent());
   }
 
   void validate(SweptRank& swept) {
     const int restarts = sweep_.restarts;
-    std::vector<double>& byUser = byUser_[swept.rank];
+    std::vector<double>& byUser = swept.byUser;
     std::vector<Matrix> earlier;
     for (int restart = 0; restart < restarts; ++restart) {
       announce(swept.rank, restart);
-      const Factors fit = train(validation_.train, swept.rank, swept.settings, restart);
+      const Factors fit = train(sweep_.request, validation_.train, swept.rank, swept.settings, restart);
       swept.settings = fit.settings;
       const Score score = validationScore(validation_, *factorModelNamed(kBoundedModel).fitted(fit),
                                           sweep_.measure, progress_.silent());
@@ -104,22 +107,23 @@ class Sweeper {
   }
 
   void compareWithBest() {
-    const std::vector<double>& best = byUser_.at(bestRank(sweep_).rank);
+    const std::vector<double>& best = bestRank(sweep_).byUser;
     for (SweptRank& swept : sweep_.ranks) {
-      std::vector<double> differences = byUser_.at(swept.rank);
+      std::vector<double> differences = swept.byUser;
+      if (differences.size() != best.size()) throw Error("The unfinished rank sweep is damaged.");
       for (std::size_t user = 0; user < best.size(); ++user) differences[user] -= best[user];
       swept.margin = estimateMean(differences).margin.value_or(0);
     }
+    if (std::ssize(sweep_.ranks) < sweep_.plannedRanks) return;
+    for (SweptRank& swept : sweep_.ranks) swept.byUser = std::vector<double>();
   }
 
   const Dataset& dataset_;
   const TrainingData& training_;
   RankSweep sweep_;
   const Progress& progress_;
-  const Split validation_;
+  Split validation_;
   const ItemSplit items_;
-  std::map<int, std::vector<double>>
-      byUser_;  // By rank: contributionsTo() the score, the mean over restarts.
 };
 
 }  // namespace
@@ -135,14 +139,19 @@ void sweepRanks(const Study& study, const Dataset& dataset, int largestRank, Sta
   requireMemory(modelNamed(kBoundedModel), training.users(), training.items(), training.byUser.entries(),
                 {ranks.back(), 0, study.settingsOf(kBoundedModel)});
 
-  const RankSweep plan{.request = sweepRequest(study, dataset.contentHash),
-                       .measure = validationMeasure(study.task),
-                       .itemRate = kSweepItemRate,
-                       .restarts = kSweepRestarts,
-                       .plannedRanks = static_cast<int>(ranks.size()),
-                       .ranks = {}};
+  RankSweep plan{.request = sweepRequest(study, dataset.contentHash),
+                 .measure = validationMeasure(study.task),
+                 .itemRate = kSweepItemRate,
+                 .restarts = kSweepRestarts,
+                 .plannedRanks = static_cast<int>(ranks.size()),
+                 .ranks = {}};
+  if (const RankSweep* begun = results.currentSweep(study, dataset.contentHash);
+      begun != nullptr && begun->plannedRanks == plan.plannedRanks) {
+    if (begun->ranks.size() >= ranks.size()) return;
+    if (!begun->ranks.front().byUser.empty()) plan = *begun;
+  }
   Sweeper sweeper(dataset, training, plan, progress);
-  for (const int rank : ranks) {
+  for (const int rank : std::span(ranks).subspan(plan.ranks.size())) {
     sweeper.addRank({.rank = rank});
     results.rankSweep = sweeper.sweep();
     if (onMeasured) onMeasured();

@@ -8,7 +8,8 @@ namespace asnmf {
 inline constexpr int kDefaultLargestSweptRank = 128;
 
 // Fits AS-NMF at ranks 2, 4, 8, … up to `largestRank` or the matrix's shorter side. It sees only the training
-// part of the first repeat at the shown rate. Replaces results.rankSweep. Throws Error or Stopped.
+// part of the first repeat at the shown rate. Goes on with results.rankSweep if that is the same sweep, and
+// else replaces it. Throws Error or Stopped.
 void sweepRanks(const Study& study, const Dataset& dataset, int largestRank, StabilityResults& results,
                 Trainer& trainer, const Progress& progress, const OnMeasured& onMeasured = {});
 

@@ -31,18 +31,43 @@ std::vector<double> numbersOf(const StabilityResults& results, const std::vector
 
 }  // namespace
 
+ShownMeasurements::ShownMeasurements(const Study& study, int index, const DatasetResults& results) {
+  const StabilityResults& stability = results.stability;
+  const std::uint64_t hash = results.facts.contentHash;
+  for (const CellKey& key : reportedHoldouts(study)) {
+    if (const ItemHoldout* holdout = stability.currentHoldout(study, hash, key))
+      holdouts[key] = holdout->request;
+  }
+  for (const CellKey& key : study.cells(index)) {
+    if (const Churn* measured = stability.currentChurn(study, hash, key))
+      churn[key] = {measured->request, study.ks};
+  }
+  if (const RankSweep* current = stability.currentSweep(study, hash)) sweep = current->request;
+}
+
+int ShownMeasurements::countMissingFrom(const ShownMeasurements& other) const {
+  int missing = sweep && sweep != other.sweep ? 1 : 0;
+  for (const auto& [key, request] : holdouts)
+    missing += other.holdouts.contains(key) && other.holdouts.at(key) == request ? 0 : 1;
+  for (const auto& [key, measured] : churn) {
+    const auto found = other.churn.find(key);
+    const bool isShown = found != other.churn.end() && found->second.first == measured.first &&
+                         std::ranges::includes(found->second.second, measured.second);
+    missing += isShown ? 0 : 1;
+  }
+  return missing;
+}
+
 Reproduction reproduceStability(const Study& study, int index, const Dataset& dataset,
                                 DatasetResults& results, Trainer& trainer, const Progress& progress) {
   StabilityResults& stability = results.stability;
-  const std::uint64_t hash = dataset.contentHash;
-  std::vector<CellKey> holdouts = reportedHoldouts(study);
-  std::erase_if(holdouts,
-                [&](const CellKey& key) { return stability.currentHoldout(study, hash, key) == nullptr; });
-  std::vector<CellKey> churned = study.cells(index);
-  std::erase_if(churned,
-                [&](const CellKey& key) { return stability.currentChurn(study, hash, key) == nullptr; });
-  const RankSweep* sweep = stability.currentSweep(study, hash);
-  Reproduction reproduction{static_cast<int>(holdouts.size() + churned.size()) + (sweep != nullptr ? 1 : 0)};
+  const ShownMeasurements shown(study, index, results);
+  std::vector<CellKey> holdouts;
+  std::vector<CellKey> churned;
+  for (const auto& entry : shown.holdouts) holdouts.push_back(entry.first);
+  for (const auto& entry : shown.churn) churned.push_back(entry.first);
+  const RankSweep* sweep = stability.currentSweep(study, dataset.contentHash);
+  Reproduction reproduction{shown.count()};
 
   const std::vector<double> before = numbersOf(stability, holdouts, churned, study.ks);
   repeatItemHoldouts(study, dataset, holdouts, stability, progress);

@@ -83,15 +83,17 @@ Churn churnOf(const QJsonObject& saved) {
 
 QJsonObject sweepToJson(const RankSweep& sweep) {
   const auto swept = [](const SweptRank& entry) {
-    return QJsonObject{{"rank", entry.rank},
-                       {"validation_score", entry.score},
-                       {"margin", entry.margin},
-                       {"train_loss", entry.trainLoss},
-                       {"heldout_loss", entry.heldOutLoss},
-                       {"agreement", entry.agreement},
-                       {"live_factors", entry.liveFactors},
-                       {"settings", QJsonObject::fromVariantMap(entry.settings)},
-                       {"loss_settings", QJsonObject::fromVariantMap(entry.lossSettings)}};
+    QJsonObject saved{{"rank", entry.rank},
+                      {"validation_score", entry.score},
+                      {"margin", entry.margin},
+                      {"train_loss", entry.trainLoss},
+                      {"heldout_loss", entry.heldOutLoss},
+                      {"agreement", entry.agreement},
+                      {"live_factors", entry.liveFactors},
+                      {"settings", QJsonObject::fromVariantMap(entry.settings)},
+                      {"loss_settings", QJsonObject::fromVariantMap(entry.lossSettings)}};
+    if (!entry.byUser.empty()) saved["by_user"] = json::arrayOf(entry.byUser, std::identity());
+    return saved;
   };
   return {{"request", toJson(sweep.request)},    {"measure", withMeasure({}, sweep.measure)},
           {"item_rate", sweep.itemRate},         {"restarts", sweep.restarts},
@@ -100,15 +102,17 @@ QJsonObject sweepToJson(const RankSweep& sweep) {
 
 RankSweep sweepOf(const QJsonObject& saved) {
   const auto ranks = json::list(saved, "ranks", [](const QJsonObject& entry) {
-    return SweptRank{json::integer(entry, "rank"),
-                     json::number(entry, "validation_score"),
-                     json::number(entry, "margin"),
-                     json::number(entry, "train_loss"),
-                     json::number(entry, "heldout_loss"),
-                     json::number(entry, "agreement"),
-                     json::number(entry, "live_factors"),
-                     settingsFromJson(json::object(entry, "settings")),
-                     settingsFromJson(json::object(entry, "loss_settings"))};
+    SweptRank swept{json::integer(entry, "rank"),
+                    json::number(entry, "validation_score"),
+                    json::number(entry, "margin"),
+                    json::number(entry, "train_loss"),
+                    json::number(entry, "heldout_loss"),
+                    json::number(entry, "agreement"),
+                    json::number(entry, "live_factors"),
+                    settingsFromJson(json::object(entry, "settings")),
+                    settingsFromJson(json::object(entry, "loss_settings"))};
+    for (const QJsonValue part : entry["by_user"].toArray()) swept.byUser.push_back(part.toDouble());
+    return swept;
   });
   const int itemRate = json::integer(saved, "item_rate");
   const int restarts = json::integer(saved, "restarts");

@@ -41,4 +41,19 @@ const RankSweep* StabilityResults::currentSweep(const Study& study, std::uint64_
   return rankSweep && rankSweep->request == sweepRequest(study, contentHash) ? &*rankSweep : nullptr;
 }
 
+void StabilityResults::adopt(const StabilityResults& other, const Study& study, std::uint64_t contentHash) {
+  for (const auto& [key, holdout] : other.itemHoldouts) {
+    if (other.currentHoldout(study, contentHash, key) != nullptr &&
+        currentHoldout(study, contentHash, key) == nullptr)
+      itemHoldouts[key] = holdout;
+  }
+  for (const auto& [key, measured] : other.churn) {
+    if (other.currentChurn(study, contentHash, key) != nullptr &&
+        currentChurn(study, contentHash, key) == nullptr)
+      churn[key] = measured;
+  }
+  if (other.currentSweep(study, contentHash) != nullptr && currentSweep(study, contentHash) == nullptr)
+    rankSweep = other.rankSweep;
+}
+
 }  // namespace asnmf

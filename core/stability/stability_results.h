@@ -76,6 +76,8 @@ struct SweptRank {
 
   Settings settings = {};      // As resolved for the restarts,
   Settings lossSettings = {};  // and for the fit whose losses are given.
+  // Each scored user's part of the score. Later ranks' margins need it, so it is kept until the sweep ends.
+  std::vector<double> byUser = {};
 
   bool operator==(const SweptRank&) const = default;
 };
@@ -106,7 +108,16 @@ struct StabilityResults {
   const Churn* currentChurn(const Study& study, std::uint64_t contentHash, const CellKey& key) const;
   const RankSweep* currentSweep(const Study& study, std::uint64_t contentHash) const;
 
+  // Takes those of `other` that fit the study and are missing here.
+  void adopt(const StabilityResults& other, const Study& study, std::uint64_t contentHash);
+
   bool operator==(const StabilityResults&) const = default;
+};
+
+// What `asnmf stability` was asked for.
+struct MeasurementPlan {
+  QStringList names;
+  int largestRank = 0;
 };
 
 // Called by a measurement after each result that it has stored: from any thread, but one at a time.

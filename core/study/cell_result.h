@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/evaluation/test_coverage.h"
 #include "core/stability/bounds.h"
 #include "core/tuning/tuning.h"
 
@@ -10,8 +11,7 @@ struct CellResult {
   Scores scores;
   Resolution resolution;
   std::optional<BoundInputs> boundInputs;  // AS-NMF only.
-  // Ratings: the share of test ratings whose user or item has no training data.
-  double fallbackShare = 0;
+  TestCoverage coverage;
   double fitSeconds = 0;
   double evaluateSeconds = 0;
 

@@ -10,7 +10,7 @@
 namespace asnmf {
 
 void CellStore::keepIn(const QString& folder) {
-  createFolder(folder_ = folder);
+  folder_ = folder;
 }
 
 QString CellStore::pathOf(const CellRequest& request) const {
@@ -44,7 +44,10 @@ std::shared_ptr<const CellResult> CellStore::record(const CellRequest& request, 
     for (const auto& [measure, score] : result.scores)
       stream << QList<float>(score.byUser.begin(), score.byUser.end());
   };
-  if (!folder_.isEmpty()) writeFileAtomically(pathOf(request), write);
+  if (!folder_.isEmpty()) {
+    createFolder(folder_);
+    writeFileAtomically(pathOf(request), write);
+  }
   return memory_.obtain(request.key(), [&] { return std::move(result); });
 }
 

@@ -12,7 +12,7 @@ class CellStore {
  public:
   explicit CellStore(Cache& memory) : memory_(memory) {}
 
-  // Creates the folder. Call it before any work. Throws Error.
+  // Call it before any work. The folder is created with the first cell.
   void keepIn(const QString& folder);
   // Removes the store's own files once the run's are written.
   void discardFolder();

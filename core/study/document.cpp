@@ -11,6 +11,15 @@ void Document::validate() const {
   }
 }
 
+void Document::requireNoFailure() const {
+  QStringList sentences;
+  for (const DatasetResults& entry : results) {
+    for (const QString& sentence : entry.failureSentences())
+      sentences << (results.size() > 1 ? entry.facts.name + ": " + sentence : sentence);
+  }
+  if (!sentences.isEmpty()) throw Error(sentences.join(' ') + " The other results are written.");
+}
+
 void Document::removeDataset(int dataset) {
   study.data.erase(study.data.begin() + dataset);
   results.erase(results.begin() + dataset);

@@ -26,10 +26,13 @@ struct View {
 struct Document {
   Study study;
   View view;
-  std::vector<DatasetResults> results;  // Parallel to study.data.
+  std::vector<DatasetResults> results;             // Parallel to study.data.
+  std::optional<MeasurementPlan> unfinished = {};  // What an interrupted command was measuring.
 
   // Throws Error, naming the first value that is out of range.
   void validate() const;
+  // Throws Error, naming each model that failed and why.
+  void requireNoFailure() const;
   // Records what is known of a dataset that was just loaded. True when it has changed since its results were
   // computed, which are then out of date.
   bool attach(int index, const Dataset& dataset);

@@ -13,7 +13,7 @@ std::uint64_t FitRequest::key() const {
       static_cast<const ModelRequest&>(*this);
   const auto& [target, budget, ranges] = search;
   const auto [protocol, metric, k] = target.value_or(Measure());
-  std::uint64_t key = keyOf(purpose("fit"), contentHash, task, part, split, rate,
+  std::uint64_t key = keyOf(purpose("fit"), contentHash, task, part, split, rate, coldItems,
                             keyOfText(modelName.toStdString()), wantedRank, fitSeed, keyOfSettings(fixed),
                             isTuned, target.has_value(), protocol, metric, k, budget);
   for (const auto& [name, range] : ranges) {

@@ -17,10 +17,11 @@ struct FitRequest : ModelRequest {
   std::uint64_t contentHash = 0;
   Task task = Task::Ranking;
   TrainedOn part = TrainedOn::Split;
-  SplitKind split = SplitKind::Random;  // Random where the part is no split.
-  int rate = 0;                         // 0 where the part has none.
+  SplitKind split = SplitKind::Random;      // Random where the part is no split.
+  int rate = 0;                             // 0 where the part has none.
+  ColdItems coldItems = ColdItems::Missed;  // For its validation and its test.
 
-  SplitSpec splitSpec() const { return {task, split, rate, static_cast<std::uint64_t>(seed)}; }
+  SplitSpec splitSpec() const { return {task, split, rate, static_cast<std::uint64_t>(seed), coldItems}; }
   std::uint64_t key() const;
 
   bool operator==(const FitRequest&) const = default;

@@ -4,6 +4,7 @@
 
 #include "core/base/files.h"
 #include "core/base/json.h"
+#include "core/base/text.h"
 #include "core/io/import_options.h"
 #include "core/study/request_json.h"
 
@@ -45,6 +46,7 @@ class FromVersion1 {
 
   void convertResults(QJsonObject& results, int dataset) const {
     const QString contentHash = json::text(json::object(results, "dataset"), "content_hash");
+    addFilters(results, dataset);
     changeEach(results, "cells", [&](QJsonObject& cell) { convertCell(cell, dataset, contentHash); });
     changeEach(results, "paired_tests", [](QJsonObject& group) {
       changeEach(group, "comparisons", [](QJsonObject& test) {
@@ -61,6 +63,22 @@ class FromVersion1 {
 
  private:
   static inline const QStringList kFactorisations{"as-nmf", "wmf", "sisa"};
+
+  // It stored no account of the preprocessing. Until the data are read again, its filters stand in.
+  void addFilters(QJsonObject& results, int dataset) const {
+    const ImportOptions options = importOptionsFromJson(study_["data"][dataset]["import"].toObject());
+    QStringList filters;
+    if (options.minValue)
+      filters
+          << QString("For ranking, only values of at least %1 count.").arg(formatExact(*options.minValue));
+    for (const auto& [who, least] :
+         {std::pair("Users", options.minUserInteractions), {"Items", options.minItemInteractions}}) {
+      if (least > 0) filters << QString("%1 need at least %2.").arg(who, formatCount(least, "interaction"));
+    }
+    QJsonObject facts = json::object(results, "dataset");
+    facts["preprocessing"] = QJsonArray::fromStringList(filters);
+    results["dataset"] = facts;
+  }
 
   // These names were free for outside models.
   static QString outsideName(const QString& name) {

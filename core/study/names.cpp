@@ -18,6 +18,12 @@ std::span<const Named<SplitKind>> namesFor(SplitKind) {
   return kNames;
 }
 
+std::span<const Named<ColdItems>> namesFor(ColdItems) {
+  static constexpr Named<ColdItems> kNames[]{{ColdItems::Missed, "missed", "Count as misses"},
+                                             {ColdItems::Scored, "scored", "Score as version 1.0 did"}};
+  return kNames;
+}
+
 std::span<const Named<Protocol>> namesFor(Protocol) {
   static constexpr Named<Protocol> kNames[]{
       {Protocol::Sampled, "sampled", "sampled"},

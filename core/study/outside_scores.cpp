@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/base/files.h"
 #include "core/evaluation/evaluate.h"
 #include "core/evaluation/listed_scorer.h"
 #include "core/io/column_names.h"
@@ -117,6 +118,8 @@ Scores evaluateOutside(const OutsideScores& outside, const Dataset& dataset, con
   ScoreReader reader(outside.path, dataset);
   forEachRow(
       outside.path, [&](const Row& row) { reader.take(row); }, progress);
+  if (outside.fileHash != 0 && hashOfFile(outside.path) != outside.fileHash)
+    throw Error(QString("%1 changed while the study was running.").arg(outside.path));
   Scores scores = evaluateScores(
       split, ListedScorer(split.train, reader.finish(split.train.task), outside.topLists), ks, progress);
   if (!scores.empty()) return scores;
@@ -126,7 +129,8 @@ Scores evaluateOutside(const OutsideScores& outside, const Dataset& dataset, con
                split.train.task == Task::Ratings
                    ? "Every test pair needs a score."
                    : "Every scored user needs scores for their test items and sampled negatives, or for all "
-                     "items outside their training set, or a list that is declared a top list."));
+                     "items outside their training set, or a list that is declared a top list. Negatives "
+                     "that asnmf 1.0 exported must be exported again."));
 }
 
 }  // namespace asnmf

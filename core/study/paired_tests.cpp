@@ -9,10 +9,10 @@ namespace {
 // One model's per-user values in one measure, by repeat; null for a repeat that it lacks.
 using Repeats = std::vector<const std::vector<float>*>;
 
-Repeats repeatsOf(const Study& study, const DatasetResults& results, const QString& model, const Group& group,
-                  const Measure& measure) {
+Repeats repeatsOf(const std::vector<int>& seeds, const DatasetResults& results, const QString& model,
+                  const Group& group, const Measure& measure) {
   Repeats repeats;
-  for (const int seed : study.seeds()) {
+  for (const int seed : seeds) {
     const CellResult* cell = results.current(Study::cellKey(model, group.rate, group.rank, seed));
     const bool usable = cell != nullptr && cell->hasUserScores() && cell->scores.contains(measure);
     repeats.push_back(usable ? &cell->scores.at(measure).byUser : nullptr);
@@ -43,6 +43,7 @@ GroupTests compareModels(const Study& study, int dataset, const DatasetResults& 
                          const Progress& progress) {
   std::set<Measure> measures;
   for (const CellKey& key : cellsOf(study, dataset, group)) {
+    if (results.current(key) == nullptr) continue;
     for (const auto& [measure, score] : results.current(key)->scores) measures.insert(measure);
   }
   const QStringList models = study.allModelNames(dataset);
@@ -50,12 +51,13 @@ GroupTests compareModels(const Study& study, int dataset, const DatasetResults& 
   for (const Measure& measure : measures) {
     progress.check();
     const std::size_t firstOfMeasure = tests.comparisons.size();
+    const std::vector<int> seeds = results.sharedSeeds(study, dataset, group, measure);
     std::vector<double> pValues;
     for (int a = 0; a < models.size(); ++a) {
       for (int b = a + 1; b < models.size(); ++b) {
         const std::vector<double> differences =
-            userDifferences(repeatsOf(study, results, models[a], group, measure),
-                            repeatsOf(study, results, models[b], group, measure), results.facts.users);
+            userDifferences(repeatsOf(seeds, results, models[a], group, measure),
+                            repeatsOf(seeds, results, models[b], group, measure), results.facts.users);
         if (differences.empty()) continue;
         pValues.push_back(pairedTTest(differences));
         tests.comparisons.push_back({measure, models[a], models[b], estimateMean(differences).mean,

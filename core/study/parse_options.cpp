@@ -1,12 +1,12 @@
 #include "core/study/parse_options.h"
 
-#include <QDir>
 #include <QRegularExpression>
 
 #include <set>
 
 #include "core/base/files.h"
 #include "core/study/names.h"
+#include "core/study/score_files.h"
 
 namespace asnmf {
 
@@ -70,32 +70,17 @@ void addOutsideModel(Study& study, const QString& assignment, bool topLists) {
     throw Error(QString("\"%1\" is not of the form NAME=FILE.").arg(assignment));
   if (study.data.size() > 1)
     throw Error("Scores belong to one dataset, so --outside needs a study of one dataset.");
-  // Scores from one split would be tested on their own training data in another.
-  if (study.allRates().size() > 1 && !pattern.contains("{rate}")) {
-    throw Error(
-        QString("The scores in %1 are for one split, and the study has several rates. Name the one rate "
-                "with --rates, or write {rate} in the file's name.")
-            .arg(pattern));
+  for (OutsideScores scores : findScoreFiles(study, pattern)) {
+    scores.name = name;
+    scores.topLists = topLists;
+    scores.fileHash = hashOfFile(scores.path);
+    protectInput(scores.path);
+    const CellKey key{name, scores.split.rate, 0, static_cast<int>(scores.split.seed)};
+    if (const OutsideScores* other = study.outsideScores(0, key))
+      throw Error(
+          QString("%1 and %2 are both given for one split of %3.").arg(other->path, scores.path, name));
+    study.outside.push_back(scores);
   }
-  if (study.repeats > 1 && !pattern.contains("{seed}")) {
-    throw Error(
-        QString("The scores in %1 are for one split, and the study has several repeats. Use --repeats 1 with "
-                "the split's --seed, or write {seed} in the file's name.")
-            .arg(pattern));
-  }
-  std::erase_if(study.outside, [&](const OutsideScores& old) { return old.name == name; });
-  const std::size_t before = study.outside.size();
-  for (const int rate : study.allRates()) {
-    for (const int seed : study.seeds()) {
-      const QString path =
-          QString(pattern).replace("{rate}", QString::number(rate)).replace("{seed}", QString::number(seed));
-      if (!QFileInfo::exists(path)) continue;
-      study.outside.push_back({name, QDir::cleanPath(QDir().absoluteFilePath(path)), 0,
-                               study.splitSpec(rate, seed), topLists, 0, hashOfFile(path)});
-    }
-  }
-  if (study.outside.size() == before)
-    throw Error(QString("There is no file %1 for any split of the study.").arg(pattern));
 }
 
 }  // namespace asnmf

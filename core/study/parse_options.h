@@ -19,7 +19,7 @@ Range parseRange(const QString& text, const QString& what);
 // "wmf.lambda=0.01,0.5" or "rank=16,256"
 void applyRange(Study& study, const QString& assignment);
 
-// "Name=scores-{rate}-{seed}.csv": one entry for each split of the study that has such a file.
+// "Name=scores-{rate}-{seed}.csv": an entry for each file that findScoreFiles() finds.
 void addOutsideModel(Study& study, const QString& assignment, bool topLists);
 
 }  // namespace asnmf

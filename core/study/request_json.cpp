@@ -34,6 +34,11 @@ std::uint64_t hashIn(const QJsonObject& parent, const QString& name) {
   return json::text(parent, name).toULongLong(nullptr, 16);
 }
 
+ColdItems coldItemsIn(const QJsonObject& parent) {
+  return parseName<ColdItems>(parent["cold_items"].toString(nameOf(ColdItems::Scored)),
+                              "rule for cold items");
+}
+
 QJsonObject toJson(const Tuning& tuning) {
   QJsonObject ranges;
   for (const auto& [name, range] : tuning.ranges)
@@ -65,7 +70,8 @@ QJsonObject toJson(const FitRequest& request) {
           {"task", nameOf(request.task)},
           {"part", nameOf(request.part)},
           {"split", nameOf(request.split)},
-          {"rate", request.rate}};
+          {"rate", request.rate},
+          {"cold_items", nameOf(request.coldItems)}};
 }
 
 FitRequest fitRequestFromJson(const QJsonObject& saved) {
@@ -76,7 +82,8 @@ FitRequest fitRequestFromJson(const QJsonObject& saved) {
           parseName<Task>(json::text(saved, "task"), "task"),
           parseName<TrainedOn>(json::text(saved, "part"), "part"),
           parseName<SplitKind>(json::text(saved, "split"), "split"),
-          json::integer(saved, "rate")};
+          json::integer(saved, "rate"),
+          coldItemsIn(saved)};
 }
 
 QJsonObject toJson(const Resolution& resolution) {

@@ -27,4 +27,7 @@ Resolution resolutionFromJson(const QJsonObject& saved);
 QString hashToJson(std::uint64_t hash);
 std::uint64_t hashIn(const QJsonObject& parent, const QString& name);
 
+// What names no rule was made under that of version 1.0.
+ColdItems coldItemsIn(const QJsonObject& parent);
+
 }  // namespace asnmf

@@ -3,12 +3,14 @@
 #include <algorithm>
 
 #include "core/base/random.h"
+#include "core/base/text.h"
 
 namespace asnmf {
 
 DatasetFacts DatasetFacts::of(const Dataset& dataset) {
-  return {dataset.name,         dataset.synthetic,       dataset.contentHash,   dataset.users.size(),
-          dataset.items.size(), dataset.pairs.entries(), dataset.interactions()};
+  return {dataset.name,           dataset.synthetic,     dataset.contentHash,
+          dataset.users.size(),   dataset.items.size(),  dataset.pairs.entries(),
+          dataset.interactions(), dataset.preprocessing, dataset.warnings};
 }
 
 void DatasetResults::alignWith(const Study& study, int dataset) {
@@ -25,6 +27,11 @@ void DatasetResults::alignWith(const Study& study, int dataset) {
     cell.stale = cell.request != study.cellRequest(dataset, facts.contentHash, key);
   }
   cells = std::move(aligned);
+  const std::vector<CellKey> keys = study.cells(dataset);
+  std::erase_if(failures, [&](const auto& entry) {
+    return std::ranges::find(keys, entry.first) == keys.end() ||
+           entry.second.request != study.cellRequest(dataset, facts.contentHash, entry.first);
+  });
 
   const std::vector<Group> groups = groupsOf(study);
   std::erase_if(tests, [&](const auto& entry) {
@@ -63,13 +70,36 @@ bool DatasetResults::isComplete(const Study& study, int dataset) const {
   return countMissing(study, dataset) == 0 && tests.size() == groupsOf(study).size();
 }
 
+QStringList DatasetResults::failureSentences() const {
+  std::map<std::pair<QString, QString>, int> counts;
+  for (const auto& [key, failure] : failures) ++counts[{modelLabel(key.model), failure.message}];
+  QStringList sentences;
+  for (const auto& [cause, count] : counts)
+    sentences << QString("%1 failed in %2: %3").arg(cause.first, formatCount(count, "run"), cause.second);
+  return sentences;
+}
+
+std::vector<int> DatasetResults::sharedSeeds(const Study& study, int dataset, const Group& group,
+                                             const Measure& measure) const {
+  std::map<QString, std::vector<int>> seedsByModel;
+  for (const CellKey& key : cellsOf(study, dataset, group)) {
+    const CellResult* cell = current(key);
+    if (cell != nullptr ? cell->scores.contains(measure) : !failures.contains(key))
+      seedsByModel[key.model].push_back(key.seed);
+  }
+  std::vector<int> shared = study.seeds();
+  for (const auto& entry : seedsByModel)
+    std::erase_if(shared, [&](int seed) { return !std::ranges::binary_search(entry.second, seed); });
+  return shared;
+}
+
 std::optional<Summary> DatasetResults::summary(const Study& study, const QString& model, const Group& group,
-                                               const Measure& measure) const {
+                                               const Measure& measure, const std::vector<int>& seeds) const {
   for (const bool stale : {false, true}) {
     std::vector<double> values;
-    for (const int seed : study.seeds()) {
+    for (const int seed : seeds.empty() ? study.seeds() : seeds) {
       const auto cell = cells.find(Study::cellKey(model, group.rate, group.rank, seed));
-      if (cell == cells.end() || cell->second.stale != stale) continue;
+      if (cell == cells.end() || cell->second.stale != stale || failures.contains(cell->first)) continue;
       const Scores& scores = cell->second.result->scores;
       if (const auto score = scores.find(measure); score != scores.end())
         values.push_back(score->second.value);

@@ -18,6 +18,8 @@ struct DatasetFacts {
   Index items = 0;
   std::int64_t pairs = 0;
   std::int64_t interactions = 0;
+  QStringList preprocessing = {};  // These two as in Dataset.
+  QStringList warnings = {};
 
   static DatasetFacts of(const Dataset& dataset);
   bool operator==(const DatasetFacts&) const = default;
@@ -28,6 +30,12 @@ struct Cell {
   CellRequest request;  // What it is the result of.
   // Left from other settings or data, and shown dimmed until its successor arrives.
   bool stale = false;
+};
+
+// Why a cell has no result.
+struct Failure {
+  CellRequest request;
+  QString message;
 };
 
 // A paired t test over users between two models.
@@ -64,6 +72,7 @@ struct Summary {
 struct DatasetResults {
   DatasetFacts facts;
   std::map<CellKey, Cell> cells;
+  std::map<CellKey, Failure> failures;
   std::map<Group, GroupTests> tests;
   StabilityResults stability;
 
@@ -81,9 +90,17 @@ struct DatasetResults {
   // Whether every cell and test is there, so that nothing is left to run.
   bool isComplete(const Study& study, int dataset) const;
 
-  // Over the repeats that have arrived, or else over the stale ones.
+  // One sentence for each model and cause, or none.
+  QStringList failureSentences() const;
+
+  // The seeds on which the group's models are compared: those that each of them has or is yet to get. A model
+  // that has none takes no part. Empty where the others share none.
+  std::vector<int> sharedSeeds(const Study& study, int dataset, const Group& group,
+                               const Measure& measure) const;
+  // Over the repeats that have arrived, or else over the stale ones. Without `seeds`, over all of the
+  // study's.
   std::optional<Summary> summary(const Study& study, const QString& model, const Group& group,
-                                 const Measure& measure) const;
+                                 const Measure& measure, const std::vector<int>& seeds = {}) const;
 
   struct MeasuredInputs {
     BoundInputs inputs;

@@ -13,18 +13,24 @@ QJsonObject factsToJson(const DatasetFacts& facts) {
           {"users", facts.users},
           {"items", facts.items},
           {"pairs", static_cast<qint64>(facts.pairs)},
-          {"interactions", static_cast<qint64>(facts.interactions)}};
+          {"interactions", static_cast<qint64>(facts.interactions)},
+          {"preprocessing", QJsonArray::fromStringList(facts.preprocessing)},
+          {"warnings", QJsonArray::fromStringList(facts.warnings)}};
 }
 
 DatasetFacts factsOf(const QJsonObject& entry) {
-  return {json::text(entry, "name"),         json::flag(entry, "synthetic"), hashIn(entry, "content_hash"),
-          json::integer(entry, "users"),     json::integer(entry, "items"),  json::count(entry, "pairs"),
-          json::count(entry, "interactions")};
+  return {json::text(entry, "name"),
+          json::flag(entry, "synthetic"),
+          hashIn(entry, "content_hash"),
+          json::integer(entry, "users"),
+          json::integer(entry, "items"),
+          json::count(entry, "pairs"),
+          json::count(entry, "interactions"),
+          entry["preprocessing"].toVariant().toStringList(),
+          entry["warnings"].toVariant().toStringList()};
 }
 
-QJsonObject cellToJson(const std::pair<const CellKey, Cell>& entry) {
-  const CellRequest& request = entry.second.request;
-  QJsonObject saved = toJson(*entry.second.result);
+QJsonObject withRequest(QJsonObject saved, const CellRequest& request) {
   saved["request"] = toJson(request.fit);
   saved["ks"] = json::arrayOf(request.ks);
   if (findModel(request.fit.model) == nullptr)
@@ -32,17 +38,35 @@ QJsonObject cellToJson(const std::pair<const CellKey, Cell>& entry) {
   return saved;
 }
 
-Cell cellOf(const QJsonObject& saved) {
-  Cell cell{std::make_shared<const CellResult>(cellResultFromJson(saved)),
-            {fitRequestFromJson(json::object(saved, "request")), json::integers(saved, "ks")}};
-  const Model* model = findModel(cell.request.fit.model);
-  if (model == nullptr) {
-    cell.request.fileHash = hashIn(json::object(saved, "file"), "hash");
-    cell.request.topLists = json::flag(json::object(saved, "file"), "top_lists");
-  } else if (model->identity().usesRank && cell.result->resolution.rank < 1) {
-    throw Error(QString("A result of %1 has a rank below 1.").arg(model->identity().label));
+CellRequest cellRequestOf(const QJsonObject& saved) {
+  CellRequest request{fitRequestFromJson(json::object(saved, "request")), json::integers(saved, "ks")};
+  if (findModel(request.fit.model) == nullptr) {
+    request.fileHash = hashIn(json::object(saved, "file"), "hash");
+    request.topLists = json::flag(json::object(saved, "file"), "top_lists");
   }
+  return request;
+}
+
+QJsonObject cellToJson(const std::pair<const CellKey, Cell>& entry) {
+  return withRequest(toJson(*entry.second.result), entry.second.request);
+}
+
+Cell cellOf(const QJsonObject& saved) {
+  Cell cell{std::make_shared<const CellResult>(cellResultFromJson(saved)), cellRequestOf(saved)};
+  const Model* model = findModel(cell.request.fit.model);
+  if (model != nullptr && model->identity().usesRank && cell.result->resolution.rank < 1)
+    throw Error(QString("A result of %1 has a rank below 1.").arg(model->identity().label));
   return cell;
+}
+
+QJsonObject failureToJson(const std::pair<const CellKey, Failure>& entry) {
+  return withRequest({{"message", entry.second.message}}, entry.second.request);
+}
+
+std::pair<CellKey, Failure> failureOf(const QJsonObject& saved) {
+  const CellRequest request = cellRequestOf(saved);
+  const FitRequest& fit = request.fit;
+  return {{fit.model, fit.rate, fit.rank, fit.seed}, {request, json::text(saved, "message")}};
 }
 
 QJsonObject comparisonToJson(const Comparison& test) {
@@ -87,7 +111,8 @@ QJsonObject toJson(const CellResult& result) {
 
   QJsonObject saved{{"scores", json::arrayOf(result.scores, score)},
                     {"resolved", toJson(result.resolution)},
-                    {"fallback_share", result.fallbackShare},
+                    {"fallback_share", result.coverage.untrainedShare},
+                    {"few_negatives_share", result.coverage.fewNegativesShare},
                     {"fit_seconds", result.fitSeconds},
                     {"evaluate_seconds", result.evaluateSeconds}};
   if (result.boundInputs) saved["bound_inputs"] = boundInputsToJson(*result.boundInputs);
@@ -103,7 +128,7 @@ CellResult cellResultFromJson(const QJsonObject& saved) {
   result.scores.insert(scores.begin(), scores.end());
   result.resolution = resolutionFromJson(json::object(saved, "resolved"));
   if (saved.contains("bound_inputs")) result.boundInputs = boundInputsOf(json::object(saved, "bound_inputs"));
-  result.fallbackShare = json::number(saved, "fallback_share");
+  result.coverage = {json::number(saved, "fallback_share"), saved["few_negatives_share"].toDouble()};
   result.fitSeconds = json::number(saved, "fit_seconds");
   result.evaluateSeconds = json::number(saved, "evaluate_seconds");
   return result;
@@ -117,6 +142,7 @@ QJsonObject toJson(const DatasetResults& results) {
   };
   return {{"dataset", factsToJson(results.facts)},
           {"cells", json::arrayOf(results.cells, cellToJson)},
+          {"failures", json::arrayOf(results.failures, failureToJson)},
           {"paired_tests", json::arrayOf(results.tests, tests)},
           {"stability", toJson(results.stability)}};
 }
@@ -132,6 +158,10 @@ DatasetResults resultsFromJson(const QJsonObject& saved, const Study& study, int
     if (!results.cells.contains(key) || cell.request == study.cellRequest(dataset, hash, key))
       results.cells[key] = cell;
   }
+  if (saved.contains("failures")) {
+    const auto failures = json::list(saved, "failures", failureOf);
+    results.failures.insert(failures.begin(), failures.end());
+  }
   const auto tests = json::list(saved, "paired_tests", [&](const QJsonObject& entry) {
     const Group group{json::integer(entry, "rate"), json::integer(entry, "rank")};
     return std::pair(group, GroupTests{groupFingerprint(study, dataset, hash, group),
@@ -141,8 +171,9 @@ DatasetResults resultsFromJson(const QJsonObject& saved, const Study& study, int
   results.stability = stabilityFromJson(json::object(saved, "stability"));
   results.alignWith(study, dataset);
   std::erase_if(results.tests, [&](const auto& entry) {
-    return std::ranges::any_of(cellsOf(study, dataset, entry.first),
-                               [&](const CellKey& key) { return results.current(key) == nullptr; });
+    return std::ranges::any_of(cellsOf(study, dataset, entry.first), [&](const CellKey& key) {
+      return results.current(key) == nullptr && !results.failures.contains(key);
+    });
   });
   return results;
 }

@@ -15,13 +15,6 @@
 namespace asnmf {
 namespace {
 
-double untrainedShare(const Split& split) {
-  const SparseMatrix untrained = split.test.filtered([&](Index user, std::int64_t entry) {
-    return split.train.byUser.row(user).empty() || split.train.byItem.row(split.test.indices[entry]).empty();
-  });
-  return static_cast<double>(untrained.entries()) / split.test.entries();
-}
-
 class Run {
  public:
   Run(const Study& study, int index, const Dataset& dataset, DatasetResults results, Trainer& trainer,
@@ -37,12 +30,20 @@ class Run {
   DatasetResults complete() {
     if (results_.facts.contentHash != dataset_.contentHash) results_.facts = DatasetFacts::of(dataset_);
     results_.alignWith(study_, index_);
+    // Failed cells are tried again, so their groups' tests are not final.
+    results_.failures.clear();
+    std::erase_if(results_.tests, [&](const auto& entry) {
+      return std::ranges::any_of(cellsOf(study_, index_, entry.first),
+                                 [&](const CellKey& key) { return results_.current(key) == nullptr; });
+    });
     before_ = results_;
     const int atOnce = requireRunnable(study_, dataset_);
     const std::vector<CellKey> keys = pendingCells();
     total_ = std::ssize(keys);
     forEachSideBySide(
         static_cast<int>(keys.size()), [&](int position) { runCell(keys[position]); }, atOnce);
+    const auto isCurrent = [](const auto& entry) { return !entry.second.stale; };
+    if (failure_ && std::ranges::none_of(results_.cells, isCurrent)) std::rethrow_exception(failure_);
     for (const Group& group : groupsOf(study_)) {
       if (results_.tests.contains(group)) continue;
       results_.tests[group] = compareModels(study_, index_, results_, group, progress_);
@@ -84,15 +85,40 @@ class Run {
     std::shared_ptr<const CellResult> result = trainer_.cells().find(request);
     if (result) {
       announce("Resuming with the finished", key);
-    } else {
-      const OutsideScores* outside = study_.outsideScores(index_, key);
-      result = trainer_.cells().record(
-          request, outside != nullptr ? scoreOutside(*outside, key) : trainAndScore(key, request.fit));
+    } else if (std::optional<CellResult> computed = tryCell(key, request)) {
+      result = trainer_.cells().record(request, std::move(*computed));
     }
     const std::scoped_lock lock(mutex_);
-    results_.cells[key] = {result, request};
+    if (result) results_.cells[key] = {result, request};
     ++done_;
     if (onUpdate_) onUpdate_(results_);
+  }
+
+  // Nothing after a failure, which it records.
+  std::optional<CellResult> tryCell(const CellKey& key, const CellRequest& request) {
+    const auto fail = [&](const QString& message) {
+      const std::scoped_lock lock(mutex_);
+      // A saved result that only ran again for its paired tests still stands.
+      if (results_.current(key) == nullptr) results_.failures[key] = {request, message};
+      if (!failure_) failure_ = std::current_exception();
+      return std::nullopt;
+    };
+    try {
+      const std::shared_ptr<const Split> split =
+          trainer_.split(dataset_, request.fit.splitSpec(), progress_.silent());
+      const TestCoverage coverage = checkTestCoverage(*split);
+      const OutsideScores* outside = study_.outsideScores(index_, key);
+      CellResult result =
+          outside != nullptr ? scoreOutside(*outside, key, *split) : trainAndScore(key, request.fit, *split);
+      result.coverage = coverage;
+      return result;
+    } catch (const ImportQuestion& question) {
+      return fail(question.question().cause);
+    } catch (const Error& error) {
+      return fail(error.message());
+    } catch (const std::bad_alloc&) {
+      return fail("There is not enough memory.");
+    }
   }
 
   QString placeOf(const CellKey& key) const {
@@ -107,24 +133,19 @@ class Run {
     progress_.report(verb + ' ' + modelLabel(key.model) + placeOf(key), done_, total_);
   }
 
-  std::shared_ptr<const Split> splitOf(const CellKey& key) const {
-    return trainer_.split(dataset_, study_.splitSpec(key.rate, key.seed), progress_.silent());
-  }
-
-  CellResult scoreOutside(const OutsideScores& outside, const CellKey& key) const {
+  CellResult scoreOutside(const OutsideScores& outside, const CellKey& key, const Split& split) const {
     announce("Scoring", key);
     const Stopwatch stopwatch;
     CellResult result;
-    result.scores = evaluateOutside(outside, dataset_, *splitOf(key), study_.ks, progress_.silent());
+    result.scores = evaluateOutside(outside, dataset_, split, study_.ks, progress_.silent());
     result.evaluateSeconds = stopwatch.seconds();
     return result;
   }
 
-  CellResult trainAndScore(const CellKey& key, const FitRequest& request) const {
+  CellResult trainAndScore(const CellKey& key, const FitRequest& request, const Split& split) const {
     const Resolution* earlier = before_.resolutionOf(request);
     const bool searches = earlier == nullptr && (request.tune || request.rank == kAutoRank);
     announce(searches ? "Tuning" : "Training", key);
-    const std::shared_ptr<const Split> split = splitOf(key);
     // A search can take minutes, so it says how far it is.
     const Progress ofFit =
         !searches ? progress_.silent()
@@ -135,13 +156,12 @@ class Run {
 
     const Stopwatch stopwatch;
     CellResult result;
-    result.scores = evaluate(*split, *trained->model, study_.ks, progress_.silent());
+    result.scores = evaluate(split, *trained->model, study_.ks, progress_.silent());
     result.evaluateSeconds = stopwatch.seconds();
-    if (study_.task == Task::Ratings) result.fallbackShare = untrainedShare(*split);
     result.fitSeconds = trained->seconds;
     result.resolution = trained->resolution;
     if (key.model == kBoundedModel)
-      result.boundInputs = measureBoundInputs(split->train, *trained->model->factors(), progress_.silent());
+      result.boundInputs = measureBoundInputs(split.train, *trained->model->factors(), progress_.silent());
     return result;
   }
 
@@ -153,7 +173,8 @@ class Run {
   Trainer& trainer_;
   const Progress& progress_;
   const OnUpdate& onUpdate_;
-  std::mutex mutex_;  // Guards results_ while cells run.
+  std::exception_ptr failure_;  // The first.
+  std::mutex mutex_;            // Guards results_ and failure_ while cells run.
   std::atomic<std::int64_t> done_ = 0;
   std::int64_t total_ = 0;
 };
@@ -166,14 +187,12 @@ int requireRunnable(const Study& study, const Dataset& dataset) {
   for (const QString& name : study.builtInModels()) {
     const Model& model = modelNamed(name);
     completeSettings(model.settingSpecs(), study.task, {}, study.settingsOf(name));
-    FitOptions options{std::max(1, study.allRanks().back()), 0, study.settingsOf(name)};
+    const FitOptions options{std::max(1, study.allRanks().back()), 0, study.settingsOf(name)};
     atOnce = std::min(atOnce, requireMemory(model, dataset.users.size(), dataset.items.size(),
                                             dataset.pairs.entries(), options));
     if (!study.choosesRank()) continue;
-    // A search for the rank takes up to twice its largest fit, and stops where the memory does.
-    options.rank = kLargestAutoRank;
-    const double search =
-        2 * model.bytesNeeded(dataset.users.size(), dataset.items.size(), dataset.pairs.entries(), options);
+    const double search = bytesToTrain({name, kAutoRank, 0, options.settings}, dataset.users.size(),
+                                       dataset.items.size(), dataset.pairs.entries());
     atOnce = static_cast<int>(std::clamp<double>(usableMemory() / search, 1, atOnce));
   }
   return atOnce;
@@ -183,7 +202,8 @@ void recallCells(const Study& study, int index, DatasetResults& results, Trainer
   for (const CellKey& key : study.cells(index)) {
     if (results.current(key) != nullptr) continue;
     const CellRequest request = study.cellRequest(index, results.facts.contentHash, key);
-    if (auto result = trainer.cells().find(request)) results.cells[key] = {std::move(result), request};
+    if (auto result = trainer.cells().find(request); result && !results.failures.contains(key))
+      results.cells[key] = {std::move(result), request};
   }
 }
 

@@ -18,7 +18,8 @@ int requireRunnable(const Study& study, const Dataset& dataset);
 void recallCells(const Study& study, int index, DatasetResults& results, Trainer& trainer);
 
 // Completes `results` for dataset number `index` of the study. A saved cell that has to run again keeps its
-// resolved settings, even if the defaults have changed since. Throws Error or Stopped.
+// resolved settings, even if the defaults have changed since. A cell that fails is listed in the results, and
+// the rest go on. Throws Stopped, or Error when there is no result at all.
 DatasetResults runStudy(const Study& study, int index, const Dataset& dataset, DatasetResults results,
                         Trainer& trainer, const Progress& progress, const OnUpdate& onUpdate = {});
 

@@ -15,8 +15,8 @@ namespace {
 constexpr std::int64_t kMostScoreRows = 60'000'000;
 
 void writePairs(const Dataset& dataset, const SparseMatrix& part, Task task, const QString& path,
-                const Progress& progress) {
-  CsvWriter csv({"user", "item", "value"});
+                const Progress& progress, CsvText ids) {
+  CsvWriter csv({"user", "item", "value"}, ids);
   for (Index user = 0; user < part.rows(); ++user) {
     progress.check();
     const QString id = dataset.users.text(user);
@@ -31,14 +31,14 @@ void writePairs(const Dataset& dataset, const SparseMatrix& part, Task task, con
   writeFileAtomically(path, csv.bytes());
 }
 
-void writeNegatives(const Dataset& dataset, const Split& split, const QString& path,
-                    const Progress& progress) {
-  CsvWriter csv({"user", "item"});
+void writeNegatives(const Dataset& dataset, const Split& split, const QString& path, const Progress& progress,
+                    CsvText ids) {
+  CsvWriter csv({"user", "item"}, ids);
+  const NegativeSampler sampler(split);
   for (const Index user : scoredUsers(split)) {
     progress.check();
     const QString id = dataset.users.text(user);
-    for (const Index item : sampledNegatives(split, user))
-      csv.text(id).text(dataset.items.text(item)).endRow();
+    for (const Index item : sampler.draw(user)) csv.text(id).text(dataset.items.text(item)).endRow();
   }
   writeFileAtomically(path, csv.bytes());
 }
@@ -62,9 +62,9 @@ QString splitStem(int rate, int seed) {
 }
 
 void writeSplitFiles(const Study& study, const Dataset& dataset, Trainer& trainer, const QString& folder,
-                     const Progress& progress) {
+                     const Progress& progress, CsvText ids) {
   createFolder(folder);
-  CsvWriter items({"item"});
+  CsvWriter items({"item"}, ids);
   for (Index item = 0; item < dataset.items.size(); ++item) items.text(dataset.items.text(item)).endRow();
   writeFileAtomically(QDir(folder).filePath("items.csv"), items.bytes());
 
@@ -77,15 +77,15 @@ void writeSplitFiles(const Study& study, const Dataset& dataset, Trainer& traine
         return QDir(folder).filePath(QString("%1-%2.csv").arg(part, stem));
       };
       const auto split = trainer.split(dataset, study.splitSpec(rate, seed), progress);
-      writePairs(dataset, split->train.byUser, study.task, path("train"), progress);
-      writePairs(dataset, split->test, study.task, path("test"), progress);
-      if (study.task == Task::Ranking) writeNegatives(dataset, *split, path("negatives"), progress);
+      writePairs(dataset, split->train.byUser, study.task, path("train"), progress, ids);
+      writePairs(dataset, split->test, study.task, path("test"), progress, ids);
+      if (study.task == Task::Ranking) writeNegatives(dataset, *split, path("negatives"), progress, ids);
     }
   }
 }
 
 void writeScoreFile(const Study& study, const Dataset& dataset, const CellKey& key, Trainer& trainer,
-                    const QString& path, const Progress& progress) {
+                    const QString& path, const Progress& progress, CsvText ids) {
   const std::int64_t rows = std::int64_t{dataset.users.size()} * dataset.items.size();
   if (study.task == Task::Ranking && rows > kMostScoreRows) {
     throw Error(QString("Every score of %1 would take %2 rows, and the limit is %3.")
@@ -100,7 +100,7 @@ void writeScoreFile(const Study& study, const Dataset& dataset, const CellKey& k
   for (Index user = 0; user < dataset.users.size(); ++user)
     requests.push_back({user, itemsToScore(*split, user)});
   Predictor(split->train, *trained->model).score(requests, progress);
-  CsvWriter csv({"user", "item", "score"});
+  CsvWriter csv({"user", "item", "score"}, ids);
   for (const auto& [user, items, scores] : requests) {
     progress.check();
     const QString id = dataset.users.text(user);

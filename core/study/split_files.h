@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/report/csv.h"
 #include "core/study/study.h"
 #include "core/study/trainer.h"
 
@@ -11,11 +12,11 @@ QString splitStem(int rate, int seed);
 // For training one's own model: items.csv, and train-, test- and (for ranking) negatives-<stem>.csv for each
 // rate and seed of the study.
 void writeSplitFiles(const Study& study, const Dataset& dataset, Trainer& trainer, const QString& folder,
-                     const Progress& progress);
+                     const Progress& progress, CsvText ids = CsvText::Guarded);
 
 // A built-in model's user,item,score rows for one split: all that evaluation looks at, so that they get the
 // same metrics when read back.
 void writeScoreFile(const Study& study, const Dataset& dataset, const CellKey& key, Trainer& trainer,
-                    const QString& path, const Progress& progress);
+                    const QString& path, const Progress& progress, CsvText ids = CsvText::Guarded);
 
 }  // namespace asnmf

@@ -150,7 +150,7 @@ Settings Study::settingsOf(const QString& model) const {
 }
 
 SplitSpec Study::splitSpec(int rate, int cellSeed) const {
-  return {task, split, usesRate(split) ? rate : 0, static_cast<std::uint64_t>(cellSeed)};
+  return {task, split, usesRate(split) ? rate : 0, static_cast<std::uint64_t>(cellSeed), coldItems};
 }
 
 CellKey Study::cellKey(const QString& model, int rate, int rank, int cellSeed) {
@@ -161,7 +161,7 @@ CellKey Study::cellKey(const QString& model, int rate, int rank, int cellSeed) {
 const OutsideScores* Study::outsideScores(int dataset, const CellKey& key) const {
   const auto found = std::ranges::find_if(outside, [&](const OutsideScores& scores) {
     return scores.name == key.model && scores.dataset == dataset &&
-           scores.split == splitSpec(key.rate, key.seed);
+           scores.split.cutsLike(splitSpec(key.rate, key.seed));
   });
   return found == outside.end() ? nullptr : &*found;
 }
@@ -190,7 +190,8 @@ FitRequest Study::fitRequest(std::uint64_t contentHash, const CellKey& key, Trai
                      task,
                      part,
                      part == TrainedOn::Split ? split : SplitKind::Random,
-                     part == TrainedOn::AllData ? 0 : key.rate};
+                     part == TrainedOn::AllData ? 0 : key.rate,
+                     coldItems};
   const Model* model = findModel(key.model);
   request.tune = tune && model != nullptr && !model->settingSpecs().empty();
   if (!request.tune && key.rank != kAutoRank) return request;

@@ -25,6 +25,9 @@ struct OutsideScores {
   std::uint64_t contentHash = 0;
   std::uint64_t fileHash = 0;  // Of the file's content when it was last looked at.
 
+  bool isReplacedBy(const OutsideScores& other) const {
+    return name == other.name && dataset == other.dataset && split.cutsLike(other.split);
+  }
   bool operator==(const OutsideScores&) const = default;
 };
 
@@ -46,6 +49,7 @@ struct Study {
   std::vector<DataSource> data;
   Task task = Task::Ranking;
   SplitKind split = SplitKind::Random;
+  ColdItems coldItems = ColdItems::Missed;
   QStringList models = defaultModelNames();
   std::vector<int> rates = {60, 70, 80, 90};
   std::vector<int> ranks = {64};  // Or kAutoRank alone.

@@ -51,6 +51,7 @@ QJsonObject studyToJson(const Study& study) {
   return {{"data", json::arrayOf(study.data, source)},
           {"task", nameOf(study.task)},
           {"split", nameOf(study.split)},
+          {"cold_items", nameOf(study.coldItems)},
           {"models", QJsonArray::fromStringList(study.models)},
           {"rates", json::arrayOf(study.rates)},
           {"ranks", json::arrayOf(study.ranks)},
@@ -73,6 +74,7 @@ Study studyOf(const QJsonObject& saved) {
   });
   study.task = parseName<Task>(json::text(saved, "task"), "task");
   study.split = parseName<SplitKind>(json::text(saved, "split"), "split");
+  study.coldItems = coldItemsIn(saved);
   study.models = json::texts(saved, "models");
   study.rates = json::integers(saved, "rates");
   study.ranks = json::integers(saved, "ranks");
@@ -147,6 +149,10 @@ Document documentOf(const QJsonObject& saved, const QDir& folder) {
   });
   if (document.results.size() != document.study.data.size())
     throw Error("Its results do not match its datasets.");
+  if (saved.contains("unfinished")) {
+    const QJsonObject plan = json::object(saved, "unfinished");
+    document.unfinished = MeasurementPlan{json::texts(plan, "measure"), json::integer(plan, "largest_rank")};
+  }
   return document;
 }
 
@@ -182,24 +188,40 @@ DataSource relocated(const DataSource& source, const QString& file) {
   });
 }
 
-void saveStudy(const Document& document, const QString& path) {
-  const QDir folder = QFileInfo(path).absoluteDir();
+QByteArray studyFileContent(const Document& document, const QString& folder) {
   const Study relative = withPaths(document.study, [&](const QString& file) {
-    const QString fromStudy = folder.relativeFilePath(file);
+    const QString fromStudy = QDir(QDir(folder).absolutePath()).relativeFilePath(file);
     return fromStudy == kSamplePath ? "./" + fromStudy : fromStudy;
   });
-  const QJsonObject saved{{"format", kFormatName},
-                          {"format_version", kStudyFormatVersion},
-                          {"program_version", programVersion()},
-                          {"study", studyToJson(relative)},
-                          {"view", viewToJson(document.view)},
-                          {"results", json::arrayOf(document.results, [](const DatasetResults& results) {
-                             return toJson(results);
-                           })}};
-  writeFileAtomically(path, QJsonDocument(saved).toJson(QJsonDocument::Compact) + '\n');
+  QJsonObject saved{{"format", kFormatName},
+                    {"format_version", kStudyFormatVersion},
+                    {"program_version", programVersion()},
+                    {"study", studyToJson(relative)},
+                    {"view", viewToJson(document.view)},
+                    {"results", json::arrayOf(document.results, [](const DatasetResults& results) {
+                       return toJson(results);
+                     })}};
+  if (const auto& plan = document.unfinished)
+    saved["unfinished"] = QJsonObject{{"measure", QJsonArray::fromStringList(plan->names)},
+                                      {"largest_rank", plan->largestRank}};
+  return QJsonDocument(saved).toJson(QJsonDocument::Compact) + '\n';
+}
+
+void saveStudy(const Document& document, const QString& path) {
+  writeFileAtomically(path, studyFileContent(document, QFileInfo(path).path()), FileKind::Study);
 }
 
 Document openStudy(const QString& path) {
+  Document document = readStudy(path);
+  protectInput(path, FileKind::Study);
+  withPaths(document.study, [](const QString& input) {
+    protectInput(input);
+    return input;
+  });
+  return document;
+}
+
+Document readStudy(const QString& path) {
   QJsonParseError syntax{};
   const QJsonObject saved = QJsonDocument::fromJson(readWholeFile(path), &syntax).object();
   if (syntax.error != QJsonParseError::NoError) {

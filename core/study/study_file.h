@@ -12,6 +12,10 @@ bool isStudyPath(const QString& path);
 // Paths are absolute in a Document and relative to the study in its file. Both throw Error.
 void saveStudy(const Document& document, const QString& path);
 Document openStudy(const QString& path);
+// The content of a file that will lie in `folder`.
+QByteArray studyFileContent(const Document& document, const QString& folder);
+// For the program's own earlier output: unlike openStudy(), it does not protect the file as an input.
+Document readStudy(const QString& path);
 
 // With absolute paths, which stay right whatever the working folder is.
 DataSource absoluteSource(DataSource source);

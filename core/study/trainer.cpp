@@ -29,8 +29,20 @@ Split validationSplit(const Dataset& dataset, const TrainingData& training, cons
   Split validation = makeValidationSplit(dataset, training, request.split, request.seed);
   // The latest tenth can belong to newcomers alone.
   if (scoredUsers(validation).empty()) validation = makeValidationSplit(training, request.seed);
+  validation.spec.coldItems = request.coldItems;
   sampleTestUsers(validation, kMostScoredUsers);
   return validation;
+}
+
+double bytesToTrain(const ModelRequest& request, Index users, Index items, std::int64_t pairs) {
+  // A search for the rank takes up to twice its largest fit, and stops where the memory does.
+  const bool searches = request.rank == kAutoRank;
+  const FitOptions options{searches ? kLargestAutoRank : std::max(1, request.rank), 0, request.settings};
+  return (searches ? 2 : 1) * modelNamed(request.model).bytesNeeded(users, items, pairs, options);
+}
+
+double bytesToTrain(const ModelRequest& request, const TrainingData& data) {
+  return bytesToTrain(request, data.users(), data.items(), data.byUser.entries());
 }
 
 Trained trainModel(const Dataset& dataset, const TrainingData& data, const FitRequest& request,
@@ -42,6 +54,11 @@ Trained trainModel(const Dataset& dataset, const TrainingData& data, const FitRe
     return options;
   };
   optionsFor(request.rank, request.settings);
+  const MemoryReservation memory(
+      bytesToTrain(earlier != nullptr ? ModelRequest{request.model, earlier->rank, 0, earlier->settings}
+                                      : ModelRequest(request),
+                   data),
+      progress);
 
   Trained trained{nullptr, earlier != nullptr ? *earlier : resolve(dataset, data, request, progress)};
   const Stopwatch stopwatch;
@@ -52,10 +69,13 @@ Trained trainModel(const Dataset& dataset, const TrainingData& data, const FitRe
   return trained;
 }
 
+Trainer::Trainer(std::size_t cacheBytes)
+    : cache_(std::min(cacheBytes, static_cast<std::size_t>(usableMemory() / 6))), cells_(cache_) {}
+
 std::shared_ptr<const Split> Trainer::split(const Dataset& dataset, const SplitSpec& spec,
                                             const Progress& progress) {
-  const std::uint64_t key =
-      keyOf(purpose("split"), dataset.contentHash, spec.task, spec.kind, spec.rate, spec.seed);
+  const std::uint64_t key = keyOf(purpose("split"), dataset.contentHash, spec.task, spec.kind, spec.rate,
+                                  spec.seed, spec.coldItems);
   const std::scoped_lock lock(splitMutex_);
   std::erase_if(splitsInUse_, [](const auto& entry) { return entry.second.expired(); });
   if (auto shared = splitsInUse_[key].lock()) return shared;

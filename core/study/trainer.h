@@ -3,6 +3,7 @@
 #include <mutex>
 
 #include "core/base/cache.h"
+#include "core/base/memory.h"
 #include "core/study/cell_store.h"
 #include "core/study/fit_request.h"
 
@@ -19,6 +20,10 @@ struct Trained {
 // The part of `training`, which is a part of `dataset`, on which the request's choices are made.
 Split validationSplit(const Dataset& dataset, const TrainingData& training, const FitRequest& request);
 
+// The peak of one fit, or with kAutoRank of a search for the rank. For a MemoryReservation.
+double bytesToTrain(const ModelRequest& request, Index users, Index items, std::int64_t pairs);
+double bytesToTrain(const ModelRequest& request, const TrainingData& data);
+
 // Trains on `data`, a part of `dataset`. What the request leaves open is taken from `earlier`, so that a
 // saved result keeps its settings even if the defaults have changed since, or else chosen on validation data.
 Trained trainModel(const Dataset& dataset, const TrainingData& data, const FitRequest& request,
@@ -27,7 +32,8 @@ Trained trainModel(const Dataset& dataset, const TrainingData& data, const FitRe
 // Hands out data parts, fits and finished cells, from its cache when it can. Safe to use from any thread.
 class Trainer {
  public:
-  explicit Trainer(std::size_t cacheBytes) : cache_(cacheBytes), cells_(cache_) {}
+  // Under a tight memory limit the cache is smaller than asked for.
+  explicit Trainer(std::size_t cacheBytes);
 
   std::shared_ptr<const Split> split(const Dataset& dataset, const SplitSpec& spec, const Progress& progress);
   // These two are for a split's training part, or all the data.

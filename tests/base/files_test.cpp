@@ -3,13 +3,16 @@
 #include <QDir>
 #include <QTemporaryDir>
 
+#include <fcntl.h>
 #include <sys/resource.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <csignal>
 
 #include "core/base/error.h"
+#include "core/base/output_folder.h"
 #include "core/base/text.h"
 #include "tests/support/test_main.h"
 
@@ -37,7 +40,7 @@ class FilesTest : public QObject {
     setrlimit(RLIMIT_FSIZE, &small);
     const QString message = test::errorOf([&] { writeFileAtomically(path, QByteArray(size, 'x')); });
     setrlimit(RLIMIT_FSIZE, &before);
-    QVERIFY2(message.startsWith("Cannot write " + path), qPrintable(message));
+    QCOMPARE(message, QString("Cannot write %1: %2.").arg(path, qt_error_string(EFBIG)));
     QCOMPARE(test::readFile(path), "old");
     QCOMPARE(QDir(folder.path()).entryList(QDir::Files), QStringList{"study"});
   }
@@ -68,6 +71,60 @@ class FilesTest : public QObject {
     QCOMPARE(waitpid(child, &status, 0), child);
     QCOMPARE(WTERMSIG(status), SIGKILL);
     QCOMPARE(test::readFile(path), "old");
+  }
+
+  void anInputIsNotReplacedUnderAnyName() {
+    const QTemporaryDir folder;
+    const QString path = test::writeFile(folder.filePath("data.csv"), "old");
+    QVERIFY(QFile::link(path, folder.filePath("link")) &&
+            QFile::link(folder.path(), folder.filePath("here")));
+    QCOMPARE(link(qPrintable(path), qPrintable(folder.filePath("hard"))), 0);
+    protectInput(path);
+    for (const char* name : {"data.csv", "link", "here/data.csv", "hard"})
+      QVERIFY(test::errorOf([&] {
+                writeFileAtomically(folder.filePath(name), "new", FileKind::Study);
+              }).contains("is an input"));
+    QCOMPARE(test::readFile(path), "old");
+
+    const QString study = test::writeFile(folder.filePath("study.asnmf"), "old");
+    protectInput(study, FileKind::Study);
+    QVERIFY(test::errorOf([&] { writeFileAtomically(study, "list"); }).contains("is an input"));
+    writeFileAtomically(study, "new", FileKind::Study);
+    QCOMPARE(test::readFile(study), "new");
+  }
+
+  void aPipeIsWrittenTo() {
+    const QTemporaryDir folder;
+    const QString path = folder.filePath("pipe");
+    QCOMPARE(mkfifo(qPrintable(path), 0600), 0);
+    QFile reader;
+    QVERIFY(reader.open(open(qPrintable(path), O_RDONLY | O_NONBLOCK), QIODevice::ReadOnly,
+                        QFile::AutoCloseHandle));
+    writeFileAtomically(path, "lists");
+    QCOMPARE(reader.readAll(), "lists");
+    QVERIFY(!QFileInfo(path).isFile());
+  }
+
+  void aFolderReplacesItsOwnFilesAndNoOthers() {
+    const QTemporaryDir folder;
+    const auto publish = [&](const QStringList& names, const QByteArray& content) {
+      return OutputFolder(folder.path(), "results")
+          .publish([&](const QString& staging) {
+            for (const QString& name : names) writeFileAtomically(QDir(staging).filePath(name), content);
+          })
+          .join(' ');
+    };
+    test::writeFile(folder.filePath("mine"), "mine");
+    publish({"both", "earlier", "edited"}, "first");
+    test::writeFile(folder.filePath("edited"), "edited");
+    QVERIFY(test::errorOf([&] { publish({"both", "mine"}, "second"); }).contains("mine was not written by"));
+    QCOMPARE(test::readFile(folder.filePath("both")), "first");
+    const QString notes = publish({"both"}, "second");
+    QVERIFY2(notes.contains(": earlier.") && notes.contains(": edited."), qPrintable(notes));
+    QCOMPARE(QDir(folder.path()).entryList(QDir::Files), (QStringList{"both", "edited", "mine"}));
+
+    const OutputFolder held(folder.path(), "splits");
+    QVERIFY(test::errorOf([&] { publish({"both"}, "third"); }).contains("in use"));
   }
 
   void numbersReadWell() {

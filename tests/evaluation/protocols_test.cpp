@@ -6,6 +6,7 @@
 #include "core/data/synthetic.h"
 #include "core/evaluation/evaluate.h"
 #include "core/evaluation/listed_scorer.h"
+#include "core/evaluation/test_coverage.h"
 #include "tests/support/matrices.h"
 #include "tests/support/test_main.h"
 
@@ -17,6 +18,14 @@ class ProtocolsTest : public QObject {
   static Split splitOf(Index items, const test::Ratings& train, const test::Ratings& test,
                        Task task = Task::Ranking) {
     return {{task}, test::trainingOf(task, items, train), test::sparseOf(items, test), {}};
+  }
+
+  // With one more user, who has no test data and keeps every item from being cold.
+  static Split warmSplitOf(Index items, test::Ratings train, test::Ratings test) {
+    train.emplace_back();
+    test.emplace_back();
+    for (Index item = 0; item < items; ++item) train.back().insert(train.back().end(), {item, 1});
+    return splitOf(items, train, test);
   }
 
   // Every user gets the same scores.
@@ -36,8 +45,8 @@ class ProtocolsTest : public QObject {
  private Q_SLOTS:
   void fullMetricsMatchWorkedValues() {
     // Item 0 is hidden, so items 2 and 4 stand at positions 2 and 4.
-    const Split split = splitOf(10, {{{0, 1}}}, {{{2, 1}, {4, 1}, {9, 1}}});
-    const Scores scores = evaluate(split, *byId(1, 10), {1, 2, 5, 1000});
+    const Split split = warmSplitOf(10, {{{0, 1}}}, {{{2, 1}, {4, 1}, {9, 1}}});
+    const Scores scores = evaluate(split, *byId(2, 10), {1, 2, 5, 1000});
     QVERIFY(near(scores.at({Protocol::Full, Metric::Ndcg, 5}).value, 0.4981893));
     QVERIFY(near(scores.at({Protocol::Full, Metric::Ndcg, 2}).value, 0.3868528));
     QCOMPARE(scores.at({Protocol::Full, Metric::Recall, 5}).value, 2.0 / 3);
@@ -49,17 +58,17 @@ class ProtocolsTest : public QObject {
   void sampledMetricsAverageWithinAUserFirst() {
     // All untouched items are negatives here. The first user's test items have 1, 2 and 6 ahead; the second's
     // none.
-    const Split split = splitOf(10, {{{0, 1}}, {{5, 1}}}, {{{2, 1}, {4, 1}, {9, 1}}, {{0, 1}}});
-    const Scores scores = evaluate(split, *byId(2, 10), {3});
+    const Split split = warmSplitOf(10, {{{0, 1}}, {{5, 1}}}, {{{2, 1}, {4, 1}, {9, 1}}, {{0, 1}}});
+    const Scores scores = evaluate(split, *byId(3, 10), {3});
     QCOMPARE(scores.at({Protocol::Sampled, Metric::HitRate, 3}).value, (2.0 / 3 + 1) / 2);
     QCOMPARE(scores.at({Protocol::Sampled, Metric::Ndcg, 3}).value, ((1 / std::log2(3.0) + 0.5) / 3 + 1) / 2);
   }
 
   void fullSharedHidesTheOtherTestItems() {
-    Split split = splitOf(10, {{{0, 1}}}, {{{1, 1}, {2, 1}, {4, 1}}});
-    split.sharedTest = test::sparseOf(10, {{{4, 1}}});
+    Split split = warmSplitOf(10, {{{0, 1}}}, {{{1, 1}, {2, 1}, {4, 1}}});
+    split.sharedTest = test::sparseOf(10, {{{4, 1}}, {}});
     // The candidates start 3, 4.
-    const Scores scores = evaluate(split, *byId(1, 10), {1, 2});
+    const Scores scores = evaluate(split, *byId(2, 10), {1, 2});
     QCOMPARE(scores.at({Protocol::FullShared, Metric::HitRate, 1}).value, 0.0);
     QCOMPARE(scores.at({Protocol::FullShared, Metric::Ndcg, 2}).value, 1 / std::log2(3.0));
   }
@@ -73,6 +82,33 @@ class ProtocolsTest : public QObject {
       nobody.spec.kind = SplitKind::Given;
       QVERIFY(test::errorOf([&] { evaluate(nobody, *byId(2, 4), {2}); }).contains("same user ids"));
     }
+  }
+
+  void anItemWithoutTrainingDataIsNoHitAndNoNegative() {
+    // Items 0 and 5 are cold, and the model happens to put item 0 first.
+    Split split = splitOf(6, {{{1, 1}}, {{2, 1}, {3, 1}, {4, 1}}}, {{{0, 1}, {2, 1}}, {}});
+    QCOMPARE(NegativeSampler(split).draw(0), (std::vector<Index>{3, 4}));
+    QCOMPARE(checkTestCoverage(split).untrainedShare, 0.5);
+    const Measure sampled{Protocol::Sampled, Metric::HitRate, 2};
+    const Measure full{Protocol::Full, Metric::Recall, 2};
+    for (const Measure& measure : {sampled, full})
+      QCOMPARE(evaluate(split, *byId(2, 6), {2}).at(measure).value, 0.5);
+
+    split.spec.coldItems = ColdItems::Scored;
+    QCOMPARE(NegativeSampler(split).draw(0), (std::vector<Index>{3, 4, 5}));
+    for (const Measure& measure : {sampled, full})
+      QCOMPARE(evaluate(split, *byId(2, 6), {2}).at(measure).value, 1.0);
+  }
+
+  void aTestThatCanShowNothingIsRefused() {
+    for (const Task task : {Task::Ranking, Task::Ratings}) {
+      const Split otherIds = splitOf(4, {{{0, 1}}, {{1, 1}}}, {{{2, 1}}, {{3, 1}}}, task);
+      QVERIFY(test::errorOf([&] { checkTestCoverage(otherIds); }).contains("No test item is in training"));
+    }
+    Split dense = splitOf(2, {{{0, 1}}, {{1, 1}}}, {{{1, 1}}, {{0, 1}}});
+    QVERIFY(test::errorOf([&] { checkTestCoverage(dense); }).contains("ratings task"));
+    dense.train.task = Task::Ratings;
+    QCOMPARE(checkTestCoverage(dense).untrainedShare, 0.0);
   }
 
   void chanceIsATenthAndTiesGetNothing() {
@@ -91,9 +127,9 @@ class ProtocolsTest : public QObject {
     const Split high = makeSplit(*data, {.rate = 90});
     std::vector<int> draws(220);
     for (Index user = 0; user < 1000; ++user) {
-      const std::vector<Index> negatives = sampledNegatives(low, user);
+      const std::vector<Index> negatives = NegativeSampler(low).draw(user);
       QCOMPARE(std::set(negatives.begin(), negatives.end()).size(), 99U);
-      QVERIFY(negatives == sampledNegatives(high, user));
+      QVERIFY(negatives == NegativeSampler(high).draw(user));
       for (const Index item : negatives) {
         QVERIFY(!data->pairs.row(user).contains(item));
         ++draws.at(item);
@@ -130,7 +166,7 @@ class ProtocolsTest : public QObject {
   }
 
   void aPartialTableIsNoRankingUnlessDeclared() {
-    const Split split = splitOf(6, {{{0, 1}}}, {{{2, 1}}});
+    const Split split = warmSplitOf(6, {{{0, 1}}}, {{{2, 1}}});
     const SparseMatrix two = test::sparseOf(6, {{{1, 0.9F}, {2, 0.5F}}});
     QVERIFY(evaluateScores(split, ListedScorer(split.train, two, false), {2, 3}).empty());
     const Scores asTop = evaluateScores(split, ListedScorer(split.train, two, true), {2, 3});

@@ -1,6 +1,7 @@
 #include "core/report/bound_line.h"
 #include "core/report/compare_figures.h"
 #include "core/report/compare_tables.h"
+#include "core/report/compare_text.h"
 #include "core/report/methods_text.h"
 #include "core/report/table_formats.h"
 #include "tests/support/studies.h"
@@ -58,7 +59,8 @@ class CompareTest : public QObject {
     QCOMPARE(figure.series[0].points[0].y, rateFigure(complete_, 0).series[0].points[0].y);
     QVERIFY(figure.series[5].stroke == Series::Stroke::Faint);
     QCOMPARE(figure.series[6].points[0].y, 10 * figure.series[5].points[0].y);
-    QVERIFY(lineRange(document, BoundControl::NormU, 0.02, 200)->second >= 10 * figure.series[6].points[0].y);
+    QVERIFY(lineRange(document, BoundControl::NormU, 0.02, 10 * *document.view.whatIf.normU)->second >=
+            10 * figure.series[6].points[0].y);
   }
 
   void incompleteResultsAreStamped() {
@@ -94,6 +96,20 @@ class CompareTest : public QObject {
     QCOMPARE(table.rows.size(), 4U);
     QVERIFY(std::ranges::min(table.rows, {}, [](const auto& row) { return *row[1].number; })[1].bold);
     QCOMPARE(kFigure(document, 0).name, "mae-by-rate");
+  }
+
+  void nothingIsBestWhileARepeatIsOutOfDate() {
+    Document document = complete_;
+    document.results[0].cells.at({"popular", 80, 0, 1}).stale = true;
+    for (const auto& row : kTable(document).rows) QVERIFY(std::ranges::none_of(row, &TableCell::bold));
+  }
+
+  void oneRateNeedsNoSharedTestSet() {
+    Document document = test::smallDocument();
+    document.view.protocol = Protocol::Full;
+    QCOMPARE(shownMeasure(document).protocol, Protocol::Full);
+    document.study.rates = {80};
+    QCOMPARE(rateMeasure(document).protocol, Protocol::Full);
   }
 
   void groupsOverDifferentUsersAreStamped() {

@@ -51,6 +51,25 @@ class MeasurementsTest : public QObject {
   }
 
  private Q_SLOTS:
+  void aTunedSweepHasOneWeightAndGoesOnWhereItStopped() {
+    Study study = test::smallDocument().study;
+    study.tune = true;
+    study.tuning = {.budget = 12, .ranges = {{"as-nmf.weight", {0.6, 1}}}};
+    const Dataset& data = *test::smallDataset();
+    Trainer trainer(0);
+    StabilityResults whole;
+    StabilityResults resumed;
+    sweepRanks(study, data, 8, whole, trainer, {}, [&] {
+      if (!resumed.rankSweep) resumed = stabilityFromJson(toJson(whole));
+    });
+    for (const SweptRank& swept : whole.rankSweep->ranks)
+      QCOMPARE(swept.lossSettings["weight"], whole.rankSweep->ranks.front().lossSettings["weight"]);
+    int measured = 0;
+    sweepRanks(study, data, 8, resumed, trainer, {}, [&] { ++measured; });
+    QCOMPARE(measured, 2);
+    QCOMPARE(toJson(resumed), toJson(whole));
+  }
+
   void aHoldoutIsOrderedAsItsDefinitionsRequire() {
     const ItemHoldout holdout = holdoutOf({}, *test::smallDataset());
     QCOMPARE(holdout.inputs.items, 96.0);

@@ -5,6 +5,7 @@
 #include "core/evaluation/evaluate.h"
 #include "core/study/parse_options.h"
 #include "core/study/runner.h"
+#include "core/study/score_files.h"
 #include "core/study/split_files.h"
 #include "core/study/study_file.h"
 #include "tests/support/studies.h"
@@ -44,7 +45,7 @@ class OutsideScoresTest : public QObject {
     study.task = ratings ? Task::Ratings : Task::Ranking;
     Trainer trainer(0);
     const CellKey key = Study::cellKey(model, 60, 4, 1);
-    const QString path = folder_.filePath("built-in.csv");
+    const QString path = folder_.filePath(model + ".csv");
     writeScoreFile(study, *data, key, trainer, path, {});
 
     const Split split = makeSplit(*data, study.splitSpec(60, 1));
@@ -125,9 +126,32 @@ class OutsideScoresTest : public QObject {
     Dataset changed = *test::smallDataset();
     changed.isInteraction[0] = 0;
     const Study saved = openStudy(folder.filePath("study.asnmf")).study;
+    const DatasetResults results = runStudy(saved, 0, *share(changed), {}, trainer, {});
+    QVERIFY(results.failures.at({"Mine", 80, 0, 0}).message.contains("before it changed"));
+    QCOMPARE(results.countMissing(saved, 0), 1);
+  }
+
+  void aFilesNameSaysWhichSplitItIsFor() {
+    const QTemporaryDir folder;
+    const Study study = test::smallDocument().study;
+    for (const char* name : {"a-rate80-seed0.csv", "a-rate80-seed1.csv", "a-rate70-seed1.csv",
+                             "test-rate80-seed0.csv", "items.csv"})
+      test::writeFile(folder.filePath(name), "");
+    const auto splitsOf = [&](const QString& pattern, const SplitHint& stated = {}) {
+      QStringList stems;
+      for (const OutsideScores& scores : findScoreFiles(study, folder.filePath(pattern), stated))
+        stems << splitStem(scores.split.rate, static_cast<int>(scores.split.seed));
+      return stems.join(' ');
+    };
+    QCOMPARE(splitsOf("a-rate80-seed1.csv", {60, 0}), "rate80-seed1");
+    QCOMPARE(splitsOf("items.csv", {60, 1}), "rate60-seed1");
+    for (const char* several : {".", "a-*.csv", "a-rate80-seed{seed}.csv"})
+      QCOMPARE(splitsOf(several), "rate80-seed0 rate80-seed1");
     QVERIFY(test::errorOf([&] {
-              runStudy(saved, 0, *share(changed), {}, trainer, {});
-            }).contains("before it changed"));
+              splitsOf("a-rate70-seed1.csv", {80, 1});
+            }).contains("rate70-seed1, which the study does not have"));
+    test::writeFile(folder.filePath("b-rate80-seed1.csv"), "");
+    QVERIFY(test::errorOf([&] { splitsOf("."); }).contains("both for the split rate80-seed1"));
   }
 };
 

@@ -35,7 +35,10 @@ QString fixture(const QString& relativePath) {
 
 QString writeFile(const QString& path, const QByteArray& content) {
   createFolder(QFileInfo(path).path());
-  writeFileAtomically(path, content);
+  // As another program would, which may change a file that asnmf has read.
+  QFile file(path);
+  if (!file.open(QIODevice::WriteOnly) || file.write(content) != content.size())
+    throw Error("Cannot write " + path);
   return path;
 }
 

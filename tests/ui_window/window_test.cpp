@@ -1,14 +1,20 @@
 #include <QDialogButtonBox>
+#include <QLabel>
 #include <QMessageBox>
 #include <QMimeData>
 #include <QPushButton>
 #include <QSlider>
+#include <QStandardPaths>
 #include <QTemporaryDir>
 
 #include "core/report/figure_data.h"
+#include "core/study/split_files.h"
+#include "core/study/study_file.h"
 #include "tests/support/studies.h"
 #include "tests/support/test_main.h"
 #include "tests/ui_window/window_driver.h"
+#include "ui/window/outside_dialog.h"
+#include "ui/window/problem_banner.h"
 #include "ui/window/recent_files.h"
 #include "ui/window/settings_dialog.h"
 
@@ -202,6 +208,105 @@ class WindowTest : public QObject {
     ui.click("Retrain");
     QVERIFY(ui.settle());
     QVERIFY(ui.showsAFreshRun());
+  }
+
+  void anEditWhileAnotherFileLoadsIsAskedAbout() {
+    WindowDriver ui;
+    ui.workspace.openData({data_});
+    QVERIFY(ui.settle());
+    ui.workspace.saveStudy(folder_.filePath("left.asnmf"));
+    ui.window.open(kSamplePath);
+    ui.workspace.editView([](View& view) { view.k = 20; });
+    answer(QMessageBox::Cancel);
+    QVERIFY(ui.settle());
+    QCOMPARE(ui.workspace.source().path, data_);
+
+    ui.workspace.saveStudy(ui.workspace.studyPath());
+    ui.window.open(kSamplePath);
+    const QString purpose = JobQueue::writing("lists.csv");
+    ui.workspace.jobs().submit(purpose, [](const JobQueue::Context& job) {
+      while (true) job.progress.check();
+    });
+    QTest::qWait(1500);
+    QVERIFY(ui.workspace.jobs().isWriting());
+    ui.workspace.jobs().stop(purpose);
+    QTRY_COMPARE_WITH_TIMEOUT(ui.workspace.source().path, kSamplePath, 60'000);
+  }
+
+  void theNextStartRecoversWhatAKillLeft() {
+    const QDir copies(QStandardPaths::writableLocation(QStandardPaths::AppLocalDataLocation) + "/recovery",
+                      "*.asnmf");
+    const auto copyNames = [&] { return copies.entryList({"*.asnmf"}, QDir::Files); };
+    QByteArray shown;
+    {
+      WindowDriver killed;
+      killed.workspace.openData({data_});
+      QVERIFY(killed.settle());
+      shown = toCsv(killed.rateFigure());
+      QTRY_VERIFY_WITH_TIMEOUT(
+          copyNames().size() == 1 &&
+              readStudy(copies.filePath(copyNames()[0])).results[0].isComplete(killed.workspace.study(), 0),
+          20'000);
+      WindowDriver second;
+      second.window.start({});
+      QVERIFY2(QApplication::activeModalWidget() == nullptr, "a living window's copy is not offered");
+      QVERIFY(QFile::copy(copies.filePath(copyNames()[0]), copies.filePath("left.asnmf")));
+    }
+    QCOMPARE(copyNames(), QStringList{"left.asnmf"});
+    WindowDriver ui;
+    ui.window.start({});
+    answer(QMessageBox::Open);
+    QVERIFY(ui.settle());
+    QCOMPARE(toCsv(ui.rateFigure()), shown);
+    QVERIFY(ui.workspace.hasUnsavedResults() && ui.workspace.studyPath().isEmpty() &&
+            !copies.exists("left.asnmf"));
+  }
+
+  void outsideScoresFollowTheirNamesAndTheirContent() {
+    WindowDriver ui;
+    ui.workspace.editStudy([](Study& study) { study.models = QStringList{"popular"}; });
+    ui.workspace.openData({data_});
+    QVERIFY(ui.settle());
+    const auto write = [&](const QString& name, const QString& model, int seed) {
+      const QString fresh = folder_.filePath("fresh.csv");
+      writeScoreFile(ui.workspace.study(), *ui.workspace.dataset(), Study::cellKey(model, 80, 4, seed),
+                     ui.workspace.trainer(), fresh, {});
+      return test::writeFile(folder_.filePath("scores/" + name), test::readFile(fresh));
+    };
+    auto* dialog = new OutsideDialog(ui.workspace, &ui.window);
+    dialog->open();
+    const auto add = [&](const QString& path) {
+      ui.named<QLineEdit>("Scores file")->setText(path);
+      ui.click("Add");
+    };
+    for (const int seed : {0, 1}) {
+      add(write(QString("a-rate80-seed%1.csv").arg(seed), "wmf", seed));
+      QVERIFY(ui.settle());
+      QCOMPARE(ui.workspace.study().outside.back().split.seed, seed);
+    }
+    add(write("b-rate80-seed1.csv", "popular", 1));
+    answer(QMessageBox::No);
+    QVERIFY(ui.settle());
+    QCOMPARE(ui.workspace.study().outside.size(), 2U);
+    QVERIFY(ui.workspace.study().outside.back().path.endsWith("a-rate80-seed1.csv"));
+    dialog->reject();
+
+    write("a-rate80-seed1.csv", "popular", 1);
+    QTRY_VERIFY(ui.workspace.results().cells.at({"My model", 80, 0, 1}).stale);
+    QVERIFY(ui.settle());
+    ui.click("Score again");
+    QVERIFY(ui.settle());
+    QVERIFY(ui.showsAFreshRun());
+  }
+
+  void theBannerNamesControlsAndNoFlags() {
+    WindowDriver ui;
+    ui.workspace.openData({data_});
+    QVERIFY(ui.settle());
+    ui.workspace.editStudy([](Study& study) { study.split = SplitKind::Given; });
+    QVERIFY(ui.settle());
+    QVERIFY(ui.window.findChild<ProblemBanner*>()->findChild<QLabel*>()->text().endsWith(
+        "Name one with “Test file”."));
   }
 
   void settingsAreCheckedAndApplied() {

@@ -169,7 +169,7 @@ void writeFigure(const Figure& figure, const ExportStyle& style, const QString& 
 QStringList writeFigureFiles(const Figure& figure, const ExportStyle& style, const QString& folder) {
   createFolder(folder);
   QStringList paths;
-  for (const char* suffix : {".png", ".svg", ".pdf", ".csv"}) {
+  for (const char* suffix : kFigureSuffixes) {
     paths << QDir(folder).filePath(fileStem(figure.name) + suffix);
     writeFigure(figure, style, paths.last());
   }

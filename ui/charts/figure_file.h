@@ -9,6 +9,8 @@
 
 namespace asnmf {
 
+inline constexpr const char* kFigureSuffixes[]{".png", ".svg", ".pdf", ".csv"};
+
 // Figures on paper: white, at a physical size. All of these need a QApplication, on any platform, and its
 // thread. They throw Error for a style outside the limits below, or too small for the figure.
 

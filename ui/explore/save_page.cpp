@@ -71,17 +71,18 @@ class SavePage : public ModelPage {
 
   void saveLists() {
     save(QString("top-%1").arg(options_.length),
-         [model = models().front(), options = options_](QIODevice& out, const Progress& progress) {
-           return writeAllLists(out, model, options, ListFormat::Csv, progress).join(' ');
+         [model = models().front(), options = options_, ids = workspace().csvText()](
+             QIODevice& out, const Progress& progress) {
+           return writeAllLists(out, model, options, ListFormat::Csv, progress, ids).join(' ');
          });
   }
 
   void saveFactors(IdKind kind) {
-    save(kind == IdKind::User ? "U" : "V",
-         [model = models().front(), kind](QIODevice& out, const Progress& progress) {
-           writeFactors(out, model, kind, progress);
-           return factorFilesNote(model);
-         });
+    save(kind == IdKind::User ? "U" : "V", [model = models().front(), kind, ids = workspace().csvText()](
+                                               QIODevice& out, const Progress& progress) {
+      writeFactors(out, model, kind, progress, ids);
+      return factorFilesNote(model);
+    });
   }
 
   void save(const QString& what, const Writer& write) {

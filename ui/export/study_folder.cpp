@@ -1,12 +1,13 @@
 #include "ui/export/study_folder.h"
 
-#include <QDir>
-
 #include "core/base/files.h"
+#include "core/base/text.h"
+#include "core/report/file_stem.h"
 #include "core/report/result_csv.h"
 #include "core/report/stability_report.h"
 #include "core/report/study_report.h"
 #include "core/report/table_formats.h"
+#include "core/stability/reproduce.h"
 #include "core/study/study_file.h"
 #include "ui/charts/figure_file.h"
 #include "ui/export/report_pdf.h"
@@ -14,30 +15,167 @@
 namespace asnmf {
 namespace {
 
-void writeReportWithItsParts(const Report& report, const ExportStyle& style, const QString& folder,
-                             const QString& name) {
-  for (const Report::Block& block : report.blocks) {
-    if (const auto* figure = std::get_if<Figure>(&block)) writeFigureFiles(*figure, style, folder);
-    if (const auto* table = std::get_if<Table>(&block)) writeTableFiles(*table, folder);
+using FolderPart = StudyFolder::Part;
+
+const QString kUnfinishedStudy = "stability-unfinished.asnmf";
+
+QString studyNameOf(FolderPart part) {
+  return part == FolderPart::Comparison ? "study.asnmf" : "stability.asnmf";
+}
+
+QString reportNameOf(FolderPart part) {
+  return part == FolderPart::Comparison ? "report.pdf" : "stability-report.pdf";
+}
+
+Report reportOf(FolderPart part, const Document& document) {
+  return part == FolderPart::Comparison ? studyReport(document) : stabilityReport(document);
+}
+
+int countMeasurements(const Document& document) {
+  int count = 0;
+  for (int index = 0; index < std::ssize(document.results); ++index)
+    count += ShownMeasurements(document.study, index, document.results[index]).count();
+  return count;
+}
+
+// As far as the results so far tell.
+QStringList fileNamesOf(FolderPart part, const Document& document) {
+  QStringList names{studyNameOf(part), reportNameOf(part)};
+  if (part == FolderPart::Comparison) names += resultFiles(document).keys();
+  names += stabilityFiles(document).keys();
+  const auto add = [&](const QString& name, const auto& suffixes) {
+    for (const char* suffix : suffixes) names << fileStem(name) + suffix;
+  };
+  for (const Report::Block& block : reportOf(part, document).blocks) {
+    if (const auto* figure = std::get_if<Figure>(&block)) add(figure->name, kFigureSuffixes);
+    if (const auto* table = std::get_if<Table>(&block)) add(table->name, kTableSuffixes);
   }
-  writeReport(report, QDir(folder).filePath(name));
+  return names;
+}
+
+void stagePart(FolderPart part, const Document& document, const QString& folder, const QDir& staging) {
+  QMap<QString, QByteArray> files = stabilityFiles(document);
+  if (part == FolderPart::Comparison) files.insert(resultFiles(document));
+  files[studyNameOf(part)] = studyFileContent(document, folder);
+  for (const QString& name : files.keys()) writeFileAtomically(staging.filePath(name), files[name]);
+  const Report report = reportOf(part, document);
+  for (const Report::Block& block : report.blocks) {
+    const auto* figure = std::get_if<Figure>(&block);
+    // Both reports have the figures on stability.
+    if (figure != nullptr && !staging.exists(fileStem(figure->name) + kFigureSuffixes[0]))
+      writeFigureFiles(*figure, document.view.style, staging.path());
+    if (const auto* table = std::get_if<Table>(&block)) writeTableFiles(*table, staging.path());
+  }
+  writeReport(report, staging.filePath(reportNameOf(part)));
 }
 
 }  // namespace
 
-void writeStudyFolder(const Document& document, const QString& folder) {
-  createFolder(folder);
-  saveStudy(document, QDir(folder).filePath("study.asnmf"));
-  writeResultFiles(document, folder);
-  writeStabilityCsv(document, folder);
-  writeReportWithItsParts(studyReport(document), document.view.style, folder, "report.pdf");
+StudyFolder::StudyFolder(const QString& path, Part part, const Document& document)
+    : folder_(path, "results"), part_(part), unfinished_(earlierStudy(kUnfinishedStudy)) {
+  const QStringList names = fileNamesOf(part, document);
+  for (const Part earlierPart : {Part::Comparison, Part::Stability}) {
+    const bool isUnlisted = !folder_.hasList() && QFile::exists(folder_.filePath(reportNameOf(earlierPart)));
+    if (!isUnlisted && !folder_.owns(studyNameOf(earlierPart))) continue;
+    const std::optional<Document> earlier = earlierStudy(studyNameOf(earlierPart));
+    if (!earlier) continue;
+    earlier_[earlierPart] = *earlier;
+    if (isUnlisted) folder_.claim(fileNamesOf(earlierPart, *earlier) + names);
+  }
+  folder_.requireFree(names);
 }
 
-void writeStabilityFolder(const Document& document, const QString& folder) {
-  createFolder(folder);
-  saveStudy(document, QDir(folder).filePath("stability.asnmf"));
-  writeStabilityCsv(document, folder);
-  writeReportWithItsParts(stabilityReport(document), document.view.style, folder, "stability-report.pdf");
+std::optional<Document> StudyFolder::earlierStudy(const QString& name) const {
+  try {
+    return readStudy(folder_.filePath(name));
+  } catch (const Error&) {
+    return std::nullopt;
+  }
+}
+
+QString StudyFolder::unfinishedPath() const {
+  return folder_.filePath(kUnfinishedStudy);
+}
+
+void StudyFolder::lendMeasurements(Document& document, int index) const {
+  DatasetResults& own = document.results[index];
+  const auto lend = [&](const Document& earlier) {
+    for (const DatasetResults& results : earlier.results)
+      own.stability.adopt(results.stability, document.study, own.facts.contentHash);
+  };
+  if (unfinished_) lend(*unfinished_);
+  for (const auto& [part, earlier] : earlier_) lend(earlier);
+}
+
+void StudyFolder::keepUnfinished(Document document, const MeasurementPlan& plan) {
+  document.unfinished = plan;
+  // Datasets whose turn has not come must not lose what the last attempt measured of them.
+  for (int index = 0; index < std::ssize(document.results); ++index) lendMeasurements(document, index);
+  saveStudy(document, unfinishedPath());
+  keptUnfinished_ = true;
+}
+
+// Nothing unless that study can show every one of the measurements.
+std::optional<Document> StudyFolder::earlierComparisonWith(const Document& measured) const {
+  const auto earlier = earlier_.find(Part::Comparison);
+  if (earlier == earlier_.end() || earlier->second.results.size() != measured.results.size())
+    return std::nullopt;
+  Document joined = earlier->second;
+  for (int index = 0; index < std::ssize(joined.results); ++index) {
+    DatasetResults& results = joined.results[index];
+    const StabilityResults before = std::exchange(results.stability, measured.results[index].stability);
+    results.stability.adopt(before, joined.study, results.facts.contentHash);
+    const ShownMeasurements wanted(measured.study, index, measured.results[index]);
+    if (wanted.countMissingFrom({joined.study, index, results}) > 0) return std::nullopt;
+    // It is the same data, but this is where they are now.
+    joined.study.data[index] = measured.study.data[index];
+    results.facts = measured.results[index].facts;
+  }
+  if (measured.view != View()) joined.view = measured.view;
+  joined.view.whatIf.delta = measured.view.whatIf.delta;
+  return joined;
+}
+
+QStringList StudyFolder::droppedMeasurements(const Document& written) const {
+  int dropped = 0;
+  for (const auto& [part, earlier] : earlier_) {
+    int ofPart = 0;
+    for (int index = 0; index < std::ssize(earlier.results); ++index) {
+      const ShownMeasurements before(earlier.study, index, earlier.results[index]);
+      int missing = before.count();
+      for (int other = 0; other < std::ssize(written.results); ++other)
+        missing = std::min(missing, before.countMissingFrom({written.study, other, written.results[other]}));
+      ofPart += missing;
+    }
+    dropped = std::max(dropped, ofPart);
+  }
+  if (dropped == 0) return {};
+  return {QString("Removed from stability.csv and rank-sweep.csv as part of an earlier study: %1.")
+              .arg(formatCount(dropped, "measurement"))};
+}
+
+QStringList StudyFolder::write(const Document& document) {
+  const std::optional<Document> joined =
+      part_ == Part::Stability ? earlierComparisonWith(document) : std::nullopt;
+  Document written = joined.value_or(document);
+  written.unfinished.reset();
+  const bool withComparison = part_ == Part::Comparison || joined;
+  const bool withStability =
+      part_ == Part::Stability || (earlier_.contains(Part::Stability) && countMeasurements(written) > 0);
+  QStringList notes = droppedMeasurements(written);
+  if (!withComparison && earlier_.contains(Part::Comparison)) {
+    const QString copy = folder_.recordPath(studyNameOf(Part::Comparison));
+    saveStudy(earlier_.at(Part::Comparison), copy);
+    notes << QString("The folder's comparison is of another study. To have it again, give %1 to asnmf run.")
+                 .arg(copy);
+  }
+  notes += folder_.publish([&](const QString& staging) {
+    if (withComparison) stagePart(Part::Comparison, written, folder_.path(), staging);
+    if (withStability) stagePart(Part::Stability, written, folder_.path(), staging);
+  });
+  // A comparison that measured nothing leaves an interrupted measurement to go on.
+  if (keptUnfinished_) QFile::remove(unfinishedPath());
+  return notes;
 }
 
 }  // namespace asnmf

@@ -3,24 +3,9 @@
 #include <QGridLayout>
 #include <QPushButton>
 
-#include "core/io/import_options.h"
 #include "ui/export/dialogs.h"
 
 namespace asnmf {
-namespace {
-
-QString controlAndValue(const OptionValue& named) {
-  if (named.name == "test") return "Test file";
-  const ImportOption& option = importOption(named.name);
-  const QString value = named.value.value_or(QString());
-  return value.isEmpty() ? option.label : option.label + ": " + labelOfChoice(option.choices, value);
-}
-
-}  // namespace
-
-QString asControl(const OptionValue& option) {
-  return "“" + controlAndValue(option) + "”";
-}
 
 std::vector<Question> openQuestions(const Dataset& dataset) {
   std::vector<Question> questions;

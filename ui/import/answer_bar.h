@@ -3,11 +3,9 @@
 #include <QWidget>
 
 #include "core/data/dataset.h"
+#include "ui/widgets/option_wording.h"
 
 namespace asnmf {
-
-// An option as the window names it: “Layout: Users × items”.
-QString asControl(const OptionValue& option);
 
 // What must be settled before the values or the times can be used.
 std::vector<Question> openQuestions(const Dataset& dataset);

@@ -1,8 +1,10 @@
 #include "ui/window/file_actions.h"
 
+#include <QApplication>
 #include <QFileDialog>
 #include <QMessageBox>
 #include <QStatusBar>
+#include <QTimer>
 
 #include "core/base/files.h"
 #include "core/io/import_question.h"
@@ -65,6 +67,8 @@ void FileActions::open(const QString& path) {
 }
 
 void FileActions::openNow(const QString& path) {
+  ++attempts_;
+  revisionGivenUp_ = workspace_.revision();
   if (!isStudyPath(path)) {
     import(path, Opening::Alone);
     return;
@@ -77,16 +81,36 @@ void FileActions::openNow(const QString& path) {
 
 void FileActions::import(const QString& path, Opening opening) {
   prepareImport(window_, workspace_.jobs(), path,
-                [this, opening](const DataSource& source) { workspace_.openData(source, opening); });
+                [this, opening](const DataSource& source) { load(source, opening); });
+}
+
+void FileActions::load(const DataSource& source, Opening opening) {
+  if (opening != Opening::Alone) return workspace_.openData(source, opening);
+  workspace_.openData(source, opening, [this, attempt = attempts_](const std::function<void()>& replace) {
+    replaceWhenFree(attempt, replace);
+  });
+}
+
+void FileActions::replaceWhenFree(int attempt, const std::function<void()>& replace) {
+  constexpr int kRetryMs = 100;
+  if (attempt != attempts_) return;
+  // An open dialog may be about to export or edit the present study.
+  if (workspace_.jobs().isWriting() || QApplication::activeModalWidget() != nullptr) {
+    QTimer::singleShot(kRetryMs, this, [this, attempt, replace] { replaceWhenFree(attempt, replace); });
+  } else if (workspace_.revision() != revisionGivenUp_) {
+    confirmDiscard(replace);
+  } else {
+    replace();
+  }
 }
 
 void FileActions::explainFailure(const DataSource& source, Opening opening,
                                  const std::exception_ptr& failure) {
   try {
     std::rethrow_exception(failure);
-  } catch (const ImportQuestion& question) {
-    editImport(window_, workspace_.jobs(), source, question.message(),
-               [this, opening](const DataSource& answered) { workspace_.openData(answered, opening); });
+  } catch (const ImportQuestion&) {
+    editImport(window_, workspace_.jobs(), source, messageOf(failure),
+               [this, opening](const DataSource& answered) { load(answered, opening); });
   } catch (const std::exception&) {
     showError(window_, messageOf(failure));
   }
@@ -178,7 +202,8 @@ void FileActions::exportEverything() {
   choose("Choose where to put the folder of results, figures and tables", Pick::Folder,
          [this](const QString& parent) {
            const QString folder = unusedPath(parent, workspace_.results().facts.name + "-results");
-           writeStudyFolder(workspace_.document(), folder);
+           StudyFolder(folder, StudyFolder::Part::Comparison, workspace_.document())
+               .write(workspace_.document());
            announce("Wrote " + folder);
          });
 }
@@ -187,8 +212,9 @@ void FileActions::exportSplits() {
   choose("Choose where to put the folder of splits", Pick::Folder, [this](const QString& parent) {
     const QString folder = unusedPath(parent, workspace_.results().facts.name + "-splits");
     const auto write = [folder, study = workspace_.study(), dataset = workspace_.dataset(),
+                        ids = workspace_.csvText(),
                         &trainer = workspace_.trainer()](const Progress& progress) {
-      writeSplitFiles(study, *dataset, trainer, folder, progress);
+      writeSplitFiles(study, *dataset, trainer, folder, progress, ids);
       return folder;
     };
     workspace_.jobs().compute(JobQueue::writing(folder), write,

@@ -34,6 +34,9 @@ class FileActions : public QObject {
  private:
   enum class Pick { File, Folder };
   void choose(const QString& title, Pick pick, const std::function<void(const QString&)>& chosen);
+  // Loads data while the window stays usable, so it may have to ask again before it replaces the study.
+  void load(const DataSource& source, Workspace::Opening opening);
+  void replaceWhenFree(int attempt, const std::function<void()>& replace);
   void openNow(const QString& path);
   void import(const QString& path, Workspace::Opening opening);
   void explainFailure(const DataSource& source, Workspace::Opening opening,
@@ -43,6 +46,8 @@ class FileActions : public QObject {
 
   Workspace& workspace_;
   QWidget* window_;
+  int attempts_ = 0;         // At opening a file; only the latest counts.
+  int revisionGivenUp_ = 0;  // Of the workspace, when the user agreed to leave it.
 };
 
 }  // namespace asnmf

@@ -130,6 +130,12 @@ void MainWindow::keepExportChoicesInStudy() {
   });
 }
 
+void MainWindow::start(const QString& path) {
+  recovery_.offer([this, path] {
+    if (!path.isEmpty()) open(path);
+  });
+}
+
 void MainWindow::open(const QString& path) {
   files_->open(path);
 }

@@ -2,6 +2,7 @@
 
 #include <QMainWindow>
 
+#include "ui/window/recovery.h"
 #include "ui/workspace/workspace.h"
 
 class QSplitter;
@@ -19,6 +20,8 @@ class MainWindow : public QMainWindow {
   MainWindow();
   ~MainWindow() override;
 
+  // Offers to recover what a killed window has left, and else opens `path`, if there is one.
+  void start(const QString& path);
   // Data or a study.
   void open(const QString& path);
   Workspace& workspace() { return workspace_; }
@@ -36,6 +39,7 @@ class MainWindow : public QMainWindow {
   void refresh();
 
   Workspace workspace_;
+  Recovery recovery_{workspace_, *this};
   FileActions* files_;
   QStackedWidget* pages_;
   QTabWidget* tabs_;

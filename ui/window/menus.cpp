@@ -113,6 +113,14 @@ class MenuBuilder {
         "Export e&verything…", {}, [files] { files->exportEverything(); }, hasStudy_);
     add(
         "Export sp&lits…", {}, [files] { files->exportSplits(); }, hasData_);
+    QAction* exact = menu_->addAction("E&xact ids in CSV files");
+    exact->setCheckable(true);
+    exact->setStatusTip(
+        "Splits, lists and factors keep ids such as +44 or =x as they are, for a program. A spreadsheet may "
+        "run them.");
+    QObject::connect(exact, &QAction::toggled, exact, [&workspace = workspace_](bool on) {
+      workspace.setCsvText(on ? CsvText::Exact : CsvText::Guarded);
+    });
     menu_->addSeparator();
     add("&Quit", QKeySequence("Ctrl+Q"), [&window = window_] { window.close(); });
   }
@@ -136,6 +144,12 @@ class MenuBuilder {
         [=] { return workspace->study().data.size() > 1; });
     add(
         "Your &own model…", {}, [=] { (new OutsideDialog(*workspace, window))->open(); }, hasData_);
+    add(
+        "Count &untrained items as misses", {},
+        [=] { workspace->editStudy([](Study& study) { study.coldItems = ColdItems::Missed; }); },
+        [workspace, hasData = hasData_] {
+          return hasData() && workspace->study().coldItems != ColdItems::Missed;
+        });
   }
 
   void buildViewMenu() {

@@ -6,11 +6,15 @@
 #include <QFormLayout>
 #include <QLineEdit>
 #include <QListWidget>
+#include <QMessageBox>
 #include <QPushButton>
 
+#include "core/base/files.h"
 #include "core/base/text.h"
 #include "core/report/compare_text.h"
 #include "core/study/outside_scores.h"
+#include "core/study/score_files.h"
+#include "core/study/split_files.h"
 #include "ui/widgets/controls.h"
 
 namespace asnmf {
@@ -32,7 +36,9 @@ OutsideDialog::OutsideDialog(Workspace& workspace, QWidget* parent)
       workspace_(workspace),
       name_(described(new QLineEdit("My model"), "Name",
                       "The name of the bar. Files of one name form one model.")),
-      path_(described(new QLineEdit, "Scores file", "A table with the columns user, item and score.")),
+      path_(described(new QLineEdit, "Scores file",
+                      "A table with the columns user, item and score; a folder of them; or a name with "
+                      "{rate} and {seed}.")),
       rate_(described(new QComboBox, "Training rate of the scores",
                       "The rate of the split that your model was trained on.")),
       seed_(described(new QComboBox, "Seed of the scores",
@@ -54,7 +60,8 @@ OutsideDialog::OutsideDialog(Workspace& workspace, QWidget* parent)
   auto* layout = new QVBoxLayout(this);
   layout->addWidget(
       plainLabel("Train your model on a split from File ▸ Export splits, write its user,item,score rows, and "
-                 "add the file here. It is scored under each protocol that its rows allow."));
+                 "add the file here. A name such as scores-rate80-seed0.csv says which split it is for. A "
+                 "folder, or a name with {rate} and {seed}, adds several at once."));
   layout->addLayout(buildForm());
   layout->addWidget(status_);
   layout->addWidget(added_, 1);
@@ -78,47 +85,103 @@ QLayout* OutsideDialog::buildForm() {
   for (const int rate : study.allRates()) rate_->addItem(rateLabel(study, rate), rate);
   for (const int seed : study.seeds()) seed_->addItem(QString::number(seed), seed);
   rate_->setCurrentIndex(rate_->findData(study.shownRate()));
-  auto* browse = described(new QPushButton("Browse…"), "Browse", "Choose the scores file.");
   auto* fileRow = new QHBoxLayout;
   fileRow->addWidget(path_);
-  fileRow->addWidget(browse);
+  const auto addBrowser = [&](const QString& name, const QString& title, QFileDialog::FileMode mode) {
+    auto* button = described(new QPushButton(name + "…"), name, title + '.');
+    button->setAutoDefault(false);
+    fileRow->addWidget(button);
+    connect(button, &QPushButton::clicked, this, [this, title, mode] {
+      auto* dialog = new QFileDialog(this, title);
+      dialog->setAttribute(Qt::WA_DeleteOnClose);
+      dialog->setFileMode(mode);
+      connect(dialog, &QFileDialog::fileSelected, path_, &QLineEdit::setText);
+      dialog->open();
+    });
+  };
+  addBrowser("Browse", "Choose the scores file", QFileDialog::ExistingFile);
+  addBrowser("Folder", "Choose a folder of scores files", QFileDialog::Directory);
   auto* form = new QFormLayout;
   form->addRow(labelFor("&Name", name_), name_);
   form->addRow(labelFor("&File", path_), fileRow);
   form->addRow(labelFor("&Training", rate_), rate_);
   form->addRow(labelFor("&Seed", seed_), seed_);
   form->addRow(topLists_);
-  connect(browse, &QPushButton::clicked, this, [this] {
-    auto* dialog = new QFileDialog(this, "Choose the scores file");
-    dialog->setAttribute(Qt::WA_DeleteOnClose);
-    dialog->setFileMode(QFileDialog::ExistingFile);
-    connect(dialog, &QFileDialog::fileSelected, path_, &QLineEdit::setText);
-    dialog->open();
-  });
+  connect(path_, &QLineEdit::textChanged, this, &OutsideDialog::followPath);
   return form;
 }
 
+// The boxes can be used only for what the name of a single file leaves open.
+void OutsideDialog::followPath() {
+  const QString path = path_->text();
+  const bool isSeveral = !QFileInfo(path).isFile() && (QFileInfo(path).isDir() || path.contains('*'));
+  const SplitHint named = splitInName(path);
+  for (const auto& [box, value, placeholder] :
+       {std::tuple(rate_, named.rate, "{rate}"), {seed_, named.seed, "{seed}"}}) {
+    const bool isOpen = !value && !path.contains(placeholder) && !isSeveral;
+    box->setEnabled(isOpen);
+    if (!isOpen) box->setCurrentIndex(value ? box->findData(*value) : -1);
+    if (isOpen && box->currentIndex() < 0)
+      box->setCurrentIndex(std::max(0, box == rate_ ? box->findData(workspace_.study().shownRate()) : 0));
+  }
+}
+
 void OutsideDialog::add() {
-  const OutsideScores scores{
-      name_->text().trimmed(), QFileInfo(path_->text()).absoluteFilePath(), workspace_.view().dataset,
-      workspace_.study().splitSpec(rate_->currentData().toInt(), seed_->currentData().toInt()),
-      topLists_->isChecked()};
-  Study study = workspace_.study();
-  study.outside.push_back(scores);
-  status_->setText("Checking the file…");
-  const auto check = [scores, study, dataset = workspace_.dataset(),
+  const auto stated = [](const QComboBox* box) {
+    return box->isEnabled() ? std::optional(box->currentData().toInt()) : std::nullopt;
+  };
+  status_->setText("Checking the scores…");
+  const auto check = [name = name_->text().trimmed(), pattern = path_->text(),
+                      topLists = topLists_->isChecked(), hint = SplitHint{stated(rate_), stated(seed_)},
+                      index = workspace_.view().dataset, study = workspace_.study(),
+                      dataset = workspace_.dataset(),
                       &trainer = workspace_.trainer()](const Progress& progress) {
-    study.validate();
-    return allowedProtocols(evaluateOutside(
-        scores, *dataset, *trainer.split(*dataset, scores.split, progress), study.ks, progress));
+    Study extended = study;
+    extended.outside = findScoreFiles(study, pattern, hint);
+    for (OutsideScores& scores : extended.outside)
+      scores = {
+          name, scores.path, index, scores.split, topLists, dataset->contentHash, hashOfFile(scores.path)};
+    extended.validate();
+    Scores all;
+    for (const OutsideScores& scores : extended.outside) {
+      const auto split = trainer.split(
+          *dataset, study.splitSpec(scores.split.rate, static_cast<int>(scores.split.seed)), progress);
+      all.merge(evaluateOutside(scores, *dataset, *split, study.ks, progress));
+    }
+    return std::pair(extended.outside, allowedProtocols(all));
   };
-  const auto adopt = [this, scores](const QString& protocols) {
-    workspace_.addOutsideScores(scores);
-    status_->setText(QString("Added. Its rows allow: %1.").arg(protocols));
+  workspace_.jobs().compute(
+      kCheckingScores, check, [this](const auto& checked) { adopt(checked.first, checked.second); },
+      [this](const std::exception_ptr& failure) { status_->setText(messageOf(failure)); });
+}
+
+void OutsideDialog::adopt(const std::vector<OutsideScores>& found, const QString& protocols) {
+  QStringList splits;
+  QStringList replaced;
+  for (const OutsideScores& scores : found) {
+    splits << splitStem(scores.split.rate, static_cast<int>(scores.split.seed));
+    for (const OutsideScores& old : workspace_.study().outside) {
+      if (old.isReplacedBy(scores) && old.path != scores.path)
+        replaced << QString("%1 for %2").arg(QFileInfo(old.path).fileName(), splits.last());
+    }
+  }
+  const auto take = [this, found, splits, protocols] {
+    workspace_.addOutsideScores(found);
+    status_->setText(QString("Added for %1. The rows allow: %2.").arg(joinWithAnd(splits), protocols));
   };
-  workspace_.jobs().compute(kCheckingScores, check, adopt, [this](const std::exception_ptr& failure) {
-    status_->setText(messageOf(failure));
+  if (replaced.isEmpty()) return take();
+  status_->setText("Nothing was added.");
+  auto* question = new QMessageBox(
+      QMessageBox::Question, "Replace scores",
+      QString("%1 already has %2. Replace that?").arg(found.front().name, joinWithAnd(replaced)),
+      QMessageBox::Yes | QMessageBox::No, this);
+  question->setAttribute(Qt::WA_DeleteOnClose);
+  question->setTextFormat(Qt::PlainText);
+  question->setDefaultButton(QMessageBox::No);
+  connect(question, &QMessageBox::finished, this, [take](int answer) {
+    if (answer == QMessageBox::Yes) take();
   });
+  question->open();
 }
 
 void OutsideDialog::refresh() {

@@ -21,7 +21,9 @@ class OutsideDialog : public QDialog {
 
  private:
   QLayout* buildForm();
+  void followPath();
   void add();
+  void adopt(const std::vector<OutsideScores>& found, const QString& protocols);
   void refresh();
 
   Workspace& workspace_;

@@ -48,8 +48,20 @@ void ProblemBanner::refresh() {
     return;
   } else if (workspace_.dataset() && !workspace_.isTraining() &&
              !workspace_.results().isComplete(workspace_.study(), workspace_.view().dataset)) {
-    offer("Training was stopped, so the results are incomplete.", "Resume",
-          "Trains what is missing or out of date (F5).");
+    const DatasetResults& results = workspace_.results();
+    const auto isRewritten = [this](const auto& entry) {
+      const OutsideScores* scores = workspace_.study().outsideScores(workspace_.view().dataset, entry.first);
+      return scores != nullptr && scores->fileHash != entry.second.request.fileHash;
+    };
+    const QString help = "Trains what is missing or out of date (F5).";
+    if (!results.failures.empty()) {
+      offer(results.failureSentences().join('\n'), "Try again", help);
+    } else if (std::ranges::any_of(results.cells, isRewritten)) {
+      offer("A file of your own model's scores has changed, so its results are out of date.", "Score again",
+            help);
+    } else {
+      offer("Some results are missing or out of date.", "Resume", help);
+    }
   } else {
     hide();
   }

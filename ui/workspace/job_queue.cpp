@@ -107,9 +107,11 @@ void JobQueue::announceProgress() {
   Q_EMIT progressed(activity, done, total);
 }
 
-QString messageOf(const std::exception_ptr& failure) {
+QString messageOf(const std::exception_ptr& failure, const OptionWording& wording) {
   try {
     std::rethrow_exception(failure);
+  } catch (const ImportQuestion& question) {
+    return question.question().text(wording);
   } catch (const std::bad_alloc&) {
     return "There is not enough memory. Try a lower rank.";
   } catch (const std::exception& error) {

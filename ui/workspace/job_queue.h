@@ -8,6 +8,7 @@
 #include <memory>
 
 #include "core/base/progress.h"
+#include "ui/widgets/option_wording.h"
 
 namespace asnmf {
 
@@ -74,6 +75,6 @@ class JobQueue : public QObject {
 };
 
 // The text to show for a failure.
-QString messageOf(const std::exception_ptr& failure);
+QString messageOf(const std::exception_ptr& failure, const OptionWording& wording = asControl);
 
 }  // namespace asnmf

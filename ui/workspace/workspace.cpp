@@ -12,6 +12,7 @@ namespace {
 
 const QString kTraining = "compare";
 const QString kOpening = "open";
+const QString kHashingScores = "hash scores";
 constexpr std::size_t kCacheBytes = 768'000'000;
 constexpr int kPauseMs = 250;
 
@@ -42,6 +43,7 @@ Document freshDocument(const Document& last, const DataSource& source, const Dat
   study.outside.clear();
   study.tune = false;
   study.tuning = {};
+  study.coldItems = Study().coldItems;
   // Only one rank has a control, and a search for it is too slow to begin unasked.
   study.chartRank = study.choosesRank() ? Study().chartRank : study.chartRank;
   study.ranks = {study.chartRank};
@@ -60,16 +62,25 @@ Workspace::Workspace() : trainer_(kCacheBytes) {
   pause_.setSingleShot(true);
   pause_.setInterval(kPauseMs);
   connect(&pause_, &QTimer::timeout, this, &Workspace::train);
+  scoreFilesSettled_.setSingleShot(true);
+  scoreFilesSettled_.setInterval(kPauseMs);
+  connect(&scoreFilesSettled_, &QTimer::timeout, this, &Workspace::checkScoreFiles);
+  // A file that is deleted and written anew is noticed only through its folder.
+  for (const auto signal : {&QFileSystemWatcher::fileChanged, &QFileSystemWatcher::directoryChanged})
+    connect(&scoreFiles_, signal, &scoreFilesSettled_, qOverload<>(&QTimer::start));
 }
 
-void Workspace::openData(const DataSource& given, Opening opening) {
+void Workspace::openData(const DataSource& given, Opening opening, const Consent& consent) {
   const DataSource source = absoluteSource(given);
   const int shown = view().dataset;
   jobs_.compute(
       kOpening, [source](const Progress& progress) { return loadDataset(source, progress); },
-      [this, source, opening, shown](const DatasetPtr& dataset) {
-        document_.view.dataset = shown;
-        adopt(source, dataset, isEmpty() ? Opening::Alone : opening);
+      [this, source, opening, shown, consent](const DatasetPtr& dataset) {
+        const auto proceed = [this, source, opening, shown, dataset] {
+          document_.view.dataset = shown;
+          adopt(source, dataset, isEmpty() ? Opening::Alone : opening);
+        };
+        consent ? consent(proceed) : proceed();
       },
       [this, source, opening](const std::exception_ptr& failure) {
         Q_EMIT openFailed(source, opening, failure);
@@ -104,6 +115,7 @@ void Workspace::adopt(const DataSource& source, const DatasetPtr& dataset, Openi
   stored = source;
   attach(index, dataset);
   unsaved_ = opening != Opening::Alone;
+  ++revision_;
   if (!wasMissing) train();
   announceDataset();
   Q_EMIT dataOpened(source);
@@ -129,6 +141,7 @@ void Workspace::removeDataset() {
     if (!datasets_[other]) loadStudyData(other);
   }
   unsaved_ = true;
+  ++revision_;
   announceDataset();
 }
 
@@ -141,7 +154,41 @@ void Workspace::openStudy(const QString& path) {
   studyPath_ = QFileInfo(path).absoluteFilePath();
   unsaved_ = false;
   for (int index = 0; index < std::ssize(datasets_); ++index) loadStudyData(index);
+  checkScoreFiles();
   announceDataset();
+}
+
+void Workspace::recoverStudy(const QString& path) {
+  openStudy(path);
+  studyPath_.clear();
+  announceEdit();
+}
+
+void Workspace::checkScoreFiles() {
+  if (study().outside.empty()) return;
+  QStringList watched;
+  for (const OutsideScores& scores : study().outside) watched << scores.path << QFileInfo(scores.path).path();
+  watched.removeDuplicates();
+  watched.removeIf([](const QString& path) { return !QFileInfo::exists(path); });
+  if (!watched.isEmpty()) scoreFiles_.addPaths(watched);
+
+  const auto hashAll = [outside = study().outside](const Progress& progress) {
+    QMap<QString, std::uint64_t> hashes;
+    for (const OutsideScores& scores : outside) {
+      progress.check();
+      hashes[scores.path] = hashOfFile(scores.path, scores.fileHash);
+    }
+    return hashes;
+  };
+  jobs_.compute(kHashingScores, hashAll, [this](const QMap<QString, std::uint64_t>& hashes) {
+    const Study before = study();
+    for (OutsideScores& scores : document_.study.outside)
+      scores.fileHash = hashes.value(scores.path, scores.fileHash);
+    if (study() == before) return;
+    document_.alignResults();
+    if (isTraining()) train();
+    Q_EMIT changed();
+  });
 }
 
 void Workspace::loadStudyData(int index) {
@@ -173,6 +220,7 @@ void Workspace::editStudy(const std::function<void(Study&)>& edit) {
   edited.validate();
   const std::vector<std::uint64_t> workBefore = workOf(document_);
   document_.study = std::move(edited);
+  ++revision_;
   if (workOf(document_) != workBefore) {
     pause_.start();
     jobs_.stop(kTraining);
@@ -186,25 +234,28 @@ void Workspace::editStudy(const std::function<void(Study&)>& edit) {
   announceEdit();
 }
 
-void Workspace::addOutsideScores(const OutsideScores& scores) {
+void Workspace::addOutsideScores(const std::vector<OutsideScores>& added) {
   editStudy([&](Study& edited) {
-    std::erase_if(edited.outside, [&](const OutsideScores& old) {
-      return old.name == scores.name && old.dataset == scores.dataset && old.split == scores.split;
-    });
+    for (const OutsideScores& scores : added) {
+      std::erase_if(edited.outside, [&](const OutsideScores& old) { return old.isReplacedBy(scores); });
+      edited.outside.push_back(scores);
+    }
   });
-  editStudy([&](Study& edited) { edited.outside.emplace_back(scores).fileHash = hashOfFile(scores.path); });
+  checkScoreFiles();
 }
 
 void Workspace::editView(const std::function<void(View&)>& edit) {
   const View before = view();
   edit(document_.view);
   if (view() == before) return;
+  ++revision_;
   if (view().dataset != before.dataset) Q_EMIT datasetChanged();
   announceEdit();
 }
 
 void Workspace::editStability(const std::function<void(StabilityResults&)>& edit) {
   edit(document_.results[view().dataset].stability);
+  ++revision_;
   announceEdit();
 }
 
@@ -222,27 +273,28 @@ void Workspace::train() {
 }
 
 void Workspace::trainDatasets(const std::vector<int>& indices) {
-  jobs_.submit(kTraining,
-               [this, indices, document = document_, datasets = datasets_](const JobQueue::Context& job) {
-                 for (const int index : indices) {
-                   const auto onUpdate = [&](const DatasetResults& update) {
-                     job.deliver([this, index, cells = update.cells, tests = update.tests] {
-                       document_.results[index].cells = cells;
-                       document_.results[index].tests = tests;
-                       announceEdit();
-                     });
-                   };
-                   try {
-                     runStudy(document.study, index, *datasets[index], document.results[index], trainer_,
-                              job.progress, onUpdate);
-                   } catch (const std::exception&) {
-                     job.progress.check();
-                     job.deliver([this, index, message = messageOf(std::current_exception())] {
-                       setProblem(index, {Problem::Kind::TrainingFailed, message});
-                     });
-                   }
-                 }
-               });
+  jobs_.submit(kTraining, [this, indices, document = document_,
+                           datasets = datasets_](const JobQueue::Context& job) {
+    for (const int index : indices) {
+      const auto onUpdate = [&](const DatasetResults& update) {
+        job.deliver([this, index, cells = update.cells, failures = update.failures, tests = update.tests] {
+          document_.results[index].cells = cells;
+          document_.results[index].failures = failures;
+          document_.results[index].tests = tests;
+          announceEdit();
+        });
+      };
+      try {
+        runStudy(document.study, index, *datasets[index], document.results[index], trainer_, job.progress,
+                 onUpdate);
+      } catch (const std::exception&) {
+        job.progress.check();
+        job.deliver([this, index, message = messageOf(std::current_exception())] {
+          setProblem(index, {Problem::Kind::TrainingFailed, message});
+        });
+      }
+    }
+  });
 }
 
 void Workspace::stop() {

@@ -1,10 +1,12 @@
 #pragma once
 
+#include <QFileSystemWatcher>
 #include <QObject>
 #include <QTimer>
 
 #include <algorithm>
 
+#include "core/report/csv.h"
 #include "core/study/document.h"
 #include "core/study/trainer.h"
 #include "ui/workspace/job_queue.h"
@@ -42,21 +44,31 @@ class Workspace : public QObject {
     Added,       // One more dataset of this study.
     Reimported,  // The shown dataset, read another way or found in another place.
   };
+  // Gets the function that takes over what was loaded, and calls it now, later or never.
+  using Consent = std::function<void(const std::function<void()>& proceed)>;
   // Loads in the background. If that fails, openFailed() is emitted and nothing changes.
-  void openData(const DataSource& given, Opening opening = Opening::Alone);
+  void openData(const DataSource& given, Opening opening = Opening::Alone, const Consent& consent = {});
   void removeDataset();
 
   // These throw Error.
   void openStudy(const QString& path);
+  // Opens it as a study that was never saved.
+  void recoverStudy(const QString& path);
   void saveStudy(const QString& path);
   const QString& studyPath() const { return studyPath_; }
   bool hasUnsavedResults() const { return unsaved_; }
+  // Rises with each edit and measurement, but not as training goes on.
+  int revision() const { return revision_; }
+
+  // How exported splits, lists and factors write ids.
+  CsvText csvText() const { return csvText_; }
+  void setCsvText(CsvText text) { csvText_ = text; }
 
   // Retrains what the edit outdates, once the hand pauses. Throws Error for an invalid study.
   void editStudy(const std::function<void(Study&)>& edit);
   void editView(const std::function<void(View&)>& edit);
   // For the shown dataset. Replaces scores of the same name for the same split. Throws Error.
-  void addOutsideScores(const OutsideScores& scores);
+  void addOutsideScores(const std::vector<OutsideScores>& added);
   // Of the shown dataset.
   void editStability(const std::function<void(StabilityResults&)>& edit);
 
@@ -89,6 +101,7 @@ class Workspace : public QObject {
   void adopt(const DataSource& source, const DatasetPtr& dataset, Opening opening);
   void attach(int index, const DatasetPtr& dataset);
   void loadStudyData(int index);
+  void checkScoreFiles();
   void trainDatasets(const std::vector<int>& indices);
   void setProblem(int index, Problem problem);
   void announceDataset();
@@ -99,6 +112,10 @@ class Workspace : public QObject {
   std::vector<Problem> problems_;
   QString studyPath_;
   bool unsaved_ = false;
+  int revision_ = 0;
+  CsvText csvText_ = CsvText::Guarded;
+  QFileSystemWatcher scoreFiles_;
+  QTimer scoreFilesSettled_;
   QTimer pause_;
   Trainer trainer_;
   JobQueue jobs_;  // Last, so that its work ends before the rest is destroyed.

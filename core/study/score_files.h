@@ -1,0 +1,25 @@
+#pragma once
+
+#include "core/study/study.h"
+
+namespace asnmf {
+
+// As much as is known of which split a file of scores is for.
+struct SplitHint {
+  std::optional<int> rate = {};
+  std::optional<int> seed = {};
+};
+
+// From a name such as scores-rate80-seed1.csv.
+SplitHint splitInName(const QString& path);
+
+// The paths and splits of the files that `pattern` stands for: one file, a name with {rate}, {seed} or *, or
+// a folder, in which those count whose names give a split and are no exported splits. What a name leaves open
+// is taken from `stated`, or from a study that has only one such value.
+//
+// Scores from one split would be tested on their own training data in another. So this throws Error when a
+// split stays open, two files claim one, or no file is for a split of the study.
+std::vector<OutsideScores> findScoreFiles(const Study& study, const QString& pattern,
+                                          const SplitHint& stated = {});
+
+}  // namespace asnmf
