@@ -150,7 +150,10 @@ ExactSolver::Solution ExactSolver::solve(SparseRow x, double ridge) {
 
 ExactSolver::Solution ExactSolver::solveNonNegative(SparseRow x, double ridge, const float* start) {
   begin(x, ridge);
-  if (start != nullptr) {
+  // The gradient costs rank × free, so at a high rank one serves for several coordinates.
+  const std::size_t together = 1 + rank_ / 129;
+  // There a guess frees hundreds too many, and binding each again costs more than it saved.
+  if (start != nullptr && together == 1) {
     const float noticeable = 0.05F * *std::max_element(start, start + rank_);
     for (Index k = 0; k < rank_; ++k) {
       if (start[k] > noticeable && release(k)) v_[k] = start[k];
@@ -161,8 +164,6 @@ ExactSolver::Solution ExactSolver::solveNonNegative(SparseRow x, double ridge, c
   std::vector<double> descent;
   std::vector<bool> refused(rank_);
   std::vector<Index> steepest;
-  // The gradient costs rank × free, so at a high rank one serves for several coordinates.
-  const std::size_t together = 1 + rank_ / 129;
   bool stalled = false;
   // Every round lowers the objective or refuses a coordinate; the limit only ends a cycle made by rounding.
   for (int round = 0; round < 30 * rank_; ++round) {

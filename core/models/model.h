@@ -54,8 +54,9 @@ class Model {
     QString colour;       // #RRGGBB. Neighbours in allModels() also differ in lightness.
     std::optional<Task> onlyFor = {};
     bool usesRank = true;
-    bool isQuick = false;  // A fit costs so little that tuning can afford several validation parts a trial.
-    bool isSlow = false;   // Its cells run after the others, whose bars then come sooner.
+    bool isQuick =
+        false;  // A fit costs so little that tuning can afford a grid, and several validation parts.
+    bool isSlow = false;       // Its cells run after the others, whose bars then come sooner.
     bool nonNegative = false;  // Its scores are then sums of parts, and the paper's loss L(x) applies.
     bool inDefaultStudy = true;
   };

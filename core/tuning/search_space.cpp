@@ -93,6 +93,25 @@ std::optional<SearchSpace::Point> SearchSpace::moved(Point point, std::size_t ax
   return point;
 }
 
+std::vector<SearchSpace::Point> SearchSpace::coarseGrid(const Point& centre) const {
+  std::vector<Point> points{centre};
+  for (std::size_t axis = 0; axis < std::min<std::size_t>(2, axes_.size()); ++axis) {
+    // From a 32nd to twice the default, or every second value.
+    std::vector<double> positions{-5, -3, -1, 1};
+    if (const qsizetype count = axes_[axis].values.size(); count > 0) {
+      positions.clear();
+      for (qsizetype value = 0; value < count; value += 2) positions.push_back(static_cast<double>(value));
+    }
+    for (Point point : std::exchange(points, {})) {
+      for (const double position : positions) {
+        point.positions[axis] = position;
+        points.push_back(point);
+      }
+    }
+  }
+  return points;
+}
+
 Settings SearchSpace::settingsAt(const Point& point) const {
   const int rank = std::max(1, point.rank);
   Settings chosen = request_.settings;

@@ -23,6 +23,8 @@ class SearchSpace {
   Point origin(int rank) const { return {rank, origin_}; }
   // Nothing beyond an end of the axis. An axis with values moves by one, whatever the size of `step`.
   std::optional<Point> moved(Point point, std::size_t axis, double step) const;
+  // Wide apart along the first two axes, and otherwise like `centre`.
+  std::vector<Point> coarseGrid(const Point& centre) const;
   // Resolved on the training data.
   Settings settingsAt(const Point& point) const;
 

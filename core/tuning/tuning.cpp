@@ -27,6 +27,7 @@ std::vector<Split> furtherFolds(const ModelRequest& request, const TrainingData&
   if (validation.spec.kind != SplitKind::Random) return folds;
   for (int fold = 1; fold < kMostFolds && fold * training.byUser.entries() / 10 < wantedPairs; ++fold) {
     Split split = makeValidationSplit(training, validation.spec.seed, fold);
+    split.spec = validation.spec;
     if (!scoredUsers(split).empty()) folds.push_back(std::move(split));
   }
   return folds;
@@ -83,6 +84,7 @@ class PatternSearch {
     if (!request_.tune) {
       searchSettings(kCheckStep, kCheckStep);
     } else if (ranks.size() == 1 && best_.point.rank <= kExploringRank) {
+      if (model_.identity().isQuick) tryCoarseGrid();
       searchSettings(1, kFinestStep);
     } else {
       exploreThenRefine();
@@ -105,6 +107,14 @@ class PatternSearch {
     std::size_t trial = 0;
     Score score;
   };
+
+  // A neighbour model's score can have a second peak far from the defaults, at which steps would never
+  // arrive.
+  void tryCoarseGrid() {
+    const std::vector<Point> grid = space_.coarseGrid(best_.point);
+    if (2 * std::ssize(grid) > budget_) return;
+    for (const Point& point : grid) tryPoint(point);
+  }
 
   void exploreThenRefine() {
     constexpr int kFewestRefinements = 3;
