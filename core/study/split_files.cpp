@@ -97,6 +97,7 @@ void writeScoreFile(const Study& study, const Dataset& dataset, const CellKey& k
   const auto trained =
       trainer.fit(dataset, study.fitRequest(dataset.contentHash, key), nullptr, progress.silent());
   std::vector<ScoreRequest> requests;
+  requests.reserve(dataset.users.size());
   for (Index user = 0; user < dataset.users.size(); ++user)
     requests.push_back({user, itemsToScore(*split, user)});
   Predictor(split->train, *trained->model).score(requests, progress);

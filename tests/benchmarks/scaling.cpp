@@ -11,6 +11,7 @@
 #include "core/data/split.h"
 #include "core/data/synthetic.h"
 #include "core/evaluation/evaluate.h"
+#include "core/models/model.h"
 #include "tests/benchmarks/timing.h"
 
 namespace asnmf {

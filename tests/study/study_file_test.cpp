@@ -1,5 +1,6 @@
 #include "core/study/study_file.h"
 
+#include <QJsonArray>
 #include <QJsonDocument>
 #include <QTemporaryDir>
 
