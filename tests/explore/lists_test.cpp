@@ -133,6 +133,13 @@ class ListsTest : public QObject {
       }
       QVERIFY(std::abs(sum - 1) < 1e-9);
     }
+  }
+
+  void eachLearntFactorIsOnePlantedGroup() {
+    Study study = studyOf(Task::Ranking);
+    study.settings[kBoundedModel]["popularity"] = 0.0;  // That factor spans all groups.
+    const FactorReader factors(
+        trainRecommender(trainer_, test::smallDataset(), study, kBoundedModel, TrainedOn::AllData));
     std::set<Index> groups;
     for (int factor = 0; factor < factors.count(); ++factor) {
       for (const Index item : factors.topItems(factor, 5))

@@ -73,7 +73,9 @@ class RunnerTest : public QObject {
   }
 
   void anEditOutdatesOnlyWhatDependsOnIt() {
-    Document document = test::completed(test::smallDocument());
+    Document document = test::smallDocument();
+    document.study.settings["as-nmf"]["popularity"] = 0.0;  // That factor would count in r.
+    document = test::completed(document);
     QVERIFY(document.results[0].isComplete(document.study, 0));
     document.study.showRank(8);
     document.alignResults();

@@ -52,9 +52,10 @@ class StabilityTabsTest : public QObject {
     QVERIFY(ui.settle());
     QVERIFY(ui.named<QTextEdit>("Verdict")->toPlainText().contains("1 − δ = 0.8,"));
     QTest::keyClick(ui.named<QTabBar>("Stability views"), Qt::Key_Right);
-    ui.type("Norm of U", "0.02");
+    ui.type("Norm of U", "0.03");  // The box starts at a hundredth of the measured √5.
     QVERIFY(ui.settle());
-    QVERIFY(ui.named<QTextEdit>("Findings about the bound")->toPlainText().contains("The data contradict"));
+    const QString findings = ui.named<QTextEdit>("Findings about the bound")->toPlainText();
+    QVERIFY2(findings.contains("The data contradict"), qPrintable(findings));
   }
 
   void stopAndAnotherDatasetEndAMeasurement() {
