@@ -1,3 +1,4 @@
+#include <QCheckBox>
 #include <QPushButton>
 #include <QTemporaryDir>
 #include <QTextEdit>

@@ -84,7 +84,7 @@ CompareTab::CompareTab(Workspace& workspace)
   besideChurn->addLayout(words, 1);
   besideChurn->addWidget(new ChurnPane(workspace), 1);
   numberRows->addLayout(besideChurn, 1);
-  layOutChartPage(this, "compare", {rateChart_, kChart_}, numberRows, 245);
+  layOutChartPage(this, "compare", {rateChart_, kChart_}, numberRows, 268);
   layout()->setContentsMargins(6, 6, 6, 6);
 
   connect(&workspace, &Workspace::changed, refresher_, &Refresher::request);

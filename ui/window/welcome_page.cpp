@@ -21,11 +21,11 @@ WelcomePage::WelcomePage() {
   heading->addWidget(icon);
   heading->addWidget(headingLabel("Compare recommenders on your data", 1.8), 1);
   column->addLayout(heading);
-  column->addWidget(
-      plainLabel("asnmf trains non-negative matrix factorisation (AS-NMF) beside WMF, BPR, SISA and a "
-                 "popularity baseline. It draws their accuracy with AS-NMF's stability bound over the "
-                 "bars. Sliders change the rank, the training rate and the bound's inputs, and every "
-                 "chart exports for a report."));
+  column->addWidget(plainLabel(
+      "asnmf trains non-negative matrix factorisation (AS-NMF) beside EASE, WMF, BPR, SISA and other "
+      "baselines. It draws their accuracy with AS-NMF's stability bound over the "
+      "bars. Sliders change the rank, the training rate and the bound's inputs, and every "
+      "chart exports for a report."));
 
   auto* ways = new QGridLayout;
   ways->setHorizontalSpacing(14);
