@@ -1,10 +1,9 @@
-#include "core/models/co_occurrence.h"
-#include "core/models/item_weights.h"
+#include "core/models/neighbour_model.h"
 
 namespace asnmf {
 namespace {
 
-class ItemKnn : public ItemWeightsModel {
+class ItemKnn : public NeighbourModel {
  public:
   const Identity& identity() const override {
     static const Identity identity{.name = "item-knn",
@@ -43,19 +42,11 @@ class ItemKnn : public ItemWeightsModel {
             {.setting = "neighbours", .isChecked = true}};
   }
 
-  double bytesNeeded(Index /*users*/, Index items, std::int64_t pairs,
-                     const FitOptions& options) const override {
-    return neighbourBytes(items, pairs, options.settings.value("neighbours", kNeighbours).toDouble());
-  }
-
  private:
-  static constexpr int kNeighbours = 200;
-
   std::shared_ptr<const ItemWeights> weights(const TrainingData& data, const Settings& resolved,
                                              const Progress& progress) const override {
-    const auto neighbours = static_cast<int>(numberIn(resolved, "neighbours"));
     return sparseItemWeights(
-        nearestByCosine(data, numberIn(resolved, "shrink"), neighbours, progress).transposed());
+        nearestByCosine(data, numberIn(resolved, "shrink"), neighboursIn(resolved), progress).transposed());
   }
 };
 

@@ -1,7 +1,6 @@
 #include <cmath>
 
-#include "core/models/co_occurrence.h"
-#include "core/models/item_weights.h"
+#include "core/models/neighbour_model.h"
 
 namespace asnmf {
 namespace {
@@ -15,7 +14,7 @@ std::vector<float> inverseCounts(const SparseMatrix& rows, double power) {
 }
 
 // B_ij = Σ_a x_ai x_aj / (d_i d_a)^α / d_j^β, with d a count.
-class Rp3beta : public ItemWeightsModel {
+class Rp3beta : public NeighbourModel {
  public:
   const Identity& identity() const override {
     static const Identity identity{.name = "rp3beta",
@@ -56,14 +55,7 @@ class Rp3beta : public ItemWeightsModel {
             {"neighbours"}};
   }
 
-  double bytesNeeded(Index /*users*/, Index items, std::int64_t pairs,
-                     const FitOptions& options) const override {
-    return neighbourBytes(items, pairs, options.settings.value("neighbours", kNeighbours).toDouble());
-  }
-
  private:
-  static constexpr int kNeighbours = 200;
-
   std::shared_ptr<const ItemWeights> weights(const TrainingData& data, const Settings& resolved,
                                              const Progress& progress) const override {
     const double alpha = numberIn(resolved, "alpha");
@@ -72,9 +64,8 @@ class Rp3beta : public ItemWeightsModel {
     const auto walk = [&](Index item, std::span<ScoredItem> candidates) {
       for (ScoredItem& other : candidates) other.score *= ofOrigin[item] * ofDestination[other.item];
     };
-    const auto neighbours = static_cast<int>(numberIn(resolved, "neighbours"));
     return sparseItemWeights(
-        nearestItems(data, inverseCounts(data.byUser, alpha), walk, neighbours, progress));
+        nearestItems(data, inverseCounts(data.byUser, alpha), walk, neighboursIn(resolved), progress));
   }
 };
 
