@@ -19,7 +19,6 @@ find_package(CLI11 REQUIRED)
 find_package(PkgConfig REQUIRED)
 find_package(simdjson REQUIRED)
 pkg_check_modules(Libraries REQUIRED IMPORTED_TARGET libhwy libxxhash libarchive uchardet zlib openblas)
-find_library(CSV_LIBRARY csv REQUIRED)
 
 # Adds every source below a folder, so that a new file needs no line here. Every preset but dev reads
 # each folder as one translation unit, which instantiates Qt's templates once a folder instead of once a file.
@@ -27,7 +26,8 @@ function(asnmf_add_sources target folder)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp ${folder}/*.h)
   foreach(source IN LISTS sources)
     cmake_path(GET source PARENT_PATH parent)
-    cmake_path(GET parent FILENAME group)
+    cmake_path(RELATIVE_PATH parent BASE_DIRECTORY ${PROJECT_SOURCE_DIR})
+    string(MAKE_C_IDENTIFIER ${parent} group)
     set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
   endforeach()
   target_sources(${target} PRIVATE ${sources})

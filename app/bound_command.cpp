@@ -6,8 +6,8 @@
 #include "app/commands.h"
 #include "app/console.h"
 #include "core/base/text.h"
-#include "core/report/bound_line.h"
-#include "core/stability/bounds.h"
+#include "core/bounds/bounds.h"
+#include "core/report/stability/bound_line.h"
 
 namespace asnmf {
 namespace {

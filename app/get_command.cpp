@@ -6,7 +6,7 @@
 
 #include "app/commands.h"
 #include "app/console.h"
-#include "core/io/download.h"
+#include "core/io/sources/download.h"
 
 namespace asnmf {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <CLI/CLI.hpp>
 
-#include "core/io/import_options.h"
+#include "core/io/options/import_options.h"
 
 namespace asnmf {
 

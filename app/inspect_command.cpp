@@ -7,8 +7,8 @@
 #include "app/console.h"
 #include "app/import_flags.h"
 #include "core/base/text.h"
-#include "core/io/data_source.h"
-#include "core/report/dataset_summary.h"
+#include "core/io/sources/data_source.h"
+#include "core/report/data/dataset_summary.h"
 
 namespace asnmf {
 namespace {

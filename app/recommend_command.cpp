@@ -8,9 +8,9 @@
 #include "core/base/files.h"
 #include "core/explore/list_files.h"
 #include "core/explore/list_tables.h"
+#include "core/figures/table_formats.h"
 #include "core/models/factor_model.h"
-#include "core/report/compare_text.h"
-#include "core/report/table_formats.h"
+#include "core/report/common/compare_text.h"
 
 namespace asnmf {
 namespace {

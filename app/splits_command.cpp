@@ -3,9 +3,9 @@
 #include "app/commands.h"
 #include "app/console.h"
 #include "app/study_options.h"
+#include "core/base/file_stem.h"
 #include "core/base/output_folder.h"
 #include "core/base/random.h"
-#include "core/report/file_stem.h"
 #include "core/study/split_files.h"
 
 namespace asnmf {

@@ -4,7 +4,7 @@
 
 #include <memory>
 
-#include "core/report/csv.h"
+#include "core/base/csv.h"
 #include "core/study/document.h"
 
 namespace asnmf {

@@ -7,7 +7,7 @@
 #include "core/data/validation_split.h"
 #include "core/evaluation/evaluate.h"
 #include "core/models/factor_model.h"
-#include "core/report/compare_text.h"
+#include "core/report/common/compare_text.h"
 
 namespace asnmf {
 namespace {

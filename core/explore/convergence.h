@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/report/figure.h"
-#include "core/report/table.h"
+#include "core/figures/figure.h"
+#include "core/figures/table.h"
 #include "core/study/study.h"
 #include "core/study/trainer.h"
 

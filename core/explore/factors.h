@@ -2,8 +2,8 @@
 
 #include "core/explore/id_lookup.h"
 #include "core/explore/recommender.h"
-#include "core/report/figure.h"
-#include "core/report/table.h"
+#include "core/figures/figure.h"
+#include "core/figures/table.h"
 
 namespace asnmf {
 

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "core/explore/recommender.h"
-#include "core/report/figure.h"
-#include "core/report/table.h"
+#include "core/figures/figure.h"
+#include "core/figures/table.h"
 
 namespace asnmf {
 

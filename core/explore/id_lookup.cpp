@@ -7,7 +7,7 @@
 
 #include "core/base/error.h"
 #include "core/base/text.h"
-#include "core/io/fields.h"
+#include "core/io/fields/fields.h"
 
 namespace asnmf {
 namespace {

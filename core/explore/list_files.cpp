@@ -6,9 +6,9 @@
 
 #include <numeric>
 
+#include "core/base/csv.h"
 #include "core/base/json.h"
 #include "core/explore/factors.h"
-#include "core/report/csv.h"
 
 namespace asnmf {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <QIODevice>
 
+#include "core/base/csv.h"
 #include "core/explore/top_lists.h"
-#include "core/report/csv.h"
 
 namespace asnmf {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/explore/top_lists.h"
-#include "core/report/table.h"
+#include "core/figures/table.h"
 
 namespace asnmf {
 

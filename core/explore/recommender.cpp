@@ -2,7 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/models/factor_model.h"
-#include "core/report/dataset_summary.h"
+#include "core/report/data/dataset_summary.h"
 #include "core/study/names.h"
 
 namespace asnmf {

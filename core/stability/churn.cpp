@@ -10,8 +10,8 @@
 #include "core/base/parallel.h"
 #include "core/evaluation/predictor.h"
 #include "core/evaluation/protocols.h"
-#include "core/stability/refits.h"
 #include "core/study/outside_scores.h"
+#include "core/study/refits.h"
 #include "core/study/runner.h"
 
 namespace asnmf {

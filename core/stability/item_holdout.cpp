@@ -8,10 +8,10 @@
 #include <set>
 
 #include "core/base/parallel.h"
+#include "core/bounds/ceiling.h"
+#include "core/bounds/item_split.h"
 #include "core/models/factor_model.h"
 #include "core/models/sample_loss.h"
-#include "core/stability/ceiling.h"
-#include "core/stability/item_split.h"
 #include "core/study/names.h"
 #include "core/study/trainer.h"
 

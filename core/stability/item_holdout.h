@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/stability/stability_results.h"
+#include "core/study/stability_results.h"
 
 namespace asnmf {
 

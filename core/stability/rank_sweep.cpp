@@ -4,16 +4,16 @@
 #include <cmath>
 
 #include "core/base/random.h"
+#include "core/bounds/certificate.h"
+#include "core/bounds/factor_agreement.h"
+#include "core/bounds/item_split.h"
 #include "core/data/validation_split.h"
 #include "core/evaluation/evaluate.h"
 #include "core/evaluation/protocols.h"
 #include "core/kernels/dense.h"
 #include "core/models/factor_model.h"
 #include "core/models/sample_loss.h"
-#include "core/stability/certificate.h"
-#include "core/stability/factor_agreement.h"
 #include "core/stability/item_holdout.h"
-#include "core/stability/item_split.h"
 #include "core/study/results.h"
 
 namespace asnmf {

@@ -1,9 +1,9 @@
 #pragma once
 
 #include "core/base/parked_floats.h"
+#include "core/bounds/betting.h"
+#include "core/bounds/bounds.h"
 #include "core/evaluation/test_coverage.h"
-#include "core/stability/betting.h"
-#include "core/stability/bounds.h"
 #include "core/tuning/tuning.h"
 
 namespace asnmf {

@@ -5,7 +5,7 @@
 #include "core/base/files.h"
 #include "core/base/json.h"
 #include "core/base/text.h"
-#include "core/io/import_options.h"
+#include "core/io/options/import_options.h"
 #include "core/study/request_json.h"
 #include "core/study/view.h"
 

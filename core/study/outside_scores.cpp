@@ -3,12 +3,12 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/base/csv.h"
 #include "core/base/files.h"
 #include "core/evaluation/evaluate.h"
-#include "core/io/column_names.h"
-#include "core/io/fields.h"
-#include "core/io/rows.h"
-#include "core/report/csv.h"
+#include "core/io/fields/column_names.h"
+#include "core/io/fields/fields.h"
+#include "core/io/formats/rows.h"
 
 namespace asnmf {
 namespace {

@@ -1,11 +1,11 @@
 #pragma once
 
+#include "core/bounds/bounds.h"
 #include "core/evaluation/metrics.h"
 #include "core/evaluation/statistics.h"
-#include "core/stability/bounds.h"
-#include "core/stability/stability_results.h"
 #include "core/study/cell_result.h"
 #include "core/study/earlier_results.h"
+#include "core/study/stability_results.h"
 #include "core/study/study.h"
 
 namespace asnmf {

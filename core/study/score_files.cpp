@@ -6,8 +6,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/base/file_stem.h"
 #include "core/base/files.h"
-#include "core/report/file_stem.h"
 #include "core/study/split_files.h"
 
 namespace asnmf {

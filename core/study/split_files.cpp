@@ -4,12 +4,12 @@
 
 #include <algorithm>
 
+#include "core/base/csv.h"
 #include "core/base/files.h"
 #include "core/base/text.h"
 #include "core/evaluation/predictor.h"
 #include "core/evaluation/protocols.h"
-#include "core/report/csv.h"
-#include "core/stability/refits.h"
+#include "core/study/refits.h"
 
 namespace asnmf {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/report/csv.h"
+#include "core/base/csv.h"
 #include "core/study/study.h"
 #include "core/study/trainer.h"
 

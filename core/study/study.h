@@ -4,7 +4,7 @@
 #include <map>
 
 #include "core/data/split.h"
-#include "core/io/data_source.h"
+#include "core/io/sources/data_source.h"
 #include "core/study/fit_request.h"
 
 namespace asnmf {

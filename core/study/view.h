@@ -3,8 +3,8 @@
 #include <QJsonObject>
 #include <QMap>
 
-#include "core/report/figure.h"
-#include "core/stability/bounds.h"
+#include "core/bounds/bounds.h"
+#include "core/figures/figure.h"
 #include "core/study/names.h"
 
 namespace asnmf {

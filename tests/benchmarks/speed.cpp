@@ -8,7 +8,7 @@
 #include <optional>
 
 #include "core/evaluation/evaluate.h"
-#include "core/io/data_source.h"
+#include "core/io/sources/data_source.h"
 #include "core/kernels/dense_kernels.h"
 #include "core/kernels/scoring.h"
 #include "core/models/factor_model.h"

@@ -7,7 +7,7 @@
 #include <thread>
 
 #include "core/data/split.h"
-#include "core/io/data_source.h"
+#include "core/io/sources/data_source.h"
 #include "core/models/model.h"
 #include "tests/benchmarks/timing.h"
 

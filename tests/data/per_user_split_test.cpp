@@ -3,7 +3,7 @@
 #include <cmath>
 
 #include "core/data/validation_split.h"
-#include "core/io/data_source.h"
+#include "core/io/sources/data_source.h"
 #include "tests/support/studies.h"
 #include "tests/support/test_main.h"
 

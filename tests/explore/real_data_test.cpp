@@ -1,4 +1,4 @@
-#include "core/io/data_source.h"
+#include "core/io/sources/data_source.h"
 #include "tests/explore/fold_in_overlap.h"
 #include "tests/support/test_main.h"
 

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <cstdlib>
 
-#include "core/io/import_preview.h"
+#include "core/io/sources/import_preview.h"
 #include "tests/io/archives.h"
 
 namespace {

@@ -5,7 +5,7 @@
 #include <map>
 
 #include "core/base/random.h"
-#include "core/io/dataset_builder.h"
+#include "core/io/building/dataset_builder.h"
 #include "tests/io/reading.h"
 
 namespace asnmf {

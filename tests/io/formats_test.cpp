@@ -1,6 +1,6 @@
 #include <QDir>
 
-#include "core/io/import_limits.h"
+#include "core/io/options/import_limits.h"
 #include "tests/io/archives.h"
 #include "tests/io/reading.h"
 

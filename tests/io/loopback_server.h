@@ -3,7 +3,7 @@
 #include <QTcpServer>
 #include <QTcpSocket>
 
-#include "core/io/benchmarks.h"
+#include "core/io/sources/benchmarks.h"
 
 namespace asnmf::test {
 

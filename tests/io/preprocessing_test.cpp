@@ -1,6 +1,6 @@
 #include <QJsonArray>
 
-#include "core/report/dataset_summary.h"
+#include "core/report/data/dataset_summary.h"
 #include "tests/io/reading.h"
 
 namespace asnmf {

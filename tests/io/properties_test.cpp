@@ -5,7 +5,7 @@
 
 #include <map>
 
-#include "core/report/dataset_summary.h"
+#include "core/report/data/dataset_summary.h"
 #include "tests/io/archives.h"
 #include "tests/io/reading.h"
 

@@ -2,8 +2,8 @@
 
 #include <QTemporaryDir>
 
-#include "core/io/data_source.h"
-#include "core/io/import_question.h"
+#include "core/io/options/import_question.h"
+#include "core/io/sources/data_source.h"
 #include "tests/support/test_main.h"
 
 namespace asnmf::test {

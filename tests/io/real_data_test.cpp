@@ -1,4 +1,4 @@
-#include "core/io/data_source.h"
+#include "core/io/sources/data_source.h"
 #include "tests/support/test_main.h"
 
 namespace asnmf {
@@ -119,5 +119,5 @@ ASNMF_REGISTER_TEST(ImportRealDataTest)
 
 }  // namespace asnmf
 
-#include "core/report/dataset_summary.h"
+#include "core/report/data/dataset_summary.h"
 #include "real_data_test.moc"

@@ -1,6 +1,6 @@
 #include "core/evaluation/evaluate.h"
 #include "core/evaluation/predictor.h"
-#include "core/io/data_source.h"
+#include "core/io/sources/data_source.h"
 #include "tests/models/variants.h"
 #include "tests/support/test_main.h"
 

@@ -1,11 +1,11 @@
-#include "core/report/citations.h"
+#include "core/report/common/citations.h"
 
 #include <QStandardPaths>
 #include <QTemporaryDir>
 
-#include "core/io/benchmarks.h"
+#include "core/io/sources/benchmarks.h"
 #include "core/models/model.h"
-#include "core/report/cited_works.h"
+#include "core/report/common/cited_works.h"
 #include "tests/support/latex.h"
 #include "tests/support/test_main.h"
 

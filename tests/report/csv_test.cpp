@@ -1,8 +1,8 @@
-#include "core/report/csv.h"
+#include "core/base/csv.h"
 
 #include <rapidcheck.h>
 
-#include "core/report/figure_data.h"
+#include "core/figures/figure_data.h"
 #include "tests/support/test_main.h"
 
 namespace asnmf {

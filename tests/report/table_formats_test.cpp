@@ -1,4 +1,4 @@
-#include "core/report/table_formats.h"
+#include "core/figures/table_formats.h"
 
 #include <QFileInfo>
 #include <QRegularExpression>

@@ -1,14 +1,14 @@
-#include "core/stability/certificate.h"
+#include "core/bounds/certificate.h"
 
 #include <numeric>
 
 #include "core/base/random.h"
+#include "core/bounds/bounds.h"
+#include "core/bounds/ceiling.h"
+#include "core/bounds/item_split.h"
 #include "core/data/synthetic.h"
 #include "core/models/factor_model.h"
 #include "core/models/sample_loss.h"
-#include "core/stability/bounds.h"
-#include "core/stability/ceiling.h"
-#include "core/stability/item_split.h"
 #include "tests/support/test_main.h"
 
 namespace asnmf {

@@ -3,9 +3,9 @@
 #include <QTemporaryDir>
 
 #include "core/base/files.h"
-#include "core/report/churn_figures.h"
+#include "core/report/stability/churn_figures.h"
 #include "core/stability/churn_comparison.h"
-#include "core/stability/refits.h"
+#include "core/study/refits.h"
 #include "core/study/score_files.h"
 #include "core/study/split_files.h"
 #include "core/study/study_file.h"

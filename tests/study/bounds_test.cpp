@@ -1,4 +1,4 @@
-#include "core/stability/bounds.h"
+#include "core/bounds/bounds.h"
 
 #include "tests/support/test_main.h"
 

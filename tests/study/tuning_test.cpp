@@ -3,7 +3,7 @@
 #include "core/data/synthetic.h"
 #include "core/data/validation_split.h"
 #include "core/evaluation/evaluate.h"
-#include "core/report/methods_text.h"
+#include "core/report/study/methods_text.h"
 #include "core/study/parse_options.h"
 #include "core/study/trainer.h"
 #include "tests/support/studies.h"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/report/table.h"
+#include "core/figures/table.h"
 
 namespace asnmf::test {
 

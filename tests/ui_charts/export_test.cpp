@@ -15,8 +15,8 @@
 #include <QTemporaryDir>
 #include <QToolButton>
 
-#include "core/report/compare_figures.h"
-#include "core/report/figure_edits.h"
+#include "core/report/common/figure_edits.h"
+#include "core/report/compare/compare_figures.h"
 #include "tests/support/pdf_tools.h"
 #include "tests/support/sample_tables.h"
 #include "tests/support/studies.h"
@@ -25,11 +25,11 @@
 #include "tests/ui_charts/many_models.h"
 #include "tests/ui_charts/product_figures.h"
 #include "tests/ui_charts/sample_figures.h"
-#include "ui/charts/figure_view.h"
 #include "ui/export/export_dialog.h"
 #include "ui/export/export_preferences.h"
-#include "ui/export/report_pdf.h"
-#include "ui/export/table_view.h"
+#include "ui/export/figure_view.h"
+#include "ui/report/report_pdf.h"
+#include "ui/tables/table_view.h"
 
 namespace asnmf {
 

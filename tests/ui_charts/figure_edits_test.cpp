@@ -1,6 +1,6 @@
-#include "core/report/figure_edits.h"
+#include "core/report/common/figure_edits.h"
 
-#include "core/report/figure_data.h"
+#include "core/figures/figure_data.h"
 #include "tests/support/test_main.h"
 #include "tests/ui_charts/many_models.h"
 

@@ -1,4 +1,4 @@
-#include "ui/charts/figure_view.h"
+#include "ui/export/figure_view.h"
 
 #include <QAction>
 #include <QApplication>

@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "core/report/figure.h"
+#include "core/figures/figure.h"
 
 // Made-up figures that compare as many models as a paper's table holds.
 namespace asnmf::test {

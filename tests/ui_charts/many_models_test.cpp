@@ -3,7 +3,7 @@
 #include <QPainter>
 #include <QRegularExpression>
 
-#include "core/report/figure_data.h"
+#include "core/figures/figure_data.h"
 #include "tests/support/test_main.h"
 #include "tests/ui_charts/layout_faults.h"
 #include "ui/charts/symbols.h"

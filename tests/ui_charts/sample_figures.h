@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "core/report/figure.h"
+#include "core/figures/figure.h"
 
 // Made-up figures of the shapes that the program draws.
 namespace asnmf::test {

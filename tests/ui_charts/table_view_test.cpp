@@ -1,4 +1,4 @@
-#include "ui/export/table_view.h"
+#include "ui/tables/table_view.h"
 
 #include <QApplication>
 #include <QClipboard>

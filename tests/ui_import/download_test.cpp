@@ -1,4 +1,4 @@
-#include "core/io/download.h"
+#include "core/io/sources/download.h"
 
 #include <QAbstractButton>
 #include <QDir>

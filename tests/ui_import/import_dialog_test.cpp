@@ -11,7 +11,7 @@
 
 #include "tests/io/reading.h"
 #include "tests/ui_window/window_driver.h"
-#include "ui/export/table_view.h"
+#include "ui/tables/table_view.h"
 
 namespace asnmf {
 

@@ -5,8 +5,8 @@
 #include <QTemporaryDir>
 #include <QTextEdit>
 
-#include "core/report/compare_figures.h"
-#include "core/report/figure_data.h"
+#include "core/figures/figure_data.h"
+#include "core/report/compare/compare_figures.h"
 #include "tests/support/studies.h"
 #include "tests/support/test_main.h"
 #include "tests/ui_window/window_driver.h"

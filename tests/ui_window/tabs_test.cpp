@@ -1,8 +1,8 @@
 #include <QListWidget>
 #include <QTemporaryDir>
 
-#include "core/analysis/analyses.h"
-#include "core/analysis/verdict.h"
+#include "core/report/analysis/analyses.h"
+#include "core/report/analysis/verdict.h"
 #include "core/study/study_file.h"
 #include "tests/support/studies.h"
 #include "tests/support/test_main.h"

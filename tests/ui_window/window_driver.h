@@ -11,13 +11,13 @@
 #include <QTabBar>
 #include <QTest>
 
-#include "core/report/certificate_line.h"
-#include "core/report/compare_figures.h"
-#include "core/report/figure_data.h"
+#include "core/figures/figure_data.h"
+#include "core/report/compare/compare_figures.h"
+#include "core/report/stability/certificate_line.h"
 #include "core/stability/item_holdout.h"
 #include "core/study/runner.h"
 #include "ui/compare/compare_tab.h"
-#include "ui/export/table_view.h"
+#include "ui/tables/table_view.h"
 #include "ui/window/main_window.h"
 
 namespace asnmf::test {

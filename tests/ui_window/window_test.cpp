@@ -6,7 +6,7 @@
 #include <QStandardPaths>
 #include <QTemporaryDir>
 
-#include "core/report/figure_data.h"
+#include "core/figures/figure_data.h"
 #include "core/study/split_files.h"
 #include "core/study/study_file.h"
 #include "tests/support/studies.h"

@@ -2,7 +2,7 @@
 
 #include <QTabBar>
 
-#include "core/analysis/analyses.h"
+#include "core/report/analysis/analyses.h"
 #include "ui/analyse/per_user_menu.h"
 #include "ui/widgets/study_boxes.h"
 

@@ -3,8 +3,8 @@
 #include <QBoxLayout>
 #include <QLabel>
 
-#include "core/analysis/finding.h"
-#include "ui/charts/figure_view.h"
+#include "core/report/analysis/finding.h"
+#include "ui/export/figure_view.h"
 
 namespace asnmf {
 

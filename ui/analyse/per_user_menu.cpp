@@ -1,10 +1,10 @@
 #include "ui/analyse/per_user_menu.h"
 
-#include "core/analysis/main_table.h"
 #include "core/base/files.h"
-#include "core/report/compare_text.h"
-#include "ui/export/dialogs.h"
+#include "core/report/analysis/main_table.h"
+#include "core/report/common/compare_text.h"
 #include "ui/widgets/controls.h"
+#include "ui/widgets/dialogs.h"
 #include "ui/workspace/user_scores.h"
 
 namespace asnmf {

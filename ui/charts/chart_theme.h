@@ -3,7 +3,7 @@
 #include <QColor>
 #include <QFont>
 
-#include "core/report/figure.h"
+#include "core/figures/figure.h"
 
 class QPalette;
 

@@ -6,7 +6,7 @@
 #include <cmath>
 #include <map>
 
-#include "core/report/figure_data.h"
+#include "core/figures/figure_data.h"
 #include "ui/charts/heat_map_layout.h"
 #include "ui/charts/scale.h"
 #include "ui/charts/series_chart.h"

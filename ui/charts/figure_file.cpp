@@ -10,12 +10,12 @@
 #include <algorithm>
 
 #include "core/base/error.h"
+#include "core/base/file_stem.h"
 #include "core/base/files.h"
 #include "core/base/text.h"
 #include "core/base/version.h"
-#include "core/report/figure_data.h"
-#include "core/report/figure_latex.h"
-#include "core/report/file_stem.h"
+#include "core/figures/figure_data.h"
+#include "core/figures/figure_latex.h"
 #include "ui/charts/font_families.h"
 
 namespace asnmf {

@@ -4,7 +4,7 @@
 #include <QImage>
 #include <QStringList>
 
-#include "core/report/figure.h"
+#include "core/figures/figure.h"
 #include "ui/charts/figure_drawing.h"
 
 namespace asnmf {

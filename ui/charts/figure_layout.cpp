@@ -5,7 +5,7 @@
 #include <span>
 
 #include "core/base/text.h"
-#include "core/report/figure_data.h"
+#include "core/figures/figure_data.h"
 #include "ui/charts/dot_plot_layout.h"
 #include "ui/charts/heat_map_layout.h"
 #include "ui/charts/point_names.h"

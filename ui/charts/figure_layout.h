@@ -7,7 +7,7 @@
 #include <optional>
 #include <vector>
 
-#include "core/report/figure.h"
+#include "core/figures/figure.h"
 #include "ui/charts/chart_theme.h"
 #include "ui/charts/text_block.h"
 

@@ -2,7 +2,7 @@
 
 #include <QStringList>
 
-#include "core/report/figure.h"
+#include "core/figures/figure.h"
 
 namespace asnmf {
 

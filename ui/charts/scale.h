@@ -6,7 +6,7 @@
 #include <optional>
 #include <vector>
 
-#include "core/report/figure.h"
+#include "core/figures/figure.h"
 
 namespace asnmf {
 

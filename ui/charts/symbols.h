@@ -3,7 +3,7 @@
 #include <QPen>
 #include <QRectF>
 
-#include "core/report/figure.h"
+#include "core/figures/figure.h"
 #include "ui/charts/chart_theme.h"
 
 class QPainter;

@@ -3,7 +3,7 @@
 #include <QHBoxLayout>
 #include <QLabel>
 
-#include "ui/charts/figure_view.h"
+#include "ui/export/figure_view.h"
 #include "ui/widgets/controls.h"
 
 namespace asnmf {

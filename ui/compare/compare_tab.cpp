@@ -2,16 +2,16 @@
 
 #include <QHBoxLayout>
 
-#include "core/analysis/verdict.h"
-#include "core/report/bound_line.h"
-#include "core/report/churn_figures.h"
-#include "core/report/churn_lines.h"
-#include "core/report/compare_figures.h"
-#include "core/report/compare_text.h"
+#include "core/report/analysis/verdict.h"
+#include "core/report/common/compare_text.h"
+#include "core/report/compare/compare_figures.h"
+#include "core/report/stability/bound_line.h"
+#include "core/report/stability/churn_figures.h"
+#include "core/report/stability/churn_lines.h"
 #include "ui/compare/fitting_splitter.h"
 #include "ui/compare/table_pane.h"
-#include "ui/export/dialogs.h"
 #include "ui/stability/churn_pane.h"
+#include "ui/widgets/dialogs.h"
 #include "ui/widgets/one_line_label.h"
 #include "ui/widgets/study_boxes.h"
 

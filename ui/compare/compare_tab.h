@@ -4,8 +4,8 @@
 #include <QComboBox>
 #include <QLabel>
 
-#include "ui/charts/figure_view.h"
 #include "ui/compare/chart_pair.h"
+#include "ui/export/figure_view.h"
 #include "ui/widgets/controls.h"
 #include "ui/workspace/workspace.h"
 

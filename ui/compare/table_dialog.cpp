@@ -10,10 +10,10 @@
 #include <QSpinBox>
 #include <QTabWidget>
 
-#include "core/analysis/main_table.h"
-#include "core/report/compare_text.h"
-#include "ui/export/dialogs.h"
+#include "core/report/analysis/main_table.h"
+#include "core/report/common/compare_text.h"
 #include "ui/widgets/controls.h"
+#include "ui/widgets/dialogs.h"
 
 namespace asnmf {
 

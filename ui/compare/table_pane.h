@@ -2,7 +2,7 @@
 
 #include <QComboBox>
 
-#include "ui/export/table_view.h"
+#include "ui/tables/table_view.h"
 #include "ui/widgets/controls.h"
 #include "ui/workspace/workspace.h"
 

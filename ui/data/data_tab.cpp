@@ -6,11 +6,11 @@
 #include <QPushButton>
 #include <QStyle>
 
-#include "ui/charts/figure_view.h"
-#include "ui/export/table_view.h"
+#include "ui/export/figure_view.h"
 #include "ui/import/answer_bar.h"
 #include "ui/import/import_dialog.h"
 #include "ui/import/remembered_imports.h"
+#include "ui/tables/table_view.h"
 #include "ui/widgets/controls.h"
 #include "ui/workspace/workspace.h"
 

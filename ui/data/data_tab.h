@@ -4,7 +4,7 @@
 
 #include <vector>
 
-#include "core/report/dataset_summary.h"
+#include "core/report/data/dataset_summary.h"
 
 class QLabel;
 class QPushButton;

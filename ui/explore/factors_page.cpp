@@ -1,8 +1,8 @@
 #include "core/explore/factors.h"
-#include "ui/charts/figure_view.h"
 #include "ui/explore/model_page.h"
 #include "ui/explore/pages.h"
-#include "ui/export/table_view.h"
+#include "ui/export/figure_view.h"
+#include "ui/tables/table_view.h"
 
 namespace asnmf {
 namespace {

@@ -1,10 +1,10 @@
 #include "core/explore/forgetting.h"
 #include "core/explore/list_tables.h"
-#include "ui/charts/figure_view.h"
 #include "ui/explore/model_page.h"
 #include "ui/explore/pages.h"
 #include "ui/explore/user_field.h"
-#include "ui/export/table_view.h"
+#include "ui/export/figure_view.h"
+#include "ui/tables/table_view.h"
 
 namespace asnmf {
 namespace {

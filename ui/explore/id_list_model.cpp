@@ -1,7 +1,7 @@
 #include "ui/explore/id_list_model.h"
 
 #include "core/base/text.h"
-#include "ui/export/dialogs.h"
+#include "ui/widgets/dialogs.h"
 
 namespace asnmf {
 

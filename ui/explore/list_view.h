@@ -3,7 +3,7 @@
 #include <QLabel>
 
 #include "core/explore/list_tables.h"
-#include "ui/export/table_view.h"
+#include "ui/tables/table_view.h"
 
 namespace asnmf {
 

@@ -1,13 +1,13 @@
 #include <QGridLayout>
 
+#include "core/base/file_stem.h"
 #include "core/base/files.h"
 #include "core/explore/list_files.h"
 #include "core/explore/list_tables.h"
-#include "core/report/file_stem.h"
 #include "ui/explore/model_page.h"
 #include "ui/explore/pages.h"
-#include "ui/export/dialogs.h"
-#include "ui/export/table_view.h"
+#include "ui/tables/table_view.h"
+#include "ui/widgets/dialogs.h"
 
 namespace asnmf {
 namespace {

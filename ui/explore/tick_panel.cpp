@@ -7,8 +7,8 @@
 #include <QVBoxLayout>
 
 #include "core/base/text.h"
-#include "ui/export/dialogs.h"
 #include "ui/widgets/controls.h"
+#include "ui/widgets/dialogs.h"
 
 namespace asnmf {
 namespace {

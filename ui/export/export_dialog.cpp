@@ -12,19 +12,19 @@
 #include <memory>
 
 #include "core/base/error.h"
+#include "core/base/file_stem.h"
 #include "core/base/text.h"
-#include "core/report/figure_data.h"
-#include "core/report/figure_edits.h"
-#include "core/report/file_stem.h"
+#include "core/figures/figure_data.h"
+#include "core/report/common/figure_edits.h"
 #include "ui/charts/figure_file.h"
 #include "ui/charts/font_families.h"
-#include "ui/export/dialogs.h"
 #include "ui/export/export_preferences.h"
 #include "ui/export/export_preview.h"
 #include "ui/export/models_form.h"
 #include "ui/export/style_form.h"
 #include "ui/export/titles_form.h"
 #include "ui/widgets/controls.h"
+#include "ui/widgets/dialogs.h"
 
 namespace asnmf {
 namespace {

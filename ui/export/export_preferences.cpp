@@ -1,6 +1,6 @@
 #include "ui/export/export_preferences.h"
 
-#include "core/report/figure_edits.h"
+#include "core/report/common/figure_edits.h"
 
 namespace asnmf {
 

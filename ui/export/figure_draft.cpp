@@ -1,6 +1,6 @@
 #include "ui/export/figure_draft.h"
 
-#include "core/report/figure_edits.h"
+#include "core/report/common/figure_edits.h"
 #include "ui/charts/font_families.h"
 #include "ui/export/export_preferences.h"
 

@@ -7,7 +7,7 @@
 
 #include <algorithm>
 
-#include "core/report/figure_edits.h"
+#include "core/report/common/figure_edits.h"
 #include "ui/charts/chart_theme.h"
 #include "ui/widgets/controls.h"
 

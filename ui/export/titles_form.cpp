@@ -6,7 +6,7 @@
 
 #include <array>
 
-#include "core/report/figure_edits.h"
+#include "core/report/common/figure_edits.h"
 #include "ui/widgets/controls.h"
 
 namespace asnmf {

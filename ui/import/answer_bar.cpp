@@ -3,7 +3,7 @@
 #include <QGridLayout>
 #include <QPushButton>
 
-#include "ui/export/dialogs.h"
+#include "ui/widgets/dialogs.h"
 
 namespace asnmf {
 

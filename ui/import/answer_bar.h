@@ -3,7 +3,7 @@
 #include <QWidget>
 
 #include "core/data/dataset.h"
-#include "ui/widgets/option_wording.h"
+#include "ui/workspace/option_wording.h"
 
 namespace asnmf {
 

@@ -13,7 +13,7 @@
 #include <QUrl>
 
 #include "core/base/text.h"
-#include "core/io/download.h"
+#include "core/io/sources/download.h"
 #include "ui/widgets/controls.h"
 
 namespace asnmf {

@@ -5,7 +5,7 @@
 
 #include <functional>
 
-#include "core/io/benchmarks.h"
+#include "core/io/sources/benchmarks.h"
 #include "ui/workspace/job_queue.h"
 
 class QCheckBox;

@@ -9,14 +9,14 @@
 #include <QStyle>
 
 #include "core/base/text.h"
-#include "core/io/import_question.h"
-#include "core/report/dataset_summary.h"
-#include "ui/export/dialogs.h"
+#include "core/io/options/import_question.h"
+#include "core/report/data/dataset_summary.h"
 #include "ui/import/answer_bar.h"
 #include "ui/import/import_form.h"
 #include "ui/import/preview_pane.h"
 #include "ui/import/remembered_imports.h"
 #include "ui/widgets/controls.h"
+#include "ui/widgets/dialogs.h"
 
 namespace asnmf {
 namespace {

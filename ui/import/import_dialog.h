@@ -6,7 +6,7 @@
 
 #include <functional>
 
-#include "core/io/import_preview.h"
+#include "core/io/sources/import_preview.h"
 #include "ui/workspace/filters.h"
 #include "ui/workspace/job_queue.h"
 

@@ -10,9 +10,9 @@
 #include <QLineEdit>
 #include <QStyle>
 
-#include "core/io/import_question.h"
-#include "ui/export/dialogs.h"
+#include "core/io/options/import_question.h"
 #include "ui/import/row_filter_field.h"
+#include "ui/widgets/dialogs.h"
 
 namespace asnmf {
 namespace {

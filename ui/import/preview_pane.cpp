@@ -7,7 +7,7 @@
 #include <QPlainTextEdit>
 #include <QTableWidget>
 
-#include "core/report/dataset_summary.h"
+#include "core/report/data/dataset_summary.h"
 
 namespace asnmf {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <QSplitter>
 
-#include "core/io/import_preview.h"
+#include "core/io/sources/import_preview.h"
 
 class QPlainTextEdit;
 class QTableWidget;

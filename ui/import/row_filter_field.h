@@ -4,7 +4,7 @@
 
 #include <map>
 
-#include "core/io/import_preview.h"
+#include "core/io/sources/import_preview.h"
 
 class QComboBox;
 class QLineEdit;

@@ -2,8 +2,8 @@
 
 #include <QVBoxLayout>
 
-#include "core/report/churn_figures.h"
-#include "core/report/churn_lines.h"
+#include "core/report/stability/churn_figures.h"
+#include "core/report/stability/churn_lines.h"
 #include "core/stability/churn.h"
 
 namespace asnmf {

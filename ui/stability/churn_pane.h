@@ -2,7 +2,7 @@
 
 #include <QPushButton>
 
-#include "ui/charts/figure_view.h"
+#include "ui/export/figure_view.h"
 #include "ui/stability/measurement_job.h"
 #include "ui/widgets/controls.h"
 

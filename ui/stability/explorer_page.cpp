@@ -1,6 +1,6 @@
 #include "ui/stability/explorer_page.h"
 
-#include "core/report/stability_explorer.h"
+#include "core/report/stability/stability_explorer.h"
 #include "ui/widgets/chart_page.h"
 
 namespace asnmf {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/charts/figure_view.h"
+#include "ui/export/figure_view.h"
 #include "ui/stability/findings_view.h"
 #include "ui/widgets/controls.h"
 #include "ui/workspace/workspace.h"

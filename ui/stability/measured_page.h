@@ -4,9 +4,9 @@
 
 #include <array>
 
-#include "ui/charts/figure_view.h"
-#include "ui/export/table_view.h"
+#include "ui/export/figure_view.h"
 #include "ui/stability/findings_view.h"
+#include "ui/tables/table_view.h"
 
 namespace asnmf {
 

@@ -4,10 +4,10 @@
 #include <QToolTip>
 
 #include "core/base/text.h"
-#include "core/report/certified_accuracy.h"
-#include "core/report/churn_figures.h"
-#include "core/report/stability_figures.h"
-#include "core/report/stability_verdict.h"
+#include "core/report/stability/certified_accuracy.h"
+#include "core/report/stability/churn_figures.h"
+#include "core/report/stability/stability_figures.h"
+#include "core/report/stability/stability_verdict.h"
 #include "core/stability/churn.h"
 #include "core/study/parse_options.h"
 #include "ui/stability/certificate_job.h"

@@ -1,6 +1,6 @@
 #include "ui/sweep/rank_page.h"
 
-#include "core/report/rank_figures.h"
+#include "core/report/stability/rank_figures.h"
 #include "core/stability/rank_sweep.h"
 #include "ui/widgets/chart_page.h"
 

@@ -4,10 +4,10 @@
 
 #include <array>
 
-#include "ui/charts/figure_view.h"
-#include "ui/export/table_view.h"
+#include "ui/export/figure_view.h"
 #include "ui/stability/findings_view.h"
 #include "ui/stability/measurement_job.h"
+#include "ui/tables/table_view.h"
 #include "ui/widgets/controls.h"
 
 namespace asnmf {

@@ -2,9 +2,9 @@
 
 #include "core/base/text.h"
 #include "core/study/parse_options.h"
-#include "ui/export/dialogs.h"
 #include "ui/sweep/suggested_values.h"
 #include "ui/widgets/controls.h"
+#include "ui/widgets/dialogs.h"
 
 namespace asnmf {
 namespace {

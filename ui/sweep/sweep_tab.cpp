@@ -3,7 +3,7 @@
 #include <QStackedWidget>
 #include <QTabBar>
 
-#include "core/analysis/analyses.h"
+#include "core/report/analysis/analyses.h"
 #include "ui/sweep/rank_page.h"
 #include "ui/widgets/study_boxes.h"
 

@@ -7,7 +7,7 @@
 #include <QTabBar>
 #include <QToolButton>
 
-#include "ui/export/dialogs.h"
+#include "ui/widgets/dialogs.h"
 #include "ui/workspace/job_queue.h"
 
 namespace asnmf {

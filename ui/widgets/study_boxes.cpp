@@ -2,9 +2,9 @@
 
 #include <QHBoxLayout>
 
-#include "core/report/compare_text.h"
-#include "ui/export/dialogs.h"
+#include "core/report/common/compare_text.h"
 #include "ui/widgets/controls.h"
+#include "ui/widgets/dialogs.h"
 
 namespace asnmf {
 namespace {

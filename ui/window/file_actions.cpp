@@ -5,20 +5,20 @@
 #include <QMessageBox>
 #include <QTimer>
 
+#include "core/base/file_stem.h"
 #include "core/base/files.h"
-#include "core/io/import_question.h"
-#include "core/report/file_stem.h"
-#include "core/report/study_report.h"
+#include "core/io/options/import_question.h"
+#include "core/report/study/study_report.h"
 #include "core/stability/item_holdout.h"
 #include "core/study/split_files.h"
 #include "core/study/study_file.h"
 #include "ui/charts/font_families.h"
-#include "ui/export/dialogs.h"
-#include "ui/export/report_pdf.h"
-#include "ui/export/study_folder.h"
 #include "ui/import/download_dialog.h"
 #include "ui/import/import_dialog.h"
+#include "ui/report/report_pdf.h"
+#include "ui/report/study_folder.h"
 #include "ui/widgets/controls.h"
+#include "ui/widgets/dialogs.h"
 #include "ui/window/recent_files.h"
 #include "ui/workspace/user_scores.h"
 

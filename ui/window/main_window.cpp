@@ -13,16 +13,16 @@
 #include <QTabWidget>
 #include <QVBoxLayout>
 
-#include "core/report/compare_text.h"
-#include "core/report/figure_edits.h"
+#include "core/report/common/compare_text.h"
+#include "core/report/common/figure_edits.h"
 #include "ui/analyse/analyse_tab.h"
 #include "ui/compare/compare_tab.h"
 #include "ui/data/data_tab.h"
 #include "ui/explore/explore_tab.h"
-#include "ui/export/dialogs.h"
 #include "ui/export/export_preferences.h"
 #include "ui/stability/stability_tab.h"
 #include "ui/sweep/sweep_tab.h"
+#include "ui/widgets/dialogs.h"
 #include "ui/window/file_actions.h"
 #include "ui/window/menus.h"
 #include "ui/window/outside_models.h"

@@ -4,7 +4,7 @@
 #include <QMessageBox>
 
 #include "core/base/version.h"
-#include "ui/charts/figure_view.h"
+#include "ui/export/figure_view.h"
 #include "ui/sweep/sweep_tab.h"
 #include "ui/window/appearance.h"
 #include "ui/window/model_list.h"

@@ -2,9 +2,9 @@
 
 #include <QToolButton>
 
-#include "core/report/compare_text.h"
-#include "ui/export/dialogs.h"
+#include "core/report/common/compare_text.h"
 #include "ui/widgets/controls.h"
+#include "ui/widgets/dialogs.h"
 #include "ui/widgets/one_line_label.h"
 #include "ui/window/model_edits.h"
 #include "ui/window/outside_dialog.h"

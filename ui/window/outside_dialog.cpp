@@ -8,7 +8,7 @@
 #include <QListWidget>
 #include <QPushButton>
 
-#include "core/report/compare_text.h"
+#include "core/report/common/compare_text.h"
 #include "ui/widgets/controls.h"
 
 namespace asnmf {

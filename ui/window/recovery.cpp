@@ -9,10 +9,10 @@
 
 #include "core/base/files.h"
 #include "core/base/text.h"
-#include "core/report/compare_text.h"
+#include "core/report/common/compare_text.h"
 #include "core/study/study_file.h"
-#include "ui/export/dialogs.h"
 #include "ui/widgets/controls.h"
+#include "ui/widgets/dialogs.h"
 
 namespace asnmf {
 namespace {

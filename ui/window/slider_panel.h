@@ -3,7 +3,7 @@
 #include <QCheckBox>
 #include <QPushButton>
 
-#include "core/report/bound_line.h"
+#include "core/report/stability/bound_line.h"
 #include "ui/widgets/value_slider.h"
 #include "ui/workspace/workspace.h"
 

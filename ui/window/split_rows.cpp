@@ -1,7 +1,7 @@
 #include "ui/window/split_rows.h"
 
-#include "ui/export/dialogs.h"
 #include "ui/widgets/controls.h"
+#include "ui/widgets/dialogs.h"
 
 namespace asnmf {
 namespace {

@@ -3,7 +3,7 @@
 #include <QFormLayout>
 
 #include "core/base/text.h"
-#include "core/report/compare_text.h"
+#include "core/report/common/compare_text.h"
 #include "ui/widgets/controls.h"
 #include "ui/window/filter_rows.h"
 #include "ui/window/model_list.h"

@@ -4,7 +4,7 @@
 #include <QPushButton>
 #include <QVBoxLayout>
 
-#include "core/io/data_source.h"
+#include "core/io/sources/data_source.h"
 #include "ui/widgets/controls.h"
 #include "ui/window/recent_files.h"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/io/data_source.h"
+#include "core/io/sources/data_source.h"
 
 namespace asnmf {
 

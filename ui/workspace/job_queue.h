@@ -8,7 +8,7 @@
 #include <memory>
 
 #include "core/base/progress.h"
-#include "ui/widgets/option_wording.h"
+#include "ui/workspace/option_wording.h"
 
 namespace asnmf {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/analysis/analysis_csv.h"
+#include "core/report/analysis/analysis_csv.h"
 #include "core/study/trainer.h"
 
 namespace asnmf {

@@ -6,7 +6,7 @@
 
 #include <algorithm>
 
-#include "core/report/csv.h"
+#include "core/base/csv.h"
 #include "core/study/document.h"
 #include "core/study/trainer.h"
 #include "ui/workspace/edit_history.h"

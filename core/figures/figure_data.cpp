@@ -1,0 +1,94 @@
+#include "core/figures/figure_data.h"
+
+#include <algorithm>
+
+#include "core/base/csv.h"
+
+namespace asnmf {
+namespace {
+
+QByteArray heatMapCsv(const Figure& figure, const HeatMap& map) {
+  CsvWriter csv({"row", "column", "value", "quantity", "conditions", "stamp"});
+  const qsizetype columns = map.columnLabels.size();
+  const qsizetype cells = std::min<qsizetype>(std::ssize(map.values), map.rowLabels.size() * columns);
+  for (qsizetype cell = 0; cell < cells; ++cell) {
+    csv.text(map.rowLabels[cell / columns]).text(map.columnLabels[cell % columns]).number(map.values[cell]);
+    csv.text(map.valueTitle).text(figure.subtitle).text(figure.stamp).endRow();
+  }
+  return csv.bytes();
+}
+
+QByteArray dotPlotCsv(const Figure& figure, const DotPlot& plot) {
+  CsvWriter csv(
+      {"row", "value", "low", "high", "marker", "note", "quantity", "conditions", "out_of_date", "stamp"});
+  for (const DotPlot::Row& row : plot.rows) {
+    csv.text(row.label).number(row.point.y).number(row.point.low).number(row.point.high);
+    csv.text(row.filled ? plot.filledMeans : plot.hollowMeans).text(row.note).text(figure.x.title);
+    csv.text(figure.subtitle).text(row.point.stale ? "yes" : "no").text(figure.stamp).endRow();
+  }
+  return csv.bytes();
+}
+
+bool hasStalePoint(const Figure& figure) {
+  if (const auto& plot = figure.dotPlot)
+    return std::ranges::any_of(plot->rows, [](const DotPlot::Row& row) { return row.point.stale; });
+  return std::ranges::any_of(
+      figure.series, [](const Series& series) { return std::ranges::any_of(series.points, &Point::stale); });
+}
+
+}  // namespace
+
+bool hasData(const Figure& figure) {
+  if (const auto& map = figure.heatMap) {
+    return !map->values.empty() && !map->rowLabels.isEmpty() && !map->columnLabels.isEmpty();
+  }
+  if (figure.dotPlot) return !figure.dotPlot->rows.empty();
+  return std::ranges::any_of(figure.series, [](const Series& series) { return !series.points.empty(); });
+}
+
+Figure stampedIfStale(Figure figure) {
+  if (figure.stamp.isEmpty() && hasStalePoint(figure)) figure.stamp = "Pale values are out of date";
+  return figure;
+}
+
+Figure withBarValues(Figure figure) {
+  for (Series& series : figure.series) series.showValues |= series.kind == Series::Kind::Bars;
+  return figure;
+}
+
+QString captionOf(const Figure& figure) {
+  QStringList parts;
+  if (!figure.caption.startsWith(figure.title)) parts << figure.title;
+  if (!figure.caption.contains(figure.subtitle)) parts << figure.subtitle;
+  QString lead = parts.join(": ");
+  if (!lead.isEmpty() && !lead.endsWith('.')) lead += '.';
+  return (lead + ' ' + figure.caption).trimmed();
+}
+
+QByteArray toCsv(const Figure& figure) {
+  if (figure.heatMap) return heatMapCsv(figure, *figure.heatMap);
+  if (figure.dotPlot) return dotPlotCsv(figure, *figure.dotPlot);
+  CsvWriter csv(
+      {"series", "x", "y", "low", "high", "x_axis", "y_axis", "conditions", "out_of_date", "stamp"});
+  const auto addRow = [&](const QString& name, const Series& series, const Point& point) {
+    csv.text(name);
+    if (point.x >= 0 && point.x < figure.x.categories.size()) {
+      csv.text(figure.x.categories[static_cast<qsizetype>(point.x)]);
+    } else {
+      csv.number(point.x);
+    }
+    csv.number(point.y).number(point.low).number(point.high);
+    csv.text(figure.x.title).text(series.onRightAxis ? figure.rightY.title : figure.y.title);
+    csv.text(figure.subtitle).text(point.stale ? "yes" : "no").text(figure.stamp).endRow();
+  };
+  for (const Series& series : figure.series) {
+    for (const Point& point : series.points) addRow(series.name, series, point);
+    for (const Point& point : series.points) {
+      if (point.lowerBound)
+        addRow(series.name + ": " + figure.lowerBoundName, series, {point.x, *point.lowerBound});
+    }
+  }
+  return csv.bytes();
+}
+
+}  // namespace asnmf

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <QByteArray>
+
+#include "core/figures/figure.h"
+
+namespace asnmf {
+
+// Whether the figure has a point, a dot or a heat map cell.
+bool hasData(const Figure& figure);
+
+// Gives a figure with stale points a stamp, if it has none: on paper nothing else explains why they are pale.
+Figure stampedIfStale(Figure figure);
+
+Figure withBarValues(Figure figure);
+
+// Its caption, led by its title and subtitle where the caption lacks them, so that it can stand in for both.
+QString captionOf(const Figure& figure);
+
+// The numbers behind a figure, one row a point, dot or heat map cell. Every row carries the subtitle and the
+// stamp.
+QByteArray toCsv(const Figure& figure);
+
+}  // namespace asnmf

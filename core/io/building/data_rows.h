@@ -1,0 +1,105 @@
+#pragma once
+
+#include "core/base/text.h"
+#include "core/io/building/listing.h"
+#include "core/io/guessing/row_filter.h"
+
+namespace asnmf {
+
+// Passes on the rows of data: not a comment, a repeat of the header, as joined files have, nor a last row of
+// totals. A copy from before the first row can take a block of rows on any thread.
+class DataRows {
+ public:
+  DataRows(const TableSample& table, TablePlan& plan, const ImportOptions& options, const Listing* training)
+      : writer(table, plan, options, training),
+        sieve(table, plan, options),
+        width_(plan.layout != Layout::Adjacency && !table.traits().separator.isEmpty() ? plan.names.size()
+                                                                                       : SIZE_MAX),
+        firstColumn_(usedColumns(table, plan).front()) {
+    if (plan.hasHeader) header_ = table.rows()[plan.headerRow].cells;
+    headerHasDigit_ = !header_.empty() && hasDigit(header_[0]);
+  }
+
+  template <class Visit>
+  void add(const Row& row, const Visit& visit) {
+    // Most rows start with a digit, and can be told from a comment, a header or a total at once.
+    const bool startsWithDigit = !row[0].empty() && isDigit(row[0].front());
+    if (!startsWithDigit && (row[0].starts_with("# ") || row[0] == "#" || row[0] == "```")) {
+      ++comments_;
+      return;
+    }
+    sawRow_ = true;
+    if (total_) takeTotal(visit);
+    const bool isPlainRow = startsWithDigit && !headerHasDigit_;
+    if (!isPlainRow && std::ranges::equal(row.fields, header_)) {
+      ++headers_;
+    } else if (!isPlainRow && !totalIsAnId_ && namesTotal(row[firstColumn_])) {
+      total_ = {row.line, {row.fields.begin(), row.fields.end()}};
+    } else {
+      take(row, visit);
+    }
+  }
+
+  template <class Visit>
+  [[gnu::flatten]] void addAll(RowStream& rows, const Visit& visit) {
+    for (Row row; rows.next(row);) add(row, visit);
+  }
+
+  template <class Visit>
+  void append(DataRows&& later, const Visit& visit) {
+    if (total_ && later.sawRow_) takeTotal(visit);
+    writer.append(std::move(later.writer));
+    sieve.append(later.sieve);
+    comments_ += later.comments_;
+    headers_ += later.headers_;
+    totalIsAnId_ = totalIsAnId_ || later.totalIsAnId_;
+    if (!later.total_) return;
+    total_ = std::move(later.total_);
+    if (totalIsAnId_) takeTotal(visit);
+  }
+
+  void noteSkipped() {
+    if (comments_ > 0)
+      writer.note(QString("Skipped %1 among the rows.").arg(formatCount(comments_, "comment")));
+    if (headers_ > 0) writer.note(QString("Skipped %1 of the header.").arg(formatCount(headers_, "repeat")));
+    if (total_)
+      writer.note(
+          QString("Skipped the last row, which starts with %1.").arg(quotedField((*total_)[firstColumn_])));
+  }
+
+  ListingWriter writer;
+  RowSieve sieve;
+
+ private:
+  template <class Visit>
+  void take(const Row& row, const Visit& visit) {
+    if (row.fields.size() <= width_ ||
+        std::ranges::all_of(std::span(row.fields).subspan(width_), &std::string_view::empty)) {
+      if (sieve.passes(row)) visit(row);
+      return;
+    }
+    writer.refuseRow(
+        row.line, QString(": the row has %1 fields, and the table has %2").arg(row.fields.size()).arg(width_),
+        {{"If the table is misread, change", {{"separator"}}},
+         {"If the table is misread, change", {{"layout"}}}});
+  }
+
+  template <class Visit>
+  [[gnu::noinline]] void takeTotal(const Visit& visit) {
+    const SampleRow total = std::exchange(total_, std::nullopt).value_or(SampleRow());
+    totalIsAnId_ = true;
+    take({total.line, {total.cells.begin(), total.cells.end()}}, visit);
+  }
+
+  std::size_t width_;
+  int firstColumn_;
+  std::span<const std::string> header_;
+  bool headerHasDigit_ = false;
+  std::int64_t headers_ = 0;
+  std::int64_t comments_ = 0;
+  bool sawRow_ = false;
+  std::optional<SampleRow> total_;  // Held back, in case it is the last row.
+  bool totalIsAnId_ = false;
+};
+
+}  // namespace asnmf

@@ -1,0 +1,348 @@
+#include "core/io/building/dataset_builder.h"
+
+#include <algorithm>
+#include <atomic>
+#include <map>
+#include <numeric>
+
+#include "core/base/text.h"
+#include "core/io/building/merged_ids.h"
+#include "core/io/building/sort_stoppably.h"
+#include "core/io/building/user_groups.h"
+#include "core/io/options/import_question.h"
+#include "core/kernels/parallel.h"
+
+namespace asnmf {
+namespace {
+
+class DatasetBuilder {
+ public:
+  DatasetBuilder(std::span<Listing> files, const ImportOptions& options, const Progress& progress)
+      : files_(files), options_(options), progress_(progress) {}
+
+  Dataset build() && {
+    progress_.report("Merging repeated pairs");
+    describeFiles();
+    std::vector<const IdPool*> userPools;
+    std::vector<const IdPool*> itemPools;
+    for (const Listing& file : files_) {
+      userPools.push_back(&file.userIds);
+      itemPools.push_back(&file.itemIds);
+    }
+    users_ = mergeIds(userPools, "user", options_, dataset_, progress_);
+    items_ = mergeIds(itemPools, "item", options_, dataset_, progress_);
+    for (Listing& file : files_) {
+      file.userIds = {};
+      file.itemIds = {};
+    }
+    chooseTitles();
+    renumberEntries();
+    mergeRepeats();
+    dataset_.users = IdTable(std::move(users_.ids));
+    dataset_.items = IdTable(std::move(items_.ids));
+    dataset_.pairs.columns = dataset_.items.size();
+    dataset_.summary.notes.removeDuplicates();
+    return std::move(dataset_);
+  }
+
+ private:
+  // The rows of entries_ that hold one pair, or one group.
+  struct Rows {
+    std::size_t first;
+    std::size_t end;
+  };
+
+  std::int64_t timeOf(std::size_t row) const {
+    return entries_.times.empty() ? kNoTime : entries_.times[row];
+  }
+  bool isTestFile(std::size_t file) const { return file > 0 && file + 1 == files_.size(); }
+
+  void describeFiles() {
+    const Listing& training = files_[0];
+    dataset_.summary = training.summary;
+    // Summed, the repeats of a file without values are counts.
+    dataset_.hasValues = !training.values.empty() || options_.merge == Merge::Sum;
+    dataset_.timeProblem = training.timeProblem;
+    dataset_.ratingsProblem = training.ratingsProblem;
+    dataset_.timesAreOrder = options_.timeFromOrder;
+    dataset_.preprocessing = training.preprocessing;
+    dataset_.warnings = training.plan.doubts.warnings();
+    for (std::size_t file = 1; file < files_.size(); ++file)
+      describeHeldOutFile(files_[file], isTestFile(file));
+  }
+
+  void describeHeldOutFile(const Listing& test, bool isTest) {
+    const Listing& training = files_[0];
+    ImportSummary& summary = dataset_.summary;
+    const QString label = isTest ? "Test file: " : "Validation file: ";
+    summary.rowsRead += test.summary.rowsRead;
+    summary.rowsFiltered += test.summary.rowsFiltered;
+    summary.zerosUnrated += test.summary.zerosUnrated;
+    summary.valuesMissing += test.summary.valuesMissing;
+    summary.rowsWithoutId += test.summary.rowsWithoutId;
+    summary.rowsSkipped += test.summary.rowsSkipped;
+    for (const QString& note : test.summary.notes) {
+      if (!training.summary.notes.contains(note)) summary.notes << label + note;
+    }
+    for (const QString& step : test.preprocessing) dataset_.preprocessing << label + step;
+    dataset_.warnings += test.plan.doubts.warnings();
+    if (dataset_.timeProblem.isEmpty()) dataset_.timeProblem = test.timeProblem;
+    if (dataset_.ratingsProblem.isEmpty()) dataset_.ratingsProblem = test.ratingsProblem;
+    if (!training.values.empty() && test.values.empty()) {
+      dataset_.ratingsProblem = {QString("The %1 file has no values to compare predictions with.")
+                                     .arg(isTest ? "test" : "validation"),
+                                 {{"Name one that has with", {{isTest ? "test" : "valid"}}}}};
+    }
+  }
+
+  // Gives each entry the places of its ids, or kNoId as its user if it lacks one or is set aside as unrated.
+  void renumberEntries() {
+    constexpr std::size_t kChunk = 262'144;
+    enum Kind { WithoutId, Unrated, Kept, Zero, One, Positive, Kinds };
+    std::array<std::atomic<std::int64_t>, Kinds> totals{};
+    for (std::size_t file = 0; file < files_.size(); ++file) {
+      Listing& listing = files_[file];
+      forEachChunk(listing.size(), kChunk, progress_, [&](std::size_t first, std::size_t end) {
+        std::array<std::int64_t, Kinds> counts{};
+        for (std::size_t row = first; row < end; ++row) {
+          const Index user = users_.places[file][std::exchange(listing.users[row], kNoId)];
+          const Index item = listing.items[row] = items_.places[file][listing.items[row]];
+          const float value = listing.values.empty() ? 1 : storedValue(listing.values[row]);
+          if (user == kNoId || item == kNoId) {
+            ++counts[WithoutId];
+          } else if (options_.zeros == Zeros::Unrated && value == 0) {
+            ++counts[Unrated];
+          } else {
+            listing.users[row] = user;
+            ++counts[Kept];
+            counts[Zero] += value == 0 ? 1 : 0;
+            counts[One] += value == 1 ? 1 : 0;
+            counts[Positive] += value > 0 ? 1 : 0;
+          }
+        }
+        for (int kind = 0; kind < Kinds; ++kind) totals[kind] += counts[kind];
+      });
+    }
+    dataset_.summary.rowsWithoutId += totals[WithoutId];
+    dataset_.summary.zerosUnrated += totals[Unrated];
+    // Flags and counts are mostly 1, which no scale of ratings is.
+    zeroSaysNo_ = files_[0].plan.valuesAreAmounts() || totals[One] * 2 > totals[Positive];
+    if (options_.zeros == Zeros::Automatic && totals[Zero] * 2 > totals[Kept]) {
+      dataset_.ratingsProblem = {
+          QString("Most values (%1 of %2) are 0, which may be a rating or may mean not rated.")
+              .arg(formatCount(totals[Zero].load()), formatCount(totals[Kept].load())),
+          oneOf("Use", "zeros", {"rating", "unrated"})};
+    }
+  }
+
+  bool isInteraction(float value, float leastOfRows) const {
+    if (options_.minValue) {
+      constexpr double kLargest = std::numeric_limits<float>::max();
+      return value >= static_cast<float>(std::clamp(*options_.minValue, -kLargest, kLargest));
+    }
+    // Rows that cancel out, as a purchase and its return do, are no rating of 0.
+    return value > 0 || (value == 0 && !zeroSaysNo_ && leastOfRows == 0);
+  }
+
+  // The columns of the entries become those of the dataset, so that no second copy takes memory.
+  void mergeRepeats() {
+    const bool hasTimes = !files_[0].times.empty() && dataset_.timeProblem.isEmpty();
+    entries_ = groupByUser(files_, static_cast<Index>(users_.ids.size()), progress_);
+    const std::size_t rows = entries_.users.size();
+    resizeLarge(dataset_.isInteraction, rows);
+    dataset_.inTestFile.resize(files_.size() > 1 ? rows : 0);
+    dataset_.inValidationFile.resize(files_.size() == 3 ? rows : 0);
+    std::vector<std::int64_t>& offsets = dataset_.pairs.offsets;
+    offsets.resize(users_.ids.size() + 1);
+    std::vector<MergedGroup> groups(entries_.size());
+    constexpr std::size_t kGroupsAtOnce = 8;
+    forEachChunk(groups.size(), kGroupsAtOnce, progress_, [&](std::size_t first, std::size_t end) {
+      GroupSorter sorter;
+      for (std::size_t group = first; group < end; ++group) {
+        sorter.sort(entries_, group, progress_);
+        groups[group] = mergeGroup({entries_.starts[group], entries_.starts[group + 1]});
+      }
+    });
+    std::partial_sum(offsets.begin(), offsets.end(), offsets.begin());
+    for (const MergedGroup& group : groups) {
+      dataset_.summary.testPairsInTraining += group.testPairsInTraining;
+      dataset_.summary.repeatsMerged += group.repeats;
+    }
+    dataset_.pairs.indices = std::move(entries_.items);
+    dataset_.pairs.values = std::move(entries_.values);
+    if (hasTimes) dataset_.times = std::move(entries_.times);
+    entries_ = {};
+    const auto closeAll = [&](auto&... columns) {
+      const std::array<std::function<void()>, sizeof...(columns)> steps{
+          [&] { closeGaps(columns, groups); }...};
+      forEachChunk(steps.size(), rows > 100'000 ? 1 : steps.size(), progress_,
+                   [&](std::size_t first, std::size_t end) {
+                     for (std::size_t step = first; step < end; ++step) steps[step]();
+                   });
+    };
+    closeAll(dataset_.times, dataset_.pairs.indices, dataset_.pairs.values, dataset_.isInteraction,
+             dataset_.inTestFile, dataset_.inValidationFile);
+  }
+
+  struct MergedGroup {
+    Rows pairs{};
+    std::int64_t repeats = 0;
+    std::int64_t testPairsInTraining = 0;
+  };
+
+  template <class T>
+  static void closeGaps(std::vector<T>& column, const std::vector<MergedGroup>& groups) {
+    if (column.empty()) return;
+    std::size_t size = 0;
+    for (const MergedGroup& group : groups) {
+      const auto [first, end] = group.pairs;
+      if (size != first) std::copy(column.data() + first, column.data() + end, column.data() + size);
+      size += end - first;
+    }
+    const bool wastesMuch = size < column.size() / 4 * 3;
+    column.resize(size);
+    if (wastesMuch) column.shrink_to_fit();
+  }
+
+  // Writes the pairs of a sorted group over its first rows.
+  MergedGroup mergeGroup(const Rows group) {
+    MergedGroup merged;
+    std::size_t pair = group.first;
+    for (std::size_t first = group.first, next = 0; first < group.end; first = next, ++pair) {
+      if (pair % 4096 == 0) progress_.check();
+      const Index user = entries_.users[first];
+      const Index item = entries_.items[first];
+      for (next = first + 1;
+           next < group.end && entries_.items[next] == item && entries_.users[next] == user;)
+        ++next;
+      const Rows rows = files_.size() > 1 ? chooseFile({first, next}, pair, merged) : Rows{first, next};
+      merged.repeats += static_cast<std::int64_t>(next - first) - 1;
+      float value = entries_.values[first];
+      float least = value;
+      std::int64_t time = timeOf(first);
+      if (rows.end - first > 1) {
+        time = earliestTime(rows);
+        least = std::ranges::min(valuesOf(rows));
+        value = mergedValue(rows);
+      }
+      ++dataset_.pairs.offsets[user + 1];
+      entries_.items[pair] = item;
+      entries_.values[pair] = dataset_.hasValues ? value : 1;
+      if (!entries_.times.empty()) entries_.times[pair] = time;
+      dataset_.isInteraction[pair] = isInteraction(value, least) ? 1 : 0;
+    }
+    merged.pairs = {group.first, pair};
+    return merged;
+  }
+
+  // Of a pair that is in several files, the first file's rows count.
+  Rows chooseFile(Rows rows, std::size_t pair, MergedGroup& merged) {
+    const auto files = std::span(entries_.files).subspan(rows.first, rows.end - rows.first);
+    const bool alsoInTest = !isTestFile(files.front()) && isTestFile(files.back());
+    const bool inValidation = files_.size() == 3 && std::ranges::count(files, 1) > 0;
+    merged.testPairsInTraining += alsoInTest ? 1 : 0;
+    merged.repeats -= (alsoInTest ? 1 : 0) + (inValidation && files.front() == 0 ? 1 : 0);
+    dataset_.inTestFile[pair] = isTestFile(files.front()) ? 1 : 0;
+    if (inValidation) dataset_.inValidationFile[pair] = 1;
+    return {rows.first, rows.first + std::ranges::count(files, files.front())};
+  }
+
+  std::span<float> valuesOf(Rows rows) {
+    return std::span(entries_.values).subspan(rows.first, rows.end - rows.first);
+  }
+
+  std::int64_t earliestTime(Rows rows) const {
+    std::int64_t earliest = kNoTime;
+    for (std::size_t row = rows.first; row < rows.end; ++row) {
+      const std::int64_t time = timeOf(row);
+      if (time != kNoTime && (earliest == kNoTime || time < earliest)) earliest = time;
+    }
+    return earliest;
+  }
+
+  float mergedValue(Rows rows) {
+    const std::span<float> values = valuesOf(rows);
+    if (options_.merge == Merge::Max) return std::ranges::max(values);
+    if (options_.merge == Merge::Latest) return latestValue(rows);
+    // In ascending order a sum rounds the same way however the lines were ordered.
+    if (values.size() > 2) sortStoppably(values.begin(), values.end(), std::less(), progress_);
+    double sum = std::accumulate(values.begin(), values.end(), 0.0);
+    if (options_.merge == Merge::Mean) sum /= static_cast<double>(values.size());
+    if (std::abs(sum) > std::numeric_limits<float>::max()) {
+      throw ImportQuestion("The values of a repeated pair are too large to sum.",
+                           oneOf("Use", "merge", {"mean", "max"}));
+    }
+    return storedValue(sum);
+  }
+
+  // Of equally late values the largest wins.
+  float latestValue(Rows rows) {
+    if (const auto [least, most] = std::ranges::minmax(valuesOf(rows)); least == most) return least;
+    std::pair latest(kNoTime, 0.0F);
+    for (std::size_t row = rows.first; row < rows.end; ++row) {
+      if (timeOf(row) == kNoTime) {
+        if (!dataset_.timeProblem.isEmpty()) throw ImportQuestion(dataset_.timeProblem);
+        throw ImportQuestion(
+            "The latest value of a repeated pair needs a time for each of its rows, and some have none.",
+            {{"If later rows are newer, use", {{"time-from-order", ""}}},
+             {"Otherwise change", {{"time-column"}}},
+             {"Otherwise change", {{"merge"}}}});
+      }
+      latest = std::max(latest, {timeOf(row), entries_.values[row]});
+    }
+    return latest.second;
+  }
+
+  // An item's most frequent title, and of equally frequent ones the first by the alphabet.
+  void chooseTitles() {
+    std::map<std::pair<Index, std::string_view>, std::int64_t> votes;
+    for (std::size_t file = 0; file < files_.size(); ++file) {
+      Listing& listing = files_[file];
+      // An item mostly has one title, so its rows are counted until that changes.
+      std::vector<std::pair<Index, std::int64_t>> runs(listing.titles.empty() ? 0
+                                                                              : items_.places[file].size());
+      const auto endRun = [&](std::size_t listed) {
+        const auto [text, count] = std::exchange(runs[listed], {});
+        const Index item = items_.places[file][listed];
+        if (count > 0 && item != kNoId && !meansMissing(listing.titleTexts[text]))
+          votes[{item, listing.titleTexts[text]}] += count;
+      };
+      for (std::size_t row = 0; row < listing.titles.size(); ++row) {
+        progress_.check();
+        auto& [text, count] = runs[listing.items[row]];
+        if (text != listing.titles[row]) endRun(listing.items[row]);
+        text = listing.titles[row];
+        ++count;
+      }
+      for (std::size_t listed = 0; listed < runs.size(); ++listed) {
+        progress_.check();
+        endRun(listed);
+      }
+    }
+    if (votes.empty()) return;
+    dataset_.titles.resize(std::ssize(items_.ids));
+    std::vector<std::int64_t> most(items_.ids.size());
+    for (const auto& [choice, count] : votes) {
+      if (count <= most[choice.first]) continue;
+      most[choice.first] = count;
+      dataset_.titles[choice.first] = toText(choice.second).simplified();
+    }
+  }
+
+  std::span<Listing> files_;
+  const ImportOptions& options_;
+  const Progress& progress_;
+  MergedIds users_;
+  MergedIds items_;
+  UserGroups entries_;
+  bool zeroSaysNo_ = false;
+  Dataset dataset_;
+};
+
+}  // namespace
+
+Dataset buildDataset(std::span<Listing> files, const ImportOptions& options, const Progress& progress) {
+  return DatasetBuilder(files, options, progress).build();
+}
+
+}  // namespace asnmf

@@ -1,0 +1,203 @@
+#include "core/io/building/merged_ids.h"
+
+#include "core/base/formula_guard.h"
+#include "core/base/text.h"
+#include "core/data/id_table.h"
+#include "core/io/building/sort_stoppably.h"
+#include "core/io/fields/fields.h"
+#include "core/io/fields/large_vector.h"
+#include "core/io/options/import_question.h"
+
+namespace asnmf {
+namespace {
+
+// pandas writes the id 17 as 17.0 when any id of its column is missing.
+bool isWrittenAsFloats(const IdPool& pool) {
+  for (Index index = 0; index < pool.size(); ++index) {
+    if (!meansMissing(pool[index]) && !(isDigit(pool[index].front()) && pool[index].ends_with(".0")))
+      return false;
+  }
+  return true;
+}
+
+// Without regard to case, or to the forms that Unicode takes as compatible.
+void foldId(const std::string& id, std::string& folded) {
+  if (!isAscii(id)) {
+    folded = toText(id).normalized(QString::NormalizationForm_KC).toCaseFolded().toStdString();
+    return;
+  }
+  folded = id;
+  for (char& c : folded) c = static_cast<char>(c | (c >= 'A' && c <= 'Z' ? 0x20 : 0));
+}
+
+// The first id that folds to the same text as an earlier one, after that one.
+std::optional<std::pair<std::string_view, std::string_view>> findAlikeIds(const std::vector<std::string>& ids,
+                                                                          const Progress& progress) {
+  constexpr std::size_t kAtOnce = 4096;
+  IdPool spellings;
+  IdBatch batch;
+  std::vector<Index> numbers;
+  std::vector<const std::string*> spelt;
+  std::string folded;
+  for (std::size_t first = 0; first < ids.size(); first += kAtOnce) {
+    progress.check();
+    for (const std::string& id : std::span(ids).subspan(first, std::min(kAtOnce, ids.size() - first))) {
+      if (std::ranges::all_of(id, [](char c) { return isDigit(c); })) continue;
+      foldId(id, folded);
+      batch.add(folded);
+      spelt.push_back(&id);
+    }
+    spellings.addAll(batch, numbers);
+    if (spellings.size() == std::ssize(numbers)) continue;
+    Index repeat = 0;
+    while (numbers[repeat] == repeat) ++repeat;
+    return {{*spelt[numbers[repeat]], *spelt[repeat]}};
+  }
+  return std::nullopt;
+}
+
+// An id of one file. Its length and first bytes settle most comparisons without a look at the text.
+struct IdSource {
+  std::uint64_t lead;
+  std::uint32_t size;
+  std::uint32_t number;  // Counted on through the files.
+};
+
+std::uint64_t leadOf(std::string_view text) {
+  std::uint64_t lead = 0;
+  for (const unsigned char byte : text.substr(0, sizeof lead)) lead = lead << 8 | byte;
+  return lead;
+}
+
+// The positions of the texts in the order of idLess.
+std::vector<IdSource> sortIds(const std::vector<std::string>& ids, const Progress& progress) {
+  // Ids often start alike, as in user_17.
+  std::string_view shared = ids.empty() ? std::string_view() : ids[0];
+  for (const std::string& id : ids) shared = {shared.begin(), std::ranges::mismatch(shared, id).in1};
+  std::vector<IdSource> sources;
+  reserveLarge(sources, ids.size());
+  for (const std::string_view id : ids) {
+    sources.push_back({leadOf(id.substr(shared.size())), static_cast<std::uint32_t>(id.size()),
+                       static_cast<std::uint32_t>(sources.size())});
+  }
+  sortStoppably(
+      sources.begin(), sources.end(),
+      [&](const IdSource& a, const IdSource& b) {
+        if (a.size != b.size) return a.size < b.size;
+        return a.lead != b.lead ? a.lead < b.lead : idLess(ids[a.number], ids[b.number]);
+      },
+      progress);
+  return sources;
+}
+
+// Ids that may not be what they seem. They stay as they are.
+void noteOddIds(const std::vector<std::string>& ids, const QString& noun, Dataset& dataset,
+                const Progress& progress) {
+  const auto warn = [&](const QString& sentence) {
+    dataset.summary.notes << sentence;
+    dataset.warnings << sentence;
+  };
+  // Not 12e34, which is as likely a hexadecimal code.
+  const auto isRounded = [](std::string_view id) {
+    return std::ranges::any_of(id, [](char c) { return c == '+' || c == '.' || c == ','; }) &&
+           id.find_first_of("eE") != id.npos && isNumber(id);
+  };
+  if (const auto rounded = std::ranges::find_if(ids, isRounded); rounded != ids.end()) {
+    warn(QString("A spreadsheet seems to have rounded %1 ids such as %2, so that one may stand for several. "
+                 "Export them again as text if you can.")
+             .arg(noun, quotedField(*rounded)));
+  }
+  const auto isGarbled = [](std::string_view id) { return findC1Control(id) != id.npos; };
+  if (const auto garbled = std::ranges::find_if(ids, isGarbled); garbled != ids.end()) {
+    warn(QString("Some %1 ids, such as %2, hold control characters, so the encoding seems to be wrong.")
+             .arg(noun, quotedField(*garbled)));
+  }
+  const auto hasWholeTwin = [&](std::string_view id) {
+    return id.ends_with(".0") &&
+           std::binary_search(ids.begin(), ids.end(), id.substr(0, id.size() - 2), idLess);
+  };
+  if (const auto twin = std::ranges::find_if(ids, hasWholeTwin); twin != ids.end()) {
+    warn(QString("Ids are text, so %1s such as %2 and %3 were kept apart.")
+             .arg(noun, quotedField(twin->substr(0, twin->size() - 2)), quotedField(*twin)));
+  }
+  if (const auto alike = findAlikeIds(ids, progress)) {
+    dataset.summary.notes << QString("Ids are text, so %1s such as %2 and %3 were kept apart.")
+                                 .arg(noun, quotedField(alike->first), quotedField(alike->second));
+  }
+}
+
+Question assumptionAbout(std::string_view id, bool isNoId, const QString& noun,
+                         const ImportOptions& options) {
+  if (isNoId) {
+    return {QString("Took %1 among the %2 ids as no id.").arg(quotedField(id), noun),
+            {{"To keep it, use", {{"missing", kNone}}}}};
+  }
+  return {QString("Kept %1 as one of the %2 ids.").arg(quotedField(id), noun),
+          {{"If it means no id, use", {alsoMissing(options, toText(id))}}}};
+}
+
+// Whether its ids are as this program writes them: none is a bare formula.
+bool isGuardedAgainstFormulas(const IdPool& pool) {
+  for (Index index = 0; index < pool.size(); ++index) {
+    const std::string_view id = pool[index];
+    if (id.substr(0, 1).find_first_of("=+-@") == 0 && needsApostrophe(toText(id))) return false;
+  }
+  return true;
+}
+
+}  // namespace
+
+MergedIds mergeIds(const std::vector<const IdPool*>& pools, const QString& noun, const ImportOptions& options,
+                   Dataset& dataset, const Progress& progress) {
+  MergedIds merged{{}, std::vector<std::vector<Index>>(pools.size())};
+  std::size_t count = 0;
+  for (const IdPool* pool : pools) count += pool->size();
+  std::vector<std::string> ids;
+  reserveLarge(ids, count);
+  reserveLarge(merged.ids, count);
+  bool numeric = options.missing != kNone;
+  // Otherwise a training file and its test file would share no id.
+  const bool floatsDiffer = pools.size() == 2 && isWrittenAsFloats(*pools[0]) != isWrittenAsFloats(*pools[1]);
+  if (floatsDiffer)
+    dataset.summary.notes << QString("One file ends every %1 id with .0, which was dropped.").arg(noun);
+  for (const IdPool* pool : pools) {
+    const bool dropsPoint = floatsDiffer && isWrittenAsFloats(*pool);
+    // The plain reading keeps the apostrophes, since the splits of older studies depend on them.
+    const bool dropsGuard = !options.acceptDoubts && isGuardedAgainstFormulas(*pool);
+    for (Index index = 0; index < pool->size(); ++index) {
+      progress.check();
+      std::string_view id = (*pool)[index];
+      if (dropsPoint && id.ends_with(".0")) id.remove_suffix(2);
+      if (dropsGuard && id.starts_with('\'') && needsApostrophe(toText(id))) id.remove_prefix(1);
+      numeric = numeric && (hasDigit(id) || meansMissing(id) || isFormulaError(id));
+      ids.push_back(canonicalId(id));
+    }
+  }
+  std::vector<Index> places(count, kNoId);
+  std::string lastDoubtful;
+  const std::vector<IdSource> sources = sortIds(ids, progress);
+  for (std::size_t rank = 0; rank < count; ++rank) {
+    progress.check();
+    constexpr std::size_t kAhead = 16;
+    __builtin_prefetch(&ids[sources[std::min(rank + kAhead, count - 1)].number]);
+    const IdSource source = sources[rank];
+    std::string& id = ids[source.number];
+    // Among numbers and codes, NA is what R writes for no id. Among names it may be one.
+    if ((meansMissing(id) || isFormulaError(id)) && options.missing != kNone) {
+      const bool isNoId = numeric || isFormulaError(id);
+      if (id != std::exchange(lastDoubtful, id))
+        dataset.summary.assumptions.push_back(assumptionAbout(id, isNoId, noun, options));
+      if (isNoId) continue;
+    }
+    if (merged.ids.empty() || merged.ids.back() != id) merged.ids.push_back(std::move(id));
+    places[source.number] = static_cast<Index>(merged.ids.size()) - 1;
+  }
+  ids = std::vector<std::string>();
+  auto place = places.begin();
+  for (std::size_t file = 0; file < pools.size(); place += pools[file++]->size())
+    merged.places[file].assign(place, place + pools[file]->size());
+  noteOddIds(merged.ids, noun, dataset, progress);
+  return merged;
+}
+
+}  // namespace asnmf

@@ -1,0 +1,183 @@
+#include <tbb/parallel_pipeline.h>
+#include <tbb/task_arena.h>
+
+#include <algorithm>
+#include <map>
+
+#include "core/io/fields/fields.h"
+#include "core/io/formats/block_rows.h"
+#include "core/io/streams/text_stream.h"
+
+namespace asnmf {
+namespace {
+
+class DelimitedRows : public RowSource {
+ public:
+  DelimitedRows(const FileToOpen& file, const Dialect& dialect)
+      : rules_{file.input.label(), dialect, file.options.keepStrayQuotes, file.options.skipLines.value_or(0)},
+        text_(file.input, file.options, file.progress),
+        rows_(std::make_unique<BlockRows>(rules_, TextBlock())) {}
+
+  bool next(Row& row) override {
+    constexpr std::size_t kFewLines = 4096;
+    while (!rows_->next(row)) {
+      if (rows_->block().isLast) return false;
+      rows_->extend(nextBlock(kFewLines));
+    }
+    return true;
+  }
+
+  // Each block is read as if a row started with it. Where the block before ends within quotes, that reading
+  // is dropped and the two are joined.
+  bool readInBlocks(const BlockReader& read, std::size_t blockBytes) override {
+    struct Reading {
+      std::unique_ptr<BlockRows> rows;
+      std::function<void()> deliver;
+    };
+    // Owned here, because the pipeline does not free what is under way when it is cancelled.
+    constexpr std::size_t kBlocksAtOnce = 12;
+    std::array<Reading, kBlocksAtOnce> readings;
+    std::size_t blocks = 0;
+    bool ended = rows_->block().isLast;
+    const auto cut = [&](tbb::flow_control& flow) -> Reading* {
+      if (ended) {
+        flow.stop();
+        return nullptr;
+      }
+      Reading& reading = readings[blocks++ % kBlocksAtOnce];
+      reading.rows = std::make_unique<BlockRows>(rules_, nextBlock(blockBytes));
+      ended = reading.rows->block().isLast;
+      return &reading;
+    };
+    const auto parse = [&](Reading* reading) {
+      reading->deliver = read(*reading->rows);
+      return reading;
+    };
+    const auto deliver = [&](Reading* reading) {
+      Reading done = std::move(*reading);
+      if (rows_->isFinished()) {
+        done.deliver();
+        rows_ = std::move(done.rows);
+      } else {
+        rows_->extend(done.rows->block());
+        read (*rows_)();
+      }
+    };
+    read (*rows_)();
+    tbb::this_task_arena::isolate([&] {
+      using Mode = tbb::filter_mode;
+      tbb::parallel_pipeline(kBlocksAtOnce,
+                             tbb::make_filter<void, Reading*>(Mode::serial_in_order, cut) &
+                                 tbb::make_filter<Reading*, Reading*>(Mode::parallel, parse) &
+                                 tbb::make_filter<Reading*, void>(Mode::serial_in_order, deliver));
+    });
+    return true;
+  }
+
+  TableTraits traits() const override {
+    const QString name = importOption("separator").get({.separator = rules_.dialect.separator});
+    return {.format = name + "-separated text",
+            .encoding = text_.encoding(),
+            .separator = rules_.dialect.separator};
+  }
+
+ private:
+  TextBlock nextBlock(std::size_t bytes) {
+    TextBlock block{.linesBefore = text_.lineNumber()};
+    try {
+      block.text = text_.nextLines(bytes);
+    } catch (const Error&) {
+      block.failure = std::current_exception();
+    }
+    block.isLast = block.text.empty();
+    return block;
+  }
+
+  SplitRules rules_;
+  TextStream text_;
+  std::unique_ptr<BlockRows> rows_;  // Of the latest block whose start is known to be that of a row.
+};
+
+// How well a separator explains the first rows.
+struct SeparatorFit {
+  QString separator;
+  double split = 0;    // The share of rows with two fields or more.
+  double regular = 0;  // The share of rows with `columns` fields.
+  double numeric = 0;  // The share of rows with numbers alone.
+  std::size_t columns = 0;
+
+  double score() const { return split + regular; }
+};
+
+SeparatorFit trySeparator(FileToOpen file, const QString& separator) {
+  constexpr int kRows = 300;
+  constexpr std::size_t kBytes = 1'000'000;
+  file.progress = file.progress.silent();
+  DelimitedRows source(file, {separator});
+  std::map<std::size_t, int> widths;
+  int rows = 0;
+  int numeric = 0;
+  try {
+    std::size_t bytes = 0;
+    for (Row row; rows < kRows && bytes < kBytes && source.next(row);) {
+      for (const std::string_view field : row.fields) bytes += field.size() + 1;
+      if (row[0] == "#" || row[0].starts_with("# ")) continue;
+      ++rows;
+      if (row.fields.size() > 1) ++widths[row.fields.size()];
+      numeric +=
+          std::ranges::all_of(row.fields, [](auto field) { return isNumber(field) && !field.ends_with(','); })
+              ? 1
+              : 0;
+    }
+  } catch (const Error&) {
+    // The rows so far decide. If this is the right separator, the error comes again when the file is read.
+  }
+  SeparatorFit fit{separator};
+  for (const auto& [width, count] : widths) {
+    const double share = static_cast<double>(count) / rows;
+    fit.split += share;
+    if (share >= fit.regular) std::tie(fit.regular, fit.columns) = std::pair(share, width);
+  }
+  fit.numeric = static_cast<double>(numeric) / std::max(rows, 1);
+  return fit;
+}
+
+QString guessSeparator(const FileToOpen& file) {
+  constexpr double kTie = 1e-9;
+  if (file.head[0].starts_with("sep=") && file.head[0].size() == 5) return toText(file.head[0].substr(4));
+  SeparatorFit best{","};
+  for (const char* separator : {"::", "\t", ";", "|", ","}) {
+    const SeparatorFit fit = trySeparator(file, separator);
+    // Titles hold commas, semicolons and pipes, but hardly ever a tab or ::.
+    const bool wider = fit.columns > best.columns && best.separator != "::" && best.separator != "\t";
+    if (fit.score() > best.score() + (wider ? -kTie : kTie)) best = fit;
+  }
+  // Between tabs, blanks part the items of a list, as in RecBole's token_seq. Only "user<tab>item rating"
+  // mixes them.
+  if (best.separator == "\t" && best.regular == 1 && (best.columns > 2 || !hasDigit(file.head[0])))
+    return "\t";
+  // Blanks also stand inside names and dates, so they must do clearly better.
+  const SeparatorFit blanks = trySeparator(file, " ");
+  constexpr double kMostRows = 0.5;
+  constexpr double kRoomForOddRows = 0.1;
+  // As in "ann Up" with a comma in the odd title.
+  const bool onlyBlanksSplit = best.split < kMostRows && blanks.split > kMostRows &&
+                               (best.split == 0 || best.columns < 3 || blanks.numeric > kMostRows);
+  // As in "1 2 4,5", whose comma is a decimal mark.
+  const bool splitsNumbers =
+      blanks.numeric > kMostRows &&
+      blanks.score() > best.score() + (blanks.columns > best.columns ? -kRoomForOddRows : kTie);
+  return onlyBlanksSplit || splitsNumbers ? blanks.separator : best.separator;
+}
+
+}  // namespace
+
+std::unique_ptr<RowSource> splitText(const FileToOpen& file, const Dialect& dialect) {
+  return std::make_unique<DelimitedRows>(file, dialect);
+}
+
+std::unique_ptr<RowSource> openDelimited(const FileToOpen& file) {
+  return splitText(file, {file.options.separator.isEmpty() ? guessSeparator(file) : file.options.separator});
+}
+
+}  // namespace asnmf

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "core/io/formats/rows.h"
+
+namespace asnmf {
+
+struct FileToOpen {
+  Input input;
+  ImportOptions options;
+  Progress progress;
+  bool isArchive = false;
+  std::vector<std::string> head;  // The first lines that have any text, trimmed and cut short.
+};
+
+// A format is one such function, named in the list in rows.cpp. It gives null for a file of another format.
+using OpenFormat = std::unique_ptr<RowSource>(const FileToOpen& file);
+
+// Whether an archive with these members is a workbook.
+inline bool isWorkbook(const QStringList& members) {
+  return members.contains("xl/workbook.xml", Qt::CaseInsensitive);
+}
+
+struct Dialect {
+  QString separator;
+  bool hasQuoting = true;
+  std::size_t mostFields = SIZE_MAX;  // The last takes the rest of the line.
+};
+
+// Delimited text of a known dialect, for formats that are built on it.
+std::unique_ptr<RowSource> splitText(const FileToOpen& file, const Dialect& dialect);
+
+// Whether a line or its first field starts as a comment does.
+inline bool startsComment(std::string_view text) {
+  return text.starts_with('#') || text.starts_with('%') || text.starts_with("//") || text.starts_with("```");
+}
+
+}  // namespace asnmf

@@ -1,0 +1,57 @@
+#include "core/io/formats/rows.h"
+
+#include "core/io/fields/fields.h"
+#include "core/io/formats/data_files.h"
+#include "core/io/formats/formats.h"
+#include "core/io/streams/text_stream.h"
+
+namespace asnmf {
+
+// In the order tried. Delimited text comes last because it takes any text.
+#define ASNMF_FORMATS openWorkbook, openMatrixMarket, openJson, openNetflix, openDelimited
+OpenFormat ASNMF_FORMATS;
+
+namespace {
+
+std::vector<std::string> readHead(const FileToOpen& file) {
+  constexpr std::size_t kLines = 20;
+  constexpr std::size_t kLineBytes = 200;
+  TextStream text(file.input, file.options, file.progress.silent());
+  std::vector<std::string> head;
+  // Pieces, not lines: a JSON array may be one line of any length.
+  while (head.empty()) {
+    std::string_view piece = text.read();
+    if (piece.empty()) throw Error(QString("%1 is empty.").arg(file.input.label()));
+    while (!piece.empty() && head.size() < kLines) {
+      const std::string_view line = piece.substr(0, piece.find('\n'));
+      if (!trimmed(line).empty()) head.emplace_back(trimmed(line).substr(0, kLineBytes));
+      piece.remove_prefix(std::min(piece.size(), line.size() + 1));
+    }
+  }
+  return head;
+}
+
+}  // namespace
+
+std::unique_ptr<RowSource> openRows(const Input& input, const ImportOptions& options,
+                                    const Progress& progress) {
+  FileToOpen file{input, options, progress, listMembers(input, progress).has_value(), {}};
+  if (!file.isArchive) file.head = readHead(file);
+  for (OpenFormat* open : {ASNMF_FORMATS}) {
+    if (auto rows = open(file)) return rows;
+  }
+  throw Error(QString("%1 is in no format that can be read.").arg(input.label()));
+}
+
+std::unique_ptr<RowSource> openRowsOfWidth(const Input& input, const TableTraits& traits, std::size_t width,
+                                           const Progress& progress) {
+  return splitText({input, {.encoding = traits.encoding}, progress, false, {}},
+                   {.separator = traits.separator, .mostFields = width});
+}
+
+void forEachRow(const QString& path, const std::function<void(const Row&)>& visit, const Progress& progress) {
+  const auto rows = openRows(findDataFile(path, progress), {}, progress);
+  for (Row row; rows->next(row);) visit(row);
+}
+
+}  // namespace asnmf

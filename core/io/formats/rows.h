@@ -1,0 +1,73 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/io/options/import_options.h"
+#include "core/io/streams/byte_stream.h"
+
+namespace asnmf {
+
+struct Row {
+  std::int64_t line = 0;                 // Where it starts, counted from 1.
+  std::vector<std::string_view> fields;  // Trimmed UTF-8, valid until the next row is read.
+
+  // Empty for a column that the row does not reach, and for a negative one.
+  std::string_view operator[](int column) const {
+    return static_cast<std::size_t>(column) < fields.size() ? fields[column] : std::string_view();
+  }
+};
+
+// What a reader found out about its file.
+struct TableTraits {
+  QString format;  // In a few words, such as "JSON lines".
+  QString encoding = {};
+  QString separator = {};
+  QString sheet = {};
+  QStringList sheets = {};
+  QString rowNoun = "line";  // What Row::line counts.
+  QString warning = {};      // About the rows so far.
+  bool hasHeader = false;    // The format itself says that the first row is a header.
+  bool isList = false;       // It also says that each other row is a pair.
+  bool isOnlyList = false;   // No other layout can be asked for.
+};
+
+class RowStream {
+ public:
+  virtual ~RowStream() = default;
+  // Gives the next row that has any text. Throws Error or Stopped.
+  virtual bool next(Row& row) = 0;
+};
+
+// Reads all rows of one block, on any thread and beside other blocks. It leaves every lasting effect, an
+// Error included, to the delivery that it gives. Deliveries run one at a time in the order of the file, but
+// not that of a block which turns out to start within a row.
+using BlockReader = std::function<std::function<void()>(RowStream& block)>;
+
+// Small enough to stay in the processor's cache.
+inline constexpr std::size_t kRowBlockBytes = std::size_t{256} << 10;
+
+// Every format is read as rows of text, so that one piece of code finds the layout and the columns.
+class RowSource : public RowStream {
+ public:
+  virtual TableTraits traits() const = 0;
+  // Gives all further rows to the reader. A format that cannot be cut into blocks gives none, and false.
+  virtual bool readInBlocks(const BlockReader&, std::size_t /*blockBytes*/) { return false; }
+};
+
+// Delimited text in which the last of `width` fields takes the rest of the line, separators included.
+std::unique_ptr<RowSource> openRowsOfWidth(const Input& input, const TableTraits& traits, std::size_t width,
+                                           const Progress& progress);
+
+// Picks the reader by the file's content, whatever its name.
+std::unique_ptr<RowSource> openRows(const Input& input, const ImportOptions& options,
+                                    const Progress& progress);
+
+// Visits every row, a header included, of a file in any format, or of the only such file in an archive.
+void forEachRow(const QString& path, const std::function<void(const Row&)>& visit,
+                const Progress& progress = {});
+
+}  // namespace asnmf

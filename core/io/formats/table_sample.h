@@ -1,0 +1,66 @@
+#pragma once
+
+#include <span>
+
+#include "core/io/formats/rows.h"
+
+namespace asnmf {
+
+struct SampleRow {
+  std::int64_t line = 0;
+  std::vector<std::string> cells;
+
+  int size() const { return static_cast<int>(cells.size()); }
+  int filled() const;
+  // Empty for a column that the row does not reach.
+  std::string_view operator[](int column) const {
+    return static_cast<std::size_t>(column) < cells.size() ? cells[column] : std::string_view();
+  }
+};
+
+using SampleRows = std::span<const SampleRow>;
+
+// The first rows of a table, from which every guess is made, and then the rest of it.
+class TableSample {
+ public:
+  TableSample(const Input& input, const ImportOptions& options, const Progress& progress);
+
+  const QString& label() const { return label_; }
+  TableTraits traits() const { return source_->traits(); }
+  SampleRows rows() const { return rows_; }
+
+  // A guess from the size of the file, to reserve memory by.
+  std::size_t expectedRows() const { return expectedRows_; }
+
+  // Visits every row of the table from rows()[first] on, once. Those after the sample go to `readBlock`
+  // instead, if there is one and the format allows it.
+  template <class Visit>
+  void readFrom(std::size_t first, Visit visit, const BlockReader& readBlock = {},
+                std::size_t blockBytes = 0) {
+    Row row;
+    for (const SampleRow& kept : rows().subspan(first)) {
+      row.line = kept.line;
+      row.fields.assign(kept.cells.begin(), kept.cells.end());
+      visit(row);
+    }
+    if (hasMore_ && readBlock && source_->readInBlocks(readBlock, blockBytes)) return;
+    while (hasMore_ && source_->next(row)) visit(row);
+  }
+
+ private:
+  QString label_;
+  std::unique_ptr<RowSource> source_;
+  std::vector<SampleRow> rows_;
+  bool hasMore_ = true;
+  std::size_t expectedRows_ = 0;
+};
+
+// The share of a column's cells that pass the test, of those that are not missing. 0 when all are.
+double shareOf(SampleRows rows, int column, const std::function<bool(std::string_view)>& test);
+bool isBlankColumn(SampleRows rows, int column);
+// Whether next to no cell of the column repeats another.
+bool isDistinctColumn(SampleRows rows, int column);
+// The most common number of fields, and the larger of two equally common.
+int usualWidth(SampleRows rows);
+
+}  // namespace asnmf

@@ -1,0 +1,357 @@
+#include <QRegularExpression>
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <set>
+
+#include "core/base/text.h"
+#include "core/io/fields/dates.h"
+#include "core/io/fields/fields.h"
+#include "core/io/guessing/adjacency.h"
+#include "core/io/guessing/row_filter.h"
+#include "core/io/guessing/table_plan.h"
+
+namespace asnmf {
+namespace {
+
+constexpr std::array kRoles{Role::User, Role::Item, Role::Value, Role::Time, Role::Title};
+
+QString wordFor(Role role) {
+  return std::array{"user", "item", "value", "time", "title"}[static_cast<int>(role)];
+}
+
+class RoleFinder {
+ public:
+  RoleFinder(const TableSample& table, const ImportOptions& options, TablePlan& plan)
+      : table_(table),
+        options_(options),
+        plan_(plan),
+        body_(table.rows().subspan(plan.firstRow)),
+        free_(usedColumns(table, plan)),
+        named_{options.userColumn, options.itemColumn, options.valueColumn, options.timeColumn,
+               options.titleColumn} {}
+
+  void run() {
+    if (plan_.width() < 2) {
+      throw ImportQuestion(
+          QString("%1 has one column, and a user and an item need two.").arg(table_.label()),
+          {{"If something separates its fields, name that with", {{"separator"}}}, kItemsAlone});
+    }
+    for (const Role role : kRoles) {
+      if (!isOpen(role))
+        assign(role, namedColumn(table_, plan_, wordFor(role) + "-column", named_[static_cast<int>(role)]));
+    }
+    if (plan_.hasHeader) {
+      assignByName();
+    } else {
+      assignByPosition();
+    }
+    askForOpenRoles();
+    if (plan_[Role::User] == plan_[Role::Item]) {
+      throw ImportQuestion(
+          QString("The user and the item are both taken from %1.").arg(plan_.columnLabel(plan_[Role::User])),
+          {{"Change", {{"user-column"}}}, {"Change", {{"item-column"}}}});
+    }
+    for (const int column : free_) {
+      if (mayHoldKinds(body_, plan_, column)) plan_.kindColumns.push_back(column);
+    }
+    std::erase_if(free_, [&](int column) { return plan_.keptValues.contains(column); });
+    if (plan_.hasHeader && isOpen(Role::Value)) doubtLackOfValues();
+    if (!free_.empty()) plan_.notes << QString("Not used: %1.").arg(plan_.labelsOf(free_));
+  }
+
+ private:
+  bool isOpen(Role role) const {
+    return named_[static_cast<int>(role)].isEmpty() && plan_[role] == kNoColumn;
+  }
+
+  void assign(Role role, int column) {
+    plan_[role] = column;
+    std::erase(free_, column);
+  }
+
+  Question questionFor(Role role, const std::vector<int>& candidates) const {
+    const QString word = wordFor(role);
+    if (candidates.empty()) {
+      return {QString("%1 has no column left for the %2.").arg(table_.label(), word),
+              {{"Name one with", {{word + "-column"}}}}};
+    }
+    QStringList keys = plan_.keysOf(candidates);
+    if (role != Role::User && role != Role::Item) keys << kNone;
+    return {QString("It is unclear which column of %1 holds the %2.").arg(table_.label(), word),
+            oneOf("For the " + word + ", use", word + "-column", keys)};
+  }
+
+  // One question for all of them, so that one command settles the file.
+  void askForOpenRoles() {
+    Question all;
+    QStringList words;
+    for (const Role role : {Role::User, Role::Item, Role::Value}) {
+      if (plan_[role] != kNoColumn || (role == Role::Value && !rivals_.contains(role))) continue;
+      std::vector<int> candidates = rivals_.contains(role) ? rivals_[role] : idCandidates();
+      // An index that repeats itself, or is all that is left, may be an id that lost its name.
+      if (!rivals_.contains(role) && hasIndex_ && (candidates.empty() || !isDistinctColumn(body_, 0)))
+        candidates.insert(candidates.begin(), 0);
+      const Question one = questionFor(role, candidates);
+      words << wordFor(role);
+      all.cause = words.size() == 1 ? one.cause
+                                    : QString("It is unclear which columns of %1 hold the %2.")
+                                          .arg(table_.label(), joinWithAnd(words));
+      all.answers.insert(all.answers.end(), one.answers.begin(), one.answers.end());
+    }
+    if (words.isEmpty()) return;
+    if (plan_.width() <= 4 && !table_.traits().hasHeader && std::ranges::any_of(plan_.names, isNumber)) {
+      all.answers.push_back({"If its first row is data, use", {{"header", "no"}}});
+    } else if (const std::optional<Answer> wide = wideTableAnswer(table_, options_, plan_)) {
+      all.answers.push_back(*wide);
+    } else if (isOpen(Role::User) && isOpen(Role::Item) && !table_.traits().isList &&
+               options_.layout == Layout::Automatic && std::ranges::any_of(body_, [&](const SampleRow& row) {
+                 return row.filled() != body_[0].filled();
+               })) {
+      all.answers.push_back(kItemsAlone);
+    }
+    throw ImportQuestion(all);
+  }
+
+  // The free columns, without those that are by their names or content something else.
+  std::vector<int> idCandidates() const {
+    std::vector<int> columns = free_;
+    std::erase_if(columns, [&](int column) {
+      return nameScore(plan_.names[column], Role::Value) > 1 || shareOf(body_, column, isDate) > 0.9 ||
+             isClock(column) || (free_.size() > 1 && mayHoldKinds(body_, plan_, column));
+    });
+    return columns.empty() ? free_ : columns;
+  }
+
+  // The free columns whose names suit the role best.
+  std::vector<int> bestNamed(Role role) const {
+    std::vector<int> best;
+    int bestScore = 1;
+    for (const int column : free_) {
+      int score = nameScore(plan_.names[column], role);
+      if (score == 0 || !contentSuits(role, column, score)) continue;
+      // Beside real dates, "Time" holds an hour or a duration.
+      constexpr int kAboveAnyName = 10;
+      if (role == Role::Time && holdsTimes(column)) score += kAboveAnyName;
+      if (score < bestScore) continue;
+      if (score > bestScore) best.clear();
+      bestScore = score;
+      best.push_back(column);
+    }
+    return best;
+  }
+
+  bool contentSuits(Role role, int column, int score) const {
+    if (role == Role::Time) return !isClock(column) && (score >= kSureName || holdsTimes(column));
+    if (role == Role::Title) return describesItem(column);
+    return role != Role::Value ||
+           (!tellsKindsInWords(column) && (score >= kSureName - 1 || isNumericColumn(body_, column)));
+  }
+
+  bool holdsTimes(int column) const {
+    const bool namesDate = toText(plan_.names[column]).contains("dat", Qt::CaseInsensitive);
+    const auto isTime = [&](std::string_view cell) {
+      return looksLikeTime(cell) || (namesDate && isSerialDate(parseNumber(cell).value_or(0)));
+    };
+    return shareOf(body_, column, isTime) > 0.5;
+  }
+
+  bool tellsKindsInWords(int column) const {
+    return isTextColumn(body_, column) &&
+           (plan_.keptValues.contains(column) || mayHoldKinds(body_, plan_, column));
+  }
+
+  bool isClock(int column) const {
+    return shareOf(body_, column, [](auto cell) {
+             return cell.find(':') != cell.npos && !std::isnan(readClock(cell));
+           }) > 0.5;
+  }
+
+  void findClock() {
+    const int dates = plan_[Role::Time];
+    if (dates == kNoColumn) return;
+    const auto clock = std::ranges::find_if(free_, [&](int column) {
+      if (!plan_.hasHeader) return column == dates + 1 && isClock(column);
+      return nameScore(plan_.names[column], Role::Time) > 1 &&
+             shareOf(body_, column, [](auto cell) { return !std::isnan(readClock(cell)); }) > 0.5;
+    });
+    if (clock == free_.end()) return;
+    plan_.clockColumn = *clock;
+    free_.erase(clock);
+  }
+
+  // The title of a review changes from row to row, and that of an item does not.
+  bool describesItem(int column) const {
+    const auto isReview = [](const std::string& name) {
+      return name == "text" || name == "review" || name == "body";
+    };
+    if (nameScore(plan_.names[column], Role::Item) < kSureName && std::ranges::any_of(plan_.names, isReview))
+      return false;
+    std::map<std::string_view, std::string_view> titles;
+    int balance = 0;
+    for (const SampleRow& row : body_) {
+      const auto [known, isNew] = titles.try_emplace(row[plan_[Role::Item]], row[column]);
+      if (!isNew) balance += known->second == row[column] ? 1 : -1;
+    }
+    return balance >= 0;
+  }
+
+  void assignByName() {
+    hasIndex_ = namesRowNumbers(plan_.names[0]) && std::erase(free_, 0) > 0;
+    for (const Role role : kRoles) {
+      const std::vector<int> best = isOpen(role) ? bestNamed(role) : std::vector<int>();
+      if (best.size() == 1 || (!best.empty() && role == Role::Title)) {
+        assign(role, best[0]);
+      } else if (!best.empty() && role == Role::Time) {
+        plan_.timeProblem = questionFor(role, best);
+      } else if (!best.empty()) {
+        rivals_[role] = best;
+      }
+    }
+    findClock();
+    for (const auto& [role, other] : {std::pair(Role::User, Role::Item), std::pair(Role::Item, Role::User)}) {
+      if (isOpen(role) && !rivals_.contains(role) && plan_[other] != kNoColumn) assignOtherId(role);
+    }
+  }
+
+  // With one id known and one candidate left, that is the other id: in a narrow table, or if it says so.
+  void assignOtherId(Role role) {
+    const std::vector<int> candidates = idCandidates();
+    if (candidates.size() != 1 || !holdsIds(candidates[0])) return;
+    const bool isNarrow = free_.size() == 1 && plan_.width() <= 4;
+    if (isNarrow || (endsWithId(candidates[0]) && !isDistinctColumn(body_, candidates[0])))
+      assign(role, candidates[0]);
+  }
+
+  void doubtLackOfValues() {
+    std::vector<int> numeric = free_;
+    std::erase_if(numeric, [&](int column) { return !isNumericColumn(body_, column) || endsWithId(column); });
+    if (free_.size() == 1 && plan_.kindColumns.empty() && mayBeValue(free_[0])) {
+      plan_.doubts.raise(
+          {QString("In %1, %2 may hold the values.").arg(table_.label(), plan_.labelsOf(free_)),
+           oneOf("Use", "value-column", plan_.keysOf(free_) << kNone)});
+    } else if (!numeric.empty()) {
+      plan_.assumptions.push_back({"No column is named as a value.",
+                                   oneOf("To take one, use", "value-column", plan_.keysOf(numeric))});
+    }
+  }
+
+  bool endsWithId(int column) const {
+    return toText(plan_.names[column]).endsWith("id", Qt::CaseInsensitive);
+  }
+
+  bool holdsIds(int column) const {
+    return !isNumericColumn(body_, column) || endsWithId(column) || plan_.width() == 2 ||
+           (plan_[Role::Value] != kNoColumn && column < plan_[Role::Value]);
+  }
+
+  // Left unread, such a column would lose the ratings, or turn every no into an interaction.
+  bool mayBeValue(int column) const {
+    const auto isFlag = [](std::string_view cell) {
+      const double number = parseNumber(cell).value_or(2);
+      return number == 0 || std::abs(number) == 1 || parseAnswer(cell).has_value();
+    };
+    const auto refuses = [](std::string_view cell) {
+      return parseNumber(cell).value_or(1) <= 0 || parseAnswer(cell) == false;
+    };
+    if (shareOf(body_, column, isFlag) == 1) return shareOf(body_, column, refuses) > 0;
+    const auto isNegative = [](std::string_view cell) { return parseNumber(cell).value_or(0) < 0; };
+    return isNumericColumn(body_, column) && !endsWithId(column) &&
+           (looksLikeScale(column) || shareOf(body_, column, isNegative) > 0);
+  }
+
+  // Few different numbers over many rows.
+  bool looksLikeScale(int column) const {
+    std::set<std::string_view> seen;
+    for (const SampleRow& row : body_) seen.insert(row[column]);
+    return seen.size() <= 11 && body_.size() > 2 * seen.size() && shareOf(body_, column, looksLikeTime) == 0;
+  }
+
+  // Amazon's rating files of 2018 put the item first, and a reviewer's id is A and ten or more characters.
+  bool idsAreSwapped() const {
+    static const QRegularExpression reviewer("^A[0-9A-Z]{10,}$");
+    const auto isUser = [](std::string_view id) {
+      return isNumberedAs(id, Role::User) || reviewer.match(toText(id)).hasMatch();
+    };
+    const SampleRows first = body_.first(std::min<std::size_t>(body_.size(), 50));
+    return shareOf(first, plan_[Role::Item], isUser) > 0.9 && shareOf(first, plan_[Role::User], isUser) < 0.1;
+  }
+
+  bool countsRows(int column) const {
+    const double first = parseNumber(body_[0][column]).value_or(-1);
+    int position = 0;
+    return body_.size() > 3 && (first == 0 || first == 1) &&
+           std::ranges::all_of(
+               body_, [&](const SampleRow& row) { return parseNumber(row[column]) == first + position++; });
+  }
+
+  void assignValueByPosition(bool guessesIds, bool guessesItem) {
+    std::vector<int> candidates = free_;
+    std::erase_if(candidates, [&](int column) { return tellsKindsInWords(column); });
+    if (candidates.empty()) return;
+    // Some names are numbers, as that of the band 311 is.
+    const auto isText = [&](int column) { return shareOf(body_, column, isWord) > 0.5; };
+    if (!std::ranges::all_of(candidates, isText)) {
+      // Words between the item and the value, as in Last.fm's "user, artist id, artist name, plays".
+      if (guessesItem && isText(candidates[0])) {
+        rivals_[Role::Item] = {std::exchange(plan_[Role::Item], kNoColumn), candidates[0]};
+      }
+      std::erase_if(candidates, isText);
+    }
+    if (candidates.size() > 1 && (!guessesIds || looksLikeScale(candidates[1]))) {
+      rivals_[Role::Value] = candidates;
+    } else {
+      assign(Role::Value, candidates[0]);
+    }
+  }
+
+  void assignByPosition() {
+    const bool guessesIds = isOpen(Role::User) || isOpen(Role::Item);
+    if (isOpen(Role::Time) && free_.size() > (guessesIds ? 2 : 0)) {
+      // A long number in the first two columns is an id, but a date never is.
+      const auto time = std::ranges::find_if(free_, [&](int column) {
+        return guessesIds && column <= free_[1] ? shareOf(body_, column, isDate) > 0.9
+                                                : shareOf(body_, column, looksLikeTime) > 0.5;
+      });
+      if (time != free_.end()) assign(Role::Time, *time);
+    }
+    if (isOpen(Role::User) && free_.size() > 2 && countsRows(free_[0]) &&
+        (free_.size() > 3 || body_.size() > 20)) {
+      plan_.doubts.raise(
+          {QString("The first column of %1 counts the rows, so it may be an index and no user id.")
+               .arg(table_.label()),
+           {{"If it is an index, use", {plan_.ignoring({free_[0]}, options_)}},
+            {"If it is the user, use", {{"user-column", QString::number(free_[0] + 1)}}}}});
+    }
+    const bool guessesItem = isOpen(Role::Item);
+    const bool guessesBoth = isOpen(Role::User) && isOpen(Role::Item);
+    for (const Role role : {Role::User, Role::Item}) {
+      if (isOpen(role) && !free_.empty()) assign(role, free_[0]);
+    }
+    if (guessesBoth && plan_[Role::Item] != kNoColumn && idsAreSwapped())
+      plan_.doubts.raise(questionFor(Role::User, {plan_[Role::User], plan_[Role::Item]}));
+    findClock();
+    if (isOpen(Role::Value)) assignValueByPosition(guessesIds, guessesItem);
+    if (guessesIds && rivals_.empty() && isOpen(Role::Time) && free_.size() == 1 &&
+        isNumericColumn(body_, free_[0]))
+      assign(Role::Time, free_[0]);
+  }
+
+  const TableSample& table_;
+  const ImportOptions& options_;
+  TablePlan& plan_;
+  SampleRows body_;
+  std::vector<int> free_;
+  bool hasIndex_ = false;
+  std::array<QString, kRoleCount> named_;
+  std::map<Role, std::vector<int>> rivals_;  // The columns that suit an open role equally well.
+};
+
+}  // namespace
+
+void findColumnRoles(const TableSample& table, const ImportOptions& options, TablePlan& plan) {
+  RoleFinder(table, options, plan).run();
+}
+
+}  // namespace asnmf

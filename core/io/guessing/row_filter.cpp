@@ -1,0 +1,185 @@
+#include "core/io/guessing/row_filter.h"
+
+#include <algorithm>
+#include <numeric>
+
+#include "core/base/text.h"
+#include "core/io/fields/fields.h"
+
+namespace asnmf {
+namespace {
+
+// More different texts than this are ids or remarks.
+constexpr Index kMostKinds = 30;
+
+// The rows whose cell passes the test.
+template <class Test>
+std::int64_t rowsWhere(const CellCounts& cells, Test test) {
+  std::int64_t rows = 0;
+  for (Index text = 0; text < cells.texts.size(); ++text)
+    rows += test(cells.texts[text]) ? cells.counts[text] : 0;
+  return rows;
+}
+
+std::int64_t rowsOf(const CellCounts& cells) {
+  return std::reduce(cells.counts.begin(), cells.counts.end());
+}
+
+bool namesKinds(std::string_view name) {
+  return namesEventKinds(name) || namesRejection(name);
+}
+
+bool wordsAreEvents(const CellCounts& cells) {
+  return rowsWhere(cells, namesRejection) > 0 || rowsWhere(cells, namesEvent) * 2 > rowsOf(cells);
+}
+
+bool holdsSeveralKinds(const CellCounts& cells, std::string_view name, const TablePlan& plan) {
+  if (cells.texts.size() < 2 || cells.texts.size() > kMostKinds) return false;
+  const auto isFlag = [](std::string_view cell) {
+    return cell == "0" || cell == "1" || parseAnswer(cell).has_value();
+  };
+  if (rowsWhere(cells, isFlag) == rowsOf(cells)) {
+    // A rating already says what the user thinks, and beside one "Action" is a genre.
+    return namesRejection(name) || !plan.hasValues() || plan.valuesAreAmounts();
+  }
+  if (namesKinds(name) && rowsOf(cells) > cells.texts.size()) return true;
+  const Index words = cells.texts.size() - (rowsWhere(cells, meansMissing) > 0 ? 1 : 0);
+  return words > 1 && wordsAreEvents(cells);
+}
+
+// As: "view" (900), "cart" (40) and 3 more.
+QString listCells(const CellCounts& cells) {
+  constexpr qsizetype kListed = 8;
+  QStringList listed;
+  for (const Index text : cells.byFrequency()) {
+    if (listed.size() == kListed) break;
+    listed << QString("%1 (%2)").arg(quotedField(cells.texts[text]), formatCount(cells.counts[text]));
+  }
+  if (cells.texts.size() > kListed) listed << formatCount(cells.texts.size() - kListed) + " more";
+  return joinWithAnd(listed);
+}
+
+}  // namespace
+
+Index CellCounts::add(std::string_view cell, std::int64_t count) {
+  const Index text = texts.add(cell);
+  if (text == std::ssize(counts)) counts.push_back(0);
+  counts[text] += count;
+  return text;
+}
+
+void CellCounts::add(const CellCounts& others) {
+  for (Index text = 0; text < others.texts.size(); ++text) add(others.texts[text], others.counts[text]);
+}
+
+std::vector<Index> CellCounts::byFrequency() const {
+  std::vector<Index> order(counts.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(order, std::greater(), [&](Index text) { return counts[text]; });
+  return order;
+}
+
+bool mayHoldKinds(SampleRows rows, const TablePlan& plan, int column) {
+  if (plan.keptValues.contains(column)) return false;
+  CellCounts cells;
+  for (const SampleRow& row : rows) {
+    if (cells.add(row[column]) == kMostKinds) return false;
+  }
+  return namesKinds(plan.names[column]) || wordsAreEvents(cells);
+}
+
+RowSieve::RowSieve(const TableSample& table, TablePlan& plan, const ImportOptions& options)
+    : table_(table), plan_(plan), options_(options) {
+  for (const auto& [column, values] : plan.keptValues) {
+    filters_.push_back({column, values});
+    for (const QString& value : values) filters_.back().isMet[canonicalId(value.toStdString())] = false;
+  }
+  for (const int column : plan.kindColumns) kinds_[column] = {};
+}
+
+void RowSieve::Filter::judgeNewCells() {
+  const auto meets = [&](std::string_view value) {
+    const auto wanted = isMet.find(value);
+    if (wanted != isMet.end()) wanted->second = true;
+    return wanted != isMet.end();
+  };
+  while (std::ssize(keepsCell) < cells.texts.size()) {
+    const std::string_view cell = cells.texts[static_cast<Index>(keepsCell.size())];
+    // pandas writes 4 as 4.0.
+    const bool meetsAsWhole = cell.ends_with(".0") && meets(cell.substr(0, cell.size() - 2));
+    keepsCell.push_back(meets(canonicalId(cell)) || meetsAsWhole);
+  }
+}
+
+bool RowSieve::sift(const Row& row) {
+  ++rows_;
+  bool kept = true;
+  for (Filter& filter : filters_) {
+    const Index text = filter.cells.add(row[filter.column]);
+    filter.judgeNewCells();
+    kept = kept && filter.keepsCell[text];
+  }
+  if (!kept) return false;
+  ++rowsKept_;
+  for (auto& [column, cells] : kinds_) {
+    if (cells.texts.size() <= kMostKinds) cells.add(row[column]);
+  }
+  return true;
+}
+
+void RowSieve::append(const RowSieve& later) {
+  rows_ += later.rows_;
+  rowsKept_ += later.rowsKept_;
+  for (std::size_t filter = 0; filter < filters_.size(); ++filter)
+    filters_[filter].cells.add(later.filters_[filter].cells);
+  for (auto& [column, cells] : kinds_) {
+    if (cells.texts.size() <= kMostKinds) cells.add(later.kinds_.at(column));
+  }
+}
+
+void RowSieve::doubtUnmatchedValues() {
+  const std::vector<Answer> change{{"Change", {{"keep"}}}};
+  for (Filter& filter : filters_) {
+    filter.judgeNewCells();
+    const auto unmatched = std::ranges::find_if(std::as_const(filter.values), [&](const QString& value) {
+      return !filter.isMet[canonicalId(value.toStdString())];
+    });
+    if (unmatched == filter.values.cend()) continue;
+    plan_.doubts.raise({QString("No row of %1 has %2 in %3, which holds %4.")
+                            .arg(table_.label(), quotedField(unmatched->toStdString()),
+                                 plan_.columnLabel(filter.column), listCells(filter.cells)),
+                        change});
+  }
+  if (rows_ > 0 && rowsKept_ == 0)
+    throw ImportQuestion(QString("No row of %1 passes every filter.").arg(table_.label()), change);
+}
+
+void RowSieve::doubtMixedKinds() const {
+  for (const auto& [column, cells] : kinds_) {
+    if (!holdsSeveralKinds(cells, plan_.names[column], plan_)) continue;
+    const QString key = plan_.keysOf({column})[0];
+    QStringList filters;
+    for (const Index text : cells.byFrequency())
+      filters << RowFilter{key, {toText(cells.texts[text])}}.text();
+    Question question{QString("In %1, every row would count as an interaction, whatever it has in %2: %3.")
+                          .arg(table_.label(), plan_.columnLabel(column), listCells(cells)),
+                      oneOf("Say which count, with commas between several, as in", "keep", filters)};
+    if (!plan_.hasValues() && !namesRejection(plan_.names[column]) && rowsWhere(cells, isWord) == 0)
+      question.answers.push_back({"If these are the values, use", {{"value-column", key}}});
+    question.answers.push_back({"If all count, use", {plan_.ignoring({column}, options_)}});
+    plan_.doubts.raise(question);
+  }
+}
+
+QStringList RowSieve::description() const {
+  if (filters_.empty()) return {};
+  QStringList conditions;
+  for (const Filter& filter : filters_) {
+    conditions
+        << QString("%1 is \"%2\"").arg(plan_.columnLabel(filter.column), filter.values.join("\" or \""));
+  }
+  return {QString("Only rows in which %1 were kept (%2 of %3).")
+              .arg(conditions.join(" and "), formatCount(rowsKept_), formatCount(rows_))};
+}
+
+}  // namespace asnmf

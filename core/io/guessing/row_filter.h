@@ -1,0 +1,62 @@
+#pragma once
+
+#include "core/io/fields/id_pool.h"
+#include "core/io/guessing/table_plan.h"
+
+namespace asnmf {
+
+// How often each text stands in a column.
+struct CellCounts {
+  IdPool texts;
+  std::vector<std::int64_t> counts;
+
+  Index add(std::string_view cell, std::int64_t count = 1);
+  void add(const CellCounts& others);
+  std::vector<Index> byFrequency() const;
+};
+
+// Whether the first rows leave it possible that a column tells kinds of events apart, such as views and
+// purchases.
+bool mayHoldKinds(SampleRows rows, const TablePlan& plan, int column);
+
+// Applies the row filter, and counts the kinds of events among the rows that pass. Files are often sorted by
+// kind, so only the whole column tells whether it holds several.
+class RowSieve {
+ public:
+  RowSieve(const TableSample& table, TablePlan& plan, const ImportOptions& options);
+
+  bool passes(const Row& row) { return (filters_.empty() && kinds_.empty()) || sift(row); }
+  // Takes over the counts of a sieve that had the rows after these.
+  void append(const RowSieve& later);
+
+  // After the last row. Both throw ImportQuestion.
+  void doubtUnmatchedValues();
+  void doubtMixedKinds() const;
+
+  std::int64_t rowsLeftOut() const { return rows_ - rowsKept_; }
+  // For a methods section; empty without a filter.
+  QStringList description() const;
+
+ private:
+  struct Filter {
+    int column;
+    QStringList values;
+    std::map<std::string, bool, std::less<>> isMet = {};  // By each value's canonical form.
+    CellCounts cells = {};
+    std::vector<bool> keepsCell = {};  // Parallel to `cells` after judgeNewCells().
+
+    void judgeNewCells();
+  };
+
+  bool sift(const Row& row);
+
+  const TableSample& table_;
+  TablePlan& plan_;
+  const ImportOptions& options_;
+  std::vector<Filter> filters_;
+  std::map<int, CellCounts> kinds_;
+  std::int64_t rows_ = 0;
+  std::int64_t rowsKept_ = 0;
+};
+
+}  // namespace asnmf

@@ -1,0 +1,89 @@
+#pragma once
+
+#include <array>
+#include <map>
+
+#include "core/io/fields/column_names.h"
+#include "core/io/formats/table_sample.h"
+#include "core/io/options/import_question.h"
+
+namespace asnmf {
+
+inline constexpr int kNoColumn = -1;
+
+// Where a table's pairs are: the user's options, completed by guesses.
+struct TablePlan {
+  std::int64_t linesAbove = 0;
+  std::size_t firstRow = 0;  // The first row of data, as a position in the sample.
+  bool hasHeader = false;
+  std::size_t headerRow = 0;
+  std::vector<std::string> names;  // One a column; empty ones without a header.
+  std::vector<bool> ignored;
+  Layout layout = Layout::Automatic;
+
+  std::array<int, kRoleCount> columns{kNoColumn, kNoColumn, kNoColumn, kNoColumn, kNoColumn};
+  int clockColumn = kNoColumn;  // The time of day, where it stands apart from the date.
+  char listSeparator = 0;       // Of an adjacency list in which one field holds all of a user's items.
+  bool valuesInCells = false;   // Of an adjacency list: items are written item:value.
+
+  std::string guestId;  // A missing marker that is a number, and yet also stands for no user.
+
+  std::map<int, QStringList> keptValues;  // The row filter, by column.
+  std::vector<int> kindColumns;           // Unused columns that may tell kinds of events apart.
+
+  Doubts doubts;
+  Question timeProblem;
+  std::vector<Question> assumptions;
+  QStringList notes;
+
+  int width() const { return static_cast<int>(names.size()); }
+  int& operator[](Role role) { return columns[static_cast<int>(role)]; }
+  int operator[](Role role) const { return columns[static_cast<int>(role)]; }
+  bool isWide() const { return layout == Layout::UsersByItems || layout == Layout::ItemsByUsers; }
+  bool hasValues() const { return (*this)[Role::Value] != kNoColumn || isWide() || valuesInCells; }
+  bool valuesAreAmounts() const {
+    return (*this)[Role::Value] != kNoColumn && namesAmount(names[(*this)[Role::Value]]);
+  }
+  // The header's name, or else "column 3".
+  QString columnLabel(int column) const;
+  QString labelsOf(const std::vector<int>& some) const;
+  // What an option calls these columns.
+  QStringList keysOf(const std::vector<int>& some) const;
+  // --ignore-columns with these columns, and those that it names already.
+  OptionValue ignoring(const std::vector<int>& some, const ImportOptions& options) const;
+};
+
+// Throws ImportQuestion, and leaves in `plan` what was settled by then. A test file follows the plan of its
+// `training` file as far as it has the same columns.
+void planTable(const TableSample& table, ImportOptions options, TablePlan& plan,
+               const TablePlan* training = nullptr);
+
+// Its steps. A table of titles needs only the first.
+void findHeader(const TableSample& table, const ImportOptions& options, TablePlan& plan);
+void raiseNeedlessForFormat(const TableSample& table, const ImportOptions& options, TablePlan& plan);
+void findLayout(const TableSample& table, const ImportOptions& options, TablePlan& plan);
+void planAdjacency(const TableSample& table, const ImportOptions& options, TablePlan& plan);
+void findColumnRoles(const TableSample& table, const ImportOptions& options, TablePlan& plan);
+void raiseNeedlessForPlan(const TableSample& table, const ImportOptions& options, TablePlan& plan);
+void raiseDoubts(const TableSample& table, const ImportOptions& options, TablePlan& plan);
+
+// The column that the value of a --*-column option names, or kNoColumn for kNone.
+int namedColumn(const TableSample& table, const TablePlan& plan, const QString& option, const QString& value);
+
+// The columns that are not ignored and have a name or any text.
+std::vector<int> usedColumns(const TableSample& table, const TablePlan& plan);
+
+// The columns of a wide table that seem to describe the row, such as "Age".
+std::vector<int> attributeColumns(const TableSample& table, const TablePlan& plan);
+
+// For a table that was taken for a list, and has a row for each user and several columns of numbers.
+std::optional<Answer> wideTableAnswer(const TableSample& table, const ImportOptions& options,
+                                      const TablePlan& plan);
+
+// Whether a column has text, and none that is a number, a yes or a no.
+bool isTextColumn(SampleRows rows, int column);
+
+// Whether a column holds numbers, with room for a few faulty cells.
+bool isNumericColumn(SampleRows rows, int column);
+
+}  // namespace asnmf

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <QString>
+
+#include "core/base/progress.h"
+#include "core/data/dataset.h"
+#include "core/io/options/import_options.h"
+
+namespace asnmf {
+
+// The path that stands for the built-in synthetic sample.
+inline constexpr const char* kSamplePath = "sample";
+
+struct DataSource {
+  QString path;           // A file, a benchmark's folder, an archive, or kSamplePath.
+  QString testPath = {};  // The test file of a given split, or empty.
+  ImportOptions import = {};
+  QString validationPath = {};  // The validation file of a given split, or empty.
+  QString name = {};            // What tables call it; empty for its own name.
+
+  bool operator==(const DataSource&) const = default;
+};
+
+// Throws ImportQuestion when an import option would settle the matter, else Error or Stopped.
+DatasetPtr loadDataset(const DataSource& source, const Progress& progress = {});
+
+}  // namespace asnmf

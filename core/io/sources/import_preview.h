@@ -1,0 +1,29 @@
+#pragma once
+
+#include "core/io/sources/data_source.h"
+
+namespace asnmf {
+
+// The start of a file and what is made of it. It holds whatever was found before any problem.
+struct ImportPreview {
+  QStringList members;  // Of a folder or archive.
+  QStringList sheets;
+  QString rawText;  // Empty for a workbook.
+
+  ImportOptions settled;  // What each option came to, given or guessed. Columns are numbers.
+  QStringList columns;    // The header's names, or empty ones.
+  std::vector<QStringList> rows;
+  QStringList lineNumbers;                // Of the rows.
+  std::vector<QStringList> commonValues;  // By column, the most frequent first.
+
+  Question problem;
+  bool isHopeless = false;  // No option would help, as with an empty or missing file.
+};
+
+// Quick for a file of any size. Throws only Stopped.
+ImportPreview previewImport(const DataSource& source, const Progress& progress);
+
+// Whether the path holds one of the paper's datasets, complete. Throws only Stopped.
+bool isBenchmark(const QString& path, const Progress& progress);
+
+}  // namespace asnmf

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "core/report/analysis/finding.h"
+
+namespace asnmf {
+
+// All of these show the analysed measure at the rate and rank of the sliders.
+
+// Each model's paired difference from the focus, or without one from the best model.
+Finding differencesFromFocus(const Document& document, int dataset);
+// Why models whose error bars overlap can still differ.
+QString pairingExplanation();
+
+Finding byUserActivity(const Document& document, int dataset);
+Finding byItemPopularity(const Document& document, int dataset);
+
+// It needs Study::timesFits.
+Finding againstTrainingTime(const Document& document, int dataset);
+
+// Each setting that the study sweeps, once. kRankSetting may be one.
+QStringList sweptSettings(const Study& study);
+// One line for each model whose setting is swept.
+Finding sweepOf(const Document& document, int dataset, const QString& setting);
+
+}  // namespace asnmf

@@ -1,0 +1,161 @@
+#include "core/base/text.h"
+#include "core/report/analysis/analyses.h"
+#include "core/report/common/compare_text.h"
+#include "core/report/common/estimates.h"
+
+namespace asnmf {
+namespace {
+
+struct ShownSubset {
+  Subset subset;
+  QString label;
+  QString phrase;  // Follows "is best for".
+};
+
+class SubsetChart {
+ public:
+  SubsetChart(const Document& document, int dataset)
+      : document_(document),
+        dataset_(dataset),
+        results_(document.results[dataset]),
+        column_(analysedColumn(document)),
+        seeds_(results_.sharedSeeds(document.study, dataset, column_.group, column_.measure)) {
+    if (seeds_.empty()) seeds_ = document.study.seeds();
+  }
+
+  // Of the first repeat that has arrived; the others' differ a little.
+  SubsetLimits limits() const {
+    for (const int seed : seeds_) {
+      for (const QString& model : document_.shownModels(dataset_)) {
+        const auto cell = results_.cells.find(keyOf(model, seed));
+        if (cell != results_.cells.end() && cell->second.result->hasEveryMetric)
+          return cell->second.result->coverage.limits;
+      }
+    }
+    return {};
+  }
+
+  Finding drawn(Figure figure, const std::vector<ShownSubset>& subsets, const QString& explanation) const {
+    const QStringList models = document_.shownModels(dataset_);
+    for (const QString& model : models) {
+      figure.series.push_back({.name = labelWithRepeats(document_, dataset_, model, {column_}),
+                               .colour = document_.colourOf(model),
+                               .model = model});
+    }
+    std::vector<std::pair<QString, QStringList>> wins;
+    for (const ShownSubset& shown : subsets) {
+      const QString best = addBars(figure, shown);
+      if (best.isEmpty()) continue;
+      auto entry = std::ranges::find_if(wins, [&](const auto& win) { return win.first == best; });
+      if (entry == wins.end()) entry = wins.insert(entry, {best, {}});
+      entry->second << shown.phrase;
+    }
+    figure.y.title = column_.label;
+    describeAnalysis(
+        figure, document_, dataset_,
+        QString("%1 Bars: %2.").arg(explanation, sharedRepeatsPhrase(document_, {dataset_}, {column_})),
+        models);
+    return {sentenceFor(wins, figure.x.categories.size()), figure};
+  }
+
+ private:
+  CellKey keyOf(const QString& model, int seed) const {
+    return document_.study.cellKey(model, column_.group.rate, column_.group.rank, seed);
+  }
+
+  // Returns the best model; none where all are level. A subset that is empty is left out.
+  QString addBars(Figure& figure, const ShownSubset& shown) const {
+    std::map<double, QString> byValue;
+    for (Series& series : figure.series) {
+      std::vector<CellKey> keys;
+      for (const int seed : seeds_) keys.push_back(keyOf(series.model, seed));
+      const auto summary = results_.summaryOver(keys, column_.measure, shown.subset);
+      if (!summary) continue;
+      series.points.push_back(
+          estimatePoint(static_cast<double>(figure.x.categories.size()), summary->estimate, summary->stale));
+      byValue.emplace(summary->estimate.mean, series.model);
+    }
+    if (!byValue.empty()) figure.x.categories << shown.label;
+    if (byValue.size() < 2) return {};
+    return lowerIsBetter(column_.measure.metric) ? byValue.begin()->second : byValue.rbegin()->second;
+  }
+
+  QString sentenceFor(const std::vector<std::pair<QString, QStringList>>& wins, qsizetype categories) const {
+    if (!incompleteStamp(document_, dataset_, {column_.group}).isEmpty() && results_.failures.empty())
+      return "The answer comes when every model has its results.";
+    if (categories == 0)
+      return results_.lacksNewerMetrics() ? kPredatesMetrics
+                                          : column_.label + " has no value for such groups.";
+    if (wins.empty()) return "No model is ahead of another in any group.";
+    if (wins.size() == 1 && wins.front().second.size() == categories && categories > 1)
+      return results_.labelOf(wins.front().first) + " has the best mean in every group.";
+    QStringList clauses;
+    for (const auto& [model, phrases] : wins)
+      clauses << results_.labelOf(model) + (clauses.isEmpty() ? " has the best mean for " : " for ") +
+                     joinWithAnd(phrases);
+    return clauses.join("; ") + '.';
+  }
+
+  const Document& document_;
+  const int dataset_;
+  const DatasetResults& results_;
+  const Column column_;
+  std::vector<int> seeds_;
+};
+
+}  // namespace
+
+Finding byUserActivity(const Document& document, int dataset) {
+  const SubsetChart chart(document, dataset);
+  const SubsetLimits limits = chart.limits();
+  std::vector<ShownSubset> quarters;
+  for (Index shortest = limits.shortestHistory; const Index longest : limits.longestHistory) {
+    const auto quarter = static_cast<int>(quarters.size());
+    const QString name = QString("Q%1").arg(quarter + 1);
+    const QString range =
+        shortest < longest ? formatCount(shortest) + "–" + formatCount(longest) : formatCount(longest);
+    const QString phrase = quarter == 0               ? "the least active users"
+                           : quarter == kQuarters - 1 ? "the most active users"
+                                                      : name;
+    quarters.push_back({static_cast<Subset>(quarter), name + '\n' + range, phrase});
+    shortest = longest + 1;
+  }
+  const Study& study = document.study;
+  const QString pairs = study.task == Task::Ranking ? "interactions" : "ratings";
+  return chart.drawn(
+      {.name = "by-user-activity",
+       .title = metricLabel(analysedMeasure(document)) + " by user activity",
+       .x = {.title = (study.split == SplitKind::NewUsers ? "New users by known " : "Users by training ") +
+                      pairs}},
+      quarters,
+      QString("The scored users are cut into quarters, with equal counts kept together%1.")
+          .arg(study.repeats > 1 ? "; the ranges are the first repeat's" : ""));
+}
+
+Finding byItemPopularity(const Document& document, int dataset) {
+  const SubsetChart chart(document, dataset);
+  const Index head = chart.limits().leastHeadCount;
+  std::vector<ShownSubset> subsets{
+      {Subset::Head, QString("Head\n%1 or more").arg(formatCount(head)), "the head"},
+      {Subset::Tail, "Tail\n" + (head > 2 ? "1–" + formatCount(head - 1) : QString("1")), "the tail"}};
+  const Study& study = document.study;
+  const bool ranks = study.task == Task::Ranking;
+  // Their bars would all be 0 by rule; groups.csv has them.
+  const bool coldItemsMiss =
+      ranks && (study.coldItems == ColdItems::Missed || study.split == SplitKind::NewUsers);
+  if (!coldItemsMiss) subsets.push_back({Subset::Cold, "Cold\n0", "cold items"});
+  QString explanation = "The head is the most popular items that hold half the training pairs.";
+  if (ranks)
+    explanation +=
+        " The lists stay as they are, and only a group's test items count as hits, for the users who have "
+        "any.";
+  if (coldItemsMiss)
+    explanation += " Cold items, which have no training data, score 0 for every model and are not drawn.";
+  return chart.drawn(
+      {.name = "by-item-popularity",
+       .title = metricLabel(analysedMeasure(document)) + " by item popularity",
+       .x = {.title = ranks ? "Test items by training interactions" : "Test items by training ratings"}},
+      subsets, explanation);
+}
+
+}  // namespace asnmf

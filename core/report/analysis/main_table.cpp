@@ -1,0 +1,196 @@
+#include "core/report/analysis/main_table.h"
+
+#include <algorithm>
+#include <numeric>
+
+#include "core/base/text.h"
+#include "core/report/common/compare_text.h"
+#include "core/report/common/ranked_column.h"
+
+namespace asnmf {
+namespace {
+
+std::vector<Column> tableColumns(const Document& document) {
+  const std::vector<Measure> measures = tableMeasures(document);
+  const bool mixesProtocols = std::ranges::any_of(
+      measures, [&](const Measure& measure) { return measure.protocol != measures.front().protocol; });
+  std::vector<Column> columns;
+  for (const Measure& measure : measures) {
+    const QString label = mixesProtocols ? measureLabel(measure) : metricLabel(measure);
+    columns.push_back({label + (lowerIsBetter(measure.metric) ? " ↓" : ""), document.shownGroup(), measure});
+  }
+  return columns;
+}
+
+// One table's frame: headings, row labels, title, stamp and what its note says of the data.
+class PaperTable {
+ public:
+  PaperTable(const Document& document, const QString& name, const QString& subject, QStringList models)
+      : document_(document),
+        columns_(tableColumns(document)),
+        models_(std::move(models)),
+        table_{.name = name, .columns = {"Model"}} {
+    QStringList datasets;
+    for (int dataset = 0; dataset < std::ssize(document.results); ++dataset) {
+      datasets << datasetLabel(document.results[dataset].facts);
+      table_.spans.push_back(
+          {datasets.last(), static_cast<int>(table_.columns.size()), static_cast<int>(columns_.size())});
+      for (const Column& column : columns_) {
+        table_.columns << column.label;
+        ranked_.emplace_back(document, dataset, column, models_);
+      }
+    }
+    if (datasets.size() == 1) table_.spans.clear();
+    const Protocol protocol = columns_.front().measure.protocol;
+    const bool hasOneProtocol = std::ranges::all_of(
+        columns_, [&](const Column& column) { return column.measure.protocol == protocol; });
+    table_.title =
+        QString("%1 on %2: %3%4")
+            .arg(subject, joinWithAnd(datasets), hasOneProtocol ? labelOf(protocol) + ", " : QString(),
+                 shownConditions(document.study));
+  }
+
+  void startGroup() {
+    if (!table_.rows.empty()) table_.rulesAbove.push_back(static_cast<int>(table_.rows.size()));
+  }
+
+  // `cellIn` takes a RankedColumn.
+  template <class CellIn>
+  void addRow(const QString& label, const CellIn& cellIn) {
+    std::vector<TableCell>& row = table_.rows.emplace_back(std::vector<TableCell>{{label}});
+    for (const RankedColumn& ranked : ranked_) row.push_back(cellIn(ranked));
+  }
+
+  // It is marked where it differs from `reference`, or without one from the column's best.
+  void addModel(const QString& model, const QString& reference, bool underlinesSecond) {
+    addRow(rowLabel(model), [&](const RankedColumn& ranked) {
+      TableCell cell = valueCell(ranked, model);
+      // Values that the reader sees as equal share their place.
+      QStringList places;
+      for (const QString& other : ranked.ranking()) places << meanText(ranked, other);
+      places.removeDuplicates();
+      const auto place = cell.number ? places.indexOf(meanText(ranked, model)) : -1;
+      cell.bold = place == 0;
+      cell.underlined = underlinesSecond && place == 1;
+      if (ranked.differ(model, reference.isEmpty() ? ranked.ranking().value(0) : reference))
+        cell.mark = kDiffersMark;
+      return cell;
+    });
+  }
+
+  Table finished(const QString& legend) && {
+    const Study& study = document_.study;
+    std::vector<int> datasets(document_.results.size());
+    std::iota(datasets.begin(), datasets.end(), 0);
+    const QString repeats =
+        sharedRepeatsPhrase(document_, datasets, columns_, document_.view.table.intervals);
+    table_.note =
+        repeats.left(1).toUpper() + repeats.mid(1) + "; " + legend + fixedSettingsNote(study, models_);
+    QStringList warnings;
+    for (const int dataset : datasets) {
+      const QString prefix = table_.spans.empty() ? QString() : table_.spans[dataset].label + " – ";
+      if (const QString text = scoredSentence(document_, dataset, columns_); !text.isEmpty())
+        table_.note += ' ' + prefix + text;
+      if (const QString text = warningsFor(document_, dataset, columns_); !text.isEmpty())
+        warnings << prefix + text;
+    }
+    table_.stamp = warnings.join(' ');
+    return std::move(table_);
+  }
+
+ private:
+  QString meanText(const RankedColumn& ranked, const QString& model) const {
+    return ranked.cellOf(model, document_.view.table.decimals).text.section(' ', 0, 0);
+  }
+
+  TableCell valueCell(const RankedColumn& ranked, const QString& model) const {
+    TableCell cell = ranked.cellOf(model, document_.view.table.decimals);
+    if (document_.view.table.intervals) return cell;
+    cell.text = meanText(ranked, model);
+    cell.margin.reset();
+    return cell;
+  }
+
+  // An approximation or missing repeats on any dataset show in it.
+  QString rowLabel(const QString& model) const {
+    for (int dataset = 0; dataset < std::ssize(document_.results); ++dataset) {
+      if (QString label = labelWithRepeats(document_, dataset, model, columns_); label != modelLabel(model))
+        return label;
+    }
+    return modelLabel(model);
+  }
+
+  const Document& document_;
+  const std::vector<Column> columns_;
+  const QStringList models_;
+  std::vector<RankedColumn> ranked_;
+  Table table_;
+};
+
+}  // namespace
+
+std::vector<Measure> tableMeasures(const Document& document) {
+  const Study& study = document.study;
+  std::vector<Measure> measures = document.view.table.measures;
+  std::erase_if(measures, [&](const Measure& measure) { return !study.computes(measure); });
+  if (!measures.empty()) return measures;
+  if (study.task == Task::Ratings)
+    return {{Protocol::Ratings, Metric::Rmse, 0}, {Protocol::Ratings, Metric::Mae, 0}};
+  const Protocol protocol = leadingMeasure(document).protocol;
+  for (const Metric metric : {protocol == Protocol::Full ? Metric::Recall : Metric::HitRate, Metric::Ndcg}) {
+    for (const int k : std::span(study.ks).first(std::min<std::size_t>(2, study.ks.size())))
+      measures.push_back({protocol, metric, k});
+  }
+  return measures;
+}
+
+Table mainTable(const Document& document) {
+  const QString focus = document.focus();
+  QStringList models = document.shownModels();
+  models.removeIf(
+      [&](const QString& model) { return model != focus && document.view.table.leftOut.contains(model); });
+  // Papers put their own model last.
+  if (!focus.isEmpty() && !document.view.order.contains(focus))
+    models.move(models.indexOf(focus), models.size() - 1);
+
+  PaperTable table(document, "table-main", "Results", models);
+  for (const QString& model : models) table.addModel(model, focus, true);
+  QString legend = QString("best in bold, second underlined. %1 Differs from %2 (%3).")
+                       .arg(kDiffersMark, focus.isEmpty() ? "the best" : modelLabel(focus), testPhrase());
+  if (!focus.isEmpty() && models.size() > 1) {
+    table.startGroup();
+    table.addRow("Gain (%)", [&](const RankedColumn& ranked) {
+      TableCell cell = gainCell(ranked.gain(focus, ranked.bestBeside(focus)));
+      if (ranked.differ(focus, ranked.bestBeside(focus))) cell.mark = kDiffersMark;
+      return cell;
+    });
+    legend += QString(" Gain: of %1 over the best other row.").arg(modelLabel(focus));
+  }
+  return std::move(table).finished(legend);
+}
+
+Table ablationTable(const Document& document) {
+  const Study& study = document.study;
+  const auto baseOf = [&](const QString& model) { return study.modelOf(model)->identity().name; };
+  QStringList models = document.shownModels();
+  models.removeIf([&](const QString& model) {
+    return study.modelOf(model) == nullptr ||
+           std::ranges::count(study.variants, baseOf(model), &Variant::model) == 0;
+  });
+  PaperTable table(document, "table-ablation", "Ablation", models);
+  QStringList bases;
+  for (const QString& model : models) bases << baseOf(model);
+  bases.removeDuplicates();
+  for (const QString& base : bases) {
+    QStringList family = models;
+    family.removeIf([&](const QString& model) { return baseOf(model) != base; });
+    if (family.contains(base)) family.move(family.indexOf(base), 0);
+    table.startGroup();
+    for (const QString& model : family) table.addModel(model, family.front(), false);
+  }
+  return std::move(table).finished(
+      QString("best in bold. %1 Differs from the first row%2 (%3).")
+          .arg(kDiffersMark, bases.size() > 1 ? " of its group" : "", testPhrase()));
+}
+
+}  // namespace asnmf

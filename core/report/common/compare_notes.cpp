@@ -1,0 +1,183 @@
+#include "core/report/common/compare_notes.h"
+
+#include <algorithm>
+#include <set>
+
+#include "core/base/text.h"
+#include "core/evaluation/protocols.h"
+#include "core/report/common/compare_text.h"
+
+namespace asnmf {
+namespace {
+
+// From these shares on, the caption is not enough.
+constexpr double kNotableShare = 0.1;
+constexpr double kNotableUserChange = 0.25;
+
+// What the finished cells behind some columns hold.
+struct Coverage {
+  std::set<Index> usersScored;
+  const Study& study;
+  TestCoverage worst;
+  std::set<QString> modelsWithGaps;
+  bool pastSharedRate = false;
+  bool predatesMetric = false;
+
+  Coverage(const Document& document, int dataset, const std::vector<Column>& columns)
+      : study(document.study) {
+    for (const Column& column : columns) {
+      if (column.measure.protocol == Protocol::FullShared && column.group.rate > kSharedRate) {
+        pastSharedRate = true;
+        continue;
+      }
+      const std::vector<int> seeds =
+          document.results[dataset].sharedSeeds(study, dataset, column.group, column.measure);
+      for (const CellKey& key : cellsOf(study, dataset, column.group)) {
+        const CellResult* cell = document.results[dataset].current(key);
+        if (cell == nullptr || (!seeds.empty() && std::ranges::count(seeds, key.seed) == 0)) continue;
+        worst.untrainedShare = std::max(worst.untrainedShare, cell->coverage.untrainedShare);
+        if (column.measure.protocol == Protocol::Sampled)
+          worst.fewNegativesShare = std::max(worst.fewNegativesShare, cell->coverage.fewNegativesShare);
+        if (const auto score = cell->scores.find(column.measure); score != cell->scores.end()) {
+          usersScored.insert(score->second.usersScored);
+        } else if (!cell->hasEveryMetric && column.measure.metric > Metric::Mae) {
+          predatesMetric = true;
+        } else {
+          modelsWithGaps.insert(key.model);
+        }
+      }
+    }
+  }
+
+  Index fewestUsers() const { return *usersScored.begin(); }
+  Index mostUsers() const { return *usersScored.rbegin(); }
+  QString userRange() const {
+    const QString most = formatCount(mostUsers(), "user");
+    return usersScored.size() == 1 ? most : formatCount(fewestUsers()) + " to " + most;
+  }
+  QString untrainedSentence() const {
+    const QString share = QString("Up to %1% of the test ").arg(formatNumber(100 * worst.untrainedShare, 2));
+    if (study.task == Task::Ratings)
+      return share + "ratings lack a trained user or item, for which an average one stands in.";
+    return share + "interactions are with items that have no training data" +
+           (study.coldItems == ColdItems::Missed ? ", and count as misses." : ".");
+  }
+};
+
+// Says where a column is not what the study's repeats and tests would suggest.
+QStringList comparisonWarnings(const Document& document, int dataset, const Column& column) {
+  const Study& study = document.study;
+  const DatasetResults& results = document.results[dataset];
+  const std::vector<int> seeds = results.sharedSeeds(study, dataset, column.group, column.measure);
+  const QString where = study.allRates().size() > 1 ? QString(" at %1%").arg(column.group.rate) : QString();
+  if (seeds.empty()) return {QString("The models share no repeat%1, so they are not compared.").arg(where)};
+  QStringList warnings;
+  if (std::ssize(seeds) < study.repeats) {
+    warnings << QString("All models%1 are shown on the %2 of %3 that they share.")
+                    .arg(where, formatCount(std::ssize(seeds), "repeat"))
+                    .arg(study.repeats);
+  }
+  const auto tests = results.tests.find(column.group);
+  if (tests == results.tests.end()) return warnings;
+  const QStringList models = study.allModelNames(dataset);
+  for (const QString& model : models) {
+    if (models.size() < 2 || document.study.modelOf(model) != nullptr) continue;
+    const CellResult* cell = results.current({model, column.group.rate, 0, seeds.front()});
+    const auto involves = [&](const Comparison& test) { return test.first == model || test.second == model; };
+    if (cell != nullptr && !cell->hasUserScores() &&
+        std::ranges::none_of(tests->second.comparisons, involves))
+      warnings << QString("%1 has no paired tests, since its scores could not be read again.").arg(model);
+  }
+  return warnings;
+}
+
+}  // namespace
+
+std::optional<Summary> comparedSummary(const Document& document, int dataset, const QString& model,
+                                       const Column& column) {
+  const DatasetResults& results = document.results[dataset];
+  return results.summary(document.study, model, column.group, column.measure,
+                         results.sharedSeeds(document.study, dataset, column.group, column.measure));
+}
+
+QString labelWithRepeats(const Document& document, int dataset, const QString& model,
+                         const std::vector<Column>& columns) {
+  int fewest = document.study.repeats;
+  for (const Column& column : columns) {
+    if (const auto summary =
+            document.results[dataset].summary(document.study, model, column.group, column.measure)) {
+      fewest = std::min(fewest, summary->estimate.count);
+    }
+  }
+  // A built-in model's missing repeats are on their way, and are stamped as such.
+  if (document.study.modelOf(model) != nullptr || fewest == document.study.repeats)
+    return document.results[dataset].labelOf(model);
+  return model + (fewest == 1 ? QString(" (one run)") : QString(" (%1 repeats)").arg(fewest));
+}
+
+QString sharedRepeatsPhrase(const Document& document, const std::vector<int>& datasets,
+                            const std::vector<Column>& columns, bool withInterval) {
+  std::set<std::size_t> counts;
+  for (const int dataset : datasets) {
+    for (const Column& column : columns)
+      counts.insert(document.results[dataset]
+                        .sharedSeeds(document.study, dataset, column.group, column.measure)
+                        .size());
+  }
+  // Models that share none are shown on their own.
+  if (counts.erase(0) > 0 || counts.empty()) counts.insert(document.study.repeats);
+  if (*counts.rbegin() == 1) return "one run";
+  const QString fewest = counts.size() > 1 ? QString("%1 to ").arg(*counts.begin()) : QString();
+  return QString("mean of %1%2 repeats%3")
+      .arg(fewest)
+      .arg(*counts.rbegin())
+      .arg(withInterval ? " with 95% interval" : "");
+}
+
+QString scoredSentence(const Document& document, int dataset, const std::vector<Column>& columns) {
+  const Coverage coverage(document, dataset, columns);
+  if (coverage.usersScored.empty()) return {};
+  QString sentence = QString("Scored: %1 of %2.")
+                         .arg(coverage.userRange(), formatCount(document.results[dataset].facts.users));
+  const double untrained = coverage.worst.untrainedShare;
+  if (untrained > 0 && untrained < kNotableShare) sentence += ' ' + coverage.untrainedSentence();
+  if (document.study.task == Task::Ranking && document.study.coldItems == ColdItems::Scored)
+    sentence += ' ' + coldItemsSentence(ColdItems::Scored);
+  return sentence + preprocessingNote(document.results[dataset].facts);
+}
+
+QString warningsFor(const Document& document, int dataset, const std::vector<Column>& columns) {
+  std::set<Group> groups;
+  for (const Column& column : columns) groups.insert(column.group);
+  QStringList warnings{incompleteStamp(document, dataset, {groups.begin(), groups.end()})};
+
+  const Coverage coverage(document, dataset, columns);
+  if (coverage.pastSharedRate)
+    warnings.append(QString("The shared test part exists up to %1% training.").arg(kSharedRate));
+  if (coverage.predatesMetric) warnings.append(kPredatesMetrics);
+  for (const QString& model : coverage.modelsWithGaps) {
+    warnings.append(document.study.modelOf(model) != nullptr
+                        ? "Where a value is missing, no user could be scored."
+                        : QString("%1: too few rows for this protocol.").arg(model));
+  }
+  // New users are a random sample at every rate.
+  if (!coverage.usersScored.empty() && document.study.split != SplitKind::NewUsers &&
+      coverage.fewestUsers() < (1 - kNotableUserChange) * coverage.mostUsers())
+    warnings.append(QString("The values are over different users: %1.").arg(coverage.userRange()));
+  if (coverage.worst.untrainedShare >= kNotableShare) warnings.append(coverage.untrainedSentence());
+  for (const Column& column : columns) warnings += comparisonWarnings(document, dataset, column);
+  const Index items = document.results[dataset].facts.items;
+  if (columns.front().measure.protocol == Protocol::Sampled && items <= kSampledNegatives + 1) {
+    warnings.append(QString("With %1, users have fewer than %2 negatives.")
+                        .arg(formatCount(items, "item"))
+                        .arg(kSampledNegatives));
+  } else if (coverage.worst.fewNegativesShare >= kNotableShare) {
+    warnings.append(QString("Up to %1% of the users have fewer than %2 negatives.")
+                        .arg(qRound(100 * coverage.worst.fewNegativesShare))
+                        .arg(kSampledNegatives));
+  }
+  warnings.removeDuplicates();
+  return warnings.join(' ').trimmed();
+}
+
+}  // namespace asnmf

@@ -1,0 +1,222 @@
+#include "core/report/common/compare_text.h"
+
+#include <QRegularExpression>
+
+#include <algorithm>
+
+#include "core/base/text.h"
+#include "core/evaluation/protocols.h"
+
+namespace asnmf {
+
+std::vector<Metric> metricsOf(Task task, Protocol protocol) {
+  return metricsOf(task == Task::Ratings           ? Protocol::Ratings
+                   : protocol == Protocol::Sampled ? protocol
+                                                   : Protocol::Full);
+}
+
+Protocol shownProtocol(const Document& document) {
+  return document.study.onlyProtocol.value_or(document.view.protocol == Protocol::Sampled ? Protocol::Sampled
+                                                                                          : Protocol::Full);
+}
+
+int shownK(const Document& document) {
+  const std::vector<int>& ks = document.study.ks;
+  return std::ranges::count(ks, document.view.k) > 0 ? document.view.k : ks.front();
+}
+
+Measure shownMeasure(const Document& document) {
+  const Study& study = document.study;
+  const View& view = document.view;
+  const Protocol protocol = shownProtocol(document);
+  const std::vector<Metric> metrics = metricsOf(study.task, protocol);
+  const Metric metric = std::ranges::count(metrics, view.metric) > 0 ? view.metric : metrics.front();
+  if (study.task == Task::Ratings) return {Protocol::Ratings, metric, 0};
+  return {protocol, metric, shownK(document)};
+}
+
+Measure leadingMeasure(const Document& document) {
+  return document.study.task == Task::Ranking
+             ? Measure{document.study.onlyProtocol.value_or(Protocol::Full), Metric::Ndcg, shownK(document)}
+             : Measure{Protocol::Ratings, Metric::Rmse, 0};
+}
+
+Measure analysedMeasure(const Document& document) {
+  const std::optional<Measure>& chosen = document.view.analysed;
+  return chosen && document.study.computes(*chosen) ? *chosen : leadingMeasure(document);
+}
+
+Measure rateMeasure(const Document& document) {
+  Measure measure = shownMeasure(document);
+  // Plain full ranking falls as the rate rises, only because the test set shrinks.
+  const Measure shared{Protocol::FullShared, measure.metric, measure.k};
+  return measure.protocol == Protocol::Full && document.study.allRates().size() > 1 &&
+                 document.study.computes(shared)
+             ? shared
+             : measure;
+}
+
+std::vector<Measure> kMeasures(const Document& document) {
+  if (document.study.task == Task::Ratings) {
+    return {
+        {Protocol::Ratings, rateMeasure(document).metric == Metric::Rmse ? Metric::Mae : Metric::Rmse, 0}};
+  }
+  const Protocol protocol = shownProtocol(document);
+  const Metric chosen = document.view.kMetric;
+  const Metric metric = std::ranges::count(metricsOf(protocol), chosen) > 0 ? chosen : Metric::Ndcg;
+  std::vector<Measure> measures;
+  for (const int k : document.study.ks) measures.push_back({protocol, metric, k});
+  return measures;
+}
+
+Document withPaperKChart(Document document) {
+  document.view.kMetric = Metric::Ndcg;
+  return document;
+}
+
+bool isPaperAccuracy(const Measure& measure) {
+  return measure == Measure{Protocol::Sampled, Metric::HitRate, 10};
+}
+
+QString datasetLabel(const DatasetFacts& facts) {
+  return facts.synthetic ? "Synthetic sample" : facts.name;
+}
+
+QString preprocessingNote(const DatasetFacts& facts) {
+  static const QRegularExpression closingCounts(R"( \(\d[^()]*\)(?=\.$))");
+  DatasetFacts brief = facts;
+  brief.preprocessing.replaceInStrings(closingCounts, {});
+  return preprocessingWithCounts(brief);
+}
+
+QString preprocessingWithCounts(const DatasetFacts& facts) {
+  return facts.preprocessing.isEmpty() ? QString() : " Preprocessing: " + facts.preprocessing.join(' ');
+}
+
+QString coldItemsSentence(ColdItems rule) {
+  return rule == ColdItems::Missed ? "An item without training data is never a sampled negative, and as a "
+                                     "test item it is a miss for every model."
+                                   : "Under the rule of asnmf 1.0, items without training data are scored "
+                                     "and sampled like any other, "
+                                     "which raises sampled metrics.";
+}
+
+QString rateLabel(const Study& study, int rate) {
+  return usesRate(study.split) ? QString::number(rate) + '%' : labelOf(study.split);
+}
+
+QString rankPhrase(const Study& study) {
+  return study.choosesRank() ? "rank chosen on validation" : QString("rank %1").arg(study.chartRank);
+}
+
+static QString splitName(SplitKind kind) {
+  if (kind == SplitKind::UserRandom) return "per-user random split";
+  return (kind == SplitKind::UserTime ? "per-user time" : nameOf(kind)) + " split";
+}
+
+QString splitPhrase(const Study& study) {
+  return splitName(study.split) + (study.tune ? ", tuned" : "");
+}
+
+QString shownConditions(const Study& study) {
+  QString split = splitName(study.split);
+  const int validation = study.validationPercent;
+  if (usesRate(study.split)) {
+    split += validation > 0 ? QString(" %1/%2/%3")
+                                  .arg(study.chartRate - validation)
+                                  .arg(validation)
+                                  .arg(100 - study.chartRate)
+                            : QString(", %1% training").arg(study.chartRate);
+  }
+  return split + (study.tune ? ", tuned, " : ", ") + rankPhrase(study);
+}
+
+QString fixedSettingsOf(const Study& study, const QString& model) {
+  Settings fixed = study.settingsOf(model);
+  const auto variant = std::ranges::find(study.variants, model, &Variant::name);
+  if (variant != study.variants.end() && variant->rank > 0) fixed[kRankSetting] = variant->rank;
+  return fixed.isEmpty() ? QString() : describeSettings(fixed);
+}
+
+QString fixedSettingsNote(const Study& study, const QStringList& models) {
+  QString note;
+  for (const QString& model : models) {
+    const Model* builtIn = study.modelOf(model);
+    if (builtIn == nullptr) continue;
+    const QString fixed = fixedSettingsOf(study, model);
+    if (builtIn->identity().name != model) {
+      note += QString(" “%1” is %2%3.")
+                  .arg(model, builtIn->identity().label, fixed.isEmpty() ? QString() : " with " + fixed);
+    } else if (!fixed.isEmpty()) {
+      note += QString(" %1 has %2.").arg(modelLabel(model), fixed);
+    }
+  }
+  return note;
+}
+
+QString repeatsPhrase(const Study& study) {
+  return study.repeats == 1 ? "one run" : QString("mean of %1 repeats with 95% interval").arg(study.repeats);
+}
+
+QString protocolSentence(Protocol protocol) {
+  switch (protocol) {
+    case Protocol::Sampled:
+      return QString(
+                 "Sampled: each test item is ranked against %1 items that its user has no interaction with "
+                 "(all of them if there are fewer), and ties count against the model.")
+          .arg(kSampledNegatives);
+    case Protocol::Full:
+      return "Full ranking: every item outside the user's training set is ranked.";
+    case Protocol::FullShared:
+      return QString(
+                 "Full-shared: full ranking in which every rate up to %1% is scored on the same last %2% of "
+                 "the interactions, with all others hidden.")
+          .arg(kSharedRate)
+          .arg(100 - kSharedRate);
+    case Protocol::Ratings:
+      return "Errors are means over all test ratings, with predictions clipped to the scale; lower is "
+             "better.";
+  }
+  return {};
+}
+
+QString incompleteStamp(const Document& document, int dataset, const std::vector<Group>& groups) {
+  const DatasetResults& results = document.results[dataset];
+  int wanted = 0;
+  int current = 0;
+  bool anyStale = false;
+  QStringList failed;
+  for (const Group& group : groups) {
+    for (const CellKey& key : cellsOf(document.study, dataset, group)) {
+      if (results.failures.contains(key)) {
+        failed.append(modelLabel(key.model));
+        continue;
+      }
+      ++wanted;
+      current += results.current(key) != nullptr ? 1 : 0;
+      anyStale = anyStale || (results.current(key) == nullptr && results.cells.contains(key));
+    }
+  }
+  QStringList sentences;
+  if (current == 0 && anyStale) {
+    sentences << "Out of date: from other settings or data.";
+  } else if (current < wanted) {
+    sentences << QString("Partial: %1 of %2 results%3.")
+                     .arg(current)
+                     .arg(wanted)
+                     .arg(anyStale ? "; dimmed ones are out of date" : "");
+  }
+  if (const qsizetype runs = failed.size(); runs > 0) {
+    failed.removeDuplicates();
+    sentences << QString("%1 failed in %2.").arg(joinWithAnd(failed), formatCount(runs, "run"));
+  }
+  return sentences.join(' ');
+}
+
+std::vector<Group> rateGroups(const Study& study) {
+  std::vector<Group> groups;
+  for (const int rate : study.allRates()) groups.push_back({rate, study.chartRank});
+  return groups;
+}
+
+}  // namespace asnmf

@@ -1,0 +1,105 @@
+#include "core/report/compare/compare_figures.h"
+
+#include "core/report/common/compare_notes.h"
+#include "core/report/common/compare_text.h"
+#include "core/report/common/estimates.h"
+#include "core/report/stability/bound_line.h"
+#include "core/report/stability/certificate_line.h"
+#include "core/report/stability/certified_accuracy.h"
+#include "core/report/stability/churn_lines.h"
+
+namespace asnmf {
+namespace {
+
+Series barsOf(const Document& document, int dataset, const QString& model,
+              const std::vector<Column>& columns) {
+  Series bars{.name = labelWithRepeats(document, dataset, model, columns),
+              .colour = document.colourOf(model),
+              .model = model};
+  for (double position = 0; const Column& column : columns) {
+    if (const auto summary = comparedSummary(document, dataset, model, column)) {
+      bars.points.push_back(estimatePoint(position, summary->estimate, summary->stale));
+    }
+    ++position;
+  }
+  return bars;
+}
+
+Figure completed(Figure figure, const Document& document, int dataset, const std::vector<Column>& columns) {
+  const Study& study = document.study;
+  std::vector<Group> groups;
+  std::vector<int> ks;
+  for (const Column& column : columns) {
+    figure.x.categories.append(column.label);
+    groups.push_back(column.group);
+    ks.push_back(column.measure.k);
+  }
+  for (const QString& model : document.shownModels(dataset)) {
+    figure.series.push_back(barsOf(document, dataset, model, columns));
+  }
+  figure.subtitle = QString("%1, %2, %3, %4")
+                        .arg(datasetLabel(document.results[dataset].facts), rankPhrase(study),
+                             splitPhrase(study), sharedRepeatsPhrase(document, {dataset}, columns));
+  figure.caption = QString("%1: %2. %3 %4")
+                       .arg(figure.title, figure.subtitle, protocolSentence(columns.front().measure.protocol),
+                            scoredSentence(document, dataset, columns))
+                       .trimmed() +
+                   fixedSettingsNote(study, document.shownModels(dataset)) + figure.caption;
+  figure.stamp = warningsFor(document, dataset, columns);
+  if (showsCertificates(document.view.line)) {
+    addCertifiedAccuracy(figure, document, dataset, columns);
+    addCertificateLine(figure, document, dataset, groups);
+  }
+  if (isPaperLine(document.view.line)) addBoundLine(figure, document, dataset, groups);
+  if (isChurnLine(document.view.line)) addChurnLines(figure, document, dataset, groups, ks);
+  return figure;
+}
+
+Figure againstRate(const Document& document, int dataset, const Measure& measure, const QString& name) {
+  const Study& study = document.study;
+  std::vector<Column> columns;
+  for (const Group& group : rateGroups(study))
+    columns.push_back({rateLabel(study, group.rate), group, measure});
+  const bool isAccuracy = isPaperAccuracy(measure);
+  const QString quantity = isAccuracy ? "Accuracy" : metricLabel(measure);
+  return completed(
+      {.name = name,
+       .title = quantity + (usesRate(study.split) ? " by training rate" : ""),
+       .caption = isAccuracy ? " The paper does not define its accuracy; sampled HR@10 is our reading." : "",
+       .x = {.title = usesRate(study.split) ? "Training rate" : "Split"},
+       .y = {.title = isAccuracy ? "Accuracy (sampled HR@10)" : measureLabel(measure)}},
+      document, dataset, columns);
+}
+
+}  // namespace
+
+Figure rateFigure(const Document& document, int dataset) {
+  const Measure measure = rateMeasure(document);
+  const QString quantity = document.study.task == Task::Ranking ? "accuracy" : nameOf(measure.metric);
+  return againstRate(document, dataset, measure, quantity + "-by-rate");
+}
+
+Figure kFigure(const Document& document, int dataset) {
+  const Study& study = document.study;
+  const std::vector<Measure> measures = kMeasures(document);
+  if (study.task == Task::Ratings) {
+    return againstRate(document, dataset, measures.front(), nameOf(measures.front().metric) + "-by-rate");
+  }
+  std::vector<Column> columns;
+  columns.reserve(measures.size());
+  for (const Measure& measure : measures)
+    columns.push_back({QString::number(measure.k), document.shownGroup(), measure});
+  const QString quantity = labelOf(measures.front().metric) + "@K";
+  Figure figure = completed(
+      {.name = nameOf(measures.front().metric) + "-by-k",
+       .title = usesRate(study.split) ? QString("%1 at %2% training").arg(quantity).arg(study.chartRate)
+                                      : quantity,
+       .x = {.title = "List length K"},
+       .y = {.title = quantity + ", " + labelOf(measures.front().protocol)}},
+      document, dataset, columns);
+  if (!isChurnLine(document.view.line) && !figure.rightY.title.isEmpty())
+    figure.caption += " A bound on the loss holds no K, so it is level.";
+  return figure;
+}
+
+}  // namespace asnmf

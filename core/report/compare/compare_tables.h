@@ -1,0 +1,19 @@
+#pragma once
+
+#include "core/figures/table.h"
+#include "core/study/document.h"
+
+namespace asnmf {
+
+// The numbers of both charts for one dataset.
+Table chartsTable(const Document& document, int dataset);
+
+// The paper's Tables 2 and 3: every dataset of the study, each with AS-NMF's increase over the best other
+// model.
+Table rateTable(const Document& document);
+Table kTable(const Document& document);
+
+// NDCG at the first K, or an error, at each rank of the study.
+Table rankTable(const Document& document);
+
+}  // namespace asnmf

@@ -1,0 +1,241 @@
+#include "core/report/stability/bound_line.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/base/text.h"
+#include "core/report/common/compare_text.h"
+#include "core/report/stability/certificate_line.h"
+#include "core/report/stability/stability_figures.h"
+#include "core/report/stability/stability_verdict.h"
+
+namespace asnmf {
+namespace {
+
+bool isBeta(LineKind line) {
+  return line == LineKind::BetaFixed || line == LineKind::BetaUpdated;
+}
+
+bool holdsUFixed(LineKind line) {
+  return line != LineKind::BetaUpdated && line != LineKind::BoundUpdated;
+}
+
+QString theoremOf(LineKind line) {
+  return QString("Theorem %1").arg((holdsUFixed(line) ? 3 : 5) + (isBeta(line) ? 0 : 1));
+}
+
+double betaOfLine(LineKind line, const BoundInputs& inputs) {
+  return lineValue(holdsUFixed(line) ? LineKind::BetaFixed : LineKind::BetaUpdated, inputs);
+}
+
+// The measured difference of two losses that the line's β claims to bound, if it is above that β.
+std::optional<double> contradictingSpread(const Document& document, int dataset, LineKind line,
+                                          const BoundInputs& inputs) {
+  const ItemHoldout* holdout = holdoutAt(document, dataset, shownHoldout(document.study));
+  if (holdout == nullptr) return std::nullopt;
+  const double spread =
+      !holdsUFixed(line) && holdout->replacements ? holdout->replacements->refitSpread : holdout->lossSpread;
+  return betaOfLine(line, inputs) < spread ? std::optional(spread) : std::nullopt;
+}
+
+QString whatIfStamp(const Document& document, int dataset) {
+  const WhatIf& whatIf = document.view.whatIf;
+  QStringList values;
+  if (whatIf.normX) values.append(QString("R = %1").arg(formatNumber(*whatIf.normX)));
+  if (whatIf.normU) values.append(QString("‖U‖ = %1").arg(formatNumber(*whatIf.normU)));
+  const auto found = document.results[dataset].boundInputs(document.study, document.shownGroup());
+  const bool isContradicted =
+      found && contradictingSpread(document, dataset, document.view.line, whatIf.appliedTo(found->inputs));
+  // One line, so that the plot does not shrink further during a drag.
+  return QString("What-if%1: %2.")
+      .arg(isContradicted ? " that the data contradict" : " line", values.join(", "));
+}
+
+// By how much β must fall to bring the line down to `trivial`; none if no β does.
+std::optional<double> neededFall(LineKind line, const BoundInputs& inputs, double trivial) {
+  BoundInputs withoutBeta = inputs;
+  withoutBeta.normU = 0;
+  const double rest = lineValue(line, withoutBeta);
+  if (rest >= trivial) return std::nullopt;
+  return (lineValue(line, inputs) - rest) / (trivial - rest);
+}
+
+QString verdictOf(const Document& document, int dataset, LineKind line, const BoundInputs& measured) {
+  const bool isWhatIf = document.view.whatIf.departsFromData();
+  const BoundInputs inputs = document.view.whatIf.appliedTo(measured);
+  const double value = lineValue(line, inputs);
+  const bool isVacuous = value >= measured.maxLoss && measured.maxLoss > 0;
+  const QString opening =
+      QString("%1%2 gives %3").arg(isWhatIf ? "What if: " : "", theoremOf(line), formatNumber(value));
+  if (const auto spread = contradictingSpread(document, dataset, line, inputs)) {
+    return QString(
+               "%1, which %2 the trivial bound of %3. The data contradict it: β is %4, yet two losses differ "
+               "by %5.")
+        .arg(opening, isVacuous ? "is still above" : "beats", formatNumber(measured.maxLoss),
+             formatNumber(betaOfLine(line, inputs)), formatNumber(*spread));
+  }
+  if (!isVacuous) {
+    return QString("%1, which beats the trivial bound of %2%3.")
+        .arg(opening, formatNumber(measured.maxLoss), isWhatIf ? " but does not describe these data" : "");
+  }
+  const QString vacuous = QString("%1, which says nothing: no training loss can exceed %2.")
+                              .arg(opening, formatNumber(measured.maxLoss));
+  const std::optional<double> fall = neededFall(line, inputs, measured.maxLoss);
+  return fall ? QString("%1 β would have to be %2 times smaller.").arg(vacuous, formatRatio(*fall)) : vacuous;
+}
+
+// From a decade below the least that any what-if leaves, which is room for the certificate's values, to the
+// most that one slider gives.
+std::pair<double, double> reachOfSliders(const Document& document, int dataset,
+                                         const std::vector<Group>& groups) {
+  std::vector<double> values;
+  for (const Group& group : groups) {
+    const auto found = document.results[dataset].boundInputs(document.study, group);
+    if (!found) continue;
+    const BoundInputs measured = WhatIf{{}, {}, document.view.whatIf.delta}.appliedTo(found->inputs);
+    values.insert(values.end(),
+                  {(measured.risk > 0 ? measured.risk : measured.maxLoss) / 10,
+                   kLargestWhatIf * paperBounds(measured).boundFixed,
+                   paperBounds(rescaledToRank(measured, found->rank, kLargestAutoRank)).boundFixed});
+  }
+  // In whole decades, with a margin for the sliders' rounding and for M = R².
+  return {std::pow(10, std::floor(std::log10(std::ranges::min(values)))),
+          std::pow(10, std::ceil(std::log10(1.1 * std::ranges::max(values))))};
+}
+
+}  // namespace
+
+double lineValue(LineKind line, const BoundInputs& inputs) {
+  const Bounds bounds = paperBounds(inputs);
+  if (isBeta(line)) return holdsUFixed(line) ? bounds.betaFixed : bounds.betaUpdated;
+  return holdsUFixed(line) ? bounds.boundFixed : bounds.boundUpdated;
+}
+
+QString formulaOf(LineKind line, const BoundInputs& inputs) {
+  const QString normX = formatNumber(inputs.normX);
+  const QString users = formatCount(std::llround(inputs.users));
+  const QString items = formatCount(std::llround(inputs.items));
+  const QString rank = QString::number(inputs.rank);
+  const bool fixed = holdsUFixed(line);
+  const QString beta = formatNumber(betaOfLine(line, inputs));
+  const QString moreSymbols = fixed ? "" : " + R√m + r√m";
+  const QString moreNumbers = fixed ? "" : QString(" + %1·√%2 + %3·√%2").arg(normX, users, rank);
+  QString formula = QString("β = R (√(mr) + r%1) ‖U‖ = %2 · (√(%3 · %4) + %4%5) · %6 = %7")
+                        .arg(moreSymbols, normX, users, rank, moreNumbers, formatNumber(inputs.normU), beta);
+  if (isBeta(line)) return formula;
+  return formula +
+         QString(
+             "\nbound = risk + β + (2nβ + M) √(ln(1/δ) / (2n)) = %1 + %2 + (2 · %3 · %2 + %4) √(ln(1/%5) / "
+             "(2 · %3)) = %6")
+             .arg(formatNumber(inputs.risk), beta, items, formatNumber(inputs.maxLoss),
+                  formatExact(inputs.delta), formatNumber(lineValue(line, inputs)));
+}
+
+void addBoundLine(Figure& figure, const Document& document, int dataset, const std::vector<Group>& groups) {
+  const LineKind kind = document.view.line;
+  const WhatIf& whatIf = document.view.whatIf;
+  const QString quantity = isBeta(kind) ? "β" : "bound";
+  QStringList qualifiers{theoremOf(kind)};
+  if (!isBeta(kind) && whatIf.delta != kDefaultDelta) qualifiers.append("δ = " + formatExact(whatIf.delta));
+  Series shown{
+      .name = QString("%1 %2 (%3)")
+                  .arg(whatIf.departsFromData() ? "What-if" : "AS-NMF", quantity, qualifiers.join(", ")),
+      .kind = Series::Kind::Line,
+      .stroke = whatIf.departsFromData() ? Series::Stroke::Dashed : Series::Stroke::Solid,
+      .onRightAxis = true,
+      .showValues = true};
+  Series measured{.name = "as measured",
+                  .kind = Series::Kind::Line,
+                  .stroke = Series::Stroke::Faint,
+                  .onRightAxis = true,
+                  .inLegend = kind != LineKind::BoundAndCertificate};
+  Series trivial{.name = "Trivial: R²",
+                 .kind = Series::Kind::Line,
+                 .stroke = Series::Stroke::Dotted,
+                 .onRightAxis = true,
+                 .showMarkers = groups.size() == 1};  // A line of one point has no length.
+  for (double position = 0; const Group& group : groups) {
+    if (const auto found = document.results[dataset].boundInputs(document.study, group)) {
+      const BoundInputs asMeasured = WhatIf{{}, {}, whatIf.delta}.appliedTo(found->inputs);
+      shown.points.push_back(
+          {.x = position, .y = lineValue(kind, whatIf.appliedTo(found->inputs)), .stale = found->stale});
+      measured.points.push_back({.x = position, .y = lineValue(kind, asMeasured), .stale = found->stale});
+      trivial.points.push_back({.x = position, .y = found->inputs.maxLoss, .stale = found->stale});
+    }
+    ++position;
+  }
+  if (shown.points.empty()) return;
+  if (kind == LineKind::BoundAndCertificate) figure.series.push_back(trivial);
+  if (whatIf.departsFromData()) {
+    figure.series.push_back(measured);
+    figure.stamp = (whatIfStamp(document, dataset) + ' ' + figure.stamp).trimmed();
+  }
+  figure.series.push_back(shown);
+  figure.rightY = {.title = isBeta(kind)                            ? "β (log scale)"
+                            : kind == LineKind::BoundAndCertificate ? "Loss (log)"
+                                                                    : "Loss bound (log)",
+                   .logarithmic = true};
+  figure.caption +=
+      QString(
+          " The %1 of %2 is for AS-NMF's first repeat, on the logarithmic right axis: it is about an item's "
+          "squared reconstruction loss, not about accuracy.")
+          .arg(quantity, theoremOf(kind));
+  if (whatIf.departsFromData())
+    figure.caption += " The faint line has the measured values. A what-if R brings M = R² with it.";
+  if (kind != LineKind::BoundAndCertificate) return;
+  std::tie(figure.rightY.includeLow, figure.rightY.includeHigh) = reachOfSliders(document, dataset, groups);
+  figure.caption += " No training item's loss can exceed R², so a bound above that says nothing.";
+}
+
+std::optional<std::pair<double, double>> lineRange(const Document& document, BoundControl control,
+                                                   double from, double to) {
+  if (!isPaperLine(document.view.line)) return std::nullopt;
+  std::vector<double> values;
+  for (const Group& group : rateGroups(document.study)) {
+    const auto found = document.results[document.view.dataset].boundInputs(document.study, group);
+    if (!found) continue;
+    values.push_back(
+        lineValue(document.view.line, WhatIf{{}, {}, document.view.whatIf.delta}.appliedTo(found->inputs)));
+    for (const double end : {from, to}) {
+      WhatIf whatIf = document.view.whatIf;
+      if (control == BoundControl::NormX) whatIf.normX = end;
+      if (control == BoundControl::NormU) whatIf.normU = end;
+      const int rank = control == BoundControl::Rank ? static_cast<int>(end) : found->rank;
+      const BoundInputs measured = rescaledToRank(found->inputs, found->rank, rank);
+      values.push_back(lineValue(document.view.line, measured));
+      values.push_back(lineValue(document.view.line, whatIf.appliedTo(measured)));
+    }
+  }
+  if (values.empty()) return std::nullopt;
+  if (document.view.line == LineKind::BoundAndCertificate) {
+    const auto [low, high] = reachOfSliders(document, document.view.dataset, rateGroups(document.study));
+    values.insert(values.end(), {low, high});
+  }
+  return std::pair(std::ranges::min(values), std::ranges::max(values));
+}
+
+BoundExplanation explainBound(const Document& document, int dataset) {
+  if (document.view.line == LineKind::Certificate)
+    return {certificateVerdict(document, dataset).sentence, certificateFormula(document, dataset)};
+  const LineKind line = isPaperLine(document.view.line) ? document.view.line : LineKind::BoundFixed;
+  if (!document.study.models.contains(kBoundedModel)) {
+    return {"The paper's bound is measured on AS-NMF, which is not among the models.", {}};
+  }
+  const auto found = document.results[dataset].boundInputs(document.study, document.shownGroup());
+  if (!found) return {"The bound follows when AS-NMF has been trained.", {}};
+  BoundExplanation explanation{(found->stale ? "Estimate until AS-NMF is retrained: " : "") +
+                                   verdictOf(document, dataset, line, found->inputs),
+                               formulaOf(line, document.view.whatIf.appliedTo(found->inputs))};
+  if (line != LineKind::BoundAndCertificate) return explanation;
+  const ItemHoldout* holdout = holdoutAt(document, dataset, shownHoldout(document.study));
+  const LossCertificate* certificate = holdout != nullptr ? holdout->certificateFor(document.study) : nullptr;
+  if (certificate != nullptr) explanation.formula += '\n' + certificateFormula(document, dataset);
+  if (found->stale || document.view.whatIf.departsFromData()) return explanation;
+  explanation.sentence +=
+      ' ' + (certificate == nullptr ? whyNoCertificate(document, dataset)
+                                    : QString("The certificate is %1.")
+                                          .arg(formatNumber(certificate->at(document.view.whatIf.delta))));
+  return explanation;
+}
+
+}  // namespace asnmf

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "core/figures/figure.h"
+#include "core/study/document.h"
+
+namespace asnmf {
+
+// Whether it draws one of the paper's four, alone or above the certificate.
+constexpr bool isPaperLine(LineKind line) {
+  return line <= LineKind::BetaUpdated && line != LineKind::Certificate;
+}
+
+// `line` is one of the paper's four.
+double lineValue(LineKind line, const BoundInputs& inputs);
+
+// Its formula with the numbers in it.
+QString formulaOf(LineKind line, const BoundInputs& inputs);
+
+// Draws the view's bound or β over a figure's bars, whose categories stand for `groups`, with its axis, its
+// sentence in the caption and any what-if stamp. Above the certificate it comes with the trivial bound R²
+// that it has to beat, on an axis that no one slider can leave.
+void addBoundLine(Figure& figure, const Document& document, int dataset, const std::vector<Group>& groups);
+
+enum class BoundControl { Rank, NormX, NormU };
+
+// How far the sliders for R and ‖U‖ reach, as factors of the measured values. Together they can bring the
+// bound below the trivial one.
+inline constexpr double kSmallestWhatIf = 1e-3;
+inline constexpr double kLargestWhatIf = 100;
+
+// The lowest and highest value that the line's axis needs while one input moves between two values.
+std::optional<std::pair<double, double>> lineRange(const Document& document, BoundControl control,
+                                                   double from, double to);
+
+struct BoundExplanation {
+  QString sentence;  // What the line says here, in plain words.
+  QString formula;   // With today's numbers in it.
+};
+
+// For the group that the sliders point at.
+BoundExplanation explainBound(const Document& document, int dataset);
+
+}  // namespace asnmf

@@ -1,0 +1,173 @@
+#include "core/report/stability/certified_accuracy.h"
+
+#include <algorithm>
+
+#include "core/report/common/compare_text.h"
+#include "core/report/stability/stability_verdict.h"
+
+namespace asnmf {
+namespace {
+
+constexpr int kCertifiedDecimals = 4;
+
+Column certifiedColumn(const Document& document, const Group& group) {
+  const Measure analysed = analysedMeasure(document);
+  return {rateLabel(document.study, group.rate), group,
+          isCertifiable(analysed.metric) ? analysed : leadingMeasure(document)};
+}
+
+struct CertifiedModel {
+  double measured;
+  double lower;
+};
+
+std::optional<CertifiedModel> certifiedModel(const Document& document, int dataset, const QString& model,
+                                             const Column& column) {
+  const std::optional<double> lower = certifiedMean(document, dataset, model, column);
+  if (!lower) return std::nullopt;
+  return CertifiedModel{comparedSummary(document, dataset, model, column).value().estimate.mean, *lower};
+}
+
+QString fixedDecimals(double value) {
+  return QString::number(value, 'f', kCertifiedDecimals);
+}
+
+QString repeatsWithoutInterval(const Study& study) {
+  return study.repeats == 1 ? "one run" : QString("mean of %1 repeats").arg(study.repeats);
+}
+
+}  // namespace
+
+std::optional<double> certifiedMean(const Document& document, int dataset, const QString& model,
+                                    const Column& column) {
+  const Study& study = document.study;
+  if (!certifiesAccuracy(study)) return std::nullopt;
+  const DatasetResults& results = document.results[dataset];
+  const std::vector<int> shared = results.sharedSeeds(study, dataset, column.group, column.measure);
+  std::vector<const UnitHistogram*> repeats;
+  for (const int seed : shared.empty() ? study.seeds() : shared) {
+    const CellResult* cell =
+        results.current(study.cellKey(model, column.group.rate, column.group.rank, seed));
+    if (cell == nullptr || !cell->scores.contains(column.measure)) continue;
+    if (!cell->histograms.contains(column.measure)) return std::nullopt;
+    repeats.push_back(&cell->histograms.at(column.measure));
+  }
+  if (repeats.empty()) return std::nullopt;
+  double sum = 0;
+  for (const UnitHistogram* users : repeats)
+    sum += certifiedAccuracy(*users, document.view.whatIf.delta / std::ssize(repeats));
+  return sum / std::ssize(repeats);
+}
+
+void addCertifiedAccuracy(Figure& figure, const Document& document, int dataset,
+                          const std::vector<Column>& columns) {
+  bool any = false;
+  for (Series& bars : figure.series) {
+    if (bars.kind != Series::Kind::Bars) continue;
+    for (Point& point : bars.points) {
+      point.lowerBound = certifiedMean(document, dataset, bars.model, columns[std::lround(point.x)]);
+      any = any || point.lowerBound;
+    }
+  }
+  if (!any) return;
+  figure.lowerBoundName =
+      QString("Certified for a new user (%1)").arg(confidencePercent(document.view.whatIf.delta));
+  figure.caption += " The mark on a bar is a lower bound on its metric for a new user. " +
+                    certifiedAccuracyConditions(document);
+}
+
+Figure certifiedAccuracyFigure(const Document& document, int dataset) {
+  const Study& study = document.study;
+  const DatasetResults& results = document.results[dataset];
+  const Column column = certifiedColumn(document, document.shownGroup());
+  Figure figure{.name = "certified-accuracy", .title = "Certified accuracy for a new user"};
+  DotPlot plot;
+  for (const QString& model : document.shownModels(dataset)) {
+    const auto certified = certifiedModel(document, dataset, model, column);
+    if (!certified) continue;
+    plot.rows.push_back({labelWithRepeats(document, dataset, model, {column}),
+                         model,
+                         document.colourOf(model),
+                         {static_cast<double>(plot.rows.size()), certified->lower},
+                         true,
+                         fixedDecimals(certified->lower) + " (" + fixedDecimals(certified->measured) + ')'});
+  }
+  if (plot.rows.empty()) return figure;
+  figure.dotPlot = std::move(plot);
+  figure.subtitle =
+      QStringList{datasetLabel(results.facts), shownConditions(study), repeatsWithoutInterval(study)}.join(
+          ", ");
+  figure.stamp = warningsFor(document, dataset, {column});
+  figure.x.title = QString("%1: %2 lower bound (measured)")
+                       .arg(measureLabel(column.measure), confidencePercent(document.view.whatIf.delta));
+  figure.caption =
+      QString(
+          "%1: %2. A dot is a lower bound on the expected %3 of a new user; the measured mean is "
+          "in brackets. %4")
+          .arg(figure.title, figure.subtitle, metricLabel(column.measure),
+               certifiedAccuracyConditions(document)) +
+      preprocessingNote(results.facts);
+  return figure;
+}
+
+Table certifiedAccuracyTable(const Document& document, int dataset) {
+  const Study& study = document.study;
+  const DatasetFacts& facts = document.results[dataset].facts;
+  std::vector<Column> columns;
+  for (const Group& group : rateGroups(study)) columns.push_back(certifiedColumn(document, group));
+  Table table{.name = "table-certified-accuracy",
+              .title = QString("Certified %1: %2, %3, %4, %5")
+                           .arg(measureLabel(columns.front().measure), datasetLabel(facts),
+                                splitPhrase(study), rankPhrase(study), repeatsWithoutInterval(study)),
+              .note = certifiedAccuracyConditions(document) + preprocessingNote(facts),
+              .columns = {"Model"}};
+  for (const Column& column : columns) {
+    table.spans.push_back({column.label + " training", static_cast<int>(table.columns.size()), 2});
+    table.columns << "Measured"
+                  << "At least";
+  }
+  for (const QString& model : document.shownModels(dataset)) {
+    std::vector<TableCell> row{{labelWithRepeats(document, dataset, model, columns)}};
+    bool any = false;
+    for (const Column& column : columns) {
+      const auto certified = certifiedModel(document, dataset, model, column);
+      any = any || certified;
+      row.push_back(certified ? TableCell{fixedDecimals(certified->measured), certified->measured}
+                              : TableCell());
+      row.push_back(certified ? TableCell{fixedDecimals(certified->lower), certified->lower} : TableCell());
+    }
+    if (any) table.rows.push_back(std::move(row));
+  }
+  if (!table.rows.empty()) table.stamp = warningsFor(document, dataset, columns);
+  return table;
+}
+
+QString certifiedAccuracyVerdict(const Document& document, int dataset) {
+  const Column column = certifiedColumn(document, document.shownGroup());
+  const QString model = subjectAmong(document, document.shownModels(dataset));
+  const auto certified = certifiedModel(document, dataset, model, column);
+  if (!certified) return {};
+  return QString("With %1 confidence, %2's expected %3 (%4) for a new user is at least %5; it measured %6.")
+      .arg(confidencePercent(document.view.whatIf.delta), document.results[dataset].labelOf(model),
+           metricLabel(column.measure), labelOf(column.measure.protocol), fixedDecimals(certified->lower),
+           fixedDecimals(certified->measured));
+}
+
+QString certifiedAccuracyConditions(const Document& document) {
+  const Study& study = document.study;
+  QString text =
+      QString(
+          "Each bound holds by itself with %1 confidence, if users are independent draws from the population "
+          "that the preprocessing keeps. It is about the %2, not about the method.")
+          .arg(confidencePercent(document.view.whatIf.delta),
+               study.repeats == 1 ? "one fitted model" : "mean of the repeats' fitted models");
+  if (study.repeats > 1) text += " δ is divided among the repeats.";
+  if (std::ranges::any_of(study.data,
+                          [](const DataSource& source) { return source.import.minItemInteractions > 1; }))
+    text += " The filter on items counts the new users too, so they are only nearly independent.";
+  if (!study.outside.empty())
+    text += " An outside model must have been trained and tuned on the training users alone.";
+  return text;
+}
+
+}  // namespace asnmf

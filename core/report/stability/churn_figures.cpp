@@ -1,0 +1,242 @@
+#include "core/report/stability/churn_figures.h"
+
+#include <algorithm>
+
+#include "core/base/text.h"
+#include "core/report/common/compare_text.h"
+#include "core/report/common/estimates.h"
+#include "core/report/common/ranked_column.h"
+#include "core/report/stability/churn_lines.h"
+#include "core/report/stability/stability_verdict.h"
+#include "core/stability/churn_comparison.h"
+
+namespace asnmf {
+namespace {
+
+constexpr int kChurnDecimals = 3;
+
+// One kind of churn where the sliders point.
+class ShownChurn {
+ public:
+  ShownChurn(const Document& document, int dataset, LineKind kind)
+      : document_(document),
+        dataset_(dataset),
+        refit_(refitOf(kind)),
+        comparison_(document.study, dataset, document.results[dataset], document.shownGroup(), refit_,
+                    shownK(document)),
+        models_(document.shownModels(dataset)) {
+    models_.removeIf([&](const QString& model) { return !comparison_.estimate(model); });
+  }
+
+  // Those that have any.
+  const QStringList& models() const { return models_; }
+  QString subject() const { return subjectAmong(document_, models_); }
+  QString nameOf(const QString& model) const { return document_.results[dataset_].labelOf(model); }
+  Estimate of(const QString& model) const { return comparison_.estimate(model).value(); }
+  TableCell cellOf(const QString& model) const {
+    return models_.contains(model) ? estimateCell(of(model), kChurnDecimals) : TableCell();
+  }
+  std::optional<Summary> accuracyOf(const QString& model) const {
+    return document_.results[dataset_].summary(document_.study, model, document_.shownGroup(),
+                                               shownMeasure(document_), comparison_.seeds());
+  }
+
+  // By model: it minus the subject. None while a measurement is missing, since Holm's correction counts them.
+  std::map<QString, Comparison> testsAgainstSubject() const {
+    std::map<QString, Comparison> byModel;
+    if (!isComplete()) return byModel;
+    const GroupTests tests = comparison_.tests();
+    for (const QString& model : models_) {
+      if (const auto test = tests.between(model, subject(), {})) byModel[model] = *test;
+    }
+    return byModel;
+  }
+
+  bool isComplete() const {
+    return missingChurnStamp(document_, dataset_, {document_.shownGroup()}).isEmpty();
+  }
+  QString label() const { return labelOf(refit_) + '@' + QString::number(shownK(document_)); }
+
+  QString conditions() const {
+    const Study& study = document_.study;
+    QStringList parts{datasetLabel(document_.results[dataset_].facts), rankPhrase(study)};
+    if (usesRate(study.split)) parts.append(QString("%1% training").arg(study.chartRate));
+    return (parts + QStringList{splitPhrase(study), repeatsPhrase(study)}).join(", ");
+  }
+
+  QStringList warnings() const {
+    const std::vector groups{document_.shownGroup()};
+    QStringList all = churnWarnings(document_, dataset_, groups.front(), refit_, shownK(document_));
+    if (models_.isEmpty()) return all;
+    all = QStringList{incompleteStamp(document_, dataset_, groups),
+                      missingChurnStamp(document_, dataset_, groups)} +
+          all;
+    all.removeAll(QString());
+    return all;
+  }
+
+  QString notes() const {
+    return fixedSettingsNote(document_.study, models_) + preprocessingNote(document_.results[dataset_].facts);
+  }
+
+ private:
+  const Document& document_;
+  const int dataset_;
+  const Refit refit_;
+  const ChurnComparison comparison_;
+  QStringList models_;
+};
+
+bool isSignificant(const Comparison& test) {
+  return test.adjustedPValue < kSignificanceLevel;
+}
+
+QString churnPValue(double p) {
+  return p < 0.001 ? "< 0.001" : QString::number(p, 'f', 3);
+}
+
+QString churnTestNote() {
+  return QString(
+             "Significance is by a %1. It takes these refits as given; the interval over the repeats shows "
+             "how "
+             "much other refits differ.")
+      .arg(testPhrase());
+}
+
+QString churnPercent(double share) {
+  return QString::number(100 * share, 'f', 1) + '%';
+}
+
+}  // namespace
+
+Figure churnByModel(const Document& document, int dataset, LineKind kind) {
+  const ShownChurn churn(document, dataset, kind);
+  Figure figure{.name = nameOf(kind) + "-by-model",
+                .title = kind == LineKind::Churn ? "Change in the top lists without 1% of the data"
+                                                 : "Change in the top lists with another seed",
+                .subtitle = churn.conditions(),
+                .stamp = churn.warnings().join(' '),
+                .x = {.title = churn.label() + " (lower is steadier)"}};
+  if (churn.models().isEmpty()) return figure;
+  const auto tests = churn.testsAgainstSubject();
+  const QString subject = churn.nameOf(churn.subject());
+  DotPlot plot;
+  for (const QString& model : churn.models()) {
+    const bool isTested = tests.contains(model);
+    plot.rows.push_back({churn.nameOf(model), model, document.colourOf(model),
+                         estimatePoint(static_cast<double>(plot.rows.size()), churn.of(model), false),
+                         tests.empty() || (isTested && isSignificant(tests.at(model))),
+                         QString::number(churn.of(model).mean, 'f', kChurnDecimals)});
+  }
+  figure.caption = QString("%1: %2. %3").arg(figure.title, figure.subtitle, churnDefinition(refitOf(kind)));
+  if (!tests.empty()) {
+    plot.filledMeans = "Differs from " + subject;
+    plot.hollowMeans = subject + ", or no significant difference";
+    figure.caption += ' ' + churnTestNote();
+  }
+  figure.caption += churn.notes();
+  figure.dotPlot = std::move(plot);
+  return figure;
+}
+
+Figure churnScatter(const Document& document, int dataset, LineKind kind) {
+  const ShownChurn churn(document, dataset, kind);
+  const Measure measure = shownMeasure(document);
+  const bool isError = lowerIsBetter(measure.metric);
+  const QString quantity = isError ? "Error" : "Accuracy";
+  Figure figure{.name = quantity.toLower() + "-by-" + nameOf(kind),
+                .title = quantity + " against " + labelOf(kind).toLower(),
+                .subtitle = churn.conditions(),
+                .stamp = churn.warnings().join(' '),
+                .x = {.title = churn.label() + " (lower is steadier)", .includeLow = 0},
+                .y = {.title = measureLabel(measure)}};
+  figure.caption = QString("%1: %2. The best models lie towards the %3 left. %4 %5")
+                       .arg(figure.title, figure.subtitle, isError ? "bottom" : "top",
+                            churnDefinition(refitOf(kind)), protocolSentence(measure.protocol)) +
+                   churn.notes();
+  for (const QString& model : churn.models()) {
+    const std::optional<Summary> accuracy = churn.accuracyOf(model);
+    if (!accuracy) continue;
+    figure.series.push_back(
+        {.name = churn.nameOf(model),
+         .kind = Series::Kind::Scatter,
+         .colour = document.colourOf(model),
+         .points = {estimatePoint(churn.of(model).mean, accuracy->estimate, accuracy->stale)},
+         .model = model});
+  }
+  return figure;
+}
+
+Table churnTable(const Document& document, int dataset) {
+  const ShownChurn data(document, dataset, LineKind::Churn);
+  const ShownChurn seed(document, dataset, LineKind::SeedChurn);
+  QStringList warnings = data.warnings() + seed.warnings();
+  warnings.removeDuplicates();
+  Table table{
+      .name = "table-churn",
+      .title = "Churn: " + data.conditions(),
+      .note = "The share of a top K that changes with 1% less training data (churn), or with another seed." +
+              data.notes(),
+      .columns = {"Model", measureLabel(shownMeasure(document)), data.label(), seed.label()},
+      .stamp = warnings.join(' ')};
+  for (const QString& model : document.shownModels(dataset)) {
+    const ShownChurn& known = data.models().contains(model) ? data : seed;
+    if (!known.models().contains(model)) continue;
+    const std::optional<Summary> accuracy = known.accuracyOf(model);
+    table.rows.push_back(
+        {{data.nameOf(model)},
+         accuracy ? estimateCell(accuracy->estimate, kChurnDecimals, accuracy->stale) : TableCell(),
+         data.cellOf(model),
+         seed.cellOf(model)});
+  }
+  return table;
+}
+
+Table churnTestsTable(const Document& document, int dataset, LineKind kind) {
+  const ShownChurn churn(document, dataset, kind);
+  const auto tests = churn.testsAgainstSubject();
+  Table table{.name = "table-" + nameOf(kind) + "-tests",
+              .title = labelOf(kind) + ", paired: " + churn.conditions(),
+              .note = QString("%1 A difference is the mean over users, with its 95% interval. %2")
+                          .arg(churnDefinition(refitOf(kind)), churnTestNote()) +
+                      churn.notes(),
+              .columns = {"Model", churn.label(), "Minus " + churn.nameOf(churn.subject()), "Corrected p",
+                          "Users paired"},
+              .stamp = churn.warnings().join(' ')};
+  for (const QString& model : churn.models()) {
+    std::vector<TableCell> row{{churn.nameOf(model)}, churn.cellOf(model), {}, {}, {}};
+    if (const auto found = tests.find(model); found != tests.end()) {
+      const Comparison& test = found->second;
+      row[2] = estimateCell({test.difference, test.margin}, kChurnDecimals);
+      row[2].text.replace('-', std::abs(test.difference) < 0.0005 ? "" : "−");
+      row[3] = {churnPValue(test.adjustedPValue), test.adjustedPValue};
+      row[4] = {formatCount(test.users), test.users};
+    }
+    table.rows.push_back(std::move(row));
+  }
+  return table;
+}
+
+QString churnVerdict(const Document& document, int dataset, LineKind kind) {
+  const ShownChurn churn(document, dataset, kind);
+  if (!churn.isComplete() || churn.models().isEmpty()) return {};
+  QString sentence = QString("%1 changes %2 of %3's top %4")
+                         .arg(kind == LineKind::Churn ? "Dropping 1% of the training data" : "Another seed",
+                              churnPercent(churn.of(churn.subject()).mean), churn.nameOf(churn.subject()),
+                              QString::number(shownK(document)));
+  const auto tests = churn.testsAgainstSubject();
+  QStringList steadier;
+  int lessSteady = 0;
+  for (const QString& model : churn.models()) {
+    if (!tests.contains(model) || !isSignificant(tests.at(model))) continue;
+    if (tests.at(model).difference < 0) steadier << churn.nameOf(model);
+    lessSteady += tests.at(model).difference > 0 ? 1 : 0;
+  }
+  if (tests.empty()) return sentence + '.';
+  if (lessSteady == std::ssize(tests)) return sentence + ", significantly less than for any other model.";
+  if (steadier.isEmpty()) return sentence + "; no model is significantly steadier.";
+  return QString("%1; %2 %3 significantly steadier.")
+      .arg(sentence, joinWithAnd(steadier), steadier.size() == 1 ? "is" : "are");
+}
+
+}  // namespace asnmf

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "core/figures/figure.h"
+#include "core/figures/table.h"
+#include "core/stability/item_holdout.h"
+#include "core/study/document.h"
+
+namespace asnmf {
+
+// The colours of what the paper says for a fixed and for an updated U. No built-in model has them.
+inline constexpr const char* kFixedBasisColour = "#56B4E9";
+inline constexpr const char* kUpdatedBasisColour = "#CC79A7";
+
+// Null unless it is measured and current.
+const ItemHoldout* holdoutAt(const Document& document, int dataset, const CellKey& key);
+int countHoldouts(const Document& document, int dataset, HoldoutAxis axis);
+
+// These show the current hold-outs along an axis, at the view's δ. What-if values do not apply to them.
+
+// The certificate above the held-out and training loss, on a linear axis.
+Figure certificateFigure(const Document& document, int dataset, HoldoutAxis axis);
+// Theorems 4 and 6 above the ceiling, the certificate and the held-out loss.
+Figure lossFigure(const Document& document, int dataset, HoldoutAxis axis);
+// Theorems 3 and 5 beside the spreads that they claim to bound, with the certified and the measured β.
+Figure betaFigure(const Document& document, int dataset, HoldoutAxis axis);
+// Every quantity, and the few that concern the certificate.
+Table holdoutTable(const Document& document, int dataset, HoldoutAxis axis);
+Table certificateTable(const Document& document, int dataset, HoldoutAxis axis);
+
+// One hold-out's numbers, as charts, tables and files name them.
+struct HoldoutQuantity {
+  const char* name;
+  const char* label;
+  std::optional<double> value;
+  std::optional<double> maxLoss = {};  // The M of a quantity that depends on M and δ.
+};
+// Each time the same ones, in the same order; those that were not measured have no value.
+std::vector<HoldoutQuantity> quantitiesOf(const Study& study, const ItemHoldout& holdout, double delta);
+
+}  // namespace asnmf

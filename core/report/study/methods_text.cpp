@@ -1,0 +1,304 @@
+#include "core/report/study/methods_text.h"
+
+#include <set>
+
+#include "core/base/text.h"
+#include "core/base/version.h"
+#include "core/report/analysis/main_table.h"
+#include "core/report/common/citations.h"
+#include "core/report/common/compare_text.h"
+#include "core/report/stability/stability_report.h"
+
+namespace asnmf {
+namespace {
+
+// Empty, or starting with a space.
+QString cite(const QString& subject) {
+  const QString text = citeInText(citationKeysOf(subject));
+  return text.isEmpty() ? text : ' ' + text;
+}
+
+// Those that a table or a figure of the report shows.
+std::vector<Measure> reportedMeasures(const Document& document) {
+  std::vector<Measure> measures = tableMeasures(document);
+  measures.insert(measures.end(), {leadingMeasure(document), analysedMeasure(document), rateMeasure(document),
+                                   kMeasures(document).front()});
+  return measures;
+}
+
+bool reportsSampled(const Document& document) {
+  return std::ranges::count(reportedMeasures(document), Protocol::Sampled, &Measure::protocol) > 0;
+}
+
+QString metricsParagraph(const Document& document) {
+  QStringList sentences;
+  for (const Measure& measure : reportedMeasures(document)) {
+    const MetricInfo& metric = infoOf(measure.metric);
+    sentences << QString("%1%2 is %3%4.")
+                     .arg(metric.label, metric.hasK() ? "@K" : "", metric.definition, cite(metric.name));
+  }
+  for (const Measure& measure : reportedMeasures(document)) sentences << protocolSentence(measure.protocol);
+  if (reportsSampled(document))
+    sentences << QString("Sampled metrics%1 can order models otherwise than full ranking does%2.")
+                     .arg(cite("sampled"), cite("sampled-caution"));
+  sentences.removeDuplicates();
+  return sentences.join(' ');
+}
+
+QString listOf(const std::vector<int>& values, const QString& unit = {}) {
+  QStringList words;
+  for (const int value : values) words.append(QString::number(value) + unit);
+  return joinWithAnd(words);
+}
+
+QString splitSentence(const Study& study) {
+  const QString pairs = study.task == Task::Ranking ? "interactions" : "ratings";
+  switch (study.split) {
+    case SplitKind::Random:
+      return QString(
+                 "The %1 were ordered by a seeded hash of their user and item ids; the first %2 were used "
+                 "for training and the rest for testing.")
+          .arg(pairs, listOf(study.allRates(), "%"));
+    case SplitKind::Time:
+      return QString("The earliest %2 of the %1 were used for training and the rest for testing.")
+          .arg(pairs, listOf(study.allRates(), "%"));
+    case SplitKind::UserRandom:
+      return QString("A random %2 of each user's %1 were used for training and the rest for testing.")
+          .arg(pairs, listOf(study.allRates(), "%"));
+    case SplitKind::UserTime:
+      return QString("The earliest %2 of each user's %1 were used for training and the rest for testing.")
+          .arg(pairs, listOf(study.allRates(), "%"));
+    case SplitKind::NewUsers:
+      return QString(
+                 "The models were trained on a random %2 of the users. Each other user was folded in from a "
+                 "random %3% of their %1, and scored on the rest.")
+          .arg(pairs, listOf(study.allRates(), "%"))
+          .arg(kHistoryShare.part);
+    case SplitKind::LeaveLast:
+      return QString("The latest of each user's %1 was held out for testing.").arg(pairs);
+    case SplitKind::Given:
+      return "The given test file was used for testing, less any pairs that are also in training.";
+  }
+  return {};
+}
+
+QString protocolParagraph(const Document& document) {
+  const Study& study = document.study;
+  QStringList sentences{
+      study.task == Task::Ranking
+          ? "The task is ranking: repeated pairs were merged, and every interaction counts as 1."
+          : "The task is rating prediction: repeated pairs were merged, and the models fit the observed "
+            "values only.",
+      splitSentence(study)};
+  sentences.append(
+      study.task == Task::Ranking
+          ? "Users with both training and test interactions were scored, and metrics are means over them."
+          : "For a user or an item without training ratings, Biases and the models with a centred ridge use "
+            "their mean row. The others predict the item's mean for such a user, and the user's mean for "
+            "such an item.");
+  if (study.task == Task::Ranking) sentences.append(coldItemsSentence(study.coldItems));
+
+  sentences.append(
+      study.repeats == 1
+          ? QString("There was one run, with seed %1, so there are no intervals.").arg(study.seed)
+          : QString("Each result is the mean of %1 repeats, with seeds %2 to %3 for all that is random; "
+                    "intervals are 95% Student t intervals over the repeats.")
+                .arg(study.repeats)
+                .arg(study.seed)
+                .arg(study.seeds().back()));
+  if (study.repeats > 1 && (usesTimes(study.split) || study.split == SplitKind::Given))
+    sentences.append(
+        "The test part is the same in every repeat, apart from equal times, so the intervals cover the "
+        "models' own randomness alone.");
+  sentences.append(
+      QString("Models were compared by paired t tests over users, on each user's mean over the repeats, with "
+              "Holm's correction%1 over all pairs of the study's models in one measure.")
+          .arg(cite("holm")));
+  const auto hasFailures = [](const DatasetResults& results) { return !results.failures.empty(); };
+  if (!study.outside.empty() || std::ranges::any_of(document.results, hasFailures))
+    sentences.append(
+        "Where a model lacks a repeat, all are shown and tested on the repeats that they share.");
+  sentences.removeDuplicates();
+  return sentences.join(' ');
+}
+
+// How each of a model's current fits was resolved, on every dataset.
+std::vector<const Resolution*> resolutionsOf(const Document& document, const QString& model) {
+  std::vector<const Resolution*> resolutions;
+  for (const DatasetResults& results : document.results) {
+    for (const auto& [key, cell] : results.cells) {
+      if (key.model == model && !cell.stale &&
+          key == document.study.cellKey(model, key.rate, document.study.choosesRank() ? kAutoRank : key.rank,
+                                        key.seed))
+        resolutions.push_back(&cell.result->resolution);
+    }
+  }
+  return resolutions;
+}
+
+QStringList subjectsOfModel(const Document& document, const QString& name) {
+  const Model& model = *document.study.modelOf(name);
+  QStringList subjects{model.identity().name};
+  const auto isApproximate = [&](const Resolution* resolution) {
+    return model.labelFor(resolution->settings) != model.identity().label;
+  };
+  if (std::ranges::any_of(resolutionsOf(document, name), isApproximate))
+    subjects << model.identity().name + "-sparse";
+  return subjects;
+}
+
+QStringList keysOfSubjects(const QStringList& subjects) {
+  QStringList keys;
+  for (const QString& subject : subjects) keys += citationKeysOf(subject);
+  return keys;
+}
+
+QStringList modelSentences(const Document& document, const QString& name) {
+  const Model& model = *document.study.modelOf(name);
+  const Model::Identity& identity = model.identity();
+  const bool isVariant = name != identity.name;
+  const QString cited =
+      (identity.label + ' ' + citeInText(keysOfSubjects(subjectsOfModel(document, name)))).trimmed();
+  QStringList sentences{isVariant ? QString("“%1” is a variant of %2.").arg(name, cited)
+                                  : cited + ": " + identity.description};
+  if (isVariant && !document.study.models.contains(identity.name)) sentences << identity.description;
+  const std::vector<const Resolution*> resolutions = resolutionsOf(document, name);
+  QStringList used;
+  std::set<int> ranks;
+  for (const Resolution* resolution : resolutions) {
+    used += model.departures(resolution->settings);
+    ranks.insert(resolution->rank);
+  }
+  QStringList phrases = used;
+  phrases.removeDuplicates();
+  for (QString& phrase : phrases) {
+    if (used.count(phrase) < std::ssize(resolutions))
+      phrase += QString(" (in %1 of its %2 fits)").arg(used.count(phrase)).arg(resolutions.size());
+  }
+  if (!phrases.isEmpty()) sentences.append(QString("It used %1.").arg(joinWithAnd(phrases)));
+  if (document.study.choosesRank() && identity.usesRank && !ranks.empty()) {
+    sentences.append(
+        QString("Its chosen %1 %2.")
+            .arg(ranks.size() == 1 ? "rank was" : "ranks were", listOf({ranks.begin(), ranks.end()})));
+  }
+  if (const QString fixed = fixedSettingsOf(document.study, name); !fixed.isEmpty())
+    sentences.append(QString("%1 was given %2.").arg(modelLabel(name), fixed));
+  return sentences;
+}
+
+QString validationPart(const Study& study, const Resolution& resolution) {
+  const int percent = study.sizesValidation() ? study.validationPercent : 0;
+  const auto sized = [&](const char* ofAll, const char* ofTraining) {
+    return percent > 0 ? QString("%1% of %2, cut from the training part").arg(percent).arg(ofAll)
+                       : QString("10% of %1").arg(ofTraining);
+  };
+  switch (resolution.validation) {
+    case SplitKind::LeaveLast:
+      return "each user's latest training pair";
+    case SplitKind::Given:
+      return "the validation file";
+    case SplitKind::Time:
+      return "the latest " + sized("the data", "the training part");
+    case SplitKind::UserTime:
+      return "the latest " + sized("each user's pairs", "each user's training pairs");
+    case SplitKind::UserRandom:
+      return "a random " + sized("each user's pairs", "each user's training pairs");
+    case SplitKind::NewUsers:
+      return "a random " + sized("the users", "the training users");
+    case SplitKind::Random:
+      break;
+  }
+  return resolution.folds > 1 ? "several random tenths of the training part"
+                              : "a random " + sized("the data", "the training part");
+}
+
+QString validationPhrase(const Study& study, const Resolution& resolution) {
+  const QString part = validationPart(study, resolution);
+  return QString("%1 (%2) on %3")
+      .arg(metricLabel(resolution.measure), labelOf(resolution.measure.protocol), part);
+}
+
+QStringList choiceSentences(const Document& document) {
+  const Study& study = document.study;
+  QStringList validations;
+  QStringList checked;
+  for (const QString& model : study.builtInModels()) {
+    for (const Resolution* resolution : resolutionsOf(document, model)) {
+      if (resolution->trials.empty()) continue;
+      validations.append(validationPhrase(study, *resolution));
+      checked.append(modelLabel(model));
+    }
+  }
+  validations.removeDuplicates();
+  checked.removeDuplicates();
+
+  const std::vector<int> ranks = study.allRanks();
+  QStringList sentences{
+      study.choosesRank()
+          ? "Each model's rank was chosen inside each split."
+          : QString("The %1 %2.").arg(ranks.size() == 1 ? "rank was" : "ranks were", listOf(ranks))};
+  sentences.append(
+      study.tune
+          ? QString("Settings that were not given were searched inside each split, with up to %1 a model.")
+                .arg(formatCount(study.tuning.budget, "fit"))
+          : "Settings that were not given were derived from the training part alone.");
+  for (const auto& [name, range] : study.tuning.ranges) {
+    if (name == kRankRange ? !study.choosesRank() : !study.tune) continue;
+    sentences.append(QString("The search kept %1 from %2 to %3.")
+                         .arg(name, formatExact(range.low), formatExact(range.high)));
+  }
+  if (!validations.isEmpty()) {
+    sentences.append(
+        QString("Choices for %1 were made by %2; each model was then fitted on the whole training part.")
+            .arg(joinWithAnd(checked), validations.join(", or by ")));
+  }
+  return sentences;
+}
+
+QString choicesParagraph(const Document& document) {
+  const Study& study = document.study;
+  QStringList sentences = study.builtInModels().isEmpty() ? QStringList() : choiceSentences(document);
+  for (const OutsideScores& scores : study.outside) {
+    if (!study.allModelNames(scores.dataset).contains(scores.name)) continue;
+    sentences.append(QString("%1 was trained outside this program, which only evaluated its scores, on the "
+                             "splits for which they were given.")
+                         .arg(scores.name));
+  }
+  sentences.removeDuplicates();
+  return sentences.join(' ');
+}
+
+}  // namespace
+
+QStringList citedWorks(const Document& document) {
+  QStringList subjects{"holm"};
+  if (usesBetting(document)) subjects << "betting";
+  for (const DatasetResults& results : document.results) subjects << results.facts.ownName;
+  for (const Measure& measure : reportedMeasures(document)) subjects << nameOf(measure.metric);
+  if (reportsSampled(document))
+    subjects << "sampled"
+             << "sampled-caution";
+  for (const QString& model : document.study.builtInModels()) subjects += subjectsOfModel(document, model);
+  return keysOfSubjects(subjects);
+}
+
+QStringList methodsParagraphs(const Document& document) {
+  QStringList paragraphs;
+  for (const DatasetResults& results : document.results) {
+    QStringList sentences = results.facts.preprocessing + results.facts.warnings + results.failureSentences();
+    sentences.removeDuplicates();
+    const DatasetFacts& facts = results.facts;
+    if (facts.preprocessing.isEmpty()) sentences.prepend("Nothing was filtered or merged.");
+    paragraphs << datasetLabel(facts) + cite(facts.ownName) + ": " + sentences.join(' ');
+  }
+  paragraphs << protocolParagraph(document) << metricsParagraph(document);
+  for (const QString& model : document.study.builtInModels())
+    paragraphs << modelSentences(document, model).join(' ');
+  paragraphs << choicesParagraph(document);
+  paragraphs << stabilityMethods(document);
+  paragraphs.append(
+      QString("Written by asnmf %1. %2").arg(programVersion(), document.mixedOrigins()).trimmed());
+  return paragraphs;
+}
+
+}  // namespace asnmf

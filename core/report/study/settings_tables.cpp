@@ -1,0 +1,93 @@
+#include "core/report/study/settings_tables.h"
+
+#include "core/base/text.h"
+#include "core/report/common/compare_text.h"
+
+namespace asnmf {
+namespace {
+
+const CellResult* shownCell(const Document& document, int dataset, const QString& model) {
+  const Group group = document.shownGroup();
+  return document.results[dataset].current(
+      document.study.cellKey(model, group.rate, group.rank, document.study.seed));
+}
+
+QString shownCellsPhrase(const Document& document, int dataset) {
+  const Study& study = document.study;
+  return QString("%1, %2, %3, seed %4")
+      .arg(datasetLabel(document.results[dataset].facts), rankPhrase(study),
+           usesRate(study.split) ? rateLabel(study, study.chartRate) + " training" : splitPhrase(study),
+           QString::number(study.seed));
+}
+
+Settings withRank(Settings settings, int rank) {
+  if (rank > 0) settings["rank"] = rank;
+  return settings;
+}
+
+// Without the settings that every trial shares.
+std::vector<Settings> differencesOf(const std::vector<Trial>& trials) {
+  std::vector<Settings> tried;
+  tried.reserve(trials.size());
+  for (const Trial& trial : trials) tried.push_back(withRank(trial.settings, trial.rank));
+  const Settings first = tried.front();
+  for (const QString& name : first.keys()) {
+    if (std::ranges::any_of(tried, [&](const Settings& other) { return other[name] != first[name]; }))
+      continue;
+    for (Settings& settings : tried) settings.remove(name);
+  }
+  return tried;
+}
+
+}  // namespace
+
+Table settingsTable(const Document& document, int dataset) {
+  Table table{.name = "table-settings",
+              .title = "Settings as resolved: " + shownCellsPhrase(document, dataset),
+              .note =
+                  "Settings that were not given are derived from each training part, so they differ a little "
+                  "between rates and repeats.",
+              .columns = {"Model", "Settings", "Users scored", "Not scored"}};
+  for (const QString& model : document.study.builtInModels()) {
+    const CellResult* cell = shownCell(document, dataset, model);
+    if (cell == nullptr || cell->scores.empty()) continue;
+    const Index scored = cell->scores.begin()->second.usersScored;
+    const Index others = document.results[dataset].facts.users - scored;
+    table.rows.push_back({{document.results[dataset].labelOf(model)},
+                          {describeSettings(withRank(cell->resolution.settings, cell->resolution.rank))},
+                          {formatCount(scored), scored},
+                          {formatCount(others), others}});
+  }
+  table.note += document.study.task == Task::Ranking
+                    ? " A user is scored who has both training and test interactions."
+                    : " A user is scored who has test ratings.";
+  return table;
+}
+
+Table tuningTable(const Document& document, int dataset) {
+  Table table{
+      .name = "table-tuning",
+      .title = "What was tried on validation data: " + shownCellsPhrase(document, dataset),
+      .note =
+          "The choice is in bold, and settings that did not vary are left out. Trials are scored on a "
+          "validation part of the training part, and each model is then fitted on the whole training part.",
+      .columns = {"Model", "Trial", "Settings", "Measure", "Validation score"}};
+  for (const QString& model : document.study.builtInModels()) {
+    const CellResult* cell = shownCell(document, dataset, model);
+    if (cell == nullptr || cell->resolution.trials.empty()) continue;
+    if (!table.rows.empty()) table.rulesAbove.push_back(static_cast<int>(table.rows.size()));
+    const std::vector<Settings> varied = differencesOf(cell->resolution.trials);
+    for (int number = 1; const Trial& trial : cell->resolution.trials) {
+      table.rows.push_back({{modelLabel(model)},
+                            {QString::number(number), number},
+                            {describeSettings(varied[number - 1])},
+                            {measureLabel(cell->resolution.measure)},
+                            {QString::number(trial.score, 'f', 4), trial.score}});
+      for (TableCell& entry : table.rows.back()) entry.bold = trial.chosen;
+      ++number;
+    }
+  }
+  return table;
+}
+
+}  // namespace asnmf

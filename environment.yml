@@ -1,0 +1,31 @@
+# Everything that builds and tests asnmf, from conda-forge. docs/install.md says how to use it.
+name: asnmf
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - gxx
+  - cmake >=3.25
+  - ninja
+  - pkg-config
+  - qt6-main
+  - qt6-charts
+  - libgl-devel
+  - eigen
+  - openblas
+  - libhwy
+  - liblbfgs
+  - tbb-devel
+  - libboost-headers
+  - cli11
+  - xxhash
+  - simdjson
+  - libarchive
+  - libiconv
+  - uchardet
+  - zlib
+  - libparquet
+  # For the tests.
+  - rapidcheck
+  - poppler
+  - python

@@ -1,0 +1,164 @@
+#include "ui/export/figure_view.h"
+
+#include <QAction>
+#include <QMouseEvent>
+#include <QPainter>
+#include <QToolButton>
+#include <QToolTip>
+
+#include "core/base/error.h"
+#include "core/figures/figure_data.h"
+#include "core/report/common/figure_edits.h"
+#include "ui/charts/figure_drawing.h"
+#include "ui/export/export_dialog.h"
+#include "ui/export/export_preferences.h"
+#include "ui/widgets/dialogs.h"
+
+namespace asnmf {
+namespace {
+
+constexpr int kViewMargin = 8;
+constexpr int kButtonInset = 3;
+
+}  // namespace
+
+FigureView::FigureView(QWidget* parent) : QWidget(parent), export_(new QToolButton(this)) {
+  setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Expanding);
+  setMouseTracking(true);
+  setFocusPolicy(Qt::ClickFocus);
+  setContextMenuPolicy(Qt::ActionsContextMenu);
+  addAction("Export…", this, &FigureView::openExportDialog);
+  addAction("Copy", QKeySequence::Copy, this, &FigureView::copy)
+      ->setShortcutContext(Qt::WidgetWithChildrenShortcut);
+
+  QFont small;
+  small.setPointSizeF(QFontInfo(font()).pointSizeF() * 0.9);
+  export_->setFont(small);
+  export_->setText("Export…");
+  export_->setAutoRaise(true);
+  export_->setToolTip("Save this figure as PDF, SVG or PNG, or its numbers as CSV");
+  connect(export_, &QToolButton::clicked, this, &FigureView::openExportDialog);
+  connect(&ExportPreferences::instance(), &ExportPreferences::changed, this, &FigureView::invalidate);
+  setFigure({});
+}
+
+FigureView::~FigureView() = default;
+
+void FigureView::setFigure(const Figure& figure) {
+  figure_ = figure;
+  export_->setVisible(hasData(figure_));
+  export_->setAccessibleName(("Export figure " + figure_.title).trimmed());
+  for (QAction* action : actions()) action->setEnabled(hasData(figure_));
+  setAccessibleName(figure_.title.isEmpty() ? "Figure" : figure_.title);
+  setAccessibleDescription((figure_.subtitle + ' ' + figure_.stamp).trimmed());
+  if (dialog_) dialog_->setFigure(figure_);
+  invalidate();
+}
+
+void FigureView::setPlaceholder(const QString& text) {
+  placeholder_ = text;
+  invalidate();
+}
+
+void FigureView::setCompact(bool compact) {
+  if (std::exchange(compact_, compact) != compact) invalidate();
+}
+
+void FigureView::openExportDialog() {
+  if (!dialog_ || !dialog_->isVisible()) dialog_ = new ExportDialog(figure_, this);
+  dialog_->setAttribute(Qt::WA_DeleteOnClose);
+  dialog_->open();
+}
+
+void FigureView::copy() {
+  const FigureDraft draft(figure_);
+  try {
+    copyFigure(draft.figure(), draft.style());
+  } catch (const Error& error) {
+    showError(this, error.message());
+  }
+}
+
+void FigureView::invalidate() {
+  drawing_.reset();
+  picture_ = {};
+  highlight_ = {};
+  update();
+}
+
+const FigureDrawing& FigureView::drawing() {
+  if (!drawing_) {
+    const double textSize = QFontInfo(font()).pixelSize() * 11.0 / 12;
+    const int overlap = kViewMargin - kButtonInset;
+    const FigureDrawing::Options options{.size = size(),
+                                         .textSize = textSize,
+                                         .smallestTextSize = textSize * 0.7,
+                                         .margin = kViewMargin,
+                                         .corner = export_->sizeHint() - QSize(0, overlap + 2),
+                                         .placeholder = placeholder_};
+    Figure shown = edited(figure_, ExportPreferences::instance().edits());
+    if (shown.title.trimmed().isEmpty()) shown.title = figure_.title;  // A window has no caption.
+    if (compact_) {
+      shown.subtitle.clear();
+      for (Series& series : shown.series)
+        series.inLegend = series.inLegend && series.kind != Series::Kind::Bars;
+    }
+    drawing_ =
+        std::make_unique<FigureDrawing>(std::move(shown), ChartTheme::forScreen(palette(), font()), options);
+  }
+  return *drawing_;
+}
+
+void FigureView::setHighlight(const QRectF& box) {
+  if (box == highlight_) return;
+  highlight_ = box;
+  update();
+}
+
+bool FigureView::event(QEvent* event) {
+  switch (event->type()) {
+    case QEvent::Resize:
+    case QEvent::FontChange:
+    case QEvent::PaletteChange:
+      export_->resize(export_->sizeHint());
+      export_->move(width() - export_->width() - kButtonInset, kButtonInset);
+      invalidate();
+      break;
+    case QEvent::Leave:
+      setHighlight({});
+      break;
+    case QEvent::ToolTip:
+      return true;  // Values show at once, on moving; Qt's delayed event would put a parent's tooltip in
+                    // their place.
+    default:
+      break;
+  }
+  return QWidget::event(event);
+}
+
+void FigureView::paintEvent(QPaintEvent* /*event*/) {
+  const ChartTheme theme = ChartTheme::forScreen(palette(), font());
+  if (picture_.isNull() || picture_.devicePixelRatio() != devicePixelRatio()) {
+    picture_ = QPixmap(size() * devicePixelRatio());
+    picture_.setDevicePixelRatio(devicePixelRatio());
+    picture_.fill(theme.background);
+    QPainter painter(&picture_);
+    drawing().paint(painter);
+  }
+  QPainter painter(this);
+  painter.drawPixmap(0, 0, picture_);
+  painter.setRenderHint(QPainter::Antialiasing);
+  painter.setPen(theme.faded(theme.text, 0.2));
+  painter.drawRect(QRectF(rect()).adjusted(0.5, 0.5, -0.5, -0.5));
+  painter.setPen(QPen(theme.text, 1.2));
+  if (!highlight_.isNull()) painter.drawRoundedRect(highlight_, 1, 1);
+}
+
+void FigureView::mouseMoveEvent(QMouseEvent* event) {
+  const auto spot = drawing().spotAt(event->position());
+  setHighlight(spot ? spot->box : QRectF());
+  QToolTip::showText(event->globalPosition().toPoint(), spot ? plainToolTip(spot->description) : QString(),
+                     this);
+}
+
+}  // namespace asnmf

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <QPixmap>
+#include <QPointer>
+#include <QWidget>
+
+#include <memory>
+
+#include "core/figures/figure.h"
+
+class QToolButton;
+
+namespace asnmf {
+
+class ExportDialog;
+class FigureDrawing;
+
+// Shows a Figure in the colours of the palette, and lets the user copy or export it.
+class FigureView : public QWidget {
+  Q_OBJECT
+
+ public:
+  explicit FigureView(QWidget* parent = nullptr);
+  ~FigureView() override;
+
+  // Cheap: the figure is laid out when it is next painted. An open export dialog follows. The view
+  // applies the user's edits itself, and the dialog needs the figure's own titles to go back to.
+  void setFigure(const Figure& figure);
+  const Figure& figure() const { return figure_; }
+
+  // Shown below the title while the figure has no data.
+  void setPlaceholder(const QString& text);
+
+  // Leaves the subtitle and the bars' legend to the page, on screen only.
+  void setCompact(bool compact);
+  // Returns at once.
+  void openExportDialog();
+
+  QSize sizeHint() const override { return {480, 330}; }
+  QSize minimumSizeHint() const override { return {260, 200}; }
+
+ protected:
+  bool event(QEvent* event) override;
+  void paintEvent(QPaintEvent* event) override;
+  void mouseMoveEvent(QMouseEvent* event) override;
+
+ private:
+  void invalidate();
+  const FigureDrawing& drawing();
+  void setHighlight(const QRectF& box);
+  void copy();
+
+  Figure figure_;
+  QString placeholder_;
+  bool compact_ = false;
+  std::unique_ptr<FigureDrawing> drawing_;  // These two are made on demand.
+  QPixmap picture_;
+  QRectF highlight_;
+  QToolButton* export_;
+  QPointer<ExportDialog> dialog_;
+};
+
+}  // namespace asnmf

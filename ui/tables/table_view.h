@@ -1,0 +1,55 @@
+#pragma once
+
+#include <QWidget>
+
+#include "core/figures/table.h"
+
+class QLabel;
+class QTableView;
+class QToolButton;
+
+namespace asnmf {
+
+class FoldedNote;
+class TableHeader;
+class TableModel;
+
+// Shows a Table with its title and note, and lets the user copy or export it. Its size hint has room for
+// every row of a short table; the vertical size policy Minimum makes a layout grant that.
+class TableView : public QWidget {
+  Q_OBJECT
+
+ public:
+  explicit TableView(QWidget* parent = nullptr);
+
+  // Keeps the selection and the scroll position when the table's shape is unchanged.
+  void setTable(const Table& table);
+  const Table& table() const;
+
+  // Selects the row and scrolls to it; -1 clears the selection.
+  void setCurrentRow(int row);
+
+  // Copies the selected cells, or else the whole table, as tab-separated text.
+  void copy() const;
+  void openExportDialog();
+
+ Q_SIGNALS:
+  // By mouse, keyboard or setCurrentRow. A table of a new shape has no current row, and does not signal that.
+  void currentRowChanged(int row);
+
+ protected:
+  bool eventFilter(QObject* watched, QEvent* event) override;
+
+ private:
+  void fitColumns();
+
+  TableModel* model_;
+  QLabel* title_;
+  QToolButton* export_;
+  QTableView* grid_;
+  TableHeader* header_;
+  QLabel* stamp_;
+  FoldedNote* note_;
+};
+
+}  // namespace asnmf
