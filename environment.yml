@@ -16,7 +16,7 @@ dependencies:
   - libhwy
   - liblbfgs
   - tbb-devel
-  - libboost-headers
+  - libboost-devel
   - cli11
   - xxhash
   - simdjson

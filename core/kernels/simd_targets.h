@@ -1,9 +1,8 @@
 #pragma once
 
-// Every *_simd.cpp includes this before Highway. It leaves the portable baseline, AVX2, AVX-512 and NEON.
-// The kernels keep vectors in arrays, which the sizeless SVE and RVV types do not allow.
-#define HWY_DISABLED_TARGETS \
-  (HWY_SSSE3 | HWY_SSE4 | HWY_AVX3_DL | HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128 | HWY_RVV)
+// Every *_simd.cpp includes this before Highway. It leaves the instruction sets on which the tests have run:
+// AVX2, NEON and portable code. A processor with AVX-512 runs the AVX2 kernels, and so gives the same bits.
+#define HWY_DISABLED_TARGETS (~(HWY_AVX2 | HWY_NEON | HWY_EMU128 | HWY_SCALAR))
 
 // Keeps an array of vectors in registers.
 #define ASNMF_UNROLL _Pragma("GCC unroll 16")
