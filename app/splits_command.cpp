@@ -6,7 +6,7 @@
 #include "core/base/file_stem.h"
 #include "core/base/output_folder.h"
 #include "core/base/random.h"
-#include "core/study/split_files.h"
+#include "core/running/split_files.h"
 
 namespace asnmf {
 namespace {

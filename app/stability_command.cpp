@@ -8,11 +8,11 @@
 #include "core/report/stability/churn_figures.h"
 #include "core/report/stability/rank_figures.h"
 #include "core/report/stability/stability_verdict.h"
+#include "core/running/runner.h"
 #include "core/stability/churn.h"
 #include "core/stability/item_holdout.h"
 #include "core/stability/rank_sweep.h"
-#include "core/study/runner.h"
-#include "core/study/study_file.h"
+#include "core/study_file/study_file.h"
 #include "ui/charts/figure_file.h"
 #include "ui/report/study_folder.h"
 

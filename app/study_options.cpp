@@ -13,9 +13,9 @@
 #include "core/base/text.h"
 #include "core/report/common/compare_text.h"
 #include "core/report/study/study_report.h"
+#include "core/running/score_files.h"
 #include "core/study/parse_options.h"
-#include "core/study/score_files.h"
-#include "core/study/study_file.h"
+#include "core/study_file/study_file.h"
 #include "ui/charts/font_families.h"
 
 namespace asnmf {

@@ -2,8 +2,8 @@
 
 #include "core/figures/figure.h"
 #include "core/figures/table.h"
+#include "core/running/trainer.h"
 #include "core/study/study.h"
-#include "core/study/trainer.h"
 
 namespace asnmf {
 

@@ -10,9 +10,9 @@
 #include "core/base/parallel.h"
 #include "core/evaluation/predictor.h"
 #include "core/evaluation/protocols.h"
-#include "core/study/outside_scores.h"
-#include "core/study/refits.h"
-#include "core/study/runner.h"
+#include "core/running/outside_scores.h"
+#include "core/running/refits.h"
+#include "core/running/runner.h"
 
 namespace asnmf {
 namespace {

@@ -12,8 +12,8 @@
 #include "core/bounds/item_split.h"
 #include "core/models/factor_model.h"
 #include "core/models/sample_loss.h"
+#include "core/running/trainer.h"
 #include "core/study/names.h"
-#include "core/study/trainer.h"
 
 namespace asnmf {
 namespace {

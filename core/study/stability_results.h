@@ -146,8 +146,4 @@ struct MeasurementPlan {
 // Called by a measurement after each result that it has stored: from any thread, but one at a time.
 using OnMeasured = std::function<void()>;
 
-// As stored in a study. stabilityFromJson throws Error.
-QJsonObject toJson(const StabilityResults& results);
-StabilityResults stabilityFromJson(const QJsonObject& saved);
-
 }  // namespace asnmf

@@ -45,8 +45,4 @@ struct View {
   bool operator==(const View&) const = default;
 };
 
-QJsonObject toJson(const View& view);
-// Throws Error.
-View viewFromJson(const QJsonObject& saved);
-
 }  // namespace asnmf

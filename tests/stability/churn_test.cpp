@@ -4,11 +4,11 @@
 
 #include "core/base/files.h"
 #include "core/report/stability/churn_figures.h"
+#include "core/running/refits.h"
+#include "core/running/score_files.h"
+#include "core/running/split_files.h"
 #include "core/stability/churn_comparison.h"
-#include "core/study/refits.h"
-#include "core/study/score_files.h"
-#include "core/study/split_files.h"
-#include "core/study/study_file.h"
+#include "core/study_file/study_file.h"
 #include "tests/support/studies.h"
 #include "tests/support/test_main.h"
 

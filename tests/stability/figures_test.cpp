@@ -16,8 +16,8 @@
 #include "core/stability/churn.h"
 #include "core/stability/rank_sweep.h"
 #include "core/stability/reproduce.h"
-#include "core/study/migrations.h"
-#include "core/study/study_file.h"
+#include "core/study_file/migrations.h"
+#include "core/study_file/study_file.h"
 #include "tests/support/studies.h"
 #include "tests/support/test_main.h"
 
@@ -254,4 +254,5 @@ ASNMF_REGISTER_TEST(StabilityFiguresTest)
 
 }  // namespace asnmf
 
+#include "core/study_file/results_json.h"
 #include "figures_test.moc"

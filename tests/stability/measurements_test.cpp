@@ -7,10 +7,10 @@
 #include "core/data/synthetic.h"
 #include "core/models/factor_model.h"
 #include "core/models/sample_loss.h"
+#include "core/running/refits.h"
 #include "core/stability/churn.h"
 #include "core/stability/item_holdout.h"
 #include "core/stability/rank_sweep.h"
-#include "core/study/refits.h"
 #include "tests/support/matrices.h"
 #include "tests/support/studies.h"
 #include "tests/support/test_main.h"
@@ -301,4 +301,5 @@ ASNMF_REGISTER_TEST(MeasurementsTest)
 
 }  // namespace asnmf
 
+#include "core/study_file/results_json.h"
 #include "measurements_test.moc"

@@ -1,5 +1,5 @@
+#include "core/running/runner.h"
 #include "core/stability/item_holdout.h"
-#include "core/study/runner.h"
 #include "tests/support/test_main.h"
 
 namespace asnmf {

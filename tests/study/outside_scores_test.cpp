@@ -1,13 +1,13 @@
-#include "core/study/outside_scores.h"
+#include "core/running/outside_scores.h"
 
 #include <QTemporaryDir>
 
 #include "core/evaluation/evaluate.h"
+#include "core/running/runner.h"
+#include "core/running/score_files.h"
+#include "core/running/split_files.h"
 #include "core/study/parse_options.h"
-#include "core/study/runner.h"
-#include "core/study/score_files.h"
-#include "core/study/split_files.h"
-#include "core/study/study_file.h"
+#include "core/study_file/study_file.h"
 #include "tests/support/studies.h"
 #include "tests/support/test_main.h"
 

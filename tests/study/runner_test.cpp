@@ -1,4 +1,4 @@
-#include "core/study/runner.h"
+#include "core/running/runner.h"
 
 #include <QTemporaryDir>
 
@@ -8,7 +8,7 @@
 #include "core/base/parallel.h"
 #include "core/evaluation/evaluate.h"
 #include "core/models/factor_model.h"
-#include "core/study/results_json.h"
+#include "core/study_file/results_json.h"
 #include "tests/support/studies.h"
 #include "tests/support/test_main.h"
 

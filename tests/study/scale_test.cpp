@@ -1,10 +1,10 @@
 #include <thread>
 
 #include "core/base/time_left.h"
-#include "core/study/cell_order.h"
+#include "core/running/cell_order.h"
+#include "core/running/trainer.h"
 #include "core/study/paired_tests.h"
-#include "core/study/results_json.h"
-#include "core/study/trainer.h"
+#include "core/study_file/results_json.h"
 #include "tests/support/studies.h"
 #include "tests/support/test_main.h"
 

@@ -4,8 +4,8 @@
 #include "core/data/validation_split.h"
 #include "core/evaluation/evaluate.h"
 #include "core/report/study/methods_text.h"
+#include "core/running/trainer.h"
 #include "core/study/parse_options.h"
-#include "core/study/trainer.h"
 #include "tests/support/studies.h"
 #include "tests/support/test_main.h"
 

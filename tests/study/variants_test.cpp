@@ -1,9 +1,9 @@
 #include <QTemporaryDir>
 
+#include "core/running/runner.h"
 #include "core/study/parse_options.h"
-#include "core/study/results_json.h"
-#include "core/study/runner.h"
-#include "core/study/study_file.h"
+#include "core/study_file/results_json.h"
+#include "core/study_file/study_file.h"
 #include "tests/support/studies.h"
 #include "tests/support/test_main.h"
 

@@ -1,7 +1,7 @@
 #include "tests/support/studies.h"
 
 #include "core/data/synthetic.h"
-#include "core/study/runner.h"
+#include "core/running/runner.h"
 #include "tests/support/test_main.h"
 
 namespace asnmf::test {

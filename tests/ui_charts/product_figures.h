@@ -6,10 +6,10 @@
 #include "core/report/data/dataset_summary.h"
 #include "core/report/stability/stability_explorer.h"
 #include "core/report/study/study_report.h"
+#include "core/running/runner.h"
 #include "core/stability/churn.h"
 #include "core/stability/item_holdout.h"
 #include "core/stability/rank_sweep.h"
-#include "core/study/runner.h"
 
 namespace asnmf::test {
 

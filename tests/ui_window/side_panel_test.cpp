@@ -4,7 +4,7 @@
 #include <QSlider>
 #include <QTemporaryDir>
 
-#include "core/study/split_files.h"
+#include "core/running/split_files.h"
 #include "tests/support/studies.h"
 #include "tests/support/test_main.h"
 #include "tests/ui_window/window_driver.h"

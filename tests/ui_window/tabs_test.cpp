@@ -3,7 +3,7 @@
 
 #include "core/report/analysis/analyses.h"
 #include "core/report/analysis/verdict.h"
-#include "core/study/study_file.h"
+#include "core/study_file/study_file.h"
 #include "tests/support/studies.h"
 #include "tests/support/test_main.h"
 #include "tests/ui_window/window_driver.h"

@@ -7,8 +7,8 @@
 #include <QTemporaryDir>
 
 #include "core/figures/figure_data.h"
-#include "core/study/split_files.h"
-#include "core/study/study_file.h"
+#include "core/running/split_files.h"
+#include "core/study_file/study_file.h"
 #include "tests/support/studies.h"
 #include "tests/support/test_main.h"
 #include "tests/ui_window/window_driver.h"

@@ -11,7 +11,7 @@
 #include "core/report/study/methods_text.h"
 #include "core/report/study/study_report.h"
 #include "core/stability/reproduce.h"
-#include "core/study/study_file.h"
+#include "core/study_file/study_file.h"
 #include "ui/charts/figure_file.h"
 #include "ui/report/report_pdf.h"
 

@@ -5,8 +5,8 @@
 #include <QMessageBox>
 
 #include "core/base/text.h"
-#include "core/study/outside_scores.h"
-#include "core/study/split_files.h"
+#include "core/running/outside_scores.h"
+#include "core/running/split_files.h"
 #include "ui/widgets/controls.h"
 #include "ui/window/choose_path.h"
 #include "ui/window/model_edits.h"

@@ -2,7 +2,7 @@
 
 #include <QWidget>
 
-#include "core/study/score_files.h"
+#include "core/running/score_files.h"
 #include "ui/workspace/workspace.h"
 
 namespace asnmf {

@@ -10,7 +10,7 @@
 #include "core/base/files.h"
 #include "core/base/text.h"
 #include "core/report/common/compare_text.h"
-#include "core/study/study_file.h"
+#include "core/study_file/study_file.h"
 #include "ui/widgets/controls.h"
 #include "ui/widgets/dialogs.h"
 

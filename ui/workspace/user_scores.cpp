@@ -1,6 +1,6 @@
 #include "ui/workspace/user_scores.h"
 
-#include "core/study/runner.h"
+#include "core/running/runner.h"
 
 namespace asnmf {
 

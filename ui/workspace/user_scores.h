@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/report/analysis/analysis_csv.h"
-#include "core/study/trainer.h"
+#include "core/running/trainer.h"
 
 namespace asnmf {
 

@@ -4,8 +4,8 @@
 
 #include "core/base/files.h"
 #include "core/base/random.h"
-#include "core/study/runner.h"
-#include "core/study/study_file.h"
+#include "core/running/runner.h"
+#include "core/study_file/study_file.h"
 
 namespace asnmf {
 namespace {

@@ -7,8 +7,8 @@
 #include <algorithm>
 
 #include "core/base/csv.h"
+#include "core/running/trainer.h"
 #include "core/study/document.h"
-#include "core/study/trainer.h"
 #include "ui/workspace/edit_history.h"
 #include "ui/workspace/filters.h"
 #include "ui/workspace/job_queue.h"

@@ -2,7 +2,7 @@
 
 #include <QFileInfo>
 
-#include "core/study/study_file.h"
+#include "core/study_file/study_file.h"
 #include "ui/workspace/workspace.h"
 
 namespace asnmf {

@@ -6,7 +6,7 @@
 
 #include "core/base/cache.h"
 #include "core/base/memory.h"
-#include "core/study/cell_store.h"
+#include "core/running/cell_store.h"
 #include "core/study/fit_request.h"
 
 namespace asnmf {

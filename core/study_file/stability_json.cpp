@@ -1,7 +1,7 @@
 #include "core/base/json.h"
 #include "core/study/names.h"
-#include "core/study/results_json.h"
 #include "core/study/stability_results.h"
+#include "core/study_file/results_json.h"
 
 namespace asnmf {
 namespace {

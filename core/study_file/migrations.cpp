@@ -1,4 +1,4 @@
-#include "core/study/migrations.h"
+#include "core/study_file/migrations.h"
 
 #include <QJsonArray>
 
@@ -6,8 +6,8 @@
 #include "core/base/json.h"
 #include "core/base/text.h"
 #include "core/io/options/import_options.h"
-#include "core/study/request_json.h"
-#include "core/study/view.h"
+#include "core/study_file/request_json.h"
+#include "core/study_file/view_json.h"
 
 namespace asnmf {
 namespace {

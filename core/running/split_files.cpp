@@ -1,4 +1,4 @@
-#include "core/study/split_files.h"
+#include "core/running/split_files.h"
 
 #include <QDir>
 
@@ -9,7 +9,7 @@
 #include "core/base/text.h"
 #include "core/evaluation/predictor.h"
 #include "core/evaluation/protocols.h"
-#include "core/study/refits.h"
+#include "core/running/refits.h"
 
 namespace asnmf {
 namespace {

@@ -1,11 +1,11 @@
-#include "core/study/cell_store.h"
+#include "core/running/cell_store.h"
 
 #include <QDataStream>
 #include <QDir>
 
 #include "core/base/files.h"
 #include "core/base/version.h"
-#include "core/study/results_json.h"
+#include "core/study_file/results_json.h"
 
 namespace asnmf {
 

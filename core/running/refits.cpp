@@ -1,4 +1,4 @@
-#include "core/study/refits.h"
+#include "core/running/refits.h"
 
 #include <algorithm>
 

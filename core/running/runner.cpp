@@ -1,4 +1,4 @@
-#include "core/study/runner.h"
+#include "core/running/runner.h"
 
 #include <QFileInfo>
 
@@ -10,9 +10,9 @@
 #include "core/base/stopwatch.h"
 #include "core/bounds/certificate.h"
 #include "core/evaluation/evaluate.h"
-#include "core/study/cell_order.h"
-#include "core/study/fit_times.h"
-#include "core/study/outside_scores.h"
+#include "core/running/cell_order.h"
+#include "core/running/fit_times.h"
+#include "core/running/outside_scores.h"
 #include "core/study/paired_tests.h"
 
 namespace asnmf {

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "core/running/trainer.h"
 #include "core/study/study.h"
-#include "core/study/trainer.h"
 
 namespace asnmf {
 

@@ -2,8 +2,8 @@
 
 #include <QJsonObject>
 
-#include "core/study/request_json.h"
 #include "core/study/results.h"
+#include "core/study_file/request_json.h"
 
 namespace asnmf {
 
@@ -17,6 +17,9 @@ UnitHistogram histogramIn(const QJsonObject& parent, const QString& name);
 // Per-user scores are left out. The readers throw Error.
 QJsonObject toJson(const CellResult& result);
 CellResult cellResultFromJson(const QJsonObject& saved);
+
+QJsonObject toJson(const StabilityResults& results);
+StabilityResults stabilityFromJson(const QJsonObject& saved);
 
 // Each result is stored with its request, so one that no longer matches the study opens as out of date.
 QJsonObject toJson(const DatasetResults& results);

@@ -1,4 +1,4 @@
-#include "core/study/cell_order.h"
+#include "core/running/cell_order.h"
 
 #include <algorithm>
 #include <tuple>

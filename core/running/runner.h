@@ -1,8 +1,8 @@
 #pragma once
 
+#include "core/running/trainer.h"
 #include "core/study/results.h"
 #include "core/study/study.h"
-#include "core/study/trainer.h"
 
 namespace asnmf {
 

@@ -1,4 +1,4 @@
-#include "core/study/score_files.h"
+#include "core/running/score_files.h"
 
 #include <QDir>
 #include <QRegularExpression>
@@ -8,7 +8,7 @@
 
 #include "core/base/file_stem.h"
 #include "core/base/files.h"
-#include "core/study/split_files.h"
+#include "core/running/split_files.h"
 
 namespace asnmf {
 namespace {

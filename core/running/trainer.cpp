@@ -1,4 +1,4 @@
-#include "core/study/trainer.h"
+#include "core/running/trainer.h"
 
 #include <algorithm>
 

@@ -1,4 +1,4 @@
-#include "core/study/fit_times.h"
+#include "core/running/fit_times.h"
 
 #include <tbb/global_control.h>
 

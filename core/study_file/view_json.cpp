@@ -1,7 +1,7 @@
-#include "core/study/view.h"
+#include "core/study_file/view_json.h"
 
 #include "core/base/json.h"
-#include "core/study/request_json.h"
+#include "core/study_file/request_json.h"
 
 namespace asnmf {
 namespace {

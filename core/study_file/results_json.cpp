@@ -1,4 +1,4 @@
-#include "core/study/results_json.h"
+#include "core/study_file/results_json.h"
 
 #include <QJsonDocument>
 

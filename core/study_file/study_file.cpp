@@ -1,4 +1,4 @@
-#include "core/study/study_file.h"
+#include "core/study_file/study_file.h"
 
 #include <QDir>
 #include <QJsonDocument>
@@ -6,8 +6,9 @@
 #include "core/base/files.h"
 #include "core/base/json.h"
 #include "core/base/version.h"
-#include "core/study/migrations.h"
-#include "core/study/results_json.h"
+#include "core/study_file/migrations.h"
+#include "core/study_file/results_json.h"
+#include "core/study_file/view_json.h"
 
 namespace asnmf {
 namespace {

@@ -1,4 +1,4 @@
-#include "core/study/outside_scores.h"
+#include "core/running/outside_scores.h"
 
 #include <algorithm>
 #include <utility>

@@ -1,4 +1,4 @@
-#include "core/study/request_json.h"
+#include "core/study_file/request_json.h"
 
 #include "core/base/json.h"
 #include "core/study/names.h"
