@@ -28,62 +28,75 @@ void appendPlaces(const PairOrder& order, Index user, std::vector<Place>& places
   }
 }
 
-std::int64_t countBefore(SplitKind kind, Share cut, std::int64_t count) {
-  if (kind == SplitKind::LeaveLast) return count - 1;
-  if (kind != SplitKind::UserRandom && kind != SplitKind::UserTime) return count * cut.part / cut.whole;
+std::int64_t roundedDown(Share cut, std::int64_t count) {
+  return count * cut.part / cut.whole;
+}
+
+std::int64_t roundedInside(Share cut, std::int64_t count) {
   const std::int64_t roundedHalfUp = (2 * count * cut.part + cut.whole) / (2 * cut.whole);
   return std::max<std::int64_t>(1, std::min(roundedHalfUp, count - 1));
 }
 
-void cutPlaces(std::vector<Place>& places, SplitKind kind, std::span<const Share> cuts,
-               std::vector<std::uint8_t>& parts) {
+void cutPlaces(std::vector<Place>& places, CountBefore countBefore, std::span<const Share> cuts,
+               PairParts& parts) {
   if (places.empty()) return;
   auto first = places.begin();
   for (std::size_t part = 0; part <= cuts.size(); ++part) {
-    const auto end = part == cuts.size() ? places.end()
-                                         : places.begin() + countBefore(kind, cuts[part], std::ssize(places));
+    const auto end =
+        part == cuts.size() ? places.end() : places.begin() + countBefore(cuts[part], std::ssize(places));
     std::nth_element(first, end, places.end());
     for (; first != end; ++first) parts[first->position] = static_cast<std::uint8_t>(part);
   }
 }
 
-void cutUsers(const PairOrder& order, std::span<const Share> cuts, std::vector<std::uint8_t>& parts) {
+}  // namespace
+
+PairParts cutAllPairs(const PairOrder& order, std::span<const Share> cuts, const Progress& progress) {
+  PairParts parts(order.pairs.entries(), kNotCounted);
+  std::vector<Place> places;
+  places.reserve(order.pairs.entries());
+  for (Index user = 0; user < order.pairs.rows(); ++user) {
+    progress.check();
+    appendPlaces(order, user, places);
+  }
+  cutPlaces(places, roundedDown, cuts, parts);
+  return parts;
+}
+
+PairParts cutEachUser(const PairOrder& order, std::span<const Share> cuts, const Progress& progress) {
+  return cutEachUserBy(roundedInside, order, cuts, progress);
+}
+
+PairParts cutEachUserBy(CountBefore countBefore, const PairOrder& order, std::span<const Share> cuts,
+                        const Progress& progress) {
+  PairParts parts(order.pairs.entries(), kNotCounted);
+  std::vector<Place> places;
+  for (Index user = 0; user < order.pairs.rows(); ++user) {
+    progress.check();
+    places.clear();
+    appendPlaces(order, user, places);
+    cutPlaces(places, countBefore, cuts, parts);
+  }
+  return parts;
+}
+
+PairParts cutUsers(const PairOrder& order, std::span<const Share> cuts, const Progress& progress) {
   std::vector<Place> users;
   for (Index user = 0; user < order.pairs.rows(); ++user) {
+    progress.check();
     std::vector<Place> own;
     appendPlaces(order, user, own);
     if (!own.empty())
       users.push_back({0, keyOf(order.seed, purpose("new users"), order.userKeys[user]), user});
   }
   std::vector<std::uint8_t> partOfUser(order.pairs.rows());
-  cutPlaces(users, SplitKind::NewUsers, cuts, partOfUser);
+  cutPlaces(users, roundedDown, cuts, partOfUser);
+  PairParts parts(order.pairs.entries(), kNotCounted);
   for (const Place& user : users) {
     std::vector<Place> own;
     appendPlaces(order, static_cast<Index>(user.position), own);
     for (const Place& pair : own) parts[pair.position] = partOfUser[user.position];
   }
-}
-
-}  // namespace
-
-std::vector<std::uint8_t> cutPairs(const PairOrder& order, SplitKind kind, std::span<const Share> cuts,
-                                   const Progress& progress) {
-  std::vector<std::uint8_t> parts(order.pairs.entries(), kNotCounted);
-  if (kind == SplitKind::NewUsers) {
-    cutUsers(order, cuts, parts);
-    return parts;
-  }
-  const bool cutsEachUser = kind != SplitKind::Random && kind != SplitKind::Time;
-  std::vector<Place> places;
-  if (!cutsEachUser) places.reserve(order.pairs.entries());
-  for (Index user = 0; user < order.pairs.rows(); ++user) {
-    progress.check();
-    appendPlaces(order, user, places);
-    if (!cutsEachUser) continue;
-    cutPlaces(places, kind, cuts, parts);
-    places.clear();
-  }
-  cutPlaces(places, kind, cuts, parts);
   return parts;
 }
 

@@ -7,16 +7,6 @@
 
 namespace asnmf {
 
-enum class SplitKind { Random, LeaveLast, Time, Given, UserRandom, UserTime, NewUsers };
-
-constexpr bool usesRate(SplitKind kind) {
-  return kind != SplitKind::LeaveLast && kind != SplitKind::Given;
-}
-
-constexpr bool usesTimes(SplitKind kind) {
-  return kind == SplitKind::LeaveLast || kind == SplitKind::Time || kind == SplitKind::UserTime;
-}
-
 // A fraction in whole numbers, so that a cut never depends on rounding.
 struct Share {
   std::int64_t part = 0;
@@ -36,9 +26,20 @@ struct PairOrder {
 
 inline constexpr std::uint8_t kNotCounted = 255;
 
-// For each pair, how many of the cuts lie before it. `cuts` ascend, and are shares of all the pairs, of each
-// user's, or of the users, as `kind` says. LeaveLast has its own one cut, and Given none.
-std::vector<std::uint8_t> cutPairs(const PairOrder& order, SplitKind kind, std::span<const Share> cuts,
-                                   const Progress& progress = {});
+// For each pair, how many of the cuts lie before it, or kNotCounted.
+using PairParts = std::vector<std::uint8_t>;
+
+// The ascending `cuts` are shares of all the pairs,
+PairParts cutAllPairs(const PairOrder& order, std::span<const Share> cuts, const Progress& progress = {});
+// of each user's pairs, with at least one before the cut and, from two on, one after it,
+PairParts cutEachUser(const PairOrder& order, std::span<const Share> cuts, const Progress& progress = {});
+// or of the users, in a random order.
+PairParts cutUsers(const PairOrder& order, std::span<const Share> cuts, const Progress& progress = {});
+
+// How many of `count` pairs lie before a cut. `count` is at least 1.
+using CountBefore = std::int64_t (*)(Share cut, std::int64_t count);
+// Like cutEachUser(), with another rule for where a cut falls.
+PairParts cutEachUserBy(CountBefore countBefore, const PairOrder& order, std::span<const Share> cuts,
+                        const Progress& progress);
 
 }  // namespace asnmf

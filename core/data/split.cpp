@@ -37,27 +37,35 @@ bool hasSharedTest(const SplitSpec& spec) {
   return sharesTest(spec.kind) && spec.rate <= kSharedRate;
 }
 
-std::vector<std::uint8_t> partsOf(const Dataset& dataset, const SplitSpec& spec, const Progress& progress) {
+PairParts partsOf(const Dataset& dataset, const SplitSpec& spec, const Progress& progress) {
   if (spec.kind == SplitKind::Given) {
-    std::vector<std::uint8_t> parts = dataset.inTestFile;
+    PairParts parts = dataset.inTestFile;
     for (std::int64_t entry = 0; entry < dataset.pairs.entries(); ++entry) {
       if (!counts(dataset, spec.task, entry)) parts[entry] = kNotCounted;
     }
     return parts;
   }
   PairOrder order{dataset.pairs, dataset.users.keys(), dataset.items.keys(), spec.seed};
-  if (usesTimes(spec.kind)) order.times = dataset.times;
+  if (infoOf(spec.kind).usesTimes) order.times = dataset.times;
   if (spec.task == Task::Ranking) order.counts = dataset.isInteraction;
   std::vector<Share> cuts{{spec.rate}};
   if (hasSharedTest(spec)) cuts.push_back({kSharedRate});
-  return cutPairs(order, spec.kind, cuts, progress);
+  return infoOf(spec.kind).cut(order, cuts, progress);
 }
 
 }  // namespace
 
+std::vector<Index> Split::candidateItems() const {
+  std::vector<Index> items;
+  for (Index item = 0; item < train.items() && hasNewUsers(); ++item) {
+    if (ranks(item)) items.push_back(item);
+  }
+  return items;
+}
+
 void requireSplittable(const Dataset& dataset, Task task, SplitKind kind) {
   requireTask(dataset, task);
-  if (usesTimes(kind)) requireTimes(dataset, task);
+  if (infoOf(kind).usesTimes) requireTimes(dataset, task);
   if (kind == SplitKind::Given && dataset.inTestFile.empty()) {
     throw ImportQuestion(QString("The given split needs a test file, and %1 has none.").arg(dataset.name),
                          {{"Name one with", {{"test"}}}});
@@ -67,7 +75,7 @@ void requireSplittable(const Dataset& dataset, Task task, SplitKind kind) {
 Split makeSplit(const Dataset& dataset, const SplitSpec& spec, const Progress& progress) {
   requireSplittable(dataset, spec.task, spec.kind);
 
-  const std::vector<std::uint8_t> parts = partsOf(dataset, spec, progress);
+  const PairParts parts = partsOf(dataset, spec, progress);
   const auto select = [&](std::uint8_t first, std::uint8_t last) {
     progress.check();
     return dataset.pairs.filtered(
@@ -78,7 +86,7 @@ Split makeSplit(const Dataset& dataset, const SplitSpec& spec, const Progress& p
               select(kTestPart, kSharedTestPart),
               {}};
   if (hasSharedTest(spec)) split.sharedTest = select(kSharedTestPart, kSharedTestPart);
-  if (spec.kind == SplitKind::NewUsers) separateHistories(split);
+  if (infoOf(spec.kind).holdsOutUsers) separateHistories(split);
   if (spec.kind == SplitKind::Given && split.test.entries() == 0) {
     throw Error(
         QString("The test file of %1 leaves nothing to test on. %2")
@@ -95,9 +103,8 @@ Split makeSplit(const Dataset& dataset, const SplitSpec& spec, const Progress& p
 }
 
 void separateHistories(Split& split) {
-  const std::vector<std::uint8_t> parts =
-      cutPairs({split.test, split.train.userKeys, split.train.itemKeys, split.spec.seed},
-               SplitKind::UserRandom, {&kHistoryShare, 1});
+  const PairParts parts = cutEachUser(
+      {split.test, split.train.userKeys, split.train.itemKeys, split.spec.seed}, {&kHistoryShare, 1});
   split.newHistories = split.test.filtered([&](Index, std::int64_t entry) { return parts[entry] == 0; });
   for (float& value : split.newHistories.values)
     value = split.train.task == Task::Ranking ? 1 : value - split.train.offset();

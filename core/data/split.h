@@ -1,21 +1,13 @@
 #pragma once
 
 #include "core/base/progress.h"
-#include "core/data/pair_order.h"
+#include "core/data/split_kinds.h"
 #include "core/data/training_data.h"
 
 namespace asnmf {
 
-// The share of a new user's pairs from which they are folded in.
-inline constexpr Share kHistoryShare{80};
-
 // The full-shared protocol scores every rate up to this one on the pairs that this one leaves for testing.
 inline constexpr int kSharedRate = 90;
-
-// New users keep a fifth of their pairs for testing at any rate, so their rates compare as they are.
-constexpr bool sharesTest(SplitKind kind) {
-  return usesRate(kind) && kind != SplitKind::NewUsers;
-}
 
 // How ranking treats an item without training data, of which no model can know anything.
 enum class ColdItems {
@@ -43,7 +35,7 @@ struct Split {
   SparseMatrix test;        // Users × items, in the file's units.
   SparseMatrix sharedTest;  // The last 10%; has no rows where full-shared does not apply.
 
-  // The pairs that new users are folded in from. It has rows only on the new-users split.
+  // The pairs that new users are folded in from. It has rows only where the split holds out users.
   SparseMatrix newHistories = {};
 
   bool hasNewUsers() const { return newHistories.rows() > 0; }
@@ -54,6 +46,9 @@ struct Split {
   bool ranks(Index item) const {
     return (spec.coldItems == ColdItems::Scored && !hasNewUsers()) || !train.byItem.row(item).empty();
   }
+  // The items that lists are made of; empty for all of them. What a new user is offered must not depend on
+  // the other new users, so it leaves out the items that only they have.
+  std::vector<Index> candidateItems() const;
   std::size_t bytes() const {
     return train.bytes() + test.bytes() + sharedTest.bytes() + newHistories.bytes();
   }

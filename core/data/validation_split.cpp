@@ -16,7 +16,7 @@ Split holdOut(const TrainingData& training, SplitKind kind, std::uint64_t seed, 
               training.byUser.filtered(isHeldOut),
               {}};
   for (float& value : split.test.values) value += training.offset();
-  if (kind == SplitKind::NewUsers) separateHistories(split);
+  if (infoOf(kind).holdsOutUsers) separateHistories(split);
   return split;
 }
 
@@ -70,12 +70,14 @@ Split makeValidationSplit(const Dataset& dataset, const TrainingData& training, 
   if (kind == SplitKind::Random && percent == 0) return makeValidationSplit(training, spec.seed);
 
   const auto times =
-      usesTimes(kind) ? trainingCells(dataset, training, dataset.times) : std::vector<std::int64_t>();
+      infoOf(kind).usesTimes ? trainingCells(dataset, training, dataset.times) : std::vector<std::int64_t>();
   const Share remaining = remainingShare(dataset, training, spec, percent);
-  const auto parts = cutPairs({training.byUser, training.userKeys, training.itemKeys, spec.seed, times}, kind,
-                              {&remaining, 1});
+  const auto parts = infoOf(kind).cut(
+      {training.byUser, training.userKeys, training.itemKeys, spec.seed, times}, {&remaining, 1}, {});
+  // A split without a rate would take a user's only training pair.
+  const bool keepsOnlyPair = !usesRate(kind);
   return holdOut(training, kind, spec.seed, [&](Index user, std::int64_t entry) {
-    return parts[entry] != 0 && (kind != SplitKind::LeaveLast || training.byUser.row(user).size() > 1);
+    return parts[entry] != 0 && (!keepsOnlyPair || training.byUser.row(user).size() > 1);
   });
 }
 

@@ -19,6 +19,12 @@ struct Hits {
   Index candidates = 0;
 };
 
+// A metric that is the mean of some value over a list's items.
+struct ItemMeans {
+  std::vector<double> byItem;
+  std::vector<double> byList;  // K × users.
+};
+
 class FullRanking {
  public:
   FullRanking(const Split& split, std::vector<int> ks)
@@ -28,19 +34,22 @@ class FullRanking {
         limits_(SubsetLimits::of(split, users_)),
         full_(users_.size()),
         shared_(split.sharedTest.rows() > 0 ? users_.size() : 0),
-        popularity_(ks_.size() * users_.size()),
+
         firstListed_(ks_.size() * split.train.items()) {
     std::ranges::sort(ks_);
     byPopularity_.fill(full_);
     for (const Index user : users_) quarters_.push_back(limits_.ofUser(split, user));
+    for (const MetricInfo& metric : allMetrics()) {
+      if (metric.ofItem == nullptr) continue;
+      ItemMeans& means = itemMeans_[metric.value];
+      means.byList.resize(ks_.size() * users_.size());
+      for (Index item = 0; item < split.train.items(); ++item)
+        means.byItem.push_back(metric.ofItem(split.train.byItem.row(item).size(), split.train.users()));
+    }
   }
 
   void rank(const Scorer& scorer, const Progress& progress) {
-    // What a new user is offered must not depend on the other new users, so it leaves out their items.
-    std::vector<Index> candidates;
-    for (Index item = 0; item < split_.train.items() && split_.hasNewUsers(); ++item) {
-      if (split_.ranks(item)) candidates.push_back(item);
-    }
+    const std::vector<Index> candidates = split_.candidateItems();
     std::vector<TopListRequest> requests;
     for (std::size_t position = 0; position < users_.size(); ++position) {
       const Index user = users_[position];
@@ -125,22 +134,31 @@ class FullRanking {
     for (const Index item : tested.indices) marks[item] = 0;
 
     noteLength(fullReach_, static_cast<int>(list.size()), full.candidates);
-    countListings(position, list);
+    countListings(list);
+    averageOverItems(position, list);
     if (lastTenth.empty()) return;
     shared_[position].relevant = lastTenth.size();
     noteLength(sharedReach_, static_cast<int>(list.size()) - hidden, shared_[position].candidates);
   }
 
-  void countListings(std::size_t position, std::span<const ScoredItem> list) {
-    double counts = 0;
+  void countListings(std::span<const ScoredItem> list) {
     int ahead = 0;
     for (std::size_t kIndex = 0; kIndex < ks_.size(); ++kIndex) {
-      for (; ahead < std::min<std::ptrdiff_t>(ks_[kIndex], std::ssize(list)); ++ahead) {
+      for (; ahead < std::min<std::ptrdiff_t>(ks_[kIndex], std::ssize(list)); ++ahead)
         firstListed_[kIndex * split_.train.items() + list[ahead].item].fetch_add(1,
                                                                                  std::memory_order_relaxed);
-        counts += split_.train.byItem.row(list[ahead].item).size();
+    }
+  }
+
+  void averageOverItems(std::size_t position, std::span<const ScoredItem> list) {
+    for (auto& [metric, means] : itemMeans_) {
+      double sum = 0;
+      int ahead = 0;
+      for (std::size_t kIndex = 0; kIndex < ks_.size(); ++kIndex) {
+        for (; ahead < std::min<std::ptrdiff_t>(ks_[kIndex], std::ssize(list)); ++ahead)
+          sum += means.byItem[list[ahead].item];
+        means.byList[kIndex * users_.size() + position] = sum / std::max(1, ahead);
       }
-      popularity_[kIndex * users_.size() + position] = counts / std::max(1, ahead);
     }
   }
 
@@ -187,9 +205,10 @@ class FullRanking {
         timesListed[entry % timesListed.size()] += firstListed_[entry];
       return {metric.ofListings(std::move(timesListed)), static_cast<Index>(users_.size())};
     }
-    if (metric.value == Metric::Popularity)
-      return meanOver(std::span(popularity_).subspan(kIndex * users_.size(), users_.size()),
-                      Detail::UsersAndQuarters);
+    if (metric.ofItem != nullptr)
+      return meanOver(
+          std::span(itemMeans_.at(metric.value).byList).subspan(kIndex * users_.size(), users_.size()),
+          Detail::UsersAndQuarters);
 
     Score score = meanOver(valuesOf(metric, full_, ks_[kIndex]), Detail::UsersAndQuarters);
     for (const std::vector<Hits>& subset : byPopularity_) {
@@ -208,7 +227,7 @@ class FullRanking {
   std::vector<Hits> full_;
   std::vector<Hits> shared_;
   std::array<std::vector<Hits>, kSubsets - kQuarters> byPopularity_;
-  std::vector<double> popularity_;  // K × users.
+  std::map<Metric, ItemMeans> itemMeans_;
   // K × items: in how many lists this is the first K that reaches the item.
   std::vector<std::atomic<Index>> firstListed_;
   // The largest K that every list reaches.

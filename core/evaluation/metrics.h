@@ -2,6 +2,7 @@
 
 #include <array>
 #include <map>
+#include <optional>
 #include <span>
 #include <tuple>
 #include <vector>
@@ -13,7 +14,7 @@ namespace asnmf {
 // Ratings is the one protocol of the ratings task: predict each test value.
 enum class Protocol { Sampled, Full, FullShared, Ratings };
 
-// In the order of allMetrics().
+// A position in allMetrics(). A metric needs an enumerator only if other code refers to it.
 enum class Metric { HitRate, Ndcg, Recall, Rmse, Mae, Precision, Map, Mrr, Coverage, Gini, Popularity };
 
 // The head of one user's list, as far as K.
@@ -27,23 +28,33 @@ struct RankedList {
 // The gain of a hit that has `ahead` items before it.
 double discount(int ahead);
 
+// One metric. It sets exactly one of the four formulas, and the protocols do the rest.
 struct MetricInfo {
-  Metric value;
-  const char* name;   // In files and on the command line; never changes.
-  const char* label;  // For people.
-  std::vector<Protocol> protocols;
-  const char* definition;  // Follows "NDCG@K is".
-  // Its value for one user, where it counts hits: 0 without any. The sampled protocol makes a list for each
-  // test item.
-  double (*ofList)(const RankedList&) = nullptr;
-  bool lowerIsBetter = false;
-  // Its value where it has none for one user, from how often each item of the catalogue is listed.
-  double (*ofListings)(std::vector<Index> timesListed) = nullptr;
+  Metric value = {};                // Set by allMetrics().
+  const char* name;                 // In files and on the command line; never changes.
+  const char* label;                // For people.
+  const char* definition;           // Follows "NDCG@K is".
+  std::vector<Protocol> protocols;  // In the order of Protocol.
 
-  bool hasK() const { return protocols.front() != Protocol::Ratings; }
+  // Sampled, Full and FullShared: one user's value, from 0 to 1, and 0 without a hit. The sampled protocol
+  // makes a list for each test item.
+  double (*ofList)(const RankedList&) = nullptr;
+  // Full: one item's value, from how many of the users have it in training. A user's value is the mean over
+  // their top K.
+  double (*ofItem)(Index trainingCount, Index users) = nullptr;
+  // Full: the value of all lists together, from how often each item of the catalogue is listed.
+  double (*ofListings)(std::vector<Index> timesListed) = nullptr;
+  // Ratings: the loss of one prediction. The value is the mean over all test ratings, or the root of that.
+  double (*ofError)(double error) = nullptr;
+  bool takesRoot = false;
+
+  bool lowerIsBetter = false;
+  std::optional<int> decimals = {};  // In tables, where the usual number does not suit its scale.
+
+  bool hasK() const { return ofError == nullptr; }
   bool isPerUser() const { return ofListings == nullptr; }
   // Whether it compares a model's answers with the test part.
-  bool isAccuracy() const { return ofList != nullptr || !hasK(); }
+  bool isAccuracy() const { return ofList != nullptr || ofError != nullptr; }
 };
 
 const std::vector<MetricInfo>& allMetrics();
@@ -98,5 +109,9 @@ struct Score {
 };
 
 using Scores = std::map<Measure, Score>;
+
+// Whether each protocol that occurs has all of its metrics. One that was added since they were saved is
+// missing.
+bool coversAllMetrics(const Scores& scores);
 
 }  // namespace asnmf

@@ -79,7 +79,7 @@ class Run {
     if (cell == nullptr) return true;
     const OutsideScores* outside = study_.outsideScores(index_, key);
     if (outside != nullptr && !QFileInfo::exists(outside->path)) return false;
-    return !cell->hasEveryMetric || (needsUserScores && !cell->hasUserScores());
+    return !cell->hasEveryMetric() || (needsUserScores && !cell->hasUserScores());
   }
 
   void reopenTests(const std::vector<CellKey>& pending) {

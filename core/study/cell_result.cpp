@@ -29,8 +29,8 @@ void CellResult::parkUserScores() {
 }
 
 CellResult CellResult::withoutUserScores() const {
-  CellResult rest{{},         resolution, boundInputs, coverage, fitSeconds, evaluateSeconds, hasEveryMetric,
-                  histograms, origin};
+  CellResult rest{{},         resolution, boundInputs, coverage, fitSeconds, evaluateSeconds,
+                  hasSubsets, histograms, origin};
   for (const auto& [measure, score] : scores)
     rest.scores[measure] = {score.value, score.usersScored, {}, score.bySubset};
   return rest;

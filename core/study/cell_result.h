@@ -26,7 +26,7 @@ struct CellResult {
   double evaluateSeconds = 0;
 
   // False for a result of asnmf 1.1 or earlier, which had fewer metrics and no subsets.
-  bool hasEveryMetric = true;
+  bool hasSubsets = true;
   // On the new-users split: what certifies each measure within [0, 1], at any δ.
   std::map<Measure, UnitHistogram> histograms = {};
 
@@ -34,6 +34,8 @@ struct CellResult {
   // Each takes the place of a Score::byUser.
   std::map<Measure, std::shared_ptr<const ParkedFloats>> parkedScores = {};
 
+  // False for one that was saved before some metric was added.
+  bool hasEveryMetric() const { return hasSubsets && coversAllMetrics(scores); }
   bool hasUserScores() const;
   // Score::byUser, wherever it is.
   std::vector<float> userScores(const Measure& measure) const;

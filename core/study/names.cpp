@@ -8,17 +8,8 @@ std::span<const Named<Task>> namesFor(Task) {
   return kNames;
 }
 
-std::span<const Named<SplitKind>> namesFor(SplitKind) {
-  static constexpr Named<SplitKind> kNames[]{
-      {SplitKind::Random, "random", "Random"},
-      {SplitKind::LeaveLast, "leave-last", "Leave last out"},
-      {SplitKind::Time, "time", "By time"},
-      {SplitKind::Given, "given", "Given test file"},
-      {SplitKind::UserRandom, "user-random", "Per user, random"},
-      {SplitKind::UserTime, "user-time", "Per user, by time"},
-      {SplitKind::NewUsers, "new-users", "New users"},
-  };
-  return kNames;
+std::span<const SplitInfo> namesFor(SplitKind) {
+  return allSplits();
 }
 
 std::span<const Named<ColdItems>> namesFor(ColdItems) {

@@ -33,7 +33,7 @@ struct Named {
 
 // The argument only selects the type.
 std::span<const Named<Task>> namesFor(Task);
-std::span<const Named<SplitKind>> namesFor(SplitKind);
+std::span<const SplitInfo> namesFor(SplitKind);
 std::span<const Named<ColdItems>> namesFor(ColdItems);
 std::span<const Named<Protocol>> namesFor(Protocol);
 std::span<const MetricInfo> namesFor(Metric);

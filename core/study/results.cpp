@@ -120,7 +120,7 @@ bool DatasetResults::lacksFitTimes(const Study& study) const {
 
 bool DatasetResults::lacksNewerMetrics() const {
   return std::ranges::any_of(
-      cells, [](const auto& entry) { return !entry.second.stale && !entry.second.result->hasEveryMetric; });
+      cells, [](const auto& entry) { return !entry.second.stale && !entry.second.result->hasEveryMetric(); });
 }
 
 int DatasetResults::countMissing(const Study& study, int dataset) const {

@@ -212,7 +212,7 @@ QJsonObject toJson(const CellResult& result) {
                     {"instruction_set", result.origin.instructionSet},
                     {"fit_seconds", result.fitSeconds},
                     {"evaluate_seconds", result.evaluateSeconds}};
-  if (result.hasEveryMetric) saved["group_limits"] = limitsToJson(result.coverage.limits);
+  if (result.hasSubsets) saved["group_limits"] = limitsToJson(result.coverage.limits);
   if (result.boundInputs) saved["bound_inputs"] = boundInputsToJson(*result.boundInputs);
   if (result.histograms.empty()) return saved;
   saved["histograms"] = json::arrayOf(result.histograms, [](const auto& entry) {
@@ -228,8 +228,8 @@ CellResult cellResultFromJson(const QJsonObject& saved) {
   result.resolution = resolutionFromJson(json::object(saved, "resolved"));
   if (saved.contains("bound_inputs")) result.boundInputs = boundInputsOf(json::object(saved, "bound_inputs"));
   result.coverage = {json::number(saved, "fallback_share"), saved["few_negatives_share"].toDouble()};
-  result.hasEveryMetric = saved.contains("group_limits");
-  if (result.hasEveryMetric) result.coverage.limits = limitsOf(json::object(saved, "group_limits"));
+  result.hasSubsets = saved.contains("group_limits");
+  if (result.hasSubsets) result.coverage.limits = limitsOf(json::object(saved, "group_limits"));
   result.origin = {json::text(saved, "program_version"), json::text(saved, "instruction_set")};
   result.fitSeconds = json::number(saved, "fit_seconds");
   result.evaluateSeconds = json::number(saved, "evaluate_seconds");

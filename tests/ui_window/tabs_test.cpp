@@ -135,7 +135,7 @@ class TabsTest : public QObject {
     Document old = ui.workspace.document();
     for (auto& [key, cell] : old.results[0].cells) {
       CellResult result = *cell.result;
-      result.hasEveryMetric = false;
+      result.hasSubsets = false;
       cell.result = std::make_shared<const CellResult>(result);
     }
     saveStudy(old, folder_.filePath("old.asnmf"));

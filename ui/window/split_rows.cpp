@@ -10,27 +10,6 @@ constexpr int kSeveralRates = 0;
 constexpr int kOneRate = 1;
 constexpr int kLargestValidation = 98;
 
-QString splitHelp(SplitKind kind) {
-  switch (kind) {
-    case SplitKind::Random:
-      return "Tests on a random share of all interactions.";
-    case SplitKind::LeaveLast:
-      return "Tests on each user's latest interaction.";
-    case SplitKind::Time:
-      return "Trains on everything before one moment, and tests on what follows it.";
-    case SplitKind::Given:
-      return "Tests on the test file that File ▸ Import options names.";
-    case SplitKind::UserRandom:
-      return "Tests on a random share of each user's interactions.";
-    case SplitKind::UserTime:
-      return "Trains on each user's earlier interactions, and tests on their later ones.";
-    case SplitKind::NewUsers:
-      return "Tests on users who were left out of training. The model sees 80% of each one's interactions, "
-             "and predicts the rest.";
-  }
-  return {};
-}
-
 // "80 / 10 / 10"
 QString partsText(const Study& study) {
   if (!usesRate(study.split)) return {};
@@ -57,7 +36,7 @@ SplitRows::SplitRows(Workspace& workspace, QFormLayout* form)
       validationRow_(new QHBoxLayout) {
   setNamedChoices(split_, SplitKind::Random);
   for (int row = 0; row < split_->count(); ++row) {
-    split_->setItemData(row, plainToolTip(splitHelp(static_cast<SplitKind>(split_->itemData(row).toInt()))),
+    split_->setItemData(row, plainToolTip(infoOf(static_cast<SplitKind>(split_->itemData(row).toInt())).help),
                         Qt::ToolTipRole);
   }
   rates_->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);

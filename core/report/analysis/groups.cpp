@@ -28,7 +28,7 @@ class SubsetChart {
     for (const int seed : seeds_) {
       for (const QString& model : document_.shownModels(dataset_)) {
         const auto cell = results_.cells.find(keyOf(model, seed));
-        if (cell != results_.cells.end() && cell->second.result->hasEveryMetric)
+        if (cell != results_.cells.end() && cell->second.result->hasSubsets)
           return cell->second.result->coverage.limits;
       }
     }
@@ -125,8 +125,8 @@ Finding byUserActivity(const Document& document, int dataset) {
   return chart.drawn(
       {.name = "by-user-activity",
        .title = metricLabel(analysedMeasure(document)) + " by user activity",
-       .x = {.title = (study.split == SplitKind::NewUsers ? "New users by known " : "Users by training ") +
-                      pairs}},
+       .x = {.title =
+                 (infoOf(study.split).holdsOutUsers ? "New users by known " : "Users by training ") + pairs}},
       quarters,
       QString("The scored users are cut into quarters, with equal counts kept together%1.")
           .arg(study.repeats > 1 ? "; the ranges are the first repeat's" : ""));
@@ -142,7 +142,7 @@ Finding byItemPopularity(const Document& document, int dataset) {
   const bool ranks = study.task == Task::Ranking;
   // Their bars would all be 0 by rule; groups.csv has them.
   const bool coldItemsMiss =
-      ranks && (study.coldItems == ColdItems::Missed || study.split == SplitKind::NewUsers);
+      ranks && (study.coldItems == ColdItems::Missed || infoOf(study.split).holdsOutUsers);
   if (!coldItemsMiss) subsets.push_back({Subset::Cold, "Cold\n0", "cold items"});
   QString explanation = "The head is the most popular items that hold half the training pairs.";
   if (ranks)

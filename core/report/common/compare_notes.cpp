@@ -40,7 +40,7 @@ struct Coverage {
           worst.fewNegativesShare = std::max(worst.fewNegativesShare, cell->coverage.fewNegativesShare);
         if (const auto score = cell->scores.find(column.measure); score != cell->scores.end()) {
           usersScored.insert(score->second.usersScored);
-        } else if (!cell->hasEveryMetric && column.measure.metric > Metric::Mae) {
+        } else if (!cell->hasEveryMetric() && column.measure.metric > Metric::Mae) {
           predatesMetric = true;
         } else {
           modelsWithGaps.insert(key.model);

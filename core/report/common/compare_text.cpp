@@ -109,17 +109,12 @@ QString rankPhrase(const Study& study) {
   return study.choosesRank() ? "rank chosen on validation" : QString("rank %1").arg(study.chartRank);
 }
 
-static QString splitName(SplitKind kind) {
-  if (kind == SplitKind::UserRandom) return "per-user random split";
-  return (kind == SplitKind::UserTime ? "per-user time" : nameOf(kind)) + " split";
-}
-
 QString splitPhrase(const Study& study) {
-  return splitName(study.split) + (study.tune ? ", tuned" : "");
+  return infoOf(study.split).phrase + QString(study.tune ? " split, tuned" : " split");
 }
 
 QString shownConditions(const Study& study) {
-  QString split = splitName(study.split);
+  QString split = infoOf(study.split).phrase + QString(" split");
   const int validation = study.validationPercent;
   if (usesRate(study.split)) {
     split += validation > 0 ? QString(" %1/%2/%3")

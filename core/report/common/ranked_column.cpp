@@ -75,9 +75,8 @@ int RankedColumn::decimalsFor(int wanted) const {
 TableCell RankedColumn::cellOf(const QString& model, int decimals) const {
   const Summary* summary = summaryOf(model);
   if (summary == nullptr) return {.text = hasFailed(model) ? "failed" : "–"};
-  // It is a count of interactions, in the hundreds.
-  if (column_.measure.metric == Metric::Popularity) decimals = 1;
-  return estimateCell(summary->estimate, decimals, summary->stale);
+  return estimateCell(summary->estimate, infoOf(column_.measure.metric).decimals.value_or(decimals),
+                      summary->stale);
 }
 
 TableCell gainCell(std::optional<double> percent) {

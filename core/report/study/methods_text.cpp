@@ -52,34 +52,9 @@ QString listOf(const std::vector<int>& values, const QString& unit = {}) {
 }
 
 QString splitSentence(const Study& study) {
-  const QString pairs = study.task == Task::Ranking ? "interactions" : "ratings";
-  switch (study.split) {
-    case SplitKind::Random:
-      return QString(
-                 "The %1 were ordered by a seeded hash of their user and item ids; the first %2 were used "
-                 "for training and the rest for testing.")
-          .arg(pairs, listOf(study.allRates(), "%"));
-    case SplitKind::Time:
-      return QString("The earliest %2 of the %1 were used for training and the rest for testing.")
-          .arg(pairs, listOf(study.allRates(), "%"));
-    case SplitKind::UserRandom:
-      return QString("A random %2 of each user's %1 were used for training and the rest for testing.")
-          .arg(pairs, listOf(study.allRates(), "%"));
-    case SplitKind::UserTime:
-      return QString("The earliest %2 of each user's %1 were used for training and the rest for testing.")
-          .arg(pairs, listOf(study.allRates(), "%"));
-    case SplitKind::NewUsers:
-      return QString(
-                 "The models were trained on a random %2 of the users. Each other user was folded in from a "
-                 "random %3% of their %1, and scored on the rest.")
-          .arg(pairs, listOf(study.allRates(), "%"))
-          .arg(kHistoryShare.part);
-    case SplitKind::LeaveLast:
-      return QString("The latest of each user's %1 was held out for testing.").arg(pairs);
-    case SplitKind::Given:
-      return "The given test file was used for testing, less any pairs that are also in training.";
-  }
-  return {};
+  return QString(infoOf(study.split).method)
+      .replace("{pairs}", study.task == Task::Ranking ? "interactions" : "ratings")
+      .replace("{rates}", listOf(study.allRates(), "%"));
 }
 
 QString protocolParagraph(const Document& document) {
@@ -106,7 +81,7 @@ QString protocolParagraph(const Document& document) {
                 .arg(study.repeats)
                 .arg(study.seed)
                 .arg(study.seeds().back()));
-  if (study.repeats > 1 && (usesTimes(study.split) || study.split == SplitKind::Given))
+  if (study.repeats > 1 && (infoOf(study.split).usesTimes || study.split == SplitKind::Given))
     sentences.append(
         "The test part is the same in every repeat, apart from equal times, so the intervals cover the "
         "models' own randomness alone.");
@@ -187,29 +162,11 @@ QStringList modelSentences(const Document& document, const QString& name) {
 }
 
 QString validationPart(const Study& study, const Resolution& resolution) {
-  const int percent = study.sizesValidation() ? study.validationPercent : 0;
-  const auto sized = [&](const char* ofAll, const char* ofTraining) {
-    return percent > 0 ? QString("%1% of %2, cut from the training part").arg(percent).arg(ofAll)
-                       : QString("10% of %1").arg(ofTraining);
-  };
-  switch (resolution.validation) {
-    case SplitKind::LeaveLast:
-      return "each user's latest training pair";
-    case SplitKind::Given:
-      return "the validation file";
-    case SplitKind::Time:
-      return "the latest " + sized("the data", "the training part");
-    case SplitKind::UserTime:
-      return "the latest " + sized("each user's pairs", "each user's training pairs");
-    case SplitKind::UserRandom:
-      return "a random " + sized("each user's pairs", "each user's training pairs");
-    case SplitKind::NewUsers:
-      return "a random " + sized("the users", "the training users");
-    case SplitKind::Random:
-      break;
-  }
-  return resolution.folds > 1 ? "several random tenths of the training part"
-                              : "a random " + sized("the data", "the training part");
+  if (resolution.folds > 1) return "several random tenths of the training part";
+  const SplitInfo& split = infoOf(resolution.validation);
+  if (!study.sizesValidation() || study.validationPercent == 0 || split.sizedValidation.isEmpty())
+    return split.validation;
+  return split.sizedValidation.arg(study.validationPercent) + ", cut from the training part";
 }
 
 QString validationPhrase(const Study& study, const Resolution& resolution) {

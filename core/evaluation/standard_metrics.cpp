@@ -1,0 +1,156 @@
+#include <algorithm>
+#include <cmath>
+
+#include "core/evaluation/metrics.h"
+
+namespace asnmf {
+namespace {
+
+double hitRateOf(const RankedList& list) {
+  return list.hits.empty() ? 0 : 1;
+}
+
+double ndcgOf(const RankedList& list) {
+  if (list.hits.empty()) return 0;
+  double gain = 0;
+  double idealGain = 0;
+  for (const int ahead : list.hits) gain += discount(ahead);
+  for (int ahead = 0; ahead < std::min(list.length, list.relevant); ++ahead) idealGain += discount(ahead);
+  return gain / idealGain;
+}
+
+double recallOf(const RankedList& list) {
+  return static_cast<double>(list.hits.size()) / list.relevant;
+}
+
+double precisionOf(const RankedList& list) {
+  return static_cast<double>(list.hits.size()) / list.k;
+}
+
+double averagePrecisionOf(const RankedList& list) {
+  double sum = 0;
+  for (int found = 1; const int ahead : list.hits) sum += found++ / (ahead + 1.0);
+  return sum / std::min(list.k, list.relevant);
+}
+
+double reciprocalRankOf(const RankedList& list) {
+  return list.hits.empty() ? 0 : 1 / (list.hits.front() + 1.0);
+}
+
+double coverageOf(std::vector<Index> timesListed) {
+  return 1 -
+         static_cast<double>(std::ranges::count(timesListed, 0)) / static_cast<double>(timesListed.size());
+}
+
+// Σ (2i − n − 1) c_i / (n Σ c_i), with the counts c ascending and i from 1.
+double giniOf(std::vector<Index> timesListed) {
+  std::ranges::sort(timesListed);
+  const auto items = static_cast<double>(timesListed.size());
+  double weighted = 0;
+  double total = 0;
+  for (double position = 1; const Index count : timesListed) {
+    weighted += (2 * position++ - items - 1) * count;
+    total += count;
+  }
+  return total > 0 ? weighted / (items * total) : 0;
+}
+
+}  // namespace
+
+MetricInfo hitRateMetric() {
+  return {.name = "hr",
+          .label = "HR",
+          .definition = "1 if the top K hold a test item",
+          .protocols = {Protocol::Sampled, Protocol::Full, Protocol::FullShared},
+          .ofList = hitRateOf};
+}
+
+MetricInfo ndcgMetric() {
+  return {.name = "ndcg",
+          .label = "NDCG",
+          .definition = "the sum of 1 / log₂(position + 1) over the hits, as a share of the best possible",
+          .protocols = {Protocol::Sampled, Protocol::Full, Protocol::FullShared},
+          .ofList = ndcgOf};
+}
+
+MetricInfo recallMetric() {
+  return {.name = "recall",
+          .label = "Recall",
+          .definition = "the share of a user's test items that are in the top K",
+          .protocols = {Protocol::Full, Protocol::FullShared},
+          .ofList = recallOf};
+}
+
+MetricInfo precisionMetric() {
+  return {.name = "precision",
+          .label = "Precision",
+          .definition = "the hits divided by K",
+          .protocols = {Protocol::Full, Protocol::FullShared},
+          .ofList = precisionOf};
+}
+
+MetricInfo mapMetric() {
+  return {
+      .name = "map",
+      .label = "MAP",
+      .definition =
+          "the sum of the precisions at the hits, divided by the lesser of K and the number of test items",
+      .protocols = {Protocol::Full, Protocol::FullShared},
+      .ofList = averagePrecisionOf};
+}
+
+MetricInfo mrrMetric() {
+  return {.name = "mrr",
+          .label = "MRR",
+          .definition = "1 / the position of the first hit, or 0",
+          .protocols = {Protocol::Full, Protocol::FullShared},
+          .ofList = reciprocalRankOf};
+}
+
+MetricInfo coverageMetric() {
+  return {.name = "coverage",
+          .label = "Coverage",
+          .definition = "the share of the catalogue that is in any scored user's top K",
+          .protocols = {Protocol::Full},
+          .ofListings = coverageOf};
+}
+
+MetricInfo giniMetric() {
+  return {.name = "gini",
+          .label = "Gini",
+          .definition = "the Gini index of how often each item of the catalogue is in a top K",
+          .protocols = {Protocol::Full},
+          .ofListings = giniOf,
+          .lowerIsBetter = true};
+}
+
+MetricInfo popularityMetric() {
+  return {.name = "popularity",
+          .label = "Popularity",
+          .definition = "the mean training count of the items in a user's top K",
+          .protocols = {Protocol::Full},
+          .ofItem = [](Index trainingCount, Index) -> double { return trainingCount; },
+          .lowerIsBetter = true,
+          .decimals = 1};
+}
+
+MetricInfo rmseMetric() {
+  return {.name = "rmse",
+          .label = "RMSE",
+          .definition = "the root of the mean squared error",
+          .protocols = {Protocol::Ratings},
+          .ofError = [](double error) { return error * error; },
+          .takesRoot = true,
+          .lowerIsBetter = true};
+}
+
+MetricInfo maeMetric() {
+  return {.name = "mae",
+          .label = "MAE",
+          .definition = "the mean absolute error",
+          .protocols = {Protocol::Ratings},
+          .ofError = [](double error) { return std::abs(error); },
+          .lowerIsBetter = true};
+}
+
+}  // namespace asnmf
