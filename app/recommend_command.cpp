@@ -106,7 +106,8 @@ class RecommendCommand {
     const QString model = QString::fromStdString(model_);
     if (model != kBestModel) requireAbleToAnswer(modelNamed(model));
     const Progress progress = consoleProgress();
-    const StudyOptions::Loaded loaded = studyOptions_.load(progress, [this](Study& study) { adjust(study); });
+    const std::optional<Task> task = isRated() ? std::optional(Task::Ratings) : std::nullopt;
+    const LoadedStudy loaded = studyOptions_.load(progress, {task, [this](Study& study) { adjust(study); }});
     const Study& study = loaded.document.study;
     if (!loaded.fromStudyFile && study.data.size() > 1)
       throw Error("recommend takes one dataset. Separate the ids in a list with commas, not spaces.");
@@ -146,6 +147,8 @@ class RecommendCommand {
     return found == std::end(kNewcomerOptions) ? nullptr : found;
   }
 
+  bool isRated() const { return newcomerOption() != nullptr && newcomerOption()->rated; }
+
   QString factorsPath(IdKind kind) const {
     return QDir(QString::fromStdString(factors_)).filePath(kind == IdKind::User ? "U.csv" : "V.csv");
   }
@@ -177,11 +180,9 @@ class RecommendCommand {
   void adjust(Study& study) const {
     if (model_ == kBestModel && !isGiven("--rank")) study.showRank(kAutoRank);
     if (isGiven("--rank") && study.ranks.size() > 1) throw Error("recommend takes one rank.");
-    if (const NewcomerOption* option = newcomerOption(); option != nullptr && option->rated) {
-      if (isGiven("--task") && study.task != Task::Ratings)
-        throw Error(QString("%1 implies --task ratings, and another task was named.").arg(option->name));
-      study.task = Task::Ratings;
-    }
+    if (isRated() && study.task != Task::Ratings)
+      throw Error(
+          QString("%1 implies --task ratings, and another task was named.").arg(newcomerOption()->name));
   }
 
   void readIds(const Dataset& dataset, Task task) {

@@ -3,6 +3,7 @@
 #include "app/commands.h"
 #include "app/console.h"
 #include "app/study_options.h"
+#include "app/view_options.h"
 #include "core/base/text.h"
 #include "core/figures/table_formats.h"
 #include "core/report/analysis/main_table.h"
@@ -92,7 +93,7 @@ void requireSavedResults(const Document& document, int index) {
   printNote(QString("%1 is missing, so its saved results are written without retraining.").arg(path));
 }
 
-// Whatever would stop the run at its end stops it now.
+// Fail before training on anything that would fail after it.
 void requireCompletable(const Document& document, const std::vector<DatasetPtr>& datasets) {
   const Study& study = document.study;
   checkExportStyle(document.view.style);
@@ -177,8 +178,8 @@ void addRunCommand(CLI::App& program) {
   const auto options = std::make_shared<StudyOptions>(*command);
   options->addComparisonOptions();
   options->addOutsideOptions();
-  options->addAnalysisOptions();
-  options->addFigureOptions();
+  addAnalysisOptions(options->arguments());
+  addFigureOptions(options->arguments());
   options->addExactIdsOption();
   command->footer(
       "Examples:\n"

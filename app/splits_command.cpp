@@ -31,7 +31,7 @@ void writeScoreFiles(const Study& study, const Dataset& dataset, const QString& 
 
 void writeSplits(StudyOptions& options, const QString& folder, const QString& model, WithRefits refits) {
   const Progress progress = consoleProgress();
-  const StudyOptions::Loaded loaded = options.load(progress);
+  const LoadedStudy loaded = options.load(progress);
   const Study& study = loaded.document.study;
   if (!model.isEmpty()) study.requireModel(model).requireServes(study.task);
   Trainer trainer(0);

@@ -1,8 +1,8 @@
-#include <QRegularExpression>
 
 #include "app/commands.h"
 #include "app/console.h"
 #include "app/study_options.h"
+#include "app/view_options.h"
 #include "core/report/common/compare_text.h"
 #include "core/report/stability/certified_accuracy.h"
 #include "core/report/stability/churn_figures.h"
@@ -12,6 +12,7 @@
 #include "core/stability/churn.h"
 #include "core/stability/item_holdout.h"
 #include "core/stability/rank_sweep.h"
+#include "core/study/parse_options.h"
 #include "core/study_file/study_file.h"
 #include "ui/charts/figure_file.h"
 #include "ui/report/study_folder.h"
@@ -34,9 +35,7 @@ MeasurementPlan planOf(const StabilityRequest& request, const Document& document
       document.study.models.contains(kBoundedModel) ? QStringList{"loss", "churn"} : QStringList{"churn"};
   MeasurementPlan plan = document.unfinished.value_or(MeasurementPlan{usual, kDefaultLargestSweptRank});
   plan.largestRank = request.largestRank.value_or(plan.largestRank);
-  if (request.measure)
-    plan.names =
-        QString::fromStdString(*request.measure).split(QRegularExpression("[,\\s]+"), Qt::SkipEmptyParts);
+  if (request.measure) plan.names = parseWords(QString::fromStdString(*request.measure));
   const QStringList known{"certificate", "loss", "loss-by-rank", "churn", "rank-sweep"};
   for (const QString& name : plan.names.isEmpty() ? QStringList{""} : plan.names) {
     if (!known.contains(name))
@@ -82,13 +81,13 @@ void printVerdicts(const Document& document, int index) {
 
 void measureAndWrite(StudyOptions& options, const StabilityRequest& request) {
   const Progress progress = consoleProgress();
-  StudyOptions::Loaded loaded = options.load(progress);
+  LoadedStudy loaded = options.load(progress);
   Document& document = loaded.document;
   const std::vector<DatasetPtr>& datasets = loaded.datasets;
   const Study& study = document.study;
   const MeasurementPlan plan = planOf(request, document);
 
-  // Whatever would stop the run at its end stops it now.
+  // Fail before training on anything that would fail after it.
   checkExportStyle(document.view.style);
   if (plan.names.contains("churn") && study.builtInModels().isEmpty())
     throw Error("The study has no model to run.");
@@ -142,7 +141,7 @@ void addStabilityCommand(CLI::App& program) {
       ->type_name("R");
   const auto options = std::make_shared<StudyOptions>(*command);
   options->addComparisonOptions();
-  options->addFigureOptions();
+  addFigureOptions(options->arguments());
   command->footer(
       "Examples:\n"
       "  asnmf stability sample --out stability\n"

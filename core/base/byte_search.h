@@ -26,7 +26,7 @@ class ByteSearch {
   }
 
  private:
-  // The compiler's own vectors, since every processor has those of 16 bytes and wider ones gain nothing here.
+  // GCC vector extensions. Every processor has 16-byte vectors, and wider ones gain nothing here.
   using Bytes = char __attribute__((vector_size(16)));
   using Words = std::uint64_t __attribute__((vector_size(16)));
   static_assert(std::endian::native == std::endian::little);
@@ -40,7 +40,8 @@ class ByteSearch {
     std::memcpy(&bytes, start, sizeof bytes);
     const auto found =
         (bytes == wanted_[0]) | (bytes == wanted_[1]) | (bytes == wanted_[2]) | (bytes == wanted_[3]);
-    // Each byte keeps a bit of its own, and the product sums a word's bytes into its highest.
+    // A portable movemask: byte i keeps only bit i, and the multiplication sums a word's bytes into its top
+    // byte.
     const Words bits = reinterpret_cast<Words>(found) & 0x8040201008040201ULL;
     constexpr std::uint64_t kSum = 0x0101010101010101ULL;
     return static_cast<std::uint32_t>(bits[0] * kSum >> 56 | (bits[1] * kSum >> 56) << 8);
@@ -49,7 +50,7 @@ class ByteSearch {
   Bytes wanted_[4];
 };
 
-// Runs of a fixed length, counted in a byte, are what the compiler vectorises.
+// The inner loop has a fixed length and a one-byte counter, so that the compiler vectorises it.
 inline std::int64_t countByte(std::string_view text, char wanted) {
   constexpr std::size_t kRun = 240;
   std::int64_t count = 0;

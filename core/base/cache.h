@@ -7,7 +7,7 @@
 
 namespace asnmf {
 
-// Keeps the most recently used values within a memory limit. Safe to use from any thread.
+// An LRU cache with a memory limit. Safe to use from any thread.
 class Cache {
  public:
   explicit Cache(std::size_t limitBytes) : limit_(limitBytes) {}

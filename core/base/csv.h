@@ -20,7 +20,7 @@ class CsvWriter {
  public:
   explicit CsvWriter(const QStringList& header, CsvText style = CsvText::Guarded);
 
-  // For a part of a row.
+  // For further rows of a file, or a part of a row.
   static CsvWriter withoutHeader(CsvText style = CsvText::Guarded) { return CsvWriter(style); }
 
   CsvWriter& text(const QString& value);

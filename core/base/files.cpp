@@ -15,8 +15,8 @@
 namespace asnmf {
 namespace {
 
-// Qt 6.4 takes a write that a full disk cuts short for a success, and would commit the stump. Writing the
-// rest brings out the error, whose cause Qt often loses.
+// Qt 6.4 takes a write that a full disk cuts short for a success, and would commit the truncated file.
+// Writing the rest brings out the error, whose cause Qt often loses.
 template <class File>
 class WholeFile : public File {
  public:

@@ -5,8 +5,8 @@
 
 namespace asnmf {
 
-// Asks the system to back this memory, not yet touched, with large pages. Gathering rows at random from a
-// large matrix otherwise misses the processor's table of pages at nearly every row.
+// Asks the system to back this memory, not yet touched, with huge pages. Gathering rows at random from a
+// large matrix otherwise misses the TLB at nearly every row.
 void preferLargePages(void* memory, std::size_t bytes);
 
 template <class T>

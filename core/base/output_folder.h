@@ -33,7 +33,7 @@ class OutputFolder {
 
   // `write` fills an empty folder, whose files then move in: all of them, or after a refusal none. The rest
   // of the earlier set is removed, unless a non-zero `series` says that they may belong together. Returns
-  // notes on what became of it.
+  // notes on the files that were removed or left.
   QStringList publish(const std::function<void(const QString& staging)>& write, std::uint64_t series = 0);
 
  private:

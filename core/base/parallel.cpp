@@ -9,13 +9,13 @@
 
 namespace asnmf {
 
-void forEachSideBySide(int count, const std::function<void(int)>& task, int atOnce) {
+void forEachConcurrently(int count, const std::function<void(int)>& task, int concurrency) {
   const auto threads = tbb::global_control::active_value(tbb::global_control::max_allowed_parallelism);
-  const int lanes = std::min({count, static_cast<int>(threads), atOnce > 0 ? atOnce : count});
+  const int workers = std::min({count, static_cast<int>(threads), concurrency > 0 ? concurrency : count});
   std::atomic<int> next = 0;
   std::atomic<bool> failed = false;
   std::exception_ptr failure;
-  tbb::parallel_for(0, lanes, [&](int) {
+  tbb::parallel_for(0, workers, [&](int) {
     for (int index = next++; index < count && !failed; index = next++) {
       // An exception must not reach oneTBB: it would silently cut short the loops inside the other tasks.
       try {

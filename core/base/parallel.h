@@ -4,9 +4,9 @@
 
 namespace asnmf {
 
-// Runs task(0) to task(count − 1), started in that order and at most `atOnce` at a time (0: one a thread).
-// Meant for whole fits, which may have parallel loops of their own. After a failure no new task starts, the
-// running ones finish, and the first failure is rethrown.
-void forEachSideBySide(int count, const std::function<void(int)>& task, int atOnce = 0);
+// Runs task(0) to task(count − 1), started in that order and at most `concurrency` at a time (0: one per
+// thread). Meant for whole fits, which may have parallel loops of their own. After a failure no new task
+// starts, the running ones finish, and the first failure is rethrown.
+void forEachConcurrently(int count, const std::function<void(int)>& task, int concurrency = 0);
 
 }  // namespace asnmf

@@ -10,7 +10,7 @@
 
 namespace asnmf {
 
-// How long work reports and learns that it should stop. Safe to use from any thread; the default one is
+// Progress reporting and cancellation for long work. Safe to use from any thread; the default one is
 // silent and never stops.
 class Progress {
  public:

@@ -5,6 +5,14 @@
 #include <cmath>
 
 namespace asnmf {
+namespace {
+
+QString joinWith(const char* lastSeparator, const QStringList& words) {
+  if (words.size() < 2) return words.join("");
+  return words.first(words.size() - 1).join(", ") + lastSeparator + words.last();
+}
+
+}  // namespace
 
 QString formatCount(std::int64_t count) {
   return QLocale(QLocale::English).toString(static_cast<qlonglong>(count));
@@ -45,8 +53,15 @@ QString formatExact(double value) {
 }
 
 QString joinWithAnd(const QStringList& words) {
-  if (words.size() < 2) return words.join("");
-  return words.first(words.size() - 1).join(", ") + " and " + words.last();
+  return joinWith(" and ", words);
+}
+
+QString joinWithOr(const QStringList& words) {
+  return joinWith(" or ", words);
+}
+
+QString capitalised(const QString& text) {
+  return text.left(1).toUpper() + text.mid(1);
 }
 
 }  // namespace asnmf

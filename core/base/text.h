@@ -20,5 +20,7 @@ double roundToDigits(double value, int digits);
 QString formatExact(double value);
 
 QString joinWithAnd(const QStringList& words);  // a, b and c
+QString joinWithOr(const QStringList& words);   // a, b or c
+QString capitalised(const QString& text);
 
 }  // namespace asnmf

@@ -15,7 +15,7 @@ QString TimeLeft::phrase(std::int64_t done, std::int64_t total, double now) {
   if (latest_.done == first_.done || done >= total || now - first_.time < kLeastSeconds) return {};
 
   const double pace = (latest_.time - first_.time) / static_cast<double>(done - first_.done);
-  // The step under way counts down no further than to its end.
+  // The time spent on the current step is deducted, up to one step's worth.
   const double seconds = pace * static_cast<double>(total - done) - std::min(pace, now - latest_.time);
   if (seconds < kLeastSeconds) return {};
   if (seconds < 55) return QString("about %1 s left").arg(5 * std::ceil(seconds / 5));

@@ -9,8 +9,8 @@ namespace asnmf {
 // Estimates the rest of some work from its pace so far.
 class TimeLeft {
  public:
-  // "about 3 min left"; empty for short work, or before the pace is known. Another total, or less done, is
-  // other work. `now` is in seconds on any one clock.
+  // "about 3 min left"; empty for short work, or before the pace is known. A new total, or a smaller `done`,
+  // restarts the estimate. `now` is in seconds on any one clock.
   QString phrase(std::int64_t done, std::int64_t total, double now);
 
  private:

@@ -7,6 +7,7 @@
 #include <algorithm>
 
 #include "core/base/byte_search.h"
+#include "core/base/text.h"
 
 namespace asnmf {
 
@@ -33,9 +34,7 @@ QString Question::text(const OptionWording& wording) const {
       for (const OptionValue& option : answer->options) words << wording(option);
       choices << words.join(answer->isComplete() ? " " : " and ");
     }
-    const QString last = choices.takeLast();
-    const QString options = choices.isEmpty() ? last : choices.join(", ") + " or " + last;
-    sentences << (first.before + ' ' + options + first.after).trimmed();
+    sentences << (first.before + ' ' + joinWithOr(choices) + first.after).trimmed();
   }
   return sentences.join(' ').trimmed();
 }

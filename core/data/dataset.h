@@ -59,7 +59,7 @@ class ImportQuestion : public Error {
   Question question_;
 };
 
-// What the import merged or set aside, so that nothing disappears unsaid.
+// What the import merged or set aside, so that every dropped row is reported.
 struct ImportSummary {
   QString format;  // How the file was read, in a few words.
   std::int64_t rowsRead = 0;

@@ -8,7 +8,7 @@
 namespace asnmf {
 namespace {
 
-// The position only settles equal hashes.
+// A sort key. The position only breaks ties between equal hashes.
 struct Place {
   std::int64_t time;
   std::uint64_t hash;

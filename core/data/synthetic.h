@@ -10,7 +10,7 @@ struct SyntheticSpec {
   Index users = 900;
   Index items = 600;
   int groups = 12;
-  double meanInteractions = 45;  // A user.
+  double meanInteractions = 45;  // Per user.
   double noise = 0.15;           // The share of choices that ignore taste.
   bool structureless = false;    // Every user picks uniformly: there is nothing to learn.
   std::uint64_t seed = 0;

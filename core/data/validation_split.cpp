@@ -20,7 +20,7 @@ Split holdOut(const TrainingData& training, SplitKind kind, std::uint64_t seed, 
   return split;
 }
 
-// Of a column that runs parallel to the dataset's pairs, the cells of the training pairs.
+// The entries of `column`, which runs parallel to dataset.pairs, that belong to training pairs.
 template <class Cell>
 std::vector<Cell> trainingCells(const Dataset& dataset, const TrainingData& training,
                                 const std::vector<Cell>& column) {

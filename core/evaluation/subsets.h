@@ -7,8 +7,8 @@
 
 namespace asnmf {
 
-// Where the subsets of a split's users and test items part. Equal counts are never parted, so a quarter may
-// hold more or fewer than a quarter of the users, or nobody.
+// The boundaries between the subsets of a split's users and test items. Equal counts stay together, so a
+// quarter may hold more or fewer than a quarter of the users, or nobody.
 struct SubsetLimits {
   Index shortestHistory = 0;
   std::array<Index, kQuarters> longestHistory{};  // Of each quarter of the users.

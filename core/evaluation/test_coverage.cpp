@@ -46,8 +46,7 @@ TestCoverage checkTestCoverage(const Split& split) {
   if (refuses && 2 * withoutNegatives > std::ssize(users)) {
     throw ImportQuestion(
         QString("%1 of %2 have an interaction with every item, so there are no negatives and any ranking of "
-                "them is "
-                "perfect.")
+                "them is perfect.")
             .arg(formatCount(withoutNegatives), formatCount(std::ssize(users), "scored user")),
         {{"Predict the values with the ratings task, or count only the high ones as interactions with",
           {{"min-value"}}}});

@@ -5,7 +5,7 @@
 
 namespace asnmf {
 
-// How much of a test part says little about any model.
+// The shares of a test part that cannot tell models apart.
 struct TestCoverage {
   // Of the test ratings, those whose user or item has no training data. Of the scored users' test
   // interactions, those whose item has none.

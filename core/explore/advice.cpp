@@ -18,11 +18,11 @@ constexpr double kFinalistShare = 0.8;
 constexpr double kNotableGap = 0.01;
 
 struct Contender {
-  FitRequest request;
+  QString model;
   Choice choice;
 
   double value() const { return choice.score.value; }
-  QString label() const { return modelNamed(request.model).labelFor(choice.resolution.settings); }
+  QString label() const { return modelNamed(model).labelFor(choice.resolution.settings); }
 };
 
 double gapBetween(const Contender& first, const Contender& second) {
@@ -47,7 +47,7 @@ QString reasonFor(const std::vector<Contender>& ranking) {
   const Contender& best = ranking.front();
   QStringList leads{leadOver(best, ranking[1])};
   for (const Contender& other : std::span(ranking).subspan(2)) {
-    if (other.request.model == kPopularModel) leads.append(leadOver(best, other));
+    if (other.model == kPopularModel) leads.append(leadOver(best, other));
   }
   return QString("%1 is the best of %2 on validation data: its %3 is %4, %5.")
       .arg(best.label(), formatCount(std::ssize(ranking), "model"),
@@ -64,62 +64,69 @@ QString warningFor(const Contender& chosen, const Contender& popular) {
 }
 
 // The same model and target with its defaults, at a rank that is quick.
-FitRequest untuned(FitRequest request) {
+ModelRequest untuned(ModelRequest request) {
   request.tune = false;
   if (request.rank == kAutoRank) request.rank = kFirstRank;
   return request;
 }
 
-Advice compare(const std::vector<FitRequest>& candidates, const Dataset& dataset, const TrainingData& data,
-               const Progress& progress) {
-  const FitRequest& first = candidates.front();
-  const bool isAlone = candidates.size() == 1;
-  if (isAlone && !needsSearch(first, data)) {
+Contender validated(const ModelRequest& request, const TrainingData& data, const Split& validation,
+                    const Progress& progress) {
+  const Model& model = modelNamed(request.model);
+  requireMemory(model, data.users(), data.items(), data.byUser.entries(),
+                {std::max(1, request.rank), 0, request.settings});
+  Choice choice = chooseSettings(request, data, validation, progress);
+  if (request.tune && model.identity().isQuick) {
+    // It was tuned on more folds than the others, and is compared on theirs.
+    const ModelRequest tuned{request.model, choice.resolution.rank, request.seed, choice.resolution.settings,
+                             false,         request.tuning};
+    choice.score = chooseSettings(tuned, data, validation, progress).score;
+  }
+  return {request.model, choice};
+}
+
+Advice checkAgainstPopular(const FitRequest& request, const Dataset& dataset, const TrainingData& data,
+                           const Progress& progress) {
+  if (!needsSearch(request, data)) {
     // On large data with long histories no default comes near Popular, and a check would double the time.
-    if (first.model == kPopularModel || (first.settings.isEmpty() && isLargeAndDense(data))) return {first};
+    if (request.model == kPopularModel || (request.settings.isEmpty() && isLargeAndDense(data)))
+      return {request};
   }
-  const Split validation = validationSplit(dataset, data, first);
-  if (isAlone && scoredUsers(validation).empty()) return {first};
-  const auto contender = [&](const FitRequest& request) {
-    requireMemory(modelNamed(request.model), data.users(), data.items(), data.byUser.entries(),
-                  {std::max(1, request.rank), 0, request.settings});
-    Choice choice = chooseSettings(request, data, validation, progress);
-    if (request.tune && modelNamed(request.model).identity().isQuick) {
-      // It was tuned on more folds than the others, and is compared on theirs.
-      const Resolution& tuned = choice.resolution;
-      choice.score =
-          chooseSettings({request.model, tuned.rank, request.seed, tuned.settings, false, request.tuning},
-                         data, validation, progress)
-              .score;
-    }
-    return Contender{request, choice};
+  const Split validation = validationSplit(dataset, data, request);
+  if (scoredUsers(validation).empty()) return {request};
+  const Contender own = validated(request, data, validation, progress);
+  const Contender popular =
+      validated({.model = kPopularModel, .tuning = {request.tuning.target}}, data, validation, progress);
+  return {request, own.choice.resolution, {}, warningFor(own, popular)};
+}
+
+void sortBestFirst(std::vector<Contender>& contenders) {
+  const Metric metric = contenders.front().choice.resolution.measure.metric;
+  std::ranges::stable_sort(contenders, [metric](const Contender& a, const Contender& b) {
+    return isBetter(metric, a.value(), b.value());
+  });
+}
+
+// `candidates` are for two or more different models.
+Advice chooseBestModel(const std::vector<FitRequest>& candidates, const Dataset& dataset,
+                       const TrainingData& data, const Progress& progress) {
+  const auto requestOf = [&](const Contender& contender) {
+    return *std::ranges::find(candidates, contender.model, &FitRequest::model);
   };
-
-  if (isAlone) {
-    const Contender own = contender(first);
-    FitRequest popular = first;
-    static_cast<ModelRequest&>(popular) = {.model = kPopularModel, .tuning = {first.tuning.target}};
-    return {first, own.choice.resolution, {}, warningFor(own, contender(popular))};
-  }
-
+  const Split validation = validationSplit(dataset, data, candidates.front());
   std::vector<Contender> ranking;
   ranking.reserve(candidates.size());
   for (const FitRequest& request : candidates)
-    ranking.push_back({request, contender(untuned(request)).choice});
-  const Metric metric = ranking.front().choice.resolution.measure.metric;
-  const auto sort = [&] {
-    std::ranges::stable_sort(ranking, [metric](const Contender& a, const Contender& b) {
-      return isBetter(metric, a.value(), b.value());
-    });
-  };
-  sort();
+    ranking.push_back(validated(untuned(request), data, validation, progress));
+  sortBestFirst(ranking);
+
   const double leading = ranking.front().value();
   for (Contender& finalist : std::span(ranking).first(std::min(kFinalists, ranking.size()))) {
     if (std::min(leading, finalist.value()) >= kFinalistShare * std::max(leading, finalist.value()))
-      finalist = contender(finalist.request);
+      finalist = validated(requestOf(finalist), data, validation, progress);
   }
-  sort();
-  return {ranking.front().request, ranking.front().choice.resolution, reasonFor(ranking)};
+  sortBestFirst(ranking);
+  return {requestOf(ranking.front()), ranking.front().choice.resolution, reasonFor(ranking)};
 }
 
 }  // namespace
@@ -152,7 +159,9 @@ std::uint64_t adviceKey(const std::vector<FitRequest>& candidates) {
 Advice adviseOn(const std::vector<FitRequest>& candidates, const Dataset& dataset, Trainer& trainer,
                 const Progress& progress) {
   return *trainer.cache().obtain(adviceKey(candidates), [&] {
-    return compare(candidates, dataset, *trainer.data(dataset, candidates.front(), progress), progress);
+    const auto data = trainer.data(dataset, candidates.front(), progress);
+    return candidates.size() == 1 ? checkAgainstPopular(candidates.front(), dataset, *data, progress)
+                                  : chooseBestModel(candidates, dataset, *data, progress);
   });
 }
 

@@ -32,8 +32,8 @@ std::vector<FitRequest> candidateRequests(const Study& study, std::uint64_t cont
 // Changes whenever adviseOn() would.
 std::uint64_t adviceKey(const std::vector<FitRequest>& candidates);
 
-// With several candidates, all are scored with their defaults, and the best few are tuned. Throws Error or
-// Stopped.
+// One candidate is checked against Popular. With several, all are scored with their defaults, and the best
+// few are tuned. Throws Error or Stopped.
 Advice adviseOn(const std::vector<FitRequest>& candidates, const Dataset& dataset, Trainer& trainer,
                 const Progress& progress);
 

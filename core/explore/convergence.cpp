@@ -12,7 +12,7 @@
 namespace asnmf {
 namespace {
 
-// Validation can cost more than an iteration, so the level end of a curve is measured less often.
+// Validation can cost more than an iteration, so the flat end of a curve is measured less often.
 bool isMeasured(int iteration, int last) {
   return iteration <= 20 || iteration == last || iteration % std::max(5, last / 40) == 0;
 }
@@ -59,8 +59,7 @@ Convergence measureConvergence(Trainer& trainer, const Dataset& dataset, const S
   const auto split = trainer.split(dataset, study.splitSpec(study.shownRate(), study.seed), progress);
   const Split validation = makeValidationSplit(split->train, study.seed);
   const TrainingData& data = validation.train;
-  const FitRequest request =
-      study.fitRequest(dataset.contentHash, {kBoundedModel, study.shownRate(), study.chartRank, study.seed});
+  const FitRequest request = study.fitRequest(dataset.contentHash, study.shownCell(kBoundedModel));
   FitOptions options{study.choosesRank() ? trainer.fit(dataset, request, nullptr, progress)->resolution.rank
                                          : study.chartRank,
                      static_cast<std::uint64_t>(study.seed), study.settingsOf(kBoundedModel)};
@@ -114,8 +113,7 @@ Table convergenceTable(const Convergence& convergence) {
   Table table{"convergence",
               "After the last iteration",
               "Both solvers use the same seed and minimise the same objective, without tuning, refit or "
-              "popularity factor. Times "
-              "leave out the measuring, and grow while other work runs.",
+              "popularity factor. Times leave out the measuring, and grow while other work runs.",
               {"Solver", "w", "λ", "Iterations", "Seconds", "Objective",
                "Validation " + validationLabel(convergence)}};
   table.stamp = unfinishedStamp(convergence);

@@ -22,22 +22,20 @@ void writeBytes(QIODevice& out, const QByteArray& bytes) {
 class CsvBlocks {
  public:
   CsvBlocks(QIODevice& out, const QStringList& header, CsvText ids)
-      : out_(out), header_(header), ids_(ids), rows_(header, ids), headerBytes_(rows_.bytes().size()) {
-    writeBytes(out_, rows_.bytes());
+      : out_(out), ids_(ids), rows_(header, ids) {
+    flush();
   }
 
   CsvWriter& rows() { return rows_; }
   void flush() {
-    writeBytes(out_, rows_.bytes().sliced(headerBytes_));
-    rows_ = CsvWriter(header_, ids_);
+    writeBytes(out_, rows_.bytes());
+    rows_ = CsvWriter::withoutHeader(ids_);
   }
 
  private:
   QIODevice& out_;
-  QStringList header_;
   CsvText ids_;
   CsvWriter rows_;
-  qsizetype headerBytes_;
 };
 
 QStringList idColumns(const Dataset& dataset, IdKind kind) {

@@ -152,14 +152,14 @@ QString lossSentence(const TopList& list) {
 Table historyTable(const Recommender& recommender, Index user) {
   const Dataset& dataset = *recommender.dataset;
   const SparseRow pairs = dataset.pairs.row(user);
-  const auto standing = [&](Index j) {
+  const auto timeAndValue = [&](Index j) {
     const std::int64_t time =
         dataset.times.empty() ? kNoTime : dataset.times[dataset.pairs.offsets[user] + j];
     return std::pair(time, pairs.values[j]);
   };
   std::vector<Index> order(pairs.size());
   std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_sort(order, std::greater(), standing);
+  std::ranges::stable_sort(order, std::greater(), timeAndValue);
 
   Table table{"history-" + dataset.users.text(user),
               "History: " + formatCount(pairs.size(), "item"),

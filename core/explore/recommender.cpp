@@ -9,8 +9,7 @@ namespace asnmf {
 namespace {
 
 FitRequest requestOnSplit(const Dataset& dataset, const Study& study, const QString& model) {
-  return study.fitRequest(dataset.contentHash,
-                          study.cellKey(model, study.shownRate(), study.chartRank, study.seed));
+  return study.fitRequest(dataset.contentHash, study.shownCell(model));
 }
 
 QString describe(const QString& subject, const Recommender& recommender, const QString& rank) {

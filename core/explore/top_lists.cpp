@@ -32,10 +32,10 @@ class Candidates {
                              [this](Index index) { return trained_.row(index).size(); });
   }
 
-  // For each owner, the best that are not in their row of `owned`. isStranger(owner) says that nothing links
+  // For each owner, the best that are not in their row of `owned`. isIsolated(owner) says that nothing links
   // the owner to anybody else, so that no model can know anything of them.
   std::vector<RankedEntries> best(const Scorer& scorer, std::span<const Index> owners,
-                                  const SparseMatrix& owned, const std::function<bool(Index)>& isStranger,
+                                  const SparseMatrix& owned, const std::function<bool(Index)>& isIsolated,
                                   int length, const Progress& progress) const {
     std::vector<RankedEntries> lists(owners.size());
     if (indices_.empty()) return lists;
@@ -45,7 +45,7 @@ class Candidates {
       const Index owner = owners[request];
       for (const ScoredItem& entry : list) lists[request].entries.push_back({entry.item, entry.score + 0.0F});
       if (task_ == Task::Ranking)
-        replaceNoise(lists[request], scorer, owner, owned.row(owner), isStranger(owner));
+        replaceNoise(lists[request], scorer, owner, owned.row(owner), isIsolated(owner));
     };
     scorer.topLists({requests, owned, indices_}, take, progress);
     return lists;
@@ -60,10 +60,10 @@ class Candidates {
   }
 
  private:
-  // Gives the places that noise decided to the most popular candidates that the model has no view on.
+  // Replaces the entries whose scores are rounding noise by the most popular candidates with such a score.
   void replaceNoise(RankedEntries& list, const Scorer& scorer, Index owner, SparseRow owned,
-                    bool isStranger) const {
-    const auto isNoise = [isStranger](float score) { return isStranger || std::abs(score) < kNoiseScore; };
+                    bool isIsolated) const {
+    const auto isNoise = [isIsolated](float score) { return isIsolated || std::abs(score) < kNoiseScore; };
     auto place = std::ranges::find_if(list.entries, isNoise, &Suggestion::score);
     const auto isOpen = [&] { return place != list.entries.end() && isNoise(place->score); };
     for (std::size_t first = 0, count = 2 * list.entries.size(); first < indices_.size() && isOpen();
@@ -71,7 +71,7 @@ class Candidates {
       ScoreRequest request{
           owner, {indices_.begin() + first, indices_.begin() + std::min(indices_.size(), first + count)}};
       request.scores.resize(request.items.size());
-      if (!isStranger) scorer.score({&request, 1}, {});
+      if (!isIsolated) scorer.score({&request, 1}, {});
       for (std::size_t j = 0; j < request.items.size() && isOpen(); ++j) {
         if (owned.contains(request.items[j]) || !isNoise(request.scores[j])) continue;
         *place++ = {request.items[j], 0};
@@ -95,11 +95,11 @@ std::vector<RankedEntries> listsOfUsers(const Recommender& recommender, const Pr
                                         const Candidates& candidates, std::span<const Index> users,
                                         int length, const Progress& progress) {
   const TrainingData& data = *recommender.data;
-  const auto isStranger = [&](Index user) {
+  const auto isIsolated = [&](Index user) {
     return recommender.request().model != kPopularModel && sharesNoItem(data, user);
   };
   return candidates.best(predictor, users, recommender.split ? data.byUser : recommender.dataset->pairs,
-                         isStranger, length, progress);
+                         isIsolated, length, progress);
 }
 
 QStringList notesOn(const Recommender& recommender, const Candidates& candidates) {
@@ -160,7 +160,7 @@ QStringList forEachUserList(const Recommender& recommender, const ListOptions& o
   const Predictor predictor(*recommender.data, recommender.fitted());
   const Index count = recommender.data->users();
   const Index block = std::max(1, kEntriesABlock / std::clamp(options.length, 1, recommender.data->items()));
-  Index helped = 0;
+  Index usersByPopularity = 0;
   for (Index first = 0; first < count; first += block) {
     progress.report("Listing recommendations", first, count);
     std::vector<Index> users(std::min(block, count - first));
@@ -168,17 +168,17 @@ QStringList forEachUserList(const Recommender& recommender, const ListOptions& o
     std::vector<std::vector<Suggestion>> lists;
     for (RankedEntries& ranked :
          listsOfUsers(recommender, predictor, candidates, users, options.length, progress)) {
-      helped += ranked.byPopularity > 0 ? 1 : 0;
+      usersByPopularity += ranked.byPopularity > 0 ? 1 : 0;
       lists.push_back(std::move(ranked.entries));
     }
     take(first, lists);
   }
 
   QStringList notes = notesOn(recommender, candidates);
-  if (helped > 0) {
+  if (usersByPopularity > 0) {
     notes.append(
         QString("%1 knows too little of %2: their places with a score of 0 go to the most popular items.")
-            .arg(recommender.label(), formatCount(helped, "user")));
+            .arg(recommender.label(), formatCount(usersByPopularity, "user")));
   }
   return notes;
 }
@@ -212,11 +212,11 @@ TopList listForNewcomer(const Recommender& recommender, IdKind newcomer, const K
 
   list.model = newcomer == IdKind::User ? recommender.fitted().forNewUser(data, x)
                                         : recommender.fitted().forNewItem(data, x);
-  const auto isStranger = [&](Index) {
+  const auto isIsolated = [&](Index) {
     return recommender.request().model != kPopularModel && untrained.size() == x.size();
   };
   fill(list,
-       candidates.best(*list.model, {&list.owner, 1}, given, isStranger, options.length, progress).front(),
+       candidates.best(*list.model, {&list.owner, 1}, given, isIsolated, options.length, progress).front(),
        recommender);
   const Predictor predictor(data, recommender.fitted());
   for (Suggestion& entry : list.entries) entry.score = predictor.shown(entry.score);

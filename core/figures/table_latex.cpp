@@ -72,16 +72,17 @@ std::vector<double> columnPoints(const Table& table, const TypeSize& type) {
   return widths;
 }
 
-struct Setting {
+struct FloatLayout {
   bool spansPage;
   TypeSize type;
 };
 
-Setting settingFor(const Table& table) {
-  for (const Setting& setting : {Setting{false, kRoomyType}, {false, kTightType}, {true, kRoomyType}}) {
-    const std::vector<double> widths = columnPoints(table, setting.type);
-    if (std::reduce(widths.begin(), widths.end()) <= (setting.spansPage ? kPagePoints : kColumnPoints))
-      return setting;
+FloatLayout floatLayoutFor(const Table& table) {
+  for (const FloatLayout& layout :
+       {FloatLayout{false, kRoomyType}, {false, kTightType}, {true, kRoomyType}}) {
+    const std::vector<double> widths = columnPoints(table, layout.type);
+    if (std::reduce(widths.begin(), widths.end()) <= (layout.spansPage ? kPagePoints : kColumnPoints))
+      return layout;
   }
   return {true, kTightType};
 }
@@ -175,19 +176,19 @@ std::vector<QStringList> floatContents(const Table& table, const TypeSize& type)
 }  // namespace
 
 QByteArray toLatex(const Table& table) {
-  const Setting setting = settingFor(table);
+  const FloatLayout layout = floatLayoutFor(table);
   const QString note = latexText(printedNote(table));
   // table* spans a page of two columns, and is an ordinary table on a page of one.
-  const QString environment = setting.spansPage ? "{table*}" : "{table}";
+  const QString environment = layout.spansPage ? "{table*}" : "{table}";
   QString text = "% Needs \\usepackage{booktabs,graphicx}.\n";
-  for (bool first = true; const QStringList& tabulars : floatContents(table, setting.type)) {
+  for (bool first = true; const QStringList& tabulars : floatContents(table, layout.type)) {
     // The limit on floats that wait for a page would otherwise stop a very long table.
     if (!first) text += "\\clearpage\n\\addtocounter{table}{-1}\n";
     text += "\\begin" + environment + "[!t]\n  \\centering\n  \\caption{" + latexText(table.title);
     text += first ? "}\n  \\label{tab:" + latexLabel(table.name) + "}\n" : QString(" (continued)}\n");
     text += QString("  \\smallskip%1\\setlength{\\tabcolsep}{%2pt}\n")
-                .arg(setting.type.command)
-                .arg(setting.type.padding);
+                .arg(layout.type.command)
+                .arg(layout.type.padding);
     text += tabulars.join("  \\par\\medskip\n");
     if (!note.isEmpty()) text += "  \\par\\smallskip\n  \\parbox{\\notewidth}{\\footnotesize " + note + "}\n";
     text += "\\end" + environment + '\n';

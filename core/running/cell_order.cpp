@@ -15,9 +15,9 @@ void sortForRunning(std::vector<CellKey>& keys, const Study& study, const Datase
     // A slow model that follows the rank slider has to start early, or its bar would come long after the
     // others.
     const bool startsEarly = isSlow && model->identity().usesRank && (isShownRate || isLarge);
-    const int turn = key.model == kBoundedModel ? 0 : startsEarly ? 1 : isSlow ? 3 : 2;
+    const int priority = key.model == kBoundedModel ? 0 : startsEarly ? 1 : isSlow ? 3 : 2;
     return std::tuple(key != study.cellKey(key.model, key.rate, study.chartRank, key.seed), key.seed,
-                      turn == 3 && !isLarge, !isShownRate, key.rate, turn);
+                      priority == 3 && !isLarge, !isShownRate, key.rate, priority);
   });
 }
 

@@ -5,7 +5,7 @@
 namespace asnmf {
 
 // Sorts cells into the order in which they are started: what is on screen first, every bar before any error
-// bar, and the models that keep others waiting last. Large data finish one split before the next, so that few
+// bar, and the slow models last. Large data finish one split before the next, so that few
 // are in memory at once.
 void sortForRunning(std::vector<CellKey>& keys, const Study& study, const Dataset& dataset);
 

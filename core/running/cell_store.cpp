@@ -12,9 +12,9 @@ namespace asnmf {
 namespace {
 
 // A study has dozens of cells, whose scores would together outweigh the data.
-CellResult lightened(CellResult result) {
+CellResult spilledIfLarge(CellResult result) {
   constexpr std::size_t kMostBytesInMemory = 4'000'000;
-  if (result.bytes() > kMostBytesInMemory) result.parkUserScores();
+  if (result.bytes() > kMostBytesInMemory) result.spillUserScores();
   return result;
 }
 
@@ -56,7 +56,7 @@ std::shared_ptr<const CellResult> CellStore::find(const CellRequest& request) co
     }
   }
   if (stream.status() != QDataStream::Ok) return nullptr;
-  return std::make_shared<const CellResult>(lightened(std::move(result)));
+  return std::make_shared<const CellResult>(spilledIfLarge(std::move(result)));
 }
 
 std::shared_ptr<const CellResult> CellStore::record(const CellRequest& request, CellResult result) const {
@@ -73,7 +73,7 @@ std::shared_ptr<const CellResult> CellStore::record(const CellRequest& request, 
     createFolder(folder_);
     writeFileAtomically(pathOf(request), write);
   }
-  return memory_.obtain(request.key(), [&] { return lightened(std::move(result)); });
+  return memory_.obtain(request.key(), [&] { return spilledIfLarge(std::move(result)); });
 }
 
 void CellStore::discardFolder() {

@@ -11,7 +11,7 @@
 namespace asnmf {
 namespace {
 
-// A short fit is at the mercy of other programs, so the least of up to three counts.
+// Other programs add noise to a short fit, so this takes the fastest of up to three.
 double leastSeconds(const Model& model, const TrainingData& data, const FitOptions& options,
                     const Progress& progress) {
   constexpr int kMostFits = 3;
@@ -38,7 +38,7 @@ void timeFits(const Study& study, const Dataset& dataset, DatasetResults& result
   // All of them again, so that they are from one machine.
   for (std::int64_t done = 0; const QString& name : models) {
     progress.report("Timing " + modelLabel(name), done++, models.size());
-    const CellKey key = study.cellKey(name, study.shownRate(), study.chartRank, study.seed);
+    const CellKey key = study.shownCell(name);
     const CellResult* cell = results.current(key);
     if (cell == nullptr) continue;
     const FitRequest request = study.fitRequest(dataset.contentHash, key);

@@ -76,7 +76,7 @@ class ScoreReader {
     };
     userColumn_ = columnOf([](std::string_view name) { return nameScore(name, Role::User); });
     itemColumn_ = columnOf([](std::string_view name) { return nameScore(name, Role::Item); });
-    // Never "rating", which beside a prediction is the truth.
+    // Never "rating": in a file of predictions, that column holds the true value.
     scoreColumn_ = columnOf([](std::string_view name) {
       return QStringList{"score", "prediction"}.contains(toText(name), Qt::CaseInsensitive) ? 1 : 0;
     });

@@ -63,15 +63,14 @@ class Run {
   void runCells(std::span<const CellKey> keys) {
     before_ = results_;
     total_ = std::ssize(keys);
-    const int atOnce = requireRunnable(study_, dataset_);
-    // The bar that the sliders are about gets every thread.
-    if (onUpdate_ && !keys.empty() &&
-        keys.front() == study_.cellKey(kBoundedModel, study_.shownRate(), study_.chartRank, study_.seed)) {
+    const int concurrency = requireRunnable(study_, dataset_);
+    // AS-NMF's cell at the sliders runs first and alone, so that it gets every thread.
+    if (onUpdate_ && !keys.empty() && keys.front() == study_.shownCell(kBoundedModel)) {
       runCell(keys.front());
       keys = keys.subspan(1);
     }
-    forEachSideBySide(
-        static_cast<int>(keys.size()), [&](int position) { runCell(keys[position]); }, atOnce);
+    forEachConcurrently(
+        static_cast<int>(keys.size()), [&](int position) { runCell(keys[position]); }, concurrency);
   }
 
   bool isPending(const CellKey& key, bool needsUserScores) const {
@@ -216,7 +215,7 @@ class Run {
 
 int requireRunnable(const Study& study, const Dataset& dataset) {
   requireSplittable(dataset, study.task, study.split);
-  int atOnce = std::numeric_limits<int>::max();
+  int concurrency = std::numeric_limits<int>::max();
   std::set<CellKey> fits;
   for (const CellKey& key : study.cellsAndSweeps(0))
     fits.insert({key.model, 0, key.rank, 0, key.sweptSetting, key.sweptValue});
@@ -227,13 +226,13 @@ int requireRunnable(const Study& study, const Dataset& dataset) {
     completeSettings(model->settingSpecs(), study.task, {}, request.settings);
     const Index users = dataset.users.size();
     const Index items = dataset.items.size();
-    atOnce = std::min(atOnce, requireMemory(*model, users, items, dataset.pairs.entries(),
-                                            {std::max(1, key.rank), 0, request.settings}));
+    concurrency = std::min(concurrency, requireMemory(*model, users, items, dataset.pairs.entries(),
+                                                      {std::max(1, key.rank), 0, request.settings}));
     if (key.rank != kAutoRank) continue;
-    atOnce = static_cast<int>(std::clamp<double>(
-        usableMemory() / bytesToTrain(request, users, items, dataset.pairs.entries()), 1, atOnce));
+    concurrency = static_cast<int>(std::clamp<double>(
+        usableMemory() / bytesToTrain(request, users, items, dataset.pairs.entries()), 1, concurrency));
   }
-  return atOnce;
+  return concurrency;
 }
 
 void recallCells(const Study& study, int index, DatasetResults& results, Trainer& trainer) {

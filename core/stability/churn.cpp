@@ -17,14 +17,9 @@
 namespace asnmf {
 namespace {
 
-// New users are offered the trained items only.
 std::vector<std::vector<double>> churnOnSplit(const Split& split, const Scorer& before, const Scorer& after,
                                               const std::vector<int>& ks, const Progress& progress) {
-  std::vector<Index> candidates;
-  for (Index item = 0; item < split.train.items() && split.hasNewUsers(); ++item) {
-    if (split.ranks(item)) candidates.push_back(item);
-  }
-  return churnByUser(before, after, split.histories(), candidates, ks, progress);
+  return churnByUser(before, after, split.histories(), split.candidateItems(), ks, progress);
 }
 
 void addChurnOfFit(Churn& churn, const Split& split, const Trained& original, const Progress& progress) {
@@ -92,7 +87,7 @@ void measureChurn(const Study& study, int index, const Dataset& dataset, std::ve
     return std::tuple(key.rank != 0 && key.rank != study.chartRank, key.seed, key.rate != study.shownRate());
   });
   // A cell holds its fit and one refit.
-  const int atOnce = std::max(1, requireRunnable(study, dataset) / 2);
+  const int concurrency = std::max(1, requireRunnable(study, dataset) / 2);
   const StabilityResults before = results.stability;
   const auto fitOf = [&](const CellKey& key, const FitRequest& request) {
     const Churn* earlier = before.currentChurn(study, index, dataset.contentHash, key);
@@ -120,7 +115,7 @@ void measureChurn(const Study& study, int index, const Dataset& dataset, std::ve
     ++done;
     if (onMeasured) onMeasured();
   };
-  forEachSideBySide(static_cast<int>(keys.size()), measure, atOnce);
+  forEachConcurrently(static_cast<int>(keys.size()), measure, concurrency);
 }
 
 }  // namespace asnmf

@@ -65,26 +65,16 @@ GroupTests ChurnComparison::tests() const {
   std::vector<std::vector<float>> means;
   for (const QString& model : models_) means.push_back(meansByUser(bySeed_.at(model)));
   GroupTests tests;
-  std::vector<double> pValues;
+
   for (int a = 0; a < models_.size(); ++a) {
     for (int b = a + 1; b < models_.size(); ++b) {
       if (means[a].size() != means[b].size()) continue;
       const std::vector<double> differences = pairedDifferences(means[a], means[b]);
-      if (differences.empty()) continue;
-      const Estimate difference = estimateMean(differences);
-      pValues.push_back(pairedTTest(differences));
-      tests.comparisons.push_back({{},
-                                   models_[a],
-                                   models_[b],
-                                   difference.mean,
-                                   difference.count,
-                                   pValues.back(),
-                                   1,
-                                   difference.margin});
+      if (!differences.empty())
+        tests.comparisons.push_back(Comparison::of({}, models_[a], models_[b], differences));
     }
   }
-  for (std::size_t position = 0; const double adjusted : holmAdjusted(pValues))
-    tests.comparisons[position++].adjustedPValue = adjusted;
+  applyHolmCorrection(tests.comparisons);
   return tests;
 }
 

@@ -40,7 +40,7 @@ struct LossRange {
 // items alone.
 class HoldoutFit {
  public:
-  // `earlier` lends its settings.
+  // It reuses the resolved settings of `earlier`, if there is one.
   HoldoutFit(const Study& study, const Dataset& dataset, const CellKey& key, const ItemHoldout* earlier,
              const Progress& progress)
       : progress_(progress), request_(study.fitRequest(dataset.contentHash, key, TrainedOn::Items)) {
@@ -128,8 +128,8 @@ class HoldoutFit {
   LossRange range_;
 };
 
-// Measures hold-outs concurrently, into `results`. One that is there already lends its settings, and keeps
-// what is not measured again.
+// Measures hold-outs concurrently, into `results`. One that is there already keeps its resolved settings, and
+// whatever is not measured again.
 class HoldoutRun {
  public:
   enum class OnFailure { Throw, Record };
@@ -161,8 +161,8 @@ class HoldoutRun {
       }
     };
     // Each holds several copies of the data beside its fit.
-    constexpr int kMostAtOnce = 4;
-    forEachSideBySide(static_cast<int>(keys.size()), measureAt, kMostAtOnce);
+    constexpr int kMostConcurrent = 4;
+    forEachConcurrently(static_cast<int>(keys.size()), measureAt, kMostConcurrent);
   }
 
  private:

@@ -25,7 +25,7 @@ CellKey lineHoldout(const Study& study, int rate);
 std::vector<CellKey> lineHoldoutsLacking(const Study& study, std::uint64_t contentHash,
                                          const StabilityResults& results);
 
-// Whether nothing is measured beyond what the line measures unasked.
+// Whether it holds only what the Compare charts' line measures automatically.
 bool holdsOnlyCertificates(const StabilityResults& results);
 
 enum class HoldoutDepth {
@@ -42,8 +42,8 @@ void measureItemHoldouts(const Study& study, const Dataset& dataset, std::vector
                          HoldoutDepth depth, StabilityResults& results, const Progress& progress,
                          const OnMeasured& onMeasured = {});
 
-// Measures lineHoldoutsLacking(). The line is drawn unasked, so a failure goes to results.holdoutFailures and
-// ends nothing. Throws Stopped.
+// Measures lineHoldoutsLacking(). The user did not ask for these, so a failure goes to
+// results.holdoutFailures and is not thrown. Throws Stopped.
 void measureLineHoldouts(const Study& study, const Dataset& dataset, StabilityResults& results,
                          const Progress& progress, const OnMeasured& onMeasured = {});
 

@@ -37,7 +37,8 @@ class Sweeper {
         training_(training),
         sweep_(std::move(plan)),
         progress_(progress),
-        // Tuning holds out a tenth of the rest with the seed itself, and would find that tenth gone.
+        // A derived seed: tuning splits the rest with the plain one, and its validation part would otherwise
+        // be empty.
         validation_(makeValidationSplit(training, keyOf(sweep_.request.seed, purpose("sweep")))),
         items_(splitItems(training.byUser, training.itemKeys, sweep_.itemRate, sweep_.request.seed)) {
     validation_.spec.coldItems = sweep_.request.coldItems;

@@ -10,20 +10,20 @@ Origin Origin::ofThisProcess() {
 }
 
 bool CellResult::hasUserScores() const {
-  return !parkedScores.empty() || (!scores.empty() && !scores.begin()->second.byUser.empty());
+  return !spilledScores.empty() || (!scores.empty() && !scores.begin()->second.byUser.empty());
 }
 
 std::vector<float> CellResult::userScores(const Measure& measure) const {
-  const auto parked = parkedScores.find(measure);
-  return parked != parkedScores.end() ? parked->second->read() : scores.at(measure).byUser;
+  const auto spilled = spilledScores.find(measure);
+  return spilled != spilledScores.end() ? spilled->second->read() : scores.at(measure).byUser;
 }
 
-void CellResult::parkUserScores() {
+void CellResult::spillUserScores() {
   for (auto& [measure, score] : scores) {
     if (score.byUser.empty()) continue;
-    auto parked = ParkedFloats::park(score.byUser);
-    if (!parked) return;
-    parkedScores[measure] = std::move(parked);
+    auto spilled = SpilledFloats::spill(score.byUser);
+    if (!spilled) return;
+    spilledScores[measure] = std::move(spilled);
     score.byUser = std::vector<float>();
   }
 }
@@ -41,8 +41,9 @@ std::size_t CellResult::bytes() const {
   for (const auto& [measure, score] : scores)
     total += 256 + (score.byUser.size() + score.ownErrors.size()) * sizeof(float);
   for (const auto& [measure, histogram] : histograms) total += histogram.parts.size() * sizeof(std::int64_t);
-  // Parked scores count for a tenth, so that a cache lets go of them in the end.
-  for (const auto& [measure, parked] : parkedScores)
+  // Spilled scores count for a tenth of their size, so that a cache evicts them eventually and frees their
+  // disk space.
+  for (const auto& [measure, spilled] : spilledScores)
     total += scores.at(measure).usersScored * sizeof(float) / 10;
   return total;
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/base/parked_floats.h"
+#include "core/base/spilled_floats.h"
 #include "core/bounds/betting.h"
 #include "core/bounds/bounds.h"
 #include "core/evaluation/test_coverage.h"
@@ -32,7 +32,7 @@ struct CellResult {
 
   Origin origin = {};
   // Each takes the place of a Score::byUser.
-  std::map<Measure, std::shared_ptr<const ParkedFloats>> parkedScores = {};
+  std::map<Measure, std::shared_ptr<const SpilledFloats>> spilledScores = {};
 
   // False for one that was saved before some metric was added.
   bool hasEveryMetric() const { return hasSubsets && coversAllMetrics(scores); }
@@ -40,7 +40,7 @@ struct CellResult {
   // Score::byUser, wherever it is.
   std::vector<float> userScores(const Measure& measure) const;
   // Moves them out of memory.
-  void parkUserScores();
+  void spillUserScores();
   CellResult withoutUserScores() const;
   std::size_t bytes() const;
 };

@@ -18,7 +18,15 @@ struct Comparison {
   double pValue = 1;
   double adjustedPValue = 1;          // By Holm's correction over all pairs of models in this measure.
   std::optional<double> margin = {};  // Half the 95% interval of the difference.
+
+  // From each user's difference, of which there is at least one. The p-value is not adjusted yet.
+  static Comparison of(const Measure& measure, const QString& first, const QString& second,
+                       const std::vector<double>& differences);
+  bool isSignificant() const;
 };
+
+// Sets the adjusted p-values of one family of tests.
+void applyHolmCorrection(std::vector<Comparison>& family);
 
 using ModelPair = std::pair<QString, QString>;
 
@@ -29,19 +37,7 @@ struct GroupTests {
   std::map<ModelPair, std::uint64_t> pairKeys = {};
 
   // With `model` first, whichever way round it was tested.
-  std::optional<Comparison> between(const QString& model, const QString& other,
-                                    const Measure& measure) const {
-    for (const Comparison& listed : comparisons) {
-      if (listed.measure != measure) continue;
-      Comparison test = listed;
-      if (test.second == model) {
-        std::swap(test.first, test.second);
-        test.difference = -test.difference;
-      }
-      if (test.first == model && test.second == other) return test;
-    }
-    return std::nullopt;
-  }
+  std::optional<Comparison> between(const QString& model, const QString& other, const Measure& measure) const;
 };
 
 }  // namespace asnmf

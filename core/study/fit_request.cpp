@@ -6,7 +6,8 @@
 
 namespace asnmf {
 
-// Each is taken apart by name, so that a new field cannot be left out of the key unnoticed.
+// The structured bindings stop compiling when a field is added, so it cannot be left out of the key
+// unnoticed.
 
 std::uint64_t FitRequest::key() const {
   const auto& [modelName, wantedRank, fitSeed, fixed, isTuned, search, validationSize] =

@@ -70,11 +70,7 @@ class GroupComparer {
       for (std::size_t position = 0; position < listed.size(); ++position) fill(position);
     }
     for (std::vector<Comparison>& family : families) {
-      std::vector<double> pValues;
-      pValues.reserve(family.size());
-      for (const Comparison& test : family) pValues.push_back(test.pValue);
-      for (std::size_t position = 0; const double adjusted : holmAdjusted(pValues))
-        family[position++].adjustedPValue = adjusted;
+      applyHolmCorrection(family);
       tests.comparisons.insert(tests.comparisons.end(), family.begin(), family.end());
     }
     return tests;
@@ -156,10 +152,8 @@ class GroupComparer {
         if (!repeats.contains(model)) repeats[model] = repeatsOf(model, measure);
       }
       const std::vector<double> differences = userDifferences(repeats[pair.first], repeats[pair.second]);
-      if (differences.empty()) continue;
-      const Estimate estimate = estimateMean(differences);
-      family.push_back({measure, pair.first, pair.second, estimate.mean, estimate.count,
-                        pairedTTest(differences), 1, estimate.margin});
+      if (!differences.empty())
+        family.push_back(Comparison::of(measure, pair.first, pair.second, differences));
     }
     return family;
   }

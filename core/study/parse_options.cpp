@@ -2,6 +2,7 @@
 
 #include <QRegularExpression>
 
+#include <cmath>
 #include <set>
 
 #include "core/study/names.h"
@@ -9,11 +10,6 @@
 namespace asnmf {
 
 namespace {
-
-QStringList wordsOf(const QString& list) {
-  static const QRegularExpression separators("[,\\s]+");
-  return list.split(separators, Qt::SkipEmptyParts);
-}
 
 struct Assignment {
   QString model;
@@ -32,15 +28,33 @@ Assignment parseAssignment(const QString& text, const char* form) {
 
 }  // namespace
 
+QStringList parseWords(const QString& list) {
+  static const QRegularExpression separators("[,\\s]+");
+  return list.split(separators, Qt::SkipEmptyParts);
+}
+
 std::vector<int> parseWholeNumbers(const QString& text, const QString& what) {
   std::set<int> values;
-  for (const QString& word : wordsOf(text)) {
+  for (const QString& word : parseWords(text)) {
     bool isNumber = false;
     values.insert(word.toInt(&isNumber));
     if (!isNumber) throw Error(QString("%1: \"%2\" is not a whole number.").arg(what, word));
   }
   if (values.empty()) throw Error(QString("%1: at least one number is needed.").arg(what));
   return {values.begin(), values.end()};
+}
+
+int parseWhole(const QString& text, const QString& what) {
+  const std::vector<int> values = parseWholeNumbers(text, what);
+  if (values.size() > 1) throw Error(QString("%1 takes one number, not \"%2\".").arg(what, text));
+  return values.front();
+}
+
+double parseReal(const QString& text, const QString& what) {
+  bool isNumber = false;
+  const double value = text.toDouble(&isNumber);
+  if (!isNumber || !std::isfinite(value)) throw Error(QString("%1: \"%2\" is not a number.").arg(what, text));
+  return value;
 }
 
 void applySetting(Study& study, const QString& assignment) {
@@ -70,7 +84,7 @@ void addVariant(Study& study, const QString& assignment) {
 Sweep parseSweep(const Study& study, const QString& model, const QString& setting, const QString& values) {
   const SettingSpec& spec = specOrRank(study.requireModel(model), setting);
   Sweep sweep{model, setting, {}};
-  for (const QString& word : wordsOf(values)) {
+  for (const QString& word : parseWords(values)) {
     if (const QVariant value = parseSetting(spec, word); !sweep.values.contains(value)) sweep.values += value;
   }
   if (spec.kind != SettingSpec::Kind::Choice)
@@ -97,7 +111,7 @@ void applySweep(Study& study, const QString& assignment) {
 
 std::vector<Measure> parseMeasures(const Study& study, const QString& text) {
   std::vector<Measure> measures;
-  for (const QString& word : wordsOf(text)) {
+  for (const QString& word : parseWords(text)) {
     const bool isComplete =
         word.contains('@') || !infoOf(parseName<Metric>(word.section(':', -1).toLower(), "metric")).hasK();
     for (const int k : isComplete ? std::vector{0} : study.ks) {

@@ -6,8 +6,13 @@ namespace asnmf {
 
 // What people type to describe a study, in the window or on the command line. These throw Error.
 
+// Separated by commas or spaces.
+QStringList parseWords(const QString& list);
 // "60, 70,80": ascending and without repeats. `what` is for the message.
 std::vector<int> parseWholeNumbers(const QString& text, const QString& what);
+
+int parseWhole(const QString& text, const QString& what);
+double parseReal(const QString& text, const QString& what);
 
 // "wmf.iterations=10"
 void applySetting(Study& study, const QString& assignment);

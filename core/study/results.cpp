@@ -40,7 +40,7 @@ void alignCells(DatasetResults& results, const Study& study, int dataset, const 
         aligned[key] = {standIn->second.result, standIn->second.request, true};
     }
   }
-  // A stand-in was kept when it went out of date.
+  // Stale cells already went to `earlier` when they became stale.
   for (const auto& [key, cell] : unused) {
     if (!cell->stale) results.earlier.keep(*cell);
   }
@@ -106,15 +106,14 @@ QString DatasetResults::labelOf(const QString& model) const {
 }
 
 const FitTime* DatasetResults::fitTimeOf(const Study& study, const QString& model) const {
-  const CellKey key = study.cellKey(model, study.shownRate(), study.chartRank, study.seed);
+  const CellKey key = study.shownCell(model);
   const auto found = std::ranges::find(fitTimes, study.fitRequest(facts.contentHash, key), &FitTime::request);
   return found == fitTimes.end() ? nullptr : &*found;
 }
 
 bool DatasetResults::lacksFitTimes(const Study& study) const {
   return study.timesFits && std::ranges::any_of(study.builtInModels(), [&](const QString& model) {
-           return fitTimeOf(study, model) == nullptr &&
-                  !failures.contains(study.cellKey(model, study.shownRate(), study.chartRank, study.seed));
+           return fitTimeOf(study, model) == nullptr && !failures.contains(study.shownCell(model));
          });
 }
 

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <QJsonObject>
-
 #include <deque>
 #include <functional>
 #include <map>

@@ -164,6 +164,8 @@ struct Study {
   SplitSpec splitSpec(int rate, int cellSeed) const;
   // Drops the rank where the model has none.
   CellKey cellKey(const QString& model, int rate, int rank, int cellSeed) const;
+  // The first repeat at the rate and rank of the sliders.
+  CellKey shownCell(const QString& model) const { return cellKey(model, shownRate(), chartRank, seed); }
   // Null when the cell is a built-in model's, or no scores were supplied for its split.
   const OutsideScores* outsideScores(int dataset, const CellKey& key) const;
   // Every cell of a dataset's comparison, by rank, rate, model and seed.

@@ -56,10 +56,8 @@ void validateTuning(const Tuning& tuning, Task task) {
 
 void validateOutsideName(const QString& name) {
   if (name.trimmed().isEmpty()) throw Error("An outside model needs a name.");
-  for (const Model* model : allModels()) {
-    if (name != model->identity().name) continue;
+  if (findModel(name) != nullptr)
     throw Error(QString("\"%1\" is the name of a built-in model. Give yours another.").arg(name));
-  }
 }
 
 void validateVariant(const Study& study, const Variant& variant) {

@@ -33,7 +33,7 @@ std::uint64_t hashIn(const QJsonObject& parent, const QString& name);
 std::optional<Protocol> onlyProtocolIn(const QJsonObject& parent);
 QJsonObject withOnlyProtocol(QJsonObject saved, std::optional<Protocol> protocol);
 
-// What names no rule was made under that of version 1.0.
+// An object without the field was saved by version 1.0, and has its rule.
 ColdItems coldItemsIn(const QJsonObject& parent);
 
 }  // namespace asnmf

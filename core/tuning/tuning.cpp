@@ -51,8 +51,8 @@ Score meanOver(const std::vector<Score>& folds) {
   return mean;
 }
 
-// A pattern search: along each axis in turn it keeps stepping while the score improves, so a direction costs
-// one fit once it stops paying. The step is halved after each pass.
+// A pattern search: along each axis in turn it keeps stepping while the score improves, so an unhelpful
+// direction costs one fit. The step is halved after each pass.
 class PatternSearch {
  public:
   using Point = SearchSpace::Point;
@@ -135,7 +135,7 @@ class PatternSearch {
     // With better settings, a higher rank may now pay.
     limit_ = budget_;
     climbRanks();
-    // Above the exploring rank, a fit costs its multiple of that rank.
+    // A fit above kExploringRank counts as rank / kExploringRank fits.
     const int affordable = (budget_ - fits_) * kExploringRank / std::max(kExploringRank, best_.point.rank);
     limit_ = std::min(budget_, fits_ + std::max(kFewestRefinements, affordable));
     searchSettings(0.5, kFinestStep);
@@ -172,7 +172,8 @@ class PatternSearch {
       }
     }
     for (const Point& point : points) tryPoint(point);
-    // Without a clear gain over the most cautious combination, which is all but Popular, a check takes that.
+    // Without a clear gain over the most cautious combination, which ranks almost like Popular, a quick check
+    // takes that one.
     if (request_.tune || points.size() == 1) return;
     const Scored cautious = scoreOf(points.back()).value();
     if (!isSurelyBetter(best_.score, cautious.score, 2)) best_ = cautious;
@@ -217,7 +218,7 @@ class PatternSearch {
 
   bool isWorthTaking(const Scored& tried) const {
     if (tried.point.rank > best_.point.rank) {
-      // A higher rank costs time in every use, so neither noise nor a trifle may win it.
+      // A higher rank costs time in every use, so its gain must exceed both the noise and a minimum.
       const double leastGain = tried.point.rank > kExploringRank ? 0.01 : 0.002;
       return isSurelyBetter(tried.score, best_.score, 0.5) &&
              std::abs(tried.score.value - best_.score.value) > leastGain * best_.score.value;

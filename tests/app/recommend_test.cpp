@@ -49,6 +49,18 @@ class RecommendTest : public QObject {
     QCOMPARE(item["users"].toArray().size(), 10);
   }
 
+  void ratedLeavesTheRankingSettingsOfAStudyBehind() {
+    const QString out = folder_.filePath("ranking");
+    QCOMPARE(test::runProgram({"run", data_, "--models", "popular", "--rank", "4", "--rates", "80",
+                               "--repeats", "1", "--set", "as-nmf.lambda=500", "--out", out})
+                 .exitCode,
+             0);
+    const QStringList implied{"recommend", out + "/study.asnmf", "--rated", "1=5,2=1", "--json"};
+    const test::Outcome stated = test::runProgram(implied + QStringList{"--task", "ratings"});
+    QCOMPARE(stated.exitCode, 0);
+    QCOMPARE(test::runProgram(implied).output, stated.output);
+  }
+
   void badInputIsRefused_data() {
     QTest::addColumn<QStringList>("arguments");
     QTest::addColumn<QString>("cause");

@@ -177,7 +177,7 @@ class RunnerTest : public QObject {
       started = true;
       beside = factorModelNamed("wmf").fit(split.train, {}, {});
     };
-    QCOMPARE(test::errorOf([&] { forEachSideBySide(2, task); }), "second");
+    QCOMPARE(test::errorOf([&] { forEachConcurrently(2, task); }), "second");
     QVERIFY(beside.users == expected.users);
   }
 

@@ -14,17 +14,17 @@ class StudyScaleTest : public QObject {
   Q_OBJECT
 
  private Q_SLOTS:
-  void parkedScoresGiveTheSameTests() {
+  void spilledScoresGiveTheSameTests() {
     const Document document = test::completed(test::smallDocument());
-    DatasetResults parked = document.results[0];
-    for (auto& [key, cell] : parked.cells) {
+    DatasetResults spilled = document.results[0];
+    for (auto& [key, cell] : spilled.cells) {
       CellResult result = *cell.result;
-      result.parkUserScores();
+      result.spillUserScores();
       QVERIFY(result.hasUserScores() && result.bytes() < cell.result->bytes() / 2);
       cell.result = std::make_shared<const CellResult>(result);
     }
-    for (auto& [group, tests] : parked.tests) tests = compareModels(document.study, 0, parked, group, {});
-    QCOMPARE(toJson(parked), toJson(document.results[0]));
+    for (auto& [group, tests] : spilled.tests) tests = compareModels(document.study, 0, spilled, group, {});
+    QCOMPARE(toJson(spilled), toJson(document.results[0]));
   }
 
   void twoJobsShareOneFit() {

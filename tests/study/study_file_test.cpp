@@ -60,6 +60,31 @@ class StudyFileTest : public QObject {
     QCOMPARE(toJson(opened.results[0]), toJson(document.results[0]));
   }
 
+  // Saved studies hold keys that are made from these positions.
+  void metricsAndSplitsKeepTheirPositions() {
+    QStringList metrics;
+    for (const MetricInfo& metric : allMetrics()) metrics << nameOf(metric.value);
+    QCOMPARE(metrics.mid(0, 11).join(' '),
+             "hr ndcg recall rmse mae precision map mrr coverage gini popularity");
+    QStringList splits;
+    for (const SplitInfo& split : allSplits()) splits << nameOf(split.value);
+    QCOMPARE(splits.mid(0, 7).join(' '), "random leave-last time given user-random user-time new-users");
+  }
+
+  void aStudySavedBeforeAMetricWasAddedGetsItFromTheNextRun() {
+    Document document = test::completed(test::smallDocument());
+    QVERIFY(!document.results[0].lacksNewerMetrics());
+    for (auto& [key, cell] : document.results[0].cells) {
+      CellResult result = *cell.result;
+      std::erase_if(result.scores, [](const auto& entry) { return entry.first.metric == Metric::Gini; });
+      cell.result = std::make_shared<const CellResult>(result);
+    }
+    saveStudy(document, path_);
+    const Document opened = openStudy(path_);
+    QVERIFY(opened.results[0].lacksNewerMetrics());
+    QVERIFY(!test::completed(opened).results[0].lacksNewerMetrics());
+  }
+
   // The fixture is never regenerated: every later release must open what this one saved.
   void aFileOfTheFirstVersionOpensWhole() {
     const QByteArray saved = test::readFile(test::fixture("version-1.asnmf"));

@@ -27,8 +27,7 @@ QString standingSentence(const QString& reference, const QStringList& worse, con
 QString pairingExplanation() {
   return "Error bars show how a mean moves from split to split, which moves all models together. A paired "
          "difference cancels that, and the differences between users too. So two models whose error bars "
-         "overlap can "
-         "still differ significantly.";
+         "overlap can still differ significantly.";
 }
 
 Finding differencesFromFocus(const Document& document, int dataset) {

@@ -84,8 +84,7 @@ class PaperTable {
     std::iota(datasets.begin(), datasets.end(), 0);
     const QString repeats =
         sharedRepeatsPhrase(document_, datasets, columns_, document_.view.table.intervals);
-    table_.note =
-        repeats.left(1).toUpper() + repeats.mid(1) + "; " + legend + fixedSettingsNote(study, models_);
+    table_.note = capitalised(repeats) + "; " + legend + fixedSettingsNote(study, models_);
     QStringList warnings;
     for (const int dataset : datasets) {
       const QString prefix = table_.spans.empty() ? QString() : table_.spans[dataset].label + " – ";

@@ -83,6 +83,8 @@ QString datasetLabel(const DatasetFacts& facts) {
 }
 
 QString preprocessingNote(const DatasetFacts& facts) {
+  // A study file holds only the whole sentences, which end in their counts: "… was applied (12 users
+  // removed)."
   static const QRegularExpression closingCounts(R"( \(\d[^()]*\)(?=\.$))");
   DatasetFacts brief = facts;
   brief.preprocessing.replaceInStrings(closingCounts, {});
@@ -97,8 +99,7 @@ QString coldItemsSentence(ColdItems rule) {
   return rule == ColdItems::Missed ? "An item without training data is never a sampled negative, and as a "
                                      "test item it is a miss for every model."
                                    : "Under the rule of asnmf 1.0, items without training data are scored "
-                                     "and sampled like any other, "
-                                     "which raises sampled metrics.";
+                                     "and sampled like any other, which raises sampled metrics.";
 }
 
 QString rateLabel(const Study& study, int rate) {
@@ -149,8 +150,9 @@ QString fixedSettingsNote(const Study& study, const QStringList& models) {
   return note;
 }
 
-QString repeatsPhrase(const Study& study) {
-  return study.repeats == 1 ? "one run" : QString("mean of %1 repeats with 95% interval").arg(study.repeats);
+QString repeatsPhrase(const Study& study, bool withInterval) {
+  if (study.repeats == 1) return "one run";
+  return QString("mean of %1 repeats%2").arg(study.repeats).arg(withInterval ? " with 95% interval" : "");
 }
 
 QString protocolSentence(Protocol protocol) {

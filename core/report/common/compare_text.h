@@ -50,7 +50,7 @@ QString fixedSettingsNote(const Study& study, const QStringList& models);
 // "graph = 0, rank = 32"; empty where nothing is fixed.
 QString fixedSettingsOf(const Study& study, const QString& model);
 // "mean of 3 repeats with 95% interval"
-QString repeatsPhrase(const Study& study);
+QString repeatsPhrase(const Study& study, bool withInterval = true);
 // One or two sentences that define a protocol.
 QString protocolSentence(Protocol protocol);
 // Empty, or the warning for something drawn from these groups while their cells are missing or out of date.

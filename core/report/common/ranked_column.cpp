@@ -63,7 +63,7 @@ std::optional<Comparison> RankedColumn::test(const QString& model, const QString
 
 bool RankedColumn::differ(const QString& model, const QString& other) const {
   const std::optional<Comparison> found = test(model, other);
-  return found && found->adjustedPValue < kSignificanceLevel;
+  return found && found->isSignificant();
 }
 
 int RankedColumn::decimalsFor(int wanted) const {

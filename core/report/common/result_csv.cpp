@@ -81,7 +81,7 @@ class ResultFiles {
 
   void addTimes(const DatasetResults& results, const CellKey& key, const CellResult& cell) {
     const bool isBuiltIn = study_.modelOf(key.model) != nullptr;
-    const bool isShown = key == study_.cellKey(key.model, study_.shownRate(), study_.chartRank, study_.seed);
+    const bool isShown = key == study_.shownCell(key.model);
     const FitTime* alone = isShown ? results.fitTimeOf(study_, key.model) : nullptr;
     writeKey(timings_, results.facts.name, study_, withResolvedRank(key, cell))
         .number(isBuiltIn ? std::optional(cell.fitSeconds) : std::nullopt)

@@ -4,10 +4,10 @@
 #include <cmath>
 #include <numeric>
 
+#include "core/base/text.h"
 #include "core/report/common/compare_notes.h"
 #include "core/report/common/compare_text.h"
 #include "core/report/common/ranked_column.h"
-#include "core/study/paired_tests.h"
 
 namespace asnmf {
 namespace {
@@ -81,8 +81,8 @@ Table filled(Table table, const Document& document, const std::vector<Column>& c
   }
   table.stamp = warnings.join(' ');
   const QString repeats = sharedRepeatsPhrase(document, layout.datasets, columns);
-  notes.append(QString("%1%2; best in bold. %3 Differs from the best: %4.")
-                   .arg(repeats.left(1).toUpper(), repeats.mid(1), kDiffersMark, testPhrase()));
+  notes.append(QString("%1; best in bold. %2 Differs from the best: %3.")
+                   .arg(capitalised(repeats), kDiffersMark, testPhrase()));
   if (layout.asInThePaper && document.shownModels().contains(proposedModel(document))) {
     notes.append(
         QString("Increase: how much better %1 is than the best other model; negative where it loses.")

@@ -31,7 +31,7 @@ double betaOfLine(LineKind line, const BoundInputs& inputs) {
 // The measured difference of two losses that the line's β claims to bound, if it is above that β.
 std::optional<double> contradictingSpread(const Document& document, int dataset, LineKind line,
                                           const BoundInputs& inputs) {
-  const ItemHoldout* holdout = holdoutAt(document, dataset, shownHoldout(document.study));
+  const ItemHoldout* holdout = holdoutAtSliders(document, dataset);
   if (holdout == nullptr) return std::nullopt;
   const double spread =
       !holdsUFixed(line) && holdout->replacements ? holdout->replacements->refitSpread : holdout->lossSpread;
@@ -84,8 +84,8 @@ QString verdictOf(const Document& document, int dataset, LineKind line, const Bo
   return fall ? QString("%1 β would have to be %2 times smaller.").arg(vacuous, formatRatio(*fall)) : vacuous;
 }
 
-// From a decade below the least that any what-if leaves, which is room for the certificate's values, to the
-// most that one slider gives.
+// The range of the axis: from a decade below the lowest what-if bound, which leaves room for the
+// certificate's labels, to the highest bound that moving one slider gives.
 std::pair<double, double> reachOfSliders(const Document& document, int dataset,
                                          const std::vector<Group>& groups) {
   std::vector<double> values;
@@ -227,7 +227,7 @@ BoundExplanation explainBound(const Document& document, int dataset) {
                                    verdictOf(document, dataset, line, found->inputs),
                                formulaOf(line, document.view.whatIf.appliedTo(found->inputs))};
   if (line != LineKind::BoundAndCertificate) return explanation;
-  const ItemHoldout* holdout = holdoutAt(document, dataset, shownHoldout(document.study));
+  const ItemHoldout* holdout = holdoutAtSliders(document, dataset);
   const LossCertificate* certificate = holdout != nullptr ? holdout->certificateFor(document.study) : nullptr;
   if (certificate != nullptr) explanation.formula += '\n' + certificateFormula(document, dataset);
   if (found->stale || document.view.whatIf.departsFromData()) return explanation;

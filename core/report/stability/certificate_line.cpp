@@ -51,21 +51,19 @@ void addCertificateLine(Figure& figure, const Document& document, int dataset,
   figure.caption +=
       QString(
           " The certificate bounds AS-NMF's expected reconstruction loss on a new item, with %1 confidence "
-          "at "
-          "each point. It belongs to a separate fit on %2 of the items, not to the bars' fits.")
+          "at each point. It belongs to a separate fit on %2 of the items, not to the bars' fits.")
           .arg(confidencePercent(delta),
                usesRate(study.split) ? "the training rate's share" : QString("%1%").arg(study.chartRate));
 }
 
 QString certificateFormula(const Document& document, int dataset) {
-  const ItemHoldout* holdout = holdoutAt(document, dataset, shownHoldout(document.study));
+  const ItemHoldout* holdout = holdoutAtSliders(document, dataset);
   const LossCertificate* certificate = holdout != nullptr ? holdout->certificateFor(document.study) : nullptr;
   if (certificate == nullptr) return {};
   const double delta = document.view.whatIf.delta;
   return QString(
              "certificate = the μ at which Π (1 − b + b (C − L) / (C − μ)) = 1/%1, over the losses L of %2, "
-             "with "
-             "the ceiling C = %3 and the bet b = %4: μ = %5")
+             "with the ceiling C = %3 and the bet b = %4: μ = %5")
       .arg(formatExact(delta), formatCount(holdout->heldOut.count, "held-out item"),
            formatNumber(certificate->ceiling), formatNumber(certificate->bet(delta)),
            formatNumber(certificate->at(delta)));

@@ -32,10 +32,6 @@ QString fixedDecimals(double value) {
   return QString::number(value, 'f', kCertifiedDecimals);
 }
 
-QString repeatsWithoutInterval(const Study& study) {
-  return study.repeats == 1 ? "one run" : QString("mean of %1 repeats").arg(study.repeats);
-}
-
 }  // namespace
 
 std::optional<double> certifiedMean(const Document& document, int dataset, const QString& model,
@@ -95,7 +91,7 @@ Figure certifiedAccuracyFigure(const Document& document, int dataset) {
   if (plot.rows.empty()) return figure;
   figure.dotPlot = std::move(plot);
   figure.subtitle =
-      QStringList{datasetLabel(results.facts), shownConditions(study), repeatsWithoutInterval(study)}.join(
+      QStringList{datasetLabel(results.facts), shownConditions(study), repeatsPhrase(study, false)}.join(
           ", ");
   figure.stamp = warningsFor(document, dataset, {column});
   figure.x.title = QString("%1: %2 lower bound (measured)")
@@ -118,7 +114,7 @@ Table certifiedAccuracyTable(const Document& document, int dataset) {
   Table table{.name = "table-certified-accuracy",
               .title = QString("Certified %1: %2, %3, %4, %5")
                            .arg(measureLabel(columns.front().measure), datasetLabel(facts),
-                                splitPhrase(study), rankPhrase(study), repeatsWithoutInterval(study)),
+                                splitPhrase(study), rankPhrase(study), repeatsPhrase(study, false)),
               .note = certifiedAccuracyConditions(document) + preprocessingNote(facts),
               .columns = {"Model"}};
   for (const Column& column : columns) {

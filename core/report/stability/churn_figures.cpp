@@ -87,10 +87,6 @@ class ShownChurn {
   QStringList models_;
 };
 
-bool isSignificant(const Comparison& test) {
-  return test.adjustedPValue < kSignificanceLevel;
-}
-
 QString churnPValue(double p) {
   return p < 0.001 ? "< 0.001" : QString::number(p, 'f', 3);
 }
@@ -98,8 +94,7 @@ QString churnPValue(double p) {
 QString churnTestNote() {
   return QString(
              "Significance is by a %1. It takes these refits as given; the interval over the repeats shows "
-             "how "
-             "much other refits differ.")
+             "how much other refits differ.")
       .arg(testPhrase());
 }
 
@@ -125,7 +120,7 @@ Figure churnByModel(const Document& document, int dataset, LineKind kind) {
     const bool isTested = tests.contains(model);
     plot.rows.push_back({churn.nameOf(model), model, document.colourOf(model),
                          estimatePoint(static_cast<double>(plot.rows.size()), churn.of(model), false),
-                         tests.empty() || (isTested && isSignificant(tests.at(model))),
+                         tests.empty() || (isTested && tests.at(model).isSignificant()),
                          QString::number(churn.of(model).mean, 'f', kChurnDecimals)});
   }
   figure.caption = QString("%1: %2. %3").arg(figure.title, figure.subtitle, churnDefinition(refitOf(kind)));
@@ -228,7 +223,7 @@ QString churnVerdict(const Document& document, int dataset, LineKind kind) {
   QStringList steadier;
   int lessSteady = 0;
   for (const QString& model : churn.models()) {
-    if (!tests.contains(model) || !isSignificant(tests.at(model))) continue;
+    if (!tests.contains(model) || !tests.at(model).isSignificant()) continue;
     if (tests.at(model).difference < 0) steadier << churn.nameOf(model);
     lessSteady += tests.at(model).difference > 0 ? 1 : 0;
   }

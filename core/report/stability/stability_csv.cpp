@@ -91,13 +91,11 @@ void appendCertificateRows(CsvWriter& csv, const Document& document, int dataset
 void appendSweepRows(CsvWriter& csv, const Document& document, int dataset) {
   const RankSweep* sweep = shownSweep(document, dataset);
   if (sweep == nullptr) return;
-  const Measure& measure = sweep->measure;
+
   for (const SweptRank& swept : sweep->ranks) {
     writeKey(csv, document.results[dataset].facts.name, document.study,
              {kBoundedModel, sweep->request.rate, swept.rank, sweep->request.seed});
-    csv.text(nameOf(measure.protocol))
-        .text(nameOf(measure.metric))
-        .integer(measure.k > 0 ? std::optional(measure.k) : std::nullopt);
+    writeMeasure(csv, sweep->measure);
     for (const double value :
          {swept.score, swept.margin, swept.trainLoss, swept.heldOutLoss, swept.agreement, swept.liveFactors})
       csv.number(value);

@@ -49,7 +49,7 @@ class Explorer {
         measured_(found.inputs),
         present_(whatIf_.appliedTo(measured_)),
         stale_(found.stale),
-        spread_(spreadOf(holdoutAt(document, dataset, shownHoldout(document.study)), theorem)),
+        spread_(spreadOf(holdoutAtSliders(document, dataset), theorem)),
         varied_(varied),
         theorem_(theorem) {}
 

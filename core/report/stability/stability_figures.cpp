@@ -113,6 +113,10 @@ const ItemHoldout* holdoutAt(const Document& document, int dataset, const CellKe
   return results.stability.currentHoldout(document.study, results.facts.contentHash, key);
 }
 
+const ItemHoldout* holdoutAtSliders(const Document& document, int dataset) {
+  return holdoutAt(document, dataset, shownHoldout(document.study));
+}
+
 int countHoldouts(const Document& document, int dataset, HoldoutAxis axis) {
   return static_cast<int>(std::ranges::count_if(holdoutsAlong(document.study, axis), [&](const CellKey& key) {
     return holdoutAt(document, dataset, key) != nullptr;

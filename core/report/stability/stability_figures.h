@@ -11,8 +11,9 @@ namespace asnmf {
 inline constexpr const char* kFixedBasisColour = "#56B4E9";
 inline constexpr const char* kUpdatedBasisColour = "#CC79A7";
 
-// Null unless it is measured and current.
+// Both are null unless it is measured and current.
 const ItemHoldout* holdoutAt(const Document& document, int dataset, const CellKey& key);
+const ItemHoldout* holdoutAtSliders(const Document& document, int dataset);
 int countHoldouts(const Document& document, int dataset, HoldoutAxis axis);
 
 // These show the current hold-outs along an axis, at the view's δ. What-if values do not apply to them.

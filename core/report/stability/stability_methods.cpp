@@ -72,8 +72,7 @@ QStringList stabilityMethods(const Document& document) {
         << "The empirical Bernstein certificate (Maurer and Pontil, 2009) is that of an earlier version.";
   if (certifiesAccuracy(study)) {
     paragraphs << "Certified accuracy is a lower bound by betting " + betting +
-                      " on the new users' "
-                      "scores, with a mixture of nine fixed bets. " +
+                      " on the new users' scores, with a mixture of nine fixed bets. " +
                       certifiedAccuracyConditions(document);
   }
   if (measured.churn) {

@@ -35,7 +35,7 @@ void addChurnBlocks(StabilityBlocks& blocks, const Document& document, int datas
 
 // Both axes hold the point that the sliders are at. Alone, it is shown once.
 std::vector<HoldoutAxis> measuredAxes(const Document& document, int dataset) {
-  const int shown = holdoutAt(document, dataset, shownHoldout(document.study)) != nullptr ? 1 : 0;
+  const int shown = holdoutAtSliders(document, dataset) != nullptr ? 1 : 0;
   const bool byRank = countHoldouts(document, dataset, HoldoutAxis::Rank) > shown;
   std::vector<HoldoutAxis> axes;
   if (countHoldouts(document, dataset, HoldoutAxis::Rate) > (byRank ? shown : 0))

@@ -13,8 +13,7 @@ const QString kNotMeasured = "Nothing is measured for these settings yet.";
 QString fitSentence(const ItemHoldout& holdout) {
   return QString(
              "The loss: AS-NMF at rank %1 on %2% of the items, with seed %3. Its mean loss is %4 on the %5 "
-             "and %6 "
-             "on the %7 held out.")
+             "and %6 on the %7 held out.")
       .arg(holdout.rank)
       .arg(holdout.request.rate)
       .arg(holdout.request.seed)
@@ -66,7 +65,7 @@ QString whyNoCertificate(const Document& document, int dataset) {
 
 Verdict certificateVerdict(const Document& document, int dataset) {
   Verdict verdict{whyNoCertificate(document, dataset)};
-  const ItemHoldout* holdout = holdoutAt(document, dataset, shownHoldout(document.study));
+  const ItemHoldout* holdout = holdoutAtSliders(document, dataset);
   if (holdout == nullptr) return verdict;
   const double delta = document.view.whatIf.delta;
   verdict.details << fitSentence(*holdout);
@@ -90,15 +89,14 @@ Verdict certificateVerdict(const Document& document, int dataset) {
 }
 
 Verdict paperVerdict(const Document& document, int dataset) {
-  const ItemHoldout* holdout = holdoutAt(document, dataset, shownHoldout(document.study));
+  const ItemHoldout* holdout = holdoutAtSliders(document, dataset);
   if (holdout == nullptr) return {kNotMeasured};
   const Bounds bounds = holdout->bounds(document.view.whatIf.delta);
   const LossCertificate* certificate = holdout->certificateFor(document.study);
   const double ceiling = certificate != nullptr ? certificate->ceiling : holdout->inputs.maxLoss;
   Verdict verdict{QString(bounds.boundFixed >= ceiling
                               ? "With items held out, the paper's bounds say nothing: they allow a mean loss "
-                                "of %1 and %2, but no %3 can "
-                                "have a loss above %4."
+                                "of %1 and %2, but no %3 can have a loss above %4."
                               : "With items held out, the paper's bounds allow a mean loss of %1 and %2, and "
                                 "no %3 can have a loss above %4.")
                       .arg(formatNumber(bounds.boundFixed), formatNumber(bounds.boundUpdated),

@@ -6,12 +6,6 @@
 namespace asnmf {
 namespace {
 
-const CellResult* shownCell(const Document& document, int dataset, const QString& model) {
-  const Group group = document.shownGroup();
-  return document.results[dataset].current(
-      document.study.cellKey(model, group.rate, group.rank, document.study.seed));
-}
-
 QString shownCellsPhrase(const Document& document, int dataset) {
   const Study& study = document.study;
   return QString("%1, %2, %3, seed %4")
@@ -49,7 +43,7 @@ Table settingsTable(const Document& document, int dataset) {
                   "between rates and repeats.",
               .columns = {"Model", "Settings", "Users scored", "Not scored"}};
   for (const QString& model : document.study.builtInModels()) {
-    const CellResult* cell = shownCell(document, dataset, model);
+    const CellResult* cell = document.results[dataset].current(document.study.shownCell(model));
     if (cell == nullptr || cell->scores.empty()) continue;
     const Index scored = cell->scores.begin()->second.usersScored;
     const Index others = document.results[dataset].facts.users - scored;
@@ -73,7 +67,7 @@ Table tuningTable(const Document& document, int dataset) {
           "validation part of the training part, and each model is then fitted on the whole training part.",
       .columns = {"Model", "Trial", "Settings", "Measure", "Validation score"}};
   for (const QString& model : document.study.builtInModels()) {
-    const CellResult* cell = shownCell(document, dataset, model);
+    const CellResult* cell = document.results[dataset].current(document.study.shownCell(model));
     if (cell == nullptr || cell->resolution.trials.empty()) continue;
     if (!table.rows.empty()) table.rulesAbove.push_back(static_cast<int>(table.rows.size()));
     const std::vector<Settings> varied = differencesOf(cell->resolution.trials);

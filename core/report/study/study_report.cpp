@@ -58,7 +58,7 @@ Blocks datasetAttachments(const Document& document, int dataset) {
   if (const Figure asInPaper = kFigure(withPaperKChart(document), dataset);
       asInPaper.name != kFigure(document, dataset).name)
     blocks.emplace_back(asInPaper);
-  // The quick checks alone are no news: tuning.csv has them.
+  // The quick checks alone get no table; tuning.csv has them.
   const bool searched = document.study.tune || document.study.choosesRank();
   if (const Table tried = tuningTable(document, dataset); searched && !tried.rows.empty())
     blocks.emplace_back(tried);

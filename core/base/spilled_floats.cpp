@@ -1,4 +1,4 @@
-#include "core/base/parked_floats.h"
+#include "core/base/spilled_floats.h"
 
 #include <QDir>
 
@@ -16,7 +16,7 @@ namespace asnmf {
 namespace {
 
 // One for the process, so that many results need no more descriptors. −1 where there is none.
-int parkingFile() {
+int spillFile() {
   static const int descriptor = [] {
     QByteArray path = QFile::encodeName(QDir::temp().filePath("asnmf-XXXXXX"));
     const int opened = mkostemp(path.data(), O_CLOEXEC);
@@ -28,26 +28,26 @@ int parkingFile() {
 
 }  // namespace
 
-std::shared_ptr<const ParkedFloats> ParkedFloats::park(std::span<const float> values) {
+std::shared_ptr<const SpilledFloats> SpilledFloats::spill(std::span<const float> values) {
   static std::atomic<std::int64_t> end = 0;
-  auto parked = std::make_shared<const ParkedFloats>(
+  auto spilled = std::make_shared<const SpilledFloats>(
       end.fetch_add(static_cast<std::int64_t>(values.size_bytes())), values.size());
-  return std::cmp_equal(pwrite(parkingFile(), values.data(), values.size_bytes(), parked->offset_),
+  return std::cmp_equal(pwrite(spillFile(), values.data(), values.size_bytes(), spilled->offset_),
                         values.size_bytes())
-             ? parked
+             ? spilled
              : nullptr;
 }
 
-ParkedFloats::~ParkedFloats() {
+SpilledFloats::~SpilledFloats() {
 #ifdef FALLOC_FL_PUNCH_HOLE
-  fallocate(parkingFile(), FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, offset_,
+  fallocate(spillFile(), FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, offset_,
             static_cast<off_t>(count_ * sizeof(float)));
 #endif
 }
 
-std::vector<float> ParkedFloats::read() const {
+std::vector<float> SpilledFloats::read() const {
   std::vector<float> values(count_);
-  if (std::cmp_not_equal(pread(parkingFile(), values.data(), count_ * sizeof(float), offset_),
+  if (std::cmp_not_equal(pread(spillFile(), values.data(), count_ * sizeof(float), offset_),
                          count_ * sizeof(float)))
     throw Error(
         QString("Cannot read a temporary file in %1: %2.").arg(QDir::tempPath(), qt_error_string(errno)));
