@@ -17,6 +17,7 @@
 #include "core/stability/rank_sweep.h"
 #include "core/stability/reproduce.h"
 #include "core/study_file/migrations.h"
+#include "core/study_file/results_json.h"
 #include "core/study_file/study_file.h"
 #include "tests/support/studies.h"
 #include "tests/support/test_main.h"
@@ -254,5 +255,4 @@ ASNMF_REGISTER_TEST(StabilityFiguresTest)
 
 }  // namespace asnmf
 
-#include "core/study_file/results_json.h"
 #include "figures_test.moc"

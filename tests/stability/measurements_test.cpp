@@ -11,6 +11,7 @@
 #include "core/stability/churn.h"
 #include "core/stability/item_holdout.h"
 #include "core/stability/rank_sweep.h"
+#include "core/study_file/results_json.h"
 #include "tests/support/matrices.h"
 #include "tests/support/studies.h"
 #include "tests/support/test_main.h"
@@ -301,5 +302,4 @@ ASNMF_REGISTER_TEST(MeasurementsTest)
 
 }  // namespace asnmf
 
-#include "core/study_file/results_json.h"
 #include "measurements_test.moc"
