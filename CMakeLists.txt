@@ -27,6 +27,7 @@ find_package(CLI11 REQUIRED)
 find_package(PkgConfig REQUIRED)
 find_package(simdjson REQUIRED)
 pkg_check_modules(Libraries REQUIRED IMPORTED_TARGET libhwy libxxhash libarchive uchardet zlib openblas)
+find_library(LBFGS_LIBRARY lbfgs REQUIRED)
 
 # Adds every source below a folder, so that a new file needs no line here. Every preset but dev reads
 # each folder as one translation unit, which instantiates Qt's templates once a folder instead of once a file.

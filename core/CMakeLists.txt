@@ -3,7 +3,7 @@ asnmf_add_sources(asnmf_core ${CMAKE_CURRENT_SOURCE_DIR})
 target_include_directories(asnmf_core PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(asnmf_core
   PUBLIC Qt6::Core Qt6::Network Eigen3::Eigen TBB::tbb PkgConfig::Libraries
-  PRIVATE Boost::headers Iconv::Iconv simdjson::simdjson)
+  PRIVATE Boost::headers Iconv::Iconv simdjson::simdjson ${LBFGS_LIBRARY})
 if(Parquet_FOUND)
   target_link_libraries(asnmf_core PUBLIC Parquet::parquet_shared)
   target_compile_definitions(asnmf_core PUBLIC ASNMF_HAS_PARQUET)

@@ -12,7 +12,8 @@
 namespace asnmf {
 namespace {
 
-constexpr std::size_t kCachedRows = 96;
+using simd::kCachedRows;
+
 // For work that only reads or writes each entry once.
 constexpr Index kRowsAPass = 1024;
 
@@ -84,54 +85,6 @@ Matrix sparseGram(const SparseMatrix& rows, const Progress& progress) {
   return gram;
 }
 
-// One-sided Jacobi: `rotated` = `basis` · square / `scale` has orthogonal rows, longest first.
-struct OrthogonalRows {
-  // Rows shorter than 10⁻⁶ of the largest entry are rounding noise.
-  static constexpr float kNegligibleSquare = 1e-12F;
-
-  float scale = std::numeric_limits<float>::min();
-  Matrix rotated;
-  Matrix basis;
-  std::vector<float> squares;  // Of the rows' lengths.
-
-  OrthogonalRows(const Matrix& square, const Progress& progress)
-      : basis(square.rows(), square.rows()), squares(square.rows()) {
-    constexpr int kMostSweeps = 30;
-    // Convergence is quadratic, so a sweep that met no more than this leaves only rounding.
-    constexpr float kSquaredCosineOfLastSweep = 1e-5F;
-    const int rank = square.rows();
-    for (const float value : std::span(square.row(0), square.row(rank)))
-      scale = std::max(scale, std::abs(value));
-    rotated = columnsOf(square, 0, rank, 1 / scale);
-    for (int j = 0; j < rank; ++j) {
-      basis(j, j) = 1;
-      for (int k = 0; k < rank; ++k) squares[j] += rotated(j, k) * rotated(j, k);
-    }
-    for (int number = 0; number < kMostSweeps; ++number) {
-      if (sweep(progress) < kSquaredCosineOfLastSweep) break;
-    }
-  }
-
-  float sweep(const Progress& progress) {
-    const int rank = basis.rows();
-    float worst = 0;
-    for (int pivot = 0; pivot < rank; ++pivot) {
-      progress.check();
-      // Taking the longest row first saves sweeps, and sorts the rows.
-      const auto longest =
-          static_cast<int>(std::max_element(&squares[pivot], squares.data() + rank) - squares.data());
-      if (longest != pivot) {
-        std::swap(squares[pivot], squares[longest]);
-        std::swap_ranges(rotated.row(pivot), rotated.row(pivot) + rank, rotated.row(longest));
-        std::swap_ranges(basis.row(pivot), basis.row(pivot) + rank, basis.row(longest));
-      }
-      worst = std::max(
-          worst, simd::orthogonaliseAgainstLater(rotated, basis, pivot, squares.data(), kNegligibleSquare));
-    }
-    return worst;
-  }
-};
-
 }  // namespace
 
 std::vector<Index> occupiedRows(const SparseMatrix& matrix) {
@@ -180,39 +133,6 @@ Matrix crossWithMagnitudes(const Matrix& factors, const Matrix& square, std::spa
     simd::magnitudesOfProduct(factors, some, square, magnitudes);
     simd::addOuterProducts(factors, some, magnitudes, std::span(positions).first(some.size()), part);
   });
-}
-
-Eigenbasis eigenbasisOf(const Matrix& gram, const Progress& progress) {
-  // Beyond this, the sweeps of a nearly diagonal matrix take longer than divide and conquer.
-  constexpr int kLargestJacobiRank = 128;
-  if (gram.rows() > kLargestJacobiRank) return largeEigenbasisOf(gram);
-  // Each orthogonal row is eigenvalue × eigenvector.
-  const OrthogonalRows rows(gram, progress);
-  const int rank = gram.rows();
-  Eigenbasis result{transposed(rows.basis), Matrix(1, rank)};
-  for (int j = 0; j < rank; ++j) {
-    const double value =
-        std::inner_product(rows.basis.row(j), rows.basis.row(j) + rank, rows.rotated.row(j), 0.0);
-    result.values(0, j) = static_cast<float>(std::max(value, 0.0) * rows.scale);
-  }
-  return result;
-}
-
-Matrix nearestOrthogonal(const Matrix& square, const Progress& progress) {
-  OrthogonalRows rows(square, progress);
-  const int rank = square.rows();
-  for (int j = 0; j < rank; ++j) {
-    const std::span row(rows.rotated.row(j), rank);
-    const double squared = std::inner_product(row.begin(), row.end(), row.begin(), 0.0);
-    const auto inverse =
-        static_cast<float>(squared > OrthogonalRows::kNegligibleSquare ? 1 / std::sqrt(squared) : 0);
-    for (float& value : row) value *= inverse;
-  }
-  std::vector<Index> all(rank);
-  std::iota(all.begin(), all.end(), 0);
-  Matrix result = transposed(rows.basis);
-  multiplyRows(result, all, rows.rotated, progress);
-  return result;
 }
 
 Matrix transposed(const Matrix& matrix) {

@@ -24,17 +24,6 @@ Matrix crossProduct(const Matrix& left, const Matrix& right, std::span<const Ind
 Matrix crossWithMagnitudes(const Matrix& factors, const Matrix& square, std::span<const Index> rows,
                            const Progress& progress = {});
 
-struct Eigenbasis {
-  Matrix vectors;  // One a column.
-  Matrix values;   // One row.
-};
-
-// Of a positive semi-definite matrix.
-Eigenbasis eigenbasisOf(const Matrix& gram, const Progress& progress = {});
-
-// The orthogonal factor of the polar decomposition. It maps the directions that `square` lacks to 0.
-Matrix nearestOrthogonal(const Matrix& square, const Progress& progress = {});
-
 Matrix transposed(const Matrix& matrix);
 
 // Replaces each listed row v by v · square.

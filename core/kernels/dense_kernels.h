@@ -10,6 +10,9 @@ namespace asnmf::simd {
 // The name of that instruction set.
 const char* instructionSet();
 
+// So many rows at a time stay in the first-level cache during a product.
+inline constexpr std::size_t kCachedRows = 96;
+
 // Adds aᵀb to `sum`, which has left.stride() rows, for each pair of listed rows a and b. When `left` and
 // `right` are one matrix, only the upper triangle is whole.
 void addOuterProducts(const Matrix& left, std::span<const Index> leftRows, const Matrix& right,
@@ -29,11 +32,6 @@ void addProduct(SparseRow left, const Matrix& right, float* out);
 void addSquares(const float* row, float weight, int stride, float* sums);
 // Multiplies each row from `first` up to `end` by `scales`, column by column.
 void scaleRows(Matrix& factors, Index first, Index end, const float* scales);
-
-// One step of one-sided Jacobi: rotates row `pivot` of `matrix` against each later row to make the two
-// orthogonal, and `basis` alike. `squares` holds the rows' squared lengths, and rows below `negligible`
-// are left alone. Returns the largest squared cosine met.
-float orthogonaliseAgainstLater(Matrix& matrix, Matrix& basis, int pivot, float* squares, float negligible);
 
 // out += Σ weights[j] · (row indices[j]) in double, for rows of `stride` numbers, a multiple of 16.
 void addRows(const float* first, int stride, std::span<const Index> indices, const double* weights,

@@ -1,5 +1,3 @@
-#include <cmath>
-
 #include "core/kernels/dense_kernels.h"
 #include "core/kernels/simd_targets.h"
 
@@ -95,41 +93,6 @@ void scaleRows(Matrix& factors, Index first, Index end, const float* scales) {
   }
 }
 
-HWY_INLINE void rotatePair(float* a, float* b, int length, Vector cosine, Vector sine) {
-  ASNMF_FOR_VECTORS(k, length) {
-    const Vector x = load(a + k);
-    const Vector y = load(b + k);
-    store(hn::NegMulAdd(sine, y, cosine * x), a + k);
-    store(hn::MulAdd(sine, x, cosine * y), b + k);
-  }
-}
-
-float orthogonaliseAgainstLater(Matrix& matrix, Matrix& basis, int pivot, float* squares, float negligible) {
-  constexpr double kSquaredCosineOfOrthogonal = 1e-11;
-  const int length = matrix.stride();
-  double worst = 0;
-  squares[pivot] = dot(matrix.row(pivot), matrix.row(pivot), length);
-  for (int other = pivot + 1; other < matrix.rows(); ++other) {
-    const double a = squares[pivot];
-    const double b = squares[other];
-    if (std::max(a, b) <= negligible) continue;
-    const double cross = dot(matrix.row(pivot), matrix.row(other), length);
-    const double scale = std::max<double>(a, negligible) * std::max<double>(b, negligible);
-    if (cross * cross <= kSquaredCosineOfOrthogonal * scale) continue;
-    worst = std::max(worst, cross * cross / scale);
-    const double half = (b - a) / 2;
-    const double tangent = cross / (half + std::copysign(std::sqrt(half * half + cross * cross), half));
-    const double cosine = 1 / std::sqrt(1 + tangent * tangent);
-    const Vector cosines = splat(static_cast<float>(cosine));
-    const Vector sines = splat(static_cast<float>(cosine * tangent));
-    rotatePair(matrix.row(pivot), matrix.row(other), length, cosines, sines);
-    rotatePair(basis.row(pivot), basis.row(other), length, cosines, sines);
-    squares[pivot] = static_cast<float>(a - tangent * cross);
-    squares[other] = static_cast<float>(b + tangent * cross);
-  }
-  return static_cast<float>(worst);
-}
-
 // 32-bit NEON has no vectors of doubles.
 #if HWY_HAVE_FLOAT64
 using Doubles = hn::ScalableTag<double>;
@@ -191,7 +154,6 @@ HWY_EXPORT(magnitudesOfProduct);
 HWY_EXPORT(addProduct);
 HWY_EXPORT(addSquares);
 HWY_EXPORT(scaleRows);
-HWY_EXPORT(orthogonaliseAgainstLater);
 HWY_EXPORT(addFloatRows);
 HWY_EXPORT(addDoubleRows);
 
@@ -223,11 +185,6 @@ void simd::addSquares(const float* row, float weight, int stride, float* sums) {
 
 void simd::scaleRows(Matrix& factors, Index first, Index end, const float* scales) {
   HWY_DYNAMIC_DISPATCH(scaleRows)(factors, first, end, scales);
-}
-
-float simd::orthogonaliseAgainstLater(Matrix& matrix, Matrix& basis, int pivot, float* squares,
-                                      float negligible) {
-  return HWY_DYNAMIC_DISPATCH(orthogonaliseAgainstLater)(matrix, basis, pivot, squares, negligible);
 }
 
 void simd::addRows(const float* first, int stride, std::span<const Index> indices, const double* weights,

@@ -115,16 +115,16 @@ class Descent {
   // Sets errors = (1 − w) Vu − x and gramTimesU = Gu. A sweep keeps both true.
   HWY_NOINLINE void findErrors() {
     float* errors = errors_.row(0);
-    float* pulled = gramTimesU();
+    float* gramProduct = gramTimesU();
     float* values = spare();
     for (int position = 0; position < count_; ++position) values[position] = u_[working_[position]];
-    std::fill_n(pulled, length_, 0.0F);
+    std::fill_n(gramProduct, length_, 0.0F);
     if (weight_ > 0 && length_ <= kLongestCachedGram) {
-      combine(pick(gram_, working_.data(), count_), values, pulled);
+      combine(pick(gram_, working_.data(), count_), values, gramProduct);
     } else if (weight_ > 0) {
       // The same sums a whole row at a time, which the processor can prefetch.
       for (int position = 0; position < count_; ++position)
-        addScaled(pulled, values[position], gram_.row(working_[position]), length_);
+        addScaled(gramProduct, values[position], gram_.row(working_[position]), length_);
     }
 
     std::fill_n(errors, pitch_, 0.0F);
@@ -147,12 +147,12 @@ class Descent {
   // Sets spare = the gradient where u is 0.
   HWY_NOINLINE void findGradient() {
     const float* errors = errors_.row(0);
-    const float* pulled = gramTimesU();
+    const float* gramProduct = gramTimesU();
     float* values = spare();
     const int size = row_.size();
     const Vector weight = splat(weight_);
     ASNMF_FOR_VECTORS(k, length_)
-    store(hn::MulSub(weight, load(pulled + k), load(linearTerm() + k)), values + k);
+    store(hn::MulSub(weight, load(gramProduct + k), load(linearTerm() + k)), values + k);
     for (int first = 0; first < size; first += kTile) {
       combine(pick(step_.fixed, &row_.indices[first], std::min(kTile, size - first)), errors + first, values);
     }
@@ -170,7 +170,7 @@ class Descent {
       return kExtraWeights ? load(values + j) * load(extra + j) : load(values + j);
     };
     float* errors = errors_.row(0);
-    float* pulled = gramTimesU();
+    float* gramProduct = gramTimesU();
     float* u = u_;
     const int padded = (row_.size() + kBlock - 1) / kBlock * kBlock;
     const int length = length_;
@@ -202,10 +202,10 @@ class Descent {
       const float old = u[k];
       const float curvature = kept * sumOf(squares[0]) + (weight * gram_(k, k) + ridge);
       const float inverse = curvature > 1e-30F ? -1 / curvature : 0;
-      const float gradient = sumOf(slopes[0]) + (weight * pulled[k] + ridge * old) - linear[k];
+      const float gradient = sumOf(slopes[0]) + (weight * gramProduct[k] + ridge * old) - linear[k];
       const float change = std::max(-old, gradient * inverse);
       u[k] = old + change;
-      if (weight > 0 && change != 0) addScaled(pulled, change, gram_.row(k), length);
+      if (weight > 0 && change != 0) addScaled(gramProduct, change, gram_.row(k), length);
       pending = kept * change;
       previous = values;
     }

@@ -1,5 +1,7 @@
 #include "core/kernels/exact_solver.h"
 
+#include <Eigen/Core>
+
 #include <algorithm>
 #include <cmath>
 
@@ -8,15 +10,12 @@
 namespace asnmf {
 namespace {
 
+// Up to this rank one dense pass over a sample's rows is quicker than forming only the needed rows of A.
+constexpr int kLargestDenseRank = 128;
+
 double innerProduct(const double* a, const double* b, int length) {
-  double even = 0;
-  double odd = 0;
-  int k = 0;
-  for (; k + 1 < length; k += 2) {
-    even += a[k] * b[k];
-    odd += a[k + 1] * b[k + 1];
-  }
-  return even + odd + (k < length ? a[k] * b[k] : 0);
+  using Vector = Eigen::Map<const Eigen::VectorXd>;
+  return Vector(a, length).dot(Vector(b, length));
 }
 
 }  // namespace
@@ -27,6 +26,7 @@ ExactSolver::ExactSolver(const Matrix& fixed, const Matrix& gram, double weight)
       weight_(weight),
       rank_(fixed.columns()),
       stride_(fixed.stride()),
+      observedGram_(weight > 0 && rank_ <= kLargestDenseRank ? Matrix(stride_, rank_) : Matrix()),
       hessian_(static_cast<std::size_t>(rank_) * stride_),
       cholesky_(static_cast<std::size_t>(rank_) * rank_) {}
 
@@ -41,6 +41,12 @@ void ExactSolver::begin(SparseRow x, double ridge) {
   formed_.assign(rank_, false);
   v_.assign(rank_, 0);
   free_.clear();
+  if (observedGram_.rows() == 0) return;
+  std::fill(observedGram_.row(0), observedGram_.row(stride_), 0.0F);
+  for (std::size_t first = 0; first < x.indices.size(); first += simd::kCachedRows) {
+    const auto some = x.indices.subspan(first, std::min(simd::kCachedRows, x.indices.size() - first));
+    simd::addOuterProducts(fixed_, some, fixed_, some, observedGram_);
+  }
 }
 
 const double* ExactSolver::hessianRow(Index k) {
@@ -50,6 +56,11 @@ const double* ExactSolver::hessianRow(Index k) {
   std::fill_n(row, stride_, 0);
   if (weight_ > 0) simd::addRows(gram_.row(0), stride_, {&k, 1}, &weight_, row);
   row[k] += ridge_;
+  if (observedGram_.rows() > 0) {
+    for (Index j = 0; j < k; ++j) row[j] += (1 - weight_) * observedGram_(j, k);
+    for (Index j = k; j < rank_; ++j) row[j] += (1 - weight_) * observedGram_(k, j);
+    return row;
+  }
   listed_.resize(x_.size());
   weights_.resize(x_.size());
   std::size_t count = 0;
@@ -63,7 +74,7 @@ const double* ExactSolver::hessianRow(Index k) {
 }
 
 // Adds a coordinate to the free ones, unless its column is a combination of theirs as far as rounding can
-// tell. The Gram matrix is float32, hence its larger allowance.
+// tell. The Gram matrices are float32, hence their larger allowance.
 bool ExactSolver::release(Index k) {
   const double* row = hessianRow(k);
   const int size = static_cast<int>(free_.size());
@@ -72,7 +83,8 @@ bool ExactSolver::release(Index k) {
     added[j] = (row[free_[j]] - innerProduct(added, choleskyRow(j), j)) / choleskyRow(j)[j];
   }
   const double pivot = row[k] - innerProduct(added, added, size);
-  if (pivot <= 1e-13 * row[k] + (weight_ > 0 ? 5e-7 * weight_ * gram_(k, k) : 0)) return false;
+  const double inFloat = observedGram_.rows() > 0 ? row[k] - ridge_ : weight_ > 0 ? weight_ * gram_(k, k) : 0;
+  if (pivot <= 1e-13 * row[k] + 5e-7 * inFloat) return false;
   added[size] = std::sqrt(pivot);
   free_.push_back(k);
   return true;

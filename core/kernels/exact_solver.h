@@ -47,6 +47,9 @@ class ExactSolver {
   double squaredLength_ = 0;
   std::vector<double> linearTerm_;
   std::vector<double> b_;
+  // Σ f_aᵀf_a over the entries of x, as an upper triangle. Only with a weight, whose part of A is float32
+  // too.
+  Matrix observedGram_;
   std::vector<double> hessian_;
   std::vector<bool> formed_;
 

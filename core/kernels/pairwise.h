@@ -27,8 +27,8 @@ inline void prefetchFirstSteps(const float* user, const Matrix& items, std::span
   }
 }
 
-// With e^score given for one item and `length` others, adds σ(other − one) to each of `pulls` and returns the
-// sum of them. The arrays are Matrix rows; an other of 0 counts for nothing.
-float addPairwisePulls(float one, const float* others, int length, float* pulls);
+// With e^score given for one item and `length` others, adds σ(other − one) to each of `gradients` and returns
+// the sum of them. The arrays are Matrix rows; an other of 0 counts for nothing.
+float addPairwiseGradients(float one, const float* others, int length, float* gradients);
 
 }  // namespace asnmf::simd

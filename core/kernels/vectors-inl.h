@@ -87,12 +87,32 @@ HWY_INLINE Vector addInterleaved(Vector a, Vector b) {
   return hn::InterleaveLower(Floats(), a, b) + hn::InterleaveUpper(Floats(), a, b);
 }
 
+// Each group of four lanes holds its part of the four vectors' sums.
+HWY_INLINE Vector quadsOfSums(const Vector* sums) {
+  return addInterleaved(addInterleaved(sums[0], sums[2]), addInterleaved(sums[1], sums[3]));
+}
+
 // Four horizontal sums for little more than the price of one.
 HWY_INLINE void storeFourSums(const Vector* sums, float* out) {
-  storeSumOfQuads(Floats(),
-                  addInterleaved(addInterleaved(sums[0], sums[2]), addInterleaved(sums[1], sums[3])), out);
+  storeSumOfQuads(Floats(), quadsOfSums(sums), out);
 }
 #endif
+
+// The same for any multiple of four. A vector that is stored whole can be loaded again at once, whereas one
+// that is stored in halves must wait for every earlier store.
+template <int kSums>
+HWY_INLINE void storeSums(const Vector* sums, float* out) {
+#if HWY_TARGET == HWY_AVX2
+  if constexpr (kSums == kLanes) {
+    const Floats tag;
+    const Vector first = quadsOfSums(sums);
+    const Vector second = quadsOfSums(sums + 4);
+    return hn::StoreU(hn::ConcatLowerLower(tag, second, first) + hn::ConcatUpperUpper(tag, second, first),
+                      tag, out);
+  }
+#endif
+  ASNMF_UNROLL for (int j = 0; j < kSums; j += 4) storeFourSums(sums + j, out + j);
+}
 
 // Columns are transposed in groups of four, which is what a shuffle within 128 bits gives.
 inline constexpr int kQuad = 4;
@@ -156,7 +176,7 @@ HWY_INLINE void dotGroup(const float* const* rows, const float* x, int length, f
     const Vector part = load(x + k);
     ASNMF_UNROLL for (int j = 0; j < kRows; ++j) sums[j] = hn::MulAdd(part, load(rows[j] + k), sums[j]);
   }
-  ASNMF_UNROLL for (int j = 0; j < kRows; j += 4) storeFourSums(sums + j, out + j);
+  storeSums<kRows>(sums, out);
 }
 
 // out[j] = rows[j] · x. It writes up to the next multiple of four.

@@ -38,19 +38,25 @@ class PairSampler {
       std::set_difference(items_.begin(), items_.end(), history.begin(), history.end(),
                           std::back_inserter(complement_));
     }
-    const std::vector<Index>& pool = listUnseen ? complement_ : items_;
+    const std::span<const Index> pool = listUnseen ? complement_ : items_;
     Random random(key);
+    // Locals, since a store through a byte pointer would make the compiler read every member again.
+    Index* const positives = seen.data();
+    Index* const negatives = unseen.data();
+    std::uint8_t* const isSeen = isSeen_.data();
     for (std::size_t j = 0; j < count; ++j) {
-      isSeen_[history[j]] = 1;
+      isSeen[history[j]] = 1;
       const std::size_t place = below(j + 1, random);
-      seen[j] = seen[place];
-      seen[place] = history[j];
+      positives[j] = positives[place];
+      positives[place] = history[j];
     }
-    for (Index& item : unseen) {
-      do item = pool[below(pool.size(), random)];
-      while (isSeen_[item] != 0);
+    // A seen item is overwritten by the next draw. A branch on it would often be mispredicted.
+    for (std::size_t j = 0; j < count;) {
+      const Index item = pool[below(pool.size(), random)];
+      negatives[j] = item;
+      j += 1 - isSeen[item];
     }
-    for (const Index item : seen) isSeen_[item] = 0;
+    for (const Index item : history) isSeen[item] = 0;
   }
 
  private:
@@ -89,20 +95,20 @@ class Epochs : public Training {
       order.emplace_back(keyOf(seed_, purpose("bpr epoch"), number, data_.userKeys[user]), user);
     }
     std::sort(order.begin(), order.end());
-    // A user's pairs are drawn a turn ahead, so that their first rows can be on their way from memory.
+    // A user's pairs are drawn one user ahead, so that their first rows can be on their way from memory.
     PairSampler* drawn = &samplers_[0];
     PairSampler* next = &samplers_[1];
-    for (std::size_t turn = 0; turn <= order.size(); ++turn) {
+    for (std::size_t position = 0; position <= order.size(); ++position) {
       progress.check();
-      if (turn + 2 < order.size()) __builtin_prefetch(&data_.byUser.offsets[order[turn + 2].second]);
-      if (turn + 1 < order.size())
-        __builtin_prefetch(data_.byUser.row(order[turn + 1].second).indices.data());
-      if (turn < order.size()) {
-        next->draw(order[turn].second, order[turn].first);
-        simd::prefetchFirstSteps(users_.row(order[turn].second), items_, next->seen, next->unseen);
+      if (position + 2 < order.size()) __builtin_prefetch(&data_.byUser.offsets[order[position + 2].second]);
+      if (position + 1 < order.size())
+        __builtin_prefetch(data_.byUser.row(order[position + 1].second).indices.data());
+      if (position < order.size()) {
+        next->draw(order[position].second, order[position].first);
+        simd::prefetchFirstSteps(users_.row(order[position].second), items_, next->seen, next->unseen);
       }
-      if (turn > 0)
-        simd::pairwiseSteps(users_.row(order[turn - 1].second), items_, drawn->seen, drawn->unseen, step,
+      if (position > 0)
+        simd::pairwiseSteps(users_.row(order[position - 1].second), items_, drawn->seen, drawn->unseen, step,
                             static_cast<float>(decay_));
       std::swap(drawn, next);
     }

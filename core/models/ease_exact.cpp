@@ -1,8 +1,8 @@
 #include <numeric>
 
+#include "core/kernels/decompositions.h"
 #include "core/kernels/dense.h"
 #include "core/kernels/dense_kernels.h"
-#include "core/kernels/large_dense.h"
 #include "core/kernels/parallel.h"
 #include "core/kernels/score_kernels.h"
 #include "core/models/ease_weights.h"

@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "core/base/random.h"
+#include "core/kernels/decompositions.h"
 #include "core/kernels/dense.h"
 #include "core/kernels/parallel.h"
 #include "core/models/training.h"
@@ -78,7 +79,7 @@ void makeNonNegative(const TrainingData& data, Matrix& users, Matrix& items, con
   const std::vector<Index> itemRows = occupiedRows(data.byItem);
   const float ofUsers = inverseSquaredNorm(users, progress);
   const float ofItems = inverseSquaredNorm(items, progress);
-  Matrix rotation = nearestOrthogonal(crossProduct(users, guide, userRows, progress), progress);
+  Matrix rotation = nearestOrthogonal(crossProduct(users, guide, userRows, progress));
   // Each round solves a Procrustes problem: the rotation that best matches the rotated factors' absolute
   // values.
   for (int round = 0; round < kRounds; ++round) {
@@ -88,7 +89,7 @@ void makeNonNegative(const TrainingData& data, Matrix& users, Matrix& items, con
       for (int k = 0; k < cross.columns(); ++k)
         cross(j, k) = ofUsers * cross(j, k) + ofItems * itemCross(j, k);
     }
-    rotation = nearestOrthogonal(cross, progress);
+    rotation = nearestOrthogonal(cross);
   }
   for (const auto& [factors, rows] : {std::pair{&users, &userRows}, {&items, &itemRows}}) {
     multiplyRows(*factors, *rows, rotation, progress);

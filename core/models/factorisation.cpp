@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "core/base/random.h"
+#include "core/kernels/decompositions.h"
 #include "core/kernels/dense.h"
 #include "core/kernels/parallel.h"
 #include "core/models/co_occurrence.h"
@@ -57,8 +58,8 @@ Factorisation::Factorisation(const TrainingData& data, int rank, std::uint64_t k
   }
   if (settings.graph > 0) {
     // Item i's part of the gradient of tr(Vᵀ Λ^½ (I − γS) Λ^½ V) is λ_i (v_i − γ Σ_j S_ij √(λ_j / λ_i) v_j).
-    items_.pull = graph;
-    items_.pull.scale([&](Index item, Index other) {
+    items_.neighbours = graph;
+    items_.neighbours.scale([&](Index item, Index other) {
       return settings.graph * std::sqrt(items_.unitRidges[other] / items_.unitRidges[item]);
     });
   }
@@ -135,7 +136,7 @@ Matrix Factorisation::meanOf(const Side& side) {
 }
 
 Matrix Factorisation::targetsOf(const Side& side, const Progress& progress) const {
-  return settings_.centre ? meanOf(side) : product(side.pull, side.factors, progress);
+  return settings_.centre ? meanOf(side) : product(side.neighbours, side.factors, progress);
 }
 
 // What each factor pays of the ridge, for λ = 1. With targets t, both kinds of it come to Σ ridge · v·(v −
@@ -175,7 +176,7 @@ void Factorisation::move(Side& moving, Side& fixed, Solver solver, const Progres
   if (solver == Solver::ConjugateGradient) {
     // Rotating both factors alike changes no score and no length. In this basis the Gram matrix is diagonal,
     // which makes its products and a good preconditioner all but free.
-    Eigenbasis basis = eigenbasisOf(gram, progress);
+    Eigenbasis basis = eigenbasisOf(gram);
     multiplyRows(fixed.factors, fixed.inUse, basis.vectors, progress);
     multiplyRows(moving.factors, moving.inUse, basis.vectors, progress);
     gram = std::move(basis.values);

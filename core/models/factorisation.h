@@ -31,7 +31,7 @@ class Factorisation {
     std::vector<Index> inUse;
     Matrix factors = {};
     std::vector<float> unitRidges = {};  // By row, for λ = 1.
-    SparseMatrix pull = {};              // Times the factors, the graph's target for each row.
+    SparseMatrix neighbours = {};        // Times the factors, the graph's target for each row.
   };
 
   void startAnchored(const TrainingData& data, std::uint64_t key, int rank, double size,

@@ -2,6 +2,7 @@
 
 #include <tbb/enumerable_thread_specific.h>
 
+#include "core/kernels/decompositions.h"
 #include "core/kernels/dense.h"
 #include "core/kernels/exact_solver.h"
 #include "core/kernels/parallel.h"
@@ -60,7 +61,7 @@ void solveRows(const HalfStep& step, std::span<const Index> inUse, bool nonNegat
     return;
   }
 
-  const Eigenbasis basis = eigenbasisOf(gram, progress);
+  const Eigenbasis basis = eigenbasisOf(gram);
   Matrix fixed = step.fixed;
   multiplyRows(fixed, inUse, basis.vectors, progress);
   multiplyRows(step.moving, rows, basis.vectors, progress);

@@ -4,6 +4,7 @@
 
 #include "core/data/validation_split.h"
 #include "core/evaluation/evaluate.h"
+#include "core/kernels/decompositions.h"
 #include "core/kernels/dense.h"
 #include "core/models/factor_start.h"
 #include "tests/models/dense_reference.h"
