@@ -1,66 +1,52 @@
 #include "core/kernels/decompositions.h"
 
 #include <Eigen/Cholesky>
-#include <Eigen/Eigenvalues>
 
 #include "core/kernels/eigen_view.h"
 #include "core/kernels/parallel.h"
 
 namespace asnmf {
 
-extern "C" void ssyevd_(const char* job, const char* triangle, const int* size, float* matrix,
-                        const int* stride, float* values, float* work, const int* workSize, int* integers,
-                        const int* integersSize, int* failure, std::size_t jobLength,
-                        std::size_t triangleLength);
+// LAPACK's divide and conquer, from OpenBLAS. Eigen has no bridge to it, and its own solver takes three times
+// as long at rank 128.
+template <class Real>
+using Syevd = void(const char* job, const char* triangle, const int* size, Real* matrix, const int* stride,
+                   Real* values, Real* work, const int* workSize, int* integers, const int* integersSize,
+                   int* failure, std::size_t jobLength, std::size_t triangleLength);
+extern "C" Syevd<float> ssyevd_;
+extern "C" Syevd<double> dsyevd_;
 
 namespace {
 
-// Beyond it, LAPACK's divide and conquer is faster than Eigen's QR iteration. Eigen has no bridge to it.
-constexpr int kLargestQrRank = 128;
 constexpr Index kPivotRows = 256;
 constexpr Index kStripRows = 256;
 
-void requireConvergence(bool hasConverged) {
-  if (!hasConverged)
-    throw Error("The factors overflowed: the values in the data, or one of the settings, are too large.");
-}
-
-Eigen::SelfAdjointEigenSolver<Eigen::MatrixXd> diagonalised(const Eigen::MatrixXd& symmetric) {
-  Eigen::SelfAdjointEigenSolver<Eigen::MatrixXd> solver(symmetric);
-  requireConvergence(solver.info() == Eigen::Success);
-  return solver;
-}
-
-// Replaces `matrix` by its eigenvectors, one a row, and returns the eigenvalues. Both ascend.
-Eigen::RowVectorXf divideAndConquer(Matrix& matrix) {
-  const int size = matrix.rows();
-  const int stride = matrix.stride();
+// Replaces a symmetric matrix by its eigenvectors, one a column, and returns the eigenvalues. Both ascend.
+template <class Real>
+Eigen::VectorX<Real> diagonalise(Eigen::MatrixX<Real>& matrix, Syevd<Real>* syevd) {
+  useOneBlasThread();
+  const auto size = static_cast<int>(matrix.rows());
   const int workSize = 1 + 6 * size + 2 * size * size;
   const int integersSize = 3 + 5 * size;
-  std::vector<float> work(workSize);
-  std::vector<int> integers(integersSize);
-  Eigen::RowVectorXf values(size);
-  int failure = 0;
-  ssyevd_("V", "L", &size, matrix.row(0), &stride, values.data(), work.data(), &workSize, integers.data(),
+  Eigen::VectorX<Real> work(workSize);
+  Eigen::VectorXi integers(integersSize);
+  Eigen::VectorX<Real> values(size);
+  int failure = matrix.allFinite() ? 0 : 1;
+  if (failure == 0)
+    syevd("V", "L", &size, matrix.data(), &size, values.data(), work.data(), &workSize, integers.data(),
           &integersSize, &failure, 1, 1);
-  requireConvergence(failure == 0);
-  return values;
+  if (failure != 0)
+    throw Error("The factors overflowed: the values in the data, or one of the settings, are too large.");
+  return values.cwiseMax(Real{0});
 }
 
 }  // namespace
 
 Eigenbasis eigenbasisOf(const Matrix& gram) {
-  useOneBlasThread();
+  Eigen::MatrixXf vectors = viewOf(gram);
   Eigenbasis basis{Matrix(gram.rows(), gram.rows()), Matrix(1, gram.rows())};
-  if (gram.rows() > kLargestQrRank) {
-    Matrix vectors = gram;
-    viewOf(basis.values) = divideAndConquer(vectors).reverse().cwiseMax(0.0F);
-    viewOf(basis.vectors) = viewOf(vectors).transpose().rowwise().reverse();
-  } else {
-    const auto solver = diagonalised(viewOf(gram).cast<double>());
-    viewOf(basis.values) = solver.eigenvalues().transpose().reverse().cast<float>().cwiseMax(0.0F);
-    viewOf(basis.vectors) = solver.eigenvectors().rowwise().reverse().cast<float>();
-  }
+  viewOf(basis.values) = diagonalise(vectors, ssyevd_).reverse().transpose();
+  viewOf(basis.vectors) = vectors.rowwise().reverse();
   return basis;
 }
 
@@ -70,13 +56,13 @@ Matrix nearestOrthogonal(const Matrix& square) {
   constexpr double kNegligible = 1e-6;
   useOneBlasThread();
   const Eigen::MatrixXd a = viewOf(square).cast<double>();
-  const auto solver = diagonalised(a.transpose() * a);
-  const Eigen::ArrayXd singular = solver.eigenvalues().cwiseMax(0.0).cwiseSqrt();
+  Eigen::MatrixXd vectors = a.transpose() * a;
+  const Eigen::ArrayXd singular = diagonalise(vectors, dsyevd_).cwiseSqrt();
   const Eigen::VectorXd inverse =
       (singular > kNegligible * a.cwiseAbs().maxCoeff()).select(singular.inverse(), 0.0);
-  const Eigen::MatrixXd left = a * solver.eigenvectors() * inverse.asDiagonal();
+  const Eigen::MatrixXd left = a * vectors * inverse.asDiagonal();
   Matrix orthogonal(square.rows(), square.rows());
-  viewOf(orthogonal) = (left * solver.eigenvectors().transpose()).cast<float>();
+  viewOf(orthogonal) = (left * vectors.transpose()).cast<float>();
   return orthogonal;
 }
 

@@ -5,10 +5,12 @@
 #include "core/kernels/matrix.h"
 
 // Single-threaded pieces of dense algebra, in the best instruction set of the processor.
+#include <string>
+
 namespace asnmf::simd {
 
-// The name of that instruction set.
-const char* instructionSet();
+// That instruction set, and the processor for which OpenBLAS chose its kernels: "AVX2 (Zen)".
+std::string instructionSet();
 
 // So many rows at a time stay in the first-level cache during a product.
 inline constexpr std::size_t kCachedRows = 96;

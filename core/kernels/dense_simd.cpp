@@ -157,8 +157,10 @@ HWY_EXPORT(scaleRows);
 HWY_EXPORT(addFloatRows);
 HWY_EXPORT(addDoubleRows);
 
-const char* simd::instructionSet() {
-  return HWY_DYNAMIC_DISPATCH(instructionSet)();
+extern "C" char* openblas_get_corename();
+
+std::string simd::instructionSet() {
+  return std::string(HWY_DYNAMIC_DISPATCH(instructionSet)()) + " (" + openblas_get_corename() + ")";
 }
 
 void simd::addOuterProducts(const Matrix& left, std::span<const Index> leftRows, const Matrix& right,

@@ -1,11 +1,13 @@
 #include "core/kernels/exact_solver.h"
 
-#include <Eigen/Core>
+#include <Eigen/Jacobi>
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "core/kernels/dense_kernels.h"
+#include "core/kernels/eigen_view.h"
 
 namespace asnmf {
 namespace {
@@ -13,9 +15,13 @@ namespace {
 // Up to this rank one dense pass over a sample's rows is quicker than forming only the needed rows of A.
 constexpr int kLargestDenseRank = 128;
 
-double innerProduct(const double* a, const double* b, int length) {
-  using Vector = Eigen::Map<const Eigen::VectorXd>;
-  return Vector(a, length).dot(Vector(b, length));
+auto asVector(std::vector<double>& values, Eigen::Index size) {
+  return Eigen::Map<Eigen::VectorXd>(values.data(), size);
+}
+
+// The first `size` rows and columns of a square matrix with `rank` rows.
+auto cornerOf(std::vector<double>& square, int rank, Eigen::Index size) {
+  return Eigen::Map<Eigen::MatrixXd, Eigen::Unaligned, Eigen::OuterStride<>>(square.data(), size, size, rank);
 }
 
 }  // namespace
@@ -28,13 +34,15 @@ ExactSolver::ExactSolver(const Matrix& fixed, const Matrix& gram, double weight)
       stride_(fixed.stride()),
       observedGram_(weight > 0 && rank_ <= kLargestDenseRank ? Matrix(stride_, rank_) : Matrix()),
       hessian_(static_cast<std::size_t>(rank_) * stride_),
-      cholesky_(static_cast<std::size_t>(rank_) * rank_) {}
+      cholesky_(static_cast<std::size_t>(rank_) * rank_) {
+  useOneBlasThread();
+}
 
 void ExactSolver::begin(SparseRow x, double ridge) {
   x_ = x;
   ridge_ = ridge;
   weights_.assign(x.values.begin(), x.values.end());
-  squaredLength_ = innerProduct(weights_.data(), weights_.data(), x.size());
+  squaredLength_ = asVector(weights_, x.size()).squaredNorm();
   b_ = linearTerm_;
   b_.resize(stride_);
   simd::addRows(fixed_.row(0), stride_, x.indices, weights_.data(), b_.data());
@@ -78,14 +86,14 @@ const double* ExactSolver::hessianRow(Index k) {
 bool ExactSolver::release(Index k) {
   const double* row = hessianRow(k);
   const int size = static_cast<int>(free_.size());
-  double* added = choleskyRow(size);
-  for (int j = 0; j < size; ++j) {
-    added[j] = (row[free_[j]] - innerProduct(added, choleskyRow(j), j)) / choleskyRow(j)[j];
-  }
-  const double pivot = row[k] - innerProduct(added, added, size);
+  auto factor = cornerOf(cholesky_, rank_, size + 1);
+  auto added = factor.col(size).head(size);
+  for (int j = 0; j < size; ++j) added[j] = row[free_[j]];
+  factor.topLeftCorner(size, size).transpose().triangularView<Eigen::Lower>().solveInPlace(added);
+  const double pivot = row[k] - added.squaredNorm();
   const double inFloat = observedGram_.rows() > 0 ? row[k] - ridge_ : weight_ > 0 ? weight_ * gram_(k, k) : 0;
   if (pivot <= 1e-13 * row[k] + 5e-7 * inFloat) return false;
-  added[size] = std::sqrt(pivot);
+  factor(size, size) = std::sqrt(pivot);
   free_.push_back(k);
   return true;
 }
@@ -95,32 +103,22 @@ void ExactSolver::bind(int position) {
   v_[free_[position]] = 0;
   free_.erase(free_.begin() + position);
   const int size = static_cast<int>(free_.size());
-  for (int j = position; j < size; ++j) std::copy_n(choleskyRow(j + 1), j + 2, choleskyRow(j));
+  auto factor = cornerOf(cholesky_, rank_, size + 1);
+  for (int j = position; j < size; ++j) factor.col(j).head(j + 2) = factor.col(j + 1).head(j + 2);
   for (int j = position; j < size; ++j) {
-    const double* corner = choleskyRow(j) + j;
-    const double length = std::sqrt(corner[0] * corner[0] + corner[1] * corner[1]);
-    const double cosine = corner[0] / length;
-    const double sine = corner[1] / length;
-    for (int below = j; below < size; ++below) {
-      double* pair = choleskyRow(below) + j;
-      const double left = pair[0];
-      pair[0] = cosine * left + sine * pair[1];
-      pair[1] = cosine * pair[1] - sine * left;
-    }
+    Eigen::JacobiRotation<double> rotation;
+    rotation.makeGivens(factor(j, j), factor(j + 1, j));
+    factor.middleCols(j, size - j).applyOnTheLeft(j, j + 1, rotation.adjoint());
   }
 }
 
 void ExactSolver::solveFree() {
-  const int size = static_cast<int>(free_.size());
-  target_.resize(size);
-  for (int j = 0; j < size; ++j) {
-    target_[j] = (b_[free_[j]] - innerProduct(target_.data(), choleskyRow(j), j)) / choleskyRow(j)[j];
-  }
-  for (int j = size - 1; j >= 0; --j) {
-    const double* row = choleskyRow(j);
-    const double value = target_[j] /= row[j];
-    for (int above = 0; above < j; ++above) target_[above] -= value * row[above];
-  }
+  target_.clear();
+  for (const Index k : free_) target_.push_back(b_[k]);
+  const auto factor = cornerOf(cholesky_, rank_, std::ssize(free_));
+  auto target = asVector(target_, std::ssize(free_));
+  factor.transpose().triangularView<Eigen::Lower>().solveInPlace(target);
+  factor.triangularView<Eigen::Upper>().solveInPlace(target);
 }
 
 // Moves towards the free minimiser, binding each coordinate that reaches 0, until it arrives.
@@ -148,7 +146,7 @@ void ExactSolver::descendWithinBounds() {
 
 ExactSolver::Solution ExactSolver::finish() const {
   // At a minimum vᵀAv = bᵀv.
-  const double explained = innerProduct(b_.data(), v_.data(), rank_);
+  const double explained = std::inner_product(v_.begin(), v_.end(), b_.begin(), 0.0);
   return {v_, std::clamp(squaredLength_ - explained, 0.0, squaredLength_)};
 }
 

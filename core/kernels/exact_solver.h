@@ -33,7 +33,6 @@ class ExactSolver {
   void solveFree();
   void descendWithinBounds();
   Solution finish() const;
-  double* choleskyRow(int position) { return &cholesky_[static_cast<std::size_t>(position) * rank_]; }
 
   const Matrix& fixed_;
   const Matrix& gram_;
@@ -55,7 +54,7 @@ class ExactSolver {
 
   std::vector<double> v_;
   std::vector<Index> free_;       // The coordinates that are not held at 0.
-  std::vector<double> cholesky_;  // Lower factor of A on `free_`.
+  std::vector<double> cholesky_;  // R, by columns, with RᵀR = A on `free_`.
   std::vector<double> target_;    // The unconstrained minimiser on `free_`.
   std::vector<Index> listed_;
   std::vector<double> weights_;

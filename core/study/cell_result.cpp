@@ -6,7 +6,7 @@
 namespace asnmf {
 
 Origin Origin::ofThisProcess() {
-  return {programVersion(), simd::instructionSet()};
+  return {programVersion(), QString::fromStdString(simd::instructionSet())};
 }
 
 bool CellResult::hasUserScores() const {

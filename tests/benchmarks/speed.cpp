@@ -59,7 +59,7 @@ class SpeedBenchmark {
         k_(given ? 20 : 10) {
     std::printf("%s, %s split, rank %d, %d threads, %s. Accuracy is full NDCG@%d.\n",
                 qUtf8Printable(dataset.name), given ? "given" : "random 80%", kBenchmarkRank,
-                kBenchmarkThreads, simd::instructionSet(), k_);
+                kBenchmarkThreads, simd::instructionSet().c_str(), k_);
     std::printf("%-34s %8s %7s  %-13s%8s %7s %7s\n", "Work", "seconds", "NDCG", "Peer", "seconds", "NDCG",
                 "ratio");
   }
