@@ -4,16 +4,16 @@
 #include <cmath>
 #include <numeric>
 
+#include "core/kernels/dense.h"
 #include "core/models/sample_loss.h"
 
 namespace asnmf {
 
 LossCeiling lossCeiling(const Factors& fit, Range values) {
-  const double weight = fit.settings["weight"].toDouble();
+  const double weight = numberIn(fit.settings, "weight");
   // 1 / (1 + √w) for ranking, and the middle of the scale for ratings, whose w is 0.
   const double target = (values.low + values.high) / 2 / (1 + std::sqrt(weight));
-  std::vector<Index> users(fit.users.rows());
-  std::iota(users.begin(), users.end(), 0);
+  const std::vector<Index> users = indicesBelow(fit.users.rows());
   const std::vector<float> constant(users.size(), static_cast<float>(target));
 
   LossCeiling ceiling{0, sampleLoss(fit, {users, constant}).coefficients};

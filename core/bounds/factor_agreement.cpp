@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
-#include <numeric>
 
 #include "core/kernels/dense.h"
 
@@ -71,8 +70,7 @@ double factorAgreement(const Matrix& first, const Matrix& second, const Progress
   Matrix both(first.rows(), 2 * rank);
   setColumns(both, 0, first);
   setColumns(both, rank, second);
-  std::vector<Index> rows(both.rows());
-  std::iota(rows.begin(), rows.end(), 0);
+  const std::vector<Index> rows = indicesBelow(both.rows());
   const Matrix products = gramMatrix(both, rows, progress);
 
   std::vector cosines(rank, std::vector<double>(rank));

@@ -2,7 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
+
+#include "core/kernels/dense.h"
 
 namespace asnmf {
 
@@ -16,9 +17,7 @@ double lengthOf(const float* row, int columns) {
 
 std::vector<Index> candidatesOf(const TopListQuery& query, Index items) {
   if (!query.candidates.empty()) return {query.candidates.begin(), query.candidates.end()};
-  std::vector<Index> all(items);
-  std::iota(all.begin(), all.end(), 0);
-  return all;
+  return indicesBelow(items);
 }
 
 void handOver(BestItems& best, const std::vector<Index>& candidates, std::size_t request,
@@ -35,7 +34,7 @@ std::size_t lengthWithin(TopListRequest request, const std::vector<Index>& candi
 
 Catalogue::Catalogue(const Matrix& items, const TopListQuery& query, const Progress& progress)
     : candidates(candidatesOf(query, items.rows())),
-      candidateAt(candidates.size()),
+      candidateAt(indicesBelow(static_cast<Index>(candidates.size()))),
       placeOf(items.rows(), -1) {
   std::vector<double> lengths(candidates.size());
   forEachChunk(lengths.size(), 1024, progress, [&](std::size_t first, std::size_t end) {
@@ -44,7 +43,6 @@ Catalogue::Catalogue(const Matrix& items, const TopListQuery& query, const Progr
       lengths[position] = std::isnan(length) ? INFINITY : length;
     }
   });
-  std::iota(candidateAt.begin(), candidateAt.end(), 0);
   std::ranges::stable_sort(candidateAt, [&](Index a, Index b) { return lengths[a] > lengths[b]; });
   for (Index place = 0; place < std::ssize(candidateAt); ++place) {
     placeOf[candidates[candidateAt[place]]] = place;

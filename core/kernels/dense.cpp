@@ -87,6 +87,12 @@ Matrix sparseGram(const SparseMatrix& rows, const Progress& progress) {
 
 }  // namespace
 
+std::vector<Index> indicesBelow(Index count) {
+  std::vector<Index> indices(count);
+  std::iota(indices.begin(), indices.end(), 0);
+  return indices;
+}
+
 std::vector<Index> occupiedRows(const SparseMatrix& matrix) {
   std::vector<Index> rows;
   for (Index row = 0; row < matrix.rows(); ++row) {
@@ -126,8 +132,7 @@ Matrix crossProduct(const Matrix& left, const Matrix& right, std::span<const Ind
 
 Matrix crossWithMagnitudes(const Matrix& factors, const Matrix& square, std::span<const Index> rows,
                            const Progress& progress) {
-  std::vector<Index> positions(kCachedRows);
-  std::iota(positions.begin(), positions.end(), 0);
+  const std::vector<Index> positions = indicesBelow(kCachedRows);
   return sumOverRows(factors, rows, progress, [&](std::span<const Index> some, Matrix& part) {
     Matrix magnitudes(static_cast<Index>(some.size()), factors.columns());
     simd::magnitudesOfProduct(factors, some, square, magnitudes);

@@ -8,6 +8,8 @@
 
 namespace asnmf {
 
+// 0, 1, … count − 1.
+std::vector<Index> indicesBelow(Index count);
 // The rows that hold an entry, ascending.
 std::vector<Index> occupiedRows(const SparseMatrix& matrix);
 // For each index below `count`, where it is in `listed`, or −1.

@@ -1,5 +1,4 @@
-#include <numeric>
-
+#include "core/kernels/dense.h"
 #include "core/kernels/row_updates.h"
 #include "core/kernels/simd_targets.h"
 
@@ -134,8 +133,7 @@ void multiplicativeUpdate(const HalfStep& step, std::span<const Index> rows, con
   const int length = step.fixed.stride();
   const int rank = step.fixed.columns();
   const auto weight = static_cast<float>(step.objective.weight);
-  std::vector<Index> factors(rank);
-  std::iota(factors.begin(), factors.end(), 0);
+  const std::vector<Index> factors = indicesBelow(rank);
   Matrix scratch(3, length);
   float* linear = scratch.row(2);
   float* above = scratch.row(0);

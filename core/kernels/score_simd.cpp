@@ -118,24 +118,24 @@ void scoreRoundedPanel(std::span<const RoundedUser> users, const RoundedPair* pa
 }
 #endif
 
-// Each sum is one chain of dependent steps, so several vectors of them run abreast.
-template <int kAbreast>
-HWY_INLINE void scoreAbreast(const float* user, const Matrix& items, std::span<const Index> wanted,
-                             float* scores) {
-  const int count = std::min<int>(kAbreast * kLanes, wanted.size());
-  const float* rows[kAbreast * kLanes];
-  for (int j = 0; j < kAbreast * kLanes; ++j) rows[j] = items.row(wanted[std::min(j, count - 1)]);
-  Vector sums[kAbreast];
+// Each sum is one chain of dependent steps, so several vectors of them are interleaved.
+template <int kChains>
+HWY_INLINE void scoreInterleaved(const float* user, const Matrix& items, std::span<const Index> wanted,
+                                 float* scores) {
+  const int count = std::min<int>(kChains * kLanes, wanted.size());
+  const float* rows[kChains * kLanes];
+  for (int j = 0; j < kChains * kLanes; ++j) rows[j] = items.row(wanted[std::min(j, count - 1)]);
+  Vector sums[kChains];
   ASNMF_UNROLL for (Vector& sum : sums) sum = splat(0);
   for (int k = 0; k < items.columns(); k += kQuad) {
-    ASNMF_UNROLL for (int v = 0; v < kAbreast; ++v) {
+    ASNMF_UNROLL for (int v = 0; v < kChains; ++v) {
       Vector quad[kQuad];
       transposeQuad(rows + v * kLanes, k, quad);
       ASNMF_UNROLL for (int c = 0; c < kQuad; ++c) sums[v] = hn::MulAdd(splat(user[k + c]), quad[c], sums[v]);
     }
   }
-  HWY_ALIGN float all[kAbreast * kLanes];
-  ASNMF_UNROLL for (int v = 0; v < kAbreast; ++v) store(sums[v], all + v * kLanes);
+  HWY_ALIGN float all[kChains * kLanes];
+  ASNMF_UNROLL for (int v = 0; v < kChains; ++v) store(sums[v], all + v * kLanes);
   std::copy_n(all, count, scores);
 }
 
@@ -145,9 +145,9 @@ void scoreListed(const float* user, const Matrix& items, std::span<const Index> 
     for (std::size_t next = first + kStep; next < std::min(first + 2 * kStep, wanted.size()); ++next)
       prefetchRow(items.row(wanted[next]), std::min(items.stride(), 4 * kBlock));
     if (wanted.size() - first > kLanes) {
-      scoreAbreast<2>(user, items, wanted.subspan(first), scores + first);
+      scoreInterleaved<2>(user, items, wanted.subspan(first), scores + first);
     } else {
-      scoreAbreast<1>(user, items, wanted.subspan(first), scores + first);
+      scoreInterleaved<1>(user, items, wanted.subspan(first), scores + first);
     }
   }
 }

@@ -57,7 +57,7 @@ Matrix foldInBprUser(const TrainingData& data, const Factors& fit, SparseRow kno
   rows.insert(rows.end(), seen.begin(), seen.end());
 
   const double pairs = static_cast<double>(seen.size()) * unseen;
-  return minimise(fit.items, rows, fit.settings["decay"].toDouble(), [&](const std::vector<float>& scores) {
+  return minimise(fit.items, rows, numberIn(fit.settings, "decay"), [&](const std::vector<float>& scores) {
     Matrix odds(1, unseen);
     Matrix gradients(1, unseen);
     std::transform(scores.begin(), scores.begin() + unseen, odds.row(0), oddsOf);
@@ -79,12 +79,12 @@ Matrix foldInBprItem(const TrainingData& data, const Factors& fit, SparseRow kno
   const std::vector<Index> items = occupiedRows(data.byItem);
 
   // The new item meets the unseen items of each user who has it, and the seen items of each other user.
-  struct Rivals {
+  struct Opponents {
     Matrix odds;
     double share;  // How often an epoch draws each of these pairs.
     bool outranked;
   };
-  std::vector<Rivals> rivals;
+  std::vector<Opponents> opponents;
   double draws = 0;
   for (const Index user : users) {
     const bool hasItem = audience.row(0).contains(user);
@@ -100,18 +100,18 @@ Matrix foldInBprItem(const TrainingData& data, const Factors& fit, SparseRow kno
     const double share =
         1 / std::max(1.0, static_cast<double>(items.size() - seen.size() + (hasItem ? 0 : 1)));
     draws += share * static_cast<double>(others.size());
-    rivals.push_back({std::move(odds), share, hasItem});
+    opponents.push_back({std::move(odds), share, hasItem});
   }
   if (draws == 0) return {1, fit.users.columns()};
 
   Matrix unused(1, data.items());
-  return minimise(fit.users, users, fit.settings["decay"].toDouble(), [&](const std::vector<float>& scores) {
+  return minimise(fit.users, users, numberIn(fit.settings, "decay"), [&](const std::vector<float>& scores) {
     Slopes slopes(users.size());
     for (std::size_t j = 0; j < users.size(); ++j) {
-      const Matrix& odds = rivals[j].odds;
+      const Matrix& odds = opponents[j].odds;
       const double ahead =
           simd::addPairwiseGradients(oddsOf(scores[j]), odds.row(0), odds.stride(), unused.row(0));
-      slopes[j] = (rivals[j].outranked ? -ahead : odds.columns() - ahead) * rivals[j].share / draws;
+      slopes[j] = (opponents[j].outranked ? -ahead : odds.columns() - ahead) * opponents[j].share / draws;
     }
     return slopes;
   });

@@ -1,5 +1,3 @@
-#include <numeric>
-
 #include "core/kernels/decompositions.h"
 #include "core/kernels/dense.h"
 #include "core/kernels/dense_kernels.h"
@@ -173,8 +171,7 @@ class WeightsThroughUsers : public ItemWeights {
       for (Index user = 0; const float overlap : overlapsWith(histories[j].items.indices))
         overlaps(user++, j) = overlap;
     }
-    std::vector<Index> users(inverse_.rows());
-    std::iota(users.begin(), users.end(), 0);
+    const std::vector<Index> users = indicesBelow(inverse_.rows());
     Matrix solved(inverse_.rows(), kPanel);
     // A run of the overlaps stays cached for every row.
     constexpr std::size_t kRun = 512;

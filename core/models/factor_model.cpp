@@ -62,7 +62,7 @@ FittedPtr FactorModel::fitted(Factors factors) const {
   return std::make_shared<const FittedFactors>(*this, std::move(factors));
 }
 
-const FactorModel& factorModelNamed(const QString& name) {
+const FactorModel& factorModelNamed(QAnyStringView name) {
   const Model& model = modelNamed(name);
   if (const auto* found = dynamic_cast<const FactorModel*>(&model)) return *found;
   throw Error(

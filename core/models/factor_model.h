@@ -23,6 +23,6 @@ class FactorModel : public Model {
 };
 
 // Throws Error for an unknown name, or a model without factors.
-const FactorModel& factorModelNamed(const QString& name);
+const FactorModel& factorModelNamed(QAnyStringView name);
 
 }  // namespace asnmf

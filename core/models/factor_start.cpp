@@ -16,7 +16,7 @@ std::vector<double> squaredColumnLengths(const Matrix& factors, const Progress& 
   return columnSquares(factors, std::vector<float>(factors.rows(), 1), progress);
 }
 
-// What gives each side the same say in the rotation.
+// Weights the users' and the items' parts of the rotation's objective equally.
 float inverseSquaredNorm(const Matrix& factors, const Progress& progress) {
   const std::vector<double> squares = squaredColumnLengths(factors, progress);
   return static_cast<float>(1 / std::max(1e-30, std::accumulate(squares.begin(), squares.end(), 0.0)));

@@ -114,13 +114,13 @@ void Factorisation::startAtRandom(const TrainingData& data, std::uint64_t key, i
   const double low = aroundZero ? -high : (1 - spread) * size;
   // A centred ridge leaves the mean rows near where they start, and a user's offset costs their ridge over
   // the mean item's squared length. This ratio makes users' and items' offsets cost the same.
-  const double lean = settings_.centre ? std::pow(shape.users / shape.items, 0.25) : 1;
-  users_.factors = randomRows(data.byUser, data.userKeys, rank, keyOf(key, purpose("user start")), low * lean,
-                              high * lean, progress);
+  const double scaleRatio = settings_.centre ? std::pow(shape.users / shape.items, 0.25) : 1;
+  users_.factors = randomRows(data.byUser, data.userKeys, rank, keyOf(key, purpose("user start")),
+                              low * scaleRatio, high * scaleRatio, progress);
   items_.factors = aroundZero
                        ? Matrix(data.items(), rank)
                        : randomRows(data.byItem, data.itemKeys, rank, keyOf(key, purpose("item start")),
-                                    low / lean, high / lean, progress);
+                                    low / scaleRatio, high / scaleRatio, progress);
 }
 
 void Factorisation::iterate(const Progress& progress) {
@@ -139,8 +139,7 @@ Matrix Factorisation::targetsOf(const Side& side, const Progress& progress) cons
   return settings_.centre ? meanOf(side) : product(side.neighbours, side.factors, progress);
 }
 
-// What each factor pays of the ridge, for λ = 1. With targets t, both kinds of it come to Σ ridge · v·(v −
-// t).
+// Each factor's ridge penalty for λ = 1. With a centred or a graph target t, it is Σ ridge · v·(v − t).
 std::vector<double> Factorisation::unitPenalties(const Side& side, const Progress& progress) const {
   std::vector<double> penalties = columnSquares(side.factors, side.unitRidges, progress);
   const Matrix targets = targetsOf(side, progress);
@@ -155,7 +154,7 @@ std::vector<double> Factorisation::unitPenalties(const Side& side, const Progres
 }
 
 // Lengthening a factor on one side and shortening it on the other changes no score, and the ridge is least
-// when both sides pay the same. Row updates find that only slowly.
+// when both sides have the same penalty. Row updates find that only slowly.
 void Factorisation::balance(const Progress& progress) {
   const std::vector<double> ofUsers = unitPenalties(users_, progress);
   const std::vector<double> ofItems = unitPenalties(items_, progress);

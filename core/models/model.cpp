@@ -34,14 +34,14 @@ QStringList defaultModelNames() {
   return names;
 }
 
-const SettingSpec& Model::settingNamed(const QString& name) const {
+const SettingSpec& Model::settingNamed(QAnyStringView name) const {
   QStringList known;
   for (const SettingSpec& spec : settingSpecs()) {
     if (spec.name == name) return spec;
     known.append(spec.name);
   }
   throw Error(QString("%1 has no setting called \"%2\". It has %3.")
-                  .arg(identity().name, name, known.isEmpty() ? "none" : joinWithAnd(known)));
+                  .arg(identity().name, name.toString(), known.isEmpty() ? "none" : joinWithAnd(known)));
 }
 
 void Model::requireServes(Task task) const {
@@ -51,17 +51,17 @@ void Model::requireServes(Task task) const {
                   .arg(identity().label));
 }
 
-const Model* findModel(const QString& name) {
+const Model* findModel(QAnyStringView name) {
   for (const Model* model : allModels()) {
     if (model->identity().name == name) return model;
   }
   return nullptr;
 }
 
-const Model& modelNamed(const QString& name) {
+const Model& modelNamed(QAnyStringView name) {
   if (const Model* model = findModel(name)) return *model;
-  throw Error(
-      QString("There is no model \"%1\". The models are %2.").arg(name, joinWithAnd(allModelNames())));
+  throw Error(QString("There is no model \"%1\". The models are %2.")
+                  .arg(name.toString(), joinWithAnd(allModelNames())));
 }
 
 }  // namespace asnmf

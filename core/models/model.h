@@ -66,7 +66,7 @@ class Model {
   virtual const Identity& identity() const = 0;
   virtual const std::vector<SettingSpec>& settingSpecs() const = 0;
   // Throws Error, listing the model's settings.
-  const SettingSpec& settingNamed(const QString& name) const;
+  const SettingSpec& settingNamed(QAnyStringView name) const;
 
   bool serves(Task task) const { return identity().onlyFor.value_or(task) == task; }
   // Throws Error when it does not.
@@ -97,9 +97,9 @@ const std::vector<const Model*>& allModels();
 QStringList allModelNames();
 QStringList defaultModelNames();
 // Null for an unknown name.
-const Model* findModel(const QString& name);
+const Model* findModel(QAnyStringView name);
 // Throws Error, listing the known names.
-const Model& modelNamed(const QString& name);
+const Model& modelNamed(QAnyStringView name);
 
 // The model whose bound the paper states.
 inline constexpr const char* kBoundedModel = "as-nmf";

@@ -12,7 +12,7 @@ constexpr int kFolds = 4;
 // The first fit's w times this is the weight of a missing pair in each fold's row.
 constexpr double kWeightFactor = 3;
 // The share of its first row that an item's ridge pulls towards.
-constexpr float kPull = 0.5F;
+constexpr float kTargetShare = 0.5F;
 
 }  // namespace
 
@@ -60,7 +60,7 @@ Matrix refitItems(const TrainingData& data, const Matrix& users, const Matrix& i
   std::vector<float> extraWeights = audiences.values;
   for (float& weight : extraWeights) weight -= static_cast<float>(objective.weight);
 
-  const Matrix targets = columnsOf(items, 0, items.columns(), kPull);
+  const Matrix targets = columnsOf(items, 0, items.columns(), kTargetShare);
   Matrix refitted = targets;
   solveRows({audiences, folded, kFolds * data.byUser.nonEmptyRows(), objective, refitted, &targets,
              extraWeights.data()},

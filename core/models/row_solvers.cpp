@@ -49,7 +49,7 @@ void updateRows(const HalfStep& step, std::span<const Index> rows, const Matrix&
 
 void solveRows(const HalfStep& step, std::span<const Index> inUse, bool nonNegative,
                const Progress& progress) {
-  // From a near start, more change no list.
+  // The rows start near their minimum, and further descents were found to change no top list.
   constexpr int kDescents = 2;
   constexpr int kMostSteps = 50;
   constexpr float kTolerance = 1e-4F;

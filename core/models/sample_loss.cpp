@@ -2,8 +2,6 @@
 
 #include <tbb/enumerable_thread_specific.h>
 
-#include <numeric>
-
 #include "core/kernels/dense.h"
 #include "core/kernels/exact_solver.h"
 #include "core/kernels/parallel.h"
@@ -12,14 +10,12 @@ namespace asnmf {
 namespace {
 
 double weightOf(const Factors& fit) {
-  return fit.settings["weight"].toDouble();
+  return numberIn(fit.settings, "weight");
 }
 
 Matrix gramOfBasis(const Factors& fit, const Progress& progress) {
   if (weightOf(fit) == 0) return {};
-  std::vector<Index> users(fit.users.rows());
-  std::iota(users.begin(), users.end(), 0);
-  return gramMatrix(fit.users, users, progress);
+  return gramMatrix(fit.users, indicesBelow(fit.users.rows()), progress);
 }
 
 }  // namespace

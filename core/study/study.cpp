@@ -278,7 +278,7 @@ QString modelLabel(const QString& model) {
   return builtIn != nullptr ? builtIn->identity().label : model;
 }
 
-const SettingSpec& specOrRank(const Model& model, const QString& setting) {
+const SettingSpec& specOrRank(const Model& model, QAnyStringView setting) {
   static const SettingSpec rank{kRankSetting, "Rank", "The number of factors.", SettingSpec::Kind::Integer, 1,
                                 100'000};
   if (setting != kRankSetting) return model.settingNamed(setting);

@@ -179,7 +179,7 @@ struct Study {
 };
 
 // A setting's declaration, or for kRankSetting one that stands for the rank. Throws Error.
-const SettingSpec& specOrRank(const Model& model, const QString& setting);
+const SettingSpec& specOrRank(const Model& model, QAnyStringView setting);
 
 // For any kind of model.
 QString modelLabel(const QString& model);

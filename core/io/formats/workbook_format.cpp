@@ -1,4 +1,5 @@
 #include <QDateTime>
+#include <QTimeZone>
 
 #include <algorithm>
 
@@ -86,7 +87,8 @@ class SheetRows : public RowSource {
         days >= 0 && days <= kLastDate) {
       const auto time = static_cast<qint64>(fromSerialDate(days + (book_->datesFrom1904 ? 1462 : 0)));
       const auto format = time % 1000 == 0 ? Qt::ISODate : Qt::ISODateWithMs;
-      const QDateTime moment = QDateTime::fromMSecsSinceEpoch(time, Qt::UTC);
+      static const QTimeZone utc = QTimeZone::utc();
+      const QDateTime moment = QDateTime::fromMSecsSinceEpoch(time, utc);
       // A time of day is stored as a fraction of day 0.
       return (days < 1 ? moment.time().toString(format) : moment.toString(format).chopped(1)).toStdString();
     }

@@ -282,11 +282,11 @@ const std::vector<ImportOption>& importOptionList() {
   return list;
 }
 
-const ImportOption& importOption(const QString& name) {
+const ImportOption& importOption(QAnyStringView name) {
   for (const ImportOption& option : importOptionList()) {
     if (option.name == name) return option;
   }
-  throw Error(QString("There is no import option called \"%1\".").arg(name));
+  throw Error(QString("There is no import option called \"%1\".").arg(name.toString()));
 }
 
 QJsonObject toJson(const ImportOptions& options) {

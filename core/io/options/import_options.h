@@ -102,7 +102,7 @@ QString labelOfChoice(const std::vector<ImportOption::Choice>& choices, const QS
 
 const std::vector<ImportOption>& importOptionList();
 // Throws Error for an unknown name.
-const ImportOption& importOption(const QString& name);
+const ImportOption& importOption(QAnyStringView name);
 
 // What a column option calls the column under these header names: its name where that cannot be mistaken,
 // which still finds it after the columns are reordered, and else its number.

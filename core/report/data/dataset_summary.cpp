@@ -1,6 +1,7 @@
 #include "core/report/data/dataset_summary.h"
 
 #include <QDateTime>
+#include <QTimeZone>
 
 #include <algorithm>
 
@@ -141,7 +142,7 @@ HistoryWarning historyWarning(const Dataset& dataset) {
 }
 
 QString formatTime(std::int64_t unixMilliseconds) {
-  return QDateTime::fromMSecsSinceEpoch(unixMilliseconds, Qt::UTC).toString("yyyy-MM-dd HH:mm:ss");
+  return QDateTime::fromMSecsSinceEpoch(unixMilliseconds, QTimeZone::utc()).toString("yyyy-MM-dd HH:mm:ss");
 }
 
 }  // namespace asnmf
