@@ -16,7 +16,12 @@ CONFINED = {
 
 def read_layers() -> dict[str, int]:
     lines = (ROOT / "scripts/layers.txt").read_text().splitlines()
-    return {folder: level for level, line in enumerate(lines) if line[0] != "#" for folder in line.split()}
+    return {
+        folder: level
+        for level, line in enumerate(lines)
+        if line[0] != "#"
+        for folder in line.split()
+    }
 
 
 def faults_of(source: Path, layers: dict[str, int]) -> Iterator[str]:
@@ -24,7 +29,9 @@ def faults_of(source: Path, layers: dict[str, int]) -> Iterator[str]:
     if folder not in layers:
         yield "its folder is not in scripts/layers.txt"
         return
-    for opening, header in re.findall(r'^#include ([<"])([^>"]+)', source.read_text(), re.MULTILINE):
+    for opening, header in re.findall(
+        r'^#include ([<"])([^>"]+)', source.read_text(), re.MULTILINE
+    ):
         if opening == '"':
             other = str(PurePosixPath(header).parent)
             if other != folder and layers.get(other, len(layers)) >= layers[folder]:
@@ -36,7 +43,11 @@ def faults_of(source: Path, layers: dict[str, int]) -> Iterator[str]:
 
 def main() -> int:
     layers = read_layers()
-    sources = (path for top in ("app", "core", "ui") for path in sorted((ROOT / top).rglob("*")))
+    sources = (
+        path
+        for top in ("app", "core", "ui")
+        for path in sorted((ROOT / top).rglob("*"))
+    )
     faults = [
         f"{source.relative_to(ROOT)}: {fault}"
         for source in sources

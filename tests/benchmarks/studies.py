@@ -152,6 +152,29 @@ def outside_the_fit(bench: Bench) -> None:
     )
 
 
+def ratings(bench: Bench) -> None:
+    options = f"{ONE_SPLIT} --task ratings --models sisa --set sisa.lambda=0.1 --rank"
+    low, high = (bench.both("ml-1m", f"{options} {rank}") for rank in (32, 256))
+    own, other = (
+        float(slow.rows("timings.csv")[0]["fit_seconds"])
+        / float(quick.rows("timings.csv")[0]["fit_seconds"])
+        for quick, slow in zip(low, high, strict=True)
+    )
+    print(
+        f"SISA on ml-1m's ratings, rank 256 over rank 32: {own:.0f} times as long, against {other:.0f}"
+    )
+
+    path = bench.scratch / "one-item.csv"
+    rows = (
+        f"{user},{item},{1 + (user + item) % 5}\n"
+        for user in range(300_000)
+        for item in range(1 if user >= 1000 else 20)
+    )
+    path.write_text("user,item,rating\n" + "".join(rows))
+    new, old = bench.both(str(path), f"{ONE_SPLIT} --task ratings --models popular")
+    print(f"An item with 300,000 one-time raters: {faster(new.seconds, old.seconds)}")
+
+
 def loading(bench: Bench) -> None:
     ratios = compare(
         str(bench.program), bench.generated(20_000_000), Shape(), ["polars"], 3
@@ -248,6 +271,7 @@ ROWS = {
         default_studies,
         high_rank,
         outside_the_fit,
+        ratings,
         loading,
         ease,
         item_knn,
