@@ -75,8 +75,9 @@ void PreviewPane::addStage(const QString& title, const QString& name, const QStr
 }
 
 void PreviewPane::showPreview(const ImportPreview& preview) {
+  const bool isBinary = !preview.sheets.isEmpty() || (preview.rawText.isEmpty() && !preview.rows.empty());
   if (raw_->toPlainText() != preview.rawText) raw_->setPlainText(preview.rawText);
-  raw_->parentWidget()->setVisible(preview.sheets.isEmpty());
+  raw_->parentWidget()->setVisible(!isBinary);
   QStringList headings;
   for (int column = 0; column < preview.columns.size(); ++column) {
     const QString role = roleOfColumn(preview.settled, column);

@@ -6,6 +6,7 @@
 #include "core/io/fields/dates.h"
 #include "core/io/formats/item_lists.h"
 #include "core/io/guessing/row_filter.h"
+#include "core/io/formats/table_parts.h"
 
 namespace asnmf {
 namespace {
@@ -266,6 +267,7 @@ Listing readListing(const Input& input, const ImportOptions& options, const Prog
     plan.doubts.raise({warning,
                        {{"Move a record that has it to the top of the file or, to go on without it, use",
                          {{"accept-doubts", QString()}}}}});
+  if (const QString warning = warningAboutParts(input); !warning.isEmpty()) plan.doubts.warn(warning);
   if (training == nullptr) sieve.doubtUnmatchedValues();
   sieve.doubtMixedKinds();
   writer.listing().summary.rowsFiltered = sieve.rowsLeftOut();

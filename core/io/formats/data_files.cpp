@@ -8,9 +8,17 @@
 #include "core/io/formats/formats.h"
 #include "core/io/options/import_limits.h"
 #include "core/io/options/import_question.h"
+#include <QDirIterator>
+#include "core/io/formats/table_parts.h"
 
 namespace asnmf {
 namespace {
+
+// Hidden files, documents, pictures and scripts, and what Spark and Dask leave beside their parts.
+constexpr const char* kNoData =
+    R"(__MACOSX/.*|[.~][^/]*|(readme|licen[cs]e)[^/]*|[^/]*\.(md|pdf|html?|png|jpe?g|sh|pl|py)|)"
+    R"(_SUCCESS|_(common_)?metadata|_(started|committed)_\d+|_temporary/.*)";
+constexpr const char* kTitleTables = R"(movies\.(csv|dat|parquet)|movie_titles\.(csv|txt)|[^/]+\.item)";
 
 QStringList namesMatching(const QStringList& members, const QString& pattern) {
   return members.filter(
@@ -24,8 +32,32 @@ QStringList without(QStringList members, const QString& pattern) {
   return members;
 }
 
+// The files of a folder or archive that could be the data.
+struct Candidates {
+  Input container;
+  QStringList names;  // The parts of a table have one name between them.
+  QMap<QString, QStringList> parts;
+
+  Input operator[](const QString& name) const {
+    if (!parts.contains(name)) return container.child(name);
+    return {container.path, container.members, parts[name], QFileInfo(name).fileName()};
+  }
+};
+
+// Hubs and pipelines keep their Parquet files in folders below the one that is downloaded.
+QStringList parquetFilesBelow(const QDir& folder, const Progress& progress) {
+  QStringList files;
+  for (QDirIterator entry(folder.path(), QDir::Files, QDirIterator::Subdirectories); entry.hasNext();) {
+    progress.check();
+    const QString path = entry.next();
+    if (path.endsWith(".parquet")) files << folder.relativeFilePath(path);
+  }
+  files.sort();
+  return files;
+}
+
 // Nothing when the input is one table, as a workbook is.
-std::optional<QStringList> candidatesIn(const Input& input, const Progress& progress) {
+std::optional<Candidates> candidatesIn(const Input& input, const Progress& progress) {
   const std::optional<QStringList> members = listMembers(input, progress);
   if (!members || isWorkbook(*members)) return std::nullopt;
   if (members->contains("content.xml") || members->contains("xl/workbook.bin") ||
@@ -33,8 +65,20 @@ std::optional<QStringList> candidatesIn(const Input& input, const Progress& prog
     throw Error(QString("%1 is an office document of a kind that cannot be read. Save it as xlsx or CSV.")
                     .arg(input.label()));
   }
-  return without(
-      *members, R"(__MACOSX/.*|[.~][^/]*|(readme|licen[cs]e)[^/]*|[^/]*\.(md|pdf|html?|png|jpe?g|sh|pl|py))");
+  // Its folder also holds the rows that were since deleted or changed.
+  if (QFileInfo::exists(input.path + "/_delta_log") || !namesMatching(*members, "_delta_log/.*").isEmpty())
+    throw Error(QString("%1 is a Delta Lake table. Save it as plain Parquet or CSV.").arg(input.label()));
+
+  QStringList names = without(*members, kNoData);
+  if (QFileInfo(input.path).isDir() && without(names, kTitleTables).isEmpty()) {
+    names += without(parquetFilesBelow(input.path, progress), kNoData);
+    names.removeDuplicates();
+  }
+  const QMap<QString, QStringList> parts = findTableParts(input, names);
+  QSet<QString> partFiles;
+  for (const QStringList& files : parts) partFiles.unite({files.begin(), files.end()});
+  names.removeIf([&](const QString& name) { return partFiles.contains(name); });
+  return Candidates{input, names + parts.keys(), parts};
 }
 
 QString besideIt(const QString& member, const QString& name) {
@@ -54,7 +98,7 @@ QString chooseMember(const Input& container, const QStringList& members) {
   }
   const QStringList training = namesMatching(members, R"(train\.[^/]+)");
   if (training.size() == 1 && members.contains(testFileOf(training[0]))) return training[0];
-  const QStringList others = without(members, R"(movies\.(csv|dat)|movie_titles\.(csv|txt)|[^/]+\.item)");
+  const QStringList others = without(members, kTitleTables);
   if (others.size() == 1) return others[0];
   throw ImportQuestion(QString("%1 holds %2.").arg(container.label(), formatCount(members.size(), "file")),
                        oneOf("Use", "member", members));
@@ -72,7 +116,7 @@ QString findMember(const Input& container, const QStringList& members, const QSt
 QStringList titleFileNames(const QString& member) {
   QStringList names;
   for (const QString& name :
-       {stemOf(member) + ".item", QString("u.item"), QString("movies.dat"), QString("movies.csv"),
+       {stemOf(member) + ".item", QString("u.item"), QString("movies.dat"), QString("movies.csv"), QString("movies.parquet"),
         QString("movie_titles.csv"), QString("movie_titles.txt")}) {
     if (besideIt(member, name) != member) names << besideIt(member, name);
   }
@@ -82,7 +126,8 @@ QStringList titleFileNames(const QString& member) {
 }  // namespace
 
 QStringList dataMembers(const QString& path, const Progress& progress) {
-  return candidatesIn({path}, progress).value_or(QStringList());
+  const std::optional<Candidates> candidates = candidatesIn({path}, progress);
+  return candidates ? candidates->names : QStringList();
 }
 
 DataFiles findDataFiles(const QString& path, const QString& member, const Progress& progress) {
@@ -90,20 +135,21 @@ DataFiles findDataFiles(const QString& path, const QString& member, const Progre
   for (const QString& name : titleFileNames(path)) {
     if (!files.titles && QFileInfo(path).isFile() && QFileInfo(name).isFile()) files.titles = Input{name};
   }
-  for (QString wanted = member; const auto members = candidatesIn(files.data, progress); wanted.clear()) {
-    const Input container = files.data;
+  for (QString wanted = member; const auto candidates = candidatesIn(files.data, progress); wanted.clear()) {
+    const Input& container = candidates->container;
+    const QStringList& members = candidates->names;
     if (container.members.size() == kMaxArchiveDepth) {
       throw Error(QString("%1 nests more than %2, which is the limit.")
                       .arg(container.label(), formatCount(kMaxArchiveDepth, "archive")));
     }
     const QString chosen =
-        wanted.isEmpty() ? chooseMember(container, *members) : findMember(container, *members, wanted);
-    files.data = container.child(chosen);
-    if (wanted.isEmpty() && members->contains(testFileOf(chosen)))
-      files.test = container.child(testFileOf(chosen));
+        wanted.isEmpty() ? chooseMember(container, members) : findMember(container, members, wanted);
+    files.data = (*candidates)[chosen];
+    if (wanted.isEmpty() && members.contains(testFileOf(chosen)))
+      files.test = (*candidates)[testFileOf(chosen)];
     for (const QString& name : titleFileNames(chosen)) {
-      if (!members->contains(name)) continue;
-      files.titles = container.child(name);
+      if (!members.contains(name)) continue;
+      files.titles = (*candidates)[name];
       break;
     }
   }
@@ -124,7 +170,7 @@ QString stemOf(const QString& path) {
   static const QRegularExpression packing(R"((?<=.)\.(gz|bz2|xz|zip)$)",
                                           QRegularExpression::CaseInsensitiveOption);
   const QString name = Input{path}.fileName();
-  if (QFileInfo(path).isDir()) return name;
+  if (QFileInfo(path).isDir() && !name.endsWith(".parquet")) return name;
   const QString stem = QFileInfo(QString(name).remove(packing)).completeBaseName();
   return stem.isEmpty() ? name : stem;
 }

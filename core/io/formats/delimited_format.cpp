@@ -1,12 +1,10 @@
-#include <tbb/parallel_pipeline.h>
-#include <tbb/task_arena.h>
-
 #include <algorithm>
 #include <map>
 
 #include "core/io/fields/fields.h"
 #include "core/io/formats/block_rows.h"
 #include "core/io/streams/text_stream.h"
+#include "core/io/formats/block_pipeline.h"
 
 namespace asnmf {
 namespace {
@@ -30,46 +28,23 @@ class DelimitedRows : public RowSource {
   // Each block is read as if a row started with it. Where the block before ends within quotes, that reading
   // is dropped and the two are joined.
   bool readInBlocks(const BlockReader& read, std::size_t blockBytes) override {
-    struct Reading {
-      std::unique_ptr<BlockRows> rows;
-      std::function<void()> deliver;
-    };
-    // Owned here, because the pipeline does not free what is under way when it is cancelled.
-    constexpr std::size_t kBlocksAtOnce = 12;
-    std::array<Reading, kBlocksAtOnce> readings;
-    std::size_t blocks = 0;
     bool ended = rows_->block().isLast;
-    const auto cut = [&](tbb::flow_control& flow) -> Reading* {
-      if (ended) {
-        flow.stop();
-        return nullptr;
-      }
-      Reading& reading = readings[blocks++ % kBlocksAtOnce];
-      reading.rows = std::make_unique<BlockRows>(rules_, nextBlock(blockBytes));
-      ended = reading.rows->block().isLast;
-      return &reading;
+    const auto cut = [&]() -> std::unique_ptr<BlockRows> {
+      if (ended) return nullptr;
+      auto rows = std::make_unique<BlockRows>(rules_, nextBlock(blockBytes));
+      ended = rows->block().isLast;
+      return rows;
     };
-    const auto parse = [&](Reading* reading) {
-      reading->deliver = read(*reading->rows);
-      return reading;
-    };
-    const auto deliver = [&](Reading* reading) {
-      Reading done = std::move(*reading);
+    const auto readUnfinished = [&] { std::invoke(read(*rows_)); };
+    readUnfinished();
+    runBlockPipeline(cut, read, [&](std::unique_ptr<BlockRows> rows, const std::function<void()>& deliver) {
       if (rows_->isFinished()) {
-        done.deliver();
-        rows_ = std::move(done.rows);
+        deliver();
+        rows_ = std::move(rows);
       } else {
-        rows_->extend(done.rows->block());
-        read (*rows_)();
+        rows_->extend(rows->block());
+        readUnfinished();
       }
-    };
-    read (*rows_)();
-    tbb::this_task_arena::isolate([&] {
-      using Mode = tbb::filter_mode;
-      tbb::parallel_pipeline(kBlocksAtOnce,
-                             tbb::make_filter<void, Reading*>(Mode::serial_in_order, cut) &
-                                 tbb::make_filter<Reading*, Reading*>(Mode::parallel, parse) &
-                                 tbb::make_filter<Reading*, void>(Mode::serial_in_order, deliver));
     });
     return true;
   }
@@ -144,7 +119,7 @@ SeparatorFit trySeparator(FileToOpen file, const QString& separator) {
 
 QString guessSeparator(const FileToOpen& file) {
   constexpr double kTie = 1e-9;
-  if (file.head[0].starts_with("sep=") && file.head[0].size() == 5) return toText(file.head[0].substr(4));
+  if (file.head()[0].starts_with("sep=") && file.head()[0].size() == 5) return toText(file.head()[0].substr(4));
   SeparatorFit best{","};
   for (const char* separator : {"::", "\t", ";", "|", ","}) {
     const SeparatorFit fit = trySeparator(file, separator);
@@ -154,7 +129,7 @@ QString guessSeparator(const FileToOpen& file) {
   }
   // Between tabs, blanks part the items of a list, as in RecBole's token_seq. Only "user<tab>item rating"
   // mixes them.
-  if (best.separator == "\t" && best.regular == 1 && (best.columns > 2 || !hasDigit(file.head[0])))
+  if (best.separator == "\t" && best.regular == 1 && (best.columns > 2 || !hasDigit(file.head()[0])))
     return "\t";
   // Blanks also stand inside names and dates, so they must do clearly better.
   const SeparatorFit blanks = trySeparator(file, " ");

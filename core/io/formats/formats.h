@@ -8,8 +8,10 @@ struct FileToOpen {
   Input input;
   ImportOptions options;
   Progress progress;
-  bool isArchive = false;
-  std::vector<std::string> head;  // The first lines that have any text, trimmed and cut short.
+  mutable std::vector<std::string> cachedHead = {};
+
+  // The first lines that have any text, trimmed and cut short. Throws Error for an empty or binary file.
+  const std::vector<std::string>& head() const;
 };
 
 // A format is one such function, named in the list in rows.cpp. It gives null for a file of another format.

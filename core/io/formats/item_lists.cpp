@@ -51,10 +51,12 @@ char listSeparatorOf(SampleRows rows, int column) {
 std::vector<std::string_view> splitList(std::string_view cell, char separator) {
   const bool bracketed = isEnclosed(cell);
   if (bracketed) cell = cell.substr(1, cell.size() - 2);
+  // The first lists of a column may have one item each, and so show no comma.
+  const std::string_view separators = bracketed && separator == ' ' ? " ," : std::string_view(&separator, 1);
   std::vector<std::string_view> items;
   while (!(cell = trimmed(cell)).empty()) {
     const bool quoted = bracketed && (cell.front() == '"' || cell.front() == '\'');
-    const std::size_t end = quoted ? closingQuote(cell) : std::min(cell.find(separator), cell.size());
+    const std::size_t end = quoted ? closingQuote(cell) : std::min(cell.find_first_of(separators), cell.size());
     const std::string_view item = trimmed(quoted ? cell.substr(1, end - 1) : cell.substr(0, end));
     if (!item.empty()) items.push_back(item);
     cell.remove_prefix(std::min(end + 1, cell.size()));

@@ -135,7 +135,7 @@ class JsonTableRows : public RowSource {
 
 std::unique_ptr<RowSource> openJson(const FileToOpen& file) {
   std::string start;
-  for (const std::string& line : file.head) start += startsComment(line) ? "" : line;
+  for (const std::string& line : file.head()) start += startsComment(line) ? "" : line;
   std::erase_if(start, [](char c) { return c == ' ' || c == '\t'; });
   // A label in brackets, as in "[2024] Sales", starts no array.
   static const QRegularExpression arrays(R"(^\[?\[("[^"]*"|-?[\d.]+|null),)");
@@ -146,7 +146,7 @@ std::unique_ptr<RowSource> openJson(const FileToOpen& file) {
   if (!start.starts_with("{\"") && !start.starts_with("{'") && !start.starts_with("{}")) return nullptr;
 
   auto first = std::make_unique<JsonText>(
-      FileToOpen{file.input, file.options, file.progress.silent(), false, {}}, '{', isEnclosed);
+      FileToOpen{file.input, file.options, file.progress.silent()}, '{', isEnclosed);
   if (!first->nextRecord()) return nullptr;
   if (first->isOnlyRecord()) {
     if (auto table = tableOfDocument(*first, file.input.label()))

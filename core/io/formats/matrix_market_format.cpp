@@ -127,7 +127,7 @@ class MatrixMarketRows : public RowSource {
 }  // namespace
 
 std::unique_ptr<RowSource> openMatrixMarket(const FileToOpen& file) {
-  const QStringList banner = toText(file.head[0]).simplified().toLower().split(' ');
+  const QStringList banner = toText(file.head()[0]).simplified().toLower().split(' ');
   if (!banner[0].endsWith("%matrixmarket")) return nullptr;
   return std::make_unique<MatrixMarketRows>(file, banner);
 }

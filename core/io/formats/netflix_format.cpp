@@ -55,10 +55,10 @@ class NetflixRows : public RowSource {
 }  // namespace
 
 std::unique_ptr<RowSource> openNetflix(const FileToOpen& file) {
-  const auto first = std::ranges::find_if_not(file.head, startsComment);
-  const auto entry = std::find_if_not(first, file.head.end(), isItemHeading);
+  const auto first = std::ranges::find_if_not(file.head(), startsComment);
+  const auto entry = std::find_if_not(first, file.head().end(), isItemHeading);
   // "1:" followed by "2: 5 7" is an adjacency list whose first user has no items.
-  if (entry == first || entry == file.head.end() || entry->find(": ") != std::string::npos) return nullptr;
+  if (entry == first || entry == file.head().end() || entry->find(": ") != std::string::npos) return nullptr;
   return std::make_unique<NetflixRows>(file, *entry);
 }
 

@@ -7,36 +7,35 @@
 
 namespace asnmf {
 
-// In the order tried. Delimited text comes last because it takes any text.
-#define ASNMF_FORMATS openWorkbook, openMatrixMarket, openJson, openNetflix, openDelimited
+// In the order tried: binary formats first, and last delimited text, which takes any text.
+#define ASNMF_FORMATS openParquet, openWorkbook, openMatrixMarket, openJson, openNetflix, openDelimited
 OpenFormat ASNMF_FORMATS;
 
-namespace {
-
-std::vector<std::string> readHead(const FileToOpen& file) {
+const std::vector<std::string>& FileToOpen::head() const {
+  if (!cachedHead.empty()) return cachedHead;
   constexpr std::size_t kLines = 20;
   constexpr std::size_t kLineBytes = 200;
-  TextStream text(file.input, file.options, file.progress.silent());
-  std::vector<std::string> head;
+  TextStream text(input, options, progress.silent());
+  std::vector<std::string> lines;
   // Pieces, not lines: a JSON array may be one line of any length.
-  while (head.empty()) {
+  while (lines.empty()) {
     std::string_view piece = text.read();
-    if (piece.empty()) throw Error(QString("%1 is empty.").arg(file.input.label()));
-    while (!piece.empty() && head.size() < kLines) {
+    if (piece.empty()) throw Error(QString("%1 is empty.").arg(input.label()));
+    while (!piece.empty() && lines.size() < kLines) {
       const std::string_view line = piece.substr(0, piece.find('\n'));
-      if (!trimmed(line).empty()) head.emplace_back(trimmed(line).substr(0, kLineBytes));
+      if (!trimmed(line).empty()) lines.emplace_back(trimmed(line).substr(0, kLineBytes));
       piece.remove_prefix(std::min(piece.size(), line.size() + 1));
     }
   }
-  return head;
+  if (lines[0].starts_with("version https://git-lfs.")) {
+    throw Error(QString("%1 is a pointer of Git LFS, not the data. Fetch that with \"git lfs pull\".").arg(input.label()));
+  }
+  return cachedHead = std::move(lines);
 }
-
-}  // namespace
 
 std::unique_ptr<RowSource> openRows(const Input& input, const ImportOptions& options,
                                     const Progress& progress) {
-  FileToOpen file{input, options, progress, listMembers(input, progress).has_value(), {}};
-  if (!file.isArchive) file.head = readHead(file);
+  const FileToOpen file{input, options, progress};
   for (OpenFormat* open : {ASNMF_FORMATS}) {
     if (auto rows = open(file)) return rows;
   }
@@ -45,7 +44,7 @@ std::unique_ptr<RowSource> openRows(const Input& input, const ImportOptions& opt
 
 std::unique_ptr<RowSource> openRowsOfWidth(const Input& input, const TableTraits& traits, std::size_t width,
                                            const Progress& progress) {
-  return splitText({input, {.encoding = traits.encoding}, progress, false, {}},
+  return splitText({input, {.encoding = traits.encoding}, progress},
                    {.separator = traits.separator, .mostFields = width});
 }
 

@@ -30,6 +30,8 @@ struct TableTraits {
   QStringList sheets = {};
   QString rowNoun = "line";  // What Row::line counts.
   QString warning = {};      // About the rows so far.
+  std::size_t expectedRows = 0;  // Where the format states about how many it has.
+  bool isText = true;
   bool hasHeader = false;    // The format itself says that the first row is a header.
   bool isList = false;       // It also says that each other row is a pair.
   bool isOnlyList = false;   // No other layout can be asked for.
@@ -42,9 +44,9 @@ class RowStream {
   virtual bool next(Row& row) = 0;
 };
 
-// Reads all rows of one block, on any thread and beside other blocks. It leaves every lasting effect, an
-// Error included, to the delivery that it gives. Deliveries run one at a time in the order of the file, but
-// not that of a block which turns out to start within a row.
+// Reads all rows of one block, concurrently with other blocks, and gives a delivery: a function that has all
+// the lasting effects, an Error included. Deliveries run one at a time in the order of the file. That of a
+// block which turns out to start within a row is dropped.
 using BlockReader = std::function<std::function<void()>(RowStream& block)>;
 
 // Small enough to stay in the processor's cache.

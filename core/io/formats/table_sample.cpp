@@ -28,8 +28,9 @@ TableSample::TableSample(const Input& input, const ImportOptions& options, const
   }
   constexpr std::size_t kMostReserved = 30'000'000;
   const auto fileBytes = static_cast<std::size_t>(QFileInfo(input.path).size());
-  // A quarter more, for later rows may be shorter.
-  if (hasMore_) expectedRows_ = std::min(kMostReserved, fileBytes * rows_.size() / bytes / 4 * 5);
+  const std::size_t stated = source_->traits().expectedRows;
+  // A quarter more than the sample suggests, since later rows may be shorter.
+  if (hasMore_) expectedRows_ = std::min(kMostReserved, stated > 0 ? stated : fileBytes * rows_.size() / bytes / 4 * 5);
 }
 
 double shareOf(SampleRows rows, int column, const std::function<bool(std::string_view)>& test) {

@@ -46,7 +46,7 @@ class SheetRows : public RowSource {
 
   TableTraits traits() const override {
     TableTraits traits{
-        .format = QString("workbook, sheet \"%1\"").arg(name_), .sheet = name_, .rowNoun = "row"};
+        .format = QString("workbook, sheet \"%1\"").arg(name_), .sheet = name_, .rowNoun = "row", .isText = false};
     for (const Workbook::Sheet& sheet : book_->sheets) traits.sheets << sheet.name;
     return traits;
   }
@@ -160,7 +160,7 @@ const Workbook::Sheet& chooseSheet(const FileToOpen& file, const std::shared_ptr
 }  // namespace
 
 std::unique_ptr<RowSource> openWorkbook(const FileToOpen& file) {
-  if (!file.isArchive) return nullptr;
+  if (!listMembers(file.input, file.progress)) return nullptr;
   const auto book = std::make_shared<const Workbook>(readWorkbook(file.input, file.progress.silent()));
   return std::make_unique<SheetRows>(file, book, chooseSheet(file, book));
 }

@@ -25,7 +25,7 @@ void raiseNeedlessForFormat(const TableSample& table, const ImportOptions& optio
   const NeedlessOptions needless{table, options, plan};
   const QString isReadAs = "is read as " + traits.format;
   needless.unless(!traits.sheet.isEmpty(), {"sheet"}, "is no workbook");
-  needless.unless(traits.sheet.isEmpty(), {"encoding"}, "is a workbook");
+  needless.unless(traits.isText, {"encoding"}, traits.sheet.isEmpty() ? isReadAs : QString("is a workbook"));
   needless.unless(!traits.separator.isEmpty(), {"separator", "keep-stray-quotes"}, isReadAs);
   needless.unless(!traits.hasHeader || options.skipLines == 0, {"skip-lines"}, isReadAs);
   needless.unless(!traits.hasHeader || options.header == HeaderRow::Yes, {"header"}, isReadAs);

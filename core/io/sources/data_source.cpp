@@ -92,7 +92,7 @@ DatasetPtr loadDataset(const DataSource& source, const Progress& progress) {
   if (source.path == kSamplePath) return loadSample(source, progress);
   DataFiles files = findDataFiles(source.path, source.import.member, progress);
   if (!source.import.member.isEmpty() && !source.import.acceptDoubts && files.data.path == source.path &&
-      files.data.members.isEmpty())
+      files.data.members.isEmpty() && files.data.parts.isEmpty())
     Doubts().raiseNeedless(files.data.label() + " is no archive or folder.", "member");
   if (!source.testPath.isEmpty()) files.test = findDataFile(source.testPath, progress);
   Dataset dataset = readFiles(files, source, progress);

@@ -17,13 +17,17 @@ constexpr int kPreviewRows = 100;
 constexpr int kPreviewColumns = 200;
 constexpr int kPreviewCharacters = 500;
 
-QString rawTextOf(const Input& input, const ImportOptions& options, const Progress& progress) {
+// Empty for what cannot be read as text. If that is a fault, opening the table names it.
+QString rawTextOf(const Input& input, const ImportOptions& options, const Progress& progress) try {
+  if (!input.parts.isEmpty() || listMembers(input, progress)) return {};
   TextStream text(input, options, progress);
   QStringList lines = toText(text.read()).split('\n').mid(0, kPreviewRows);
   for (QString& line : lines) {
     if (line.size() > kPreviewCharacters) line = line.left(kPreviewCharacters) + "…";
   }
   return lines.join('\n');
+} catch (const Error&) {
+  return {};
 }
 
 QStringList commonValuesOf(SampleRows rows, int column) {
@@ -76,9 +80,10 @@ ImportPreview previewImport(const DataSource& source, const Progress& progress) 
     const DataFiles files = findDataFiles(source.path, source.import.member, progress);
     if (!preview.members.isEmpty()) preview.settled.member = files.data.fileName();
     if (files.titles) preview.settled.titlesPath = files.titles->fileName();
-    if (!listMembers(files.data, progress)) preview.rawText = rawTextOf(files.data, source.import, progress);
+    preview.rawText = rawTextOf(files.data, source.import, progress);
     table.emplace(files.data, source.import, progress);
     const TableTraits traits = table->traits();
+    if (!traits.isText) preview.rawText.clear();
     preview.sheets = traits.sheets;
     preview.settled.sheet = traits.sheet;
     preview.settled.encoding = traits.encoding;

@@ -52,6 +52,7 @@ QString memberName(const QByteArray& stored) {
 }  // namespace
 
 QString Input::fileName() const {
+  if (!parts.isEmpty()) return tableName;
   return QFileInfo(members.isEmpty() ? QDir(path).absolutePath() : members.last()).fileName();
 }
 
@@ -149,6 +150,11 @@ void ByteStream::addLayer() {
   if (archive_read_open1(reader) != ARCHIVE_OK || !layer.advance()) fail();
 }
 
+bool ByteStream::isPacked() const {
+  const Layer& outermost = *layers_.front();
+  return layers_.size() > 1 || outermost.gzip.has_value() || archive_filter_code(outermost.reader.get(), 0) != ARCHIVE_FILTER_NONE;
+}
+
 bool ByteStream::isArchive() const {
   const int format = archive_format(layers_.back()->reader.get());
   return format != ARCHIVE_FORMAT_RAW && format != ARCHIVE_FORMAT_EMPTY;
@@ -215,6 +221,7 @@ void ByteStream::fail() const {
 }
 
 std::optional<QStringList> listMembers(const Input& input, const Progress& progress) {
+  if (!input.parts.isEmpty()) return std::nullopt;
   if (QFileInfo(input.path).isDir()) return listFolder(input.path);
   ByteStream stream(input, progress);
   if (!stream.isArchive()) return std::nullopt;

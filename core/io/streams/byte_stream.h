@@ -12,10 +12,12 @@
 
 namespace asnmf {
 
-// A file or folder on disk, or a file inside archives.
+// A file or folder on disk, a file inside archives, or some files of a folder or archive that are one table.
 struct Input {
   QString path;
   QStringList members = {};  // From the outermost archive inwards.
+  QStringList parts = {};  // The files of a table that is stored in parts, each a child() of this input.
+  QString tableName = {};  // The file name that stands for those parts.
 
   QString fileName() const;
   // For messages: the file's name and that of its archive.
@@ -35,6 +37,9 @@ class ByteStream {
 
   // Valid until the next call; empty at the end.
   std::string_view read();
+
+  // Whether the bytes are other than those of the file on disk.
+  bool isPacked() const;
 
  private:
   struct Layer;
