@@ -157,6 +157,25 @@ class FormatsTest : public QObject {
         "1/2=4");
   }
 
+  void aQuoteWithinAFieldLeavesTheOthersQuoted() {
+    QCOMPARE(test::outcomeOf("user,item\n\"Kim, A\",Up\n\"Kim, A\",7\" single\n\"bob\",12\"\n"),
+             "bob/12\" Kim, A/Up Kim, A/7\" single");
+  }
+
+  void listsMayStartWithOneItemEach() {
+    QByteArray text = "user,items\n";
+    for (int user = 0; user < 2100; ++user) text += QByteArray::number(user) + ",[7]\n";
+    QVERIFY(test::outcomeOf(text + "9999,\"[7, 8]\"\n").endsWith("2099/7 9999/7 9999/8"));
+  }
+
+  void idsWrittenAsFloatsMatchAmongThreeFiles() {
+    QCOMPARE(test::pairsOf(*loadDataset({test::savedAs("training", "1.0,x\n"),
+                                         test::savedAs("held-out", "1,y\n"),
+                                         {},
+                                         test::savedAs("validation", "1,z\n")})),
+             "1/x 1/y 1/z");
+  }
+
   void encodingsAreNamedOrAskedFor() {
     // 이영희 and 영화 in EUC-KR, and 山﨑 and 髙橋 in Windows' Shift JIS, which uchardet takes for Latin-1.
     QCOMPARE(test::outcomeOf("user,item\n" +

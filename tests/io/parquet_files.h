@@ -40,8 +40,8 @@ inline QByteArray parquetOf(const std::shared_ptr<arrow::Table>& table, const Pa
   if (style.storesSchema) columns.store_schema();
   if (style.int96Times) columns.enable_deprecated_int96_timestamps();
   PARQUET_ASSIGN_OR_THROW(const auto sink, arrow::io::BufferOutputStream::Create());
-  PARQUET_THROW_NOT_OK(parquet::arrow::WriteTable(*table, arrow::default_memory_pool(), sink, style.rowGroupRows,
-                                                  file.build(), columns.build()));
+  PARQUET_THROW_NOT_OK(parquet::arrow::WriteTable(*table, arrow::default_memory_pool(), sink,
+                                                  style.rowGroupRows, file.build(), columns.build()));
   PARQUET_ASSIGN_OR_THROW(const auto bytes, sink->Finish());
   return QByteArray::fromStdString(bytes->ToString());
 }

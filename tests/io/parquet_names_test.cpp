@@ -32,7 +32,8 @@ class ParquetNamesTest : public QObject {
     QFETCH(QString, tables);
     const QMap<QString, QStringList> found = findTableParts({"/shop.tar.gz"}, members.split(' '));
     QStringList listed;
-    for (auto table = found.begin(); table != found.end(); ++table) listed << table.key() + ": " + table->join(' ');
+    for (auto table = found.begin(); table != found.end(); ++table)
+      listed << table.key() + ": " + table->join(' ');
     QCOMPARE(listed.join("; "), tables);
   }
 
@@ -50,8 +51,8 @@ class ParquetNamesTest : public QObject {
 
   void theFormatIsNamedWhateverTheFilesName() {
     const QByteArray start("PAR1\x15\4\0\0", 8);
-    for (const QByteArray& file :
-         {start, test::gzipped(start), test::zipped({{"part-0.parquet", start}, {"part-1.parquet", start}})}) {
+    for (const QByteArray& file : {start, test::gzipped(start),
+                                   test::zipped({{"part-0.parquet", start}, {"part-1.parquet", start}})}) {
       const QString refusal = test::outcomeOf(file);
       QVERIFY2(refusal.contains("Parquet file"), qPrintable(refusal));
 #ifndef ASNMF_HAS_PARQUET

@@ -13,12 +13,18 @@ class ParquetTest : public QObject {
 
 #ifndef ASNMF_HAS_PARQUET
  private Q_SLOTS:
-  void initTestCase() { QSKIP("This build has no Apache Arrow"); }
+  void initTestCase() {
+    QSKIP("This build has no Apache Arrow");
+  }
 #else
   using Column = test::ArrowColumn;
 
-  static Column users(const char* json = R"(["ann", "ann", "bob"])") { return {"user", arrow::utf8(), json}; }
-  static Column items(const char* json = "[7, 8, 7]") { return {"item", arrow::int32(), json}; }
+  static Column users(const char* json = R"(["ann", "ann", "bob"])") {
+    return {"user", arrow::utf8(), json};
+  }
+  static Column items(const char* json = "[7, 8, 7]") {
+    return {"item", arrow::int32(), json};
+  }
 
   static QByteArray fileOf(const std::vector<Column>& columns, const test::ParquetStyle& style = {}) {
     return test::parquetOf(test::arrowTable(columns), style);
@@ -66,8 +72,8 @@ class ParquetTest : public QObject {
 
  private Q_SLOTS:
   void idsOfAnyType() {
-    const auto check = [](const std::shared_ptr<arrow::DataType>& type, const char* json, const QString& first,
-                          const QString& second) {
+    const auto check = [](const std::shared_ptr<arrow::DataType>& type, const char* json,
+                          const QString& first, const QString& second) {
       const QString csv = QString("user,item\nann,%1\nann,\nbob,%2\n").arg(first, second);
       return sameAsCsv(fileOf({users(), {"item", type, json}}), csv.toUtf8());
     };
@@ -94,15 +100,18 @@ class ParquetTest : public QObject {
     };
     for (const auto& type : {arrow::float16(), arrow::float32(), arrow::float64()})
       QCOMPARE(outcome(type, "[4.5, 1.125, 3]"), "ann/7=4.5 ann/8=1.125 bob/7=3");
-    QCOMPARE(outcome(arrow::decimal128(5, 3), R"(["4.500", "1.125", "3.000"])"), "ann/7=4.5 ann/8=1.125 bob/7=3");
+    QCOMPARE(outcome(arrow::decimal128(5, 3), R"(["4.500", "1.125", "3.000"])"),
+             "ann/7=4.5 ann/8=1.125 bob/7=3");
     QCOMPARE(outcome(arrow::boolean(), "[true, false, true]"), "ann/7=1 ann/8=0! bob/7=1");
-    QVERIFY(outcome(arrow::float64(), "[4, null, 3]").contains("row 2, column 3 (\"rating\"): the value is empty"));
+    QVERIFY(outcome(arrow::float64(), "[4, null, 3]")
+                .contains("row 2, column 3 (\"rating\"): the value is empty"));
     QVERIFY(sameAsCsv(fileOf({users(), items(), {"rating", arrow::float32(), "[4.1, 0.3, 1e-12]"}}),
                       "user,item,rating\nann,7,4.1\nann,8,0.3\nbob,7,1e-12\n"));
   }
 
   void timesOfAnyUnitAndZone() {
-    const auto timesOf = [](const std::shared_ptr<arrow::DataType>& type, const char* json, bool int96 = false) {
+    const auto timesOf = [](const std::shared_ptr<arrow::DataType>& type, const char* json,
+                            bool int96 = false) {
       return test::loadBytes(fileOf({users(), items(), {"when", type, json}}, {.int96Times = int96}))->times;
     };
     using Unit = arrow::TimeUnit;
@@ -116,35 +125,39 @@ class ParquetTest : public QObject {
     QCOMPARE(timesOf(arrow::timestamp(Unit::NANO), moments, true), expected);
     QCOMPARE(timesOf(arrow::timestamp(Unit::NANO), "[1706702400123456789, -1000000, 0]"),
              (std::vector<std::int64_t>{1'706'702'400'123, -1, 0}));
-    QVERIFY(sameAsCsv(fileOf({users(),
-                              items(),
-                              {"date", arrow::date32(), "[19753, 0, 1]"},
-                              {"time", arrow::time64(Unit::MICRO), "[64800000000, 0, 1000000]"}}),
-                      "user,item,time\nann,7,2024-01-31T18:00\nann,8,1970-01-01\nbob,7,1970-01-02T00:00:01\n"));
+    QVERIFY(
+        sameAsCsv(fileOf({users(),
+                          items(),
+                          {"date", arrow::date32(), "[19753, 0, 1]"},
+                          {"time", arrow::time64(Unit::MICRO), "[64800000000, 0, 1000000]"}}),
+                  "user,item,time\nann,7,2024-01-31T18:00\nann,8,1970-01-01\nbob,7,1970-01-02T00:00:01\n"));
   }
 
   void listsAreItems() {
     const Column three = users(R"(["ann", "bob", "cy"])");
     for (const auto& type : {arrow::list(arrow::int64()), arrow::large_list(arrow::float64())})
-      QCOMPARE(test::outcomeOf(fileOf({three, {"items", type, "[[7, null, 8], [], [9]]"}})), "cy/9 ann/7 ann/8");
+      QCOMPARE(test::outcomeOf(fileOf({three, {"items", type, "[[7, null, 8], [], [9]]"}})),
+               "cy/9 ann/7 ann/8");
     const char* titles = R"([["Heat, The", "Ocean's 11"], null, ["7\" single"]])";
     for (const auto& type : {arrow::utf8(), arrow::dictionary(arrow::int32(), arrow::utf8())}) {
       QCOMPARE(test::outcomeOf(fileOf({three, {"items", arrow::list(type), titles}})),
                "cy/7\" single ann/Heat, The ann/Ocean's 11");
     }
     const auto records = arrow::list(arrow::struct_({arrow::field("id", arrow::int32())}));
-    QVERIFY(test::outcomeOf(fileOf({three, {"items", records, "[[[7]], [[8]], []]"}})).contains("lists of records"));
+    QVERIFY(test::outcomeOf(fileOf({three, {"items", records, "[[[7]], [[8]], []]"}}))
+                .contains("lists of records"));
   }
 
   void nestedAndBulkyColumnsDoNoHarm() {
     const auto tags = arrow::map(arrow::utf8(), arrow::int32());
     const auto user = arrow::struct_({arrow::field("tags", tags), arrow::field("id", arrow::utf8())});
-    const QByteArray file = fileOf({{"image", arrow::binary(), "[\"" + std::string(9000, 'x') + "\", null, null]"},
-                                    {"meta", arrow::struct_({arrow::field("tags", tags)}), "[null, null, null]"},
-                                    {"user", user, R"([[[["a", 1]], "ann"], [[], "ann"], null])"},
-                                    {"vector", arrow::fixed_size_list(arrow::float32(), 2), "[[1, 2], [3, 4], [5, 6]]"},
-                                    {"nothing", arrow::null(), "[null, null, null]"},
-                                    items()});
+    const QByteArray file =
+        fileOf({{"image", arrow::binary(), "[\"" + std::string(9000, 'x') + "\", null, null]"},
+                {"meta", arrow::struct_({arrow::field("tags", tags)}), "[null, null, null]"},
+                {"user", user, R"([[[["a", 1]], "ann"], [[], "ann"], null])"},
+                {"vector", arrow::fixed_size_list(arrow::float32(), 2), "[[1, 2], [3, 4], [5, 6]]"},
+                {"nothing", arrow::null(), "[null, null, null]"},
+                items()});
     QCOMPARE(test::outcomeOf(file), "ann/7 ann/8");
     const ImportPreview preview = previewImport({test::savedAs("nested", file)}, {});
     QCOMPARE(preview.columns.join(' '), "image meta.tags user.tags user.id vector nothing item");
@@ -153,14 +166,15 @@ class ParquetTest : public QObject {
   }
 
   void theIndexOfPandasComesFirst() {
-    const QByteArray unnamed =
-        fromPandas({users(), items(), {"__index_level_0__", arrow::int64(), "[4, 9, 2]"}}, R"("__index_level_0__")");
+    const QByteArray unnamed = fromPandas(
+        {users(), items(), {"__index_level_0__", arrow::int64(), "[4, 9, 2]"}}, R"("__index_level_0__")");
     QVERIFY(sameAsCsv(unnamed, ",user,item\n4,ann,7\n9,ann,8\n2,bob,7\n"));
     const Column up{"Up", arrow::float64(), "[4, NaN, 1]"};
     const Column heat{"Heat", arrow::float64(), "[null, 2, 3]"};
     const QByteArray wide = "user,Up,Heat\n10,4,\n12,,2\n14,1,3\n";
     QVERIFY(sameAsCsv(fromPandas({up, heat, {"user", arrow::int64(), "[10, 12, 14]"}}, R"("user")"), wide));
-    QVERIFY(sameAsCsv(fromPandas({up, heat}, R"({"kind": "range", "name": "user", "start": 10, "step": 2})"), wide));
+    QVERIFY(sameAsCsv(fromPandas({up, heat}, R"({"kind": "range", "name": "user", "start": 10, "step": 2})"),
+                      wide));
     QCOMPARE(test::outcomeOf(fromPandas({users(), items()}, R"({"kind": "range", "name": null, "step": 1})")),
              "ann/7 ann/8 bob/7");
   }
@@ -168,13 +182,16 @@ class ParquetTest : public QObject {
   void rowGroupsAndCompressionMakeNoDifference() {
     using Codec = arrow::Compression;
     const auto [table, csv] = longTable();
-    for (const Codec::type codec : {Codec::UNCOMPRESSED, Codec::SNAPPY, Codec::GZIP, Codec::ZSTD, Codec::LZ4, Codec::BROTLI})
+    for (const Codec::type codec :
+         {Codec::UNCOMPRESSED, Codec::SNAPPY, Codec::GZIP, Codec::ZSTD, Codec::LZ4, Codec::BROTLI})
       QVERIFY(sameAsCsv(test::parquetOf(table, {.rowGroupRows = 40'000, .compression = codec}), csv));
     const QByteArray file = test::parquetOf(table, {.rowGroupRows = 333, .storesSchema = false});
-    for (const QByteArray& packed : {file, test::gzipped(file), test::zipped({{"README", "Notes"}, {"a/r", file}}),
-                                     test::packed({{"r", file}}, ARCHIVE_FORMAT_RAW, ARCHIVE_FILTER_BZIP2)})
+    for (const QByteArray& packed :
+         {file, test::gzipped(file), test::zipped({{"README", "Notes"}, {"a/r", file}}),
+          test::packed({{"r", file}}, ARCHIVE_FORMAT_RAW, ARCHIVE_FILTER_BZIP2)})
       QVERIFY(sameAsCsv(packed, csv));
-    QVERIFY(test::outcomeOf(test::parquetOf(longTable(31'234).first, {.rowGroupRows = 5000})).contains("row 31234,"));
+    QVERIFY(test::outcomeOf(test::parquetOf(longTable(31'234).first, {.rowGroupRows = 5000}))
+                .contains("row 31234,"));
     QVERIFY(test::outcomeOf(file, "encoding=UTF-8").contains("--encoding cannot apply"));
   }
 
@@ -182,11 +199,12 @@ class ParquetTest : public QObject {
     const QString path = test::savedAs("long", test::parquetOf(longTable().first, {.rowGroupRows = 1000}));
     std::stop_source stop;
     double share = 0;
-    const Progress progress(stop.get_token(), [&](const QString& activity, std::int64_t done, std::int64_t total) {
-      if (activity != "Reading long" || done == total) return;
-      share = static_cast<double>(done) / static_cast<double>(total);
-      if (share >= 0.5) stop.request_stop();
-    });
+    const Progress progress(stop.get_token(),
+                            [&](const QString& activity, std::int64_t done, std::int64_t total) {
+                              if (activity != "Reading long" || done == total) return;
+                              share = static_cast<double>(done) / static_cast<double>(total);
+                              if (share >= 0.5) stop.request_stop();
+                            });
     QVERIFY_THROWS_EXCEPTION(Stopped, loadDataset({path}, progress));
     QCOMPARE(share, 0.5);
   }
@@ -197,7 +215,8 @@ class ParquetTest : public QObject {
     flipped[file.size() / 2] = static_cast<char>(~file[file.size() / 2]);
     for (const QByteArray& damaged : {file.left(5), file.left(file.size() / 2), file.chopped(1), flipped}) {
       const QString outcome = test::outcomeOf(damaged);
-      QVERIFY2(outcome.contains("Parquet file data.csv, which may be damaged or cut short"), qPrintable(outcome.left(200)));
+      QVERIFY2(outcome.contains("Parquet file data.csv, which may be damaged or cut short"),
+               qPrintable(outcome.left(200)));
     }
     QVERIFY(test::outcomeOf(fileOf({users("[]"), items("[]")})).contains("no rows of data"));
     // Any byte of a small file, its footer included, gives a dataset or an Error.
@@ -223,9 +242,12 @@ class ParquetTest : public QObject {
       QCOMPARE(data->warnings, QStringList());
     }
     QCOMPARE(test::pairsOf(*loadDataset({folder.path(), {}, {.member = "train.parquet"}})), "1/7 2/7");
-    QVERIFY(loadDataset({folder.filePath(files[1].first)})->warnings.join(' ').contains("only one of 2 parts"));
+    QVERIFY(
+        loadDataset({folder.filePath(files[1].first)})->warnings.join(' ').contains("only one of 2 parts"));
     QVERIFY(QFile::remove(folder.filePath(files[2].first)));
-    QVERIFY(loadDataset({folder.path()})->warnings.join(' ').contains("from 1 part, whose names say that it has 2"));
+    QVERIFY(loadDataset({folder.path()})
+                ->warnings.join(' ')
+                .contains("from 1 part, whose names say that it has 2"));
   }
 
   void partitionsAreColumns() {
@@ -248,8 +270,8 @@ class ParquetTest : public QObject {
   }
 
   void testAndTitlesFilesMayBeParquet() {
-    const QString titles = test::savedAs(
-        "titles", fileOf({{"title", arrow::utf8(), R"(["Up", "Heat"])"}, {"movieId", arrow::int64(), "[7, 8]"}}));
+    const QString titles = test::savedAs("titles", fileOf({{"title", arrow::utf8(), R"(["Up", "Heat"])"},
+                                                           {"movieId", arrow::int64(), "[7, 8]"}}));
     const DatasetPtr data = loadDataset({test::savedAs("training", "user;item\n1.0;7\n"),
                                          test::savedAs("held-out", onePair(1, 8)),
                                          {.separator = ";", .titlesPath = titles}});

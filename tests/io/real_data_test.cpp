@@ -1,4 +1,5 @@
 #include "core/io/sources/data_source.h"
+#include "core/report/data/dataset_summary.h"
 #include "tests/support/test_main.h"
 
 namespace asnmf {
@@ -98,6 +99,18 @@ class ImportRealDataTest : public QObject {
              load("shapes/ml-latest-small/ratings.csv")->contentHash);
   }
 
+  void parquetIsReadOrNamed() {
+    const QString path = "shapes/ml-1m-part.parquet";
+#ifdef ASNMF_HAS_PARQUET
+    const DatasetPtr part = load(path);
+    QCOMPARE(counts(part), "520 2983 23636 23636");
+    QVERIFY(part->hasValues);
+    QCOMPARE(std::ssize(part->times), 23'636);
+#else
+    QVERIFY(test::errorOf([&] { load(path); }).contains("is a Parquet file"));
+#endif
+  }
+
   void titlesAreFound() {
     QCOMPARE(titleOf(load("ml-100k/u.data"), "543"), "Misérables, Les (1995)");
     QCOMPARE(titleOf(load("ml-100k/u.data"), "1633"), "Á köldum klaka (Cold Fever) (1994)");
@@ -119,5 +132,4 @@ ASNMF_REGISTER_TEST(ImportRealDataTest)
 
 }  // namespace asnmf
 
-#include "core/report/data/dataset_summary.h"
 #include "real_data_test.moc"

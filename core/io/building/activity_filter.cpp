@@ -6,7 +6,7 @@
 namespace asnmf {
 namespace {
 
-// The users or the items of the graph of interactions.
+// One side of the bipartite graph of interactions, for peeling it to its k-core.
 struct GraphSide {
   SparseMatrix neighbours;
   Index minimum = 0;

@@ -12,7 +12,7 @@ class DataRows {
  public:
   DataRows(const TableSample& table, TablePlan& plan, const ImportOptions& options, const Listing* training)
       : writer(table, plan, options, training),
-        sieve(table, plan, options),
+        selector(table, plan, options),
         width_(plan.layout != Layout::Adjacency && !table.traits().separator.isEmpty() ? plan.names.size()
                                                                                        : SIZE_MAX),
         firstColumn_(usedColumns(table, plan).front()) {
@@ -49,7 +49,7 @@ class DataRows {
   void append(DataRows&& later, const Visit& visit) {
     if (total_ && later.sawRow_) takeTotal(visit);
     writer.append(std::move(later.writer));
-    sieve.append(later.sieve);
+    selector.append(later.selector);
     comments_ += later.comments_;
     headers_ += later.headers_;
     totalIsAnId_ = totalIsAnId_ || later.totalIsAnId_;
@@ -68,14 +68,14 @@ class DataRows {
   }
 
   ListingWriter writer;
-  RowSieve sieve;
+  RowSelector selector;
 
  private:
   template <class Visit>
   void take(const Row& row, const Visit& visit) {
     if (row.fields.size() <= width_ ||
         std::ranges::all_of(std::span(row.fields).subspan(width_), &std::string_view::empty)) {
-      if (sieve.passes(row)) visit(row);
+      if (selector.passes(row)) visit(row);
       return;
     }
     writer.refuseRow(

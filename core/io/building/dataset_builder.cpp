@@ -126,7 +126,7 @@ class DatasetBuilder {
     dataset_.summary.rowsWithoutId += totals[WithoutId];
     dataset_.summary.zerosUnrated += totals[Unrated];
     // Flags and counts are mostly 1, which no scale of ratings is.
-    zeroSaysNo_ = files_[0].plan.valuesAreAmounts() || totals[One] * 2 > totals[Positive];
+    zeroIsNoInteraction_ = files_[0].plan.valuesAreAmounts() || totals[One] * 2 > totals[Positive];
     if (options_.zeros == Zeros::Automatic && totals[Zero] * 2 > totals[Kept]) {
       dataset_.ratingsProblem = {
           QString("Most values (%1 of %2) are 0, which may be a rating or may mean not rated.")
@@ -141,7 +141,7 @@ class DatasetBuilder {
       return value >= static_cast<float>(std::clamp(*options_.minValue, -kLargest, kLargest));
     }
     // Rows that cancel out, as a purchase and its return do, are no rating of 0.
-    return value > 0 || (value == 0 && !zeroSaysNo_ && leastOfRows == 0);
+    return value > 0 || (value == 0 && !zeroIsNoInteraction_ && leastOfRows == 0);
   }
 
   // The columns of the entries become those of the dataset, so that no second copy takes memory.
@@ -155,8 +155,8 @@ class DatasetBuilder {
     std::vector<std::int64_t>& offsets = dataset_.pairs.offsets;
     offsets.resize(users_.ids.size() + 1);
     std::vector<MergedGroup> groups(entries_.size());
-    constexpr std::size_t kGroupsAtOnce = 8;
-    forEachChunk(groups.size(), kGroupsAtOnce, progress_, [&](std::size_t first, std::size_t end) {
+    constexpr std::size_t kGroupsPerTask = 8;
+    forEachChunk(groups.size(), kGroupsPerTask, progress_, [&](std::size_t first, std::size_t end) {
       GroupSorter sorter;
       for (std::size_t group = first; group < end; ++group) {
         sorter.sort(entries_, group, progress_);
@@ -172,16 +172,16 @@ class DatasetBuilder {
     dataset_.pairs.values = std::move(entries_.values);
     if (hasTimes) dataset_.times = std::move(entries_.times);
     entries_ = {};
-    const auto closeAll = [&](auto&... columns) {
-      const std::array<std::function<void()>, sizeof...(columns)> steps{
-          [&] { closeGaps(columns, groups); }...};
-      forEachChunk(steps.size(), rows > 100'000 ? 1 : steps.size(), progress_,
+    const auto compactAll = [&](auto&... columns) {
+      const std::array<std::function<void()>, sizeof...(columns)> steps{[&] { compact(columns, groups); }...};
+      constexpr std::size_t kFewestRowsForThreads = 100'000;
+      forEachChunk(steps.size(), rows > kFewestRowsForThreads ? 1 : steps.size(), progress_,
                    [&](std::size_t first, std::size_t end) {
                      for (std::size_t step = first; step < end; ++step) steps[step]();
                    });
     };
-    closeAll(dataset_.times, dataset_.pairs.indices, dataset_.pairs.values, dataset_.isInteraction,
-             dataset_.inTestFile, dataset_.inValidationFile);
+    compactAll(dataset_.times, dataset_.pairs.indices, dataset_.pairs.values, dataset_.isInteraction,
+               dataset_.inTestFile, dataset_.inValidationFile);
   }
 
   struct MergedGroup {
@@ -191,7 +191,7 @@ class DatasetBuilder {
   };
 
   template <class T>
-  static void closeGaps(std::vector<T>& column, const std::vector<MergedGroup>& groups) {
+  static void compact(std::vector<T>& column, const std::vector<MergedGroup>& groups) {
     if (column.empty()) return;
     std::size_t size = 0;
     for (const MergedGroup& group : groups) {
@@ -209,7 +209,8 @@ class DatasetBuilder {
     MergedGroup merged;
     std::size_t pair = group.first;
     for (std::size_t first = group.first, next = 0; first < group.end; first = next, ++pair) {
-      if (pair % 4096 == 0) progress_.check();
+      constexpr std::size_t kPairsPerCheck = 4096;
+      if (pair % kPairsPerCheck == 0) progress_.check();
       const Index user = entries_.users[first];
       const Index item = entries_.items[first];
       for (next = first + 1;
@@ -335,7 +336,7 @@ class DatasetBuilder {
   MergedIds users_;
   MergedIds items_;
   UserGroups entries_;
-  bool zeroSaysNo_ = false;
+  bool zeroIsNoInteraction_ = false;  // Rather than the lowest rating.
   Dataset dataset_;
 };
 

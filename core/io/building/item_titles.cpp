@@ -24,7 +24,7 @@ QStringList readItemTitles(const Input& table, const IdTable& items, bool accept
   const auto findItem = [&](std::string_view id) {
     if (const auto item = items.find(canonicalId(id))) return item;
     if (id.starts_with('\'')) return items.find(restoreCsvText(toText(id)).toStdString());
-    return items.find(id.ends_with(".0") ? std::string(id.substr(0, id.size() - 2)) : std::string(id) + ".0");
+    return items.find(id.ends_with(".0") ? std::string(withoutPointZero(id)) : std::string(id) + ".0");
   };
   const auto takeBest = [&](const auto& score) {
     const int best = std::ranges::max(columns, {}, score);

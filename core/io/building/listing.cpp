@@ -17,7 +17,7 @@ namespace {
 
 constexpr double kUnreadable = std::numeric_limits<double>::quiet_NaN();
 
-// Most values and times are a few digits, and need no more than this.
+// The fast path for a plain run of digits, which most values and times are.
 bool parseDigits(std::string_view text, double& number) {
   constexpr std::size_t kExactDigits = 15;
   if (text.empty() || text.size() > kExactDigits) return false;
@@ -56,7 +56,8 @@ double unixMilliseconds(double number) {
                        : kUnreadable;
 }
 
-// These two get a number that was taken for seconds, and give NaN if it is not of their kind.
+// These two reread a number that was taken for Unix seconds: as a spreadsheet's day, or as 20240131. They
+// give NaN if it is none.
 double asSerialDate(double milliseconds) {
   const double days = milliseconds / 1e3;
   return isSerialDate(days) ? fromSerialDate(days) : kUnreadable;
@@ -117,15 +118,15 @@ bool ListingWriter::matchesMarker(std::string_view cell) const {
     return;
   }
   if (entry.valueColumn != kNoColumn && !addValue(entry)) return;
-  waiting_.users.add(entry.user);
-  waiting_.items.add(entry.item);
+  pending_.users.add(entry.user);
+  pending_.items.add(entry.item);
   if (plan_[Role::Time] != kNoColumn) addTime(entry);
-  if (plan_[Role::Title] != kNoColumn) waiting_.titles.add(entry.title);
-  constexpr std::size_t kMostWaiting = 4096;
-  if (hasWholeFile_ && waiting_.users.size() == kMostWaiting) numberIds(waiting_);
+  if (plan_[Role::Title] != kNoColumn) pending_.titles.add(entry.title);
+  constexpr std::size_t kMostPending = 4096;
+  if (hasWholeFile_ && pending_.users.size() == kMostPending) internIds(pending_);
 }
 
-[[gnu::noinline]] void ListingWriter::numberIds(WaitingIds& ids) {
+[[gnu::noinline]] void ListingWriter::internIds(PendingIds& ids) {
   if (listing_.size() + ids.users.size() > kMaxEntries) {
     throw Error(QString("%1 lists more than %2, which is the limit.")
                     .arg(table_.label(), formatCount(kMaxEntries, "pair")));
@@ -136,8 +137,8 @@ bool ListingWriter::matchesMarker(std::string_view cell) const {
 }
 
 void ListingWriter::append(ListingWriter&& later) {
-  numberIds(waiting_);
-  numberIds(later.waiting_);
+  internIds(pending_);
+  internIds(later.pending_);
   values_.append(std::move(later.values_));
   times_.append(std::move(later.times_));
   appendLarge(clocks_, later.clocks_);
@@ -167,7 +168,7 @@ void ListingWriter::refuseRow(std::int64_t line, const QString& cause, std::vect
 std::vector<Answer> ListingWriter::answersForBadValue(std::string_view text, int column) const {
   std::vector<Answer> answers;
   const bool isAmongValues =
-      plan_.isWide() || shareOf(table_.rows().subspan(plan_.firstRow), column, isWord) <= 0.5;
+      plan_.isWide() || !mostCells(table_.rows().subspan(plan_.firstRow), column, isWord);
   if (isAmongValues && !text.empty() && !hasDigit(text))
     answers.push_back({"If it stands for no value, use", {alsoMissing(options_, toText(text))}});
   if (plan_.isWide())
@@ -260,8 +261,9 @@ inline void ListingWriter::addTime(const EntryText& entry) {
 
 void ListingWriter::finishValues() {
   // Only a comma somewhere, or the semicolons that come with decimal commas, put 1.234 in doubt.
+  constexpr std::size_t kDecimalComma = 1;
   if (!sawComma_ && table_.traits().separator != ";" && options_.decimal == DecimalMark::Automatic)
-    values_.ruleOut(1);
+    values_.ruleOut(kDecimalComma);
   if (training_ != nullptr) values_.follow(training_->decimalMarksRuledOut);
   if (const auto* doubt = values_.settle()) {
     throw ImportQuestion(
@@ -329,7 +331,7 @@ void ListingWriter::finishTimes() {
 }
 
 Listing ListingWriter::finish() && {
-  numberIds(waiting_);
+  internIds(pending_);
   finishValues();
   finishTimes();
   ImportSummary& summary = listing_.summary;

@@ -81,7 +81,7 @@ class ListingWriter {
   Listing finish() &&;
 
  private:
-  struct WaitingIds {
+  struct PendingIds {
     IdBatch users;
     IdBatch items;
     IdBatch titles;
@@ -91,7 +91,7 @@ class ListingWriter {
     double value = 0;
   };
 
-  void numberIds(WaitingIds& ids);
+  void internIds(PendingIds& ids);
   bool addNewValue(const EntryText& entry);
   void addWrittenTime(const EntryText& entry);
   bool matchesMarker(std::string_view cell) const;
@@ -114,8 +114,8 @@ class ListingWriter {
   QString rowNoun_;
   bool hasWholeFile_ = false;
   Listing listing_;
-  WaitingIds waiting_;
-  std::array<KnownValue, 256> knownValues_;  // Most files have only a few values, which are then parsed once.
+  PendingIds pending_;
+  std::array<KnownValue, 256> knownValues_;  // A direct-mapped cache: most files have few values.
   Readings<2> values_;
   Readings<3> times_;
   std::vector<double> clocks_;  // Empty, or parallel to times_.

@@ -11,7 +11,7 @@
 namespace asnmf {
 namespace {
 
-// pandas writes the id 17 as 17.0 when any id of its column is missing.
+// Whether every id is written as 17.0 is.
 bool isWrittenAsFloats(const IdPool& pool) {
   for (Index index = 0; index < pool.size(); ++index) {
     if (!meansMissing(pool[index]) && !(isDigit(pool[index].front()) && pool[index].ends_with(".0")))
@@ -30,18 +30,18 @@ void foldId(const std::string& id, std::string& folded) {
   for (char& c : folded) c = static_cast<char>(c | (c >= 'A' && c <= 'Z' ? 0x20 : 0));
 }
 
-// The first id that folds to the same text as an earlier one, after that one.
+// The first two ids that fold to the same text.
 std::optional<std::pair<std::string_view, std::string_view>> findAlikeIds(const std::vector<std::string>& ids,
                                                                           const Progress& progress) {
-  constexpr std::size_t kAtOnce = 4096;
+  constexpr std::size_t kBatchSize = 4096;
   IdPool spellings;
   IdBatch batch;
   std::vector<Index> numbers;
   std::vector<const std::string*> spelt;
   std::string folded;
-  for (std::size_t first = 0; first < ids.size(); first += kAtOnce) {
+  for (std::size_t first = 0; first < ids.size(); first += kBatchSize) {
     progress.check();
-    for (const std::string& id : std::span(ids).subspan(first, std::min(kAtOnce, ids.size() - first))) {
+    for (const std::string& id : std::span(ids).subspan(first, std::min(kBatchSize, ids.size() - first))) {
       if (std::ranges::all_of(id, [](char c) { return isDigit(c); })) continue;
       foldId(id, folded);
       batch.add(folded);
@@ -58,15 +58,15 @@ std::optional<std::pair<std::string_view, std::string_view>> findAlikeIds(const 
 
 // An id of one file. Its length and first bytes settle most comparisons without a look at the text.
 struct IdSource {
-  std::uint64_t lead;
+  std::uint64_t prefix;
   std::uint32_t size;
-  std::uint32_t number;  // Counted on through the files.
+  std::uint32_t number;  // Its position among the ids of all files.
 };
 
-std::uint64_t leadOf(std::string_view text) {
-  std::uint64_t lead = 0;
-  for (const unsigned char byte : text.substr(0, sizeof lead)) lead = lead << 8 | byte;
-  return lead;
+std::uint64_t prefixOf(std::string_view text) {
+  std::uint64_t prefix = 0;
+  for (const unsigned char byte : text.substr(0, sizeof prefix)) prefix = prefix << 8 | byte;
+  return prefix;
 }
 
 // The positions of the texts in the order of idLess.
@@ -77,20 +77,20 @@ std::vector<IdSource> sortIds(const std::vector<std::string>& ids, const Progres
   std::vector<IdSource> sources;
   reserveLarge(sources, ids.size());
   for (const std::string_view id : ids) {
-    sources.push_back({leadOf(id.substr(shared.size())), static_cast<std::uint32_t>(id.size()),
+    sources.push_back({prefixOf(id.substr(shared.size())), static_cast<std::uint32_t>(id.size()),
                        static_cast<std::uint32_t>(sources.size())});
   }
   sortStoppably(
       sources.begin(), sources.end(),
       [&](const IdSource& a, const IdSource& b) {
         if (a.size != b.size) return a.size < b.size;
-        return a.lead != b.lead ? a.lead < b.lead : idLess(ids[a.number], ids[b.number]);
+        return a.prefix != b.prefix ? a.prefix < b.prefix : idLess(ids[a.number], ids[b.number]);
       },
       progress);
   return sources;
 }
 
-// Ids that may not be what they seem. They stay as they are.
+// Notes ids that seem rounded, garbled or spelt in two ways. They stay as they are.
 void noteOddIds(const std::vector<std::string>& ids, const QString& noun, Dataset& dataset,
                 const Progress& progress) {
   const auto warn = [&](const QString& sentence) {
@@ -112,17 +112,18 @@ void noteOddIds(const std::vector<std::string>& ids, const QString& noun, Datase
     warn(QString("Some %1 ids, such as %2, hold control characters, so the encoding seems to be wrong.")
              .arg(noun, quotedField(*garbled)));
   }
+  const auto keptApart = [&](std::string_view one, std::string_view other) {
+    return QString("Ids are text, so %1s such as %2 and %3 were kept apart.")
+        .arg(noun, quotedField(one), quotedField(other));
+  };
   const auto hasWholeTwin = [&](std::string_view id) {
-    return id.ends_with(".0") &&
-           std::binary_search(ids.begin(), ids.end(), id.substr(0, id.size() - 2), idLess);
+    return id.ends_with(".0") && std::binary_search(ids.begin(), ids.end(), withoutPointZero(id), idLess);
   };
   if (const auto twin = std::ranges::find_if(ids, hasWholeTwin); twin != ids.end()) {
-    warn(QString("Ids are text, so %1s such as %2 and %3 were kept apart.")
-             .arg(noun, quotedField(twin->substr(0, twin->size() - 2)), quotedField(*twin)));
+    warn(keptApart(withoutPointZero(*twin), *twin));
   }
   if (const auto alike = findAlikeIds(ids, progress)) {
-    dataset.summary.notes << QString("Ids are text, so %1s such as %2 and %3 were kept apart.")
-                                 .arg(noun, quotedField(alike->first), quotedField(alike->second));
+    dataset.summary.notes << keptApart(alike->first, alike->second);
   }
 }
 
@@ -156,8 +157,10 @@ MergedIds mergeIds(const std::vector<const IdPool*>& pools, const QString& noun,
   reserveLarge(ids, count);
   reserveLarge(merged.ids, count);
   bool numeric = options.missing != kNone;
-  // Otherwise a training file and its test file would share no id.
-  const bool floatsDiffer = pools.size() == 2 && isWrittenAsFloats(*pools[0]) != isWrittenAsFloats(*pools[1]);
+  // Unless the .0 is dropped, such files share no id.
+  const auto asFloats =
+      std::ranges::count_if(pools, [](const IdPool* pool) { return isWrittenAsFloats(*pool); });
+  const bool floatsDiffer = asFloats > 0 && asFloats < std::ssize(pools);
   if (floatsDiffer)
     dataset.summary.notes << QString("One file ends every %1 id with .0, which was dropped.").arg(noun);
   for (const IdPool* pool : pools) {
@@ -167,7 +170,7 @@ MergedIds mergeIds(const std::vector<const IdPool*>& pools, const QString& noun,
     for (Index index = 0; index < pool->size(); ++index) {
       progress.check();
       std::string_view id = (*pool)[index];
-      if (dropsPoint && id.ends_with(".0")) id.remove_suffix(2);
+      if (dropsPoint) id = withoutPointZero(id);
       if (dropsGuard && id.starts_with('\'') && needsApostrophe(toText(id))) id.remove_prefix(1);
       numeric = numeric && (hasDigit(id) || meansMissing(id) || isFormulaError(id));
       ids.push_back(canonicalId(id));
@@ -178,8 +181,8 @@ MergedIds mergeIds(const std::vector<const IdPool*>& pools, const QString& noun,
   const std::vector<IdSource> sources = sortIds(ids, progress);
   for (std::size_t rank = 0; rank < count; ++rank) {
     progress.check();
-    constexpr std::size_t kAhead = 16;
-    __builtin_prefetch(&ids[sources[std::min(rank + kAhead, count - 1)].number]);
+    constexpr std::size_t kPrefetchDistance = 16;
+    __builtin_prefetch(&ids[sources[std::min(rank + kPrefetchDistance, count - 1)].number]);
     const IdSource source = sources[rank];
     std::string& id = ids[source.number];
     // Among numbers and codes, NA is what R writes for no id. Among names it may be one.

@@ -5,8 +5,8 @@
 #include "core/io/building/listing.h"
 #include "core/io/fields/dates.h"
 #include "core/io/formats/item_lists.h"
-#include "core/io/guessing/row_filter.h"
 #include "core/io/formats/table_parts.h"
+#include "core/io/guessing/row_filter.h"
 
 namespace asnmf {
 namespace {
@@ -213,10 +213,8 @@ QString describeReading(const TableTraits& traits, const TablePlan& plan) {
   if (!traits.encoding.isEmpty()) parts << traits.encoding;
   if (plan.layout == Layout::List) {
     QStringList roles;
-    const QStringList words{"user", "item", "value", "time", "title"};
-    for (int role = 0; role < kRoleCount; ++role) {
-      if (plan.columns[role] != kNoColumn)
-        roles << words[role] + " from " + plan.columnLabel(plan.columns[role]);
+    for (const Role role : kRoles) {
+      if (plan[role] != kNoColumn) roles << roleName(role) + " from " + plan.columnLabel(plan[role]);
     }
     if (plan.clockColumn != kNoColumn) roles << "time of day from " + plan.columnLabel(plan.clockColumn);
     return parts.join(", ") + "; " + roles.join(", ");
@@ -253,7 +251,7 @@ Listing readListing(const Input& input, const ImportOptions& options, const Prog
   planTable(table, options, plan, training != nullptr ? &training->plan : nullptr);
   DataRows rows(table, plan, options, training);
   ListingWriter& writer = rows.writer;
-  RowSieve& sieve = rows.sieve;
+  RowSelector& selector = rows.selector;
   const TableReading reading{table, plan, options, progress, rows};
   Question ratingsProblem;
   if (plan.isWide()) {
@@ -268,11 +266,11 @@ Listing readListing(const Input& input, const ImportOptions& options, const Prog
                        {{"Move a record that has it to the top of the file or, to go on without it, use",
                          {{"accept-doubts", QString()}}}}});
   if (const QString warning = warningAboutParts(input); !warning.isEmpty()) plan.doubts.warn(warning);
-  if (training == nullptr) sieve.doubtUnmatchedValues();
-  sieve.doubtMixedKinds();
-  writer.listing().summary.rowsFiltered = sieve.rowsLeftOut();
+  if (training == nullptr) selector.doubtUnmatchedValues();
+  selector.doubtMixedKinds();
+  writer.listing().summary.rowsFiltered = selector.rowsLeftOut();
   Listing listing = std::move(writer).finish();
-  listing.preprocessing = sieve.description() + listing.preprocessing;
+  listing.preprocessing = selector.description() + listing.preprocessing;
   listing.encoding = table.traits().encoding;
   if (options.encoding.isEmpty() && isGuess(listing.encoding)) {
     listing.summary.assumptions.push_back({QString("The encoding %1 is a guess.").arg(listing.encoding),

@@ -12,8 +12,8 @@ namespace asnmf {
 // A sort on all threads, which throws Stopped when asked to.
 template <class Iterator, class Less>
 void sortStoppably(Iterator first, Iterator last, Less less, const Progress& progress) {
-  constexpr std::ptrdiff_t kQuick = 50'000;
-  if (last - first <= kQuick) return std::sort(first, last, less);
+  constexpr std::ptrdiff_t kMostSerial = 50'000;
+  if (last - first <= kMostSerial) return std::sort(first, last, less);
   tbb::this_task_arena::isolate([&] {
     tbb::parallel_sort(first, last, [&](const auto& a, const auto& b) {
       progress.check();

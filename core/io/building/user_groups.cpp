@@ -75,7 +75,7 @@ class UserGrouper {
       for (std::size_t row = run.first, end = run.end; row < end; ++row) {
         if (file.users[row] < 0) continue;
         const std::size_t place = places[file.users[row] >> shift]++;
-        // The processor cannot follow this many streams by itself.
+        // The hardware prefetcher cannot follow this many streams.
         __builtin_prefetch(&cells[std::min(place + 64 / sizeof(T), cells.size() - 1)], 1);
         cells[place] = static_cast<T>(cellOf(file, row));
       }
@@ -139,7 +139,7 @@ void GroupSorter::sort(UserGroups& groups, std::size_t group, const Progress& pr
   reorderEach(groups.users, groups.items, groups.values, groups.times, groups.files);
 }
 
-// A radix sort, which keeps the order of equal cells.
+// A stable radix sort, from the least significant digit.
 template <class KeyOf>
 void GroupSorter::sortBy(KeyOf keyOfRow, int bits, const Progress& progress) {
   constexpr int kMostDigitBits = 12;

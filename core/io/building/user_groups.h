@@ -9,7 +9,7 @@ namespace asnmf {
 // The entries of all files, gathered into groups of neighbouring users. A group is small enough to be sorted
 // within the processor's cache, and apart from the others.
 struct UserGroups {
-  std::vector<std::size_t> starts;  // Of each group in the columns, and of none.
+  std::vector<std::size_t> starts;  // The first row of each group, and then the number of rows.
 
   std::vector<Index> users;
   std::vector<Index> items;
@@ -34,7 +34,8 @@ class GroupSorter {
   template <class T>
   void reorder(std::vector<T>& column, std::size_t first);
 
-  std::vector<std::uint64_t> order_;  // Positions in the group, below what they are being sorted by.
+  std::vector<std::uint64_t>
+      order_;  // The sort key in the high half, and the row within the group in the low.
   std::vector<std::uint64_t> spare_;
 };
 

@@ -18,14 +18,17 @@ const QString kUserWords =
     "respondent|participant|viewer|reader|person|benutzer|nutzer|kunden?|utilisateur|usuario|cliente)";
 const QString kItemWords =
     "(item|lineitem|movie|film|product|prod|book|isbn(10|13)?|asin|sku|stock|article|song|track|game|anime|"
-    "business|"
-    "joke|recipe|video|beer|artikel|produkt|produit|producto|pelicula)";
+    "business|joke|recipe|video|beer|artikel|produkt|produit|producto|pelicula)";
 // These name something else in a table that also has one of the above.
 const QString kRareUserWords = "(account|session|student|player|profile|household|guest|voter|critic|steam)";
 const QString kRareItemWords =
     "(artist|album|app|course|place|poi|venue|location|hotel|restaurant|listing|content|news|post|page|show|"
     "parentasin)";
 const QString kIdWords = "(id|ids|no|nr|num|number|nummer|code|key|idx|index|uuid|hash|sku)";
+
+QRegularExpression wholeName(const QString& pattern) {
+  return QRegularExpression(QRegularExpression::anchoredPattern(pattern));
+}
 
 struct NameRule {
   Role role;
@@ -36,7 +39,7 @@ struct NameRule {
 // The first rule of a role that matches gives the score.
 const std::vector<NameRule>& nameRules() {
   const auto rule = [](Role role, int score, const QString& pattern) {
-    return NameRule{role, score, QRegularExpression(QRegularExpression::anchoredPattern(pattern))};
+    return NameRule{role, score, wholeName(pattern)};
   };
   static const std::vector<NameRule> rules{
       rule(Role::User, 7, kUserWords + kIdWords + "|id" + kUserWords + "|uid"),
@@ -54,8 +57,8 @@ const std::vector<NameRule>& nameRules() {
       rule(Role::Value, 6,
            "score|(" + kUserWords + "|" + kItemWords + "|star|review|my|your)(rating|score|overall)"),
       rule(Role::Value, 5,
-           "(lineitem|item|product|order)?(quantity|qty)(ordered|purchased|sold)?|plays|"
-           "(play|listen|view|click|purchase)counts?|menge|anzahl"),
+           "(lineitem|item|product|order)?(quantity|qty)(ordered|purchased|sold)?|plays|(play|listen|view|"
+           "click|purchase)counts?|menge|anzahl"),
       rule(Role::Value, 4,
            "value|weight|count|label|(is)?(liked?|click(ed)?|purchased?)|clicks|views|listens|purchases|"
            "preference|confidence|relevance|feedback|rating(value|.*[0-9])"),
@@ -63,8 +66,8 @@ const std::vector<NameRule>& nameRules() {
            "rate|note|nota|punkte|points|units|votes?|grade|hours|playtime|frequency|freq|.+(rating|score)"),
       rule(Role::Value, 1, "r"),
       rule(Role::Time, 0,
-           ".*(release|birth|publi|signup|regist|join|expir|ship|deliver|play|watch|run|dwell)[a-z]*time|"
-           ".*(release|birth|publi|signup|regist|join|expir|ship|deliver).*"),
+           ".*(release|birth|publi|signup|regist|join|expir|ship|deliver|play|watch|run|dwell)[a-z]*time|.*("
+           "release|birth|publi|signup|regist|join|expir|ship|deliver).*"),
       rule(Role::Time, 7, "(unix)?timestamp(ms|s)?|unix(review)?time|datetime"),
       rule(Role::Time, 6, "time(ofday)?|date|ts|datum|fecha|(uhr)?zeit(stempel)?|heure|hora"),
       rule(Role::Time, 3, ".+(date|time|timestamp)|(date|timestamp).+|.+ed(at|on)|created|when|day|t"),
@@ -84,6 +87,15 @@ QString comparableName(std::string_view name) {
 
 }  // namespace
 
+QString roleName(Role role) {
+  return std::array{"user", "item", "value", "time", "title"}[static_cast<int>(role)];
+}
+
+QString ImportOptions::*columnOptionOf(Role role) {
+  return std::array{&ImportOptions::userColumn, &ImportOptions::itemColumn, &ImportOptions::valueColumn,
+                    &ImportOptions::timeColumn, &ImportOptions::titleColumn}[static_cast<int>(role)];
+}
+
 int nameScore(std::string_view name, Role role) {
   if (name.empty() || isDigit(name.front())) return 0;
   const QString comparable = comparableName(name);
@@ -93,11 +105,14 @@ int nameScore(std::string_view name, Role role) {
   return 0;
 }
 
+int idNameScore(std::string_view name) {
+  return std::max(nameScore(name, Role::User), nameScore(name, Role::Item));
+}
+
 bool namesUserAndItem(std::span<const std::string_view> names) {
-  constexpr std::size_t kNamesTried = 200;
-  names = names.first(std::min(names.size(), kNamesTried));
+  names = names.first(std::min(names.size(), kMostNamedColumns));
   const auto has = [&](Role role) {
-    return std::ranges::any_of(names, [&](auto name) { return nameScore(name, role) > 1; });
+    return std::ranges::any_of(names, [&](auto name) { return nameScore(name, role) > kVagueName; });
   };
   return has(Role::User) && has(Role::Item);
 }
@@ -124,47 +139,42 @@ bool namesTotal(std::string_view name) {
 }
 
 bool namesAttribute(std::string_view name) {
-  static const QRegularExpression attribute(QRegularExpression::anchoredPattern(
+  static const QRegularExpression attribute = wholeName(
       "age|agegroup|gender|sex|location|region|zip(code)?|postcode|income|(birth|release)?year|timestamp|"
-      "date|duration|"
-      "progress|"
-      "finished|(total|sum|mean|average|avg|count|n|num|numberof)(ratings?|rated|items|score)?|id|" +
-      kUserWords + "id|" + kItemWords + "id"));
+      "date|duration|progress|finished|(total|sum|mean|average|avg|count|n|num|numberof)(ratings?|rated|"
+      "items|score)?|id|" +
+      kUserWords + "id|" + kItemWords + "id");
   return name.size() > 1 && !isDigit(name.front()) && attribute.match(comparableName(name)).hasMatch();
 }
 
 bool namesAmount(std::string_view name) {
   static const QRegularExpression amount(
       "quantit|qty|(?<!dis|ac)counts?$|^(n|num|numberof|total)?(plays|clicks|views|listens|purchases|orders|"
-      "visits|units|"
-      "hours|minutes|seconds)|^(is)?(click(ed)?|purchased?|liked?)$|^(play|watch|dwell)time|^freq|^menge$|^"
-      "anzahl$");
+      "visits|units|hours|minutes|seconds)|^(is)?(click(ed)?|purchased?|liked?)$|^(play|watch|dwell)time|^"
+      "freq|^menge$|^anzahl$");
   return amount.match(comparableName(name)).hasMatch();
 }
 
 bool namesEventKinds(std::string_view name) {
-  static const QRegularExpression kinds(
-      QRegularExpression::anchoredPattern("(user)?(event|action|behaviou?r|interaction|activity|engagement|"
-                                          "reaction|feedback|signal)(type|name|kind|code)?|"
-                                          "transactiontype|thumbs?|(is)?recommended|votedup|verdict"));
+  static const QRegularExpression kinds = wholeName(
+      "(user)?(event|action|behaviou?r|interaction|activity|engagement|reaction|feedback|signal)(type|name|"
+      "kind|code)?|transactiontype|thumbs?|(is)?recommended|votedup|verdict");
   return kinds.match(comparableName(name)).hasMatch();
 }
 
 bool namesEvent(std::string_view word) {
-  static const QRegularExpression event(QRegularExpression::anchoredPattern(
+  static const QRegularExpression event = wholeName(
       "(page|item|product|detail)?(view|click|impression|purchase|order|checkout|transaction|play|like|share|"
-      "save|"
-      "favou?rite|bookmark|follow|comment|download|search)(s|e?d|item)?|pv|buy|bought|fav|sale|"
-      "(add(ed)?(to)?)?(cart|basket|wishlist)"));
+      "save|favou?rite|bookmark|follow|comment|download|search)(s|e?d|item)?|pv|buy|bought|fav|sale|(add(ed)?"
+      "(to)?)?(cart|basket|wishlist)");
   return namesRejection(word) || event.match(comparableName(word)).hasMatch();
 }
 
 bool namesRejection(std::string_view word) {
-  static const QRegularExpression rejection(QRegularExpression::anchoredPattern(
+  static const QRegularExpression rejection = wholeName(
       "(is|was|order|cart)?(remove|cancel|return|refund|reject|skip|dislike|unlike|unfollow|unsubscribe|"
-      "downvote)"
-      "(s|d|[lp]?ed|lation)?(from.+)?|(thumbs?)?down|neg(ative)?|hate|bad|not(interested|recommended|"
-      "liked)"));
+      "downvote)(s|d|[lp]?ed|lation)?(from.+)?|(thumbs?)?down|neg(ative)?|hate|bad|not(interested|"
+      "recommended|liked)");
   return word == "👎" || rejection.match(comparableName(word)).hasMatch();
 }
 

@@ -2,20 +2,34 @@
 
 #include <QString>
 
+#include <array>
 #include <span>
 #include <string_view>
+
+#include "core/io/options/import_options.h"
 
 namespace asnmf {
 
 enum class Role { User, Item, Value, Time, Title };
-inline constexpr int kRoleCount = 5;
+inline constexpr std::array kRoles{Role::User, Role::Item, Role::Value, Role::Time, Role::Title};
+
+// "user", "item" and so on.
+QString roleName(Role role);
+// The option that names the role's column.
+QString ImportOptions::*columnOptionOf(Role role);
 
 // How strongly a header name suggests a role: 0 for not at all, and more for a surer name. Case, spaces,
 // punctuation and RecBole's type suffix make no difference.
 int nameScore(std::string_view name, Role role);
 
-// A name that scores this much means its role and little else.
-inline constexpr int kSureName = 5;
+inline constexpr int kVagueName = 1;   // As "u" and "name", which prove nothing alone.
+inline constexpr int kSureName = 5;    // From here up, a name means its role and little else.
+inline constexpr int kSurestName = 7;  // As "user_id" and "rating".
+// The higher of the scores for the user and the item.
+int idNameScore(std::string_view name);
+
+// Matching names is slow, and past this many columns they are the ids of a wide table.
+inline constexpr std::size_t kMostNamedColumns = 200;
 
 bool namesUserAndItem(std::span<const std::string_view> names);
 

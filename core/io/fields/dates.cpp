@@ -157,8 +157,7 @@ bool isDate(std::string_view field) {
 }
 
 bool looksLikeTime(std::string_view field) {
-  constexpr double kUnixTimeIn1973 = 1e8;
-  return isDate(field) || parseNumber(field).value_or(0) >= kUnixTimeIn1973;
+  return isDate(field) || parseNumber(field).value_or(0) >= kLeastUnixTime;
 }
 
 double fromSerialDate(double days) {

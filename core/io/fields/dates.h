@@ -18,6 +18,8 @@ DateReadings readDate(std::string_view field);
 double readClock(std::string_view field);
 
 bool isDate(std::string_view field);
+// In 1973. Smaller numbers are more likely ids or counts.
+inline constexpr double kLeastUnixTime = 1e8;
 // A date, or a number large enough to be a Unix time.
 bool looksLikeTime(std::string_view field);
 

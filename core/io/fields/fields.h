@@ -36,6 +36,11 @@ inline std::string_view trimmed(std::string_view field) {
 // as spaces.
 std::string canonicalId(std::string_view id);
 
+// pandas writes the whole number 17 as 17.0 when any cell of its column is missing.
+inline std::string_view withoutPointZero(std::string_view field) {
+  return field.ends_with(".0") ? field.substr(0, field.size() - 2) : field;
+}
+
 // A finite number, which may have an exponent or grouped thousands. Automatic takes a lone point as the
 // decimal mark, and gives nothing for 1,234, which can be read both ways.
 std::optional<double> parseNumber(std::string_view field, DecimalMark mark = DecimalMark::Automatic);

@@ -9,14 +9,15 @@
 
 namespace asnmf {
 
-// A short text is its own key, below its length. A longer one gives a hash with the top bit set.
+// The key of a short text is its bytes, with its length in the top byte. That of a longer one is a hash with
+// the top bit set.
 inline constexpr std::size_t kLongestPackedText = 7;
 std::uint64_t hashOfLongText(std::string_view text);
 
 inline std::uint64_t textKey(std::string_view text) {
   const std::size_t size = text.size();
   if (size > kLongestPackedText) return hashOfLongText(text);
-  // Reads that overlap spare a loop, whose end the processor could not predict.
+  // Overlapping loads avoid a loop, whose exit branch would be mispredicted.
   const auto at = [&]<class Word>(Word word, std::size_t position) {
     std::memcpy(&word, text.data() + position, sizeof word);
     return std::uint64_t{word} << 8 * position;
@@ -26,7 +27,7 @@ inline std::uint64_t textKey(std::string_view text) {
   return size << 56 | at(std::uint8_t{}, 0) | at(std::uint8_t{}, size / 2) | at(std::uint8_t{}, size - 1);
 }
 
-// Texts that wait for their numbers. Any thread can fill one, and a pool can look ahead in it.
+// Texts that have yet to be interned. Any thread can fill a batch, and a pool prefetches along it.
 class IdBatch {
  public:
   std::size_t size() const { return keys_.size(); }
@@ -46,8 +47,8 @@ class IdBatch {
   std::vector<std::size_t> longSizes_;
 };
 
-// Numbers distinct texts in the order met. It is a flat hash table because its look-up, twice a row, is a
-// large part of the time that loading takes.
+// Interns texts, numbering them in the order met. It is an open-addressing hash table because its look-up,
+// twice a row, is a large part of the time that loading takes.
 class IdPool {
  public:
   Index add(std::string_view id);
@@ -63,10 +64,10 @@ class IdPool {
   struct Slot {
     std::uint64_t key = 0;
     Index index = -1;
-    std::uint32_t textStart = 0;  // Only to fetch the text early, so it may overflow.
+    std::uint32_t textStart = 0;  // Only for prefetching, so it may overflow.
   };
 
-  std::size_t homeOf(std::uint64_t key) const;
+  std::size_t bucketOf(std::uint64_t key) const;
   Index add(std::uint64_t key, std::string_view id);
   Index insert(Slot& slot, std::uint64_t key, std::string_view id);
   void grow();

@@ -3,18 +3,20 @@
 #include <algorithm>
 #include <vector>
 
+#include "core/base/large_pages.h"
+
 namespace asnmf {
 
-// Hints to the system, without which page faults take a large part of the time that loading does.
-void preferHugePages(void* start, std::size_t bytes);
-void mapPagesOnAllThreads(void* start, std::size_t bytes);
+// Vectors on huge pages that are faulted in ahead. Page faults otherwise take much of the loading time.
+
+void prefaultPages(void* start, std::size_t bytes);
 
 template <class T>
 void reserveLarge(std::vector<T>& cells, std::size_t count) {
   if (count <= cells.capacity()) return;
   std::vector<T> larger;
   larger.reserve(std::max(count, 2 * cells.capacity()));
-  preferHugePages(larger.data(), larger.capacity() * sizeof(T));
+  preferLargePages(larger.data(), larger.capacity() * sizeof(T));
   larger.assign(cells.begin(), cells.end());
   cells.swap(larger);
 }
@@ -22,8 +24,7 @@ void reserveLarge(std::vector<T>& cells, std::size_t count) {
 template <class T>
 void resizeLarge(std::vector<T>& cells, std::size_t count) {
   reserveLarge(cells, count);
-  if (count > cells.size())
-    mapPagesOnAllThreads(cells.data() + cells.size(), (count - cells.size()) * sizeof(T));
+  if (count > cells.size()) prefaultPages(cells.data() + cells.size(), (count - cells.size()) * sizeof(T));
   cells.resize(count);
 }
 

@@ -45,7 +45,7 @@ bool isAllNines(double value) {
   return digits >= 2 && std::abs(value) + 1 == std::pow(10, digits);
 }
 
-// A scale has few steps and is used up to its end, where counts thin out into a tail with gaps.
+// A rating scale has few steps, and its top one is common. Play counts instead thin out into a long tail.
 bool isScale(ValueBins bins) {
   constexpr std::size_t kFewestSteps = 3;
   constexpr std::size_t kMostSteps = 21;
@@ -57,6 +57,7 @@ bool isScale(ValueBins bins) {
          bins.back().count >= std::max(kFewestAtEnd, values / kValuesPerOneAtEnd);
 }
 
+// Whether `top` are codes: single values at least the width of the scale above it, as 99 is above 1 to 5.
 bool liesAbove(ValueBins top, ValueBins rest) {
   const double span = rest.back().most - std::max(rest.front().least, 0.0);
   return hasSeveralValues(rest) && std::ranges::all_of(top, isOneValue) && top.front().least > kMostStars &&
@@ -64,6 +65,7 @@ bool liesAbove(ValueBins top, ValueBins rest) {
          (isScale(rest) || isAllNines(top.back().most));
 }
 
+// Whether `bottom` are codes: far below the scale, as -999, or just below one without a negative side, as -1.
 bool liesBelow(ValueBins bottom, ValueBins rest, bool areAmounts) {
   const double nearest = bottom.back().most;
   const double highest = rest.back().most;

@@ -41,8 +41,8 @@ TextArray writeCells(const arrow::Array& column, const Write& write) {
   return cells;
 }
 
-// Arrow's own cast writes an id of eleven digits with an exponent. Here only a number that has lost digits gets
-// one, which brings the warning about rounded ids.
+// Arrow's own cast writes an id of eleven digits with an exponent. Here only a number that has lost digits
+// gets one, which brings the warning about rounded ids.
 template <class Floats>
 TextArray floatsAsText(const arrow::Array& column) {
   constexpr double kExactWholeNumbers = 0x1p53;
@@ -51,7 +51,8 @@ TextArray floatsAsText(const arrow::Array& column) {
   return writeCells(column, [&](std::int64_t row, std::string& text) {
     const auto value = floats.Value(row);
     if (std::isnan(value)) return;
-    const bool fixed = value == 0 || (std::abs(value) >= kSmallestFixed && std::abs(value) <= kExactWholeNumbers);
+    const bool fixed =
+        value == 0 || (std::abs(value) >= kSmallestFixed && std::abs(value) <= kExactWholeNumbers);
     std::array<char, 40> digits{};
     text.append(digits.data(), std::to_chars(digits.data(), digits.data() + digits.size(), value,
                                              fixed ? std::chars_format::fixed : std::chars_format::scientific)

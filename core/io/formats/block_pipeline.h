@@ -10,8 +10,9 @@
 
 namespace asnmf {
 
-// The pipeline behind RowSource::readInBlocks. `next()` gives each block in turn, then null. Blocks are parsed
-// concurrently, and `finish(block, deliver)` gets them in order, each with the delivery that `read` gave.
+// The pipeline behind RowSource::readInBlocks. `next()` gives each block in turn, then null. Blocks are
+// parsed concurrently, and `finish(block, deliver)` gets them in order, each with the delivery that `read`
+// gave.
 template <class Next, class Finish>
 void runBlockPipeline(const Next& next, const BlockReader& read, const Finish& finish) {
   struct Token {

@@ -16,7 +16,7 @@ BlockRows::BlockRows(const SplitRules& rules, TextBlock block)
       byOneByte_(separator_.size() == 1 && !byBlanks_ && separator_ != "\""),
       hasQuoting_(rules.dialect.hasQuoting && separator_.size() == 1),
       dropsPlainQuotes_(byOneByte_ && rules.dialect.mostFields == SIZE_MAX),
-      // No line holds a separator that has a line break.
+      // A separator with a line break in it can never match within a line.
       marks_({'\n', '"', rules.dialect.separator.contains('\n') ? '\n' : separator_.front(),
               byBlanks_ ? '\t' : '\n'}),
       quoted_(separator_.front()),
@@ -111,8 +111,8 @@ BlockRows::Line BlockRows::splitLine(std::string_view text, bool heedsQuotes,
   return false;
 }
 
-// Quotes that enclose no fields, as in 7" single, are part of the text. Of a row with several lines, this
-// leaves as much unread as the first has.
+// Quotes that enclose no field, as in 7" single, are part of the text. The caller then skips the length of
+// `line`, so of a record with several lines this skips the remainder.
 [[gnu::noinline]] BlockRows::Quotes BlockRows::splitQuoted(std::string_view line, Row& row) {
   using State = QuotedRecord::State;
   State state = quoted_.start(line);

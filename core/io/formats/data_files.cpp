@@ -1,15 +1,15 @@
 #include "core/io/formats/data_files.h"
 
 #include <QDir>
+#include <QDirIterator>
 #include <QFileInfo>
 #include <QRegularExpression>
 
 #include "core/base/text.h"
 #include "core/io/formats/formats.h"
+#include "core/io/formats/table_parts.h"
 #include "core/io/options/import_limits.h"
 #include "core/io/options/import_question.h"
-#include <QDirIterator>
-#include "core/io/formats/table_parts.h"
 
 namespace asnmf {
 namespace {
@@ -116,8 +116,8 @@ QString findMember(const Input& container, const QStringList& members, const QSt
 QStringList titleFileNames(const QString& member) {
   QStringList names;
   for (const QString& name :
-       {stemOf(member) + ".item", QString("u.item"), QString("movies.dat"), QString("movies.csv"), QString("movies.parquet"),
-        QString("movie_titles.csv"), QString("movie_titles.txt")}) {
+       {stemOf(member) + ".item", QString("u.item"), QString("movies.dat"), QString("movies.csv"),
+        QString("movies.parquet"), QString("movie_titles.csv"), QString("movie_titles.txt")}) {
     if (besideIt(member, name) != member) names << besideIt(member, name);
   }
   return names;

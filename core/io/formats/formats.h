@@ -28,6 +28,9 @@ struct Dialect {
   std::size_t mostFields = SIZE_MAX;  // The last takes the rest of the line.
 };
 
+// The separator that splits the first rows most regularly.
+QString guessSeparator(const FileToOpen& file);
+
 // Delimited text of a known dialect, for formats that are built on it.
 std::unique_ptr<RowSource> splitText(const FileToOpen& file, const Dialect& dialect);
 

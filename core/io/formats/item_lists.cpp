@@ -28,22 +28,21 @@ bool isBracketedList(std::string_view cell) {
 }
 
 bool holdsLists(SampleRows rows, int column) {
-  if (shareOf(rows, column, isBracketedList) > 0.5) return true;
-  if (shareOf(rows, column, [](auto cell) { return cell.find(' ') != cell.npos; }) == 0) return false;
+  if (mostCells(rows, column, isBracketedList)) return true;
+  if (!anyCell(rows, column, [](auto cell) { return cell.find(' ') != cell.npos; })) return false;
   std::set<std::size_t> lengths;
-  const double share = shareOf(rows, column, [&](std::string_view cell) {
+  const bool severalCodes = manyCells(rows, column, [&](std::string_view cell) {
     const std::vector<std::string_view> words = splitList(cell, ' ');
     if (!std::ranges::all_of(words, hasDigit)) return false;
     lengths.insert(words.size());
     return words.size() > 1;
   });
-  return share > 0.3 && lengths.size() > 1;
+  return severalCodes && lengths.size() > 1;
 }
 
 char listSeparatorOf(SampleRows rows, int column) {
-  for (const char separator : std::string_view(shareOf(rows, column, isEnclosed) > 0.5 ? "," : "|;,")) {
-    if (shareOf(rows, column, [&](auto cell) { return cell.find(separator) != cell.npos; }) > 0)
-      return separator;
+  for (const char separator : std::string_view(mostCells(rows, column, isEnclosed) ? "," : "|;,")) {
+    if (anyCell(rows, column, [&](auto cell) { return cell.find(separator) != cell.npos; })) return separator;
   }
   return ' ';
 }
@@ -56,7 +55,8 @@ std::vector<std::string_view> splitList(std::string_view cell, char separator) {
   std::vector<std::string_view> items;
   while (!(cell = trimmed(cell)).empty()) {
     const bool quoted = bracketed && (cell.front() == '"' || cell.front() == '\'');
-    const std::size_t end = quoted ? closingQuote(cell) : std::min(cell.find_first_of(separators), cell.size());
+    const std::size_t end =
+        quoted ? closingQuote(cell) : std::min(cell.find_first_of(separators), cell.size());
     const std::string_view item = trimmed(quoted ? cell.substr(1, end - 1) : cell.substr(0, end));
     if (!item.empty()) items.push_back(item);
     cell.remove_prefix(std::min(end + 1, cell.size()));

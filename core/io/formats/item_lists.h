@@ -4,8 +4,7 @@
 
 namespace asnmf {
 
-// One cell may hold all of a user's items: "milk; eggs", or ['Toy Story', 'Heat'] as Python and JSON write
-// it.
+// One cell may hold all of a user's items: "milk; eggs", or ['Toy Story', 'Heat'] as in Python and JSON.
 
 bool isBracketedList(std::string_view cell);
 

@@ -145,8 +145,8 @@ std::unique_ptr<RowSource> openJson(const FileToOpen& file) {
   // An id in braces, as Windows writes a GUID, starts no object.
   if (!start.starts_with("{\"") && !start.starts_with("{'") && !start.starts_with("{}")) return nullptr;
 
-  auto first = std::make_unique<JsonText>(
-      FileToOpen{file.input, file.options, file.progress.silent()}, '{', isEnclosed);
+  auto first = std::make_unique<JsonText>(FileToOpen{file.input, file.options, file.progress.silent()}, '{',
+                                          isEnclosed);
   if (!first->nextRecord()) return nullptr;
   if (first->isOnlyRecord()) {
     if (auto table = tableOfDocument(*first, file.input.label()))

@@ -23,9 +23,8 @@ std::vector<std::string_view> keysOf(const JsonChildren& children) {
 
 // A key such as "user" or "movie_id" names a column, where "ann" and "17" are ids.
 bool namesAnIdColumn(const JsonChildren& children) {
-  constexpr std::size_t kMostColumns = 200;
-  return children.size() <= kMostColumns && std::ranges::any_of(children, [](const JsonChild& child) {
-           return std::max(nameScore(child.key, Role::User), nameScore(child.key, Role::Item)) >= kSureName;
+  return children.size() <= kMostNamedColumns && std::ranges::any_of(children, [](const JsonChild& child) {
+           return idNameScore(child.key) >= kSureName;
          });
 }
 
@@ -202,8 +201,8 @@ class DocumentReader {
     return finish("JSON rows");
   }
 
-  // Below a user and an item stands a value, or a record of one. More ids mean that those were something
-  // else.
+  // Under a user and an item there must be a value, or a record with one. Further ids mean that the outer
+  // keys were something else, such as "train" and "test".
   void requireValue(const JsonChild& entry) {
     const auto isValueOrTime = [](const JsonChild& field) {
       return std::max(nameScore(field.key, Role::Value), nameScore(field.key, Role::Time)) > 0;

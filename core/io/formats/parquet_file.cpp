@@ -45,7 +45,8 @@ constexpr double kMostBatchRows = 16'384;
 std::shared_ptr<arrow::io::RandomAccessFile> openSeekable(const Input& input, const Progress& progress) {
   ByteStream bytes(input, progress);
   if (!bytes.isPacked()) {
-    PARQUET_ASSIGN_OR_THROW(auto file, arrow::io::ReadableFile::Open(QFile::encodeName(input.path).toStdString()));
+    PARQUET_ASSIGN_OR_THROW(auto file,
+                            arrow::io::ReadableFile::Open(QFile::encodeName(input.path).toStdString()));
     return file;
   }
   const double limit = usableMemory() / 4;
@@ -190,8 +191,9 @@ void ParquetFile::putIndexFirst() {
   const QJsonArray index = QJsonDocument::fromJson(pandas).object().value("index_columns").toArray();
 
   const auto isUnnamed = [](const ParquetColumn& column) { return toText(column.name).contains(unnamed); };
-  std::ranges::stable_partition(
-      *columns_, [&](const ParquetColumn& column) { return isUnnamed(column) || index.contains(toText(column.name)); });
+  std::ranges::stable_partition(*columns_, [&](const ParquetColumn& column) {
+    return isUnnamed(column) || index.contains(toText(column.name));
+  });
   for (ParquetColumn& column : *columns_) {
     if (isUnnamed(column)) column.name.clear();
   }
@@ -220,7 +222,9 @@ std::unique_ptr<ParquetBatch> ParquetFile::nextBatch() try {
     } else if (rowsRead_ == rows_) {
       return nullptr;
     } else {
-      refuseParquet(label_, QString("it promises %1, and has %2").arg(formatCount(rows_, "row"), formatCount(rowsRead_)));
+      refuseParquet(
+          label_,
+          QString("it promises %1, and has %2").arg(formatCount(rows_, "row"), formatCount(rowsRead_)));
     }
   }
   auto batch = std::make_unique<ParquetBatch>();

@@ -26,7 +26,7 @@ struct ParquetColumn {
   std::string name;
   int decoded = -1;                 // Its place among the decoded columns, if it is one.
   std::optional<Range> range = {};  // pandas stores a RangeIndex as these numbers alone.
-  std::string constant = {};        // Otherwise: a partition's value, or a placeholder for what is not decoded.
+  std::string constant = {};  // Otherwise: a partition's value, or a placeholder for what is not decoded.
 };
 
 // Consecutive rows of a Parquet file. They become text at the first call of next(), on the caller's thread.
@@ -54,7 +54,8 @@ class ParquetBatch final : public RowStream {
 class ParquetFile {
  public:
   // Its rows are numbered on from `rowsBefore`, and each gets the cells of the partition.
-  ParquetFile(const Input& input, const Partition& partition, std::int64_t rowsBefore, const Progress& progress);
+  ParquetFile(const Input& input, const Partition& partition, std::int64_t rowsBefore,
+              const Progress& progress);
   ~ParquetFile();
   Q_DISABLE_COPY_MOVE(ParquetFile)
 

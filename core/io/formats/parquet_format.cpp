@@ -74,17 +74,20 @@ class ParquetRows : public RowSource {
     if (file_) rowsBefore_ += file_->rows();
     file_.emplace(input, partitionOf(input_.parts.value(part)), rowsBefore_, progress_);
     if (part > 0 && file_->columnNames() != names_) {
-      throw Error(QString("The parts %1 and %2 have different columns. Keep each table in a folder of its own.")
-                      .arg(input_.parts[0], input_.parts[part]));
+      throw Error(
+          QString("The parts %1 and %2 have different columns. Keep each table in a folder of its own.")
+              .arg(input_.parts[0], input_.parts[part]));
     }
   }
 
   std::unique_ptr<ParquetBatch> nextBatch() {
     for (;; openPart(part_ + 1)) {
       constexpr std::int64_t kStepsPerPart = 1000;
-      progress_.report("Reading " + input_.fileName(),
-                       part_ * kStepsPerPart + file_->rowsRead() * kStepsPerPart / std::max({file_->rows(), file_->rowsRead(), std::int64_t{1}}),
-                       parts() * kStepsPerPart);
+      progress_.report(
+          "Reading " + input_.fileName(),
+          part_ * kStepsPerPart + file_->rowsRead() * kStepsPerPart /
+                                      std::max({file_->rows(), file_->rowsRead(), std::int64_t{1}}),
+          parts() * kStepsPerPart);
       if (auto batch = file_->nextBatch(); batch || part_ + 1 == parts()) return batch;
     }
   }
@@ -109,9 +112,10 @@ std::unique_ptr<RowSource> openParquet(const FileToOpen& file) {
 #ifdef ASNMF_HAS_PARQUET
   return std::make_unique<ParquetRows>(file);
 #else
-  throw Error(QString("%1 is a Parquet file, and this asnmf was built without Apache Arrow, which reads them. "
-                      "Use the conda-forge build that docs/install.md describes, or save the table as CSV.")
-                  .arg(file.input.label()));
+  throw Error(
+      QString("%1 is a Parquet file, and this asnmf was built without Apache Arrow, which reads them. "
+              "Use the conda-forge build that docs/install.md describes, or save the table as CSV.")
+          .arg(file.input.label()));
 #endif
 }
 

@@ -37,7 +37,7 @@ QuotedRecord::State QuotedRecord::read(std::string_view rest, bool insideQuotes)
         insideQuotes = true;
         continue;
       }
-      if (unquoted.find('"') != std::string_view::npos) return State::Malformed;
+
       text_ += unquoted;
     }
     // One field past the limit is enough for the refusal.

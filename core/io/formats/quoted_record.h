@@ -6,8 +6,8 @@
 
 namespace asnmf {
 
-// One record of delimited text with the quoting of RFC 4180, and blanks allowed around a quoted field. It is
-// fed a line at a time, so that rows keep their line numbers.
+// One record of delimited text with the quoting of RFC 4180, and blanks allowed around a quoted field. A
+// quote within an unquoted field is text. It is fed a line at a time, so that rows keep their line numbers.
 class QuotedRecord {
  public:
   enum class State { Complete, InsideQuotes, Malformed };

@@ -28,7 +28,8 @@ const std::vector<std::string>& FileToOpen::head() const {
     }
   }
   if (lines[0].starts_with("version https://git-lfs.")) {
-    throw Error(QString("%1 is a pointer of Git LFS, not the data. Fetch that with \"git lfs pull\".").arg(input.label()));
+    throw Error(QString("%1 is a pointer of Git LFS, not the data. Fetch that with \"git lfs pull\".")
+                    .arg(input.label()));
   }
   return cachedHead = std::move(lines);
 }

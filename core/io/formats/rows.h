@@ -28,13 +28,13 @@ struct TableTraits {
   QString separator = {};
   QString sheet = {};
   QStringList sheets = {};
-  QString rowNoun = "line";  // What Row::line counts.
-  QString warning = {};      // About the rows so far.
+  QString rowNoun = "line";      // What Row::line counts.
+  QString warning = {};          // About the rows so far.
   std::size_t expectedRows = 0;  // Where the format states about how many it has.
   bool isText = true;
-  bool hasHeader = false;    // The format itself says that the first row is a header.
-  bool isList = false;       // It also says that each other row is a pair.
-  bool isOnlyList = false;   // No other layout can be asked for.
+  bool hasHeader = false;   // The format itself says that the first row is a header.
+  bool isList = false;      // It also says that each other row is a pair.
+  bool isOnlyList = false;  // No other layout can be asked for.
 };
 
 class RowStream {

@@ -24,7 +24,8 @@ std::optional<QString> tableOfPart(const QString& path) {
   // Spark, Dask and Arrow; DuckDB; Hugging Face's conversions and Hive; Arrow with a random name.
   static const QRegularExpression numbered(
       R"(^(?:(.*)/)?(?:part[-._]\d[^/]*|data_\d+|0\d{3,}(?:_\d+)?|[0-9a-f]{32}-\d+)\.parquet$)");
-  for (const QRegularExpressionMatch& match : {partitioned.match(path), matchShard(path), numbered.match(path)}) {
+  for (const QRegularExpressionMatch& match :
+       {partitioned.match(path), matchShard(path), numbered.match(path)}) {
     if (match.hasMatch()) return match.captured(1);
   }
   return std::nullopt;

@@ -30,10 +30,11 @@ TableSample::TableSample(const Input& input, const ImportOptions& options, const
   const auto fileBytes = static_cast<std::size_t>(QFileInfo(input.path).size());
   const std::size_t stated = source_->traits().expectedRows;
   // A quarter more than the sample suggests, since later rows may be shorter.
-  if (hasMore_) expectedRows_ = std::min(kMostReserved, stated > 0 ? stated : fileBytes * rows_.size() / bytes / 4 * 5);
+  if (hasMore_)
+    expectedRows_ = std::min(kMostReserved, stated > 0 ? stated : fileBytes * rows_.size() / bytes / 4 * 5);
 }
 
-double shareOf(SampleRows rows, int column, const std::function<bool(std::string_view)>& test) {
+double shareOf(SampleRows rows, int column, const CellTest& test) {
   int present = 0;
   int passed = 0;
   for (const SampleRow& row : rows) {
@@ -49,8 +50,10 @@ bool isBlankColumn(SampleRows rows, int column) {
 }
 
 bool isDistinctColumn(SampleRows rows, int column) {
+  constexpr double kLeastDistinctShare = 0.98;
   std::set<std::string_view> seen;
-  return shareOf(rows, column, [&](std::string_view cell) { return seen.insert(cell).second; }) > 0.98;
+  return shareOf(rows, column, [&](std::string_view cell) { return seen.insert(cell).second; }) >
+         kLeastDistinctShare;
 }
 
 int usualWidth(SampleRows rows) {

@@ -55,8 +55,29 @@ class TableSample {
   std::size_t expectedRows_ = 0;
 };
 
+using CellTest = std::function<bool(std::string_view)>;
+
 // The share of a column's cells that pass the test, of those that are not missing. 0 when all are.
-double shareOf(SampleRows rows, int column, const std::function<bool(std::string_view)>& test);
+double shareOf(SampleRows rows, int column, const CellTest& test);
+
+// The strengths of evidence that the guesses ask for. Even the strongest leaves room for faulty cells.
+inline bool anyCell(SampleRows rows, int column, const CellTest& test) {
+  return shareOf(rows, column, test) > 0;
+}
+inline bool hardlyAnyCells(SampleRows rows, int column, const CellTest& test) {
+  return shareOf(rows, column, test) < 0.1;
+}
+// Enough for a column of lists, many of which have one item and so do not look like a list.
+inline bool manyCells(SampleRows rows, int column, const CellTest& test) {
+  return shareOf(rows, column, test) > 0.3;
+}
+inline bool mostCells(SampleRows rows, int column, const CellTest& test) {
+  return shareOf(rows, column, test) > 0.5;
+}
+inline bool nearlyAllCells(SampleRows rows, int column, const CellTest& test) {
+  return shareOf(rows, column, test) > 0.9;
+}
+
 bool isBlankColumn(SampleRows rows, int column);
 // Whether next to no cell of the column repeats another.
 bool isDistinctColumn(SampleRows rows, int column);

@@ -45,8 +45,10 @@ class SheetRows : public RowSource {
   }
 
   TableTraits traits() const override {
-    TableTraits traits{
-        .format = QString("workbook, sheet \"%1\"").arg(name_), .sheet = name_, .rowNoun = "row", .isText = false};
+    TableTraits traits{.format = QString("workbook, sheet \"%1\"").arg(name_),
+                       .sheet = name_,
+                       .rowNoun = "row",
+                       .isText = false};
     for (const Workbook::Sheet& sheet : book_->sheets) traits.sheets << sheet.name;
     return traits;
   }
@@ -82,10 +84,12 @@ class SheetRows : public RowSource {
     if (!type.isEmpty() && type != "n"_L1) return stored;
     const Workbook::Style style =
         styleIndex < book_->styles.size() ? book_->styles[styleIndex] : Workbook::Style{};
+    constexpr double kDaysFrom1900To1904 = 1462;
     constexpr double kLastDate = 2'958'465;  // 31 December 9999.
     if (const double days = style.isDate || style.hasHours ? parseNumber(stored).value_or(-1) : -1;
         days >= 0 && days <= kLastDate) {
-      const auto time = static_cast<qint64>(fromSerialDate(days + (book_->datesFrom1904 ? 1462 : 0)));
+      const auto time =
+          static_cast<qint64>(fromSerialDate(days + (book_->datesFrom1904 ? kDaysFrom1900To1904 : 0)));
       const auto format = time % 1000 == 0 ? Qt::ISODate : Qt::ISODateWithMs;
       static const QTimeZone utc = QTimeZone::utc();
       const QDateTime moment = QDateTime::fromMSecsSinceEpoch(time, utc);

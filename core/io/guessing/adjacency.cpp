@@ -27,17 +27,17 @@ bool countsTheRest(SampleRows rows, int column) {
 
 bool holdsItemsWithValues(SampleRows rows, int column) {
   static const QRegularExpression valued(R"(^[^:]+:-?[\d.]+([eE][-+]?\d+)?$)");
-  return shareOf(rows, column, [](auto cell) {
-           return cell.find(':') != cell.npos && valued.match(toText(cell)).hasMatch();
-         }) > 0.9;
+  return nearlyAllCells(rows, column, [](auto cell) {
+    return cell.find(':') != cell.npos && valued.match(toText(cell)).hasMatch();
+  });
 }
 
-// A user would not start several lines, and also stand among the items.
+// Whether the first field is an item too. A user would start only one line, and not be among the items.
 bool startWithItems(SampleRows rows) {
   if (isDistinctColumn(rows, 0)) return false;
   std::set<std::string_view> items;
   for (const SampleRow& row : rows) items.insert(row.cells.begin() + 1, row.cells.end());
-  return shareOf(rows, 0, [&](std::string_view cell) { return items.contains(cell); }) > 0.5;
+  return mostCells(rows, 0, [&](std::string_view cell) { return items.contains(cell); });
 }
 
 struct AdjacencyPlanner {
@@ -118,7 +118,7 @@ struct AdjacencyPlanner {
 
 // Numbers prove nothing, for users and items are both numbered from 0 or 1.
 bool areBaskets(SampleRows rows) {
-  const auto hasWords = [&](int column) { return shareOf(rows, column, isNumber) < 0.1; };
+  const auto hasWords = [&](int column) { return hardlyAnyCells(rows, column, isNumber); };
   return differentLengths(rows) > 2 && hasWords(0) && hasWords(1) && hasWords(2) && startWithItems(rows);
 }
 

@@ -15,12 +15,6 @@
 namespace asnmf {
 namespace {
 
-constexpr std::array kRoles{Role::User, Role::Item, Role::Value, Role::Time, Role::Title};
-
-QString wordFor(Role role) {
-  return std::array{"user", "item", "value", "time", "title"}[static_cast<int>(role)];
-}
-
 class RoleFinder {
  public:
   RoleFinder(const TableSample& table, const ImportOptions& options, TablePlan& plan)
@@ -28,9 +22,7 @@ class RoleFinder {
         options_(options),
         plan_(plan),
         body_(table.rows().subspan(plan.firstRow)),
-        free_(usedColumns(table, plan)),
-        named_{options.userColumn, options.itemColumn, options.valueColumn, options.timeColumn,
-               options.titleColumn} {}
+        free_(usedColumns(table, plan)) {}
 
   void run() {
     if (plan_.width() < 2) {
@@ -40,7 +32,7 @@ class RoleFinder {
     }
     for (const Role role : kRoles) {
       if (!isOpen(role))
-        assign(role, namedColumn(table_, plan_, wordFor(role) + "-column", named_[static_cast<int>(role)]));
+        assign(role, namedColumn(table_, plan_, roleName(role) + "-column", options_.*columnOptionOf(role)));
     }
     if (plan_.hasHeader) {
       assignByName();
@@ -63,7 +55,7 @@ class RoleFinder {
 
  private:
   bool isOpen(Role role) const {
-    return named_[static_cast<int>(role)].isEmpty() && plan_[role] == kNoColumn;
+    return (options_.*columnOptionOf(role)).isEmpty() && plan_[role] == kNoColumn;
   }
 
   void assign(Role role, int column) {
@@ -72,7 +64,7 @@ class RoleFinder {
   }
 
   Question questionFor(Role role, const std::vector<int>& candidates) const {
-    const QString word = wordFor(role);
+    const QString word = roleName(role);
     if (candidates.empty()) {
       return {QString("%1 has no column left for the %2.").arg(table_.label(), word),
               {{"Name one with", {{word + "-column"}}}}};
@@ -94,14 +86,15 @@ class RoleFinder {
       if (!rivals_.contains(role) && hasIndex_ && (candidates.empty() || !isDistinctColumn(body_, 0)))
         candidates.insert(candidates.begin(), 0);
       const Question one = questionFor(role, candidates);
-      words << wordFor(role);
+      words << roleName(role);
       all.cause = words.size() == 1 ? one.cause
                                     : QString("It is unclear which columns of %1 hold the %2.")
                                           .arg(table_.label(), joinWithAnd(words));
       all.answers.insert(all.answers.end(), one.answers.begin(), one.answers.end());
     }
     if (words.isEmpty()) return;
-    if (plan_.width() <= 4 && !table_.traits().hasHeader && std::ranges::any_of(plan_.names, isNumber)) {
+    if (plan_.width() <= kWidestPlainList && !table_.traits().hasHeader &&
+        std::ranges::any_of(plan_.names, isNumber)) {
       all.answers.push_back({"If its first row is data, use", {{"header", "no"}}});
     } else if (const std::optional<Answer> wide = wideTableAnswer(table_, options_, plan_)) {
       all.answers.push_back(*wide);
@@ -118,8 +111,9 @@ class RoleFinder {
   std::vector<int> idCandidates() const {
     std::vector<int> columns = free_;
     std::erase_if(columns, [&](int column) {
-      return nameScore(plan_.names[column], Role::Value) > 1 || shareOf(body_, column, isDate) > 0.9 ||
-             isClock(column) || (free_.size() > 1 && mayHoldKinds(body_, plan_, column));
+      return nameScore(plan_.names[column], Role::Value) > kVagueName ||
+             nearlyAllCells(body_, column, isDate) || isClock(column) ||
+             (free_.size() > 1 && mayHoldKinds(body_, plan_, column));
     });
     return columns.empty() ? free_ : columns;
   }
@@ -127,12 +121,12 @@ class RoleFinder {
   // The free columns whose names suit the role best.
   std::vector<int> bestNamed(Role role) const {
     std::vector<int> best;
-    int bestScore = 1;
+    int bestScore = kVagueName;
     for (const int column : free_) {
       int score = nameScore(plan_.names[column], role);
       if (score == 0 || !contentSuits(role, column, score)) continue;
       // Beside real dates, "Time" holds an hour or a duration.
-      constexpr int kAboveAnyName = 10;
+      constexpr int kAboveAnyName = kSurestName + 1;
       if (role == Role::Time && holdsTimes(column)) score += kAboveAnyName;
       if (score < bestScore) continue;
       if (score > bestScore) best.clear();
@@ -154,7 +148,7 @@ class RoleFinder {
     const auto isTime = [&](std::string_view cell) {
       return looksLikeTime(cell) || (namesDate && isSerialDate(parseNumber(cell).value_or(0)));
     };
-    return shareOf(body_, column, isTime) > 0.5;
+    return mostCells(body_, column, isTime);
   }
 
   bool tellsKindsInWords(int column) const {
@@ -163,9 +157,8 @@ class RoleFinder {
   }
 
   bool isClock(int column) const {
-    return shareOf(body_, column, [](auto cell) {
-             return cell.find(':') != cell.npos && !std::isnan(readClock(cell));
-           }) > 0.5;
+    return mostCells(body_, column,
+                     [](auto cell) { return cell.find(':') != cell.npos && !std::isnan(readClock(cell)); });
   }
 
   void findClock() {
@@ -173,8 +166,8 @@ class RoleFinder {
     if (dates == kNoColumn) return;
     const auto clock = std::ranges::find_if(free_, [&](int column) {
       if (!plan_.hasHeader) return column == dates + 1 && isClock(column);
-      return nameScore(plan_.names[column], Role::Time) > 1 &&
-             shareOf(body_, column, [](auto cell) { return !std::isnan(readClock(cell)); }) > 0.5;
+      return nameScore(plan_.names[column], Role::Time) > kVagueName &&
+             mostCells(body_, column, [](auto cell) { return !std::isnan(readClock(cell)); });
     });
     if (clock == free_.end()) return;
     plan_.clockColumn = *clock;
@@ -215,11 +208,11 @@ class RoleFinder {
     }
   }
 
-  // With one id known and one candidate left, that is the other id: in a narrow table, or if it says so.
+  // With one id known, a lone candidate is the other id if the table is narrow or its name ends in "id".
   void assignOtherId(Role role) {
     const std::vector<int> candidates = idCandidates();
     if (candidates.size() != 1 || !holdsIds(candidates[0])) return;
-    const bool isNarrow = free_.size() == 1 && plan_.width() <= 4;
+    const bool isNarrow = free_.size() == 1 && plan_.width() <= kWidestPlainList;
     if (isNarrow || (endsWithId(candidates[0]) && !isDistinctColumn(body_, candidates[0])))
       assign(role, candidates[0]);
   }
@@ -255,17 +248,19 @@ class RoleFinder {
     const auto refuses = [](std::string_view cell) {
       return parseNumber(cell).value_or(1) <= 0 || parseAnswer(cell) == false;
     };
-    if (shareOf(body_, column, isFlag) == 1) return shareOf(body_, column, refuses) > 0;
+    if (shareOf(body_, column, isFlag) == 1) return anyCell(body_, column, refuses);
     const auto isNegative = [](std::string_view cell) { return parseNumber(cell).value_or(0) < 0; };
     return isNumericColumn(body_, column) && !endsWithId(column) &&
-           (looksLikeScale(column) || shareOf(body_, column, isNegative) > 0);
+           (looksLikeScale(column) || anyCell(body_, column, isNegative));
   }
 
   // Few different numbers over many rows.
   bool looksLikeScale(int column) const {
+    constexpr std::size_t kMostSteps = 11;  // From 0 to 10.
     std::set<std::string_view> seen;
     for (const SampleRow& row : body_) seen.insert(row[column]);
-    return seen.size() <= 11 && body_.size() > 2 * seen.size() && shareOf(body_, column, looksLikeTime) == 0;
+    return seen.size() <= kMostSteps && body_.size() > 2 * seen.size() &&
+           !anyCell(body_, column, looksLikeTime);
   }
 
   // Amazon's rating files of 2018 put the item first, and a reviewer's id is A and ten or more characters.
@@ -274,14 +269,17 @@ class RoleFinder {
     const auto isUser = [](std::string_view id) {
       return isNumberedAs(id, Role::User) || reviewer.match(toText(id)).hasMatch();
     };
-    const SampleRows first = body_.first(std::min<std::size_t>(body_.size(), 50));
-    return shareOf(first, plan_[Role::Item], isUser) > 0.9 && shareOf(first, plan_[Role::User], isUser) < 0.1;
+    constexpr std::size_t kRowsTried = 50;
+    const SampleRows first = body_.first(std::min(body_.size(), kRowsTried));
+    return nearlyAllCells(first, plan_[Role::Item], isUser) &&
+           hardlyAnyCells(first, plan_[Role::User], isUser);
   }
 
   bool countsRows(int column) const {
     const double first = parseNumber(body_[0][column]).value_or(-1);
+    constexpr std::size_t kFewestRows = 4;
     int position = 0;
-    return body_.size() > 3 && (first == 0 || first == 1) &&
+    return body_.size() >= kFewestRows && (first == 0 || first == 1) &&
            std::ranges::all_of(
                body_, [&](const SampleRow& row) { return parseNumber(row[column]) == first + position++; });
   }
@@ -291,7 +289,7 @@ class RoleFinder {
     std::erase_if(candidates, [&](int column) { return tellsKindsInWords(column); });
     if (candidates.empty()) return;
     // Some names are numbers, as that of the band 311 is.
-    const auto isText = [&](int column) { return shareOf(body_, column, isWord) > 0.5; };
+    const auto isText = [&](int column) { return mostCells(body_, column, isWord); };
     if (!std::ranges::all_of(candidates, isText)) {
       // Words between the item and the value, as in Last.fm's "user, artist id, artist name, plays".
       if (guessesItem && isText(candidates[0])) {
@@ -311,13 +309,15 @@ class RoleFinder {
     if (isOpen(Role::Time) && free_.size() > (guessesIds ? 2 : 0)) {
       // A long number in the first two columns is an id, but a date never is.
       const auto time = std::ranges::find_if(free_, [&](int column) {
-        return guessesIds && column <= free_[1] ? shareOf(body_, column, isDate) > 0.9
-                                                : shareOf(body_, column, looksLikeTime) > 0.5;
+        return guessesIds && column <= free_[1] ? nearlyAllCells(body_, column, isDate)
+                                                : mostCells(body_, column, looksLikeTime);
       });
       if (time != free_.end()) assign(Role::Time, *time);
     }
+    // In a short table of three columns, users 1, 2, 3 with one rating each are as likely as an index.
+    constexpr std::size_t kShortTable = 20;
     if (isOpen(Role::User) && free_.size() > 2 && countsRows(free_[0]) &&
-        (free_.size() > 3 || body_.size() > 20)) {
+        (free_.size() > 3 || body_.size() > kShortTable)) {
       plan_.doubts.raise(
           {QString("The first column of %1 counts the rows, so it may be an index and no user id.")
                .arg(table_.label()),
@@ -342,9 +342,9 @@ class RoleFinder {
   const ImportOptions& options_;
   TablePlan& plan_;
   SampleRows body_;
-  std::vector<int> free_;
+  std::vector<int> free_;  // The used columns that have no role yet.
   bool hasIndex_ = false;
-  std::array<QString, kRoleCount> named_;
+
   std::map<Role, std::vector<int>> rivals_;  // The columns that suit an open role equally well.
 };
 

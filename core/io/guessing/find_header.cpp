@@ -37,9 +37,9 @@ bool startsWithRoleNames(SampleRows rows, int width) {
   const std::vector<std::string> names = namesIn(rows[0], width);
   if (std::ranges::any_of(names, isNumber) || (startsComment(rows[0][0]) && std::ssize(names) != width))
     return false;
-  constexpr int kNamesTried = 200;
+
   std::vector<std::string_view> unique;
-  for (int column = 0; column < std::min<int>(kNamesTried, std::ssize(names)); ++column) {
+  for (int column = 0; column < static_cast<int>(std::min(kMostNamedColumns, names.size())); ++column) {
     if (!recursBelow(rows, column)) unique.emplace_back(names[column]);
   }
   return namesUserAndItem(unique);
@@ -95,22 +95,21 @@ bool startsWithHeader(SampleRows rows, int width) {
   const SampleRows body = rows.subspan(1);
   int corner = 0;
   while (corner < first.size() && isBlankColumn(rows, corner)) ++corner;
-  const bool namesCorner =
-      std::max(nameScore(first[corner], Role::User), nameScore(first[corner], Role::Item)) > 1;
+  const bool namesCorner = idNameScore(first[corner]) > kVagueName;
   if ((namesCorner || namesRowNumbers(first[corner])) && !recursBelow(rows, corner) && !body.empty())
     return true;
   const auto isName = [&](int column) {
     const std::string_view cell = first[column];
-    return (isNeutralName(cell) || nameScore(cell, Role::User) > 0 || nameScore(cell, Role::Item) > 0) &&
-           !recursBelow(rows, column);
+    return (isNeutralName(cell) || idNameScore(cell) > 0) && !recursBelow(rows, column);
   };
   if (isName(corner) && isName(corner + 1) && !body.empty()) return true;
   // Otherwise a header shows as words above every column of numbers, dates or codes.
+  constexpr double kLeastTypedShare = 0.9;
   int typedColumns = 0;
   int codeColumns = 0;
   for (int column = corner; column < first.size(); ++column) {
     if (meansMissing(first[column])) continue;
-    if (shareOf(body, column, isNumberOrDate) >= 0.9) {
+    if (shareOf(body, column, isNumberOrDate) >= kLeastTypedShare) {
       if (isNumberOrDate(first[column])) return false;
       ++typedColumns;
     } else if (!hasDigit(first[column]) && body.size() > 2 && shareOf(body, column, hasDigit) == 1) {

@@ -14,9 +14,6 @@
 namespace asnmf {
 namespace {
 
-// User, item, value and time.
-constexpr int kWidestPlainList = 4;
-
 class LayoutFinder {
  public:
   LayoutFinder(const TableSample& table, const ImportOptions& options, TablePlan& plan)
@@ -58,15 +55,16 @@ class LayoutFinder {
     return plan_.hasHeader ? guessWithHeader() : guessWithoutHeader();
   }
 
+  // Whether the name above a column of ids, the corner of a wide table, says that they are users or items.
   std::optional<Role> cornerRole(int column) const {
     // pandas may name the columns in the corner, and the rows on a line of its own below.
     const std::string_view below = body_[0][column];
-    const bool namedBelow = plan_.hasHeader && body_[0].filled() == 1 && !hasDigit(below) &&
-                            std::max(nameScore(below, Role::User), nameScore(below, Role::Item)) > kSureName;
+    const bool namedBelow =
+        plan_.hasHeader && body_[0].filled() == 1 && !hasDigit(below) && idNameScore(below) > kSureName;
     const std::string_view name = namedBelow ? below : plan_.names[column];
     const int user = nameScore(name, Role::User);
     const int item = nameScore(name, Role::Item);
-    if (std::max(user, item) <= 1) return std::nullopt;
+    if (std::max(user, item) <= kVagueName) return std::nullopt;
     return user > item ? Role::User : Role::Item;
   }
 
@@ -75,7 +73,8 @@ class LayoutFinder {
     const auto isValue = [&](std::string_view cell) {
       return !isWord(cell) || markers.contains(toText(cell));
     };
-    return shareOf(body_, column, isValue) > 0.6 || shareOf(body_, column, [](auto) { return true; }) == 0;
+    return shareOf(body_, column, isValue) > kLeastNumericShare ||
+           !anyCell(body_, column, [](auto) { return true; });
   }
 
   bool hasGaps() const {
@@ -93,11 +92,13 @@ class LayoutFinder {
     const auto isValueName = [](std::string_view name) { return nameScore(name, Role::Value) > 0; };
     const auto valueColumns =
         std::count_if(used_.begin() + 1, used_.end(), [&](int column) { return holdsValues(column); });
-    const bool mostlyValues = valueColumns * 10 >= (std::ssize(used_) - 1) * 9;
+    constexpr int kLeastValuePercent = 90;
+    const bool mostlyValues = valueColumns * 100 >= (std::ssize(used_) - 1) * kLeastValuePercent;
     // Beside "customer", "Beer" may be one product among many, but "beer_id" and "item" name the items.
     const auto isPlainItemWord = [](std::string_view name) {
       const int score = nameScore(name, Role::Item);
-      return score > 1 && score < 7 && qstrnicmp(name.data(), std::ssize(name), "item") != 0;
+      return score > kVagueName && score < kSurestName &&
+             qstrnicmp(name.data(), std::ssize(name), "item") != 0;
     };
     const bool namesBoth = namesUserAndItem(names);
     if (!namesBoth && cornerRole(used_[0]) != Role::User && areBaskets(body_)) return Layout::Adjacency;
@@ -108,7 +109,7 @@ class LayoutFinder {
       return Layout::List;
     }
     const auto rowsAre = [&](Role role, Role other) {
-      return shareOf(body_, used_[0], [&](auto id) { return isNumberedAs(id, role); }) > 0.5 ||
+      return mostCells(body_, used_[0], [&](auto id) { return isNumberedAs(id, role); }) ||
              isNumberedAs(plan_.names[used_[1]], other);
     };
     const std::optional<Role> corner = cornerRole(used_[0]);
@@ -160,9 +161,11 @@ class LayoutFinder {
   }
 
   bool lastLooksLikeTime() const {
-    const auto isUnixTime = [](std::string_view cell) { return parseNumber(cell).value_or(0) > 1e8; };
-    return used_.size() > 2 && shareOf(body_, used_.back(), isUnixTime) > 0.9 &&
-           shareOf(body_, used_[1], isUnixTime) == 0;
+    const auto isUnixTime = [](std::string_view cell) {
+      return parseNumber(cell).value_or(0) > kLeastUnixTime;
+    };
+    return used_.size() > 2 && nearlyAllCells(body_, used_.back(), isUnixTime) &&
+           !anyCell(body_, used_[1], isUnixTime);
   }
 
   // Ratings would repeat or leave gaps; a user's items do neither.
@@ -175,10 +178,10 @@ class LayoutFinder {
   bool hasListsInCells() const {
     static const QRegularExpression list(R"(^(\[.*\]|\d++([ ,;|]++\d++)++)$)");
     if (used_.size() != 2) return false;
-    if (shareOf(body_, used_[1], isBracketedList) > 0.9) return true;
-    return isDistinctColumn(body_, used_[0]) && shareOf(body_, used_[1], [](std::string_view cell) {
-                                                  return list.match(toText(cell)).hasMatch();
-                                                }) > 0.3;
+    if (nearlyAllCells(body_, used_[1], isBracketedList)) return true;
+    return isDistinctColumn(body_, used_[0]) && manyCells(body_, used_[1], [](std::string_view cell) {
+             return list.match(toText(cell)).hasMatch();
+           });
   }
 
   void planWide() {
@@ -195,11 +198,11 @@ class LayoutFinder {
     if (!named.isEmpty()) {
       ids = namedColumn(table_, plan_, option, named);
     } else if (const auto column = std::ranges::find_if(used_, namesIds);
-               column != used_.end() && shareOf(body_, used_[0], isDate) > 0.9) {
+               column != used_.end() && nearlyAllCells(body_, used_[0], isDate)) {
       // A web form writes the time of each answer first.
       ids = *column;
     } else if ((plan_.hasHeader && cornerRole(used_[0])) || !holdsValues(used_[0]) ||
-               (isDistinctColumn(body_, used_[0]) && shareOf(body_, used_[0], isFraction) == 0)) {
+               (isDistinctColumn(body_, used_[0]) && !anyCell(body_, used_[0], isFraction))) {
       ids = used_[0];
     } else if (plan_.ignored[0] || plan_.hasHeader) {
       plan_.notes << "The rows have no ids, and were numbered from 1.";

@@ -22,10 +22,10 @@ struct PlanDoubts {
   void listsOfItems() const {
     const int items = plan[Role::Item];
     const auto hasSeveral = [](std::string_view cell) { return cell.find_first_of(",;|") != cell.npos; };
-    const bool lists = shareOf(body, items, isBracketedList) > 0.5 ||
+    const bool lists = mostCells(body, items, isBracketedList) ||
                        (plan[Role::Value] == kNoColumn && holdsLists(body, items)) ||
                        (body.size() > 2 && isDistinctColumn(body, plan[Role::User]) &&
-                        plan[Role::Value] == kNoColumn && shareOf(body, items, hasSeveral) > 0.3);
+                        plan[Role::Value] == kNoColumn && manyCells(body, items, hasSeveral));
     if (!lists || options.layout != Layout::Automatic) return;
     Answer several{"If so, use", {{"layout", "adjacency"}}};
     if (usedColumns(table, plan).size() > 2) {
@@ -40,7 +40,7 @@ struct PlanDoubts {
   // A survey has a row for each user, and may have a column such as "Location" that passes for the item.
   void ratingsInOtherColumns() const {
     const std::optional<Answer> wide = wideTableAnswer(table, options, plan);
-    if (!wide || body.size() < 2 || nameScore(plan.names[plan[Role::Item]], Role::Item) > kSureName + 1)
+    if (!wide || body.size() < 2 || nameScore(plan.names[plan[Role::Item]], Role::Item) == kSurestName)
       return;
     plan.doubts.raise(
         {QString("Each user of %1 has one row, with several columns of numbers, so %2 may not be the item.")
@@ -50,10 +50,11 @@ struct PlanDoubts {
 
   // Pivot tables and merged cells name a user once, at the top of that user's rows.
   void idsWrittenOncePerGroup(Role role) const {
+    constexpr int kFewestBlanks = 5;
     const int column = plan[role];
     const auto blank = std::ranges::count_if(body, [&](const SampleRow& row) { return row[column].empty(); });
-    if (options.skipBadRows || blank < 5 || blank * 2 < std::ssize(body) || std::ssize(body) - blank < 2 ||
-        body[0][column].empty() || !isDistinctColumn(body, column)) {
+    if (options.skipBadRows || blank < kFewestBlanks || blank * 2 < std::ssize(body) ||
+        std::ssize(body) - blank < 2 || body[0][column].empty() || !isDistinctColumn(body, column)) {
       return;
     }
     plan.doubts.raise(
@@ -66,17 +67,21 @@ struct PlanDoubts {
   void guestAccount() const {
     static const QRegularExpression guest(R"(^(-1|0|guest|gast|anonymous|unknown|\(blank\)|\(not set\))$)",
                                           QRegularExpression::CaseInsensitiveOption);
+    constexpr std::size_t kFewestUsers = 10;
+    constexpr int kFewestVisits = 10;
+    constexpr int kLeastTimesTheNext = 4;
     const int users = plan[Role::User];
-    std::map<std::string_view, int> visits;
+    std::map<std::string_view, int> visits;  // Runs of rows, since an order has a row for each product.
     for (std::size_t row = 0; row < body.size(); ++row) {
       if (!meansMissing(body[row][users]) && (row == 0 || body[row][users] != body[row - 1][users]))
         ++visits[body[row][users]];
     }
-    if (visits.size() < 10) return;
+    if (visits.size() < kFewestUsers) return;
     const auto byVisits = [](const auto& entry) { return entry.second; };
     const auto [id, most] = *std::ranges::max_element(visits, {}, byVisits);
     visits.erase(id);
-    if (most < 10 || most < 4 * std::ranges::max_element(visits, {}, byVisits)->second ||
+    if (most < kFewestVisits ||
+        most < kLeastTimesTheNext * std::ranges::max_element(visits, {}, byVisits)->second ||
         !guest.match(toText(id)).hasMatch())
       return;
     if (missingMarkers(options).contains(toText(id))) plan.guestId = id;
@@ -111,8 +116,7 @@ struct PlanDoubts {
     static const QRegularExpression nested(R"(^\[\s*[\[{(])");
     for (const int column : usedColumns(table, plan)) {
       if (plan[Role::Item] != kNoColumn && column != plan[Role::Item]) continue;
-      if (shareOf(body, column, [](auto cell) { return nested.match(toText(cell)).hasMatch(); }) == 0)
-        continue;
+      if (!anyCell(body, column, [](auto cell) { return nested.match(toText(cell)).hasMatch(); })) continue;
       throw Error(
           QString("In %1, %2 holds lists of records. Write one row or JSON object for each user and item.")
               .arg(table.label(), plan.columnLabel(column)));

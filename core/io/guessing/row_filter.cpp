@@ -88,7 +88,7 @@ bool mayHoldKinds(SampleRows rows, const TablePlan& plan, int column) {
   return namesKinds(plan.names[column]) || wordsAreEvents(cells);
 }
 
-RowSieve::RowSieve(const TableSample& table, TablePlan& plan, const ImportOptions& options)
+RowSelector::RowSelector(const TableSample& table, TablePlan& plan, const ImportOptions& options)
     : table_(table), plan_(plan), options_(options) {
   for (const auto& [column, values] : plan.keptValues) {
     filters_.push_back({column, values});
@@ -97,7 +97,7 @@ RowSieve::RowSieve(const TableSample& table, TablePlan& plan, const ImportOption
   for (const int column : plan.kindColumns) kinds_[column] = {};
 }
 
-void RowSieve::Filter::judgeNewCells() {
+void RowSelector::Filter::judgeNewCells() {
   const auto meets = [&](std::string_view value) {
     const auto wanted = isMet.find(value);
     if (wanted != isMet.end()) wanted->second = true;
@@ -105,13 +105,12 @@ void RowSieve::Filter::judgeNewCells() {
   };
   while (std::ssize(keepsCell) < cells.texts.size()) {
     const std::string_view cell = cells.texts[static_cast<Index>(keepsCell.size())];
-    // pandas writes 4 as 4.0.
-    const bool meetsAsWhole = cell.ends_with(".0") && meets(cell.substr(0, cell.size() - 2));
+    const bool meetsAsWhole = meets(withoutPointZero(cell));
     keepsCell.push_back(meets(canonicalId(cell)) || meetsAsWhole);
   }
 }
 
-bool RowSieve::sift(const Row& row) {
+bool RowSelector::countAndFilter(const Row& row) {
   ++rows_;
   bool kept = true;
   for (Filter& filter : filters_) {
@@ -127,7 +126,7 @@ bool RowSieve::sift(const Row& row) {
   return true;
 }
 
-void RowSieve::append(const RowSieve& later) {
+void RowSelector::append(const RowSelector& later) {
   rows_ += later.rows_;
   rowsKept_ += later.rowsKept_;
   for (std::size_t filter = 0; filter < filters_.size(); ++filter)
@@ -137,7 +136,7 @@ void RowSieve::append(const RowSieve& later) {
   }
 }
 
-void RowSieve::doubtUnmatchedValues() {
+void RowSelector::doubtUnmatchedValues() {
   const std::vector<Answer> change{{"Change", {{"keep"}}}};
   for (Filter& filter : filters_) {
     filter.judgeNewCells();
@@ -154,7 +153,7 @@ void RowSieve::doubtUnmatchedValues() {
     throw ImportQuestion(QString("No row of %1 passes every filter.").arg(table_.label()), change);
 }
 
-void RowSieve::doubtMixedKinds() const {
+void RowSelector::doubtMixedKinds() const {
   for (const auto& [column, cells] : kinds_) {
     if (!holdsSeveralKinds(cells, plan_.names[column], plan_)) continue;
     const QString key = plan_.keysOf({column})[0];
@@ -171,7 +170,7 @@ void RowSieve::doubtMixedKinds() const {
   }
 }
 
-QStringList RowSieve::description() const {
+QStringList RowSelector::description() const {
   if (filters_.empty()) return {};
   QStringList conditions;
   for (const Filter& filter : filters_) {

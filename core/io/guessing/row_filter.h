@@ -21,13 +21,13 @@ bool mayHoldKinds(SampleRows rows, const TablePlan& plan, int column);
 
 // Applies the row filter, and counts the kinds of events among the rows that pass. Files are often sorted by
 // kind, so only the whole column tells whether it holds several.
-class RowSieve {
+class RowSelector {
  public:
-  RowSieve(const TableSample& table, TablePlan& plan, const ImportOptions& options);
+  RowSelector(const TableSample& table, TablePlan& plan, const ImportOptions& options);
 
-  bool passes(const Row& row) { return (filters_.empty() && kinds_.empty()) || sift(row); }
-  // Takes over the counts of a sieve that had the rows after these.
-  void append(const RowSieve& later);
+  bool passes(const Row& row) { return (filters_.empty() && kinds_.empty()) || countAndFilter(row); }
+  // Takes over the counts of a copy that read the following rows.
+  void append(const RowSelector& later);
 
   // After the last row. Both throw ImportQuestion.
   void doubtUnmatchedValues();
@@ -48,7 +48,7 @@ class RowSieve {
     void judgeNewCells();
   };
 
-  bool sift(const Row& row);
+  bool countAndFilter(const Row& row);
 
   const TableSample& table_;
   TablePlan& plan_;

@@ -9,7 +9,7 @@
 namespace asnmf {
 namespace {
 
-// Sets the options that the guesses for the training file came to.
+// Turns what was guessed for the training file into options for a test or validation file.
 void followTraining(const TablePlan& training, ImportOptions& options, TablePlan& plan) {
   plan.guestId = training.guestId;
   const auto counterpart = [&](int column) {
@@ -34,14 +34,13 @@ void followTraining(const TablePlan& training, ImportOptions& options, TablePlan
     return;
   }
   options.layout = training.layout;
-  const std::array named{&options.userColumn, &options.itemColumn, &options.valueColumn, &options.timeColumn,
-                         &options.titleColumn};
-  for (int role = 0; role < kRoleCount; ++role) {
-    const int column = counterpart(training.columns[role]);
+  for (const Role role : kRoles) {
+    const int column = counterpart(training[role]);
+    QString& option = options.*columnOptionOf(role);
     if (column != kNoColumn) {
-      *named[role] = QString::number(column + 1);
+      option = QString::number(column + 1);
     } else {
-      *named[role] = training.columns[role] == kNoColumn ? kNone : "";
+      option = training[role] == kNoColumn ? kNone : "";
     }
   }
   options.ignoreColumns.clear();
@@ -178,11 +177,11 @@ bool isTextColumn(SampleRows rows, int column) {
   const auto isValue = [&](const SampleRow& row) {
     return !meansMissing(row[column]) && !isWord(row[column]);
   };
-  return std::ranges::none_of(rows, isValue) && shareOf(rows, column, isWord) > 0;
+  return std::ranges::none_of(rows, isValue) && anyCell(rows, column, isWord);
 }
 
 bool isNumericColumn(SampleRows rows, int column) {
-  return shareOf(rows, column, isNumber) > 0.6;
+  return shareOf(rows, column, isNumber) > kLeastNumericShare;
 }
 
 }  // namespace asnmf

@@ -10,6 +10,8 @@
 namespace asnmf {
 
 inline constexpr int kNoColumn = -1;
+// User, item, value and time.
+inline constexpr int kWidestPlainList = 4;
 
 // Where a table's pairs are: the user's options, completed by guesses.
 struct TablePlan {
@@ -21,7 +23,7 @@ struct TablePlan {
   std::vector<bool> ignored;
   Layout layout = Layout::Automatic;
 
-  std::array<int, kRoleCount> columns{kNoColumn, kNoColumn, kNoColumn, kNoColumn, kNoColumn};
+  std::array<int, kRoles.size()> columns{kNoColumn, kNoColumn, kNoColumn, kNoColumn, kNoColumn};
   int clockColumn = kNoColumn;  // The time of day, where it stands apart from the date.
   char listSeparator = 0;       // Of an adjacency list in which one field holds all of a user's items.
   bool valuesInCells = false;   // Of an adjacency list: items are written item:value.
@@ -83,7 +85,8 @@ std::optional<Answer> wideTableAnswer(const TableSample& table, const ImportOpti
 // Whether a column has text, and none that is a number, a yes or a no.
 bool isTextColumn(SampleRows rows, int column);
 
-// Whether a column holds numbers, with room for a few faulty cells.
+// A column holds numbers if more than this share of it does, which leaves room for faulty cells.
+inline constexpr double kLeastNumericShare = 0.6;
 bool isNumericColumn(SampleRows rows, int column);
 
 }  // namespace asnmf

@@ -48,7 +48,8 @@ void addTitles(Dataset& dataset, const std::optional<Input>& beside, const Impor
   if (!beside || !dataset.titles.isEmpty()) return;
   try {
     // A table that misses many items belongs to other data in the same folder.
-    takeTitles(dataset, *beside, 0.9, options, progress);
+    constexpr double kLeastTitledShare = 0.9;
+    takeTitles(dataset, *beside, kLeastTitledShare, options, progress);
   } catch (const Error& error) {
     dataset.summary.notes << "No titles were loaded. " + error.message();
   }

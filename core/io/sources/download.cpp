@@ -16,6 +16,7 @@ namespace asnmf {
 namespace {
 
 constexpr qint64 kMaxDownloadBytes = 100'000'000;
+constexpr int kPollMs = 20;
 constexpr int kSilenceTimeoutMs = 30'000;
 
 // Qt checks certificates, and follows no redirect from https to http.
@@ -30,7 +31,7 @@ void fetchInto(QIODevice& file, const QUrl& url, const QString& advice, const Pr
   QTimer tick;
   QObject::connect(&tick, &QTimer::timeout, &loop, &QEventLoop::quit);
   QObject::connect(reply.get(), &QNetworkReply::finished, &loop, &QEventLoop::quit);
-  tick.start(20);
+  tick.start(kPollMs);
   do {
     loop.exec();
     const qint64 total = reply->header(QNetworkRequest::ContentLengthHeader).toLongLong();

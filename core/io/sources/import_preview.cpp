@@ -62,10 +62,8 @@ void showTable(const TableSample& table, const TablePlan& plan, ImportPreview& p
   settled.skipLines = static_cast<int>(plan.linesAbove);
   settled.header = plan.hasHeader ? HeaderRow::Yes : HeaderRow::No;
   settled.layout = plan.layout;
-  const std::array fields{&settled.userColumn, &settled.itemColumn, &settled.valueColumn, &settled.timeColumn,
-                          &settled.titleColumn};
-  for (int role = 0; role < kRoleCount; ++role) {
-    if (plan.columns[role] != kNoColumn) *fields[role] = QString::number(plan.columns[role] + 1);
+  for (const Role role : kRoles) {
+    if (plan[role] != kNoColumn) settled.*columnOptionOf(role) = QString::number(plan[role] + 1);
   }
 }
 

@@ -152,7 +152,8 @@ void ByteStream::addLayer() {
 
 bool ByteStream::isPacked() const {
   const Layer& outermost = *layers_.front();
-  return layers_.size() > 1 || outermost.gzip.has_value() || archive_filter_code(outermost.reader.get(), 0) != ARCHIVE_FILTER_NONE;
+  return layers_.size() > 1 || outermost.gzip.has_value() ||
+         archive_filter_code(outermost.reader.get(), 0) != ARCHIVE_FILTER_NONE;
 }
 
 bool ByteStream::isArchive() const {

@@ -16,8 +16,8 @@ namespace asnmf {
 struct Input {
   QString path;
   QStringList members = {};  // From the outermost archive inwards.
-  QStringList parts = {};  // The files of a table that is stored in parts, each a child() of this input.
-  QString tableName = {};  // The file name that stands for those parts.
+  QStringList parts = {};    // The files of a table that is stored in parts, each a child() of this input.
+  QString tableName = {};    // The file name that stands for those parts.
 
   QString fileName() const;
   // For messages: the file's name and that of its archive.

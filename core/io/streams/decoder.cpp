@@ -16,7 +16,7 @@ QByteArray iconvName(const QString& encoding) {
 Decoder::Decoder(const QString& encoding)
     : converter_(iconv_open("UTF-8", iconvName(encoding).constData())),
       isUtf8_(encoding.compare("UTF-8", Qt::CaseInsensitive) == 0) {
-  // iconv takes no name for the locale's encoding, and //IGNORE as leave to drop bytes.
+  // To iconv, an empty name means the locale's encoding, and //IGNORE means dropping bytes. Refuse both.
   if (isKnown() && (encoding.isEmpty() || encoding.contains('/'))) {
     iconv_close(converter_);
     converter_ = nullptr;

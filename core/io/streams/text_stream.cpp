@@ -34,7 +34,8 @@ QString undeclaredEncoding(const std::string& bytes) {
 void refuseBinary(const QString& label, const std::string& bytes) {
   const auto controls =
       std::ranges::count_if(bytes, [](unsigned char c) { return c < '\t' || (c > '\r' && c < 0x1b); });
-  if (controls * 25 <= std::ssize(bytes)) return;
+  constexpr int kBytesPerControlInText = 25;
+  if (controls * kBytesPerControlInText <= std::ssize(bytes)) return;
   const QMimeType type = QMimeDatabase().mimeTypeForFileNameAndData(label, QByteArray::fromStdString(bytes));
   const bool named = !type.isDefault() && !type.inherits("text/plain");
   throw Error(QString("%1 is a binary file%2, not a table. Save the data as CSV, JSON lines or xlsx.")
