@@ -125,14 +125,14 @@ class ManyModelsTest : public QObject {
                 .series = {{.points = {{0, 0.44912}}}, {.points = {{0, -0.0123}}}}};
     QVERIFY(labelOf(printedFigure(pair, {}).layout(), "0.449") == nullptr);
     const FigureLayout apart = printedFigure(pair, {.valueLabels = true}).layout();
-    QVERIFY(labelOf(apart, "0.449") != nullptr && !labelOf(apart, "0.449")->turned);
+    QVERIFY(labelOf(apart, "0.449") != nullptr && !labelOf(apart, "0.449")->rotated);
     QVERIFY(labelOf(apart, "−0.012")->box.top() > apart.marks[1][0].bar.bottom());
     pair.series[1].points[0].y = 0.44934;
     QVERIFY(test::textOf(printedFigure(pair, {.valueLabels = true}).layout()).contains("0.4491 0.4493"));
 
     const Figure crowded = test::groupsFigure(12);
     const FigureLayout layout = printedFigure(crowded, {.valueLabels = true}).layout();
-    QCOMPARE(std::ranges::count_if(layout.labels, &Label::turned), 48 + 1);  // And the axis title.
+    QCOMPARE(std::ranges::count_if(layout.labels, &Label::rotated), 48 + 1);  // And the axis title.
     QVERIFY(!layout.valuesLeftOut);
     QVERIFY(printedFigure(crowded, {85, 60, 300, 7, false, true}).layout().valuesLeftOut);
   }

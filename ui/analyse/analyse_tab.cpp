@@ -43,8 +43,7 @@ AnalyseTab::AnalyseTab(Workspace& workspace)
           [this] { workspace_.editStudy([](Study& study) { study.timesFits = !study.timesFits; }); });
   connect(bar_, &QTabBar::currentChanged, pages_, &QStackedWidget::setCurrentIndex);
   connect(bar_, &QTabBar::currentChanged, refresher_, &Refresher::request);
-  connect(&workspace, &Workspace::changed, refresher_, &Refresher::request);
-  connect(&workspace.jobs(), &JobQueue::runningChanged, refresher_, &Refresher::request);
+  refresher_->follow(workspace);
 }
 
 void AnalyseTab::buildPages() {

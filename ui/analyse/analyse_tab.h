@@ -5,6 +5,7 @@
 
 #include "ui/analyse/finding_pane.h"
 #include "ui/widgets/controls.h"
+#include "ui/widgets/refresher.h"
 #include "ui/workspace/workspace.h"
 
 namespace asnmf {

@@ -21,23 +21,24 @@ double addCentredBelow(FigureLayout& layout, const ChartTheme& theme, const Text
 }
 
 // Empty unless every name fits its slot in three lines of whole words.
-std::vector<SpacedName> levelNames(const ChartTheme& theme, const QStringList& names, double slot) {
-  std::vector<SpacedName> level;
+std::vector<SpacedName> horizontalNames(const ChartTheme& theme, const QStringList& names, double slot) {
+  std::vector<SpacedName> horizontal;
   for (const QString& name : names) {
     const TextBlock text(name, theme.font(), slot - kLabelGap);
     if (text.splitsWords() || text.lineCount() > 3 || text.width() > slot - kLabelGap) return {};
-    level.push_back({text, (std::ssize(level) + 0.5) * slot});
+    horizontal.push_back({text, (std::ssize(horizontal) + 0.5) * slot});
   }
-  return level;
+  return horizontal;
 }
 
-// A run of numbers reads well with gaps in it, and better level than turned.
+// A run of numbers reads well with gaps in it, and better horizontal than rotated.
 std::vector<SpacedName> spacedNumbers(const ChartTheme& theme, const QStringList& names, double slot) {
+  constexpr qsizetype kFewestNumbers = 16;
   double widest = 0;
   for (const QString& name : names) {
     bool isNumber = false;
     name.toDouble(&isNumber);
-    if (!isNumber || names.size() < 16) return {};
+    if (!isNumber || names.size() < kFewestNumbers) return {};
     widest = std::max(widest, TextBlock(name, theme.font()).width());
   }
   std::vector<SpacedName> numbers;
@@ -69,8 +70,8 @@ double addValueTicks(FigureLayout& layout, const ChartTheme& theme, const Scale&
   return x + outwards * (kTickLength + kLabelGap + widest);
 }
 
-void addTurnedTitle(FigureLayout& layout, const ChartTheme& theme, const QString& title, const Scale& scale,
-                    double x, Qt::Alignment side, const QRectF& area) {
+void addRotatedTitle(FigureLayout& layout, const ChartTheme& theme, const QString& title, const Scale& scale,
+                     double x, Qt::Alignment side, const QRectF& area) {
   double length = std::min(std::abs(scale.end - scale.start) + 40, area.height());
   TextBlock text(title, theme.font(), length);
   while ((text.lineCount() > 2 || text.splitsWords()) && length < area.height()) {
@@ -94,13 +95,15 @@ std::vector<SpacedName> stackNames(FigureLayout& layout, const ChartTheme& theme
   for (qsizetype i = 0; i < names.size(); i += stride) {
     const SpacedName name{{names[i], theme.font(), maxWidth}, (i + 0.5) * slot};
     if (!stacked.empty() && (name.text.height() + stacked.back().text.height()) / 2 > stride * slot + 1e-6) {
-      i = -++stride;  // Starts again.
+      // Start again with a longer stride, which the loop adds back to reach 0.
+      ++stride;
+      i = -stride;
       stacked.clear();
     } else {
       stacked.push_back(name);
     }
   }
-  if (stride > 1 && names.size() <= kNamesWorthKeeping) layout.fit = FigureLayout::Factors::LabelsLeftOut;
+  if (stride > 1 && names.size() <= kNamesWorthKeeping) layout.fit = FigureLayout::Fit::LabelsLeftOut;
   return stacked;
 }
 
@@ -131,7 +134,7 @@ double addCategoryLabels(FigureLayout& layout, const ChartTheme& theme, const QS
   const double slot = plot.width() / categories.size();
   const double top = plot.bottom() + kLabelGap;
   double bottom = top;
-  std::vector<SpacedName> names = levelNames(theme, categories, slot);
+  std::vector<SpacedName> names = horizontalNames(theme, categories, slot);
   if (names.empty()) names = spacedNumbers(theme, categories, slot);
   for (const SpacedName& name : names) {
     bottom = std::max(bottom, addCentredBelow(layout, theme, name.text, plot.left() + name.centre, top));

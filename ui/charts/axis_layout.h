@@ -15,14 +15,14 @@ inline constexpr double kLabelGap = 3;
 double addValueTicks(FigureLayout& layout, const ChartTheme& theme, const Scale& scale, double x,
                      Qt::Alignment side);
 // Centred on the scale as far as `area` allows.
-void addTurnedTitle(FigureLayout& layout, const ChartTheme& theme, const QString& title, const Scale& scale,
-                    double x, Qt::Alignment side, const QRectF& area);
+void addRotatedTitle(FigureLayout& layout, const ChartTheme& theme, const QString& title, const Scale& scale,
+                     double x, Qt::Alignment side, const QRectF& area);
 
 bool labelsAreApart(const Scale& scale, const ChartTheme& theme);
 // With as many ticks as have room for their labels, and its ends a little inside the plot.
 Scale horizontalScale(const Extent& extent, const ChartTheme& theme, const QRectF& plot);
 
-// Below the plot. Category names wrap, then turn, and only then are some left out.
+// Below the plot. Category names wrap, then rotate, and only then are some left out.
 double addCategoryLabels(FigureLayout& layout, const ChartTheme& theme, const QStringList& categories,
                          const QRectF& area);
 double addBottomTicks(FigureLayout& layout, const ChartTheme& theme, const Scale& scale);

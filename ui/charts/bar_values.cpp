@@ -9,10 +9,10 @@ namespace asnmf {
 namespace {
 
 constexpr int kMostValueDigits = 5;
-constexpr int kSmallestLevelValue = 8;  // Font sizes.
-constexpr int kSmallestTurnedValue = 7;
+constexpr int kSmallestHorizontalValue = 8;  // Font sizes.
+constexpr int kSmallestRotatedValue = 7;
 constexpr double kValueGap = 2;
-constexpr double kTurnedValueGap = 3.5;  // Any closer, and an error bar reads as the number's sign.
+constexpr double kRotatedValueGap = 3.5;  // Any closer, and an error bar reads as the number's sign.
 
 bool showsBarValues(const Series& series) {
   return series.kind == Series::Kind::Bars && series.showValues;
@@ -47,16 +47,16 @@ BarValues::BarValues(const Figure& figure, const ChartTheme& theme, double pitch
     return static_cast<int>(std::min<double>(kTextUnits - 1, room / perSize));
   };
   int size = largestWithin(pitch - kValueGap, widthPerSize);
-  turned_ = size < kSmallestLevelValue;
-  if (turned_) size = largestWithin(pitch, heightPerSize);
-  if (size < kSmallestTurnedValue) return;
+  rotated_ = size < kSmallestHorizontalValue;
+  if (rotated_) size = largestWithin(pitch, heightPerSize);
+  if (size < kSmallestRotatedValue) return;
   font_ = scalableFont(theme.family, size);
-  gap_ = turned_ ? kTurnedValueGap : kValueGap;
-  room_ = size * (turned_ ? widthPerSize : heightPerSize) + gap_ + 0.5;
+  gap_ = rotated_ ? kRotatedValueGap : kValueGap;
+  room_ = size * (rotated_ ? widthPerSize : heightPerSize) + gap_ + 0.5;
 }
 
 QString BarValues::textOf(double value) const {
-  return decimals_ ? QString::number(value, 'f', *decimals_).replace('-', u'−') : formatValue(value, digits_);
+  return decimals_ ? withMinusSign(QString::number(value, 'f', *decimals_)) : formatValue(value, digits_);
 }
 
 bool BarValues::tellsNeighboursApart() const {
@@ -74,7 +74,7 @@ void BarValues::addTo(FigureLayout& layout, double top) const {
     for (const Mark& mark : layout.marks[index]) {
       const TextBlock text = TextBlock::number(textOf(mark.point.y), *font_);
       const QLineF reach = mark.interval.value_or(QLineF(mark.at, mark.at));
-      QRectF box({}, turned_ ? text.size().transposed() : text.size());
+      QRectF box({}, rotated_ ? text.size().transposed() : text.size());
       box.moveCenter(mark.at);
       if (mark.point.y < 0) {
         box.moveTop(std::max(mark.at.y(), reach.y1()) + gap_);
@@ -86,7 +86,7 @@ void BarValues::addTo(FigureLayout& layout, double top) const {
         continue;
       }
       layout.labels.push_back(
-          {text, box, theme_.faded(theme_.text, mark.point.stale ? 0.5 : 1), Qt::AlignLeft, turned_});
+          {text, box, theme_.faded(theme_.text, mark.point.stale ? 0.5 : 1), Qt::AlignLeft, rotated_});
     }
   }
 }

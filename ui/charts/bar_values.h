@@ -5,7 +5,8 @@
 namespace asnmf {
 
 // The values at the ends of the bars that ask for them. Each stays within its own bar's width, so none can
-// cover another: level if all fit so, or else turned, and then smaller. If even that fails, none is shown.
+// cover another: horizontal if all fit so, or else rotated, and then smaller. If even that fails, none is
+// shown.
 class BarValues {
  public:
   BarValues(const Figure& figure, const ChartTheme& theme, double pitch);
@@ -25,7 +26,7 @@ class BarValues {
   int digits_ = 3;
   std::optional<int> decimals_;  // The same for all, unless their sizes call for significant digits.
   std::optional<QFont> font_;
-  bool turned_ = false;
+  bool rotated_ = false;
   double gap_ = 0;
   double room_ = 0;
 };

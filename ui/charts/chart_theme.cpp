@@ -30,7 +30,8 @@ QColor ChartTheme::faded(const QColor& colour, double strength) const {
 QColor ChartTheme::colourOf(const QString& name, bool stale) const {
   QColor colour = QColor::fromString(name);
   if (!colour.isValid()) colour = text;
-  if (isDark() && qGray(colour.rgb()) < 70) colour = blend(colour, text, 0.6);
+  constexpr int kDarkestVisibleGrey = 70;
+  if (isDark() && qGray(colour.rgb()) < kDarkestVisibleGrey) colour = blend(colour, text, 0.6);
   return stale ? faded(colour, 0.35) : colour;
 }
 

@@ -70,10 +70,10 @@ FigureLayout layOutDotPlot(const Figure& figure, const ChartTheme& theme, const 
   }
   const double edge = addRowTexts(layout, theme, names, area.width() * 0.3, Qt::AlignLeft);
   addRowTexts(layout, theme, notes, area.width() * 0.28, Qt::AlignRight);
-  if (layout.fit == FigureLayout::Factors::LabelsLeftOut && names.size() <= kRowsAlwaysNamed)
-    layout.fit = FigureLayout::Factors::TooSmall;
-  addTurnedTitle(layout, theme, figure.y.title, {.start = plot.bottom(), .end = plot.top()}, edge,
-                 Qt::AlignLeft, area);
+  if (layout.fit == FigureLayout::Fit::LabelsLeftOut && names.size() <= kRowsAlwaysNamed)
+    layout.fit = FigureLayout::Fit::TooSmall;
+  addRotatedTitle(layout, theme, figure.y.title, {.start = plot.bottom(), .end = plot.top()}, edge,
+                  Qt::AlignLeft, area);
 
   layout.baseline = scale.position(0);
   layout.axes.push_back({{layout.baseline, plot.top(), layout.baseline, plot.bottom()}, theme.muted()});

@@ -7,7 +7,6 @@
 #include <map>
 
 #include "core/figures/figure_data.h"
-#include "ui/charts/heat_map_layout.h"
 #include "ui/charts/scale.h"
 #include "ui/charts/series_chart.h"
 
@@ -17,7 +16,6 @@ namespace {
 constexpr double kRuleWidth = 0.8;
 constexpr double kShrinkStep = 0.95;
 constexpr double kMostShrinkingForNames = 0.7;
-constexpr double kHoverReach = 9;
 
 // Bars stand on the left axis and in categories: on a numeric x axis each value becomes one.
 Figure withPlacesForBars(Figure figure) {
@@ -45,7 +43,7 @@ Figure withPlacesForBars(Figure figure) {
   return figure;
 }
 
-// On a screen, level and upright lines are moved onto whole pixels, where they are sharp.
+// On a screen, horizontal and vertical lines are moved onto whole pixels, where they are sharp.
 void drawRules(QPainter& painter, const std::vector<Rule>& rules) {
   const QTransform toPixels = painter.deviceTransform();
   const bool sharpen = painter.device()->devType() == QInternal::Pixmap;
@@ -113,83 +111,12 @@ void drawDots(QPainter& painter, const DotPlot& plot, const ChartTheme& theme, c
 
 void drawLabel(QPainter& painter, const Label& label) {
   painter.setPen(label.colour);
-  if (!label.turned) return label.text.draw(painter, label.box.topLeft(), label.alignment);
+  if (!label.rotated) return label.text.draw(painter, label.box.topLeft(), label.alignment);
   painter.save();
   painter.translate(label.box.bottomLeft());
   painter.rotate(-90);
   label.text.draw(painter, {}, label.alignment);
   painter.restore();
-}
-
-QString namedValue(const QString& name, const QString& value) {
-  return name.isEmpty() ? value : name + ": " + value;
-}
-
-// `lines` name the point and give its value.
-QString describe(QStringList lines, const Point& point, const QStringList& remarks = {}) {
-  if (point.low && point.high) {
-    lines << QString("Interval: %1 to %2").arg(formatValue(*point.low, 4), formatValue(*point.high, 4));
-  }
-  lines << remarks;
-  if (point.stale) lines << "Out of date";
-  lines.removeAll("");
-  return lines.join('\n');
-}
-
-QString describePoint(const Figure& figure, const Series& series, const Point& point) {
-  const QStringList& categories = figure.x.categories;
-  const QString x = categories.isEmpty() ? formatValue(point.x, 4) : categories.value(qRound(point.x));
-  return describe(
-      {series.name, namedValue(figure.x.title, x.simplified()),
-       namedValue((series.onRightAxis ? figure.rightY : figure.y).title, formatValue(point.y, 4))},
-      point,
-      {point.lowerBound ? namedValue(figure.lowerBoundName, formatValue(*point.lowerBound, 4)) : QString()});
-}
-
-// The whole row answers for its dot.
-std::optional<FigureDrawing::Spot> dotSpot(const Figure& figure, const DotPlot& plot,
-                                           const FigureLayout& layout, QPointF at) {
-  if (!layout.plot.contains(at)) return {};
-  const auto index =
-      static_cast<std::size_t>((at.y() - layout.plot.top()) / layout.plot.height() * plot.rows.size());
-  if (index >= plot.rows.size() || layout.marks[index].empty()) return {};
-  const DotPlot::Row& row = plot.rows[index];
-  return FigureDrawing::Spot{
-      QRectF(layout.marks[index].front().at - QPointF(5, 5), QSizeF(10, 10)),
-      describe({row.label, namedValue(figure.x.title, formatValue(row.point.y, 4))}, row.point,
-               {row.filled ? plot.filledMeans : plot.hollowMeans, row.note})};
-}
-
-std::optional<FigureDrawing::Spot> cellSpot(const HeatMap& map, const FigureLayout& layout, QPointF at) {
-  const QRectF& plot = layout.plot;
-  const auto column = static_cast<qsizetype>((at.x() - plot.left()) / plot.width() * map.columnLabels.size());
-  const qsizetype row = std::ranges::upper_bound(layout.rowEdges, at.y()) - layout.rowEdges.begin() - 1;
-  const qsizetype cell = row * map.columnLabels.size() + column;
-  if (!plot.contains(at) || column >= map.columnLabels.size() || row >= map.rowLabels.size() ||
-      cell >= std::ssize(map.values)) {
-    return {};
-  }
-  const QStringList lines = {map.rowLabels[row], map.columnLabels[column],
-                             namedValue(map.valueTitle, formatValue(map.values[cell], 4))};
-  return FigureDrawing::Spot{heatMapCell(layout, map, cell), lines.join('\n')};
-}
-
-// The nearest point within reach wins over a bar.
-std::optional<FigureDrawing::Spot> markSpot(const Figure& figure, const FigureLayout& layout, QPointF at) {
-  std::optional<FigureDrawing::Spot> spot;
-  double nearest = kHoverReach;
-  for (std::size_t index = 0; index < layout.marks.size(); ++index) {
-    const bool bars = figure.series[index].kind == Series::Kind::Bars;
-    for (const Mark& mark : layout.marks[index]) {
-      const bool onBar = bars && mark.bar.adjusted(0, -4, 0, 4).contains(at);
-      const double distance = bars ? kHoverReach - (onBar ? 0.01 : 0) : QLineF(mark.at, at).length();
-      if (distance >= nearest) continue;
-      nearest = distance;
-      spot = {bars ? mark.bar : QRectF(mark.at - QPointF(5, 5), QSizeF(10, 10)),
-              describePoint(figure, figure.series[index], mark.point)};
-    }
-  }
-  return spot;
 }
 
 }  // namespace
@@ -209,10 +136,10 @@ FigureDrawing::FigureDrawing(Figure figure, ChartTheme theme, const Options& opt
   // Somewhat smaller text is better than missing names, but only if it brings them all back.
   const double fitting = textSize();
   const double least = std::max(options.smallestTextSize, options.textSize * kMostShrinkingForNames);
-  while (layout_.fit == FigureLayout::Factors::LabelsLeftOut && textSize() * kShrinkStep >= least) {
+  while (layout_.fit == FigureLayout::Fit::LabelsLeftOut && textSize() * kShrinkStep >= least) {
     layOut(textSize() * kShrinkStep);
   }
-  if (layout_.fit != FigureLayout::Factors::Good && textSize() < fitting) layOut(fitting);
+  if (layout_.fit != FigureLayout::Fit::Good && textSize() < fitting) layOut(fitting);
 
   if (hasData(figure_)) return;
   const TextBlock text(options.placeholder, theme_.largeFont(), layout_.plot.width() * 0.85);
@@ -241,16 +168,6 @@ void FigureDrawing::paint(QPainter& painter) const {
   for (const LegendKey& key : layout_.legendKeys) symbols.drawLegendKey(painter, key.series, key.box);
   for (const Label& label : layout_.labels) drawLabel(painter, label);
   painter.restore();
-}
-
-std::optional<FigureDrawing::Spot> FigureDrawing::spotAt(QPointF position) const {
-  if (!hasData(figure_)) return {};
-  std::optional<Spot> spot = figure_.heatMap ? cellSpot(*figure_.heatMap, layout_, position / scale_)
-                             : figure_.dotPlot
-                                 ? dotSpot(figure_, *figure_.dotPlot, layout_, position / scale_)
-                                 : markSpot(figure_, layout_, position / scale_);
-  if (spot) spot->box = QTransform::fromScale(scale_, scale_).mapRect(spot->box);
-  return spot;
 }
 
 }  // namespace asnmf

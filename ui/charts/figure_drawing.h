@@ -26,7 +26,7 @@ class FigureDrawing {
 
   FigureDrawing(Figure figure, ChartTheme theme, const Options& options);
 
-  bool fits() const { return layout_.fit != FigureLayout::Factors::TooSmall; }
+  bool fits() const { return layout_.fit != FigureLayout::Fit::TooSmall; }
   double textSize() const { return scale_ * kTextUnits; }
   const FigureLayout& layout() const { return layout_; }
 

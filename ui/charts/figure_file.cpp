@@ -24,6 +24,7 @@ namespace {
 constexpr double kMmPerInch = 25.4;
 constexpr double kPointsPerInch = 72;
 constexpr double kPageHeightMm = 250;
+constexpr int kMostPixelsOnASide = 32'000;  // QPainter's coordinates end at 32,767.
 constexpr std::int64_t kMostPixels = 100'000'000;
 
 void checkRange(const QString& what, double value, double least, double most, const QString& unit) {
@@ -88,7 +89,7 @@ void checkExportStyle(const ExportStyle& style) {
   checkFontFamily(style.fontFamily);
   const QSize pixels = sizeInPixels(style);
   if (std::int64_t{pixels.width()} * pixels.height() > kMostPixels ||
-      std::max(pixels.width(), pixels.height()) > 32'000) {
+      std::max(pixels.width(), pixels.height()) > kMostPixelsOnASide) {
     throw Error(QString("An image of %1 × %2 pixels is too large. Choose a smaller size or fewer DPI.")
                     .arg(formatCount(pixels.width()), formatCount(pixels.height())));
   }
@@ -114,7 +115,7 @@ FigureDrawing printedFigure(const Figure& figure, const ExportStyle& style) {
 
 double fittingHeightMm(const Figure& figure, const ExportStyle& style) {
   for (ExportStyle taller = style; taller.heightMm <= kPageHeightMm; taller.heightMm += 5) {
-    if (drawingOnPaper(figure, taller, style.fontPoints).layout().fit == FigureLayout::Factors::Good)
+    if (drawingOnPaper(figure, taller, style.fontPoints).layout().fit == FigureLayout::Fit::Good)
       return taller.heightMm;
   }
   return style.heightMm;

@@ -140,7 +140,8 @@ FigureLayout fitPlot(const Figure& figure, const ChartTheme& theme, const QRectF
   const auto layOut = figure.heatMap ? layOutHeatMapFrame : figure.dotPlot ? layOutDotPlot : layOutAxes;
   FigureLayout layout;
   QRectF plot = area.adjusted(0, 0, -1, 0);
-  for (int pass = 0; pass < 12; ++pass) {
+  constexpr int kMostPasses = 12;
+  for (int pass = 0; pass < kMostPasses; ++pass) {
     const bool tooSmall = plot.width() < kSmallestPlot.width() || plot.height() < leastHeight;
     plot.setSize(plot.size().expandedTo({kSmallestPlot.width(), leastHeight}));
     layout = layOut(figure, theme, plot, area);
@@ -154,7 +155,7 @@ FigureLayout fitPlot(const Figure& figure, const ChartTheme& theme, const QRectF
     if (pass > 0) plot.adjust(area.left() - used.left(), 0, area.right() - used.right(), 0);
     plot.adjust(0, area.top() - used.top(), 0, area.bottom() - used.bottom());
   }
-  layout.fit = FigureLayout::Factors::TooSmall;
+  layout.fit = FigureLayout::Fit::TooSmall;
   return layout;
 }
 
@@ -167,7 +168,7 @@ FigureLayout layOutFigure(const Figure& figure, const ChartTheme& theme, const Q
   FigureLayout layout;
   if (!hasData(figure)) {
     layout.plot = rest;
-    if (rest.height() < kSmallestPlot.height()) layout.fit = FigureLayout::Factors::TooSmall;
+    if (rest.height() < kSmallestPlot.height()) layout.fit = FigureLayout::Fit::TooSmall;
   } else if (figure.heatMap) {
     layout = fitPlot(figure, theme, rest);
     addHeatMapCells(layout, *figure.heatMap, theme);

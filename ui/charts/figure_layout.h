@@ -20,8 +20,8 @@ struct Label {
   QRectF box;
   QColor colour;
   Qt::Alignment alignment = Qt::AlignLeft;
-  bool turned = false;  // Reads from bottom to top.
-  QColor backing = {};  // Hides the grid and lines behind the text, when valid.
+  bool rotated = false;  // Reads from bottom to top.
+  QColor backing = {};   // Hides the grid and lines behind the text, when valid.
 };
 
 struct Rule {
@@ -55,16 +55,16 @@ struct LegendKey {
 };
 
 struct FigureLayout {
-  enum class Factors { Good, LabelsLeftOut, TooSmall };
+  enum class Fit { Good, LabelsLeftOut, TooSmall };
 
-  Factors fit = Factors::Good;
+  Fit fit = Fit::Good;
   bool valuesLeftOut = false;  // Of bars that were to show them.
   QRectF plot;
   double baseline = 0;       // Where bars start.
   double barGroupWidth = 0;  // As a share of a category's width.
   double barWidth = 0;
   double barPitch = 0;  // From one bar to the next.
-  bool barsSideBySide = true;
+  bool barsAreGrouped = true;
   std::vector<std::vector<Mark>> marks;  // For each series, or each row of a dot plot.
   std::vector<double> rowEdges;          // Of a heat map, from the top: one more than it has rows.
   std::vector<LegendKey> legendKeys;

@@ -50,10 +50,13 @@ std::vector<SpacedName> placeRows(FigureLayout& layout, const ChartTheme& theme,
       return sum + std::max(least, name.text.height());
     });
   };
+  // The height of an ordinary row is found by fixed-point iteration.
+  constexpr int kPasses = 20;
   const double height = layout.plot.height();
   const bool allNamed = heightWith(0) <= height;
   double least = height / labels.size();
-  for (int pass = 0; allNamed && pass < 20; ++pass) least -= (heightWith(least) - height) / labels.size();
+  for (int pass = 0; allNamed && pass < kPasses; ++pass)
+    least -= (heightWith(least) - height) / labels.size();
   const double stretch = height / heightWith(least);
   layout.rowEdges = {layout.plot.top()};
   for (SpacedName& name : names) {
@@ -87,7 +90,7 @@ FigureLayout layOutHeatMapFrame(const Figure& figure, const ChartTheme& theme, c
     layout.labels.push_back({name.text, QRectF(corner, name.text.size()), theme.text, Qt::AlignRight});
     left = std::min(left, corner.x());
   }
-  addTurnedTitle(layout, theme, figure.y.title, scale, left, Qt::AlignLeft, area);
+  addRotatedTitle(layout, theme, figure.y.title, scale, left, Qt::AlignLeft, area);
   addBottomTitle(layout, theme, figure.x.title, addCategoryLabels(layout, theme, map.columnLabels, area),
                  area);
 
@@ -98,7 +101,7 @@ FigureLayout layOutHeatMapFrame(const Figure& figure, const ChartTheme& theme, c
     layout.patches.push_back({underNeighbours(box, key), colourAt(scale, box.center().y())});
   }
   const double edge = addValueTicks(layout, theme, scale, key.right(), Qt::AlignRight);
-  addTurnedTitle(layout, theme, map.valueTitle, scale, edge, Qt::AlignRight, area);
+  addRotatedTitle(layout, theme, map.valueTitle, scale, edge, Qt::AlignRight, area);
   return layout;
 }
 
@@ -113,7 +116,7 @@ void addHeatMapCells(FigureLayout& layout, const HeatMap& map, const ChartTheme&
     layout.patches.push_back({underNeighbours(box, layout.plot), colour});
     if (blank || !valuesFit) continue;
     const bool fraction = scale.high >= 0.1 && scale.high < 10;
-    const TextBlock text(fraction ? QString::number(map.values[cell], 'f', 2).replace('-', u'−')
+    const TextBlock text(fraction ? withMinusSign(QString::number(map.values[cell], 'f', 2))
                                   : formatValue(map.values[cell], 2),
                          theme.font());
     valuesFit = text.width() + 4 <= box.width() && text.height() <= box.height() + 0.01;

@@ -64,14 +64,15 @@ class NamePlacer {
 
   std::optional<NamePlace> placeAt(const NamedPoint& point, double distance, double angle) const {
     const QPointF at = point.mark->at;
-    const QPointF way(std::cos(angle), -std::sin(angle));
-    // The box turns a side to its point in the four main directions, and a corner between them.
+    const QPointF outwards(std::cos(angle), -std::sin(angle));
+    // The box faces its point with a side in the four main directions, and a corner between them.
     const auto half = [](double share, double length) {
       return std::clamp(2 * share, -1.0, 1.0) * length / 2;
     };
-    NamePlace place{QRectF({}, point.name.size()), {}, distance + 2 * std::abs(way.y())};
-    place.box.moveCenter(at + distance * way +
-                         QPointF(half(way.x(), place.box.width()), half(way.y(), place.box.height())));
+    NamePlace place{QRectF({}, point.name.size()), {}, distance + 2 * std::abs(outwards.y())};
+    place.box.moveCenter(
+        at + distance * outwards +
+        QPointF(half(outwards.x(), place.box.width()), half(outwards.y(), place.box.height())));
     const auto coversLeader = [&](const NamePlace& other) {
       return other.leader && passesThrough(*other.leader, place.box);
     };
@@ -86,7 +87,7 @@ class NamePlacer {
     const bool doubtful = std::ranges::any_of(points_, couldBeMeant);
     if (distance == kBesidePoint) return doubtful ? std::nullopt : std::optional(place);
 
-    const QLineF leader(at + 4 * way, at + (distance - 1) * way);
+    const QLineF leader(at + 4 * outwards, at + (distance - 1) * outwards);
     place.leader = leader;
     place.cost += kLeaderCost;
     for (const NamePlace& other : placed_) {
@@ -130,9 +131,9 @@ bool addPointNames(FigureLayout& layout, const Figure& figure, const ChartTheme&
     const std::vector<NamePlace> places =
         NamePlacer(points, obstacles, layout.plot.adjusted(1.5, -5, 0, -1)).placeAll();
     if (places.size() < points.size()) {
-      // The one that was shut in chooses first next time.
-      const auto shutIn = points.begin() + std::ssize(places);
-      std::rotate(points.begin(), shutIn, shutIn + 1);
+      // The name that found no place is placed first in the next attempt.
+      const auto unplaced = points.begin() + std::ssize(places);
+      std::rotate(points.begin(), unplaced, unplaced + 1);
       continue;
     }
     for (std::size_t i = 0; i < points.size(); ++i) {

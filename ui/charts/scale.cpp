@@ -32,10 +32,10 @@ double roundStep(double least) {
 
 QString linearLabel(double value, double step, double largest) {
   if (value == 0) return "0";
-  QString label = largest >= 1e-3 && largest < 1e6
-                      ? QLocale(QLocale::English).toString(value, 'f', std::max(0, -exponentOf(step)))
-                      : formatNumber(value, exponentOf(std::abs(value)) - exponentOf(step) + 1);
-  return label.replace('-', u'−');
+  const QString label = largest >= 1e-3 && largest < 1e6
+                            ? QLocale(QLocale::English).toString(value, 'f', std::max(0, -exponentOf(step)))
+                            : formatNumber(value, exponentOf(std::abs(value)) - exponentOf(step) + 1);
+  return withMinusSign(label);
 }
 
 void fitLinear(Scale& scale, const Extent& extent, double intervals, Scale::Ends ends) {
@@ -79,12 +79,15 @@ void fitLogarithmic(Scale& scale, const Extent& extent, double intervals, Scale:
     --scale.low;
     ++scale.high;
   }
+  // A decade needs the room of this many labelled intervals for minor ticks, and for labels at 2 and 5.
+  constexpr double kRoomForMinorTicks = 1.4;
+  constexpr double kRoomForLabelsBetween = 3.4;
   const double intervalsInDecade = intervals / (scale.high - scale.low);
   const int stride = static_cast<int>(std::ceil(std::min(1 / intervalsInDecade, scale.high - scale.low)));
   const int first = static_cast<int>(std::ceil(scale.low));
-  const bool labelsBetween = intervalsInDecade >= 3.4 && scale.high - scale.low <= 2;
+  const bool labelsBetween = intervalsInDecade >= kRoomForLabelsBetween && scale.high - scale.low <= 2;
   for (int exponent = first - 1; exponent <= scale.high; ++exponent) {
-    for (int factor = 1; factor <= (intervalsInDecade >= 1.4 ? 9 : 1); ++factor) {
+    for (int factor = 1; factor <= (intervalsInDecade >= kRoomForMinorTicks ? 9 : 1); ++factor) {
       const double place = exponent + std::log10(factor);
       if (place < scale.low || place > scale.high) continue;
       Tick tick{factor * powerOfTen(exponent)};
@@ -131,9 +134,13 @@ double Scale::position(double value) const {
   return start + (end - start) * std::clamp((value - low) / (high - low), 0.0, 1.0);
 }
 
+QString withMinusSign(QString number) {
+  return number.replace('-', u'−');
+}
+
 QString formatValue(double value, int digits) {
   const bool whole = value == std::round(value) && std::abs(value) < 1e5;
-  return (whole ? formatCount(std::llround(value)) : formatNumber(value, digits)).replace('-', u'−');
+  return withMinusSign(whole ? formatCount(std::llround(value)) : formatNumber(value, digits));
 }
 
 }  // namespace asnmf

@@ -51,6 +51,9 @@ struct Scale {
   double position(double value) const;
 };
 
+// With the typographic sign in place of the hyphen.
+QString withMinusSign(QString number);
+
 // Like formatNumber, but a whole number has no decimals.
 QString formatValue(double value, int digits = 3);
 

@@ -81,7 +81,7 @@ class SeriesChart {
     if (sets.isEmpty()) return;
     // A stack of one bar and some of no height is a centred bar.
     auto* bars =
-        layout_.barsSideBySide ? static_cast<QAbstractBarSeries*>(new QBarSeries) : new QStackedBarSeries;
+        layout_.barsAreGrouped ? static_cast<QAbstractBarSeries*>(new QBarSeries) : new QStackedBarSeries;
     bars->setBarWidth(layout_.barGroupWidth);
     bars->append(sets);
     attach(bars);

@@ -87,7 +87,7 @@ Scale numericScale(const Figure& figure, const ChartTheme& theme, const QRectF& 
   named.ticks.clear();
   for (const double value : tried) {
     const QString label =
-        value == std::round(value) ? formatValue(value) : QString::number(value).replace('-', u'−');
+        value == std::round(value) ? formatValue(value) : withMinusSign(QString::number(value));
     named.ticks.push_back({value, label});
   }
   return labelsAreApart(named, theme) ? named : scale;
@@ -96,15 +96,15 @@ Scale numericScale(const Figure& figure, const ChartTheme& theme, const QRectF& 
 // Bars that are each alone in their category are centred on it.
 void arrangeBars(FigureLayout& layout, const Figure& figure) {
   std::set<double> taken;
-  layout.barsSideBySide = false;
+  layout.barsAreGrouped = false;
   for (const Series& series : figure.series) {
     if (!isBars(series)) continue;
-    for (const Point& point : series.points) layout.barsSideBySide |= !taken.insert(point.x).second;
+    for (const Point& point : series.points) layout.barsAreGrouped |= !taken.insert(point.x).second;
   }
   // While results arrive, a series that is still empty keeps its place.
-  layout.barsSideBySide |= std::ranges::any_of(
+  layout.barsAreGrouped |= std::ranges::any_of(
       figure.series, [](const Series& series) { return isBars(series) && series.points.empty(); });
-  const double bars = layout.barsSideBySide ? std::ranges::count_if(figure.series, isBars) : 1;
+  const double bars = layout.barsAreGrouped ? std::ranges::count_if(figure.series, isBars) : 1;
   const double slot = layout.plot.width() / std::max<qsizetype>(figure.x.categories.size(), 1);
   layout.barGroupWidth = std::min(bars > kManyBars ? 0.88 : 0.8, bars * kWidestBar / slot);
   layout.barWidth = layout.barGroupWidth * slot / std::max(bars, 1.0);
@@ -129,7 +129,7 @@ std::vector<double> sidewaysShifts(const Figure& figure, const QRectF& plot) {
 
 void addMarks(FigureLayout& layout, const Figure& figure, const Scale& x, const Scale& left,
               const Scale& right) {
-  const double bars = layout.barsSideBySide ? std::ranges::count_if(figure.series, isBars) : 1;
+  const double bars = layout.barsAreGrouped ? std::ranges::count_if(figure.series, isBars) : 1;
   const double barWidth = layout.barWidth;
   const std::vector<double> shifts = sidewaysShifts(figure, layout.plot);
   int place = 0;
@@ -159,7 +159,7 @@ void addMarks(FigureLayout& layout, const Figure& figure, const Scale& x, const 
       }
       marks.push_back(mark);
     }
-    if (isBars(series) && layout.barsSideBySide) ++place;
+    if (isBars(series) && layout.barsAreGrouped) ++place;
   }
 }
 
@@ -207,12 +207,12 @@ FigureLayout layOutAxes(const Figure& figure, const ChartTheme& theme, const QRe
 
   if (usesLeft) {
     const double edge = addValueTicks(layout, theme, left, plot.left(), Qt::AlignLeft);
-    addTurnedTitle(layout, theme, figure.y.title, left, edge, Qt::AlignLeft, area);
+    addRotatedTitle(layout, theme, figure.y.title, left, edge, Qt::AlignLeft, area);
     addGrid(layout, theme, left);
   }
   if (usesRight) {
     const double edge = addValueTicks(layout, theme, right, plot.right(), Qt::AlignRight);
-    addTurnedTitle(layout, theme, figure.rightY.title, right, edge, Qt::AlignRight, area);
+    addRotatedTitle(layout, theme, figure.rightY.title, right, edge, Qt::AlignRight, area);
     if (banded || !usesLeft) addGrid(layout, theme, right);
   }
 

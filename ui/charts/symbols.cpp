@@ -15,17 +15,17 @@ namespace {
 constexpr double kHatchSpacing = 4;
 constexpr double kSharedMarkerWidth = 9;
 
-enum Hatch : unsigned { Rising = 1, Falling = 2, Level = 4, Upright = 8, Sparse = 16 };
+enum Hatch : unsigned { Rising = 1, Falling = 2, Horizontal = 4, Vertical = 8, Sparse = 16 };
 constexpr std::array<unsigned, 12> kHatches = {Rising,
                                                0,
                                                Rising | Falling,
-                                               Level,
+                                               Horizontal,
                                                Falling,
-                                               Level | Upright,
-                                               Upright,
-                                               Rising | Level,
-                                               Level | Sparse,
-                                               Falling | Upright,
+                                               Horizontal | Vertical,
+                                               Vertical,
+                                               Rising | Horizontal,
+                                               Horizontal | Sparse,
+                                               Falling | Vertical,
                                                Rising | Falling | Sparse,
                                                Falling | Sparse};
 
@@ -43,12 +43,12 @@ std::vector<QLineF> hatchLines(const QRectF& box, unsigned hatch) {
     if ((hatch & Falling) != 0) lines.emplace_back(box.left() + from, top, box.left() + to, bottom);
     if ((hatch & Rising) != 0) lines.emplace_back(box.right() - from, top, box.right() - to, bottom);
   }
-  for (int i = 1; (hatch & Level) != 0 && i * spacing < box.height(); ++i) {
+  for (int i = 1; (hatch & Horizontal) != 0 && i * spacing < box.height(); ++i) {
     const double y = box.bottom() - i * spacing;
     lines.emplace_back(box.left(), y, box.right(), y);
   }
   const int columns = std::max(2, qRound(box.width() / kHatchSpacing));
-  for (int i = 1; (hatch & Upright) != 0 && i < columns; ++i) {
+  for (int i = 1; (hatch & Vertical) != 0 && i < columns; ++i) {
     const double x = box.left() + i * box.width() / columns;
     lines.emplace_back(x, box.top(), x, box.bottom());
   }
@@ -104,8 +104,8 @@ QPolygonF markerOutline(qsizetype shape) {
 
 }  // namespace
 
-// Open markers tell a dashed line from the solid one of its colour, with which it shares a shape, and let one
-// that it covers show.
+// A dashed line has the shape of the solid line of its colour, but open, which also lets a marker beneath it
+// show through.
 Symbols::Marker Symbols::markerOf(qsizetype series) const {
   QList<std::pair<QString, bool>> earlier;
   QList<std::pair<QString, qsizetype>> shapes;
@@ -145,7 +145,8 @@ qsizetype Symbols::markerStride(qsizetype series) const {
 
 void Symbols::drawMarker(QPainter& painter, qsizetype series, QPointF at, bool stale) const {
   const Series& marked = figure_.series[series];
-  const bool crowded = marked.points.size() > 60 && markerStride(series) == 1;
+  constexpr std::size_t kMostFullSizeMarkers = 60;
+  const bool crowded = marked.points.size() > kMostFullSizeMarkers && markerStride(series) == 1;
   // Markers that only name a line in greyscale must not be taken for marked values.
   const bool minor =
       marked.stroke == Series::Stroke::Faint || (marked.kind == Series::Kind::Line && !marked.showMarkers);

@@ -18,8 +18,9 @@ TextBlock::TextBlock(const QString& text, const QFont& font, double maxWidth) : 
       continue;
     }
     // Where lines are long enough to afford it, "δ = 0.05" stays on one.
+    constexpr int kLongLineInEms = 22;
     QString joined = paragraph;
-    if (maxWidth > 22 * font.pixelSize())
+    if (maxWidth > kLongLineInEms * font.pixelSize())
       joined.replace(" = ", "\u00A0=\u00A0").replace(" ± ", "\u00A0±\u00A0");
     QTextLayout layout(joined, font);
     QTextOption option;

@@ -72,8 +72,7 @@ CompareTab::CompareTab(Workspace& workspace)
   layout->addWidget(new FittingSplitter(charts, below), 1);
 
   connect(showDetails_, &QAbstractButton::toggled, refresher_, &Refresher::request);
-  connect(&workspace, &Workspace::changed, refresher_, &Refresher::request);
-  connect(&workspace.jobs(), &JobQueue::runningChanged, refresher_, &Refresher::request);
+  refresher_->follow(workspace);
 }
 
 QLayout* CompareTab::buildChoices() {

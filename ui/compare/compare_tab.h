@@ -7,6 +7,7 @@
 #include "ui/compare/chart_pair.h"
 #include "ui/export/figure_view.h"
 #include "ui/widgets/controls.h"
+#include "ui/widgets/refresher.h"
 #include "ui/workspace/workspace.h"
 
 namespace asnmf {

@@ -3,15 +3,12 @@
 #include <QEvent>
 #include <QLayout>
 
+#include "ui/widgets/controls.h"
+
 namespace asnmf {
 
 FittingSplitter::FittingSplitter(QLayout* upper, QLayout* lower) : QSplitter(Qt::Vertical) {
-  for (QLayout* part : {upper, lower}) {
-    auto* pane = new QWidget;
-    part->setContentsMargins({});
-    pane->setLayout(part);
-    addWidget(pane);
-  }
+  for (QLayout* part : {upper, lower}) addWidget(paneOf(part));
   setChildrenCollapsible(false);
   setStretchFactor(0, 1);
   connect(this, &QSplitter::splitterMoved, this, [this] { wasMoved_ = true; });

@@ -41,9 +41,7 @@ TableDialog::TableDialog(Workspace& workspace, QWidget* parent)
     protocols->setTabToolTip(page, plainToolTip(protocolSentence(protocol)));
     if (protocol == tableMeasures(workspace.document()).front().protocol) protocols->setCurrentIndex(page);
   }
-  auto* buttons = new QDialogButtonBox(QDialogButtonBox::Ok | QDialogButtonBox::Cancel);
-  connect(buttons, &QDialogButtonBox::accepted, this, &TableDialog::accept);
-  connect(buttons, &QDialogButtonBox::rejected, this, &TableDialog::reject);
+  QDialogButtonBox* buttons = okAndCancel(this);
 
   auto* grid = new QGridLayout(this);
   grid->setSpacing(8);

@@ -4,6 +4,7 @@
 
 #include "ui/tables/table_view.h"
 #include "ui/widgets/controls.h"
+#include "ui/widgets/refresher.h"
 #include "ui/workspace/workspace.h"
 
 namespace asnmf {

@@ -4,7 +4,6 @@
 #include <QLabel>
 #include <QPointer>
 #include <QPushButton>
-#include <QStyle>
 
 #include "ui/export/figure_view.h"
 #include "ui/import/answer_bar.h"
@@ -38,11 +37,9 @@ DataTab::DataTab(Workspace& workspace)
   size_->setObjectName("data-size");
   steps_->setObjectName("data-steps");
 
-  auto* icon = new QLabel;
-  icon->setPixmap(style()->standardIcon(QStyle::SP_MessageBoxWarning).pixmap(24));
   auto* bannerRow = new QHBoxLayout(banner_);
   bannerRow->setContentsMargins({});
-  bannerRow->addWidget(icon);
+  bannerRow->addWidget(warningIcon());
   bannerRow->addWidget(warning_, 1);
   bannerRow->addWidget(filter_);
   auto* left = new QVBoxLayout;

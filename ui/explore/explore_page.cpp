@@ -42,7 +42,7 @@ ExplorePage::ExplorePage(Workspace& workspace, QString purpose)
     requestRefresh();
   });
   connect(&workspace, &Workspace::studyChanged, this, [this] {
-    studyIsMoving_ = isVisible();
+    studyJustChanged_ = isVisible();
     requestRefresh();
   });
   connect(&workspace.jobs(), &JobQueue::runningChanged, this, &ExplorePage::showStatus);
@@ -73,13 +73,14 @@ void ExplorePage::refresh() {
   if (!dataset_) return;
   if (isOther) adoptDataset();
   followStudy();
-  // A slider that is being dragged replaces this job before it has cost anything.
-  const unsigned pauseMs = std::exchange(studyIsMoving_, false) ? 250 : 0;
+  // Debounced, so that a slider that is being dragged replaces this job before it has cost anything.
+  constexpr unsigned kDebounceMs = 250;
+  const unsigned delayMs = std::exchange(studyJustChanged_, false) ? kDebounceMs : 0;
   if (fingerprint_ != workFingerprint()) {
     forgetWork();
     fingerprint_ = workFingerprint();
-    start(work_, [pauseMs, work = longWork()](const JobQueue::Context& job) {
-      QThread::msleep(pauseMs);
+    start(work_, [delayMs, work = longWork()](const JobQueue::Context& job) {
+      QThread::msleep(delayMs);
       job.progress.check();
       work(job);
     });
@@ -87,23 +88,23 @@ void ExplorePage::refresh() {
   showResults();
 }
 
-void ExplorePage::start(Errand& errand, const JobQueue::Work& work) {
-  errand = {errand.purpose, true};
+void ExplorePage::start(PageJob& pageJob, const JobQueue::Work& work) {
+  pageJob = {pageJob.purpose, true};
   workspace_.jobs().submit(
-      errand.purpose,
-      [&errand, work](const JobQueue::Context& job) {
+      pageJob.purpose,
+      [&pageJob, work](const JobQueue::Context& job) {
         work(job);
-        job.deliver([&errand] { errand.unfinished = false; });
+        job.deliver([&pageJob] { pageJob.unfinished = false; });
       },
-      [this, &errand](const std::exception_ptr& failure) {
-        errand = {errand.purpose, false, messageOf(failure)};
+      [this, &pageJob](const std::exception_ptr& failure) {
+        pageJob = {pageJob.purpose, false, messageOf(failure)};
         showStatus();
       });
 }
 
-void ExplorePage::cancel(Errand& errand) {
-  errand = {errand.purpose};
-  workspace_.jobs().stop(errand.purpose);
+void ExplorePage::cancel(PageJob& pageJob) {
+  pageJob = {pageJob.purpose};
+  workspace_.jobs().stop(pageJob.purpose);
   showStatus();
 }
 
@@ -124,8 +125,8 @@ void ExplorePage::hideEvent(QHideEvent* event) {
 }
 
 void ExplorePage::showStatus() {
-  const auto wasStopped = [this](const Errand& errand) {
-    return errand.unfinished && !workspace_.jobs().isRunning(errand.purpose);
+  const auto wasStopped = [this](const PageJob& pageJob) {
+    return pageJob.unfinished && !workspace_.jobs().isRunning(pageJob.purpose);
   };
   const bool stopped = wasStopped(work_) || wasStopped(query_);
   const QString failure = work_.failure.isEmpty() ? query_.failure : work_.failure;

@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "ui/widgets/controls.h"
+#include "ui/widgets/refresher.h"
 #include "ui/workspace/workspace.h"
 
 namespace asnmf {
@@ -50,24 +51,24 @@ class ExplorePage : public QWidget {
   void hideEvent(QHideEvent* event) override;
 
  private:
-  struct Errand {
+  struct PageJob {
     QString purpose;
     bool unfinished = false;
     QString failure = {};
   };
 
   void refresh();
-  void start(Errand& errand, const JobQueue::Work& work);
-  void cancel(Errand& errand);
+  void start(PageJob& pageJob, const JobQueue::Work& work);
+  void cancel(PageJob& pageJob);
   void forgetWork();
   void showStatus();
 
   Workspace& workspace_;
   DatasetPtr dataset_;
-  Errand work_;
-  Errand query_;
+  PageJob work_;
+  PageJob query_;
   std::optional<std::uint64_t> fingerprint_;
-  bool studyIsMoving_ = false;
+  bool studyJustChanged_ = false;
   QString description_;
   QWidget* controls_;
   QWidget* content_ = nullptr;

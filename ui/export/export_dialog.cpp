@@ -41,7 +41,7 @@ QStringList remarksOn(const FigureDraft& draft, const FigureDrawing& drawing) {
   notes << fallBackToUsualFont(style);
   if (isCramped(drawing, style))
     notes << QString("Text is reduced to %1 pt so that everything fits.").arg(drawing.textSize(), 0, 'f', 1);
-  if (drawing.layout().fit == FigureLayout::Factors::LabelsLeftOut)
+  if (drawing.layout().fit == FigureLayout::Fit::LabelsLeftOut)
     notes << "Some names have no room at this size.";
   if (drawing.layout().valuesLeftOut) notes << "The bars have no room for their values at this size.";
   if (const QString title = draft.figure().title; title != draft.original().title && !title.isEmpty())
@@ -133,7 +133,7 @@ void ExportDialog::refresh() {
     status_->setText(error.message());
   }
   style_->offerToFitHeight(!drawing || isCramped(*drawing, style) ||
-                           drawing->layout().fit != FigureLayout::Factors::Good);
+                           drawing->layout().fit != FigureLayout::Fit::Good);
   for (QWidget* button : needPicture_) button->setEnabled(drawing.has_value());
   preview_->setSheet(sizeInPoints(style), std::move(drawing));
 }
@@ -163,12 +163,10 @@ void ExportDialog::saveForLatex() {
 }
 
 void ExportDialog::copy() {
-  try {
+  guarded(this, [this] {
     copyFigure(draft_.figure(), draft_.style());
     announceExport("Copied to the clipboard.");
-  } catch (const Error& error) {
-    showError(this, error.message());
-  }
+  });
 }
 
 void copyFigure(const Figure& figure, const ExportStyle& style) {

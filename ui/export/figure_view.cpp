@@ -12,6 +12,7 @@
 #include "ui/charts/figure_drawing.h"
 #include "ui/export/export_dialog.h"
 #include "ui/export/export_preferences.h"
+#include "ui/widgets/controls.h"
 #include "ui/widgets/dialogs.h"
 
 namespace asnmf {
@@ -31,9 +32,7 @@ FigureView::FigureView(QWidget* parent) : QWidget(parent), export_(new QToolButt
   addAction("Copy", QKeySequence::Copy, this, &FigureView::copy)
       ->setShortcutContext(Qt::WidgetWithChildrenShortcut);
 
-  QFont small;
-  small.setPointSizeF(QFontInfo(font()).pointSizeF() * 0.9);
-  export_->setFont(small);
+  export_->setFont(smallFontOf(this));
   export_->setText("Export…");
   export_->setAutoRaise(true);
   export_->setToolTip("Save this figure as PDF, SVG or PNG, or its numbers as CSV");
@@ -72,11 +71,7 @@ void FigureView::openExportDialog() {
 
 void FigureView::copy() {
   const FigureDraft draft(figure_);
-  try {
-    copyFigure(draft.figure(), draft.style());
-  } catch (const Error& error) {
-    showError(this, error.message());
-  }
+  guarded(this, [&] { copyFigure(draft.figure(), draft.style()); });
 }
 
 void FigureView::invalidate() {
@@ -128,8 +123,8 @@ bool FigureView::event(QEvent* event) {
       setHighlight({});
       break;
     case QEvent::ToolTip:
-      return true;  // Values show at once, on moving; Qt's delayed event would put a parent's tooltip in
-                    // their place.
+      // Values show on moving. Qt's delayed event would put a parent's tooltip in their place.
+      return true;
     default:
       break;
   }

@@ -27,12 +27,6 @@ constexpr std::array<SizePreset, 3> kSizePresets = {{{"One column", 85, 75, 7, t
                                                      {"Two columns", 160, 90, 8, true},
                                                      {"Slide (16:9)", 254, 142.9, 14, false}}};
 
-// A box that is being typed in keeps its text.
-void showValue(QDoubleSpinBox* box, double value) {
-  const QSignalBlocker blocker(box);
-  if (box->value() != value) box->setValue(value);
-}
-
 }  // namespace
 
 StyleForm::StyleForm(FigureDraft& draft)

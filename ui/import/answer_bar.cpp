@@ -3,6 +3,7 @@
 #include <QGridLayout>
 #include <QPushButton>
 
+#include "ui/widgets/controls.h"
 #include "ui/widgets/dialogs.h"
 
 namespace asnmf {
@@ -39,7 +40,7 @@ void AnswerBar::offer(const std::vector<Question>& questions) {
       for (const OptionValue& option : answer.options) words << controlAndValue(option);
       const QString text = words.join(", ");
       auto* button =
-          new QPushButton(fontMetrics().elidedText(text, Qt::ElideMiddle, kWidestText).replace('&', "&&"));
+          new QPushButton(withoutMnemonic(fontMetrics().elidedText(text, Qt::ElideMiddle, kWidestText)));
       button->setAccessibleName(text);
       button->setToolTip(plainToolTip(Question{{}, {answer}}.text(asControl)));
       button->setAutoDefault(false);

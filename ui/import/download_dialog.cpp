@@ -15,6 +15,7 @@
 #include "core/base/text.h"
 #include "core/io/sources/download.h"
 #include "ui/widgets/controls.h"
+#include "ui/widgets/dialogs.h"
 
 namespace asnmf {
 namespace {
@@ -112,11 +113,8 @@ void DownloadDialog::showBenchmark() {
 }
 
 void DownloadDialog::chooseFolder() {
-  auto* dialog = new QFileDialog(this, "Choose a folder for benchmarks", folder_->text());
-  dialog->setAttribute(Qt::WA_DeleteOnClose);
-  dialog->setFileMode(QFileDialog::Directory);
-  connect(dialog, &QFileDialog::fileSelected, folder_, &QLineEdit::setText);
-  dialog->open();
+  connect(openFileDialog(this, "Choose a folder for benchmarks", Pick::Folder, folder_->text()),
+          &QFileDialog::fileSelected, folder_, &QLineEdit::setText);
 }
 
 void DownloadDialog::start() {

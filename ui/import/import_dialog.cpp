@@ -6,7 +6,6 @@
 #include <QLabel>
 #include <QLineEdit>
 #include <QPushButton>
-#include <QStyle>
 
 #include "core/base/text.h"
 #include "core/io/options/import_question.h"
@@ -60,12 +59,12 @@ ImportDialog::ImportDialog(QWidget* parent, JobQueue& jobs, const DataSource& so
       form_(new ImportForm(source)),
       pane_(new PreviewPane),
       status_(wrappingLabel("status")),
-      problemIcon_(new QLabel),
+      problemIcon_(warningIcon()),
       problem_(wrappingLabel("problem")),
       answers_(new AnswerBar),
       commandLine_(new QLineEdit) {
   setWindowTitle("Import " + QFileInfo(QDir::cleanPath(source.path)).fileName());
-  problemIcon_->setPixmap(style()->standardIcon(QStyle::SP_MessageBoxWarning).pixmap(24));
+
   commandLine_->setObjectName("command-line");
   commandLine_->setReadOnly(true);
   commandLine_->setFrame(false);
@@ -96,9 +95,10 @@ ImportDialog::ImportDialog(QWidget* parent, JobQueue& jobs, const DataSource& so
   layout->addLayout(lastRow);
   resize(1160, 650);
 
-  pause_.setSingleShot(true);
-  pause_.setInterval(150);
-  connect(&pause_, &QTimer::timeout, this, &ImportDialog::refresh);
+  constexpr int kDebounceMs = 150;
+  debounce_.setSingleShot(true);
+  debounce_.setInterval(kDebounceMs);
+  connect(&debounce_, &QTimer::timeout, this, &ImportDialog::refresh);
   connect(form_, &ImportForm::edited, this, &ImportDialog::edited);
   connect(buttons->button(QDialogButtonBox::Reset), &QPushButton::clicked, form_, &ImportForm::reset);
   connect(answers_, &AnswerBar::chosen, form_, &ImportForm::apply);
@@ -113,18 +113,18 @@ DataSource ImportDialog::source() const {
 }
 
 void ImportDialog::done(int result) {
-  pause_.stop();
+  debounce_.stop();
   if (jobs_) jobs_->stop(purpose_);
   QDialog::done(result);
 }
 
 void ImportDialog::edited() {
-  pause_.stop();
+  debounce_.stop();
   if (jobs_) jobs_->stop(purpose_);
   pane_->showPairs(nullptr);
   if (!form_->invalidEntry().isEmpty()) return showStatus({}, {form_->invalidEntry()}, false);
   showStatus("Reading…", {}, true);
-  pause_.start();
+  debounce_.start();
 }
 
 void ImportDialog::refresh() {

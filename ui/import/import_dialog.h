@@ -50,7 +50,7 @@ class ImportDialog : public QDialog {
 
   QPointer<JobQueue> jobs_;
   QString purpose_;
-  QTimer pause_;
+  QTimer debounce_;
   ImportForm* form_;
   PreviewPane* pane_;
   QLabel* status_;

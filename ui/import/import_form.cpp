@@ -20,7 +20,7 @@ namespace {
 using Kind = ImportOption::Kind;
 
 // These offer what the file holds, and take no typing.
-bool listsParts(const ImportOption& option) {
+bool offersFileContent(const ImportOption& option) {
   return option.kind == Kind::Column || option.name == "member" || option.name == "sheet";
 }
 
@@ -101,7 +101,7 @@ QWidget* ImportForm::makeField(const ImportOption& option) {
     });
     return rowFilter_;
   }
-  if (option.choices.empty() && !listsParts(option)) {
+  if (option.choices.empty() && !offersFileContent(option)) {
     auto* edit = new QLineEdit;
     connect(edit, &QLineEdit::textEdited, this,
             [this, &option](const QString& text) { set(option, text.trimmed()); });
@@ -111,7 +111,7 @@ QWidget* ImportForm::makeField(const ImportOption& option) {
   list->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
   list->setMinimumContentsLength(8);
   list->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Fixed);
-  if (option.kind == Kind::Text && !listsParts(option)) {
+  if (option.kind == Kind::Text && !offersFileContent(option)) {
     list->setEditable(true);
     list->setCompleter(nullptr);
     list->setInsertPolicy(QComboBox::NoInsert);
@@ -134,14 +134,12 @@ void ImportForm::addBrowsing(QLineEdit* edit, const QString& title) {
   browse->setShortcut(Qt::Key_F4);
   browse->setShortcutContext(Qt::WidgetShortcut);
   connect(browse, &QAction::triggered, this, [this, edit, title] {
-    auto* dialog = new QFileDialog(this, title, QFileInfo(source_.path).absolutePath());
-    dialog->setAttribute(Qt::WA_DeleteOnClose);
-    dialog->setFileMode(QFileDialog::ExistingFile);
+    const QFileDialog* dialog =
+        openFileDialog(this, title, Pick::File, QFileInfo(source_.path).absolutePath());
     connect(dialog, &QFileDialog::fileSelected, edit, [edit](const QString& path) {
       edit->selectAll();
       edit->insert(path);
     });
-    dialog->open();
   });
 }
 
@@ -173,7 +171,7 @@ void ImportForm::showEdit() {
   Q_EMIT edited();
 }
 
-// Of the controls that the user types in or ticks; fillList() sees to the others.
+// Fills the controls that the user types in or ticks. fillList() fills the others.
 void ImportForm::showValues() {
   rowFilter_->setFilters(source_.import.keep);
   for (const auto& [name, control] : controls_) {
@@ -196,7 +194,7 @@ std::vector<ImportOption::Choice> ImportForm::choicesOf(const ImportOption& opti
       choices.push_back({columnKey(preview_.columns, column),
                          name.isEmpty() ? QString("Column %1").arg(column + 1) : name});
     }
-  } else if (listsParts(option)) {
+  } else if (offersFileContent(option)) {
     for (const QString& name : option.name == "member" ? preview_.members : preview_.sheets)
       choices.push_back({name, name});
   }
@@ -245,14 +243,14 @@ void ImportForm::showGuesses(const ImportPreview& preview) {
     }
   }
   // A control that has no bearing on the file is hidden, unless it is set and so needs unsetting.
-  const auto offer = [&](const QString& name, bool bears) {
+  const auto offer = [&](const QString& name, bool applies) {
     const Control& control = controls_.at(name);
-    control.form->setRowVisible(control.field, bears || !importOption(name).get(source_.import).isEmpty());
+    control.form->setRowVisible(control.field, applies || !importOption(name).get(source_.import).isEmpty());
   };
   offer("member", preview.members.size() > 1);
   offer("sheet", !preview.sheets.isEmpty());
-  offer("encoding", preview.sheets.isEmpty());
-  offer("separator", preview.sheets.isEmpty());
+  offer("encoding", preview.isText);
+  offer("separator", preview.isText);
   offer("keep-stray-quotes", !preview.settled.separator.isEmpty() || !preview.problem.isEmpty());
   offer("namesakes",
         preview.settled.layout == Layout::UsersByItems || preview.settled.layout == Layout::ItemsByUsers);

@@ -7,6 +7,7 @@
 #include <QPlainTextEdit>
 #include <QTableWidget>
 
+#include "core/io/fields/column_names.h"
 #include "core/report/data/dataset_summary.h"
 
 namespace asnmf {
@@ -38,10 +39,12 @@ void fillGrid(QTableWidget* grid, const QStringList& columns, const std::vector<
 }
 
 QString roleOfColumn(const ImportOptions& settled, int column) {
-  const QStringList columns{settled.userColumn, settled.itemColumn, settled.valueColumn, settled.timeColumn,
-                            settled.titleColumn};
-  return QStringList{"User", "Item", "Value", "Time", "Title"}.value(
-      columns.indexOf(QString::number(column + 1)));
+  for (const Role role : kRoles) {
+    const QString name = roleName(role);
+    if (settled.*columnOptionOf(role) == QString::number(column + 1))
+      return name.front().toUpper() + name.mid(1);
+  }
+  return {};
 }
 
 }  // namespace
@@ -75,9 +78,8 @@ void PreviewPane::addStage(const QString& title, const QString& name, const QStr
 }
 
 void PreviewPane::showPreview(const ImportPreview& preview) {
-  const bool isBinary = !preview.sheets.isEmpty() || (preview.rawText.isEmpty() && !preview.rows.empty());
   if (raw_->toPlainText() != preview.rawText) raw_->setPlainText(preview.rawText);
-  raw_->parentWidget()->setVisible(!isBinary);
+  raw_->parentWidget()->setVisible(preview.isText);
   QStringList headings;
   for (int column = 0; column < preview.columns.size(); ++column) {
     const QString role = roleOfColumn(preview.settled, column);

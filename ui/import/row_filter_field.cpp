@@ -84,14 +84,15 @@ void RowFilterField::showValues() {
 }
 
 void RowFilterField::fillMenu() {
+  constexpr qsizetype kLongestEntry = 60;
   menu_->clear();
   const auto position = static_cast<std::size_t>(column_->currentIndex());
   const QStringList ticked = RowFilter::valuesOf(values_->text());
   QStringList values = (position < commonValues_.size() ? commonValues_[position] : QStringList()) + ticked;
   values.removeDuplicates();
   for (const QString& value : std::as_const(values)) {
-    QAction* action =
-        menu_->addAction(value.isEmpty() ? "(empty)" : value.simplified().left(60).replace('&', "&&"));
+    QAction* action = menu_->addAction(
+        value.isEmpty() ? "(empty)" : withoutMnemonic(value.simplified().left(kLongestEntry)));
     action->setCheckable(true);
     action->setChecked(ticked.contains(value));
     connect(action, &QAction::triggered, this, [this, value](bool on) {

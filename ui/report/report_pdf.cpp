@@ -50,7 +50,7 @@ struct ReportFigure {
                       FigureDrawing::Options{.size = {ReportPages::kWidth, height},
                                              .textSize = 75,
                                              .smallestTextSize = tallest ? 40.0 : 75.0});
-      return tallest || drawing->layout().fit == FigureLayout::Factors::Good;
+      return tallest || drawing->layout().fit == FigureLayout::Fit::Good;
     };
     const double usual = usualHeight(figure);
     const double left = room - kCaptionGap - caption.height() - 1;
@@ -101,7 +101,7 @@ class ReportLayout {
     std::visit([this](const auto& part) { add(part); }, block);
   }
 
-  // Never so of a heading, which no block of the section before may pass.
+  // False for a heading, so that a float never moves into the next section.
   bool fitsThisPage(const Report::Block& block) const {
     const double room = pages_.room() - leadIn();
     if (const auto* figure = std::get_if<Figure>(&block))

@@ -5,6 +5,7 @@
 
 #include "core/figures/table_columns.h"
 #include "core/figures/table_formats.h"
+#include "ui/charts/cell_font.h"
 
 namespace asnmf {
 namespace {
@@ -16,13 +17,6 @@ constexpr qsizetype kHeadingRow = -1;
 
 ReportPages::Text tableNote(const Table& table) {
   return {printedNote(table), proseFont(7.5), kReportGrey};
-}
-
-QFont printedCellFont(double points, const TableCell& cell) {
-  QFont font = reportFont(points, cell.bold);
-  font.setItalic(cell.stale);
-  font.setUnderline(cell.underlined);
-  return font;
 }
 
 double longestWord(const QString& text, const QFont& font) {
@@ -84,7 +78,7 @@ ReportTable::Part ReportTable::measureColumns() const {
                   .width = TextBlock(table_.columns[index], headingFont).width()};
     for (qsizetype row = 0; row < std::ssize(table_.rows); ++row) {
       const TableCell& cell = cellAt(table_, row, index);
-      const QFont font = printedCellFont(points_, cell);
+      const QFont font = cellFont(reportFont(points_), cell);
       const double whole = TextBlock(cell.text, font).width();
       const bool unbroken = whole < ReportPages::kWidth / (cell.number ? 3 : 6);
       column.width = std::max(column.width, whole);
@@ -116,7 +110,7 @@ ReportTable::Row ReportTable::layOutRow(const Part& part, qsizetype row) const {
     const TableCell cell = row == kHeadingRow ? TableCell{.text = table_.columns[column.index], .bold = true}
                                               : cellAt(table_, row, column.index);
     const double room = column.width - column.markWidth;
-    const TextBlock text(cell.text, printedCellFont(points_, cell), room);
+    const TextBlock text(cell.text, cellFont(reportFont(points_), cell), room);
     const QPointF at(column.numeric ? left + room - text.width() : left, kRowPadding);
     const QColor colour = cell.stale ? kReportGrey : kReportInk;
     pieces.push_back({text, at, column.numeric ? Qt::AlignRight : Qt::AlignLeft, colour});

@@ -129,7 +129,7 @@ void StudyFolder::lendMeasurements(Document& document, int index) const {
 
 void StudyFolder::keepUnfinished(Document document, const MeasurementPlan& plan) {
   document.unfinished = plan;
-  // Datasets whose turn has not come must not lose what the last attempt measured of them.
+  // Datasets that are not reached yet must not lose what the last attempt measured of them.
   for (int index = 0; index < std::ssize(document.results); ++index) lendMeasurements(document, index);
   saveStudy(document, unfinishedPath());
   keptUnfinished_ = true;

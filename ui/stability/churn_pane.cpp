@@ -22,39 +22,39 @@ ChurnPane::ChurnPane(Workspace& workspace)
   hide();
 
   connect(measure_, &QPushButton::clicked, this, [this] {
-    asked_ = true;
+    isPending_ = true;
     if (!workspace_.isTraining()) workspace_.train();
   });
-  connect(job_, &MeasurementJob::completed, this, [this] { asked_ = true; });
+  connect(job_, &MeasurementJob::completed, this, [this] { isPending_ = true; });
   connect(&workspace, &Workspace::datasetChanged, this, [this] {
     // A study that was saved with a churn line does not ask by being opened.
     showsChurn_ = isChurnLine(workspace_.view().line);
-    asked_ = false;
+    isPending_ = false;
   });
   connect(&workspace, &Workspace::changed, this, &ChurnPane::followView);
   // Queued, so that no job is submitted from within the queue's own bookkeeping.
-  connect(&workspace.jobs(), &JobQueue::runningChanged, this, &ChurnPane::measureIfAsked,
+  connect(&workspace.jobs(), &JobQueue::runningChanged, this, &ChurnPane::measureIfPending,
           Qt::QueuedConnection);
 }
 
 void ChurnPane::followView() {
   const bool showsChurn = isChurnLine(workspace_.view().line);
-  asked_ = asked_ || (showsChurn && !showsChurn_ && !job_->isRunning());
+  isPending_ = isPending_ || (showsChurn && !showsChurn_ && !job_->isRunning());
   showsChurn_ = showsChurn;
   setVisible(showsChurn);
-  measureIfAsked();
+  measureIfPending();
 }
 
 std::vector<CellKey> ChurnPane::lacking() const {
   return cellsLackingChurn(workspace_.study(), workspace_.view().dataset, workspace_.results());
 }
 
-void ChurnPane::measureIfAsked() {
+void ChurnPane::measureIfPending() {
   refresher_->request();
-  if (!asked_ || !showsChurn_ || !job_->canStart() || workspace_.isTraining()) return;
+  if (!isPending_ || !showsChurn_ || !job_->canStart() || workspace_.isTraining()) return;
   const std::vector<CellKey> keys = lacking();
   if (keys.empty()) return;
-  asked_ = false;
+  isPending_ = false;
   // Training that was stopped or failed is not taken up from here.
   if (workspace_.results().countMissing(workspace_.study(), workspace_.view().dataset) > 0) return;
   job_->start([keys](const MeasurementInputs& job) {
@@ -65,7 +65,7 @@ void ChurnPane::measureIfAsked() {
 
 void ChurnPane::refresh() {
   if (workspace_.isEmpty() || !showsChurn_) return;
-  const bool underWay = job_->isRunning() || (asked_ && workspace_.isTraining());
+  const bool underWay = job_->isRunning() || (isPending_ && workspace_.isTraining());
   measure_->setVisible(!underWay && !lacking().empty());
   measure_->setEnabled(job_->canStart());
   scatter_->setPlaceholder(underWay ? "Measuring…" : "Churn is not measured yet.");

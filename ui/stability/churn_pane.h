@@ -5,6 +5,7 @@
 #include "ui/export/figure_view.h"
 #include "ui/stability/measurement_job.h"
 #include "ui/widgets/controls.h"
+#include "ui/widgets/refresher.h"
 
 namespace asnmf {
 
@@ -18,7 +19,7 @@ class ChurnPane : public QWidget {
 
  private:
   void followView();
-  void measureIfAsked();
+  void measureIfPending();
   std::vector<CellKey> lacking() const;
   void refresh();
 
@@ -27,9 +28,10 @@ class ChurnPane : public QWidget {
   QPushButton* measure_;
   MeasurementJob* job_;
   Refresher* refresher_;
-  bool showsChurn_ = false;
-  // Cleared while a measurement runs and set when it completes, so that Stop or a failure ends the request.
-  bool asked_ = false;
+  bool showsChurn_ = false;  // As last seen, to notice the user choosing a churn line.
+  // Whether to measure what is lacking once training ends. Starting a measurement clears it and only
+  // completing one sets it again, so that Stop or a failure ends the request.
+  bool isPending_ = false;
 };
 
 }  // namespace asnmf

@@ -3,6 +3,7 @@
 #include "ui/export/figure_view.h"
 #include "ui/stability/findings_view.h"
 #include "ui/widgets/controls.h"
+#include "ui/widgets/refresher.h"
 #include "ui/workspace/workspace.h"
 
 namespace asnmf {

@@ -21,8 +21,7 @@ const QString kChurnHelp =
 const QString kCertificateHelp = "Fits AS-NMF on a share of the items, and bounds its loss from the others.";
 const QString kReplacementsHelp =
     "Fits AS-NMF on a share of the items. Then it refits ten times, each with one item replaced, to see how "
-    "far "
-    "a loss moves.";
+    "far a loss moves.";
 
 }  // namespace
 
@@ -65,8 +64,7 @@ StabilityTab::StabilityTab(Workspace& workspace)
           [this](double delta) { workspace_.editView([&](View& view) { view.whatIf.delta = delta; }); });
   for (QComboBox* box : {refit_, axis_})
     connect(box, &QComboBox::currentIndexChanged, refresher_, &Refresher::request);
-  connect(&workspace, &Workspace::changed, refresher_, &Refresher::request);
-  connect(&workspace.jobs(), &JobQueue::runningChanged, refresher_, &Refresher::request);
+  refresher_->follow(workspace);
 }
 
 QLayout* StabilityTab::buildHeader() {

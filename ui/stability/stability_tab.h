@@ -9,6 +9,7 @@
 #include "ui/stability/measured_page.h"
 #include "ui/stability/measurement_job.h"
 #include "ui/widgets/controls.h"
+#include "ui/widgets/refresher.h"
 #include "ui/widgets/value_slider.h"
 
 namespace asnmf {

@@ -49,8 +49,7 @@ RankPage::RankPage(Workspace& workspace)
 
   connect(sweep_, &QPushButton::clicked, this, &RankPage::sweep);
   connect(apply_, &QPushButton::clicked, this, &RankPage::chooseInEachSplit);
-  connect(&workspace, &Workspace::changed, refresher_, &Refresher::request);
-  connect(&workspace.jobs(), &JobQueue::runningChanged, refresher_, &Refresher::request);
+  refresher_->follow(workspace);
 }
 
 void RankPage::sweep() {

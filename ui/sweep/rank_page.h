@@ -9,6 +9,7 @@
 #include "ui/stability/measurement_job.h"
 #include "ui/tables/table_view.h"
 #include "ui/widgets/controls.h"
+#include "ui/widgets/refresher.h"
 
 namespace asnmf {
 

@@ -44,8 +44,7 @@ SweepTab::SweepTab(Workspace& workspace)
     analysed->setVisible(page == 0);
   });
   connect(form_, &SweepForm::settingChosen, refresher_, &Refresher::request);
-  connect(&workspace, &Workspace::changed, refresher_, &Refresher::request);
-  connect(&workspace.jobs(), &JobQueue::runningChanged, refresher_, &Refresher::request);
+  refresher_->follow(workspace);
 }
 
 void SweepTab::showRankSuggestion() {

@@ -3,6 +3,7 @@
 #include "ui/analyse/finding_pane.h"
 #include "ui/sweep/sweep_form.h"
 #include "ui/widgets/controls.h"
+#include "ui/widgets/refresher.h"
 
 namespace asnmf {
 

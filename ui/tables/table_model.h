@@ -1,7 +1,6 @@
 #pragma once
 
 #include <QAbstractTableModel>
-#include <QStyledItemDelegate>
 
 #include <vector>
 
@@ -37,18 +36,6 @@ class TableModel : public QAbstractTableModel {
   std::vector<bool> numeric_;
   QStringList longestMarks_;
   std::vector<bool> narrowHeadings_;
-};
-
-// Draws a TableModel's cells: marks beside aligned digits, stale cells dimmed, rules between groups.
-class TableCellDelegate : public QStyledItemDelegate {
- public:
-  explicit TableCellDelegate(TableModel* model) : QStyledItemDelegate(model), model_(model) {}
-
-  void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override;
-  QSize sizeHint(const QStyleOptionViewItem& option, const QModelIndex& index) const override;
-
- private:
-  const TableModel* model_;
 };
 
 }  // namespace asnmf

@@ -20,6 +20,7 @@
 #include "core/figures/table_columns.h"
 #include "core/figures/table_formats.h"
 #include "ui/tables/folded_note.h"
+#include "ui/tables/table_cell_delegate.h"
 #include "ui/tables/table_header.h"
 #include "ui/tables/table_model.h"
 #include "ui/widgets/controls.h"
@@ -77,8 +78,7 @@ TableView::TableView(QWidget* parent)
   QFont bold;
   bold.setBold(true);
   title_->setFont(bold);
-  QFont small;
-  small.setPointSizeF(QFontInfo(font()).pointSizeF() * 0.9);
+  const QFont small = smallFontOf(this);
   note_->setFont(small);
   QFont warning = small;
   warning.setBold(true);

@@ -2,6 +2,8 @@
 
 #include <QSplitter>
 
+#include "ui/widgets/controls.h"
+
 namespace asnmf {
 
 void layOutChartPage(QWidget* page, const QString& name, std::initializer_list<QWidget*> charts,
@@ -9,12 +11,7 @@ void layOutChartPage(QWidget* page, const QString& name, std::initializer_list<Q
   auto* row = new QHBoxLayout;
   for (QWidget* chart : charts) row->addWidget(chart, 1);
   auto* splitter = new QSplitter(Qt::Vertical);
-  for (QLayout* part : {static_cast<QLayout*>(row), below}) {
-    auto* pane = new QWidget;
-    part->setContentsMargins({});
-    pane->setLayout(part);
-    splitter->addWidget(pane);
-  }
+  for (QLayout* part : {static_cast<QLayout*>(row), below}) splitter->addWidget(paneOf(part));
   splitter->setObjectName(name + "Splitter");
   splitter->setChildrenCollapsible(false);
   splitter->setStretchFactor(0, 1);

@@ -1,9 +1,9 @@
 #include "ui/widgets/controls.h"
 
-#include <QEvent>
+#include <QLayout>
 #include <QMenu>
-#include <QSpinBox>
 #include <QStatusBar>
+#include <QStyle>
 #include <QTabBar>
 #include <QToolButton>
 
@@ -64,6 +64,25 @@ QPixmap swatchOf(const QString& colour) {
   return swatch;
 }
 
+QLabel* warningIcon() {
+  auto* icon = new QLabel;
+  icon->setPixmap(icon->style()->standardIcon(QStyle::SP_MessageBoxWarning).pixmap(24));
+  return icon;
+}
+
+QFont smallFontOf(const QWidget* widget) {
+  QFont small;
+  small.setPointSizeF(QFontInfo(widget->font()).pointSizeF() * 0.9);
+  return small;
+}
+
+QWidget* paneOf(QLayout* layout) {
+  auto* pane = new QWidget;
+  layout->setContentsMargins({});
+  pane->setLayout(layout);
+  return pane;
+}
+
 QAbstractButton* disclosure(const QString& text, const QString& help, QWidget* details) {
   auto* button = described(new QToolButton, text, help);
   button->setAutoRaise(true);
@@ -96,13 +115,9 @@ QTabBar* pageBar(const QString& name) {
   return bar;
 }
 
-void showValue(QSpinBox* box, int value) {
-  const QSignalBlocker quiet(box);
-  if (box->value() != value) box->setValue(value);
-}
-
 void announce(const QWidget* widget, const QString& message) {
-  if (auto* bar = widget->window()->findChild<QStatusBar*>()) bar->showMessage(message, 5000);
+  constexpr int kShownMs = 5000;
+  if (auto* bar = widget->window()->findChild<QStatusBar*>()) bar->showMessage(message, kShownMs);
 }
 
 void guarded(QWidget* parent, const std::function<void()>& action) {
@@ -127,28 +142,6 @@ void setChoices(QComboBox* box, const QList<std::pair<QString, int>>& choices, i
 void onChoice(QComboBox* box, std::function<void(int)> chosen) {
   QObject::connect(box, &QComboBox::activated, box,
                    [box, chosen = std::move(chosen)](int row) { chosen(box->itemData(row).toInt()); });
-}
-
-Refresher::Refresher(QWidget* widget, std::function<void()> refresh)
-    : QObject(widget), widget_(widget), refresh_(std::move(refresh)) {
-  widget->installEventFilter(this);
-}
-
-void Refresher::request() {
-  due_ = true;
-  QMetaObject::invokeMethod(
-      this, [this] { refreshIfDue(); }, Qt::QueuedConnection);
-}
-
-bool Refresher::eventFilter(QObject* /*watched*/, QEvent* event) {
-  if (event->type() == QEvent::Show) refreshIfDue();
-  return false;
-}
-
-void Refresher::refreshIfDue() {
-  if (!due_ || !widget_->isVisible()) return;
-  due_ = false;
-  refresh_();
 }
 
 }  // namespace asnmf

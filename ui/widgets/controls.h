@@ -7,7 +7,7 @@
 
 class QAbstractButton;
 class QMenu;
-class QSpinBox;
+
 class QTabBar;
 
 namespace asnmf {
@@ -31,6 +31,11 @@ QLabel* labelFor(const QString& text, QWidget* buddy);
 // A user's text for a button or a menu, which would take an ampersand for a mnemonic.
 QString withoutMnemonic(QString text);
 QPixmap swatchOf(const QString& colour);
+QLabel* warningIcon();
+// A little smaller than the widget's own, for notes and minor buttons.
+QFont smallFontOf(const QWidget* widget);
+// A widget that holds the layout, without margins.
+QWidget* paneOf(QLayout* layout);
 // A button that shows and hides `details`, which start hidden.
 QAbstractButton* disclosure(const QString& text, const QString& help, QWidget* details);
 // Makes a click open a menu, which `fill` fills each time.
@@ -38,7 +43,11 @@ void giveMenu(QAbstractButton* button, std::function<void(QMenu&)> fill);
 // For the pages within a tab.
 QTabBar* pageBar(const QString& name);
 // Sets the value quietly, and leaves alone what is being typed if the value is the same.
-void showValue(QSpinBox* box, int value);
+template <class SpinBox, class Number>
+void showValue(SpinBox* box, Number value) {
+  const QSignalBlocker quiet(box);
+  if (box->value() != value) box->setValue(value);
+}
 
 // Shows a message for a few seconds in the status bar of the widget's window.
 void announce(const QWidget* widget, const QString& message);
@@ -56,22 +65,5 @@ void setNamedChoices(QComboBox* box, Enum current) {
 }
 // Calls `chosen` with the entry's data when the user picks one.
 void onChoice(QComboBox* box, std::function<void(int)> chosen);
-
-// Calls `refresh` once for a burst of requests, and not before `widget` is visible.
-class Refresher : public QObject {
- public:
-  Refresher(QWidget* widget, std::function<void()> refresh);
-  void request();
-
- protected:
-  bool eventFilter(QObject* watched, QEvent* event) override;
-
- private:
-  void refreshIfDue();
-
-  QWidget* widget_;
-  std::function<void()> refresh_;
-  bool due_ = true;
-};
 
 }  // namespace asnmf

@@ -1,10 +1,10 @@
 #include "ui/widgets/dialogs.h"
 
 #include <QApplication>
+#include <QDialogButtonBox>
 #include <QDir>
 #include <QFileDialog>
 #include <QFileInfo>
-#include <QMessageBox>
 #include <QRegularExpression>
 #include <QSettings>
 
@@ -28,20 +28,11 @@ QString filterFor(const QString& path, const QStringList& nameFilters) {
   return {};
 }
 
-QMessageBox* plainMessageBox(QWidget* parent, const QString& message, QMessageBox::StandardButtons buttons) {
-  auto* box =
-      new QMessageBox(QMessageBox::Warning, QApplication::applicationDisplayName(), {}, buttons, parent);
-  box->setAttribute(Qt::WA_DeleteOnClose);
-  box->setTextFormat(Qt::PlainText);
-  box->setText(message);
-  return box;
-}
-
 void confirmReplacing(QWidget* parent, const QString& path, const std::function<void()>& proceed) {
   if (!QFileInfo::exists(path)) return proceed();
-  QMessageBox* box = plainMessageBox(parent, QString("%1 already exists. Replace it?").arg(path),
-                                     QMessageBox::Yes | QMessageBox::No);
-  box->setDefaultButton(QMessageBox::No);
+  QMessageBox* box = messageBox(parent, QMessageBox::Warning, QApplication::applicationDisplayName(),
+                                QString("%1 already exists. Replace it?").arg(path),
+                                QMessageBox::Yes | QMessageBox::No, QMessageBox::No);
   QObject::connect(box, &QDialog::finished, box, [proceed](int answer) {
     if (answer == QMessageBox::Yes) proceed();
   });
@@ -50,8 +41,35 @@ void confirmReplacing(QWidget* parent, const QString& path, const std::function<
 
 }  // namespace
 
+QMessageBox* messageBox(QWidget* parent, QMessageBox::Icon icon, const QString& title, const QString& text,
+                        QMessageBox::StandardButtons buttons, QMessageBox::StandardButton defaultButton) {
+  auto* box = new QMessageBox(icon, title, {}, buttons, parent);
+  box->setAttribute(Qt::WA_DeleteOnClose);
+  box->setTextFormat(Qt::PlainText);
+  box->setText(text);
+  box->setDefaultButton(defaultButton);
+  return box;
+}
+
+QDialogButtonBox* okAndCancel(QDialog* dialog) {
+  auto* buttons = new QDialogButtonBox(QDialogButtonBox::Ok | QDialogButtonBox::Cancel);
+  QObject::connect(buttons, &QDialogButtonBox::accepted, dialog, &QDialog::accept);
+  QObject::connect(buttons, &QDialogButtonBox::rejected, dialog, &QDialog::reject);
+  return buttons;
+}
+
+QFileDialog* openFileDialog(QWidget* parent, const QString& title, Pick pick, const QString& start) {
+  auto* dialog = new QFileDialog(parent, title, start);
+  dialog->setAttribute(Qt::WA_DeleteOnClose);
+  dialog->setFileMode(pick == Pick::File ? QFileDialog::ExistingFile : QFileDialog::Directory);
+  dialog->open();
+  return dialog;
+}
+
 void showError(QWidget* parent, const QString& message) {
-  plainMessageBox(parent, message, QMessageBox::Ok)->open();
+  messageBox(parent, QMessageBox::Warning, QApplication::applicationDisplayName(), message, QMessageBox::Ok,
+             QMessageBox::Ok)
+      ->open();
 }
 
 void confirmAndSave(QWidget* parent, const QString& path, const std::function<void(const QString&)>& save) {

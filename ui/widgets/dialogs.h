@@ -1,13 +1,26 @@
 #pragma once
 
+#include <QMessageBox>
 #include <QString>
 #include <QStringList>
 
 #include <functional>
 
-class QWidget;
+class QDialogButtonBox;
+class QFileDialog;
 
 namespace asnmf {
+
+// A box of plain text, to be opened. It deletes itself.
+QMessageBox* messageBox(QWidget* parent, QMessageBox::Icon icon, const QString& title, const QString& text,
+                        QMessageBox::StandardButtons buttons, QMessageBox::StandardButton defaultButton);
+
+// OK and Cancel, which accept and reject the dialog.
+QDialogButtonBox* okAndCancel(QDialog* dialog);
+
+enum class Pick { File, Folder };
+// Opens a dialog for a file or folder that exists, and returns at once. The dialog deletes itself.
+QFileDialog* openFileDialog(QWidget* parent, const QString& title, Pick pick, const QString& start = {});
 
 // Returns at once; the message box deletes itself.
 void showError(QWidget* parent, const QString& message);

@@ -4,9 +4,9 @@
 
 #include <functional>
 
-namespace asnmf {
+#include "ui/widgets/dialogs.h"
 
-enum class Pick { File, Folder };
+namespace asnmf {
 
 // Asks for one that exists, and returns at once. An error that `chosen` throws is shown.
 void choosePath(QWidget* window, const QString& title, Pick pick,

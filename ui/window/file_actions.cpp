@@ -104,7 +104,7 @@ void FileActions::chooseAndOpen() {
 }
 
 void FileActions::chooseFolderAndOpen() {
-  choosePath(window_, "Open a benchmark's folder", Pick::Folder, [this](const QString& path) { open(path); });
+  choosePath(window_, "Open a folder of data", Pick::Folder, [this](const QString& path) { open(path); });
 }
 
 void FileActions::getBenchmark() {
@@ -160,11 +160,10 @@ void FileActions::confirmDiscard(const std::function<void()>& then) {
     then();
     return;
   }
-  auto* question = new QMessageBox(QMessageBox::Warning, "Unsaved results",
-                                   "This study has results or changes that are not saved.",
-                                   QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel, window_);
-  question->setAttribute(Qt::WA_DeleteOnClose);
-  question->setDefaultButton(QMessageBox::Save);
+  QMessageBox* question =
+      messageBox(window_, QMessageBox::Warning, "Unsaved results",
+                 "This study has results or changes that are not saved.",
+                 QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel, QMessageBox::Save);
   const auto answered = [this, then](int answer) {
     if (answer == QMessageBox::Save) save(then);
     if (answer == QMessageBox::Discard) then();

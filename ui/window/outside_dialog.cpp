@@ -10,6 +10,7 @@
 
 #include "core/report/common/compare_text.h"
 #include "ui/widgets/controls.h"
+#include "ui/widgets/dialogs.h"
 
 namespace asnmf {
 
@@ -74,20 +75,16 @@ QLayout* OutsideDialog::buildForm() {
   rate_->setCurrentIndex(rate_->findData(study.shownRate()));
   auto* fileRow = new QHBoxLayout;
   fileRow->addWidget(path_);
-  const auto addBrowser = [&](const QString& name, const QString& title, QFileDialog::FileMode mode) {
+  const auto addBrowser = [&](const QString& name, const QString& title, Pick pick) {
     auto* button = described(new QPushButton(name + "…"), name, title + '.');
     button->setAutoDefault(false);
     fileRow->addWidget(button);
-    connect(button, &QPushButton::clicked, this, [this, title, mode] {
-      auto* dialog = new QFileDialog(this, title);
-      dialog->setAttribute(Qt::WA_DeleteOnClose);
-      dialog->setFileMode(mode);
-      connect(dialog, &QFileDialog::fileSelected, path_, &QLineEdit::setText);
-      dialog->open();
+    connect(button, &QPushButton::clicked, this, [this, title, pick] {
+      connect(openFileDialog(this, title, pick), &QFileDialog::fileSelected, path_, &QLineEdit::setText);
     });
   };
-  addBrowser("Browse", "Choose the scores file", QFileDialog::ExistingFile);
-  addBrowser("Folder", "Choose a folder of scores files", QFileDialog::Directory);
+  addBrowser("Browse", "Choose the scores file", Pick::File);
+  addBrowser("Folder", "Choose a folder of scores files", Pick::Folder);
   auto* form = new QFormLayout;
   form->addRow(labelFor("&Name", name_), name_);
   form->addRow(labelFor("&File", path_), fileRow);

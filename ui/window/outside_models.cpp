@@ -8,6 +8,7 @@
 #include "core/running/outside_scores.h"
 #include "core/running/split_files.h"
 #include "ui/widgets/controls.h"
+#include "ui/widgets/dialogs.h"
 #include "ui/window/choose_path.h"
 #include "ui/window/model_edits.h"
 #include "ui/window/outside_dialog.h"
@@ -62,13 +63,10 @@ QStringList replacedFiles(const Study& study, const std::vector<OutsideScores>& 
 
 void confirmReplacingScores(QWidget* parent, const QString& name, const QStringList& replaced,
                             const std::function<void(bool)>& answered) {
-  auto* question =
-      new QMessageBox(QMessageBox::Question, "Replace scores",
-                      QString("%1 already has %2. Replace that?").arg(name, joinWithAnd(replaced)),
-                      QMessageBox::Yes | QMessageBox::No, parent);
-  question->setAttribute(Qt::WA_DeleteOnClose);
-  question->setTextFormat(Qt::PlainText);
-  question->setDefaultButton(QMessageBox::No);
+  QMessageBox* question =
+      messageBox(parent, QMessageBox::Question, "Replace scores",
+                 QString("%1 already has %2. Replace that?").arg(name, joinWithAnd(replaced)),
+                 QMessageBox::Yes | QMessageBox::No, QMessageBox::No);
   QObject::connect(question, &QMessageBox::finished, parent,
                    [answered](int answer) { answered(answer == QMessageBox::Yes); });
   question->open();

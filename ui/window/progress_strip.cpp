@@ -11,6 +11,7 @@ namespace asnmf {
 
 QStatusBar* makeProgressStrip(Workspace& workspace) {
   constexpr int kSteps = 1000;
+  constexpr qint64 kLeastTotalInPercent = 10'000;
   auto* strip = new QStatusBar;
   QLabel* activity = plainLabel("Ready");
   activity->setWordWrap(false);
@@ -36,16 +37,17 @@ QStatusBar* makeProgressStrip(Workspace& workspace) {
   };
   showState();
   QObject::connect(&jobs, &JobQueue::runningChanged, strip, showState);
-  QObject::connect(&jobs, &JobQueue::progressed, strip,
-                   [=, clock = Stopwatch()](const QString& text, qint64 done, qint64 total) {
-                     const QString left = timeLeft->phrase(done, total, clock.seconds());
-                     activity->setText(left.isEmpty() ? text : text + " (" + left + ')');
-                     bar->setMaximum(total > 0 ? kSteps : 0);
-                     bar->setValue(total > 0 ? static_cast<int>(kSteps * std::min(done, total) / total) : 0);
-                     // A large total counts bytes or rows, which read better as a percentage.
-                     bar->setFormat(total < 10'000 ? QString("%1 of %2").arg(done).arg(total) : "%p%");
-                     bar->show();
-                   });
+  QObject::connect(
+      &jobs, &JobQueue::progressed, strip,
+      [=, clock = Stopwatch()](const QString& text, qint64 done, qint64 total) {
+        const QString left = timeLeft->phrase(done, total, clock.seconds());
+        activity->setText(left.isEmpty() ? text : text + " (" + left + ')');
+        bar->setMaximum(total > 0 ? kSteps : 0);
+        bar->setValue(total > 0 ? static_cast<int>(kSteps * std::min(done, total) / total) : 0);
+        // A large total counts bytes or rows, which read better as a percentage.
+        bar->setFormat(total < kLeastTotalInPercent ? QString("%1 of %2").arg(done).arg(total) : "%p%");
+        bar->show();
+      });
   QObject::connect(stop, &QPushButton::clicked, &workspace, &Workspace::stop);
   return strip;
 }

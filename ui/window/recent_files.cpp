@@ -3,9 +3,12 @@
 #include <QDir>
 #include <QSettings>
 
+#include "ui/widgets/controls.h"
+
 namespace asnmf {
 namespace {
 
+constexpr qsizetype kMostRecentFiles = 10;
 const QString kRecentKey = "window/recent";
 
 }  // namespace
@@ -18,12 +21,12 @@ void rememberFile(const QString& path) {
   QStringList paths = recentFiles();
   paths.removeAll(path);
   paths.prepend(path);
-  QSettings().setValue(kRecentKey, paths.mid(0, 10));
+  QSettings().setValue(kRecentKey, paths.mid(0, kMostRecentFiles));
 }
 
 QString recentFileText(const QString& path) {
   const QFileInfo file(path);
-  return QString("%1  (%2)").arg(file.fileName(), file.dir().dirName()).replace('&', "&&");
+  return withoutMnemonic(QString("%1  (%2)").arg(file.fileName(), file.dir().dirName()));
 }
 
 }  // namespace asnmf

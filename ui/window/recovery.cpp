@@ -91,13 +91,12 @@ void Recovery::offerFirstOf(QStringList paths, const std::function<void()>& othe
   }
   if (description.isEmpty()) return offerFirstOf(paths, otherwise);
 
-  auto* question = new QMessageBox(QMessageBox::Question, "Recover unsaved results", description,
-                                   QMessageBox::Open | QMessageBox::Discard | QMessageBox::Cancel, &window_);
-  question->setAttribute(Qt::WA_DeleteOnClose);
-  question->setTextFormat(Qt::PlainText);
+  QMessageBox* question =
+      messageBox(&window_, QMessageBox::Question, "Recover unsaved results", description,
+                 QMessageBox::Open | QMessageBox::Discard | QMessageBox::Cancel, QMessageBox::Open);
   question->button(QMessageBox::Open)->setText("&Recover");
   question->button(QMessageBox::Cancel)->setText("&Later");
-  question->setDefaultButton(QMessageBox::Open);
+
   const auto answered = [this, path, paths, otherwise, lock](int answer) {
     if (answer == QMessageBox::Discard) QFile::remove(path);
     if (answer != QMessageBox::Open) return offerFirstOf(paths, otherwise);

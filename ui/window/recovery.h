@@ -26,7 +26,7 @@ class Recovery : public QObject {
   Workspace& workspace_;
   QMainWindow& window_;
   QString path_;
-  QLockFile lock_;  // Tells other windows that the copy's own is alive.
+  QLockFile lock_;  // Tells other processes that this copy's window is still running.
   QTimer delay_;
   QThreadPool writer_;  // One thread, so that writes and removals keep their order.
 };

@@ -10,6 +10,7 @@
 #include "core/evaluation/evaluate.h"
 #include "core/study/parse_options.h"
 #include "ui/widgets/controls.h"
+#include "ui/widgets/dialogs.h"
 #include "ui/window/model_form.h"
 
 namespace asnmf {
@@ -28,9 +29,7 @@ SettingsDialog::SettingsDialog(Workspace& workspace, QWidget* parent, const QStr
     const int page = pages->addTab(buildModelPage(*model), model->identity().label);
     if (model->identity().name == shownModel) pages->setCurrentIndex(page);
   }
-  auto* buttons = new QDialogButtonBox(QDialogButtonBox::Ok | QDialogButtonBox::Cancel);
-  connect(buttons, &QDialogButtonBox::accepted, this, &SettingsDialog::accept);
-  connect(buttons, &QDialogButtonBox::rejected, this, &SettingsDialog::reject);
+  QDialogButtonBox* buttons = okAndCancel(this);
   auto* layout = new QVBoxLayout(this);
   layout->addWidget(pages);
   layout->addWidget(problem_);

@@ -18,7 +18,7 @@ int stopsOver(double factor) {
   return static_cast<int>(std::lround(kStopsPerDecade * std::log10(factor)));
 }
 
-// 1 to 8, then four stops a doubling: round ranks, which a hand finds again in the cache.
+// 1 to 8, then four stops a doubling: few and round ranks, so that a drag often returns to a cached fit.
 std::vector<double> rankStops() {
   std::vector<double> stops;
   for (int rank = 1; rank <= kLargestAutoRank;

@@ -4,6 +4,7 @@
 #include <QFormLayout>
 
 #include "ui/widgets/controls.h"
+#include "ui/widgets/dialogs.h"
 #include "ui/window/model_edits.h"
 
 namespace asnmf {
@@ -40,9 +41,7 @@ VariantDialog::VariantDialog(Workspace& workspace, QWidget* parent, const QStrin
   const auto variant = std::ranges::find(study.variants, original, &Variant::name);
   if (variant != study.variants.end()) rank_->setValue(variant->rank);
 
-  auto* buttons = new QDialogButtonBox(QDialogButtonBox::Ok | QDialogButtonBox::Cancel);
-  connect(buttons, &QDialogButtonBox::accepted, this, &VariantDialog::accept);
-  connect(buttons, &QDialogButtonBox::rejected, this, &VariantDialog::reject);
+  QDialogButtonBox* buttons = okAndCancel(this);
   settings_->layout()->setContentsMargins(0, 6, 0, 0);
   auto* form = new QFormLayout(this);
   form->addRow(labelFor("&Name", name_), name_);

@@ -20,8 +20,10 @@ struct JobQueue::Job {
 JobQueue::JobQueue() {
   // These threads mostly wait for oneTBB's, so there are enough that a short job never queues behind long
   // ones.
-  pool_.setMaxThreadCount(16);
-  ticker_.setInterval(100);
+  constexpr int kThreads = 16;
+  constexpr int kProgressIntervalMs = 100;
+  pool_.setMaxThreadCount(kThreads);
+  ticker_.setInterval(kProgressIntervalMs);
   connect(&ticker_, &QTimer::timeout, this, &JobQueue::announceProgress);
   connect(this, &JobQueue::runningChanged, this, [this] {
     if (isIdle()) {

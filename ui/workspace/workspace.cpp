@@ -13,8 +13,8 @@ namespace {
 const QString kHashingScores = "hash scores";
 constexpr std::size_t kCacheBytes = 768'000'000;
 // Stopping takes only milliseconds, so training can begin while a slider is still moving.
-constexpr int kPauseMs = 40;
-constexpr int kScoreFilesSettleMs = 250;
+constexpr int kTrainingDebounceMs = 40;
+constexpr int kScoreFilesDebounceMs = 250;
 
 // What a run of the study has to deliver. An edit that leaves it alone need not disturb the run.
 std::vector<std::uint64_t> workOf(const Document& document) {
@@ -46,15 +46,24 @@ void followRate(const Study& before, Study& edited) {
 }  // namespace
 
 Workspace::Workspace() : trainer_(kCacheBytes) {
-  pause_.setSingleShot(true);
-  pause_.setInterval(kPauseMs);
-  connect(&pause_, &QTimer::timeout, this, &Workspace::trainMissing);
-  scoreFilesSettled_.setSingleShot(true);
-  scoreFilesSettled_.setInterval(kScoreFilesSettleMs);
-  connect(&scoreFilesSettled_, &QTimer::timeout, this, &Workspace::checkScoreFiles);
+  debounce_.setSingleShot(true);
+  debounce_.setInterval(kTrainingDebounceMs);
+  connect(&debounce_, &QTimer::timeout, this, &Workspace::trainMissing);
+  scoreFilesDebounce_.setSingleShot(true);
+  scoreFilesDebounce_.setInterval(kScoreFilesDebounceMs);
+  connect(&scoreFilesDebounce_, &QTimer::timeout, this, &Workspace::checkScoreFiles);
   // A file that is deleted and written anew is noticed only through its folder.
   for (const auto signal : {&QFileSystemWatcher::fileChanged, &QFileSystemWatcher::directoryChanged})
-    connect(&scoreFiles_, signal, &scoreFilesSettled_, qOverload<>(&QTimer::start));
+    connect(&scoreFiles_, signal, &scoreFilesDebounce_, qOverload<>(&QTimer::start));
+}
+
+void Workspace::copyFileHashes(const std::vector<OutsideScores>& from, Study& to) {
+  for (OutsideScores& scores : to.outside) {
+    const auto known = std::ranges::find(from, scores.path, &OutsideScores::path);
+    if (known == from.end()) continue;
+    scores.fileHash = known->fileHash;
+    scores.refitHashes = known->refitHashes;
+  }
 }
 
 void Workspace::checkScoreFiles() {
@@ -76,12 +85,7 @@ void Workspace::checkScoreFiles() {
   };
   jobs_.compute(kHashingScores, hashAll, [this](const std::vector<OutsideScores>& hashed) {
     const Study before = study();
-    for (OutsideScores& scores : document_.study.outside) {
-      const auto found = std::ranges::find(hashed, scores.path, &OutsideScores::path);
-      if (found == hashed.end()) continue;
-      scores.fileHash = found->fileHash;
-      scores.refitHashes = found->refitHashes;
-    }
+    copyFileHashes(hashed, document_.study);
     if (study() == before) return;
     document_.alignResults();
     if (isTraining()) train();
@@ -136,7 +140,7 @@ void Workspace::setStudy(Study edited) {
 }
 
 void Workspace::followStudy() {
-  pause_.start();
+  debounce_.start();
   jobs_.stop(kTraining);
   document_.alignResults();
   for (int index = 0; index < std::ssize(datasets_); ++index) {
@@ -176,7 +180,7 @@ void Workspace::trainMissing() {
 }
 
 void Workspace::trainUnless(const std::function<bool(int)>& isDone) {
-  pause_.stop();
+  debounce_.stop();
   std::vector<int> indices;
   for (int index = 0; index < std::ssize(datasets_); ++index) {
     if (!datasets_[index]) continue;
@@ -215,7 +219,7 @@ void Workspace::trainDatasets(const std::vector<int>& indices) {
 }
 
 bool Workspace::isTraining() const {
-  return pause_.isActive() || jobs_.isRunning(kTraining);
+  return debounce_.isActive() || jobs_.isRunning(kTraining);
 }
 
 void Workspace::setProblem(int index, Problem problem) {

@@ -49,7 +49,7 @@ class Workspace : public QObject {
     Added,       // One more dataset of this study.
     Reimported,  // The shown dataset, read another way or found in another place.
   };
-  // Gets the function that takes over what was loaded, and calls it now, later or never.
+  // Decides whether loaded data may replace the study: it calls `proceed` now, later or never.
   using Consent = std::function<void(const std::function<void()>& proceed)>;
   // Loads in the background. If that fails, openFailed() is emitted and nothing changes.
   void openData(const DataSource& given, Opening opening = Opening::Alone, const Consent& consent = {});
@@ -132,6 +132,7 @@ class Workspace : public QObject {
   void attach(int index, const DatasetPtr& dataset);
   void loadStudyData(int index);
   void checkScoreFiles();
+  static void copyFileHashes(const std::vector<OutsideScores>& from, Study& to);
   void trainDatasets(const std::vector<int>& indices);
   void setProblem(int index, Problem problem);
   void announceDataset();
@@ -151,8 +152,8 @@ class Workspace : public QObject {
   int revision_ = 0;
   CsvText csvText_ = CsvText::Guarded;
   QFileSystemWatcher scoreFiles_;
-  QTimer scoreFilesSettled_;
-  QTimer pause_;
+  QTimer scoreFilesDebounce_;
+  QTimer debounce_;
   Trainer trainer_;
   JobQueue jobs_;  // Last, so that its work ends before the rest is destroyed.
 };

@@ -2,6 +2,7 @@
 
 #include <QFileInfo>
 
+#include "core/report/stability/churn_lines.h"
 #include "core/study_file/study_file.h"
 #include "ui/workspace/workspace.h"
 
@@ -38,8 +39,7 @@ Document freshDocument(const Document& last, const DataSource& source, const Dat
   document.view.yTitles.clear();
   document.view.focus.clear();
   document.view.table.leftOut.clear();
-  if (document.view.line == LineKind::Churn || document.view.line == LineKind::SeedChurn)
-    document.view.line = View().line;
+  if (isChurnLine(document.view.line)) document.view.line = View().line;
   return document;
 }
 
@@ -195,7 +195,7 @@ void Workspace::loadAbsentData() {
   }
 }
 
-// They know their dataset by its position.
+// These jobs refer to a dataset by its position, which is about to change.
 void Workspace::stopJobsOnDatasets() {
   for (const char* purpose : {kTraining, kOpening, kFiltering}) jobs_.stop(purpose);
   for (int index = 0; index < std::ssize(datasets_); ++index) jobs_.stop(loadingPurpose(index));
@@ -217,7 +217,7 @@ void Workspace::loadStudyData(int index) {
 }
 
 void Workspace::stop() {
-  pause_.stop();
+  debounce_.stop();
   for (int index = 0; index < std::ssize(datasets_); ++index) {
     if (!jobs_.isRunning(loadingPurpose(index))) continue;
     problems_[index] = {Problem::Kind::DataMissing,

@@ -12,17 +12,6 @@ bool readsAlike(DataSource source, const DataSource& other) {
   return source == other;
 }
 
-// A file's hash is a fact about the file as it is now.
-Study withHashesOf(const Study& present, Study study) {
-  for (OutsideScores& scores : study.outside) {
-    const auto known = std::ranges::find(present.outside, scores.path, &OutsideScores::path);
-    if (known == present.outside.end()) continue;
-    scores.fileHash = known->fileHash;
-    scores.refitHashes = known->refitHashes;
-  }
-  return study;
-}
-
 }  // namespace
 
 StudyState Workspace::state() const {
@@ -40,7 +29,9 @@ void Workspace::forgetHistory() {
 
 void Workspace::restore(const StudyState& wanted) {
   const QScopedValueRollback restoring(isRestoring_, true);
-  const Study restored = withHashesOf(study(), wanted.study);
+  // A score file's hash describes the file as it is now, so it is not undone.
+  Study restored = wanted.study;
+  copyFileHashes(study().outside, restored);
   const bool changesStudy = restored != study();
   const bool changesData = !std::ranges::equal(ids_, wanted.data, {}, {}, &StudyState::Data::id) ||
                            !std::ranges::equal(study().data, restored.data, readsAlike);

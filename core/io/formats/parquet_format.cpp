@@ -82,7 +82,7 @@ class ParquetRows : public RowSource {
 
   std::unique_ptr<ParquetBatch> nextBatch() {
     for (;; openPart(part_ + 1)) {
-      constexpr std::int64_t kStepsPerPart = 1000;
+      constexpr std::int64_t kStepsPerPart = 100'000;
       progress_.report(
           "Reading " + input_.fileName(),
           part_ * kStepsPerPart + file_->rowsRead() * kStepsPerPart /

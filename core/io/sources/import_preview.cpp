@@ -81,6 +81,7 @@ ImportPreview previewImport(const DataSource& source, const Progress& progress) 
     preview.rawText = rawTextOf(files.data, source.import, progress);
     table.emplace(files.data, source.import, progress);
     const TableTraits traits = table->traits();
+    preview.isText = traits.isText;
     if (!traits.isText) preview.rawText.clear();
     preview.sheets = traits.sheets;
     preview.settled.sheet = traits.sheet;
@@ -88,6 +89,7 @@ ImportPreview previewImport(const DataSource& source, const Progress& progress) 
     preview.settled.separator = traits.separator;
     planTable(*table, source.import, plan);
   } catch (const SheetQuestion& question) {
+    preview.isText = false;
     preview.sheets = question.sheets();
     preview.problem = question.question();
   } catch (const ImportQuestion& question) {

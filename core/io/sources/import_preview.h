@@ -8,7 +8,8 @@ namespace asnmf {
 struct ImportPreview {
   QStringList members;  // Of a folder or archive.
   QStringList sheets;
-  QString rawText;  // Empty for a binary format.
+  bool isText = true;  // As far as is known.
+  QString rawText;
 
   ImportOptions settled;  // What each option came to, given or guessed. Columns are numbers.
   QStringList columns;    // The header's names, or empty ones.
