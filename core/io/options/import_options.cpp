@@ -306,11 +306,12 @@ QJsonObject toJson(const ImportOptions& options) {
 ImportOptions importOptionsFromJson(const QJsonObject& json) {
   ImportOptions options;
   for (auto entry = json.begin(); entry != json.end(); ++entry) {
-    const ImportOption& option = importOption(entry.key());
+    const QString name = entry.key();
+    const ImportOption& option = importOption(name);
     if (option.kind == Kind::Filters && entry->isArray()) {
       option.set(options, entry->toVariant().toStringList().join('\n'));
     } else if (entry->isArray() || entry->isObject()) {
-      throw Error(QString("The import option \"%1\" takes a single value.").arg(entry.key()));
+      throw Error(QString("The import option \"%1\" takes a single value.").arg(name));
     } else {
       option.set(options, entry->toVariant().toString());
     }
