@@ -138,7 +138,7 @@ class ParquetTest : public QObject {
     for (const auto& type : {arrow::list(arrow::int64()), arrow::large_list(arrow::float64())})
       QCOMPARE(test::outcomeOf(fileOf({three, {"items", type, "[[7, null, 8], [], [9]]"}})),
                "cy/9 ann/7 ann/8");
-    const char* titles = R"([["Heat, The", "Ocean's 11"], null, ["7\" single"]])";
+    const char* titles = R"([["Heat, The", "Ocean\u0027s 11"], null, ["7\u0022 single"]])";
     for (const auto& type : {arrow::utf8(), arrow::dictionary(arrow::int32(), arrow::utf8())}) {
       QCOMPARE(test::outcomeOf(fileOf({three, {"items", arrow::list(type), titles}})),
                "cy/7\" single ann/Heat, The ann/Ocean's 11");
