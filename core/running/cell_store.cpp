@@ -43,16 +43,16 @@ std::shared_ptr<const CellResult> CellStore::find(const CellRequest& request) co
   QFile file(pathOf(request));
   if (!file.open(QIODevice::ReadOnly)) return nullptr;
   QDataStream stream(&file);
-  stream.setFloatingPointPrecision(QDataStream::SinglePrecision);
   QJsonObject saved;
   stream >> saved;
   if (stream.status() != QDataStream::Ok) return nullptr;
   CellResult result = cellResultFromJson(saved);
   for (auto& [measure, score] : result.scores) {
     for (std::vector<float>* values : {&score.byUser, &score.ownErrors}) {
-      QList<float> read;
-      stream >> read;
-      values->assign(read.begin(), read.end());
+      QByteArray bytes;
+      stream >> bytes;
+      values->resize(bytes.size() / sizeof(float));
+      std::copy_n(bytes.constData(), values->size() * sizeof(float), reinterpret_cast<char*>(values->data()));
     }
   }
   if (stream.status() != QDataStream::Ok) return nullptr;
@@ -62,11 +62,11 @@ std::shared_ptr<const CellResult> CellStore::find(const CellRequest& request) co
 std::shared_ptr<const CellResult> CellStore::record(const CellRequest& request, CellResult result) const {
   const auto write = [&](QIODevice& file) {
     QDataStream stream(&file);
-    stream.setFloatingPointPrecision(QDataStream::SinglePrecision);
     stream << toJson(result);
     for (const auto& [measure, score] : result.scores) {
       for (const std::vector<float>* values : {&score.byUser, &score.ownErrors})
-        stream << QList<float>(values->begin(), values->end());
+        stream << QByteArray::fromRawData(reinterpret_cast<const char*>(values->data()),
+                                          std::ssize(*values) * qsizetype{sizeof(float)});
     }
   };
   if (!folder_.isEmpty()) {

@@ -37,7 +37,8 @@ FileActions::FileActions(Workspace& workspace, QWidget* window)
 void FileActions::open(const QString& path) {
   // An unsaved look at the sample comes back in seconds, so leaving it needs no question.
   const Study& study = workspace_.study();
-  const bool onlyTheSample = study.data == std::vector<DataSource>{{kSamplePath}} &&
+  const DataSource sample{kSamplePath};
+  const bool onlyTheSample = study.data.size() == 1 && study.data.front() == sample &&
                              workspace_.studyPath().isEmpty() && !study.tune && study.outside.empty() &&
                              study.variants.empty() && study.sweeps.empty() &&
                              holdsOnlyCertificates(workspace_.results().stability);

@@ -47,7 +47,6 @@ void followRate(const Study& before, Study& edited) {
 
 Workspace::Workspace() : trainer_(kCacheBytes) {
   debounce_.setSingleShot(true);
-  debounce_.setInterval(kTrainingDebounceMs);
   connect(&debounce_, &QTimer::timeout, this, &Workspace::trainMissing);
   scoreFilesDebounce_.setSingleShot(true);
   scoreFilesDebounce_.setInterval(kScoreFilesDebounceMs);
@@ -140,7 +139,9 @@ void Workspace::setStudy(Study edited) {
 }
 
 void Workspace::followStudy() {
-  debounce_.start();
+  // A lone edit trains at once. Only one that follows another closely, as in a drag, waits for the next.
+  const bool isInBurst = 1000 * std::exchange(sinceEdit_, Stopwatch()).seconds() < kTrainingDebounceMs;
+  debounce_.start(isInBurst ? kTrainingDebounceMs : 0);
   jobs_.stop(kTraining);
   document_.alignResults();
   for (int index = 0; index < std::ssize(datasets_); ++index) {

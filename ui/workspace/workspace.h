@@ -7,6 +7,7 @@
 #include <algorithm>
 
 #include "core/base/csv.h"
+#include "core/base/stopwatch.h"
 #include "core/running/trainer.h"
 #include "core/study/document.h"
 #include "ui/workspace/edit_history.h"
@@ -154,6 +155,7 @@ class Workspace : public QObject {
   QFileSystemWatcher scoreFiles_;
   QTimer scoreFilesDebounce_;
   QTimer debounce_;
+  Stopwatch sinceEdit_;
   Trainer trainer_;
   JobQueue jobs_;  // Last, so that its work ends before the rest is destroyed.
 };
