@@ -5,6 +5,7 @@ channels:
   - nodefaults
 dependencies:
   - gxx
+  - binutils
   - cmake >=3.25
   - ninja
   - pkg-config
