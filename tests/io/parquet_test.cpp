@@ -229,7 +229,7 @@ class ParquetTest : public QObject {
   }
 
   void aHubsFolderGivesItsSplit() {
-    const test::Members files{{"README.md", "Notes"},
+    const test::Members files{{"dataset_infos.json", "{}"},
                               {"data/train-00000-of-00002.parquet", onePair(1, 7)},
                               {"data/train-00001-of-00002.parquet", onePair(2, 7)},
                               {"data/test-00000-of-00001.parquet", onePair(2, 8)}};

@@ -5,7 +5,6 @@
 #include <QUuid>
 
 #include <arrow/array.h>
-#include <arrow/array/builder_binary.h>
 #include <arrow/compute/cast.h>
 #include <arrow/extension_type.h>
 #include <parquet/exception.h>
@@ -15,10 +14,10 @@
 #include <charconv>
 #include <cmath>
 
+#include "core/io/fields/fields.h"
+
 namespace asnmf {
 namespace {
-
-using TextArray = std::shared_ptr<arrow::LargeStringArray>;
 
 template <class Target = arrow::Array>
 std::shared_ptr<Target> castColumn(const arrow::Array& column, const std::shared_ptr<arrow::DataType>& type) {
@@ -26,42 +25,60 @@ std::shared_ptr<Target> castColumn(const arrow::Array& column, const std::shared
   return std::static_pointer_cast<Target>(cast);
 }
 
-// `write(row, text)` appends a cell that is not null to an empty text.
+// `write(row, text)` appends a cell that is not null.
 template <class Write>
-TextArray writeCells(const arrow::Array& column, const Write& write) {
-  arrow::LargeStringBuilder builder;
-  std::string text;
-  for (std::int64_t row = 0; row < column.length(); ++row) {
-    text.clear();
-    if (column.IsValid(row)) write(row, text);
-    PARQUET_THROW_NOT_OK(builder.Append(text));
+TextColumn writeCells(const arrow::Array& column, const Write& write) {
+  TextColumn cells;
+  cells.starts.resize(column.length() + 1);
+  const bool hasNulls = column.null_count() > 0;
+  for (std::int64_t row = 0, rows = column.length(); row < rows; ++row) {
+    if (!hasNulls || column.IsValid(row)) write(row, cells.text);
+    cells.starts[row + 1] = cells.text.size();
   }
-  TextArray cells;
-  PARQUET_THROW_NOT_OK(builder.Finish(&cells));
   return cells;
 }
 
-// Arrow's own cast writes an id of eleven digits with an exponent. Here only a number that has lost digits
-// gets one, which brings the warning about rounded ids.
+template <class... Arguments>
+void appendChars(std::string& text, Arguments... arguments) {
+  std::array<char, 40> digits;
+  const char* end = std::to_chars(digits.data(), digits.data() + digits.size(), arguments...).ptr;
+  text.append(digits.data(), end - digits.data());
+}
+
+// As Arrow's cast writes them.
+TextColumn castToText(const arrow::Array& column) {
+  const auto cells = castColumn<arrow::LargeStringArray>(column, arrow::large_utf8());
+  return writeCells(*cells,
+                    [&](std::int64_t row, std::string& text) { text += trimmed(cells->GetView(row)); });
+}
+
+// Most columns are these, and this is faster than the cast.
+template <class Integers>
+TextColumn integersAsText(const arrow::Array& column) {
+  const auto* values = static_cast<const Integers&>(column).raw_values();
+  return writeCells(column, [&](std::int64_t row, std::string& text) { appendChars(text, values[row]); });
+}
+
+// Arrow's cast writes an id of eleven digits with an exponent. Here a whole number gets one only if it may
+// have lost digits, which brings the warning about rounded ids.
 template <class Floats>
-TextArray floatsAsText(const arrow::Array& column) {
-  constexpr double kExactWholeNumbers = 0x1p53;
-  constexpr double kSmallestFixed = 1e-9;
-  const auto& floats = static_cast<const Floats&>(column);
+TextColumn floatsAsText(const arrow::Array& column) {
+  constexpr double kLargestExact = 0x1p53;
+  const auto* values = static_cast<const Floats&>(column).raw_values();
   return writeCells(column, [&](std::int64_t row, std::string& text) {
-    const auto value = floats.Value(row);
-    if (std::isnan(value)) return;
-    const bool fixed =
-        value == 0 || (std::abs(value) >= kSmallestFixed && std::abs(value) <= kExactWholeNumbers);
-    std::array<char, 40> digits{};
-    text.append(digits.data(), std::to_chars(digits.data(), digits.data() + digits.size(), value,
-                                             fixed ? std::chars_format::fixed : std::chars_format::scientific)
-                                   .ptr);
+    const auto value = values[row];
+    if (std::abs(value) > kLargestExact) {
+      appendChars(text, value, std::chars_format::scientific);
+    } else if (value == std::trunc(value)) {
+      appendChars(text, static_cast<std::int64_t>(value));
+    } else if (!std::isnan(value)) {
+      appendChars(text, value);
+    }
   });
 }
 
 // Older writers store strings as bytes, without saying that they are text.
-TextArray bytesAsText(const arrow::Array& column) {
+TextColumn bytesAsText(const arrow::Array& column) {
   const bool holdsUuids = column.type()->Equals(arrow::fixed_size_binary(sizeof(QUuid)));
   const auto cells = castColumn<arrow::LargeBinaryArray>(column, arrow::large_binary());
   return writeCells(column, [&](std::int64_t row, std::string& text) {
@@ -70,7 +87,7 @@ TextArray bytesAsText(const arrow::Array& column) {
     if (holdsUuids) {
       text += QUuid::fromRfc4122(bytes).toByteArray(QUuid::WithoutBraces).toStdString();
     } else if (bytes.isValidUtf8() && std::ranges::none_of(cell, [](unsigned char c) { return c < ' '; })) {
-      text += cell;
+      text += trimmed(cell);
     } else {
       text += bytes.toByteArray().toHex().toStdString();
     }
@@ -89,20 +106,20 @@ void appendQuotedItem(std::string_view item, std::string& text) {
 }
 
 template <class Lists>
-TextArray listsAsText(const arrow::Array& column) {
+TextColumn listsAsText(const arrow::Array& column) {
   const auto& lists = static_cast<const Lists&>(column);
-  const TextArray items = columnAsText(lists.values());
+  const TextColumn items = columnAsText(lists.values());
   const bool quoted = !arrow::is_numeric(lists.values()->type_id());
   return writeCells(column, [&](std::int64_t row, std::string& text) {
-    text += '[';
+    const std::size_t empty = (text += '[').size();
     const std::int64_t first = lists.value_offset(row);
     for (std::int64_t item = first; item < first + lists.value_length(row); ++item) {
-      if (items->IsNull(item) || items->value_length(item) == 0) continue;
-      if (text.size() > 1) text += ", ";
+      if (items[item].empty()) continue;
+      if (text.size() > empty) text += ", ";
       if (quoted) {
-        appendQuotedItem(items->GetView(item), text);
+        appendQuotedItem(items[item], text);
       } else {
-        text += items->GetView(item);
+        text += items[item];
       }
     }
     text += ']';
@@ -110,15 +127,15 @@ TextArray listsAsText(const arrow::Array& column) {
 }
 
 // A timestamp counts from the epoch in UTC, and its zone only says how to show it.
-TextArray timestampsAsText(const arrow::Array& column) {
+TextColumn timestampsAsText(const arrow::Array& column) {
   const auto unit = static_cast<const arrow::TimestampType&>(*column.type()).unit();
   PARQUET_ASSIGN_OR_THROW(const auto inUtc, column.View(arrow::timestamp(unit)));
-  return castColumn<arrow::LargeStringArray>(*inUtc, arrow::large_utf8());
+  return castToText(*inUtc);
 }
 
 }  // namespace
 
-TextArray columnAsText(const std::shared_ptr<arrow::Array>& column) {
+TextColumn columnAsText(const std::shared_ptr<arrow::Array>& column) {
   using Type = arrow::Type;
   switch (column->type_id()) {
     case Type::EXTENSION:
@@ -126,6 +143,10 @@ TextArray columnAsText(const std::shared_ptr<arrow::Array>& column) {
     case Type::DICTIONARY:
       return columnAsText(
           castColumn(*column, static_cast<const arrow::DictionaryType&>(*column->type()).value_type()));
+    case Type::INT32:
+      return integersAsText<arrow::Int32Array>(*column);
+    case Type::INT64:
+      return integersAsText<arrow::Int64Array>(*column);
     case Type::HALF_FLOAT:
       return columnAsText(castColumn(*column, arrow::float32()));
     case Type::FLOAT:
@@ -146,7 +167,7 @@ TextArray columnAsText(const std::shared_ptr<arrow::Array>& column) {
     case Type::FIXED_SIZE_LIST:
       return listsAsText<arrow::FixedSizeListArray>(*column);
     default:
-      return castColumn<arrow::LargeStringArray>(*column, arrow::large_utf8());
+      return castToText(*column);
   }
 }
 

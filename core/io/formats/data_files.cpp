@@ -14,10 +14,10 @@
 namespace asnmf {
 namespace {
 
-// Hidden files, documents, pictures and scripts, and what Spark and Dask leave beside their parts.
+// Hidden files, documents, pictures and scripts, and what hubs, Spark and Dask leave beside their parts.
 constexpr const char* kNoData =
     R"(__MACOSX/.*|[.~][^/]*|(readme|licen[cs]e)[^/]*|[^/]*\.(md|pdf|html?|png|jpe?g|sh|pl|py)|)"
-    R"(_SUCCESS|_(common_)?metadata|_(started|committed)_\d+|_temporary/.*)";
+    R"(_SUCCESS|_(common_)?metadata|_(started|committed)_\d+|_temporary/.*|dataset_infos?\.json)";
 constexpr const char* kTitleTables = R"(movies\.(csv|dat|parquet)|movie_titles\.(csv|txt)|[^/]+\.item)";
 
 QStringList namesMatching(const QStringList& members, const QString& pattern) {

@@ -24,7 +24,6 @@
 #include "core/base/memory.h"
 #include "core/base/text.h"
 #include "core/io/fields/fields.h"
-#include "core/io/formats/arrow_text.h"
 
 namespace asnmf {
 namespace {
@@ -83,8 +82,7 @@ arrow::Type::type storageOf(const parquet::arrow::SchemaField& field) {
 }
 
 // The fields of a struct are columns of their own.
-void appendAsText(const std::shared_ptr<arrow::Array>& column,
-                  std::vector<std::shared_ptr<arrow::LargeStringArray>>& texts) {
+void appendAsText(const std::shared_ptr<arrow::Array>& column, std::vector<TextColumn>& texts) {
   if (column->type_id() == arrow::Type::EXTENSION) {
     appendAsText(static_cast<const arrow::ExtensionArray&>(*column).storage(), texts);
   } else if (column->type_id() == arrow::Type::STRUCT) {
@@ -115,8 +113,7 @@ bool ParquetBatch::next(Row& row) {
     for (const ParquetColumn& column : *columns_) {
       std::string_view cell = column.constant;
       if (column.decoded >= 0) {
-        const arrow::LargeStringArray& cells = *texts_.at(column.decoded);
-        if (cells.IsValid(at)) cell = trimmed(cells.GetView(at));
+        cell = texts_.at(column.decoded)[at];
         hasText = hasText || !cell.empty();
       } else if (column.range) {
         cell = rangeText_ = std::to_string(column.range->start + column.range->step * (firstInFile_ + at));

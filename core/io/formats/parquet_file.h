@@ -6,6 +6,7 @@
 
 #include <optional>
 
+#include "core/io/formats/arrow_text.h"
 #include "core/io/formats/rows.h"
 #include "core/io/formats/table_parts.h"
 
@@ -42,7 +43,7 @@ class ParquetBatch final : public RowStream {
   QString label_;
   std::shared_ptr<const std::vector<ParquetColumn>> columns_;
   std::shared_ptr<arrow::RecordBatch> batch_;  // Null once converted.
-  std::vector<std::shared_ptr<arrow::LargeStringArray>> texts_;
+  std::vector<TextColumn> texts_;
   std::string rangeText_;
   std::int64_t rowsBeforeFile_ = 0;
   std::int64_t firstInFile_ = 0;
