@@ -1,6 +1,5 @@
 #include <algorithm>
 #include <cmath>
-#include <utility>
 
 #include "core/evaluation/protocols.h"
 #include "core/evaluation/subsets.h"
@@ -8,35 +7,46 @@
 namespace asnmf {
 namespace {
 
-struct SubsetLoss {
-  double sum = 0;
-  std::int64_t ratings = 0;
-  Index users = 0;
-  Index lastUser = -1;
-
-  void add(Index user, double loss) {
-    sum += loss;
-    ++ratings;
-    users += std::exchange(lastUser, user) != user ? 1 : 0;
+// How the test ratings fall into the subsets, which is the same for every metric.
+struct RatingSubsets {
+  RatingSubsets(const Split& split, const std::vector<Index>& raters)
+      : limits(SubsetLimits::of(split, raters)), ofItem(split.train.items()) {
+    for (Index item = 0; item < split.train.items(); ++item)
+      ofItem[item] = static_cast<std::uint8_t>(limits.ofItem(split, item));
+    for (const Index user : raters) {
+      const SparseRow tested = split.test.row(user);
+      std::array<Index, kSubsets> own{};
+      own[static_cast<int>(limits.ofUser(split, user))] = tested.size();
+      for (const Index item : tested.indices) ++own[ofItem[item]];
+      for (int subset = 0; subset < kSubsets; ++subset) {
+        ratings[subset] += own[subset];
+        users[subset] += own[subset] > 0 ? 1 : 0;
+      }
+    }
   }
+
+  SubsetLimits limits;
+  std::vector<std::uint8_t> ofItem;
+  std::array<std::int64_t, kSubsets> ratings{};
+  std::array<Index, kSubsets> users{};
 };
 
 // An error is a mean over all test ratings, as other toolkits report it, so it includes the users without
 // training data, who get the fallback.
 Score errorScore(const MetricInfo& metric, const Split& split, const std::vector<ScoreRequest>& predictions,
-                 const SubsetLimits& limits, const std::vector<Subset>& subsetOfItem) {
+                 const RatingSubsets& subsets) {
   const auto ratings = static_cast<double>(split.test.entries());
   std::vector<double> sums(split.test.rows());
-  std::array<SubsetLoss, kSubsets> subsets;
+  std::array<double, kSubsets> subsetSums{};
   double mean = 0;
   for (const auto& [user, items, predicted] : predictions) {
     const SparseRow tested = split.test.row(user);
-    SubsetLoss& quarter = subsets[static_cast<int>(limits.ofUser(split, user))];
+    double& quarterSum = subsetSums[static_cast<int>(subsets.limits.ofUser(split, user))];
     for (Index j = 0; j < tested.size(); ++j) {
       const double loss = metric.ofError(static_cast<double>(predicted[j]) - tested.values[j]);
       sums[user] += loss;
-      quarter.add(user, loss);
-      subsets[static_cast<int>(subsetOfItem[items[j]])].add(user, loss);
+      quarterSum += loss;
+      subsetSums[subsets.ofItem[items[j]]] += loss;
     }
     mean += sums[user] / ratings;
   }
@@ -54,8 +64,9 @@ Score errorScore(const MetricInfo& metric, const Split& split, const std::vector
     score.byUser[user] =
         static_cast<float>(score.value + slope * (sums[user] - count * mean) * users / ratings);
   }
-  for (const SubsetLoss& subset : subsets)
-    score.bySubset.push_back({errorOf(subset.sum / std::max<double>(1, subset.ratings)), subset.users});
+  for (int subset = 0; subset < kSubsets; ++subset)
+    score.bySubset.push_back(
+        {errorOf(subsetSums[subset] / std::max<double>(1, subsets.ratings[subset])), subsets.users[subset]});
   return score;
 }
 
@@ -69,17 +80,14 @@ Scores scoreRatings(const Split& split, const Scorer& scorer, const Progress& pr
     predictions.push_back({user, {items.begin(), items.end()}});
   }
   scorer.score(predictions, progress);
-  for (const ScoreRequest& predicted : predictions) {
-    if (std::ranges::any_of(predicted.scores, [](float score) { return std::isnan(score); })) return {};
-  }
 
-  const SubsetLimits limits = SubsetLimits::of(split, raters);
-  std::vector<Subset> subsetOfItem(split.train.items());
-  for (Index item = 0; item < split.train.items(); ++item) subsetOfItem[item] = limits.ofItem(split, item);
+  const RatingSubsets subsets(split, raters);
   Scores scores;
-  for (const Metric metric : metricsOf(Protocol::Ratings))
-    scores[{Protocol::Ratings, metric, 0}] =
-        errorScore(infoOf(metric), split, predictions, limits, subsetOfItem);
+  for (const Metric metric : metricsOf(Protocol::Ratings)) {
+    const Score& score = scores[{Protocol::Ratings, metric, 0}] =
+        errorScore(infoOf(metric), split, predictions, subsets);
+    if (std::isnan(score.value)) return {};
+  }
   return scores;
 }
 
