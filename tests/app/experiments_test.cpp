@@ -1,5 +1,4 @@
 #include <QDir>
-#include <QTemporaryDir>
 
 #include "tests/support/command.h"
 #include "tests/support/studies.h"
@@ -10,10 +9,9 @@ namespace asnmf {
 class ExperimentsTest : public QObject {
   Q_OBJECT
 
-  const QTemporaryDir folder_;
+  const test::Folder folder_;
 
   QString path(const QString& name) const { return folder_.filePath(name); }
-  QByteArray read(const QString& name) const { return test::readFile(path(name)); }
 
   QStringList study(const QString& command, const QStringList& options) const {
     return QStringList{command,        path("a.csv"), path("b.csv"), "--name",  "Films", "--name",
@@ -68,12 +66,12 @@ class ExperimentsTest : public QObject {
       models << column;
     }
     QCOMPARE(models.size(), 7);
-    QVERIFY(read("paper/table-main.tex").contains("Books \\& more"));
-    QVERIFY(read("paper/Films-accuracy-by-time.csv").contains("Mine (reported)"));
-    QVERIFY(read("paper/Films-recall-by-k.csv").contains("\nMine,") &&
+    QVERIFY(folder_.read("paper/table-main.tex").contains("Books \\& more"));
+    QVERIFY(folder_.read("paper/Films-accuracy-by-time.csv").contains("Mine (reported)"));
+    QVERIFY(folder_.read("paper/Films-recall-by-k.csv").contains("\nMine,") &&
             QFile::exists(path("paper/Films-ndcg-by-k.pdf")));
-    QVERIFY(read("paper/references.bib").contains("Koren") &&
-            !read("paper/references.bib").contains("Paudel"));
+    QVERIFY(folder_.read("paper/references.bib").contains("Koren") &&
+            !folder_.read("paper/references.bib").contains("Paudel"));
   }
 
   void usersAndGroupsAddUpToTheResult() {
@@ -101,7 +99,8 @@ class ExperimentsTest : public QObject {
     const QStringList names = QDir(path("paper")).entryList({"*.csv", "*.tex", "*.bib"});
     QCOMPARE(QDir(path("again")).entryList({"*.csv", "*.tex", "*.bib"}), names);
     for (const QString& name : names)
-      QVERIFY2(name == "timings.csv" || read("again/" + name) == read("paper/" + name), qPrintable(name));
+      QVERIFY2(name == "timings.csv" || folder_.read("again/" + name) == folder_.read("paper/" + name),
+               qPrintable(name));
   }
 
   void exportedSplitsReadBackAsTheSameStudy() {

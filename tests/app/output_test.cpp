@@ -1,5 +1,4 @@
 #include <QDir>
-#include <QTemporaryDir>
 
 #include "tests/support/command.h"
 #include "tests/support/studies.h"
@@ -11,7 +10,7 @@ namespace asnmf {
 class OutputTest : public QObject {
   Q_OBJECT
 
-  const QTemporaryDir folder_;
+  const test::Folder folder_;
   const QString data_ = test::writeRatings(folder_.filePath("ratings.csv"));
 
   // A word that starts with @ is a path in the test's folder.
@@ -33,7 +32,6 @@ class OutputTest : public QObject {
   }
 
   test::Outcome asnmf(const QString& line) const { return test::runProgram(argumentsOf(line)); }
-  QByteArray read(const QString& path) const { return test::readFile(folder_.filePath(path)); }
   QStringList filesIn(const QString& path) const {
     return QDir(folder_.filePath(path)).entryList(QDir::AllEntries | QDir::NoDotAndDotDot);
   }
@@ -47,26 +45,26 @@ class OutputTest : public QObject {
          {std::pair("run @own/results.csv --out @own", "own/results.csv"),
           {"splits @ratings.csv --titles @titled/items.csv --out @titled", "titled/items.csv"},
           {"recommend @found --all --out @found/ratings.csv", "found/ratings.csv"}}) {
-      const QByteArray before = read(input);
+      const QByteArray before = folder_.read(input);
       const test::Outcome outcome = asnmf(line);
       QVERIFY2(outcome.exitCode == 1 && outcome.errors.contains("is an input"), qPrintable(outcome.errors));
-      QCOMPARE(read(input), before);
+      QCOMPARE(folder_.read(input), before);
       QCOMPARE(filesIn(QFileInfo(input).path()).size(), 1);
     }
   }
 
   void aFolderHoldsOneStudy() {
     QCOMPARE(asnmf("run @ratings.csv --out @one").exitCode, 0);
-    const QByteArray results = read("one/results.csv");
+    const QByteArray results = folder_.read("one/results.csv");
     for (const char* line : {"stability @ratings.csv --out @one --measure loss --models as-nmf",
                              "stability @ratings.csv --out @one --measure rank-sweep --largest-rank 4"}) {
       const test::Outcome outcome = asnmf(line);
       QVERIFY2(outcome.exitCode == 0 && !outcome.errors.contains("Removed"), qPrintable(outcome.errors));
-      QCOMPARE(read("one/results.csv"), results);
+      QCOMPARE(folder_.read("one/results.csv"), results);
     }
     QCOMPARE(asnmf("run @ratings.csv --out @one --line churn").exitCode, 0);
-    QVERIFY(read("one/stability.csv").contains(",certificate,") &&
-            read("one/stability.csv").contains(",churn,"));
+    QVERIFY(folder_.read("one/stability.csv").contains(",certificate,") &&
+            folder_.read("one/stability.csv").contains(",churn,"));
     QVERIFY(filesIn("one").contains("rank-sweep.csv"));
 
     test::writeFile(folder_.filePath("one/table-mine.csv"), "mine");
@@ -85,7 +83,7 @@ class OutputTest : public QObject {
     QCOMPARE(asnmf("stability @ratings.csv --out @fresh --measure loss --rank 2 --seed 5").exitCode, 0);
     QVERIFY(!filesIn("fresh").contains("results.csv"));
     QCOMPARE(asnmf("run @fresh/.asnmf-output/study.asnmf --out @restored").exitCode, 0);
-    QCOMPARE(read("restored/results.csv"), results);
+    QCOMPARE(folder_.read("restored/results.csv"), results);
   }
 
   void aKilledMeasurementGoesOnWithWhatWasAsked_data() {
@@ -107,14 +105,16 @@ class OutputTest : public QObject {
     const QString unfinished = name + "/stability-unfinished.asnmf";
     const auto process = test::startProgram(argumentsOf(line));
     QVERIFY(QTest::qWaitFor(
-        [&] { return QFile::exists(folder_.filePath(unfinished)) && read(unfinished).contains(measured); },
+        [&] {
+          return QFile::exists(folder_.filePath(unfinished)) && folder_.read(unfinished).contains(measured);
+        },
         120'000));
     process->kill();
     process->waitForFinished();
     const test::Outcome resumed =
         name == "churn" ? asnmf(line) : asnmf("stability @" + unfinished + " --out @sweep");
     const test::Outcome whole = asnmf(line + "-whole");
-    QCOMPARE(read(name + '/' + file), read(name + "-whole/" + file));
+    QCOMPARE(folder_.read(name + '/' + file), folder_.read(name + "-whole/" + file));
     QCOMPARE(filesIn(name), filesIn(name + "-whole"));
     const QString step = name == "churn" ? "Training" : "Trying rank 2\n";
     QVERIFY2(whole.errors.contains(step) && !resumed.errors.contains(step), qPrintable(resumed.errors));
@@ -126,8 +126,8 @@ class OutputTest : public QObject {
     QVERIFY2(outcome.exitCode == 1 && outcome.errors.contains("WMF failed in 1 run: WMF needs a weight"),
              qPrintable(outcome.errors));
     QCOMPARE(test::readCsvRows(folder_.filePath("failed/table-by-rate.csv"))[0]["80%"], "failed");
-    QVERIFY(read("failed/results.csv").contains(",popular,") &&
-            !read("failed/results.csv").contains(",wmf,"));
+    QVERIFY(folder_.read("failed/results.csv").contains(",popular,") &&
+            !folder_.read("failed/results.csv").contains(",wmf,"));
   }
 
   void anOutsideModelIsComparedOnSharedRepeatsAndOutlivesItsFile() {
@@ -139,15 +139,15 @@ class OutputTest : public QObject {
     QCOMPARE(rows[2]["Model"], "Mine (one run)");
     QCOMPARE(rows[2]["NDCG@10"], rows[0]["NDCG@10"]);
     QVERIFY(!rows[0]["NDCG@10"].isEmpty() &&
-            read("mine/table-by-k.md").contains("1 repeat of 2 that they share"));
+            folder_.read("mine/table-by-k.md").contains("1 repeat of 2 that they share"));
 
     QFile::remove(folder_.filePath("splits/scores-rate80-seed1.csv"));
     const test::Outcome again = asnmf("run @mine/study.asnmf --repeats 2 --out @again");
     QVERIFY2(again.errors.contains("4 saved results reproduced") && again.errors.contains("kept unchecked"),
              qPrintable(again.errors));
-    QCOMPARE(read("again/comparisons.csv"), read("mine/comparisons.csv"));
+    QCOMPARE(folder_.read("again/comparisons.csv"), folder_.read("mine/comparisons.csv"));
     QCOMPARE(asnmf("run @mine/study.asnmf --repeats 2 --k 7 --out @other-k").exitCode, 1);
-    QVERIFY(read("other-k/results.csv").contains(",popular,80,,1,full,ndcg,7,"));
+    QVERIFY(folder_.read("other-k/results.csv").contains(",popular,80,,1,full,ndcg,7,"));
   }
 
   void everyOutputTellsWhatBecameOfTheData() {
@@ -159,14 +159,18 @@ class OutputTest : public QObject {
     QFile::remove(lossy);
     QCOMPARE(asnmf("run @story/study.asnmf --out @retold").exitCode, 0);
     for (const QString table : {"datasets.md", "by-rate.tex", "by-k.md"})
-      QVERIFY(read("retold/table-" + table).contains("values of at least 3 count") &&
-              read("retold/table-" + table).contains("900 of"));
+      QVERIFY(folder_.read("retold/table-" + table).contains("values of at least 3 count") &&
+              folder_.read("retold/table-" + table).contains("900 of"));
   }
 
   void oneStarIsSaidToBeALike() {
-    QVERIFY(asnmf("recommend @ratings.csv --user 1").errors.contains("--min-value 4"));
-    for (const QString option : {"--min-value 2", "--task ratings"})
-      QVERIFY(!asnmf("recommend @ratings.csv --user 1 " + option).errors.contains("counts as a like"));
+    const QString notes = asnmf("recommend @ratings.csv --user 1").errors;
+    QVERIFY2(notes.contains("counts as a like") && notes.contains("--min-value 4"), qPrintable(notes));
+    for (const QString option : {"--min-value 2", "--task ratings"}) {
+      const test::Outcome outcome = asnmf("recommend @ratings.csv --user 1 " + option);
+      QVERIFY2(outcome.exitCode == 0 && !outcome.errors.contains("counts as a like"),
+               qPrintable(outcome.errors));
+    }
   }
 
   void idsThatLookLikeFormulasJoinBack() {
@@ -175,7 +179,8 @@ class OutputTest : public QObject {
     test::writeRatings(folder_.filePath("signs.csv"), lines);
     QCOMPARE(asnmf("splits @signs.csv --out @guarded").exitCode, 0);
     QCOMPARE(asnmf("splits @signs.csv --exact-ids --out @exact").exitCode, 0);
-    QVERIFY(read("guarded/items.csv").contains("\n'=x1\n") && read("exact/items.csv").contains("\n=x1\n"));
+    QVERIFY(folder_.read("guarded/items.csv").contains("\n'=x1\n") &&
+            folder_.read("exact/items.csv").contains("\n=x1\n"));
     const test::Outcome list = asnmf("recommend @guarded/train-rate80-seed0.csv --all --exact-ids");
     QVERIFY2(list.output.contains("\n+441,1,=x"), qPrintable(list.errors));
     QCOMPARE(asnmf("recommend @exact/train-rate80-seed0.csv --all --exact-ids").output, list.output);

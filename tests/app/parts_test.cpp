@@ -1,5 +1,4 @@
 #include <QDir>
-#include <QTemporaryDir>
 
 #include "core/base/output_folder.h"
 #include "tests/support/command.h"
@@ -11,7 +10,7 @@ namespace asnmf {
 class PartsTest : public QObject {
   Q_OBJECT
 
-  const QTemporaryDir folder_;
+  const test::Folder folder_;
 
   QStringList command(const QString& out, const QStringList& more = {}) const {
     return QStringList{"run",      folder_.filePath("a.csv"),
@@ -23,14 +22,13 @@ class PartsTest : public QObject {
                        "--out",    folder_.filePath(out)} +
            more;
   }
-  QByteArray read(const QString& name) const { return test::readFile(folder_.filePath(name)); }
   qsizetype countCells(const QString& out) const {
     return QDir(folder_.filePath(out + "/unfinished")).entryList({"*.cell"}).size();
   }
 
   void verifyLikeOneRun(const QString& out) const {
     for (const QString name : {"/results.csv", "/comparisons.csv", "/groups.csv", "/sweep.csv"})
-      QCOMPARE(read(out + name), read("whole" + name));
+      QCOMPARE(folder_.read(out + name), folder_.read("whole" + name));
     QCOMPARE(countCells(out), 0);
   }
 
@@ -60,7 +58,8 @@ class PartsTest : public QObject {
     QDir cells(folder_.filePath("some/unfinished"));
     const QString first = cells.entryList({"*.cell"}).front();
     QVERIFY(cells.rename(first, "0.9.0-" + first.section('-', -1)));
-    QVERIFY(test::runProgram(command("some")).errors.contains("results of asnmf 0.9.0"));
+    const QString notes = test::runProgram(command("some")).errors;
+    QVERIFY2(notes.contains("results of asnmf 0.9.0") && notes.contains("Training"), qPrintable(notes));
     verifyLikeOneRun("some");
   }
 
@@ -79,9 +78,9 @@ class PartsTest : public QObject {
       auto expected = test::readCsvRows(folder_.filePath("whole/results.csv"));
       expected.removeIf([&](const auto& row) { return !row["protocol"].startsWith(protocol); });
       QCOMPARE(test::readCsvRows(folder_.filePath(protocol + "/results.csv")), expected);
-      QVERIFY(read(protocol + "/table-main.md").contains(protocol.toUtf8()) &&
-              !read(protocol + "/table-main.md").contains("–"));
-      QVERIFY(read(protocol + "/ndcg-by-k.csv").contains(",Gain,"));
+      QVERIFY(folder_.read(protocol + "/table-main.md").contains(protocol.toUtf8()) &&
+              !folder_.read(protocol + "/table-main.md").contains("–"));
+      QVERIFY(folder_.read(protocol + "/ndcg-by-k.csv").contains(",Gain,"));
     }
   }
 };

@@ -76,7 +76,7 @@ class RecommendTest : public QObject {
     QFETCH(QStringList, arguments);
     QFETCH(QString, cause);
     const test::Outcome outcome = recommend(arguments);
-    QVERIFY2(outcome.exitCode != 0 && outcome.errors.contains(cause), qPrintable(outcome.errors));
+    QVERIFY2(outcome.exitCode > 0 && outcome.errors.contains(cause), qPrintable(outcome.errors));
     QVERIFY(outcome.output.isEmpty());
   }
 };

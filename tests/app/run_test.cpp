@@ -1,8 +1,9 @@
 #include <QDir>
-#include <QTemporaryDir>
 
 #include <random>
 
+#include "core/base/error.h"
+#include "core/evaluation/metrics.h"
 #include "tests/support/command.h"
 #include "tests/support/studies.h"
 #include "tests/support/test_main.h"
@@ -12,7 +13,7 @@ namespace asnmf {
 class RunTest : public QObject {
   Q_OBJECT
 
-  const QTemporaryDir folder_;
+  const test::Folder folder_;
   const QString data_ = test::writeRatings(folder_.filePath("ratings.csv"));
   const QStringList small_{"--rates", "60,80", "--rank", "4", "--repeats", "2", "--dpi", "72"};
 
@@ -20,7 +21,16 @@ class RunTest : public QObject {
     return test::runProgram(QStringList{"run", "--out", folder_.filePath(out)} + arguments);
   }
 
-  QByteArray read(const QString& path) const { return test::readFile(folder_.filePath(path)); }
+  // Of the first study, which has the default models at two rates and two seeds.
+  static qsizetype countResults() { return Study().builtInModels().size() * 2 * 2; }
+
+  // Writes WMF's scores for the first study into `folder`, and returns the pattern of their names.
+  QString writeScores(const QString& folder) const {
+    const test::Outcome outcome = test::runProgram({"splits", folder_.filePath("first/study.asnmf"),
+                                                    "--scores", "wmf", "--out", folder_.filePath(folder)});
+    if (outcome.exitCode != 0) throw Error(outcome.errors);
+    return folder_.filePath(folder + "/scores-rate{rate}-seed{seed}.csv");
+  }
 
  private Q_SLOTS:
   void initTestCase() {
@@ -32,24 +42,27 @@ class RunTest : public QObject {
   void writesEveryFileWithItsColumns() {
     const QByteArray key = "dataset,task,split,model,rate,rank,";
     QVERIFY(
-        read("first/results.csv")
+        folder_.read("first/results.csv")
             .startsWith(key +
                         "seed,protocol,metric,k,value,users_scored\nratings,ranking,random,as-nmf,60,4,0,"));
-    QVERIFY(read("first/summary.csv").startsWith(key + "protocol,metric,k,mean,low,high,repeats\n"));
-    QVERIFY(read("first/bounds.csv")
+    QVERIFY(folder_.read("first/summary.csv").startsWith(key + "protocol,metric,k,mean,low,high,repeats\n"));
+    QVERIFY(folder_.read("first/bounds.csv")
                 .startsWith(key + "seed,norm_x,users,items,norm_u,max_loss,delta,risk,beta_fixed,beta_"
                                   "updated,bound_fixed,bound_updated"));
     QVERIFY(
-        read("first/timings.csv")
+        folder_.read("first/timings.csv")
             .startsWith(key + "seed,fit_seconds,evaluate_seconds,alone_seconds,version,instruction_set\n"));
-    // 6 models × 2 rates × 2 seeds × 4 K × (2 + 9 + 6) metrics.
-    QCOMPARE(test::readCsvRows(folder_.filePath("first/results.csv")).size(), 1632);
+    qsizetype measures = 0;
+    for (const Protocol protocol : {Protocol::Sampled, Protocol::Full, Protocol::FullShared})
+      measures += std::ssize(Study().ks) * std::ssize(metricsOf(protocol));
+    QCOMPARE(test::readCsvRows(folder_.filePath("first/results.csv")).size(), countResults() * measures);
     for (const QString chart : {"first/accuracy-by-rate", "first/ndcg-by-k"}) {
-      QVERIFY(read(chart + ".png").startsWith("\x89PNG") && read(chart + ".pdf").startsWith("%PDF"));
-      QVERIFY(read(chart + ".svg").contains("AS-NMF"));
+      QVERIFY(folder_.read(chart + ".png").startsWith("\x89PNG") &&
+              folder_.read(chart + ".pdf").startsWith("%PDF"));
+      QVERIFY(folder_.read(chart + ".svg").contains("AS-NMF"));
     }
-    QVERIFY(read("first/report.pdf").startsWith("%PDF") &&
-            read("first/table-by-rate.tex").contains("\\toprule"));
+    QVERIFY(folder_.read("first/report.pdf").startsWith("%PDF") &&
+            folder_.read("first/table-by-rate.tex").contains("\\toprule"));
     QVERIFY(!QFileInfo::exists(folder_.filePath("first/unfinished")));
   }
 
@@ -59,22 +72,23 @@ class RunTest : public QObject {
     const QString shuffled = test::writeRatings(folder_.filePath("shuffled/ratings.csv"), lines);
     QCOMPARE(run("second", small_ + QStringList{shuffled, "--threads", "1"}).exitCode, 0);
     for (const QString file : {"/results.csv", "/bounds.csv", "/comparisons.csv"})
-      QCOMPARE(read("second" + file), read("first" + file));
+      QCOMPARE(folder_.read("second" + file), folder_.read("first" + file));
   }
 
   void aStudyReproducesItsNumbersAndFigures() {
     const test::Outcome outcome = run("again", {folder_.filePath("first/study.asnmf")});
-    QVERIFY2(outcome.errors.contains("24 saved results reproduced exactly"), qPrintable(outcome.errors));
+    QVERIFY2(outcome.errors.contains(QString("%1 saved results reproduced exactly").arg(countResults())),
+             qPrintable(outcome.errors));
     for (const QString file : {"/results.csv", "/ndcg-by-k.svg"})
-      QCOMPARE(read("again" + file), read("first" + file));
+      QCOMPARE(folder_.read("again" + file), folder_.read("first" + file));
   }
 
   void aStudyIsWrittenOutWithoutItsData() {
     const QString moved =
-        test::writeFile(folder_.filePath("far/away/study.asnmf"), read("first/study.asnmf"));
+        test::writeFile(folder_.filePath("far/away/study.asnmf"), folder_.read("first/study.asnmf"));
     const test::Outcome outcome = run("gone", {moved});
     QVERIFY2(outcome.errors.contains("without retraining"), qPrintable(outcome.errors));
-    QCOMPARE(read("gone/results.csv"), read("first/results.csv"));
+    QCOMPARE(folder_.read("gone/results.csv"), folder_.read("first/results.csv"));
     QCOMPARE(run("gone", {moved, "--rank", "5"}).exitCode, 1);
   }
 
@@ -88,7 +102,7 @@ class RunTest : public QObject {
     process->waitForFinished();
     QVERIFY(run("killed", slow).errors.contains("Resuming"));
     QCOMPARE(run("whole", slow).exitCode, 0);
-    QCOMPARE(read("killed/results.csv"), read("whole/results.csv"));
+    QCOMPARE(folder_.read("killed/results.csv"), folder_.read("whole/results.csv"));
   }
 
   void aTestFileImpliesTheGivenSplit() {
@@ -102,27 +116,24 @@ class RunTest : public QObject {
                            "--dpi", "72"})
                  .exitCode,
              0);
-    QVERIFY(read("given/results.csv").contains("\ntrain,ratings,given,as-nmf,,4,0,ratings,rmse,,"));
-    QVERIFY(read("given/summary.csv").endsWith(",,,1\n"));
+    QVERIFY(folder_.read("given/results.csv").contains("\ntrain,ratings,given,as-nmf,,4,0,ratings,rmse,,"));
+    QVERIFY(folder_.read("given/summary.csv").endsWith(",,,1\n"));
   }
 
   void anOutsideModelIsOneMoreBar() {
-    QCOMPARE(test::runProgram({"splits", folder_.filePath("first/study.asnmf"), "--scores", "wmf", "--out",
-                               folder_.filePath("splits")})
-                 .exitCode,
-             0);
-    const QString scores = "a_b & <b>x=" + folder_.filePath("splits/scores-rate{rate}-seed{seed}.csv");
+    const QString scores = "a_b & <b>x=" + writeScores("splits");
     QCOMPARE(run("own", small_ + QStringList{data_, "--models", "wmf", "--outside", scores}).exitCode, 0);
     QMap<QString, QStringList> means;
     for (const auto& row : test::readCsvRows(folder_.filePath("own/summary.csv")))
       means[row["model"]].append(row["mean"]);
+    QVERIFY(!means["wmf"].isEmpty());
     QCOMPARE(means["a_b & <b>x"], means["wmf"]);
-    QVERIFY(read("own/ndcg-by-k.svg").contains("a_b &amp; &lt;b&gt;x"));
+    QVERIFY(folder_.read("own/ndcg-by-k.svg").contains("a_b &amp; &lt;b&gt;x"));
   }
 
   void anOutsideModelSaysWhatItLacks() {
-    QFile::remove(folder_.filePath("splits/scores-rate60-seed1.csv"));
-    const QString scores = "Mine=" + folder_.filePath("splits/scores-rate{rate}-seed{seed}.csv");
+    const QString scores = "Mine=" + writeScores("lacking");
+    QVERIFY(QFile::remove(folder_.filePath("lacking/scores-rate60-seed1.csv")));
     const test::Outcome outcome =
         run("fewer", small_ + QStringList{data_, "--models", "wmf", "--outside", scores});
     QVERIFY2(outcome.output.contains("Mine (one run)"), qPrintable(outcome.output + outcome.errors));
@@ -132,8 +143,8 @@ class RunTest : public QObject {
     const QString other =
         test::writeRatings(folder_.filePath("other/ratings.csv"), test::smallDatasetLines().first(2000));
     QCOMPARE(run("two", small_ + QStringList{data_, other, "--models", "popular"}).exitCode, 0);
-    QVERIFY(read("two/table-by-rate.csv").contains("\nratings-2,Popular,"));
-    QVERIFY(read("two/ratings-ndcg-by-k.csv") != read("two/ratings-2-ndcg-by-k.csv"));
+    QVERIFY(folder_.read("two/table-by-rate.csv").contains("\nratings-2,Popular,"));
+    QVERIFY(folder_.read("two/ratings-ndcg-by-k.csv") != folder_.read("two/ratings-2-ndcg-by-k.csv"));
   }
 
   void badInputGetsOneMessage_data() {

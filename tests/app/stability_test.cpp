@@ -1,6 +1,5 @@
 #include <QJsonDocument>
 #include <QJsonObject>
-#include <QTemporaryDir>
 
 #include "tests/support/command.h"
 #include "tests/support/studies.h"
@@ -11,14 +10,12 @@ namespace asnmf {
 class StabilityCommandsTest : public QObject {
   Q_OBJECT
 
-  const QTemporaryDir folder_;
+  const test::Folder folder_;
   const QString data_ = test::writeRatings(folder_.filePath("ratings.csv"));
   const QStringList small_{"--models", "as-nmf,popular", "--rates", "60",    "--rank", "4", "--k",
                            "10",       "--repeats",      "1",       "--dpi", "72"};
   const QStringList bound_ =
       QString("bound --norm-x 2 --rank 4 --norm-u 2 --users 100 --items 50 --risk 0.5").split(' ');
-
-  QByteArray read(const QString& path) const { return test::readFile(folder_.filePath(path)); }
 
  private Q_SLOTS:
   void boundPrintsTheWorkedValues() {
@@ -51,7 +48,7 @@ class StabilityCommandsTest : public QObject {
                          small_);
     QVERIFY2(outcome.exitCode == 0, qPrintable(outcome.errors));
     QVERIFY(outcome.output.contains("With 95% confidence") && outcome.output.contains("Rank 4 is suggested"));
-    QVERIFY(read("first/stability.csv")
+    QVERIFY(folder_.read("first/stability.csv")
                 .startsWith("dataset,task,split,model,rate,rank,seed,holdout,quantity,k,value"));
     QStringList quantities;
     for (const auto& row : test::readCsvRows(folder_.filePath("first/stability.csv"))) {
@@ -70,8 +67,8 @@ class StabilityCommandsTest : public QObject {
     QVERIFY2(again.errors.contains("4 stability measurements reproduced exactly"), qPrintable(again.errors));
     for (const QString file : {"/stability.csv", "/rank-sweep.csv", "/loss-by-rate.svg",
                                "/accuracy-by-churn.svg", "/sweep-agreement.svg"}) {
-      QVERIFY(!read("first" + file).isEmpty());
-      QCOMPARE(read("again" + file), read("first" + file));
+      QVERIFY(!folder_.read("first" + file).isEmpty());
+      QCOMPARE(folder_.read("again" + file), folder_.read("first" + file));
     }
   }
 
@@ -81,7 +78,7 @@ class StabilityCommandsTest : public QObject {
     const test::Outcome failed = test::runProgram(
         QStringList{"stability", tiny, "--out", folder_.filePath("tiny"), "--measure", "loss,rank-sweep"} +
         small_);
-    QCOMPARE(failed.exitCode, 1);
+    QVERIFY2(failed.exitCode == 1 && failed.errors.contains("Measuring"), qPrintable(failed.errors));
     const test::Outcome resumed =
         test::runProgram({"stability", folder_.filePath("tiny/stability-unfinished.asnmf"), "--out",
                           folder_.filePath("tiny"), "--measure", "loss"});
@@ -93,13 +90,13 @@ class StabilityCommandsTest : public QObject {
     const QStringList run =
         QStringList{"run", data_, "--task", "ratings", "--out", folder_.filePath("stars")} + small_;
     QVERIFY(test::runProgram(run).errors.contains("none is declared. Declare it with --scale"));
-    QVERIFY(!read("stars/rmse-by-rate.csv").contains("certificate"));
+    QVERIFY(!folder_.read("stars/rmse-by-rate.csv").contains("certificate"));
     QVERIFY(
         test::runProgram(run + QStringList{"--scale", "1,4"}).errors.contains("scale of 1 to 4 leaves out"));
     QCOMPARE(test::runProgram(run + QStringList{"--scale", "1,5"}).exitCode, 0);
-    QVERIFY(read("stars/rmse-by-rate.csv").contains("AS-NMF certificate,60%,"));
-    QVERIFY(read("stars/stability.csv").contains(",beta_certified,") &&
-            !read("stars/stability.csv").contains("beta_measured"));
+    QVERIFY(folder_.read("stars/rmse-by-rate.csv").contains("AS-NMF certificate,60%,"));
+    QVERIFY(folder_.read("stars/stability.csv").contains(",beta_certified,") &&
+            !folder_.read("stars/stability.csv").contains("beta_measured"));
   }
 
   void anOutsideModelGetsCertificatesAndWithItsRefitsChurn() {
@@ -131,7 +128,7 @@ class StabilityCommandsTest : public QObject {
             QStringList{"run", data_, "--out", folder_.filePath("line"), "--line", "seed-churn"} + small_)
             .exitCode,
         0);
-    QVERIFY(read("line/ndcg-by-k.csv").contains("AS-NMF seed churn,10,0."));
+    QVERIFY(folder_.read("line/ndcg-by-k.csv").contains("AS-NMF seed churn,10,0."));
     QCOMPARE(test::readCsvRows(folder_.filePath("line/stability.csv")).size(), 4);
   }
 };

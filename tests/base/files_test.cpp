@@ -4,7 +4,6 @@
 #include <QTemporaryDir>
 
 #include <fcntl.h>
-#include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -32,14 +31,8 @@ class FilesTest : public QObject {
     QFETCH(int, size);
     const QTemporaryDir folder;
     const QString path = test::writeFile(folder.filePath("study"), "old");
-    // A limit on file size makes writes fail as a full disk does.
-    rlimit before{};
-    getrlimit(RLIMIT_FSIZE, &before);
-    const rlimit small{1000, before.rlim_max};
-    std::signal(SIGXFSZ, SIG_IGN);
-    setrlimit(RLIMIT_FSIZE, &small);
-    const QString message = test::errorOf([&] { writeFileAtomically(path, QByteArray(size, 'x')); });
-    setrlimit(RLIMIT_FSIZE, &before);
+    const QString message = test::errorOf(
+        [&] { test::withFileSizeLimit(1000, [&] { writeFileAtomically(path, QByteArray(size, 'x')); }); });
     QCOMPARE(message, QString("Cannot write %1: %2.").arg(path, qt_error_string(EFBIG)));
     QCOMPARE(test::readFile(path), "old");
     QCOMPARE(QDir(folder.path()).entryList(QDir::Files), QStringList{"study"});

@@ -4,6 +4,7 @@
 
 #include "core/data/validation_split.h"
 #include "core/io/sources/data_source.h"
+#include "tests/support/matrices.h"
 #include "tests/support/studies.h"
 #include "tests/support/test_main.h"
 
@@ -16,14 +17,6 @@ class PerUserSplitTest : public QObject {
 
   Split splitOf(SplitKind kind, int rate, std::uint64_t seed = 0) const {
     return makeSplit(data_, {Task::Ratings, kind, rate, seed});
-  }
-
-  std::vector<std::int64_t> timesOf(const SparseMatrix& part, Index user) const {
-    std::vector<std::int64_t> times;
-    for (std::int64_t entry = data_.pairs.offsets[user]; entry < data_.pairs.offsets[user + 1]; ++entry) {
-      if (part.row(user).contains(data_.pairs.indices[entry])) times.push_back(data_.times[entry]);
-    }
-    return times;
   }
 
  private Q_SLOTS:
@@ -61,20 +54,17 @@ class PerUserSplitTest : public QObject {
       const Index pairs = data_.pairs.row(user).size();
       if (pairs < 3) continue;
       QVERIFY(std::abs(validation.test.row(user).size() - 0.1 * pairs) <= 1);
-      QVERIFY(std::ranges::max(timesOf(validation.train.byUser, user)) <=
-              std::ranges::min(timesOf(validation.test, user)));
-      QVERIFY(std::ranges::max(timesOf(validation.test, user)) <=
-              std::ranges::min(timesOf(split.test, user)));
+      QVERIFY(test::timesOf(data_, validation.train.byUser, user).back() <=
+              test::timesOf(data_, validation.test, user).front());
+      QVERIFY(test::timesOf(data_, validation.test, user).back() <=
+              test::timesOf(data_, split.test, user).front());
     }
   }
 
   void aHigherRateHoldsTheLowerAndSharesItsLastTenth() {
     const Split low = splitOf(SplitKind::UserRandom, 60);
     const Split high = splitOf(SplitKind::UserRandom, 90);
-    QCOMPARE(low.train.byUser.filtered([&](Index user, std::int64_t entry) {
-      return high.train.byUser.row(user).contains(low.train.byUser.indices[entry]);
-    }),
-             low.train.byUser);
+    QVERIFY(test::isPartOf(low.train.byUser, high.train.byUser));
     QCOMPARE(low.sharedTest, high.test);
     QVERIFY(splitOf(SplitKind::UserRandom, 90, 1).test != high.test);
   }

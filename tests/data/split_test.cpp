@@ -2,6 +2,7 @@
 
 #include "core/data/synthetic.h"
 #include "core/data/validation_split.h"
+#include "tests/support/matrices.h"
 #include "tests/support/test_main.h"
 
 namespace asnmf {
@@ -11,32 +12,13 @@ class SplitTest : public QObject {
 
   const DatasetPtr data_ = makeSynthetic({.users = 80, .items = 60, .groups = 4, .meanInteractions = 12});
 
-  static bool contains(const SparseMatrix& whole, const SparseMatrix& part) {
-    return part.filtered([&](Index user, std::int64_t entry) {
-      return whole.row(user).contains(part.indices[entry]);
-    }) == part;
-  }
-
-  // The earliest and latest time of a user's pairs in `part`.
-  std::pair<std::int64_t, std::int64_t> timeRange(const SparseMatrix& part, Index firstUser,
-                                                  Index endUser) const {
-    std::pair range{std::numeric_limits<std::int64_t>::max(), kNoTime};
-    for (Index user = firstUser; user < endUser; ++user) {
-      for (auto entry = data_->pairs.offsets[user]; entry < data_->pairs.offsets[user + 1]; ++entry) {
-        if (!part.row(user).contains(data_->pairs.indices[entry])) continue;
-        range = {std::min(range.first, data_->times[entry]), std::max(range.second, data_->times[entry])};
-      }
-    }
-    return range;
-  }
-
  private Q_SLOTS:
   void higherRatesContainLowerOnesAndShareTheLastTenth() {
     const Split low = makeSplit(*data_, {.rate = 60});
     const Split high = makeSplit(*data_, {.rate = 90});
     QCOMPARE(low.train.byUser.entries(), data_->pairs.entries() * 60 / 100);
     QCOMPARE(low.train.byUser.entries() + low.test.entries(), data_->pairs.entries());
-    QVERIFY(contains(high.train.byUser, low.train.byUser));
+    QVERIFY(test::isPartOf(low.train.byUser, high.train.byUser));
     QVERIFY(low.sharedTest == high.test);
     QCOMPARE(makeSplit(*data_, {.rate = 95}).sharedTest.rows(), 0);
   }
@@ -47,22 +29,22 @@ class SplitTest : public QObject {
 
   void timeSplitTrainsOnThePast() {
     const Split split = makeSplit(*data_, {.kind = SplitKind::Time});
-    QVERIFY(timeRange(split.train.byUser, 0, 80).second <= timeRange(split.test, 0, 80).first);
+    QCOMPARE_LE(test::timesOf(*data_, split.train.byUser).back(), test::timesOf(*data_, split.test).front());
   }
 
   void leaveLastTestsEachUsersLatest() {
     const Split split = makeSplit(*data_, {.kind = SplitKind::LeaveLast});
     for (Index user = 0; user < 80; ++user) {
       QCOMPARE(split.test.row(user).size(), 1);
-      QVERIFY(timeRange(split.train.byUser, user, user + 1).second <=
-              timeRange(split.test, user, user + 1).first);
+      QCOMPARE_LE(test::timesOf(*data_, split.train.byUser, user).back(),
+                  test::timesOf(*data_, split.test, user).front());
     }
   }
 
   void validationComesFromTrainingAlone() {
     const Split split = makeSplit(*data_, {});
     const Split validation = makeValidationSplit(split.train, 0);
-    QVERIFY(contains(split.train.byUser, validation.test));
+    QVERIFY(test::isPartOf(validation.test, split.train.byUser));
     QCOMPARE(validation.train.byUser.entries() + validation.test.entries(), split.train.byUser.entries());
     QVERIFY(std::abs(10.0 * validation.test.entries() / split.train.byUser.entries() - 1) < 0.3);
   }

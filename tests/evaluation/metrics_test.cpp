@@ -20,14 +20,10 @@ class MetricsTest : public QObject {
                           {k});
   }
 
-  static Split splitOf(Index items, const test::Ratings& trained, const test::Ratings& tested) {
-    return {{}, test::trainingOf(Task::Ranking, items, trained), test::sparseOf(items, tested), {}};
-  }
-
  private Q_SLOTS:
   void hitsAtTheSecondAndFourthOfFivePlaces() {
-    const Split split = splitOf(8, {{{0, 1}}, {{1, 1}, {2, 1}, {3, 1}, {4, 1}, {5, 1}, {6, 1}, {7, 1}}},
-                                {{{2, 1}, {4, 1}, {7, 1}}, {}});
+    const Split split = test::splitOf(8, {{{0, 1}}, {{1, 1}, {2, 1}, {3, 1}, {4, 1}, {5, 1}, {6, 1}, {7, 1}}},
+                                      {{{2, 1}, {4, 1}, {7, 1}}, {}});
     const Scores scores = scoresOf(split, {{1, 2, 3, 4, 5}, {}}, 5);
     QCOMPARE(scores.at({Protocol::Full, Metric::Precision, 5}).value, 0.4);
     QCOMPARE(scores.at({Protocol::Full, Metric::Map, 5}).value, 1.0 / 3);
@@ -36,8 +32,9 @@ class MetricsTest : public QObject {
 
   void theListsAsAWholeAndByGroup() {
     // The training counts are 4, 2, 1, 1 and 0, so item 0 alone is the head.
-    const Split split = splitOf(5, {{{0, 1}}, {{0, 1}, {1, 1}}, {{0, 1}, {1, 1}, {2, 1}}, {{0, 1}}, {{3, 1}}},
-                                {{{1, 1}, {4, 1}}, {{2, 1}}, {{3, 1}}, {}, {{0, 1}}});
+    const Split split =
+        test::splitOf(5, {{{0, 1}}, {{0, 1}, {1, 1}}, {{0, 1}, {1, 1}, {2, 1}}, {{0, 1}}, {{3, 1}}},
+                      {{{1, 1}, {4, 1}}, {{2, 1}}, {{3, 1}}, {}, {{0, 1}}});
     const Scores scores = scoresOf(split, {{1}, {3}, {3}, {}, {1}}, 1);
     QCOMPARE(scores.at({Protocol::Full, Metric::Coverage, 1}).value, 0.4);
     // The counts 0, 0, 0, 2, 2 give (2·2 + 4·2) / (5·4).

@@ -15,25 +15,19 @@ namespace asnmf {
 class ProtocolsTest : public QObject {
   Q_OBJECT
 
-  static Split splitOf(Index items, const test::Ratings& train, const test::Ratings& test,
-                       Task task = Task::Ranking) {
-    return {{task}, test::trainingOf(task, items, train), test::sparseOf(items, test), {}};
-  }
-
   // With one more user, who has no test data and keeps every item from being cold.
   static Split warmSplitOf(Index items, test::Ratings train, test::Ratings test) {
     train.emplace_back();
     test.emplace_back();
     for (Index item = 0; item < items; ++item) train.back().insert(train.back().end(), {item, 1});
-    return splitOf(items, train, test);
+    return test::splitOf(items, train, test);
   }
 
   // Every user gets the same scores.
   static FittedPtr fitOf(Index users, Index items, const std::function<double(Index)>& score) {
-    Factors fit{Matrix(users, 1), Matrix(items, 1), {}};
-    for (Index user = 0; user < users; ++user) fit.users(user, 0) = 1;
-    for (Index item = 0; item < items; ++item) fit.items(item, 0) = static_cast<float>(score(item));
-    return test::fittedOf(fit);
+    std::vector<float> scores(items);
+    for (Index item = 0; item < items; ++item) scores[item] = static_cast<float>(score(item));
+    return test::scoringAlike(users, scores);
   }
 
   static FittedPtr byId(Index users, Index items) {
@@ -74,10 +68,10 @@ class ProtocolsTest : public QObject {
   }
 
   void onlyUsersWithBothPartsAreScored() {
-    const Split split = splitOf(4, {{{0, 1}}, {}, {{1, 1}}}, {{{1, 1}}, {{2, 1}}, {}});
+    const Split split = test::splitOf(4, {{{0, 1}}, {}, {{1, 1}}}, {{{1, 1}}, {{2, 1}}, {}});
     for (const auto& [measure, score] : evaluate(split, *byId(3, 4), {2})) QCOMPARE(score.usersScored, 1);
     for (const Task task : {Task::Ranking, Task::Ratings}) {
-      Split nobody = splitOf(4, {{{0, 1}}, {}}, {{}, {{2, 1}}}, task);
+      Split nobody = test::splitOf(4, {{{0, 1}}, {}}, {{}, {{2, 1}}}, task);
       QVERIFY(test::errorOf([&] { evaluate(nobody, *byId(2, 4), {2}); }).contains("No user has both"));
       nobody.spec.kind = SplitKind::Given;
       QVERIFY(test::errorOf([&] { evaluate(nobody, *byId(2, 4), {2}); }).contains("same user ids"));
@@ -86,7 +80,7 @@ class ProtocolsTest : public QObject {
 
   void anItemWithoutTrainingDataIsNoHitAndNoNegative() {
     // Items 0 and 5 are cold, and the model happens to put item 0 first.
-    Split split = splitOf(6, {{{1, 1}}, {{2, 1}, {3, 1}, {4, 1}}}, {{{0, 1}, {2, 1}}, {}});
+    Split split = test::splitOf(6, {{{1, 1}}, {{2, 1}, {3, 1}, {4, 1}}}, {{{0, 1}, {2, 1}}, {}});
     QCOMPARE(NegativeSampler(split).draw(0), (std::vector<Index>{3, 4}));
     QCOMPARE(checkTestCoverage(split).untrainedShare, 0.5);
     const Measure sampled{Protocol::Sampled, Metric::HitRate, 2};
@@ -102,10 +96,10 @@ class ProtocolsTest : public QObject {
 
   void aTestThatCanShowNothingIsRefused() {
     for (const Task task : {Task::Ranking, Task::Ratings}) {
-      const Split otherIds = splitOf(4, {{{0, 1}}, {{1, 1}}}, {{{2, 1}}, {{3, 1}}}, task);
+      const Split otherIds = test::splitOf(4, {{{0, 1}}, {{1, 1}}}, {{{2, 1}}, {{3, 1}}}, task);
       QVERIFY(test::errorOf([&] { checkTestCoverage(otherIds); }).contains("No test item is in training"));
     }
-    Split dense = splitOf(2, {{{0, 1}}, {{1, 1}}}, {{{1, 1}}, {{0, 1}}});
+    Split dense = test::splitOf(2, {{{0, 1}}, {{1, 1}}}, {{{1, 1}}, {{0, 1}}});
     QVERIFY(test::errorOf([&] { checkTestCoverage(dense); }).contains("ratings task"));
     dense.train.task = Task::Ratings;
     QCOMPARE(checkTestCoverage(dense).untrainedShare, 0.0);
@@ -140,8 +134,8 @@ class ProtocolsTest : public QObject {
   }
 
   void ratingsAreClippedAndFallBackOnMeans() {
-    const Split split =
-        splitOf(3, {{{0, -2}}, {{0, 2}, {1, 4}}, {}}, {{{1, 3}}, {{2, 1}}, {{0, 2}, {2, 2}}}, Task::Ratings);
+    const Split split = test::splitOf(3, {{{0, -2}}, {{0, 2}, {1, 4}}, {}},
+                                      {{{1, 3}}, {{2, 1}}, {{0, 2}, {2, 2}}}, Task::Ratings);
     // Predicted: 4 (clipped), 3 (the user's mean), 0 (the item's mean) and 4/3 (the overall mean).
     const Scores scores = evaluate(split, *fitOf(3, 3, [](Index) { return 100; }), {10});
     QVERIFY(std::abs(scores.at({Protocol::Ratings, Metric::Mae, 0}).value - (1 + 2 + 2 + 2.0 / 3) / 4) <
@@ -152,8 +146,8 @@ class ProtocolsTest : public QObject {
 
   void usersValuesAverageToTheReportedError() {
     // Everything is predicted as 1. One user has errors 2, 2 and 2, and the other an error of 0.
-    const Split split = splitOf(4, {{{0, 1}}, {{1, 5}, {2, 5}, {3, 5}}, {{0, 2}}},
-                                {{{1, 3}, {2, 3}, {3, 3}}, {{0, 1}}, {}}, Task::Ratings);
+    const Split split = test::splitOf(4, {{{0, 1}}, {{1, 5}, {2, 5}, {3, 5}}, {{0, 2}}},
+                                      {{{1, 3}, {2, 3}, {3, 3}}, {{0, 1}}, {}}, Task::Ratings);
     const Scores scores = evaluate(split, *fitOf(3, 4, [](Index) { return 1; }), {10});
     for (const auto& [metric, value, spread] :
          {std::tuple{Metric::Mae, 1.5, 0.75}, {Metric::Rmse, std::sqrt(3.0), std::sqrt(3.0) / 4}}) {

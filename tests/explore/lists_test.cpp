@@ -199,7 +199,10 @@ class ListsTest : public QObject {
   void theBestModelIsNamedWithItsLeadAndTrainedOnAllTheData() {
     const Recommender best = train(kBestModel);
     QVERIFY(best.request().model != kPopularModel && best.request().tune);
-    QVERIFY2(best.provenance().contains(QRegularExpression("is the best of 8 models.*% better than Popular")),
+    const auto candidates =
+        std::ranges::count_if(allModels(), [](const Model* model) { return model->serves(Task::Ranking); });
+    QVERIFY2(best.provenance().contains(QRegularExpression(
+                 QString("is the best of %1 models.*% better than Popular").arg(candidates))),
              qPrintable(best.provenance()));
     QCOMPARE(best.data->byUser.entries(), test::smallDataset()->interactions());
     QCOMPARE(best.fitted().settings(),

@@ -128,10 +128,9 @@ class SolversTest : public QObject {
   }
 
   // The refit's definition, with every row solved exactly.
-  void theRefitLearnsEachItemFromRowsWithoutIt_data() { addVariantRows({"as-nmf", "wmf"}); }
+  void theRefitLearnsEachItemFromRowsWithoutIt_data() { addVariantRows({"as-nmf", "wmf"}, {Task::Ranking}); }
   void theRefitLearnsEachItemFromRowsWithoutIt() {
     QFETCH(Variant, variant);
-    if (variant.task == Task::Ratings) return;
     const TrainingData data = tasteData(Task::Ranking, 40, 30, 9);
     const Factors fit = variant.fit(data, 3, objectiveFor(Task::Ranking, 30));
     const auto foldOf = [&](Index user, Index item) {

@@ -1,11 +1,6 @@
 #include "tests/models/variants.h"
 
-#include <QScopeGuard>
-
-// clang-format off
-#include "core/kernels/simd_targets.h"
-#include <hwy/targets.h>
-// clang-format on
+#include <numeric>
 
 #include "core/data/synthetic.h"
 #include "core/study/names.h"
@@ -18,12 +13,12 @@ FitOptions Variant::options(int rank, const Settings& more) const {
   return result;
 }
 
-void addVariantRows(const QStringList& names) {
+void addVariantRows(const QStringList& names, const std::vector<Task>& tasks) {
   QTest::addColumn<Variant>("variant");
   for (const Model* model : allModels()) {
     const Model::Identity& identity = model->identity();
     if (!names.isEmpty() && !names.contains(identity.name)) continue;
-    for (const Task task : {Task::Ranking, Task::Ratings}) {
+    for (const Task task : tasks) {
       if (!model->serves(task)) continue;
       const QString tag = identity.name + ' ' + nameOf(task);
       const auto solver = std::ranges::find(model->settingSpecs(), QString("solver"), &SettingSpec::name);
@@ -72,17 +67,6 @@ TrainingData tasteData(Task task, Index users, Index items, double meanInteracti
   return TrainingData::from(*dataset, task, dataset->pairs.filtered([&](Index user, std::int64_t entry) {
     return user != 0 && dataset->pairs.indices[entry] != 0;
   }));
-}
-
-void onEveryInstructionSet(const std::function<void()>& check) {
-  const auto restore = qScopeGuard([] { hwy::SetSupportedTargetsForTest(0); });
-  const auto targets = hwy::SupportedAndGeneratedTargets();
-  QVERIFY(!targets.empty());
-  for (const auto target : targets) {
-    hwy::SetSupportedTargetsForTest(target);
-    check();
-    QVERIFY2(!QTest::currentTestFailed(), hwy::TargetName(target));
-  }
 }
 
 }  // namespace asnmf::test

@@ -3,6 +3,7 @@
 #include <QTest>
 
 #include "core/models/factor_model.h"
+#include "tests/support/instruction_sets.h"
 #include "tests/support/matrices.h"
 
 namespace asnmf::test {
@@ -26,8 +27,10 @@ struct Variant {
   }
 };
 
-// Adds the column "variant", and a row for each task and solver of the named models, or of all.
-void addVariantRows(const QStringList& names = {});
+// Adds the column "variant", and a row for each of these tasks and each solver of the named models, or of
+// all.
+void addVariantRows(const QStringList& names = {},
+                    const std::vector<Task>& tasks = {Task::Ranking, Task::Ratings});
 
 // Those, and further rows with the settings that no default turns on by itself.
 void addVariantRowsWithExtensions(const QStringList& names = {});
@@ -37,9 +40,6 @@ std::vector<std::vector<double>> allScores(const Scorer& model, Index users, Ind
 
 // Synthetic, with three taste groups. User 0 and item 0 have no entries.
 TrainingData tasteData(Task task, Index users, Index items, double meanInteractions);
-
-// Calls `check` once with each instruction set that the kernels have and this processor supports.
-void onEveryInstructionSet(const std::function<void()>& check);
 
 }  // namespace asnmf::test
 

@@ -61,9 +61,7 @@ class ChurnTest : public QObject {
     document.study.models = QStringList{"as-nmf", "bpr"};
     document.study.variants = {{"Short", "as-nmf"}};
     document.study.settings["Short"] = {{"iterations", 1.0}};
-    const QTemporaryDir folder;
-    saveStudy(measured(document), folder.filePath("saved.asnmf"));
-    document = openStudy(folder.filePath("saved.asnmf"));
+    document = test::reopened(measured(document));
 
     std::vector<double> differences(data_->users.size());
     for (const int seed : {0, 1}) {

@@ -1,7 +1,7 @@
 #include <QJsonArray>
 #include <QJsonDocument>
-#include <QTemporaryDir>
 
+#include "core/data/synthetic.h"
 #include "core/figures/figure_data.h"
 #include "core/report/compare/compare_figures.h"
 #include "core/report/stability/bound_line.h"
@@ -140,9 +140,7 @@ class StabilityFiguresTest : public QObject {
       }
       exact += lowerBoundByBetting(users, kMixedBets, 0.1 / 2) / 2;
     }
-    const QTemporaryDir folder;
-    saveStudy(document, folder.filePath("saved.asnmf"));
-    Document opened = openStudy(folder.filePath("saved.asnmf"));
+    Document opened = test::reopened(document);
     opened.view.whatIf.delta = 0.1;
     const double drawn = seriesNamed(rateFigure(opened, 0), "WMF").points.at(1).lowerBound.value();
     QVERIFY(drawn <= exact && drawn > exact - 1e-4);
@@ -215,7 +213,7 @@ class StabilityFiguresTest : public QObject {
   }
 
   // The fixture is never regenerated: every later release must read what this one saved.
-  void savedMeasurementsStayReadable() {
+  void savedMeasurementsAreReadAndMeasuredAgain() {
     const auto fixture = [](const char* name) {
       return QJsonDocument::fromJson(test::readFile(test::fixture(name))).object();
     };
@@ -230,14 +228,30 @@ class StabilityFiguresTest : public QObject {
     QVERIFY(!holdout.certificate && std::abs(holdout.bernsteinCertificate(0.05).value() - 80.0493) < 1e-3);
     QVERIFY(read.churn.at({"as-nmf", 60, 4, 0}).at(Refit::Reduced, 10)->mean > 0);
     QCOMPARE(suggestedRank(read.rankSweep.value()).rank, 4);
+
+    // They were measured on the built-in sample.
+    const DatasetPtr sample = makeSynthetic();
+    Study measured = openStudy(test::fixture("version-1.asnmf")).study;
+    measured.models = QStringList{"as-nmf"};
+    measured.rates = {60};
+    measured.chartRate = 60;
+    measured.ks = {10};
+    measured.repeats = 1;
+    measured.showRank(4);
+    DatasetResults again;
+    again.facts.contentHash = sample->contentHash;
+    again.stability = read;
+    Trainer trainer(0);
+    const Reproduction reproduction = reproduceStability(measured, 0, *sample, again, trainer, {});
+    QCOMPARE(reproduction.repeated, 3);
+    QCOMPARE_LT(reproduction.largestDifference, 0.01);
+
     saved["churn"] = 1;
     QVERIFY(test::errorOf([&] { stabilityFromJson(saved); }).contains("churn"));
   }
 
   void aStudyKeepsAndReproducesItsMeasurements() {
-    const QTemporaryDir folder;
-    saveStudy(document_, folder.filePath("saved.asnmf"));
-    Document opened = openStudy(folder.filePath("saved.asnmf"));
+    Document opened = test::reopened(document_);
     StabilityResults& stability = opened.results[0].stability;
     QVERIFY(stability == document_.results[0].stability);
 

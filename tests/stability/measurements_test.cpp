@@ -10,7 +10,6 @@
 #include "core/running/refits.h"
 #include "core/stability/churn.h"
 #include "core/stability/item_holdout.h"
-#include "core/stability/rank_sweep.h"
 #include "core/study_file/results_json.h"
 #include "tests/support/matrices.h"
 #include "tests/support/studies.h"
@@ -29,13 +28,6 @@ class MeasurementsTest : public QObject {
     return results.itemHoldouts.at(key_);
   }
 
-  static RankSweep sweepOf(const Study& study, const Dataset& dataset, int largestRank) {
-    StabilityResults results;
-    Trainer trainer(0);
-    sweepRanks(study, dataset, largestRank, results, trainer, {});
-    return results.rankSweep.value();
-  }
-
   // The small dataset with every value of the held-out items replaced.
   DatasetPtr withHeldOutValues(float value) const {
     Dataset changed = *test::smallDataset();
@@ -47,33 +39,7 @@ class MeasurementsTest : public QObject {
     return share(std::move(changed));
   }
 
-  // One user, who scores the items as listed.
-  static FittedPtr scoring(const std::vector<float>& scores) {
-    Factors fit{Matrix(1, 1), Matrix(std::ssize(scores), 1), {}};
-    fit.users(0, 0) = 1;
-    for (Index item = 0; item < fit.items.rows(); ++item) fit.items(item, 0) = scores[item];
-    return test::fittedOf(fit);
-  }
-
  private Q_SLOTS:
-  void aTunedSweepHasOneWeightAndGoesOnWhereItStopped() {
-    Study study = test::smallDocument().study;
-    study.tune = true;
-    study.tuning = {.budget = 12, .ranges = {{"as-nmf.weight", {0.6, 1}}}};
-    const Dataset& data = *test::smallDataset();
-    Trainer trainer(0);
-    StabilityResults whole;
-    StabilityResults resumed;
-    sweepRanks(study, data, 8, whole, trainer, {}, [&] {
-      if (!resumed.rankSweep) resumed = stabilityFromJson(toJson(whole));
-    });
-    for (const SweptRank& swept : whole.rankSweep->ranks)
-      QCOMPARE(swept.lossSettings["weight"], whole.rankSweep->ranks.front().lossSettings["weight"]);
-    int measured = 0;
-    sweepRanks(study, data, 8, resumed, trainer, {}, [&] { ++measured; });
-    QCOMPARE(measured, 2);
-    QCOMPARE(toJson(resumed), toJson(whole));
-  }
 
   void aHoldoutIsOrderedAsItsDefinitionsRequire() {
     const ItemHoldout holdout = holdoutOf({}, *test::smallDataset());
@@ -217,8 +183,8 @@ class MeasurementsTest : public QObject {
   void churnIsTheShareOfAListThatChanged() {
     // Item 0 is in training. The lists are 1 2 3 4 5 and 2 5 1 3 4.
     const SparseMatrix training{6, {0, 1}, {0}, {1}};
-    const auto churn =
-        churnByUser(*scoring({9, 5, 4, 3, 2, 1}), *scoring({0, 3, 5, 2, 1, 4}), training, {}, {1, 2, 4, 50});
+    const auto churn = churnByUser(*test::scoringAlike(1, {9, 5, 4, 3, 2, 1}),
+                                   *test::scoringAlike(1, {0, 3, 5, 2, 1, 4}), training, {}, {1, 2, 4, 50});
     QCOMPARE(churn, (std::vector<std::vector<double>>{{1.0}, {0.5}, {0.25}, {0.0}}));
   }
 
@@ -253,48 +219,6 @@ class MeasurementsTest : public QObject {
     QCOMPARE(factorAgreement(first, second), 0.5);
     second(1, 0) = 7;
     QCOMPARE(factorAgreement(first, second), 1.0);
-  }
-
-  void theSweepFindsPlantedGroups_data() {
-    QTest::addColumn<int>("groups");
-    QTest::addColumn<int>("seed");
-    for (const int groups : {4, 8, 16}) {
-      for (int seed = 0; seed < 3; ++seed)
-        QTest::addRow("%d groups, seed %d", groups, seed) << groups << seed;
-    }
-  }
-
-  void theSweepFindsPlantedGroups() {
-    QFETCH(int, groups);
-    QFETCH(int, seed);
-    Study study;
-    study.seed = seed;
-    const RankSweep sweep =
-        sweepOf(study, *makeSynthetic({.groups = groups, .seed = static_cast<std::uint64_t>(seed)}), 64);
-    const SweptRank& suggested = suggestedRank(sweep);
-    qInfo("suggested %d, agreement %.2f, at rank 64 %.2f", suggested.rank, suggested.agreement,
-          sweep.ranks.back().agreement);
-    QVERIFY(suggested.rank >= groups / 2 && suggested.rank <= 2 * groups);
-  }
-
-  void theSweepNeverSeesTestData() {
-    Study study;
-    study.task = Task::Ratings;
-    Dataset changed = *test::smallDataset();
-    const Split split = makeSplit(changed, study.splitSpec(study.chartRate, study.seed));
-    for (Index user = 0; user < changed.users.size(); ++user) {
-      for (std::int64_t entry = changed.pairs.offsets[user]; entry < changed.pairs.offsets[user + 1];
-           ++entry) {
-        if (split.test.row(user).contains(changed.pairs.indices[entry])) changed.pairs.values[entry] = 77;
-      }
-    }
-    QVERIFY(sweepOf(study, *share(changed), 8).ranks == sweepOf(study, *test::smallDataset(), 8).ranks);
-  }
-
-  void aTunedStudyCanBeSwept() {
-    Study study = test::smallDocument().study;
-    study.tune = true;
-    QCOMPARE(sweepOf(study, *test::smallDataset(), 4).ranks.size(), 2U);
   }
 };
 

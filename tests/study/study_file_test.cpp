@@ -7,6 +7,7 @@
 #include "core/running/runner.h"
 #include "core/stability/reproduce.h"
 #include "core/study_file/results_json.h"
+#include "tests/support/instruction_sets.h"
 #include "tests/support/studies.h"
 #include "tests/support/test_main.h"
 
@@ -113,28 +114,47 @@ class StudyFileTest : public QObject {
     QCOMPARE(loadDataset(source, {})->contentHash, results.facts.contentHash);
   }
 
+  void everyVersionIsStored() {
+    for (int version = 1; version <= kStudyFormatVersion; ++version) {
+      const QByteArray saved = test::readFile(test::fixture(QString("version-%1.asnmf").arg(version)));
+      QCOMPARE(QJsonDocument::fromJson(saved)["format_version"].toInt(), version);
+    }
+  }
+
   void everyStoredVersionTrainsAgainToItsNumbers_data() {
     QTest::addColumn<QString>("name");
     for (const QString& name : QDir(test::fixture("")).entryList({"version-*.asnmf"}))
       QTest::newRow(qPrintable(name)) << name;
   }
+
+  // Each instruction set rounds in its own way, so this also shows that no saved number hangs on a near tie.
   void everyStoredVersionTrainsAgainToItsNumbers() {
     QFETCH(QString, name);
     const Document opened = openStudy(test::fixture(name));
     const DatasetPtr dataset = loadDataset(opened.study.data[0], {});
-    DatasetResults start = opened.results[0];
-    QVERIFY(start.isComplete(opened.study, 0));
-    Trainer trainer(0);
-    DatasetResults again = runStudy(opened.study, 0, *dataset, start, trainer, {}, {}, Rerun::AllSaved);
-    for (const auto& [key, cell] : start.cells) {
-      if (opened.study.modelOf(key.model) == nullptr) continue;
-      QVERIFY(again.current(key)->hasUserScores());
-      QCOMPARE(toJson(again.current(key)->resolution), toJson(cell.result->resolution));
-      // Another processor may round otherwise.
-      for (const auto& [measure, score] : cell.result->scores)
-        QVERIFY(std::abs(again.current(key)->scores.at(measure).value - score.value) < 1e-4);
-    }
-    QVERIFY(reproduceStability(opened.study, 0, *dataset, again, trainer, {}).largestDifference < 1e-3);
+    const DatasetResults& saved = opened.results[0];
+    QCOMPARE(dataset->contentHash, saved.facts.contentHash);
+    QVERIFY(saved.isComplete(opened.study, 0));
+    test::onEveryInstructionSet([&] {
+      Trainer trainer(0);
+      DatasetResults again = runStudy(opened.study, 0, *dataset, saved, trainer, {}, {}, Rerun::AllSaved);
+      for (const auto& [key, cell] : saved.cells) {
+        if (opened.study.modelOf(key.model) == nullptr) continue;  // An outside model has nothing to train.
+        // A file holds no per-user scores, so these come from a new fit.
+        QVERIFY(!cell.result->hasUserScores() && again.current(key)->hasUserScores());
+        QCOMPARE(toJson(again.current(key)->resolution), toJson(cell.result->resolution));
+        for (const auto& [measure, score] : cell.result->scores)
+          QCOMPARE_LT(std::abs(again.current(key)->scores.at(measure).value - score.value), 1e-4);
+      }
+      const StabilityResults& stability = saved.stability;
+      const auto measurements = std::ssize(stability.itemHoldouts) + (stability.rankSweep ? 1 : 0) +
+                                std::ranges::count_if(stability.churn, [&](const auto& entry) {
+                                  return opened.study.modelOf(entry.first.model) != nullptr;
+                                });
+      const Reproduction reproduction = reproduceStability(opened.study, 0, *dataset, again, trainer, {});
+      QCOMPARE(reproduction.repeated, measurements);
+      QCOMPARE_LT(reproduction.largestDifference, 1e-3);
+    });
   }
 
   void aFileOfTheThirdVersionOpensWhole() {
@@ -142,8 +162,10 @@ class StudyFileTest : public QObject {
     const QJsonValue original =
         QJsonDocument::fromJson(test::readFile(test::fixture("version-3.asnmf")))["results"][0];
     const QJsonValue converted = toJson(opened.results[0]);
-    for (const char* part : {"cells", "paired_tests", "fit_times", "stability"})
+    for (const char* part : {"cells", "paired_tests", "fit_times", "stability"}) {
+      QVERIFY2(!original[part].isUndefined(), part);
       QCOMPARE(converted[part], original[part]);
+    }
     QCOMPARE(opened.shownModels(), (QStringList{"as-nmf", "No graph", "popular", "Mine"}));
 
     // What it ran before.
@@ -211,7 +233,8 @@ class StudyFileTest : public QObject {
     QTest::addColumn<QString>("cause");
     const auto row = [](const char* name, const QByteArray& before, const QByteArray& after,
                         const QString& cause) { QTest::newRow(name) << before << after << cause; };
-    row("newer", "\"format_version\":3", "\"format_version\":99", "newer asnmf");
+    row("newer", "\"format_version\":" + QByteArray::number(kStudyFormatVersion), "\"format_version\":99",
+        "newer asnmf");
     row("other JSON", "asnmf-study", "other", "not an asnmf study");
     row("broken", "\"view\":{", "\"view\":", "damaged");
     row("missing field", "\"users_scored\"", "\"x\"", "users_scored");

@@ -6,6 +6,7 @@
 #include "core/report/study/methods_text.h"
 #include "core/running/trainer.h"
 #include "core/study/parse_options.h"
+#include "tests/support/matrices.h"
 #include "tests/support/studies.h"
 #include "tests/support/test_main.h"
 
@@ -101,6 +102,16 @@ class TuningTest : public QObject {
     QCOMPARE(resolution.rank, 300);
   }
 
+  // "The rank" in docs/tuning.md.
+  void theRankSearchStartsAt64AndDoublesAndLooksBelow() {
+    const Resolution resolution = choose({"as-nmf", kAutoRank, 0, {{"algorithm", "plain"}}});
+    std::vector<int> ranks;
+    for (const Trial& trial : resolution.trials) ranks.push_back(trial.rank);
+    // The data have four groups, so 128 gains nothing, and the neighbours of 4 are tried last.
+    QCOMPARE(ranks, (std::vector{64, 128, 16, 4, 2, 8}));
+    QCOMPARE(resolution.rank, 4);
+  }
+
   void theRankFollowsThePlantedGroups() {
     const auto rankFor = [](int groups) {
       const DatasetPtr dataset = makeSynthetic({.users = 2500,
@@ -138,25 +149,16 @@ class TuningTest : public QObject {
 
   void validationIsCutAsTheTestPartWas() {
     const Dataset& data = *smallDataset();
-    const auto timesIn = [&](const SparseMatrix& part, Index user) {
-      std::set<std::int64_t> times;
-      for (std::int64_t entry = data.pairs.offsets[user]; entry < data.pairs.offsets[user + 1]; ++entry) {
-        if (part.row(user).contains(data.pairs.indices[entry])) times.insert(data.times[entry]);
-      }
-      return times;
-    };
     const Split last = makeSplit(data, {.kind = SplitKind::LeaveLast});
     const Split beforeLast = makeValidationSplit(data, last.train, last.spec);
     const Split early = makeSplit(data, {.kind = SplitKind::Time});
     const Split earlier = makeValidationSplit(data, early.train, early.spec);
-    std::set<std::int64_t> trained;
-    std::set<std::int64_t> heldOut;
+
     for (Index user = 0; user < data.users.size(); ++user) {
-      QCOMPARE(timesIn(beforeLast.test, user), std::set{*timesIn(last.train.byUser, user).rbegin()});
-      trained.merge(timesIn(earlier.train.byUser, user));
-      heldOut.merge(timesIn(earlier.test, user));
+      QCOMPARE(timesOf(data, beforeLast.test, user),
+               std::vector{timesOf(data, last.train.byUser, user).back()});
     }
-    QVERIFY(*trained.rbegin() <= *heldOut.begin());
+    QCOMPARE_LE(timesOf(data, earlier.train.byUser).back(), timesOf(data, earlier.test).front());
     QCOMPARE(earlier.train.byUser.entries(), early.train.byUser.entries() * 9 / 10);
   }
 

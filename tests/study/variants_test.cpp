@@ -1,9 +1,6 @@
-#include <QTemporaryDir>
-
 #include "core/running/runner.h"
 #include "core/study/parse_options.h"
 #include "core/study_file/results_json.h"
-#include "core/study_file/study_file.h"
 #include "tests/support/studies.h"
 #include "tests/support/test_main.h"
 
@@ -25,12 +22,6 @@ class VariantsTest : public QObject {
     return document.results[0].current(key)->scores.at(ndcg_).value;
   }
 
-  static Document reopened(const Document& document) {
-    const QTemporaryDir folder;
-    saveStudy(document, folder.filePath("s.asnmf"));
-    return readStudy(folder.filePath("s.asnmf"));
-  }
-
  private Q_SLOTS:
   void aVariantAndASweptPointAreTheModelWithThatSetting() {
     Document plain = oneRate({"wmf"});
@@ -44,7 +35,7 @@ class VariantsTest : public QObject {
     applySetting(both.study, "small.rank=2");
     applySweep(both.study, "wmf.lambda=0.5,0.01");
     applySweep(both.study, "wmf.rank=2,3");
-    both = reopened(test::completed(both));
+    both = test::reopened(test::completed(both));
     QVERIFY(both.results[0].isComplete(both.study, 0));
 
     const double expected = valueOf(plain, {"wmf", 80, 4, 1});
@@ -113,7 +104,7 @@ class VariantsTest : public QObject {
     later.study.showRank(3);
     later.study.models.removeAll("popular");
     later.study.split = SplitKind::UserRandom;
-    later = reopened(test::completed(later));
+    later = test::reopened(test::completed(later));
 
     later.study = first.study;
     later.alignResults();
@@ -123,7 +114,7 @@ class VariantsTest : public QObject {
   }
 
   void droppingAModelCorrectsTheSavedTestsAgain() {
-    Document fewer = reopened(test::completed(oneRate({"as-nmf", "wmf", "bpr", "popular"})));
+    Document fewer = test::reopened(test::completed(oneRate({"as-nmf", "wmf", "bpr", "popular"})));
     fewer.study.models.removeAll("bpr");
     fewer.alignResults();
     QCOMPARE(toJson(fewer.results[0])["paired_tests"],
@@ -135,7 +126,7 @@ class VariantsTest : public QObject {
     QVERIFY(document.results[0].fitTimes.empty());
     document.study.timesFits = true;
     QVERIFY(!document.results[0].isComplete(document.study, 0));
-    document = reopened(test::completed(document));
+    document = test::reopened(test::completed(document));
     QVERIFY(document.results[0].fitTimeOf(document.study, "wmf")->seconds > 0);
     applySetting(document.study, "wmf.iterations=2");
     QVERIFY(document.results[0].lacksFitTimes(document.study));

@@ -2,6 +2,7 @@
 
 #include "core/data/synthetic.h"
 #include "core/running/runner.h"
+#include "core/study_file/study_file.h"
 #include "tests/support/test_main.h"
 
 namespace asnmf::test {
@@ -45,6 +46,12 @@ Document completed(Document document) {
   document.alignResults();
   document.results[0] = runStudy(document.study, 0, *smallDataset(), document.results[0], trainer, {});
   return document;
+}
+
+Document reopened(const Document& document) {
+  const QTemporaryDir folder;
+  saveStudy(document, folder.filePath("study.asnmf"));
+  return readStudy(folder.filePath("study.asnmf"));
 }
 
 }  // namespace asnmf::test

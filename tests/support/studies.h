@@ -18,4 +18,7 @@ Document smallDocument();
 // Runs whatever the document lacks on smallDataset().
 Document completed(Document document);
 
+// As it comes back from a study file.
+Document reopened(const Document& document);
+
 }  // namespace asnmf::test

@@ -3,8 +3,11 @@
 #include <QApplication>
 #include <QDir>
 #include <QFileInfo>
-#include <QTemporaryDir>
+#include <QScopeGuard>
 
+#include <sys/resource.h>
+
+#include <csignal>
 #include <cstdio>
 #include <map>
 
@@ -44,6 +47,18 @@ QString writeFile(const QString& path, const QByteArray& content) {
 
 QByteArray readFile(const QString& path) {
   return readWholeFile(path);
+}
+
+void withFileSizeLimit(int bytes, const std::function<void()>& action) {
+  rlimit before{};
+  getrlimit(RLIMIT_FSIZE, &before);
+  const auto restore = qScopeGuard([&before, handler = std::signal(SIGXFSZ, SIG_IGN)] {
+    setrlimit(RLIMIT_FSIZE, &before);
+    std::signal(SIGXFSZ, handler);
+  });
+  const rlimit tight{static_cast<rlim_t>(bytes), before.rlim_max};
+  setrlimit(RLIMIT_FSIZE, &tight);
+  action();
 }
 
 QString errorOf(const std::function<void()>& action) {

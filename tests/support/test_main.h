@@ -2,6 +2,7 @@
 
 #include <QObject>
 #include <QString>
+#include <QTemporaryDir>
 #include <QTest>
 
 #include <functional>
@@ -20,6 +21,15 @@ QString fixture(const QString& relativePath);
 // Creates or replaces a file, with any missing folders, and returns its path.
 QString writeFile(const QString& path, const QByteArray& content);
 QByteArray readFile(const QString& path);
+
+// A folder that is removed with its owner.
+class Folder : public QTemporaryDir {
+ public:
+  QByteArray read(const QString& name) const { return readFile(filePath(name)); }
+};
+
+// Runs `action` while no file may grow beyond `bytes`, so that writes fail as on a full disk.
+void withFileSizeLimit(int bytes, const std::function<void()>& action);
 
 // The message of the asnmf::Error that `action` throws; empty when it throws none.
 QString errorOf(const std::function<void()>& action);

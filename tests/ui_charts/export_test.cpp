@@ -21,6 +21,7 @@
 #include "tests/support/sample_tables.h"
 #include "tests/support/studies.h"
 #include "tests/support/test_main.h"
+#include "tests/support/widgets.h"
 #include "tests/ui_charts/layout_faults.h"
 #include "tests/ui_charts/many_models.h"
 #include "tests/ui_charts/product_figures.h"
@@ -33,18 +34,12 @@
 
 namespace asnmf {
 
+using test::named;
+
 class ExportTest : public QObject {
   Q_OBJECT
 
   QTemporaryDir folder_;
-
-  template <class Widget>
-  static Widget* named(const QWidget& parent, const QString& name) {
-    for (Widget* widget : parent.findChildren<Widget*>()) {
-      if (widget->accessibleName() == name) return widget;
-    }
-    qFatal("No control is called %s", qPrintable(name));
-  }
 
   static void saveAs(const QWidget& dialog, const QString& button, const QString& path) {
     named<QPushButton>(dialog, button)->click();

@@ -7,21 +7,15 @@
 
 namespace asnmf {
 
+using test::colourAt;
+using test::kLarge;
+
 class FigureDrawingTest : public QObject {
   Q_OBJECT
 
-  // At 360 DPI and 10-point text, one unit of the layout is five pixels.
-  static inline const ExportStyle kLarge{.widthMm = 203.2, .heightMm = 127, .dpi = 360, .fontPoints = 10};
-
-  static QColor colourAt(const QImage& image, QPointF place) {
-    return image.pixelColor((place * 5).toPoint());
-  }
-
   static double heightOfLabel(const FigureLayout& layout, const QString& text) {
-    for (const Label& label : layout.labels) {
-      if (label.text.lines() == QStringList{text}) return label.box.center().y();
-    }
-    return NAN;
+    const Label* label = test::labelOf(layout, text);
+    return label != nullptr ? label->box.center().y() : NAN;
   }
 
  private Q_SLOTS:

@@ -9,10 +9,6 @@
 #include <QTemporaryDir>
 #include <QXmlStreamReader>
 
-#include <sys/resource.h>
-
-#include <csignal>
-
 #include "tests/support/latex.h"
 #include "tests/support/test_main.h"
 #include "tests/ui_charts/sample_figures.h"
@@ -150,17 +146,10 @@ class FigureFileTest : public QObject {
   void aFailedWriteLeavesTheOldFilesWhole() {
     const QStringList paths = writeFigureFiles(test::lineFigure(), {.dpi = 72}, folder_.filePath("full"));
     QCOMPARE(paths.size(), 5);
-    // A limit on this process's file sizes stands in for a full disk.
-    rlimit limit{};
-    getrlimit(RLIMIT_FSIZE, &limit);
-    const rlimit tight{.rlim_cur = 200, .rlim_max = limit.rlim_max};
     for (const QString& path : paths) {
       const QByteArray old = test::readFile(path);
-      const auto handler = std::signal(SIGXFSZ, SIG_IGN);
-      setrlimit(RLIMIT_FSIZE, &tight);
-      const QString message = test::errorOf([&] { writeFigure(test::barFigure(), {.dpi = 72}, path); });
-      setrlimit(RLIMIT_FSIZE, &limit);
-      std::signal(SIGXFSZ, handler);
+      const QString message = test::errorOf(
+          [&] { test::withFileSizeLimit(200, [&] { writeFigure(test::barFigure(), {.dpi = 72}, path); }); });
       QVERIFY2(message.contains("Cannot write"), qPrintable(path));
       QCOMPARE(test::readFile(path), old);
     }

@@ -45,4 +45,19 @@ inline QString layoutFaults(const Figure& figure, const ExportStyle& style) {
   return faults.join('\n');
 }
 
+// At 360 DPI and 10-point text, one unit of the layout is five pixels.
+inline const ExportStyle kLarge{.widthMm = 203.2, .heightMm = 127, .dpi = 360, .fontPoints = 10};
+
+// `place` is in the layout of an image that was drawn in kLarge.
+inline QColor colourAt(const QImage& image, QPointF place) {
+  return image.pixelColor((place * 5).toPoint());
+}
+
+// Null when there is none.
+inline const Label* labelOf(const FigureLayout& layout, const QString& text) {
+  const auto found = std::ranges::find(layout.labels, QStringList{text},
+                                       [](const Label& label) { return label.text.lines(); });
+  return found == layout.labels.end() ? nullptr : &*found;
+}
+
 }  // namespace asnmf::test

@@ -10,17 +10,10 @@
 
 namespace asnmf {
 
+using test::labelOf;
+
 class ManyModelsTest : public QObject {
   Q_OBJECT
-
-  // One unit of the layout is five pixels.
-  const ExportStyle large_{.widthMm = 203.2, .heightMm = 127, .dpi = 360, .fontPoints = 10};
-
-  static const Label* labelOf(const FigureLayout& layout, const QString& text) {
-    const auto found =
-        std::ranges::find(layout.labels, QStringList{text}, [](const Label& l) { return l.text.lines(); });
-    return found == layout.labels.end() ? nullptr : &*found;
-  }
 
  private Q_SLOTS:
   void everyKindIsLegibleOnPaper() {
@@ -41,16 +34,15 @@ class ManyModelsTest : public QObject {
     rows.erase(rows.begin(), rows.begin() + 5);  // All that are left lie well above 0.
     rows[1].filled = false;
     rows[2].point.stale = true;
-    const FigureDrawing drawing = printedFigure(figure, large_);
+    const FigureDrawing drawing = printedFigure(figure, test::kLarge);
     const FigureLayout& layout = drawing.layout();
-    const QImage image = toImage(figure, large_);
+    const QImage image = toImage(figure, test::kLarge);
     QVERIFY(labelOf(layout, "0") != nullptr && labelOf(layout, "0.020") != nullptr);
     const double zero = labelOf(layout, "0")->box.center().x();
     const double perUnit = (labelOf(layout, "0.020")->box.center().x() - zero) / 0.02;
     const auto colourAt = [&](std::size_t row, double value) {
-      return image.pixelColor(
-          (QPointF(zero + value * perUnit, labelOf(layout, rows[row].label)->box.center().y()) * 5)
-              .toPoint());
+      return test::colourAt(image,
+                            {zero + value * perUnit, labelOf(layout, rows[row].label)->box.center().y()});
     };
     QCOMPARE(colourAt(0, rows[0].point.y), QColor(rows[0].colour));
     QCOMPARE(colourAt(1, rows[1].point.y), QColor(Qt::white));

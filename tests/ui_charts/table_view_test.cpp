@@ -39,8 +39,9 @@ class TableViewTest : public QObject {
       for (const int width : {420, 1000}) {
         TableView view;
         showAtHintedHeight(view, test::mainTable(rows, 2, 4), width);
-        QCOMPARE(view.findChild<QTableView*>()->verticalScrollBar()->maximum() > 0, rows == 40);
-        QVERIFY(view.height() < 420);
+        const auto* grid = view.findChild<QTableView*>();
+        QCOMPARE(grid->verticalScrollBar()->maximum() > 0, rows == 40);
+        QCOMPARE_LT(grid->viewport()->height(), (std::min(rows, 15) + 2) * grid->rowHeight(0));
       }
     }
   }
@@ -66,7 +67,7 @@ class TableViewTest : public QObject {
     const int twoRows = header->height();
     table.spans.clear();
     view.setTable(table);
-    QVERIFY(header->height() < twoRows * 0.6);
+    QCOMPARE_GE(twoRows - header->height(), header->fontMetrics().height());
   }
 
   void headingsKeepApartInANarrowView() {

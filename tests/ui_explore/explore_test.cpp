@@ -1,5 +1,4 @@
 #include <QSpinBox>
-#include <QTabBar>
 #include <QTemporaryDir>
 
 #include "core/explore/list_tables.h"
@@ -22,11 +21,8 @@ class ExploreTest : public QObject {
 
   static bool showPage(const WindowDriver& ui, const QString& name) {
     ui.chooseMenuItem("Explore");
-    auto* bar = ui.named<QTabBar>("Explore pages");
-    for (int page = 0; page < bar->count(); ++page) {
-      if (bar->tabText(page) == name) bar->setCurrentIndex(page);
-    }
-    return bar->tabText(bar->currentIndex()) == name && settled(ui);
+    ui.showPage(name);
+    return settled(ui);
   }
 
   bool open(WindowDriver& ui, const QString& page) const {
@@ -83,6 +79,7 @@ class ExploreTest : public QObject {
     const Table lists = shown(ui, "Top 7 for user 2");
     QCOMPARE(lists.columns.size(), 1 + ui.workspace.study().builtInModels().size());
     QCOMPARE(lists.rows.size(), 7U);
+    QVERIFY(!shown(ui, "History").rows.empty());
     QVERIFY(lists.note.contains("Trained on 80% of ratings"));
     auto* field = ui.named<QLineEdit>("User");
     field->selectAll();

@@ -9,6 +9,7 @@
 
 #include "tests/io/loopback_server.h"
 #include "tests/support/test_main.h"
+#include "tests/support/widgets.h"
 #include "ui/import/download_dialog.h"
 
 namespace asnmf {
@@ -18,11 +19,6 @@ class DownloadTest : public QObject {
 
   static QStringList contentOf(const QTemporaryDir& folder) {
     return QDir(folder.path()).entryList(QDir::AllEntries | QDir::Hidden | QDir::NoDotAndDotDot);
-  }
-
-  static QAbstractButton* button(const QDialog& dialog, const QString& name) {
-    const QList<QAbstractButton*> buttons = dialog.findChildren<QAbstractButton*>();
-    return *std::ranges::find(buttons, name, &QWidget::accessibleName);
   }
 
  private Q_SLOTS:
@@ -70,20 +66,20 @@ class DownloadTest : public QObject {
     const QSignalSpy downloaded(&dialog, &DownloadDialog::downloaded);
     dialog.show();
     dialog.findChild<QLineEdit*>()->setText(folder.path());
-    QVERIFY(!button(dialog, "Download")->isEnabled());
-    button(dialog, "Accept")->click();
+    QVERIFY(!test::named<QAbstractButton>(dialog, "Download")->isEnabled());
+    test::named<QAbstractButton>(dialog, "Accept")->click();
 
     server.stalls = true;
     server.bytesWithheld = 10;
-    button(dialog, "Download")->click();
+    test::named<QAbstractButton>(dialog, "Download")->click();
     QTRY_COMPARE(dialog.findChild<QProgressBar*>()->value(), 100 * 18 / 28);
-    button(dialog, "Stop")->click();
+    test::named<QAbstractButton>(dialog, "Stop")->click();
     QTRY_VERIFY(jobs.isDrained());
     QCOMPARE(contentOf(folder), QStringList());
     QCOMPARE(downloaded.count(), 0);
 
     server.bytesWithheld = 0;
-    button(dialog, "Download")->click();
+    test::named<QAbstractButton>(dialog, "Download")->click();
     QTRY_COMPARE(downloaded.count(), 1);
     QCOMPARE(downloaded[0][0].toString(), folder.filePath("tiny"));
   }

@@ -31,14 +31,6 @@ class StabilityTabsTest : public QObject {
     return std::ranges::count_if(figure.series, &Series::onRightAxis);
   }
 
-  static void choosePage(const test::WindowDriver& ui, const QString& name) {
-    auto* pages = ui.named<QTabBar>("Stability views");
-    for (int page = 0; page < pages->count(); ++page) {
-      if (pages->tabText(page) == name) pages->setCurrentIndex(page);
-    }
-    QCoreApplication::processEvents();
-  }
-
   static bool hasCertificate(const Figure& figure) {
     return std::ranges::any_of(figure.series, [](const Series& series) {
       return series.name == "AS-NMF certificate" && std::ranges::none_of(series.points, &Point::stale);
@@ -54,7 +46,7 @@ class StabilityTabsTest : public QObject {
   void aSliderHidesAMeasurementWithoutCancellingIt() {
     test::WindowDriver ui;
     open(ui, "Stability");
-    choosePage(ui, "Paper's bounds");
+    ui.showPage("Paper's bounds");
     const Figure& loss = ui.named<FigureView>("Bounds on the expected loss, by training rate")->figure();
     ui.click("Measure stability");
     ui.type("Rank", "5");
@@ -66,9 +58,9 @@ class StabilityTabsTest : public QObject {
 
     ui.type("Delta", "0.2");
     QVERIFY(ui.settle());
-    choosePage(ui, "Certificates");
+    ui.showPage("Certificates");
     QVERIFY(ui.named<QLabel>("Verdict")->text().startsWith("With 80% confidence"));
-    choosePage(ui, "Bound explorer");
+    ui.showPage("Bound explorer");
     ui.type("Norm of U", "0.03");
     QVERIFY(ui.settle());
     const QString findings = ui.named<QTextEdit>("Findings about the bound")->toPlainText();
@@ -111,7 +103,7 @@ class StabilityTabsTest : public QObject {
     ui.workspace.editStudy([](Study& study) { study.changeTask(Task::Ratings); });
     QVERIFY(ui.settle());
     ui.chooseMenuItem("Stability");
-    choosePage(ui, "Certificates");
+    ui.showPage("Certificates");
     QVERIFY(ui.named<QLabel>("Verdict")->text().contains("none is declared"));
     for (const auto& [typed, isValid] : {std::pair{"5, 1", false}, {"1, 5", true}}) {
       QTest::keyClicks(ui.named<QLineEdit>("Rating scale"), typed);
@@ -130,7 +122,7 @@ class StabilityTabsTest : public QObject {
     const QSlider* normX = ui.named<QSlider>("R");
     ui.workspace.editView([](View& view) { view.line = LineKind::Certificate; });
     QVERIFY(!normX->isVisible());
-    choosePage(ui, "Bound explorer");
+    ui.showPage("Bound explorer");
     QVERIFY(normX->isVisible());
   }
 

@@ -85,6 +85,9 @@ class StressTest : public QObject {
   }
 
  private Q_SLOTS:
+  // Each test takes the same steps, whichever ran before it.
+  void init() { random_ = Random(1); }
+
   void randomUseLeavesNoStaleFigure() {
     test::WindowDriver ui;
     ui.workspace.openData({files_[0]});

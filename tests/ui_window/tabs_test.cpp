@@ -93,10 +93,10 @@ class TabsTest : public QObject {
     ui.choose("Analysed K", "@20");
     QVERIFY(ui.workspace.view().analysed == (Measure{Protocol::Full, Metric::Recall, 20}));
     QCOMPARE(chart(ui, "Differences").dotPlot.value().rows.at(0).model, "wmf");
-    ui.showPage("Analyse", 1);
+    ui.showPage("Users and items");
     QCOMPARE(ui.texts("By user activity"), QStringList{byUserActivity(ui.workspace.document(), 0).sentence});
     QCOMPARE(chart(ui, "By item popularity").series.size(), 2U);
-    ui.showPage("Analyse", 2);
+    ui.showPage("Training time");
     QVERIFY(chart(ui, "Against training time").series.empty());
     ui.click("Time the models");
     QVERIFY(ui.settle());

@@ -16,6 +16,7 @@
 #include "core/report/stability/certificate_line.h"
 #include "core/running/runner.h"
 #include "core/stability/item_holdout.h"
+#include "tests/support/widgets.h"
 #include "ui/compare/compare_tab.h"
 #include "ui/tables/table_view.h"
 #include "ui/window/main_window.h"
@@ -38,10 +39,7 @@ class WindowDriver {
 
   template <class Widget>
   Widget* named(const QString& name) const {
-    for (Widget* widget : window.findChildren<Widget*>()) {
-      if (widget->accessibleName() == name && widget->isVisible()) return widget;
-    }
-    throw std::runtime_error("No visible control is called " + name.toStdString());
+    return test::named<Widget>(window, name, Among::Visible);
   }
 
   // Waits for it to open.
@@ -87,10 +85,16 @@ class WindowDriver {
     throw std::runtime_error("The button has no item called " + item.toStdString());
   }
 
-  void showPage(const QString& tab, int page) const {
-    chooseMenuItem(tab);
-    named<QTabBar>(tab + " pages")->setCurrentIndex(page);
-    QCoreApplication::processEvents();
+  // Of the tab that is shown.
+  void showPage(const QString& name) const {
+    for (QTabBar* bar : window.findChildren<QTabBar*>()) {
+      for (int page = 0; page < bar->count(); ++page) {
+        if (!bar->isVisible() || bar->tabText(page).remove('&') != name) continue;
+        bar->setCurrentIndex(page);
+        return QCoreApplication::processEvents();
+      }
+    }
+    throw std::runtime_error("No page is called " + name.toStdString());
   }
 
   void drop(const QString& path) {
