@@ -32,7 +32,7 @@ class ExperimentsTest : public QObject {
     test::writeRatings(path("b.csv"), test::smallDatasetLines().mid(1000));
     succeeds(study("splits", {"--out", path("splits")}));
 
-    const QString example = QString(test::readFile(test::fixture("../../docs/experiments.md")))
+    const QString example = QString(test::readFile(test::fixture("../../docs/own-model.md")))
                                 .section("```python\n", 1)
                                 .section("```", 0, 0);
     QProcess python;

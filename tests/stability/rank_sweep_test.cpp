@@ -11,7 +11,7 @@
 
 namespace asnmf {
 
-// What "Choosing a rank" in docs/stability.md says.
+// What "The rank suggestion" in docs/tuning.md says.
 class RankSweepTest : public QObject {
   Q_OBJECT
 
