@@ -1,3 +1,4 @@
+#include <cfloat>
 #include <cmath>
 
 #include "core/base/random.h"
@@ -103,7 +104,8 @@ class SolversTest : public QObject {
         watch(variant, data, rank, extendedObjectiveFor(variant, 10), [&](const Iteration& iteration) {
           const double expected = DenseModel(data, iteration.snapshot()).objective();
           ASNMF_VERIFY_AT_MOST(std::abs(iteration.objective() / expected - 1), 1e-4);
-          ASNMF_VERIFY_AT_MOST(expected, std::exchange(previous, expected));
+          // Once it has converged, rounding the factors to float may raise it.
+          ASNMF_VERIFY_AT_MOST(expected, std::exchange(previous, expected) * (1 + FLT_EPSILON));
         });
       }
     });
@@ -206,7 +208,7 @@ class SolversTest : public QObject {
         objectives.push_back(DenseModel(data, iteration.snapshot()).objective());
       });
       for (std::size_t step = 1; step < objectives.size(); ++step)
-        ASNMF_VERIFY_AT_MOST(objectives[step], objectives[step - 1] * (1 + 1e-7));
+        ASNMF_VERIFY_AT_MOST(objectives[step], objectives[step - 1] * (1 + FLT_EPSILON));
       ASNMF_VERIFY_AT_MOST(objectives.back(), 0.95 * objectives.front());
     }
   }

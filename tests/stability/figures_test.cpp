@@ -1,7 +1,6 @@
 #include <QJsonArray>
 #include <QJsonDocument>
 
-#include "core/data/synthetic.h"
 #include "core/figures/figure_data.h"
 #include "core/report/compare/compare_figures.h"
 #include "core/report/stability/bound_line.h"
@@ -212,8 +211,9 @@ class StabilityFiguresTest : public QObject {
     QVERIFY(churnScatter(edited, 0, LineKind::Churn).stamp.contains("Partial churn: 8 of 10"));
   }
 
-  // The fixture is never regenerated: every later release must read what this one saved.
-  void savedMeasurementsAreReadAndMeasuredAgain() {
+  // The fixture is never regenerated. It is only read, because its solver is older than any release; the
+  // stored studies are the ones that train again.
+  void savedMeasurementsStayReadable() {
     const auto fixture = [](const char* name) {
       return QJsonDocument::fromJson(test::readFile(test::fixture(name))).object();
     };
@@ -228,24 +228,6 @@ class StabilityFiguresTest : public QObject {
     QVERIFY(!holdout.certificate && std::abs(holdout.bernsteinCertificate(0.05).value() - 80.0493) < 1e-3);
     QVERIFY(read.churn.at({"as-nmf", 60, 4, 0}).at(Refit::Reduced, 10)->mean > 0);
     QCOMPARE(suggestedRank(read.rankSweep.value()).rank, 4);
-
-    // They were measured on the built-in sample.
-    const DatasetPtr sample = makeSynthetic();
-    Study measured = openStudy(test::fixture("version-1.asnmf")).study;
-    measured.models = QStringList{"as-nmf"};
-    measured.rates = {60};
-    measured.chartRate = 60;
-    measured.ks = {10};
-    measured.repeats = 1;
-    measured.showRank(4);
-    DatasetResults again;
-    again.facts.contentHash = sample->contentHash;
-    again.stability = read;
-    Trainer trainer(0);
-    const Reproduction reproduction = reproduceStability(measured, 0, *sample, again, trainer, {});
-    QCOMPARE(reproduction.repeated, 3);
-    QCOMPARE_LT(reproduction.largestDifference, 0.01);
-
     saved["churn"] = 1;
     QVERIFY(test::errorOf([&] { stabilityFromJson(saved); }).contains("churn"));
   }

@@ -6,6 +6,7 @@
 #include "core/evaluation/evaluate.h"
 #include "core/evaluation/statistics.h"
 #include "core/models/factor_model.h"
+#include "core/study_file/results_json.h"
 #include "tests/support/studies.h"
 #include "tests/support/test_main.h"
 
@@ -112,17 +113,18 @@ class RankSweepTest : public QObject {
     QFETCH(int, seed);
     Study study;
     study.seed = seed;
-    const RankSweep sweep =
-        sweepOf(study, *makeSynthetic({.groups = groups, .seed = static_cast<std::uint64_t>(seed)}), 64);
+    // With few items in a group, surplus factors would cost nothing, and chance would pick the best rank.
+    const DatasetPtr data = makeSynthetic(
+        {.items = std::max(600, 75 * groups), .groups = groups, .seed = static_cast<std::uint64_t>(seed)});
+    const RankSweep sweep = sweepOf(study, *data, 4 * groups);
     const SweptRank& suggested = suggestedRank(sweep);
-    for (const SweptRank& s : sweep.ranks)
-      qInfo("%d %.4f %.4f %.2f %.2f %.2f", s.rank, s.score, s.margin, s.trainLoss, s.heldOutLoss,
-            s.agreement);  // TEMP
+    qInfo("%.4f is %.4f below the best, of %.4f allowed", suggested.score,
+          bestRank(sweep).score - suggested.score, suggested.margin);
     QCOMPARE(suggested.rank, groups);
 
     // Restarts find the planted factors again, and disagree on surplus ones.
-    QCOMPARE_GT(suggested.agreement, 0.9);
-    QCOMPARE_LT(sweep.ranks.back().agreement, suggested.agreement - 0.1);
+    QCOMPARE_GT(suggested.agreement, 0.95);
+    QCOMPARE_LT(sweep.ranks.back().agreement, 0.9);
     // The losses have no minimum at the planted rank. Their gap grows beyond it.
     const auto gapOf = [](const SweptRank& swept) { return swept.heldOutLoss - swept.trainLoss; };
     QCOMPARE_LT(sweep.ranks.back().trainLoss, suggested.trainLoss);
