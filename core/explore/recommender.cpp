@@ -76,7 +76,7 @@ QString lowRatingsNote(const Recommender& recommender) {
     return {};
   return QString(
              "Every rating counts as a like, even %1 of %2. To learn from good ratings only, set a minimum "
-             "value in the import options, as in --min-value %3.")
+             "value: “Rating ≥” %3 in the window, or --min-value %3.")
       .arg(lowest)
       .arg(range.most)
       .arg(roundToDigits(0.8 * range.most, 2));

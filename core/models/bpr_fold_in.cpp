@@ -54,7 +54,7 @@ Matrix foldInBprUser(const TrainingData& data, const Factors& fit, SparseRow kno
   std::set_difference(inUse.begin(), inUse.end(), seen.begin(), seen.end(), std::back_inserter(rows));
   const int unseen = static_cast<int>(rows.size());
   if (unseen == 0) return {1, fit.items.columns()};
-  rows.insert(rows.end(), seen.begin(), seen.end());
+  std::ranges::copy(seen, std::back_inserter(rows));
 
   const double pairs = static_cast<double>(seen.size()) * unseen;
   return minimise(fit.items, rows, numberIn(fit.settings, "decay"), [&](const std::vector<float>& scores) {

@@ -3,9 +3,9 @@
 #include <QJsonObject>
 #include <QTemporaryDir>
 
-#include "tests/io/archives.h"
-#include "tests/io/loopback_server.h"
+#include "tests/support/archives.h"
 #include "tests/support/command.h"
+#include "tests/support/loopback_server.h"
 #include "tests/support/test_main.h"
 
 namespace asnmf {

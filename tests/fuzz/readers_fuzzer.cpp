@@ -5,7 +5,7 @@
 #include <cstdlib>
 
 #include "core/io/sources/import_preview.h"
-#include "tests/io/archives.h"
+#include "tests/support/archives.h"
 
 namespace {
 

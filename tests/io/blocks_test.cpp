@@ -6,7 +6,7 @@
 
 #include "core/base/random.h"
 #include "core/io/building/dataset_builder.h"
-#include "tests/io/reading.h"
+#include "tests/support/reading.h"
 
 namespace asnmf {
 namespace {

@@ -1,8 +1,8 @@
 #include <QDir>
 
 #include "core/io/options/import_limits.h"
-#include "tests/io/archives.h"
-#include "tests/io/reading.h"
+#include "tests/support/archives.h"
+#include "tests/support/reading.h"
 
 namespace asnmf {
 

@@ -1,7 +1,7 @@
 #include "core/io/formats/table_parts.h"
 #include "core/io/sources/import_preview.h"
-#include "tests/io/archives.h"
-#include "tests/io/reading.h"
+#include "tests/support/archives.h"
+#include "tests/support/reading.h"
 
 namespace asnmf {
 

@@ -1,6 +1,6 @@
 #include "core/io/sources/import_preview.h"
-#include "tests/io/archives.h"
-#include "tests/io/reading.h"
+#include "tests/support/archives.h"
+#include "tests/support/reading.h"
 
 #ifdef ASNMF_HAS_PARQUET
 #include "tests/io/parquet_files.h"

@@ -1,7 +1,7 @@
 #include <QJsonArray>
 
 #include "core/report/data/dataset_summary.h"
-#include "tests/io/reading.h"
+#include "tests/support/reading.h"
 
 namespace asnmf {
 

@@ -6,8 +6,8 @@
 #include <map>
 
 #include "core/report/data/dataset_summary.h"
-#include "tests/io/archives.h"
-#include "tests/io/reading.h"
+#include "tests/support/archives.h"
+#include "tests/support/reading.h"
 
 namespace asnmf {
 namespace {

@@ -1,4 +1,4 @@
-#include "tests/io/reading.h"
+#include "tests/support/reading.h"
 
 namespace asnmf {
 

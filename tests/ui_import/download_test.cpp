@@ -7,7 +7,7 @@
 #include <QSignalSpy>
 #include <QTemporaryDir>
 
-#include "tests/io/loopback_server.h"
+#include "tests/support/loopback_server.h"
 #include "tests/support/test_main.h"
 #include "tests/support/widgets.h"
 #include "ui/import/download_dialog.h"

@@ -9,7 +9,7 @@
 #include <QTabWidget>
 #include <QTableWidget>
 
-#include "tests/io/reading.h"
+#include "tests/support/reading.h"
 #include "tests/ui_window/window_driver.h"
 #include "ui/tables/table_view.h"
 

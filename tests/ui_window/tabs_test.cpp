@@ -43,7 +43,8 @@ class TabsTest : public QObject {
     ui.window.resize(1280, 1100);
     QTRY_VERIFY(!legend->isVisible());
     ui.workspace.editStudy([](Study& study) { study.models = allModelNames(); });
-    ui.window.resize(1280, 680);
+    // In lines of text, as the choice is.
+    ui.window.resize(1280, 42 * ui.window.fontMetrics().height());
     QVERIFY(ui.settle());
     QTRY_VERIFY(legend->isVisible());
     QCOMPARE(legend->findChildren<QLabel*>().size(), 2 * ui.workspace.study().builtInModels().size());
