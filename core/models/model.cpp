@@ -4,21 +4,18 @@
 
 namespace asnmf {
 
-// Each is defined in its model's file.
-const Model& asNmfModel();
-const Model& wmfModel();
-const Model& bprModel();
-const Model& sisaModel();
-const Model& easeModel();
-const Model& itemKnnModel();
-const Model& rp3betaModel();
-const Model& biasesModel();
-const Model& popularModel();
+// In the order shown. Each is defined in its model's file.
+#define ASNMF_MODELS \
+  asNmfModel, wmfModel, bprModel, sisaModel, easeModel, itemKnnModel, rp3betaModel, biasesModel, popularModel
+using DefineModel = const Model&();
+DefineModel ASNMF_MODELS;
 
 const std::vector<const Model*>& allModels() {
-  static const std::vector<const Model*> models{&asNmfModel(),   &wmfModel(),    &bprModel(),
-                                                &sisaModel(),    &easeModel(),   &itemKnnModel(),
-                                                &rp3betaModel(), &biasesModel(), &popularModel()};
+  static const std::vector<const Model*> models = [] {
+    std::vector<const Model*> all;
+    for (DefineModel* define : {ASNMF_MODELS}) all.push_back(&define());
+    return all;
+  }();
   return models;
 }
 
