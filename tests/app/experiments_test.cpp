@@ -9,7 +9,7 @@ namespace asnmf {
 class ExperimentsTest : public QObject {
   Q_OBJECT
 
-  const test::Folder folder_;
+  const test::Folder folder_{};
 
   QString path(const QString& name) const { return folder_.filePath(name); }
 

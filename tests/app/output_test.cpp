@@ -10,7 +10,7 @@ namespace asnmf {
 class OutputTest : public QObject {
   Q_OBJECT
 
-  const test::Folder folder_;
+  const test::Folder folder_{};
   const QString data_ = test::writeRatings(folder_.filePath("ratings.csv"));
 
   // A word that starts with @ is a path in the test's folder.

@@ -10,7 +10,7 @@ namespace asnmf {
 class PartsTest : public QObject {
   Q_OBJECT
 
-  const test::Folder folder_;
+  const test::Folder folder_{};
 
   QStringList command(const QString& out, const QStringList& more = {}) const {
     return QStringList{"run",      folder_.filePath("a.csv"),

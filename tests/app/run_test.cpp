@@ -13,7 +13,7 @@ namespace asnmf {
 class RunTest : public QObject {
   Q_OBJECT
 
-  const test::Folder folder_;
+  const test::Folder folder_{};
   const QString data_ = test::writeRatings(folder_.filePath("ratings.csv"));
   const QStringList small_{"--rates", "60,80", "--rank", "4", "--repeats", "2", "--dpi", "72"};
 

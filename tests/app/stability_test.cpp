@@ -10,7 +10,7 @@ namespace asnmf {
 class StabilityCommandsTest : public QObject {
   Q_OBJECT
 
-  const test::Folder folder_;
+  const test::Folder folder_{};
   const QString data_ = test::writeRatings(folder_.filePath("ratings.csv"));
   const QStringList small_{"--models", "as-nmf,popular", "--rates", "60",    "--rank", "4", "--k",
                            "10",       "--repeats",      "1",       "--dpi", "72"};
