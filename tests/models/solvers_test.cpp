@@ -208,7 +208,7 @@ class SolversTest : public QObject {
         objectives.push_back(DenseModel(data, iteration.snapshot()).objective());
       });
       for (std::size_t step = 1; step < objectives.size(); ++step)
-        ASNMF_VERIFY_AT_MOST(objectives[step], objectives[step - 1] * (1 + FLT_EPSILON));
+        ASNMF_VERIFY_AT_MOST(objectives[step], objectives[step - 1] * (1 + 1e-7));
       ASNMF_VERIFY_AT_MOST(objectives.back(), 0.95 * objectives.front());
     }
   }

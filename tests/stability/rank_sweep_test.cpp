@@ -129,6 +129,17 @@ class RankSweepTest : public QObject {
     QCOMPARE_GT(gapOf(sweep.ranks.back()), gapOf(suggested));
   }
 
+  void sixteenGroupsAreFoundWithinAFactorOfTwo() {
+    for (int seed = 0; seed < 3; ++seed) {
+      Study study;
+      study.seed = seed;
+      const DatasetPtr data = makeSynthetic({.groups = 16, .seed = static_cast<std::uint64_t>(seed)});
+      const RankSweep sweep = sweepOf(study, *data, 64);
+      QCOMPARE_GE(suggestedRank(sweep).rank, 8);
+      QCOMPARE_LE(suggestedRank(sweep).rank, 32);
+    }
+  }
+
   void itSeesTheTrainingPartAndNeverTheTestPart() {
     Study study;
     study.task = Task::Ratings;
