@@ -63,14 +63,14 @@ void requireConsistent(const StudyArguments& arguments, const Document& document
                     : QString("%1 validates on %2, so --validation does not apply.")
                           .arg(capitalised(nameOf(study.split)), infoOf(study.split).validation));
   for (const Variant& variant : study.variants) {
-    if (arguments.isGiven("--variant")) modelNamed(variant.model).requireServes(study.task);
+    if (arguments.isGiven("--variant")) infoOf(study.task).requireServedBy(modelNamed(variant.model));
   }
   if (arguments.isGiven("--models")) {
-    for (const QString& model : study.models) modelNamed(model).requireServes(study.task);
+    for (const QString& model : study.models) infoOf(study.task).requireServedBy(modelNamed(model));
   }
   if (arguments.isGiven("--rates") && !usesRate(study.split))
     printNote(QString("The %1 split has no rate, so --rates does not apply.").arg(nameOf(study.split)));
-  if (arguments.isGiven("--scale") && study.task != Task::Ratings)
+  if (arguments.isGiven("--scale") && !usesValues(study.task))
     printNote("The ranking task has no ratings, so --scale does not apply.");
   for (const auto& [model, chosen] : study.settings) {
     if (arguments.isGiven("--set") && !study.builtInModels().contains(model))
@@ -78,7 +78,7 @@ void requireConsistent(const StudyArguments& arguments, const Document& document
   }
   if (arguments.isGiven("--tune-range") && study.tuning.ranges.contains(kRankRange) && !study.choosesRank())
     throw Error("A range of ranks needs --rank auto.");
-  if (arguments.isGiven("--protocols") && study.task != Task::Ranking)
+  if (arguments.isGiven("--protocols") && infoOf(study.task).protocols.size() == 1)
     throw Error("--protocols is for ranking.");
   if (arguments.isGiven("--protocol") && shownProtocol(document) != document.view.protocol)
     throw Error("--protocol must be one of the values of --protocols.");

@@ -180,7 +180,7 @@ class RecommendCommand {
   void adjust(Study& study) const {
     if (model_ == kBestModel && !isGiven("--rank")) study.showRank(kAutoRank);
     if (isGiven("--rank") && study.ranks.size() > 1) throw Error("recommend takes one rank.");
-    if (isRated() && study.task != Task::Ratings)
+    if (isRated() && !usesValues(study.task))
       throw Error(
           QString("%1 implies --task ratings, and another task was named.").arg(newcomerOption()->name));
   }
@@ -193,7 +193,7 @@ class RecommendCommand {
     for (const std::string& argument : command_.get_option(option->name)->results())
       arguments.append(QString::fromStdString(argument));
     known_ = (option->rated ? parseRated : parseLiked)(dataset, opposite(option->newcomer), arguments);
-    if (task == Task::Ratings && !option->rated)
+    if (usesValues(task) && !option->rated)
       printNote(QString("A like counts as the top rating, %1.").arg(known_.begin()->second));
   }
 

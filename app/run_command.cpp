@@ -68,7 +68,7 @@ void runStability(Document& document, int index, const Dataset& dataset, Trainer
   const Reproduction again = reproduceStability(study, index, dataset, results, trainer, progress);
   printReproduced(results.facts, again.repeated, "stability measurement", again.largestDifference);
   folder.lendMeasurements(document, index);
-  if (showsCertificates(document.view.line) && study.models.contains(kBoundedModel)) {
+  if (showsCertificates(document.view.line) && study.hasBounds()) {
     measureLineHoldouts(study, dataset, results.stability, progress);
     if (const QString reason = whyNoCertificate(document, index); !reason.isEmpty())
       printNote(results.facts.name + ": " + reason +

@@ -33,7 +33,7 @@ void writeSplits(StudyOptions& options, const QString& folder, const QString& mo
   const Progress progress = consoleProgress();
   const LoadedStudy loaded = options.load(progress);
   const Study& study = loaded.document.study;
-  if (!model.isEmpty()) study.requireModel(model).requireServes(study.task);
+  if (!model.isEmpty()) infoOf(study.task).requireServedBy(study.requireModel(model));
   Trainer trainer(0);
   for (std::size_t index = 0; index < loaded.datasets.size(); ++index) {
     const DatasetPtr& dataset = loaded.datasets[index];

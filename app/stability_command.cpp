@@ -31,8 +31,7 @@ struct StabilityRequest {
 
 // What the options say; or else what the interrupted command that left `document` was asked for.
 MeasurementPlan planOf(const StabilityRequest& request, const Document& document) {
-  const QStringList usual =
-      document.study.models.contains(kBoundedModel) ? QStringList{"loss", "churn"} : QStringList{"churn"};
+  const QStringList usual = document.study.hasBounds() ? QStringList{"loss", "churn"} : QStringList{"churn"};
   MeasurementPlan plan = document.unfinished.value_or(MeasurementPlan{usual, kDefaultLargestSweptRank});
   plan.largestRank = request.largestRank.value_or(plan.largestRank);
   if (request.measure) plan.names = parseWords(QString::fromStdString(*request.measure));

@@ -14,7 +14,13 @@
 
 namespace asnmf {
 
+// A position in allTasks().
 enum class Task { Ranking, Ratings };
+
+// Ranking sees the interactions, each as a 1. Any other task sees every pair, with its value.
+constexpr bool usesValues(Task task) {
+  return task != Task::Ranking;
+}
 
 // An import option as an answer names it.
 struct OptionValue {

@@ -13,7 +13,7 @@ constexpr std::uint8_t kTestPart = 1;
 constexpr std::uint8_t kSharedTestPart = 2;
 
 bool counts(const Dataset& dataset, Task task, std::int64_t entry) {
-  return task == Task::Ratings || dataset.isInteraction[entry] != 0;
+  return usesValues(task) || dataset.isInteraction[entry] != 0;
 }
 
 void requireTimes(const Dataset& dataset, Task task) {
@@ -47,7 +47,7 @@ PairParts partsOf(const Dataset& dataset, const SplitSpec& spec, const Progress&
   }
   PairOrder order{dataset.pairs, dataset.users.keys(), dataset.items.keys(), spec.seed};
   if (infoOf(spec.kind).usesTimes) order.times = dataset.times;
-  if (spec.task == Task::Ranking) order.counts = dataset.isInteraction;
+  if (!usesValues(spec.task)) order.counts = dataset.isInteraction;
   std::vector<Share> cuts{{spec.rate}};
   if (hasSharedTest(spec)) cuts.push_back({kSharedRate});
   return infoOf(spec.kind).cut(order, cuts, progress);
@@ -107,7 +107,7 @@ void separateHistories(Split& split) {
       {split.test, split.train.userKeys, split.train.itemKeys, split.spec.seed}, {&kHistoryShare, 1});
   split.newHistories = split.test.filtered([&](Index, std::int64_t entry) { return parts[entry] == 0; });
   for (float& value : split.newHistories.values)
-    value = split.train.task == Task::Ranking ? 1 : value - split.train.offset();
+    value = usesValues(split.train.task) ? value - split.train.offset() : 1;
   split.test = split.test.filtered([&](Index, std::int64_t entry) { return parts[entry] != 0; });
 }
 

@@ -11,12 +11,12 @@ TrainingData TrainingData::from(const Dataset& dataset, Task task, SparseMatrix 
   frame.task = task;
   frame.userKeys = dataset.users.keys();
   frame.itemKeys = dataset.items.keys();
-  if (task == Task::Ratings && pairs.entries() > 0) {
+  if (usesValues(task) && pairs.entries() > 0) {
     const auto [low, high] = std::minmax_element(pairs.values.begin(), pairs.values.end());
     frame.lowest = *low;
     frame.highest = *high;
   }
-  for (float& value : pairs.values) value = task == Task::Ranking ? 1 : value - frame.offset();
+  for (float& value : pairs.values) value = usesValues(task) ? value - frame.offset() : 1;
   return frame.with(std::move(pairs));
 }
 
@@ -28,12 +28,12 @@ TrainingData TrainingData::with(SparseMatrix entries) const {
 TrainingData allTrainingData(const Dataset& dataset, Task task) {
   requireTask(dataset, task);
   return TrainingData::from(dataset, task, dataset.pairs.filtered([&](Index, std::int64_t entry) {
-    return task == Task::Ratings || dataset.isInteraction[entry] != 0;
+    return usesValues(task) || dataset.isInteraction[entry] != 0;
   }));
 }
 
 void requireTask(const Dataset& dataset, Task task) {
-  if (task == Task::Ranking) {
+  if (!usesValues(task)) {
     if (dataset.interactions() > 0) return;
     throw Error(
         QString("%1 has no interactions: every value is negative, a 0 that says no, or below the minimum.")

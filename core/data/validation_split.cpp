@@ -41,7 +41,7 @@ Share remainingShare(const Dataset& dataset, const TrainingData& training, const
                      int percent) {
   if (percent == 0) return {90};
   if (usesRate(spec.kind)) return {spec.rate - percent, spec.rate};
-  const std::int64_t all = spec.task == Task::Ranking ? dataset.interactions() : dataset.pairs.entries();
+  const std::int64_t all = usesValues(spec.task) ? dataset.pairs.entries() : dataset.interactions();
   const std::int64_t remaining = training.byUser.entries() - all * percent / 100;
   if (remaining <= 0)
     throw Error(QString("A validation part of %1% of %2 leaves nothing to train on.")

@@ -23,11 +23,7 @@ std::vector<Index> scoredUsers(const Split& split) {
 Scores evaluateScores(const Split& split, const Scorer& scorer, const std::vector<int>& ks,
                       const Progress& progress, std::optional<Protocol> only) {
   requireUsersToScore(split);
-  if (split.train.task == Task::Ratings) return scoreRatings(split, scorer, progress);
-  Scores scores = only == Protocol::Full ? Scores() : scoreSampled(split, scorer, ks, progress);
-  if (only != Protocol::Sampled)
-    scores.merge(scoreFull(split, scorer, ks, metricsOf(Protocol::Full), progress));
-  return scores;
+  return infoOf(split.train.task).score(split, scorer, ks, only, progress);
 }
 
 Scores evaluate(const Split& split, const FittedModel& model, const std::vector<int>& ks,
@@ -35,20 +31,17 @@ Scores evaluate(const Split& split, const FittedModel& model, const std::vector<
   return evaluateScores(split, Predictor(split, model, progress), ks, progress, only);
 }
 
-Measure validationMeasure(Task task) {
-  return task == Task::Ranking ? Measure{Protocol::Full, Metric::Ndcg, 20}
-                               : Measure{Protocol::Ratings, Metric::Rmse, 0};
-}
-
 Score validationScore(const Split& validation, const FittedModel& model, const Measure& measure,
                       const Progress& progress) {
   if (scoredUsers(validation).empty())
     throw Error("The training part is too small to hold out a part of it for validation.");
   const Predictor scorer(validation, model, progress);
-  if (measure.protocol == Protocol::Ratings) return scoreRatings(validation, scorer, progress).at(measure);
-  if (measure.protocol == Protocol::Sampled)
-    return scoreSampled(validation, scorer, {measure.k}, progress).at(measure);
-  return scoreFull(validation, scorer, {measure.k}, {measure.metric}, progress).at(measure);
+  // Full ranking is the one protocol whose other metrics would cost time.
+  if (measure.protocol == Protocol::Full)
+    return scoreFull(validation, scorer, {measure.k}, {measure.metric}, progress).at(measure);
+  return infoOf(validation.train.task)
+      .score(validation, scorer, {measure.k}, measure.protocol, progress)
+      .at(measure);
 }
 
 }  // namespace asnmf

@@ -1,8 +1,6 @@
 #pragma once
 
-#include "core/data/split.h"
-#include "core/evaluation/metrics.h"
-#include "core/models/fitted_model.h"
+#include "core/evaluation/tasks.h"
 
 namespace asnmf {
 
@@ -14,9 +12,7 @@ Scores evaluate(const Split& split, const FittedModel& model, const std::vector<
 Scores evaluateScores(const Split& split, const Scorer& scorer, const std::vector<int>& ks,
                       const Progress& progress = {}, std::optional<Protocol> only = {});
 
-// What settings are chosen by unless the user says otherwise: full NDCG@20 for ranking, RMSE for ratings.
-Measure validationMeasure(Task task);
-// That one measure alone. Throws Error when nobody can be scored.
+// One measure alone. Throws Error when nobody can be scored.
 Score validationScore(const Split& validation, const FittedModel& model, const Measure& measure,
                       const Progress& progress = {});
 

@@ -11,7 +11,7 @@ void ListedScorer::score(std::span<ScoreRequest> requests, const Progress& progr
     request.scores.clear();
     for (const Index item : request.items) {
       const float value = scores_.row(request.user).find(item).value_or(NAN);
-      const bool isRating = data_.task == Task::Ratings && !std::isnan(value);
+      const bool isRating = usesValues(data_.task) && !std::isnan(value);
       request.scores.push_back(isRating ? std::clamp(value, data_.lowest, data_.highest) : value);
     }
   }

@@ -27,7 +27,7 @@ Predictor::Predictor(const Split& split, const FittedModel& model, const Progres
 }
 
 void Predictor::findFallbacks(const FittedModel& trained) {
-  if (data_.task != Task::Ratings || (trained.factors() != nullptr && trained.factors()->isCentred())) return;
+  if (!usesValues(data_.task) || (trained.factors() != nullptr && trained.factors()->isCentred())) return;
   overallMean_ = meanOf(data_.byUser.values);
   for (Index user = 0; user < data_.users(); ++user)
     userMeans_.push_back(meanOf(histories_.row(user).values));
@@ -37,14 +37,14 @@ void Predictor::findFallbacks(const FittedModel& trained) {
 
 void Predictor::score(std::span<ScoreRequest> requests, const Progress& progress) const {
   model_.score(requests, progress);
-  if (data_.task != Task::Ratings) return;
+  if (!usesValues(data_.task)) return;
   for (auto& [user, items, scores] : requests) {
     for (std::size_t j = 0; j < items.size(); ++j) scores[j] = shown(user, items[j], scores[j]);
   }
 }
 
 void Predictor::topLists(const TopListQuery& query, const TakeList& take, const Progress& progress) const {
-  if (data_.task != Task::Ratings) return model_.topLists(query, take, progress);
+  if (!usesValues(data_.task)) return model_.topLists(query, take, progress);
   const auto convert = [&](std::size_t request, std::span<const ScoredItem> list) {
     std::vector<ScoredItem> ratings(list.begin(), list.end());
     for (auto& [item, score] : ratings) score = shown(query.requests[request].user, item, score);
@@ -64,8 +64,7 @@ float Predictor::shown(Index user, Index item, float score) const {
 }
 
 float Predictor::shown(float score) const {
-  return data_.task == Task::Ratings ? std::clamp(score + data_.offset(), data_.lowest, data_.highest)
-                                     : score;
+  return usesValues(data_.task) ? std::clamp(score + data_.offset(), data_.lowest, data_.highest) : score;
 }
 
 }  // namespace asnmf

@@ -4,6 +4,7 @@
 
 #include "core/base/text.h"
 #include "core/evaluation/protocols.h"
+#include "core/evaluation/tasks.h"
 
 namespace asnmf {
 
@@ -40,7 +41,7 @@ TestCoverage checkTestCoverage(const Split& split) {
                      ? "Check that both files write the item ids alike: 7 and 007 are different items."
                      : "Check that the right column was taken as the item."));
   }
-  if (split.train.task == Task::Ratings)
+  if (!infoOf(split.train.task).ranksItems)
     return {static_cast<double>(split.test.entries() - trained) / split.test.entries(), 0,
             SubsetLimits::of(split, testedUsers(split))};
   if (refuses && 2 * withoutNegatives > std::ssize(users)) {

@@ -22,7 +22,7 @@ QString solverLabel(const SolverRun& run) {
 }
 
 QString validationLabel(const Convergence& convergence) {
-  return measureLabel(validationMeasure(convergence.task));
+  return measureLabel(infoOf(convergence.task).leading);
 }
 
 QString unfinishedStamp(const Convergence& convergence) {
@@ -38,7 +38,7 @@ Figure curves(Figure figure, const Convergence& convergence, ConvergenceAxis axi
     const bool first = figure.series.empty();
     Series series{.name = solverLabel(run),
                   .kind = Series::Kind::Line,
-                  .colour = first ? modelNamed(kBoundedModel).identity().colour : QString(),
+                  .colour = first ? convergence.colour : QString(),
                   .stroke = first ? Series::Stroke::Solid : Series::Stroke::Dashed,
                   .showMarkers = run.steps.size() == 1};
     for (const SolverRun::Step& step : run.steps) {
@@ -55,19 +55,19 @@ Figure curves(Figure figure, const Convergence& convergence, ConvergenceAxis axi
 Convergence measureConvergence(Trainer& trainer, const Dataset& dataset, const Study& study,
                                const Progress& progress,
                                const std::function<void(const Convergence&)>& onStep) {
-  const FactorModel& model = factorModelNamed(kBoundedModel);
+  const FactorModel& model = factorModelNamed(study.boundedModel());
   const auto split = trainer.split(dataset, study.splitSpec(study.shownRate(), study.seed), progress);
   const Split validation = makeValidationSplit(split->train, study.seed);
   const TrainingData& data = validation.train;
-  const FitRequest request = study.fitRequest(dataset.contentHash, study.shownCell(kBoundedModel));
+  const FitRequest request = study.fitRequest(dataset.contentHash, study.shownCell(study.boundedModel()));
   FitOptions options{study.choosesRank() ? trainer.fit(dataset, request, nullptr, progress)->resolution.rank
                                          : study.chartRank,
-                     static_cast<std::uint64_t>(study.seed), study.settingsOf(kBoundedModel)};
+                     static_cast<std::uint64_t>(study.seed), study.settingsOf(study.boundedModel())};
   requireMemory(model, data.users(), data.items(), data.byUser.entries(), options);
-  const MemoryReservation memory(bytesToTrain({kBoundedModel, options.rank, 0, options.settings}, data),
-                                 progress);
+  const MemoryReservation memory(
+      bytesToTrain({study.boundedModel(), options.rank, 0, options.settings}, data), progress);
 
-  Convergence convergence{study.task};
+  Convergence convergence{study.task, model.identity().colour};
   convergence.description =
       QString("%1, AS-NMF at rank %2, %3 less a validation tenth")
           .arg(datasetLabel(DatasetFacts::of(dataset)), formatCount(options.rank),
@@ -85,7 +85,7 @@ Convergence measureConvergence(Trainer& trainer, const Dataset& dataset, const S
       seconds += sinceMeasuring.seconds();
       run.steps.push_back({iteration.number, seconds, iteration.objective(),
                            validationScore(validation, *model.fitted(iteration.snapshot()),
-                                           validationMeasure(study.task), progress.silent())
+                                           infoOf(study.task).leading, progress.silent())
                                .value});
       if (onStep) onStep(convergence);
       sinceMeasuring = {};

@@ -22,6 +22,7 @@ struct SolverRun {
 // AS-NMF under each of its solvers, on nine tenths of the shown split's training part and scored on the rest.
 struct Convergence {
   Task task = Task::Ranking;
+  QString colour = {};
   QString description = {};
   std::vector<SolverRun> runs = {};
   bool complete = false;

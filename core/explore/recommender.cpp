@@ -97,7 +97,7 @@ std::uint64_t recommenderKey(const Dataset& dataset, const Study& study, const Q
 }
 
 void requireRecommender(const Dataset& dataset, Task task, const QString& model) {
-  if (!isBestModel(model)) modelNamed(model).requireServes(task);
+  if (!isBestModel(model)) infoOf(task).requireServedBy(modelNamed(model));
   requireTask(dataset, task);
 }
 

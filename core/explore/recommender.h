@@ -22,7 +22,7 @@ struct Recommender {
   const FittedModel& fitted() const { return *trained->model; }
   // Throws Error for a model without them.
   const Factors& factors() const;
-  bool predictsRatings() const { return data->task == Task::Ratings; }
+  bool predictsRatings() const { return usesValues(data->task); }
 
   // "all of ml-100k", or "80% of ml-100k (random split)"
   QString trainingPhrase() const;

@@ -44,7 +44,7 @@ class Candidates {
     const auto take = [&](std::size_t request, std::span<const ScoredItem> list) {
       const Index owner = owners[request];
       for (const ScoredItem& entry : list) lists[request].entries.push_back({entry.item, entry.score + 0.0F});
-      if (task_ == Task::Ranking)
+      if (!usesValues(task_))
         replaceNoise(lists[request], scorer, owner, owned.row(owner), isIsolated(owner));
     };
     scorer.topLists({requests, owned, indices_}, take, progress);
@@ -55,8 +55,7 @@ class Candidates {
     const auto rare = trained_.nonEmptyRows() - std::ssize(indices_);
     if (rare == 0) return {};
     return {QString("Left out as too rare: %1 with fewer than %2.")
-                .arg(formatCount(rare, "item"),
-                     formatCount(minimum_, task_ == Task::Ratings ? "rating" : "interaction"))};
+                .arg(formatCount(rare, "item"), formatCount(minimum_, infoOf(task_).pair))};
   }
 
  private:
@@ -126,7 +125,7 @@ void fill(TopList& list, RankedEntries ranked, const Recommender& recommender) {
 }  // namespace
 
 int defaultMinimumCount(const TrainingData& data) {
-  if (data.task == Task::Ranking) return 1;
+  if (!usesValues(data.task)) return 1;
   std::map<Index, std::int64_t> ratingsByCount;
   for (Index item = 0; item < data.items(); ++item)
     ratingsByCount[data.byItem.row(item).size()] += data.byItem.row(item).size();

@@ -15,7 +15,8 @@ class AsNmf : public WeightedModel {
             "Non-negative matrix factorisation: weighted least squares with a ridge, in which every factor "
             "entry is at least 0.",
         .colour = "#D55E00",
-        .nonNegative = true};
+        .nonNegative = true,
+        .hasBounds = true};
     return identity;
   }
 

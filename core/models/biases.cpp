@@ -75,7 +75,7 @@ class Biases : public FactorModel {
                                        "The mean rating plus a user's and an item's offset, each shrunk by a "
                                        "ridge that is estimated from the training data.",
                                    .colour = "#DDCC77",
-                                   .onlyFor = Task::Ratings,
+                                   .tasks = {Task::Ratings},
                                    .usesRank = false};
     return identity;
   }
@@ -118,7 +118,6 @@ class Biases : public FactorModel {
   }
 
   Factors fit(const TrainingData& data, const FitOptions& options, const Progress& progress) const override {
-    requireServes(data.task);
     Factors fit{Matrix(data.users(), 2), Matrix(data.items(), 2),
                 resolve(data, options.rank, options.settings)};
     Offsets offsets(data, numberIn(fit.settings, "user-ridge"), numberIn(fit.settings, "item-ridge"));

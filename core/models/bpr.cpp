@@ -165,7 +165,7 @@ class Bpr : public FactorModel {
             "Bayesian personalised ranking: stochastic gradient steps that score a seen item above "
             "a random unseen one.",
         .colour = "#E69F00",
-        .onlyFor = Task::Ranking,
+        .tasks = {Task::Ranking},
         .isSlow = true};
     return identity;
   }
@@ -209,7 +209,7 @@ class Bpr : public FactorModel {
   }
 
   Factors fit(const TrainingData& data, const FitOptions& options, const Progress& progress) const override {
-    requireTrainable(*this, data, options);
+    requireTrainable(*this, options);
     const Settings settings = resolve(data, options.rank, options.settings);
     return Epochs(data, options, settings, progress).run(*this, settings, options, progress);
   }

@@ -30,7 +30,7 @@ class Ease : public ItemWeightsModel {
         .description =
             "Each item is predicted from all the others by ridge regression, in closed form (Steck 2019).",
         .colour = "#C4ADF2",
-        .onlyFor = Task::Ranking,
+        .tasks = {Task::Ranking},
         .usesRank = false,
         .isSlow = true};
     return identity;

@@ -12,7 +12,7 @@ class ItemKnn : public NeighbourModel {
                                        "An item's score is the sum of its shrunk cosine similarities to "
                                        "those of its nearest items that are in the user's history.",
                                    .colour = "#882255",
-                                   .onlyFor = Task::Ranking,
+                                   .tasks = {Task::Ranking},
                                    .usesRank = false,
                                    .isQuick = true,
                                    .inDefaultStudy = false};

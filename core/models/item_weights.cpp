@@ -113,7 +113,6 @@ std::shared_ptr<const ItemWeights> sparseItemWeights(SparseMatrix rows) {
 
 FittedPtr ItemWeightsModel::train(const TrainingData& data, const FitOptions& options,
                                   const Progress& progress) const {
-  requireServes(data.task);
   const Settings settings = resolve(data, options.rank, options.settings);
   progress.report("Training " + identity().label);
   return std::make_shared<const FittedWeights>(weights(data, settings, progress), settings, data.byUser,

@@ -41,13 +41,6 @@ const SettingSpec& Model::settingNamed(QAnyStringView name) const {
                   .arg(identity().name, name.toString(), known.isEmpty() ? "none" : joinWithAnd(known)));
 }
 
-void Model::requireServes(Task task) const {
-  if (serves(task)) return;
-  throw Error(QString(task == Task::Ratings ? "%1 only ranks items, so it cannot predict ratings."
-                                            : "%1 only predicts ratings, so it needs the ratings task.")
-                  .arg(identity().label));
-}
-
 const Model* findModel(QAnyStringView name) {
   for (const Model* model : allModels()) {
     if (model->identity().name == name) return model;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <functional>
 
 #include "core/base/cache.h"
@@ -52,12 +53,13 @@ class Model {
     QString label;        // AS-NMF
     QString description;  // One sentence, for tooltips and the report's methods.
     QString colour;       // #RRGGBB. Neighbours in allModels() also differ in lightness.
-    std::optional<Task> onlyFor = {};
+    std::vector<Task> tasks = {Task::Ranking, Task::Ratings};
     bool usesRank = true;
     bool isQuick =
         false;  // A fit costs so little that tuning can afford a grid, and several validation parts.
     bool isSlow = false;       // Its cells run after the others, whose bars then come sooner.
     bool nonNegative = false;  // Its scores are then sums of parts, and the paper's loss L(x) applies.
+    bool hasBounds = false;    // It offers the stability bounds and the loss certificate, from its factors.
     bool inDefaultStudy = true;
   };
 
@@ -68,9 +70,7 @@ class Model {
   // Throws Error, listing the model's settings.
   const SettingSpec& settingNamed(QAnyStringView name) const;
 
-  bool serves(Task task) const { return identity().onlyFor.value_or(task) == task; }
-  // Throws Error when it does not.
-  void requireServes(Task task) const;
+  bool serves(Task task) const { return std::ranges::count(identity().tasks, task) > 0; }
   virtual bool scoresNewItems() const { return false; }
 
   // `chosen`, completed with defaults that are derived from the training data and the rank alone.
@@ -101,8 +101,6 @@ const Model* findModel(QAnyStringView name);
 // Throws Error, listing the known names.
 const Model& modelNamed(QAnyStringView name);
 
-// The model whose bound the paper states.
-inline constexpr const char* kBoundedModel = "as-nmf";
 // The baseline that any model worth using must beat.
 inline constexpr const char* kPopularModel = "popular";
 

@@ -23,7 +23,7 @@ class Rp3beta : public NeighbourModel {
                                        "A random walk from the user's items through their users to further "
                                        "items, with a penalty on popular ones (Paudel et al. 2016).",
                                    .colour = "#88CCEE",
-                                   .onlyFor = Task::Ranking,
+                                   .tasks = {Task::Ranking},
                                    .usesRank = false,
                                    .isQuick = true,
                                    .inDefaultStudy = false};

@@ -65,7 +65,7 @@ Settings completeSettings(const std::vector<SettingSpec>& specs, Task task, cons
     if (!spec.appliesTo(task)) {
       if (!chosen.contains(spec.name)) continue;
       throw Error(QString("The setting %1 is for the %2 task only.")
-                      .arg(spec.name, task == Task::Ranking ? "ratings" : "ranking"));
+                      .arg(spec.name, spec.onlyFor == Task::Ranking ? "ranking" : "ratings"));
     }
     if (chosen.contains(spec.name)) {
       settings[spec.name] = parseSetting(spec, chosen[spec.name].toString());

@@ -38,8 +38,7 @@ SettingSpec iterationsSpec(const QString& help) {
   return {"iterations", "Iterations", help, SettingSpec::Kind::Integer, 1, 10000};
 }
 
-void requireTrainable(const Model& model, const TrainingData& data, const FitOptions& options) {
-  model.requireServes(data.task);
+void requireTrainable(const Model& model, const FitOptions& options) {
   if (model.identity().usesRank && options.rank < 1) {
     throw Error(QString("The rank must be at least 1, not %1.").arg(options.rank));
   }

@@ -24,8 +24,8 @@ double standardDeviation(const std::vector<float>& values);
 
 SettingSpec iterationsSpec(const QString& help);
 
-// Throws Error when the model cannot be fitted to this data at this rank.
-void requireTrainable(const Model& model, const TrainingData& data, const FitOptions& options);
+// Throws Error when the model cannot be fitted at this rank.
+void requireTrainable(const Model& model, const FitOptions& options);
 
 // Throws Error when the factors have overflowed.
 void requireFinite(const Model& model, const Factors& fit, const Progress& progress);

@@ -165,7 +165,7 @@ double WeightedModel::bytesNeeded(Index users, Index items, std::int64_t pairs,
 
 Factors WeightedModel::fit(const TrainingData& data, const FitOptions& options,
                            const Progress& progress) const {
-  requireTrainable(*this, data, options);
+  requireTrainable(*this, options);
   FitOptions resolved = options;
   resolved.settings = resolve(data, options.rank, options.settings);
   const FactorisationSettings settings = FactorisationSettings::of(resolved.settings, data);

@@ -15,7 +15,7 @@ void sortForRunning(std::vector<CellKey>& keys, const Study& study, const Datase
     // A slow model that follows the rank slider has to start early, or its bar would come long after the
     // others.
     const bool startsEarly = isSlow && model->identity().usesRank && (isShownRate || isLarge);
-    const int priority = key.model == kBoundedModel ? 0 : startsEarly ? 1 : isSlow ? 3 : 2;
+    const int priority = key.model == study.boundedModel() ? 0 : startsEarly ? 1 : isSlow ? 3 : 2;
     return std::tuple(key != study.cellKey(key.model, key.rate, study.chartRank, key.seed), key.seed,
                       priority == 3 && !isLarge, !isShownRate, key.rate, priority);
   });

@@ -38,7 +38,7 @@ class ScoreReader {
     scores.columns = dataset_.items.size();
     for (Index user = 0; user < dataset_.users.size(); ++user) {
       std::vector<ListedScore> listed = std::move(byUser_[user]);
-      if (task == Task::Ranking) replaceByOrder(listed);
+      if (infoOf(task).ranksItems) replaceByOrder(listed);
       std::ranges::sort(listed, {}, &ListedScore::item);
       if (const auto twice = std::ranges::adjacent_find(listed, {}, &ListedScore::item);
           twice != listed.end()) {
@@ -132,7 +132,7 @@ Scores evaluateOutside(const OutsideScores& outside, const Dataset& dataset, con
   throw Error(
       QString("The rows of %1 allow no protocol on this split. %2")
           .arg(outside.path,
-               split.train.task == Task::Ratings
+               !infoOf(split.train.task).ranksItems
                    ? "Every test pair needs a score."
                    : "Every scored user needs scores for their test items and sampled negatives, or for all "
                      "items outside their training set, or a list that is declared a top list. Negatives "

@@ -64,8 +64,8 @@ class Run {
     before_ = results_;
     total_ = std::ssize(keys);
     const int concurrency = requireRunnable(study_, dataset_);
-    // AS-NMF's cell at the sliders runs first and alone, so that it gets every thread.
-    if (onUpdate_ && !keys.empty() && keys.front() == study_.shownCell(kBoundedModel)) {
+    // The bounded model's cell at the sliders runs first and alone, so that it gets every thread.
+    if (onUpdate_ && !keys.empty() && keys.front() == study_.shownCell(study_.boundedModel())) {
       runCell(keys.front());
       keys = keys.subspan(1);
     }
@@ -192,7 +192,7 @@ class Run {
     result.evaluateSeconds = stopwatch.seconds();
     result.fitSeconds = trained->seconds;
     result.resolution = trained->resolution;
-    if (request.model == kBoundedModel)
+    if (modelNamed(request.model).identity().hasBounds)
       result.boundInputs = measureBoundInputs(split.train, *trained->model->factors(), progress_.silent());
     return result;
   }

@@ -36,7 +36,7 @@ void writePairs(const Dataset& dataset, const SparseMatrix& part, Task task, con
     for (Index j = 0; j < listed.size(); ++j) {
       if (!part.row(user).contains(listed.indices[j])) continue;
       csv.text(id).text(dataset.items.text(listed.indices[j]));
-      csv.number(task == Task::Ranking ? 1 : shortestDouble(listed.values[j]));
+      csv.number(usesValues(task) ? shortestDouble(listed.values[j]) : 1);
       if (hasTimes) csv.number(exportedTime(dataset, dataset.times[dataset.pairs.offsets[user] + j]));
       csv.endRow();
     }
@@ -61,7 +61,7 @@ void writeNegatives(const Dataset& dataset, const Split& split, const QString& p
 std::vector<Index> itemsToScore(const Split& split, Index user, WithRefits refits) {
   const SparseRow tested = split.test.row(user);
   const SparseRow trained = split.histories().row(user);
-  const bool isRanking = split.train.task == Task::Ranking;
+  const bool isRanking = infoOf(split.train.task).ranksItems;
   const bool hasList = !trained.empty() && (refits == WithRefits::Yes || (isRanking && !tested.empty()));
   if (!hasList && !isRanking) return {tested.indices.begin(), tested.indices.end()};
   std::vector<Index> items;
@@ -137,7 +137,7 @@ void writeSplitFiles(const Study& study, const Dataset& dataset, Trainer& traine
         writePairs(dataset, split->newHistories, study.task, path("history"), progress, ids);
       if (validation.hasNewUsers())
         writePairs(dataset, validation.newHistories, study.task, path("validation-history"), progress, ids);
-      if (study.task == Task::Ranking) writeNegatives(dataset, *split, path("negatives"), progress, ids);
+      if (infoOf(study.task).ranksItems) writeNegatives(dataset, *split, path("negatives"), progress, ids);
     }
   }
 }
@@ -145,7 +145,7 @@ void writeSplitFiles(const Study& study, const Dataset& dataset, Trainer& traine
 void writeScoreFile(const Study& study, const Dataset& dataset, const CellKey& key, Trainer& trainer,
                     const QString& path, const Progress& progress, CsvText ids, WithRefits refits) {
   const std::int64_t rows = std::int64_t{dataset.users.size()} * dataset.items.size();
-  if ((study.task == Task::Ranking || refits == WithRefits::Yes) && rows > kMostScoreRows) {
+  if ((infoOf(study.task).ranksItems || refits == WithRefits::Yes) && rows > kMostScoreRows) {
     throw Error(QString("Every score of %1 would take %2 rows, and the limit is %3.")
                     .arg(dataset.name, formatCount(rows), formatCount(kMostScoreRows)));
   }
@@ -160,7 +160,7 @@ void writeScoreFile(const Study& study, const Dataset& dataset, const CellKey& k
     requests.push_back({user, itemsToScore(*split, user, refits)});
   const auto write = [&](const Split& seen, const FittedModel& model, const QString& file) {
     Predictor(seen, model, progress).score(requests, progress);
-    if (study.task == Task::Ratings && refits == WithRefits::Yes)
+    if (!infoOf(study.task).ranksItems && refits == WithRefits::Yes)
       undoClipping(requests, seen, model, progress);
     writeScores(dataset, requests, file, progress, ids);
   };

@@ -61,6 +61,7 @@ double bytesToTrain(const ModelRequest& request, const TrainingData& data) {
 Trained trainModel(const Dataset& dataset, const TrainingData& data, const FitRequest& request,
                    const Resolution* earlier, const Progress& progress) {
   const Model& model = modelNamed(request.model);
+  infoOf(data.task).requireServedBy(model);
   const auto optionsFor = [&](int rank, const Settings& settings) {
     FitOptions options{std::max(1, rank), static_cast<std::uint64_t>(request.seed), settings};
     requireMemory(model, data.users(), data.items(), data.byUser.entries(), options);

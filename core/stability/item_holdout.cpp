@@ -45,7 +45,7 @@ class HoldoutFit {
              const Progress& progress)
       : progress_(progress), request_(study.fitRequest(dataset.contentHash, key, TrainedOn::Items)) {
     requireTask(dataset, study.task);
-    pairs_ = study.task == Task::Ratings ? dataset.pairs : allTrainingData(dataset, study.task).byUser;
+    pairs_ = usesValues(study.task) ? dataset.pairs : allTrainingData(dataset, study.task).byUser;
     split_ = splitItems(pairs_, dataset.items.keys(), key.rate, key.seed);
     training_ = TrainingData::from(dataset, study.task, keepItems(pairs_, split_.fitted));
     const Resolution resolved =
@@ -211,7 +211,7 @@ bool hasReplacements(const ItemHoldout* holdout) {
 }  // namespace
 
 CellKey shownHoldout(const Study& study) {
-  return {kBoundedModel, study.chartRate, study.chartRank, study.seed};
+  return {study.boundedModel(), study.chartRate, study.chartRank, study.seed};
 }
 
 std::vector<CellKey> holdoutsAlong(const Study& study, HoldoutAxis axis) {
@@ -231,7 +231,7 @@ std::vector<CellKey> allHoldouts(const Study& study) {
   std::vector<CellKey> keys;
   for (const int seed : study.seeds()) {
     for (const int rank : study.allRanks()) {
-      for (const int rate : holdoutRates(study)) keys.push_back({kBoundedModel, rate, rank, seed});
+      for (const int rate : holdoutRates(study)) keys.push_back({study.boundedModel(), rate, rank, seed});
     }
   }
   return keys;
@@ -252,7 +252,7 @@ CellKey lineHoldout(const Study& study, int rate) {
 
 std::vector<CellKey> lineHoldoutsLacking(const Study& study, std::uint64_t contentHash,
                                          const StabilityResults& results) {
-  if (!study.models.contains(kBoundedModel) || !study.observedValues()) return {};
+  if (!study.hasBounds() || !study.observedValues()) return {};
   std::vector<CellKey> keys;
   for (const int rate : study.allRates()) {
     const CellKey key = lineHoldout(study, rate);

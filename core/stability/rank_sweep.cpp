@@ -79,8 +79,8 @@ class Sweeper {
     if (resolved.isEmpty())
       return *trainModel(dataset_, data, request, nullptr, progress_.silent()).model->factors();
     const std::uint64_t seed = restart == 0 ? request.seed : keyOf(request.seed, purpose("sweep"), restart);
-    const MemoryReservation memory(bytesToTrain({kBoundedModel, rank, 0, resolved}, data), progress_);
-    return factorModelNamed(kBoundedModel).fit(data, {rank, seed, resolved}, progress_.silent());
+    const MemoryReservation memory(bytesToTrain({request.model, rank, 0, resolved}, data), progress_);
+    return factorModelNamed(request.model).fit(data, {rank, seed, resolved}, progress_.silent());
   }
 
   void validate(SweptRank& swept) {
@@ -91,7 +91,7 @@ class Sweeper {
       announce(swept.rank, restart);
       const Factors fit = train(sweep_.request, validation_.train, swept.rank, swept.settings, restart);
       swept.settings = fit.settings;
-      const Score score = validationScore(validation_, *factorModelNamed(kBoundedModel).fitted(fit),
+      const Score score = validationScore(validation_, *factorModelNamed(sweep_.request.model).fitted(fit),
                                           sweep_.measure, progress_.silent());
       swept.score += score.value / restarts;
       const std::vector<double> contributions = contributionsTo(score);
@@ -138,11 +138,11 @@ void sweepRanks(const Study& study, const Dataset& dataset, int largestRank, Sta
   const int limit = std::min({largestRank, training.byUser.nonEmptyRows(), training.byItem.nonEmptyRows()});
   std::vector<int> ranks{2};
   while (ranks.back() <= limit / 2) ranks.push_back(2 * ranks.back());
-  requireMemory(modelNamed(kBoundedModel), training.users(), training.items(), training.byUser.entries(),
-                {ranks.back(), 0, study.settingsOf(kBoundedModel)});
+  requireMemory(modelNamed(study.boundedModel()), training.users(), training.items(),
+                training.byUser.entries(), {ranks.back(), 0, study.settingsOf(study.boundedModel())});
 
   RankSweep plan{.request = sweepRequest(study, dataset.contentHash),
-                 .measure = validationMeasure(study.task),
+                 .measure = infoOf(study.task).leading,
                  .itemRate = kSweepItemRate,
                  .restarts = kSweepRestarts,
                  .plannedRanks = static_cast<int>(ranks.size()),

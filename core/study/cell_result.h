@@ -20,7 +20,7 @@ struct Origin {
 struct CellResult {
   Scores scores;
   Resolution resolution;
-  std::optional<BoundInputs> boundInputs;  // AS-NMF only.
+  std::optional<BoundInputs> boundInputs;  // Of a model that has bounds.
   TestCoverage coverage;
   double fitSeconds = 0;
   double evaluateSeconds = 0;

@@ -2,10 +2,8 @@
 
 namespace asnmf {
 
-std::span<const Named<Task>> namesFor(Task) {
-  static constexpr Named<Task> kNames[]{{Task::Ranking, "ranking", "Ranking"},
-                                        {Task::Ratings, "ratings", "Ratings"}};
-  return kNames;
+std::span<const TaskInfo> namesFor(Task) {
+  return allTasks();
 }
 
 std::span<const SplitInfo> namesFor(SplitKind) {

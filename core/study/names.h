@@ -32,7 +32,7 @@ struct Named {
 };
 
 // The argument only selects the type.
-std::span<const Named<Task>> namesFor(Task);
+std::span<const TaskInfo> namesFor(Task);
 std::span<const SplitInfo> namesFor(SplitKind);
 std::span<const Named<ColdItems>> namesFor(ColdItems);
 std::span<const Named<Protocol>> namesFor(Protocol);

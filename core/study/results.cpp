@@ -181,7 +181,7 @@ std::optional<Summary> DatasetResults::summaryOver(const std::vector<CellKey>& k
 
 std::optional<DatasetResults::MeasuredInputs> DatasetResults::boundInputs(const Study& study,
                                                                           const Group& group) const {
-  const auto found = cells.find({kBoundedModel, group.rate, group.rank, study.seed});
+  const auto found = cells.find({study.boundedModel(), group.rate, group.rank, study.seed});
   if (found == cells.end() || !found->second.result->boundInputs) return std::nullopt;
   const Cell& cell = found->second;
   const int trained = cell.result->resolution.rank;

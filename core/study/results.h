@@ -107,7 +107,7 @@ struct DatasetResults {
     int rank = 0;  // As asked for or chosen, without restarts.
     bool stale = false;
   };
-  // Of AS-NMF's first repeat. For a rank that is not trained yet, a stale estimate.
+  // Of the bounded model's first repeat. For a rank that is not trained yet, a stale estimate.
   std::optional<MeasuredInputs> boundInputs(const Study& study, const Group& group) const;
 };
 

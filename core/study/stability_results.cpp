@@ -31,7 +31,7 @@ void storeMeasurement(std::map<CellKey, Measurement>& latest, std::deque<Measure
 }  // namespace
 
 FitRequest sweepRequest(const Study& study, std::uint64_t contentHash) {
-  return study.fitRequest(contentHash, {kBoundedModel, study.shownRate(), 0, study.seed});
+  return study.fitRequest(contentHash, {study.boundedModel(), study.shownRate(), 0, study.seed});
 }
 
 Bounds ItemHoldout::bounds(double delta) const {

@@ -76,7 +76,8 @@ void Study::changeTask(Task other) {
   const auto isOutdated = [&](const QString& name, const QString& setting) {
     const Model& model = requireModel(name);
     const SettingSpec& spec = specOrRank(model, setting);
-    return !model.identity().onlyFor && (spec.kind == SettingSpec::Kind::Real || !spec.appliesTo(task));
+    return model.identity().tasks.size() > 1 &&
+           (spec.kind == SettingSpec::Kind::Real || !spec.appliesTo(task));
   };
   // A variant's name stands for its settings, and would be a wrong label without them.
   for (const Variant& variant : std::vector(variants)) {
@@ -94,7 +95,8 @@ void Study::changeTask(Task other) {
 
 bool Study::computes(const Measure& measure) const {
   if (std::ranges::count(infoOf(measure.metric).protocols, measure.protocol) == 0) return false;
-  if (task == Task::Ratings) return measure.protocol == Protocol::Ratings && measure.k == 0;
+  if (!infoOf(task).ranksItems)
+    return infoOf(task).nearest(measure.protocol) == measure.protocol && measure.k == 0;
   if (onlyProtocol && (measure.protocol == Protocol::Sampled) != (onlyProtocol == Protocol::Sampled))
     return false;
   return std::ranges::count(ks, measure.k) > 0 &&
@@ -114,6 +116,13 @@ const Model* Study::modelOf(const QString& name) const {
 const Model& Study::requireModel(const QString& name) const {
   const Model* model = modelOf(name);
   return model != nullptr ? *model : modelNamed(name);
+}
+
+QString Study::boundedModel() const {
+  for (const Model* model : allModels()) {
+    if (model->identity().hasBounds && model->serves(task)) return model->identity().name;
+  }
+  return {};
 }
 
 void Study::renameVariant(const QString& name, const QString& newName) {
@@ -270,7 +279,7 @@ FitRequest Study::fitRequest(std::uint64_t contentHash, const CellKey& key, Trai
 CellRequest Study::cellRequest(int dataset, std::uint64_t contentHash, const CellKey& key) const {
   const OutsideScores* scores = outsideScores(dataset, key);
   return {fitRequest(contentHash, key), ks, scores != nullptr ? scores->fileHash : 0,
-          scores != nullptr && scores->topLists, task == Task::Ranking ? onlyProtocol : std::nullopt};
+          scores != nullptr && scores->topLists, infoOf(task).ranksItems ? onlyProtocol : std::nullopt};
 }
 
 QString modelLabel(const QString& model) {
@@ -278,12 +287,16 @@ QString modelLabel(const QString& model) {
   return builtIn != nullptr ? builtIn->identity().label : model;
 }
 
-const SettingSpec& specOrRank(const Model& model, QAnyStringView setting) {
+const SettingSpec& rankSpec() {
   static const SettingSpec rank{kRankSetting, "Rank", "The number of factors.", SettingSpec::Kind::Integer, 1,
                                 100'000};
+  return rank;
+}
+
+const SettingSpec& specOrRank(const Model& model, QAnyStringView setting) {
   if (setting != kRankSetting) return model.settingNamed(setting);
   if (!model.identity().usesRank) throw Error(QString("%1 has no rank.").arg(model.identity().label));
-  return rank;
+  return rankSpec();
 }
 
 }  // namespace asnmf

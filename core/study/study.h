@@ -3,7 +3,7 @@
 #include <array>
 #include <map>
 
-#include "core/data/split.h"
+#include "core/evaluation/tasks.h"
 #include "core/io/sources/data_source.h"
 #include "core/study/fit_request.h"
 
@@ -134,8 +134,10 @@ struct Study {
   void changeTask(Task other);
 
   // What an observed value can be: 1 for ranking, and within the declared scale for ratings.
-  std::optional<Range> observedValues() const { return task == Task::Ranking ? Range{1, 1} : ratingScale; }
+  std::optional<Range> observedValues() const { return usesValues(task) ? ratingScale : Range{1, 1}; }
 
+  // Those of its measures: `ks`, or only 0.
+  std::vector<int> measuredKs() const { return infoOf(task).ranksItems ? ks : std::vector{0}; }
   // Whether its cells are scored in this measure.
   bool computes(const Measure& measure) const;
 
@@ -146,6 +148,9 @@ struct Study {
   const Model* modelOf(const QString& name) const;
   // Throws Error, listing the known names.
   const Model& requireModel(const QString& name) const;
+  // The first model that offers bounds for the task, or empty; and whether it is among those that run.
+  QString boundedModel() const;
+  bool hasBounds() const { return models.contains(boundedModel()); }
   // These two also take care of its settings and sweeps.
   void renameVariant(const QString& name, const QString& newName);
   void removeVariant(const QString& name);
@@ -178,7 +183,9 @@ struct Study {
   CellRequest cellRequest(int dataset, std::uint64_t contentHash, const CellKey& key) const;
 };
 
-// A setting's declaration, or for kRankSetting one that stands for the rank. Throws Error.
+// The rank, declared like a setting.
+const SettingSpec& rankSpec();
+// A setting's declaration, or that one for kRankSetting. Throws Error.
 const SettingSpec& specOrRank(const Model& model, QAnyStringView setting);
 
 // For any kind of model.

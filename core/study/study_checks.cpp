@@ -27,7 +27,7 @@ void validateRange(const QString& name, Range range) {
   if (!(range.low <= range.high))
     throw Error(QString("The range of %1 must run from low to high.").arg(name));
   const SettingSpec& spec = name == kRankRange
-                                ? specOrRank(modelNamed(kBoundedModel), kRankSetting)
+                                ? rankSpec()
                                 : modelNamed(name.section('.', 0, 0)).settingNamed(name.section('.', 1));
   if (spec.kind == SettingSpec::Kind::Choice)
     throw Error(
@@ -42,16 +42,15 @@ void validateTuning(const Tuning& tuning, Task task) {
   const auto [protocol, metric, k] = *tuning.target;
   if (protocol == Protocol::FullShared)
     throw Error("A validation part has no shared tenth. Tune for the full protocol.");
-  if ((protocol == Protocol::Ratings) != (task == Task::Ratings) ||
-      std::ranges::count(metricsOf(protocol), metric) == 0) {
+  if (infoOf(task).nearest(protocol) != protocol || std::ranges::count(metricsOf(protocol), metric) == 0) {
     throw Error(QString("The %1 task has no %2 under the %3 protocol to tune for.")
                     .arg(nameOf(task), nameOf(metric), nameOf(protocol)));
   }
   if (!infoOf(metric).isAccuracy())
     throw Error(
         QString("%1 says nothing of the held-out pairs, so it cannot be tuned for.").arg(labelOf(metric)));
-  if (task == Task::Ranking) requireWithin({k}, 1, 1'000'000, "The K to tune for");
-  if (task == Task::Ratings && k != 0) throw Error(QString("%1 has no K.").arg(labelOf(metric)));
+  if (infoOf(metric).hasK()) requireWithin({k}, 1, 1'000'000, "The K to tune for");
+  if (!infoOf(metric).hasK() && k != 0) throw Error(QString("%1 has no K.").arg(labelOf(metric)));
 }
 
 void validateOutsideName(const QString& name) {

@@ -64,7 +64,7 @@ class PatternSearch {
         space_(request, training),
         validation_(validation),
         progress_(progress),
-        measure_(request.tuning.target.value_or(validationMeasure(training.task))),
+        measure_(request.tuning.target.value_or(infoOf(training.task).leading)),
         budget_(request.tune || request.rank == kAutoRank ? request.tuning.budget : kCheckBudget),
         folds_(furtherFolds(request, training, validation)) {
     const double bytes = std::min(2e9, usableMemory() / 8) / static_cast<double>(1 + folds_.size());

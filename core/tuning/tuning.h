@@ -24,7 +24,7 @@ struct Range {
 
 // How a search on validation data is run.
 struct Tuning {
-  std::optional<Measure> target = {};    // Without one, validationMeasure().
+  std::optional<Measure> target = {};    // Without one, the task's leading measure.
   int budget = kDefaultTuningBudget;     // The most fits, the same for every model.
   std::map<QString, Range> ranges = {};  // By "model.setting", or kRankRange.
 

@@ -98,7 +98,7 @@ void timeRankMoves(const WindowDriver& ui) {
   for (const char* rank : {"48", "64", "56", "72", "60"}) {
     const Stopwatch sinceMove;
     ui.type("Rank", rank);
-    first.push_back(waitFor({kBoundedModel}, sinceMove));
+    first.push_back(waitFor({"as-nmf"}, sinceMove));
     all.push_back(waitFor(study.builtInModels(), sinceMove));
   }
   printRow("Move the rank, until AS-NMF's bar is drawn", first);

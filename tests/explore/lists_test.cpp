@@ -75,19 +75,19 @@ class ListsTest : public QObject {
     const DatasetPtr sample = makeSynthetic();
     for (const Task task : {Task::Ranking, Task::Ratings}) {
       const double kept = test::foldInOverlap(
-          trainRecommender(trainer_, sample, studyOf(task, 64), kBoundedModel, TrainedOn::AllData), 5);
+          trainRecommender(trainer_, sample, studyOf(task, 64), "as-nmf", TrainedOn::AllData), 5);
       QVERIFY2(kept >= 9, qPrintable(QString::number(kept)));
     }
   }
 
   void aNewUserGetsItemsOfTheTickedGroup() {
-    const TopList list = listForNewcomer(train(kBoundedModel), IdKind::User, {{1, 5}, {5, 5}, {9, 5}}, {});
+    const TopList list = listForNewcomer(train("as-nmf"), IdKind::User, {{1, 5}, {5, 5}, {9, 5}}, {});
     QCOMPARE(list.entries.size(), 10U);
     for (const Suggestion& entry : list.entries) QVERIFY(entry.index % 4 == 1 && entry.index > 9);
   }
 
   void aNewItemsPredictionsFollowItsRatingsAndStayOnTheScale() {
-    const Recommender recommender = train(kBoundedModel, Task::Ratings);
+    const Recommender recommender = train("as-nmf", Task::Ratings);
     const auto predicted = [&](float rating) {
       KnownValues known;
       for (Index user = 0; user < 30; ++user) known[user] = rating;
@@ -103,7 +103,7 @@ class ListsTest : public QObject {
   }
 
   void theMarkedHitsAreTheEvaluationsHits() {
-    const std::vector models{train(kBoundedModel, Task::Ranking, TrainedOn::Split)};
+    const std::vector models{train("as-nmf", Task::Ranking, TrainedOn::Split)};
     const Split& split = *models[0].split;
     double recall = 0;
     int scored = 0;
@@ -121,7 +121,7 @@ class ListsTest : public QObject {
   }
 
   void theFactorsPartsAddUpToTheScore() {
-    const FactorReader factors(train(kBoundedModel));
+    const FactorReader factors(train("as-nmf"));
     const Factors& fit = factors.recommender().factors();
     const TopList list = listForUser(factors.recommender(), 3, {});
     for (const auto& [item, score] : list.entries) {
@@ -137,9 +137,9 @@ class ListsTest : public QObject {
 
   void eachLearntFactorIsOnePlantedGroup() {
     Study study = studyOf(Task::Ranking);
-    study.settings[kBoundedModel]["popularity"] = 0.0;  // That factor spans all groups.
+    study.settings["as-nmf"]["popularity"] = 0.0;  // That factor spans all groups.
     const FactorReader factors(
-        trainRecommender(trainer_, test::smallDataset(), study, kBoundedModel, TrainedOn::AllData));
+        trainRecommender(trainer_, test::smallDataset(), study, "as-nmf", TrainedOn::AllData));
     std::set<Index> groups;
     for (int factor = 0; factor < factors.count(); ++factor) {
       for (const Index item : factors.topItems(factor, 5))
@@ -237,7 +237,7 @@ class ListsTest : public QObject {
     Dataset centred = *test::smallDataset();
     for (float& value : centred.pairs.values) value -= 3;
     const Recommender recommender =
-        train(kBoundedModel, Task::Ratings, TrainedOn::AllData, share(std::move(centred)));
+        train("as-nmf", Task::Ratings, TrainedOn::AllData, share(std::move(centred)));
     const auto users = written([&](QIODevice& out) { writeFactors(out, recommender, IdKind::User); });
     const auto items = written([&](QIODevice& out) { writeFactors(out, recommender, IdKind::Item); });
     const auto lists =

@@ -15,7 +15,7 @@ class ExploreRealDataTest : public QObject {
     Trainer trainer(0);
     Study study;
     study.task = Task::Ratings;
-    const Recommender model = trainRecommender(trainer, dataset, study, kBoundedModel, TrainedOn::AllData);
+    const Recommender model = trainRecommender(trainer, dataset, study, "as-nmf", TrainedOn::AllData);
     const auto sequelsOffered = [&](float stars) {
       // Star Wars; The Empire Strikes Back and Return of the Jedi.
       const TopList list = listForNewcomer(model, IdKind::User, {{*dataset->items.find("50"), stars}}, {20});
@@ -33,8 +33,8 @@ class ExploreRealDataTest : public QObject {
     for (const Task task : {Task::Ranking, Task::Ratings}) {
       Study study;
       study.task = task;
-      const double kept = test::foldInOverlap(
-          trainRecommender(trainer, dataset, study, kBoundedModel, TrainedOn::AllData), 1);
+      const double kept =
+          test::foldInOverlap(trainRecommender(trainer, dataset, study, "as-nmf", TrainedOn::AllData), 1);
       qInfo("%.2f of 10 for %s", kept, task == Task::Ranking ? "ranking" : "ratings");
       QVERIFY(kept >= 9);
     }

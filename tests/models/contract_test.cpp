@@ -251,6 +251,7 @@ class ContractTest : public QObject {
   void refusalsNameTheirCause() {
     const auto refusal = [](const QString& model, Task task, int rank, const Settings& settings) {
       return errorOf([&] {
+        infoOf(task).requireServedBy(modelNamed(model));
         Variant{&modelNamed(model), task, settings}.train(tasteData(task, 9, 9, 3), rank);
       });
     };
@@ -264,7 +265,7 @@ class ContractTest : public QObject {
     }
     for (const Model* model : allModels()) {
       const Model::Identity& identity = model->identity();
-      const Task task = identity.onlyFor.value_or(Task::Ranking);
+      const Task task = identity.tasks.front();
       QVERIFY(refusal(identity.name, task, 2, {{"depth", 3}}).contains("depth"));
       QCOMPARE(refusal(identity.name, task, 0, {}).contains("rank must be"), identity.usesRank);
     }
@@ -276,3 +277,4 @@ ASNMF_REGISTER_TEST(ContractTest)
 }  // namespace asnmf::test
 
 #include "contract_test.moc"
+#include "core/evaluation/tasks.h"

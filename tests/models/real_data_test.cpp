@@ -65,7 +65,7 @@ class ModelsRealDataTest : public QObject {
   void easeReachesItsFloor() {
     const Split split = makeSplit(*loadDataset({realData("ml-100k/u.data")}), {.rate = 80});
     ASNMF_VERIFY_AT_MOST(0.43, validationScore(split, *modelNamed("ease").train(split.train, {}, {}),
-                                               validationMeasure(Task::Ranking))
+                                               infoOf(Task::Ranking).leading)
                                    .value);
   }
 

@@ -19,8 +19,7 @@ class TrainingTest : public QObject {
 
   static double validate(const Split& split, const Variant& variant, int rank,
                          const Settings& settings = {}) {
-    return validationScore(split, *variant.train(split.train, rank, settings),
-                           validationMeasure(variant.task))
+    return validationScore(split, *variant.train(split.train, rank, settings), infoOf(variant.task).leading)
         .value;
   }
 

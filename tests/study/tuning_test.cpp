@@ -40,8 +40,7 @@ class TuningTest : public QObject {
 
   static double ndcgOf(const Dataset& dataset, const ModelRequest& request) {
     const Split split = makeSplit(dataset, {});
-    return validationScore(split, *train(dataset, split, request).model, validationMeasure(Task::Ranking))
-        .value;
+    return validationScore(split, *train(dataset, split, request).model, infoOf(Task::Ranking).leading).value;
   }
 
  private Q_SLOTS:
@@ -144,7 +143,7 @@ class TuningTest : public QObject {
     QCOMPARE_GT(numberIn(trained.resolution.settings, "lambda"),
                 2 * numberIn(trained.resolution.trials.front().settings, "lambda"));
     // The deviation of uniform ratings from 1 to 5 is 1.414.
-    QCOMPARE_LE(validationScore(split, *trained.model, validationMeasure(Task::Ratings)).value, 1.44);
+    QCOMPARE_LE(validationScore(split, *trained.model, infoOf(Task::Ratings).leading).value, 1.44);
   }
 
   void validationIsCutAsTheTestPartWas() {

@@ -39,7 +39,7 @@ inline std::vector<Figure> productFigures(Document document, const DatasetPtr& d
   figures.insert(figures.end(),
                  {bound.curves, bound.terms, objectiveFigure(convergence, ConvergenceAxis::Iteration),
                   validationFigure(convergence, ConvergenceAxis::Seconds),
-                  factorHeatMap(FactorReader(trained(kBoundedModel)), 0),
+                  factorHeatMap(FactorReader(trained("as-nmf")), 0),
                   forgettingFigure(forgetAndCompare({trained(kForgettingModel)}, 0))});
   return figures;
 }

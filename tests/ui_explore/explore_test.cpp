@@ -53,8 +53,8 @@ class ExploreTest : public QObject {
 
   static QStringList freshList(const WindowDriver& ui, const KnownValues& known) {
     Trainer trainer(0);
-    const Recommender model = trainRecommender(trainer, ui.workspace.dataset(), ui.workspace.study(),
-                                               kBoundedModel, TrainedOn::AllData);
+    const Recommender model =
+        trainRecommender(trainer, ui.workspace.dataset(), ui.workspace.study(), "as-nmf", TrainedOn::AllData);
     return column(newcomerTables(model, IdKind::User, known, {}).list.table, 2);
   }
 

@@ -122,11 +122,11 @@ void CompareTab::holdLineRange(const std::optional<std::pair<double, double>>& r
 void CompareTab::refreshChoices() {
   const Study& study = workspace_.study();
   const View& view = workspace_.view();
-  const bool ranks = study.task == Task::Ranking;
+  const bool ranks = infoOf(study.task).ranksItems;
   const Measure shown = shownMeasure(workspace_.document());
   QList<std::pair<QString, int>> metrics;
   if (ranks) metrics.append({"HR and NDCG, as in the paper", kPaperPair});
-  for (const Metric metric : metricsOf(study.task, study.onlyProtocol.value_or(Protocol::Full)))
+  for (const Metric metric : metricsOf(leadingMeasure(workspace_.document()).protocol))
     metrics.append({labelOf(metric), static_cast<int>(metric)});
   const bool showsPair =
       shown.metric == Metric::HitRate && kMeasures(workspace_.document()).front().metric == Metric::Ndcg;

@@ -95,7 +95,7 @@ void TablePane::refreshKinds() {
         }));
   offer("Both charts", TableKind::Charts);
   offer("By rate", TableKind::ByRate);
-  offer("By K", TableKind::ByK, study.task == Task::Ranking);
+  offer("By K", TableKind::ByK, infoOf(study.task).ranksItems);
   offer("By rank", TableKind::ByRank, study.allRanks().size() > 1);
   offer("Churn", TableKind::Churn, showsChurn);
   offer("Settings used", TableKind::Settings);

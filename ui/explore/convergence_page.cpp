@@ -23,7 +23,8 @@ class ConvergencePage : public ExplorePage {
 
  private:
   std::uint64_t workFingerprint() const override {
-    return recommenderKey(*dataset(), workspace().study(), kBoundedModel, TrainedOn::Split);
+    return recommenderKey(*dataset(), workspace().study(), workspace().study().boundedModel(),
+                          TrainedOn::Split);
   }
 
   JobQueue::Work longWork() override {

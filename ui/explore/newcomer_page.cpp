@@ -29,7 +29,7 @@ class NewcomerPage : public ModelPage {
   void adoptDataset() override { ticks_->setDataset(dataset()); }
 
   void showResults() override {
-    const bool rated = workspace().study().task == Task::Ratings;
+    const bool rated = usesValues(workspace().study().task);
     ticks_->showRatings(rated);
     if (models().empty() || ticks_->known().empty()) {
       cancelQuery();

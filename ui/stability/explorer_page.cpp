@@ -43,7 +43,7 @@ void ExplorerPage::refresh() {
   const BoundExploration exploration = exploreBound(workspace_.document(), workspace_.view().dataset,
                                                     static_cast<BoundInput>(varied_->currentData().toInt()),
                                                     static_cast<LineKind>(theorem_->currentData().toInt()));
-  const bool hasModel = workspace_.study().models.contains(kBoundedModel);
+  const bool hasModel = workspace_.study().hasBounds();
   for (FigureView* chart : {curves_, terms_}) {
     chart->setPlaceholder(hasModel ? "The bound follows when AS-NMF has been trained."
                                    : "Tick AS-NMF on the left.");

@@ -143,7 +143,7 @@ void StabilityTab::refresh() {
   refit_->setVisible(page() == Page::Churn);
   axis_->setVisible(showsHoldouts);
   for (QWidget* part : std::initializer_list<QWidget*>{scaleLabel_, scale_})
-    part->setVisible(showsHoldouts && study.task == Task::Ratings);
+    part->setVisible(showsHoldouts && usesValues(study.task));
   if (!scale_->isModified()) {
     const std::optional<Range>& scale = study.ratingScale;
     scale_->setText(scale ? formatExact(scale->low) + ", " + formatExact(scale->high) : QString());
@@ -197,7 +197,7 @@ MeasuredPage::Content StabilityTab::certificatesContent() const {
       (certifiedAccuracyVerdict(document, dataset) + '\n' + loss.sentence).trimmed(),
       {certifiedAccuracyFigure(document, dataset), certificateFigure(document, dataset, axis())},
       {hasAccuracy ? "No results yet."
-       : document.study.task == Task::Ranking
+       : infoOf(document.study.task).ranksItems
            ? "Choose the split New users to certify every model's accuracy."
            : "Accuracy is certified for the ranking task only.",
        stateText()},

@@ -92,7 +92,7 @@ void showKChoices(QComboBox* box, const Study& study, int current) {
   QList<std::pair<QString, int>> choices;
   for (const int k : study.ks) choices.append({QString("@%1").arg(k), k});
   setChoices(box, choices, current);
-  box->setVisible(study.task == Task::Ranking);
+  box->setVisible(infoOf(study.task).ranksItems);
 }
 
 void explainMetrics(QComboBox* box) {

@@ -65,7 +65,7 @@ QWidget* SettingsDialog::buildStudyPage() {
   addNumber("Seed",
             "The first repeat's seed, for its split, negatives and models. Each further repeat adds 1.",
             &Study::seed, 0, kLargestSeed);
-  if (workspace_.study().task != Task::Ranking) return page;
+  if (infoOf(workspace_.study().task).protocols.size() == 1) return page;
 
   const std::vector<std::optional<Protocol>> choices{std::nullopt, Protocol::Sampled, Protocol::Full};
   auto* protocols =
@@ -81,13 +81,12 @@ QWidget* SettingsDialog::buildStudyPage() {
 
 QWidget* SettingsDialog::buildTuningPage() {
   const Study& study = workspace_.study();
-  const Measure usual = validationMeasure(study.task);
+  const Measure usual = infoOf(study.task).leading;
   const Measure present = study.tuning.target.value_or(usual);
   std::set<Measure> offered{usual, present};
-  for (const Protocol protocol : study.task == Task::Ranking ? std::vector{Protocol::Sampled, Protocol::Full}
-                                                             : std::vector{Protocol::Ratings}) {
+  for (const Protocol protocol : infoOf(study.task).protocols) {
     for (const Metric metric : metricsOf(protocol)) {
-      for (const int k : study.task == Task::Ranking ? study.ks : std::vector{0})
+      for (const int k : study.measuredKs())
         if (infoOf(metric).isAccuracy()) offered.insert({protocol, metric, k});
     }
   }

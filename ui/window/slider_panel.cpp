@@ -163,8 +163,7 @@ void SliderPanel::refresh() {
   const std::optional<BoundInputs> inputs = measuredInputs();
   showNorm(normX_, inputs ? std::optional(inputs->normX) : std::nullopt, whatIf.normX);
   showNorm(normU_, inputs ? std::optional(inputs->normU) : std::nullopt, whatIf.normU);
-  bound_->setVisible(study.models.contains(kBoundedModel) &&
-                     (explorerIsShown_ || isPaperLine(workspace_.view().line)));
+  bound_->setVisible(study.hasBounds() && (explorerIsShown_ || isPaperLine(workspace_.view().line)));
   reset_->setEnabled(whatIf.departsFromData());
 }
 

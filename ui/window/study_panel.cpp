@@ -87,8 +87,8 @@ void StudyPanel::refresh() {
   name_->setText(datasetLabel(facts));
   counts_->setText(QString("%1, %2\n%3")
                        .arg(formatCount(facts.users, "user"), formatCount(facts.items, "item"),
-                            study.task == Task::Ranking ? formatCount(facts.interactions, "interaction")
-                                                        : formatCount(facts.pairs, "rating")));
+                            formatCount(usesValues(study.task) ? facts.pairs : facts.interactions,
+                                        infoOf(study.task).pair)));
   choices_->setEnabled(workspace_.hasAllData());
   setNamedChoices(task_, study.task);
   tune_->setChecked(study.tune);

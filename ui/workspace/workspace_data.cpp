@@ -32,7 +32,7 @@ Document freshDocument(const Document& last, const DataSource& source, const Dat
   study.chartRank = study.choosesRank() ? Study().chartRank : study.chartRank;
   study.ranks = {study.chartRank};
   study.split = source.testPath.isEmpty() ? SplitKind::Random : SplitKind::Given;
-  if (!dataset.hasValues) study.task = Task::Ranking;
+  if (!dataset.hasValues) study.task = Study().task;
   document.view.whatIf = {};
   document.view.titles.clear();
   document.view.xTitles.clear();

@@ -121,7 +121,7 @@ Finding byUserActivity(const Document& document, int dataset) {
     shortest = longest + 1;
   }
   const Study& study = document.study;
-  const QString pairs = study.task == Task::Ranking ? "interactions" : "ratings";
+  const QString pairs = infoOf(study.task).pairs();
   return chart.drawn(
       {.name = "by-user-activity",
        .title = metricLabel(analysedMeasure(document)) + " by user activity",
@@ -139,7 +139,7 @@ Finding byItemPopularity(const Document& document, int dataset) {
       {Subset::Head, QString("Head\n%1 or more").arg(formatCount(head)), "the head"},
       {Subset::Tail, "Tail\n" + (head > 2 ? "1–" + formatCount(head - 1) : QString("1")), "the tail"}};
   const Study& study = document.study;
-  const bool ranks = study.task == Task::Ranking;
+  const bool ranks = infoOf(study.task).ranksItems;
   // Their bars would all be 0 by rule; groups.csv has them.
   const bool coldItemsMiss =
       ranks && (study.coldItems == ColdItems::Missed || infoOf(study.split).holdsOutUsers);

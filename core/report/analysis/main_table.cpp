@@ -133,12 +133,11 @@ std::vector<Measure> tableMeasures(const Document& document) {
   std::vector<Measure> measures = document.view.table.measures;
   std::erase_if(measures, [&](const Measure& measure) { return !study.computes(measure); });
   if (!measures.empty()) return measures;
-  if (study.task == Task::Ratings)
-    return {{Protocol::Ratings, Metric::Rmse, 0}, {Protocol::Ratings, Metric::Mae, 0}};
   const Protocol protocol = leadingMeasure(document).protocol;
-  for (const Metric metric : {protocol == Protocol::Full ? Metric::Recall : Metric::HitRate, Metric::Ndcg}) {
-    for (const int k : std::span(study.ks).first(std::min<std::size_t>(2, study.ks.size())))
-      measures.push_back({protocol, metric, k});
+  std::vector<int> ks = study.measuredKs();
+  ks.resize(std::min<std::size_t>(2, ks.size()));
+  for (const Metric metric : infoOf(study.task).tableMetrics.at(protocol)) {
+    for (const int k : ks) measures.push_back({protocol, metric, k});
   }
   return measures;
 }

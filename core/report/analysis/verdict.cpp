@@ -18,7 +18,7 @@ QString bestModelVerdict(const Document& document, int dataset) {
 
   const QString& best = ranking.front();
   const QString quantity =
-      (study.task == Task::Ranking ? nameOf(measure.protocol) + ' ' : QString()) + metricLabel(measure) +
+      (infoOf(study.task).ranksItems ? nameOf(measure.protocol) + ' ' : QString()) + metricLabel(measure) +
       (study.allRates().size() > 1 ? QString(" at %1% training").arg(study.chartRate) : QString());
   const QString value = QString::number(ranked.summaryOf(best)->estimate.mean, 'f', ranked.decimalsFor(3));
   QStringList alike;

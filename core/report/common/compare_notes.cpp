@@ -56,11 +56,10 @@ struct Coverage {
     return usersScored.size() == 1 ? most : formatCount(fewestUsers()) + " to " + most;
   }
   QString untrainedSentence() const {
-    const QString share = QString("Up to %1% of the test ").arg(formatNumber(100 * worst.untrainedShare, 2));
-    if (study.task == Task::Ratings)
-      return share + "ratings lack a trained user or item, for which an average one stands in.";
-    return share + "interactions are with items that have no training data" +
-           (study.coldItems == ColdItems::Missed ? ", and count as misses." : ".");
+    const TaskInfo& task = infoOf(study.task);
+    return QString("Up to %1% of the test %2%3.")
+        .arg(formatNumber(100 * worst.untrainedShare, 2), task.untrained,
+             task.ranksItems && study.coldItems == ColdItems::Missed ? ", and count as misses" : "");
   }
 };
 
@@ -141,7 +140,7 @@ QString scoredSentence(const Document& document, int dataset, const std::vector<
                          .arg(coverage.userRange(), formatCount(document.results[dataset].facts.users));
   const double untrained = coverage.worst.untrainedShare;
   if (untrained > 0 && untrained < kNotableShare) sentence += ' ' + coverage.untrainedSentence();
-  if (document.study.task == Task::Ranking && document.study.coldItems == ColdItems::Scored)
+  if (infoOf(document.study.task).ranksItems && document.study.coldItems == ColdItems::Scored)
     sentence += ' ' + coldItemsSentence(ColdItems::Scored);
   return sentence + preprocessingNote(document.results[dataset].facts);
 }

@@ -9,15 +9,9 @@
 
 namespace asnmf {
 
-std::vector<Metric> metricsOf(Task task, Protocol protocol) {
-  return metricsOf(task == Task::Ratings           ? Protocol::Ratings
-                   : protocol == Protocol::Sampled ? protocol
-                                                   : Protocol::Full);
-}
-
 Protocol shownProtocol(const Document& document) {
-  return document.study.onlyProtocol.value_or(document.view.protocol == Protocol::Sampled ? Protocol::Sampled
-                                                                                          : Protocol::Full);
+  const TaskInfo& task = infoOf(document.study.task);
+  return task.nearest(document.study.onlyProtocol.value_or(document.view.protocol));
 }
 
 int shownK(const Document& document) {
@@ -26,19 +20,17 @@ int shownK(const Document& document) {
 }
 
 Measure shownMeasure(const Document& document) {
-  const Study& study = document.study;
-  const View& view = document.view;
   const Protocol protocol = shownProtocol(document);
-  const std::vector<Metric> metrics = metricsOf(study.task, protocol);
-  const Metric metric = std::ranges::count(metrics, view.metric) > 0 ? view.metric : metrics.front();
-  if (study.task == Task::Ratings) return {Protocol::Ratings, metric, 0};
-  return {protocol, metric, shownK(document)};
+  const std::vector<Metric> metrics = metricsOf(protocol);
+  const Metric chosen = document.view.metric;
+  const Metric metric = std::ranges::count(metrics, chosen) > 0 ? chosen : metrics.front();
+  return {protocol, metric, infoOf(metric).hasK() ? shownK(document) : 0};
 }
 
 Measure leadingMeasure(const Document& document) {
-  return document.study.task == Task::Ranking
-             ? Measure{document.study.onlyProtocol.value_or(Protocol::Full), Metric::Ndcg, shownK(document)}
-             : Measure{Protocol::Ratings, Metric::Rmse, 0};
+  const TaskInfo& task = infoOf(document.study.task);
+  const auto [protocol, metric, k] = task.leading;
+  return {task.nearest(document.study.onlyProtocol.value_or(protocol)), metric, k > 0 ? shownK(document) : 0};
 }
 
 Measure analysedMeasure(const Document& document) {
@@ -57,11 +49,12 @@ Measure rateMeasure(const Document& document) {
 }
 
 std::vector<Measure> kMeasures(const Document& document) {
-  if (document.study.task == Task::Ratings) {
-    return {
-        {Protocol::Ratings, rateMeasure(document).metric == Metric::Rmse ? Metric::Mae : Metric::Rmse, 0}};
-  }
+  const TaskInfo& task = infoOf(document.study.task);
   const Protocol protocol = shownProtocol(document);
+  if (!task.ranksItems) {
+    const std::vector<Metric>& usual = task.tableMetrics.at(protocol);
+    return {{protocol, rateMeasure(document).metric == usual.front() ? usual.back() : usual.front(), 0}};
+  }
   const Metric chosen = document.view.kMetric;
   const Metric metric = std::ranges::count(metricsOf(protocol), chosen) > 0 ? chosen : Metric::Ndcg;
   std::vector<Measure> measures;

@@ -10,7 +10,7 @@ namespace asnmf {
 Measure rateMeasure(const Document& document);
 // The same for one rate alone.
 Measure shownMeasure(const Document& document);
-// Sampled or Full.
+// One of the task's.
 Protocol shownProtocol(const Document& document);
 // Its K. In the ratings task, whose errors have none, that of the churn.
 int shownK(const Document& document);
@@ -23,8 +23,6 @@ Document withPaperKChart(Document document);
 Measure analysedMeasure(const Document& document);
 // What the best model is named by: RMSE, or NDCG at the shown K, under full ranking if the study has that.
 Measure leadingMeasure(const Document& document);
-// The metrics that a task has under the view's protocol.
-std::vector<Metric> metricsOf(Task task, Protocol protocol);
 
 // Sampled HR@10, which is our reading of the paper's "accuracy".
 bool isPaperAccuracy(const Measure& measure);

@@ -75,14 +75,14 @@ Figure againstRate(const Document& document, int dataset, const Measure& measure
 
 Figure rateFigure(const Document& document, int dataset) {
   const Measure measure = rateMeasure(document);
-  const QString quantity = document.study.task == Task::Ranking ? "accuracy" : nameOf(measure.metric);
+  const QString quantity = infoOf(document.study.task).ranksItems ? "accuracy" : nameOf(measure.metric);
   return againstRate(document, dataset, measure, quantity + "-by-rate");
 }
 
 Figure kFigure(const Document& document, int dataset) {
   const Study& study = document.study;
   const std::vector<Measure> measures = kMeasures(document);
-  if (study.task == Task::Ratings) {
+  if (!infoOf(study.task).ranksItems) {
     return againstRate(document, dataset, measures.front(), nameOf(measures.front().metric) + "-by-rate");
   }
   std::vector<Column> columns;

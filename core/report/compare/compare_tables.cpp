@@ -14,7 +14,8 @@ namespace {
 
 // The paper's tables are about its own model, unless the user names another.
 QString proposedModel(const Document& document) {
-  return document.shownModels().contains(document.view.focus) ? document.view.focus : QString(kBoundedModel);
+  return document.shownModels().contains(document.view.focus) ? document.view.focus
+                                                              : document.study.boundedModel();
 }
 
 std::vector<TableCell> columnCells(const RankedColumn& ranked, int decimals) {

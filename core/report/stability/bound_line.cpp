@@ -218,7 +218,7 @@ BoundExplanation explainBound(const Document& document, int dataset) {
   if (document.view.line == LineKind::Certificate)
     return {certificateVerdict(document, dataset).sentence, certificateFormula(document, dataset)};
   const LineKind line = isPaperLine(document.view.line) ? document.view.line : LineKind::BoundFixed;
-  if (!document.study.models.contains(kBoundedModel)) {
+  if (!document.study.hasBounds()) {
     return {"The paper's bound is measured on AS-NMF, which is not among the models.", {}};
   }
   const auto found = document.results[dataset].boundInputs(document.study, document.shownGroup());

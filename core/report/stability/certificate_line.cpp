@@ -33,10 +33,10 @@ void addCertificateLine(Figure& figure, const Document& document, int dataset,
   Series line{.name = QString("AS-NMF certificate%1")
                           .arg(delta == kDefaultDelta ? QString() : " (δ = " + formatExact(delta) + ')'),
               .kind = Series::Kind::Line,
-              .colour = document.colourOf(kBoundedModel),
+              .colour = document.colourOf(study.boundedModel()),
               .onRightAxis = true,
               .showValues = true};
-  for (int position = 0; position < std::ssize(groups) && study.models.contains(kBoundedModel); ++position) {
+  for (int position = 0; position < std::ssize(groups) && study.hasBounds(); ++position) {
     if (const auto point =
             certificatePoint(document, dataset, lineHoldout(study, groups[position].rate), position))
       line.points.push_back(*point);

@@ -6,8 +6,8 @@
 
 namespace asnmf {
 
-constexpr bool certifiesAccuracy(const Study& study) {
-  return study.task == Task::Ranking && study.split == SplitKind::NewUsers;
+inline bool certifiesAccuracy(const Study& study) {
+  return infoOf(study.task).ranksItems && study.split == SplitKind::NewUsers;
 }
 
 // A lower bound under comparedSummary(). Each repeat has another fitted model, so it is the mean of the

@@ -27,7 +27,7 @@ Series sweptLine(const RankSweep& sweep, const QString& name, double SweptRank::
                  Series::Stroke stroke = Series::Stroke::Solid) {
   Series line{.name = name,
               .kind = Series::Kind::Line,
-              .colour = modelNamed(kBoundedModel).identity().colour,
+              .colour = modelNamed(sweep.request.model).identity().colour,
               .stroke = stroke};
   for (const SweptRank& swept : sweep.ranks)
     line.points.push_back({.x = static_cast<double>(swept.rank), .y = swept.*value});
@@ -71,7 +71,7 @@ std::array<Figure, 3> rankSweepFigures(const Document& document, int dataset) {
   const RankSweep* sweep = shownSweep(document, dataset);
   std::array<Figure, 3> figures{
       Figure{.name = "sweep-validation",
-             .title = study.task == Task::Ranking ? "Validation accuracy" : "Validation error",
+             .title = "Validation " + infoOf(study.task).quality,
              .caption =
                  "A tenth of the training part is held out and scored; no test data are used. A bar is "
                  "the 95% interval, paired over users, of the difference from the best rank. The smallest "
@@ -89,7 +89,7 @@ std::array<Figure, 3> rankSweepFigures(const Document& document, int dataset) {
   if (sweep == nullptr) return figures;
 
   figures[0].y.title =
-      study.task == Task::Ranking ? measureLabel(sweep->measure) : metricLabel(sweep->measure);
+      infoOf(study.task).ranksItems ? measureLabel(sweep->measure) : metricLabel(sweep->measure);
   figures[1].caption.prepend(
       QString("The basis is fitted on %1% of the training part's items. ").arg(sweep->itemRate));
   figures[0].series = validationSeries(*sweep);

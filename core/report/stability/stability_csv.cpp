@@ -94,7 +94,7 @@ void appendSweepRows(CsvWriter& csv, const Document& document, int dataset) {
 
   for (const SweptRank& swept : sweep->ranks) {
     writeKey(csv, document.results[dataset].facts.name, document.study,
-             {kBoundedModel, sweep->request.rate, swept.rank, sweep->request.seed});
+             {sweep->request.model, sweep->request.rate, swept.rank, sweep->request.seed});
     writeMeasure(csv, sweep->measure);
     for (const double value :
          {swept.score, swept.margin, swept.trainLoss, swept.heldOutLoss, swept.agreement, swept.liveFactors})

@@ -80,7 +80,8 @@ class Explorer {
     }
     // It was measured at one rank and one number of items.
     if (spread_ && varied_ != BoundInput::Rank && varied_ != BoundInput::Items) {
-      figure.series.push_back(curve("measured " + spreadName(), modelNamed(kBoundedModel).identity().colour,
+      figure.series.push_back(curve("measured " + spreadName(),
+                                    modelNamed(Study().boundedModel()).identity().colour,
                                     Series::Stroke::Dotted, [this](const BoundInputs&) { return spread(); }));
     }
     return figure;

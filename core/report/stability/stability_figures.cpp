@@ -145,7 +145,7 @@ std::vector<HoldoutQuantity> quantitiesOf(const Study& study, const ItemHoldout&
 }
 
 Figure certificateFigure(const Document& document, int dataset, HoldoutAxis axis) {
-  const QString colour = document.colourOf(kBoundedModel);
+  const QString colour = document.colourOf(document.study.boundedModel());
   const QString confidence = confidencePercent(document.view.whatIf.delta);
   return alongAxis(
       {.name = "certificate",
@@ -178,7 +178,7 @@ Figure lossFigure(const Document& document, int dataset, HoldoutAxis axis) {
        {"bound_fixed", kFixedBasisColour},
        {"beta_certified", {}, Series::Stroke::Dotted, false, "Ceiling"},
        {"certificate_bernstein", kMeasuredColour},
-       {"certificate", document.colourOf(kBoundedModel)},
+       {"certificate", document.colourOf(document.study.boundedModel())},
        {"heldout_loss", {}, Series::Stroke::Dashed}});
 }
 
@@ -195,7 +195,8 @@ Figure betaFigure(const Document& document, int dataset, HoldoutAxis axis) {
       document, dataset, axis,
       {{"beta_updated", kUpdatedBasisColour},
        {"beta_fixed", kFixedBasisColour},
-       {"beta_certified", document.colourOf(kBoundedModel), Series::Stroke::Solid, true, "Certified β"},
+       {"beta_certified", document.colourOf(document.study.boundedModel()), Series::Stroke::Solid, true,
+        "Certified β"},
        {"refit_spread", {}, Series::Stroke::Dashed},
        // It often lies on the refit spread, which markers would hide.
        {"loss_spread", kFixedBasisColour, Series::Stroke::Dotted},

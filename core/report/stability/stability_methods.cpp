@@ -42,7 +42,7 @@ QStringList stabilityMethods(const Document& document) {
   const MeasuredKinds measured(document);
   const QString betting = citeInText(citationKeysOf("betting"));
   QStringList paragraphs;
-  if (study.models.contains(kBoundedModel)) {
+  if (study.hasBounds()) {
     paragraphs
         << QString(
                "The bounds are Theorems 3 to 6 of Sun and Yang (2023), doi:10.3390/electronics12051147, "
@@ -61,7 +61,7 @@ QStringList stabilityMethods(const Document& document) {
                "bound the expected loss by betting %3, with one bet that the "
                "training losses fix. Each certificate holds with probability 1 − δ, for δ = %2, if items "
                "are independent draws.")
-               .arg(study.task == Task::Ratings && study.ratingScale
+               .arg(usesValues(study.task) && study.ratingScale
                         ? QString(", with ratings from %1 to %2")
                               .arg(formatExact(study.ratingScale->low), formatExact(study.ratingScale->high))
                         : QString(),

@@ -29,8 +29,8 @@ QString assumptionsOf(const ItemHoldout& holdout, const LossCertificate& certifi
   return QString(
              "Assumed: items are independent draws from one distribution, over a fixed set of users%1. The "
              "ceiling needs no assumption beyond that: under this basis no item can have a loss above %2.")
-      .arg(holdout.request.task == Task::Ratings ? ", with ratings from " + scaleText(holdout.scale.value())
-                                                 : QString(),
+      .arg(usesValues(holdout.request.task) ? ", with ratings from " + scaleText(holdout.scale.value())
+                                            : QString(),
            formatNumber(certificate.ceiling));
 }
 
@@ -58,9 +58,8 @@ QString whyNoCertificate(const Document& document, int dataset) {
   const auto failure =
       failures.find(study.fitRequest(results.facts.contentHash, key, TrainedOn::Items).key());
   if (failure != failures.end()) return "There is no certificate. " + failure->second;
-  return study.models.contains(kBoundedModel)
-             ? "The certificate is not measured yet."
-             : "The certificate is for AS-NMF, which is not among the models.";
+  return study.hasBounds() ? "The certificate is not measured yet."
+                           : "The certificate is for AS-NMF, which is not among the models.";
 }
 
 Verdict certificateVerdict(const Document& document, int dataset) {
@@ -81,7 +80,7 @@ Verdict certificateVerdict(const Document& document, int dataset) {
   if (const std::optional<double> bernstein = holdout->bernsteinCertificate(delta)) {
     verdict.details << QString("From an earlier version: its empirical Bernstein certificate is %1.%2")
                            .arg(formatNumber(*bernstein),
-                                holdout->request.task == Task::Ranking
+                                !usesValues(holdout->request.task)
                                     ? ""
                                     : " It took the largest fitted rating for the top of the scale.");
   }
@@ -127,7 +126,7 @@ Verdict paperVerdict(const Document& document, int dataset) {
 }
 
 QString subjectAmong(const Document& document, const QStringList& models) {
-  for (const QString& model : {document.focus(), QString(kBoundedModel)}) {
+  for (const QString& model : {document.focus(), document.study.boundedModel()}) {
     if (models.contains(model)) return model;
   }
   return models.value(0);

@@ -53,25 +53,14 @@ QString listOf(const std::vector<int>& values, const QString& unit = {}) {
 
 QString splitSentence(const Study& study) {
   return QString(infoOf(study.split).method)
-      .replace("{pairs}", study.task == Task::Ranking ? "interactions" : "ratings")
+      .replace("{pairs}", infoOf(study.task).pairs())
       .replace("{rates}", listOf(study.allRates(), "%"));
 }
 
 QString protocolParagraph(const Document& document) {
   const Study& study = document.study;
-  QStringList sentences{
-      study.task == Task::Ranking
-          ? "The task is ranking: repeated pairs were merged, and every interaction counts as 1."
-          : "The task is rating prediction: repeated pairs were merged, and the models fit the observed "
-            "values only.",
-      splitSentence(study)};
-  sentences.append(
-      study.task == Task::Ranking
-          ? "Users with both training and test interactions were scored, and metrics are means over them."
-          : "For a user or an item without training ratings, Biases and the models with a centred ridge use "
-            "their mean row. The others predict the item's mean for such a user, and the user's mean for "
-            "such an item.");
-  if (study.task == Task::Ranking) sentences.append(coldItemsSentence(study.coldItems));
+  QStringList sentences{infoOf(study.task).method, splitSentence(study), infoOf(study.task).scoring};
+  if (infoOf(study.task).ranksItems) sentences.append(coldItemsSentence(study.coldItems));
 
   sentences.append(
       study.repeats == 1

@@ -52,9 +52,7 @@ Table settingsTable(const Document& document, int dataset) {
                           {formatCount(scored), scored},
                           {formatCount(others), others}});
   }
-  table.note += document.study.task == Task::Ranking
-                    ? " A user is scored who has both training and test interactions."
-                    : " A user is scored who has test ratings.";
+  table.note += " A user is scored who has " + infoOf(document.study.task).scoredUser + '.';
   return table;
 }
 

@@ -117,7 +117,7 @@ Report studyReport(const Document& document) {
     report.blocks.emplace_back(ablation);
   report.blocks.insert(report.blocks.end(), {Heading{"Data, and the tables of the AS-NMF paper"},
                                              factsTable(document), rateTable(document)});
-  if (study.task == Task::Ranking) report.blocks.emplace_back(kTable(document));
+  if (infoOf(study.task).ranksItems) report.blocks.emplace_back(kTable(document));
   if (study.allRanks().size() > 1) report.blocks.emplace_back(rankTable(document));
 
   for (int dataset = 0; dataset < names.size(); ++dataset) {
