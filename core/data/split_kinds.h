@@ -43,6 +43,10 @@ inline const SplitInfo& infoOf(SplitKind kind) {
 inline bool usesRate(SplitKind kind) {
   return infoOf(kind).usesRate;
 }
+// Whether every repeat has the same test part, apart from equal times.
+inline bool hasOneTestPart(SplitKind kind) {
+  return infoOf(kind).usesTimes || kind == SplitKind::Given;
+}
 // Whether the full-shared protocol applies. New users keep a fifth of their pairs for testing at any rate, so
 // their rates compare as they are.
 inline bool sharesTest(SplitKind kind) {

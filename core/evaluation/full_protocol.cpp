@@ -6,6 +6,7 @@
 #include <limits>
 
 #include "core/evaluation/protocols.h"
+#include "core/evaluation/statistics.h"
 #include "core/evaluation/subsets.h"
 
 namespace asnmf {
@@ -180,21 +181,19 @@ class FullRanking {
   }
 
   Score meanOver(std::span<const double> values, Detail detail) const {
-    Score score{0, 0, std::vector<float>(detail == Detail::None ? 0 : split_.train.users(), NAN),
-                std::vector<SubsetScore>(detail == Detail::UsersAndQuarters ? kQuarters : 0)};
+    std::vector<float> byUser(detail == Detail::None ? 0 : split_.train.users(), NAN);
+    UserMean all;
+    std::vector<UserMean> quarters(detail == Detail::UsersAndQuarters ? kQuarters : 0);
     for (std::size_t position = 0; position < values.size(); ++position) {
       const double value = values[position];
       if (std::isnan(value)) continue;
-      score.value += value;
-      ++score.usersScored;
-      if (detail != Detail::None) score.byUser[users_[position]] = static_cast<float>(value);
-      if (detail != Detail::UsersAndQuarters) continue;
-      SubsetScore& quarter = score.bySubset[static_cast<int>(quarters_[position])];
-      quarter.value += value;
-      ++quarter.usersScored;
+      all.add(value);
+      if (!byUser.empty()) byUser[users_[position]] = static_cast<float>(value);
+      if (!quarters.empty()) quarters[static_cast<int>(quarters_[position])].add(value);
     }
-    score.value /= std::max(1, score.usersScored);
-    for (SubsetScore& quarter : score.bySubset) quarter.value /= std::max(1, quarter.usersScored);
+    Score score = Score::from(all.score());
+    score.byUser = std::move(byUser);
+    for (const UserMean& quarter : quarters) score.bySubset.push_back(quarter.score());
     return score;
   }
 
@@ -211,10 +210,8 @@ class FullRanking {
           Detail::UsersAndQuarters);
 
     Score score = meanOver(valuesOf(metric, full_, ks_[kIndex]), Detail::UsersAndQuarters);
-    for (const std::vector<Hits>& subset : byPopularity_) {
-      const Score part = meanOver(valuesOf(metric, subset, ks_[kIndex]), Detail::None);
-      score.bySubset.push_back({part.value, part.usersScored});
-    }
+    for (const std::vector<Hits>& subset : byPopularity_)
+      score.bySubset.push_back(meanOver(valuesOf(metric, subset, ks_[kIndex]), Detail::None).of({}));
     return score;
   }
 

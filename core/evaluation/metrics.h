@@ -91,6 +91,8 @@ inline constexpr int kSubsets = 7;
 struct SubsetScore {
   double value = 0;
   Index usersScored = 0;  // 0 where the subset is empty.
+  // Of `value`, from the sampling of users. None for a single user, or a value of all lists together.
+  std::optional<double> standardError = {};
 };
 
 struct Score {
@@ -101,9 +103,15 @@ struct Score {
   std::vector<SubsetScore> bySubset = {};  // In the order of Subset, or empty.
   // For a rating error, whose `byUser` holds shares of the pooled one: each user's own. Not saved either.
   std::vector<float> ownErrors = {};
+  std::optional<double> standardError = {};  // As in SubsetScore.
 
-  SubsetScore of(Subset subset) const {
-    const auto position = static_cast<std::size_t>(subset);
+  static Score from(const SubsetScore& all) {
+    return {all.value, all.usersScored, {}, {}, {}, all.standardError};
+  }
+  // Without a subset, of everybody.
+  SubsetScore of(std::optional<Subset> subset) const {
+    if (!subset) return {value, usersScored, standardError};
+    const auto position = static_cast<std::size_t>(*subset);
     return position < bySubset.size() ? bySubset[position] : SubsetScore();
   }
 };

@@ -2,71 +2,61 @@
 #include <cmath>
 
 #include "core/evaluation/protocols.h"
+#include "core/evaluation/statistics.h"
 #include "core/evaluation/subsets.h"
 
 namespace asnmf {
 namespace {
 
-// How the test ratings fall into the subsets, which is the same for every metric.
-struct RatingSubsets {
-  RatingSubsets(const Split& split, const std::vector<Index>& raters)
-      : limits(SubsetLimits::of(split, raters)), ofItem(split.train.items()) {
-    for (Index item = 0; item < split.train.items(); ++item)
-      ofItem[item] = static_cast<std::uint8_t>(limits.ofItem(split, item));
-    for (const Index user : raters) {
-      const SparseRow tested = split.test.row(user);
-      std::array<Index, kSubsets> own{};
-      own[static_cast<int>(limits.ofUser(split, user))] = tested.size();
-      for (const Index item : tested.indices) ++own[ofItem[item]];
-      for (int subset = 0; subset < kSubsets; ++subset) {
-        ratings[subset] += own[subset];
-        users[subset] += own[subset] > 0 ? 1 : 0;
-      }
-    }
-  }
-
-  SubsetLimits limits;
-  std::vector<std::uint8_t> ofItem;
-  std::array<std::int64_t, kSubsets> ratings{};
-  std::array<Index, kSubsets> users{};
-};
+// From a mean loss to the metric. A root scales the standard error by its slope.
+SubsetScore errorOf(const MetricInfo& metric, SubsetScore loss) {
+  if (!metric.takesRoot) return loss;
+  loss.value = std::sqrt(loss.value);
+  if (loss.standardError && loss.value > 0) *loss.standardError /= 2 * loss.value;
+  return loss;
+}
 
 // An error is a mean over all test ratings, as other toolkits report it, so it includes the users without
 // training data, who get the fallback.
 Score errorScore(const MetricInfo& metric, const Split& split, const std::vector<ScoreRequest>& predictions,
-                 const RatingSubsets& subsets) {
+                 const SubsetLimits& limits) {
   const auto ratings = static_cast<double>(split.test.entries());
   std::vector<double> sums(split.test.rows());
-  std::array<double, kSubsets> subsetSums{};
+  UserMean all;
+  std::array<UserMean, kSubsets> subsets;
   double mean = 0;
   for (const auto& [user, items, predicted] : predictions) {
     const SparseRow tested = split.test.row(user);
-    double& quarterSum = subsetSums[static_cast<int>(subsets.limits.ofUser(split, user))];
+    const auto quarter = static_cast<int>(limits.ofUser(split, user));
+    std::array<double, kSubsets> losses{};
+    std::array<Index, kSubsets> counts{};
     for (Index j = 0; j < tested.size(); ++j) {
       const double loss = metric.ofError(static_cast<double>(predicted[j]) - tested.values[j]);
-      sums[user] += loss;
-      quarterSum += loss;
-      subsetSums[subsets.ofItem[items[j]]] += loss;
+      for (const int subset : {quarter, static_cast<int>(limits.ofItem(split, items[j]))}) {
+        losses[subset] += loss;
+        ++counts[subset];
+      }
     }
+    for (int subset = 0; subset < kSubsets; ++subset) {
+      if (counts[subset] > 0) subsets[subset].add(losses[subset], counts[subset]);
+    }
+    sums[user] = losses[quarter];
+    all.add(sums[user], tested.size());
     mean += sums[user] / ratings;
   }
 
-  const auto errorOf = [&](double meanLoss) { return metric.takesRoot ? std::sqrt(meanLoss) : meanLoss; };
-  const auto users = static_cast<Index>(predictions.size());
-  Score score{errorOf(mean), users, std::vector<float>(split.test.rows(), NAN)};
-  score.ownErrors = score.byUser;
+  Score score = Score::from(errorOf(metric, {mean, all.score().usersScored, all.score().standardError}));
+  for (const UserMean& subset : subsets) score.bySubset.push_back(errorOf(metric, subset.score()));
+  score.ownErrors = score.byUser = std::vector<float>(split.test.rows(), NAN);
   // A user's own RMSE would weigh one rating like a hundred, and a test on it can favour the model whose
   // reported error is worse. Each user gets the first-order expansion of the reported error instead.
   const double slope = !metric.takesRoot ? 1 : score.value > 0 ? 0.5 / score.value : 0;
   for (const auto& [user, items, predicted] : predictions) {
     const auto count = static_cast<double>(items.size());
-    score.ownErrors[user] = static_cast<float>(errorOf(sums[user] / count));
+    score.ownErrors[user] = static_cast<float>(errorOf(metric, {sums[user] / count}).value);
     score.byUser[user] =
-        static_cast<float>(score.value + slope * (sums[user] - count * mean) * users / ratings);
+        static_cast<float>(score.value + slope * (sums[user] - count * mean) * score.usersScored / ratings);
   }
-  for (int subset = 0; subset < kSubsets; ++subset)
-    score.bySubset.push_back(
-        {errorOf(subsetSums[subset] / std::max<double>(1, subsets.ratings[subset])), subsets.users[subset]});
   return score;
 }
 
@@ -81,11 +71,11 @@ Scores scoreRatings(const Split& split, const Scorer& scorer, const Progress& pr
   }
   scorer.score(predictions, progress);
 
-  const RatingSubsets subsets(split, raters);
+  const SubsetLimits limits = SubsetLimits::of(split, raters);
   Scores scores;
   for (const Metric metric : metricsOf(Protocol::Ratings)) {
     const Score& score = scores[{Protocol::Ratings, metric, 0}] =
-        errorScore(infoOf(metric), split, predictions, subsets);
+        errorScore(infoOf(metric), split, predictions, limits);
     if (std::isnan(score.value)) return {};
   }
   return scores;

@@ -6,6 +6,7 @@
 
 #include "core/base/random.h"
 #include "core/evaluation/protocols.h"
+#include "core/evaluation/statistics.h"
 #include "core/kernels/parallel.h"
 #include "core/kernels/score_kernels.h"
 
@@ -141,10 +142,10 @@ Scores scoreSampled(const Split& split, const Scorer& scorer, const std::vector<
   if (lacksScores) return result;
   // In id order, so that the means do not depend on the threads.
   for (auto ofUsers = byUser.begin(); const auto& entry : values) {
-    Score& score =
-        result[entry.first] = {0, static_cast<Index>(users.size()), {ofUsers->begin(), ofUsers->end()}};
-    for (const Index user : users) score.value += (*ofUsers)[user];
-    score.value /= score.usersScored;
+    UserMean mean;
+    for (const Index user : users) mean.add((*ofUsers)[user]);
+    Score& score = result[entry.first] = Score::from(mean.score());
+    score.byUser.assign(ofUsers->begin(), ofUsers->end());
     ++ofUsers;
   }
   return result;

@@ -44,6 +44,38 @@ Estimate estimateMean(const std::vector<double>& values) {
   return estimate;
 }
 
+Estimate estimateOverRepeats(const std::vector<SubsetScore>& repeats, bool shareTestPart) {
+  std::vector<double> values;
+  values.reserve(repeats.size());
+  for (const SubsetScore& repeat : repeats) values.push_back(repeat.value);
+  Estimate estimate = estimateMean(values);
+  if (!shareTestPart) return estimate;
+
+  // Two variances add. Repeats average that of the seeds away, but not that of the users, whom they share.
+  const double ofSeeds = std::pow(standardError(values), 2);
+  double ofUsers = 0;
+  for (const SubsetScore& repeat : repeats) {
+    if (!repeat.standardError) return {estimate.mean, std::nullopt, estimate.count};
+    ofUsers += std::pow(*repeat.standardError, 2) / estimate.count;
+  }
+  const double variance = ofSeeds + ofUsers;
+  if (variance == 0) return {estimate.mean, 0.0, estimate.count};
+  // Welch and Satterthwaite's degrees of freedom.
+  const double freedom = 1 / (std::pow(ofSeeds / variance, 2) / std::max(1, estimate.count - 1) +
+                              std::pow(ofUsers / variance, 2) / std::max(1, repeats.front().usersScored - 1));
+  estimate.margin = quantile(boost::math::students_t(freedom), 0.975) * std::sqrt(variance);
+  return estimate;
+}
+
+SubsetScore UserMean::score() const {
+  if (users_ == 0) return {};
+  const double mean = sums_ / counts_;
+  if (users_ == 1) return {mean, 1};
+  // Σ (sum − mean · count)²
+  const double squares = std::max(0.0, squaredSums_ - 2 * mean * products_ + mean * mean * squaredCounts_);
+  return {mean, users_, std::sqrt(squares * users_ / (users_ - 1)) / counts_};
+}
+
 double pairedTTest(const std::vector<double>& differences) {
   if (differences.size() < 2) return 1;
   const double mean = average(differences);

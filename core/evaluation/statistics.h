@@ -3,18 +3,46 @@
 #include <optional>
 #include <vector>
 
+#include "core/evaluation/metrics.h"
+
 namespace asnmf {
 
 inline constexpr double kSignificanceLevel = 0.05;
 
 struct Estimate {
   double mean = 0;
-  std::optional<double> margin;  // Half the 95% Student t interval; one value has none.
+  std::optional<double> margin;  // Half the 95% Student t interval, where there is one.
   int count = 0;
 };
 
 // `values` is not empty.
 Estimate estimateMean(const std::vector<double>& values);
+
+// The mean of a study's repeats. Where each has a test part of its own, the interval is over the repeats.
+// Where they share one, it is over its users and the repeats' seeds, and needs every standard error.
+Estimate estimateOverRepeats(const std::vector<SubsetScore>& repeats, bool shareTestPart);
+
+// A mean over users. Each adds the sum of some values and their count, and is sampled as a whole.
+class UserMean {
+ public:
+  void add(double sum, double count = 1) {
+    ++users_;
+    sums_ += sum;
+    counts_ += count;
+    squaredSums_ += sum * sum;
+    products_ += sum * count;
+    squaredCounts_ += count * count;
+  }
+  SubsetScore score() const;
+
+ private:
+  Index users_ = 0;
+  double sums_ = 0;
+  double counts_ = 0;
+  double squaredSums_ = 0;
+  double products_ = 0;
+  double squaredCounts_ = 0;
+};
 
 // Of the mean; 0 for fewer than two values.
 double standardError(const std::vector<double>& values);

@@ -20,25 +20,24 @@ class AsNmf : public WeightedModel {
     return identity;
   }
 
-  const std::vector<SettingSpec>& settingSpecs() const override {
-    static const std::vector<SettingSpec> specs =
-        factorisationSpecs({"extended", "plain", "paper"},
-                           "Passes over the items and the users. The default is larger for multiplicative "
-                           "updates and for a random start, which converge more slowly.",
-                           {{"solver",
-                             "Solver",
-                             "Both minimise the same objective. Coordinate descent is faster; multiplicative "
-                             "updates are the ones that the paper's Theorems 5 and 6 assume.",
-                             SettingSpec::Kind::Choice,
-                             0,
-                             0,
-                             {"coordinate-descent", "multiplicative"}},
-                            {"sparsity", "Sparsity",
-                             "The paper's sparsity parameter: a penalty on the sum of the factors' entries, "
-                             "for each unit of weight. It makes more of them 0.",
-                             SettingSpec::Kind::Real, 0, 1e6},
-                            restartsSpec()});
-    return specs;
+  std::vector<SettingSpec> ownSettings() const override {
+    return factorisationSpecs(
+        {"extended", "plain", "paper"},
+        "Passes over the items and the users. The default is larger for multiplicative "
+        "updates and for a random start, which converge more slowly.",
+        {{"solver",
+          "Solver",
+          "Both minimise the same objective. Coordinate descent is faster; multiplicative "
+          "updates are the ones that the paper's Theorems 5 and 6 assume.",
+          SettingSpec::Kind::Choice,
+          0,
+          0,
+          {"coordinate-descent", "multiplicative"}},
+         {"sparsity", "Sparsity",
+          "The paper's sparsity parameter: a penalty on the sum of the factors' entries, "
+          "for each unit of weight. It makes more of them 0.",
+          SettingSpec::Kind::Real, 0, 1e6},
+         restartsSpec()});
   }
 
   Settings resolve(const TrainingData& data, int rank, const Settings& chosen) const override {

@@ -80,7 +80,7 @@ class Biases : public FactorModel {
     return identity;
   }
 
-  const std::vector<SettingSpec>& settingSpecs() const override {
+  std::vector<SettingSpec> ownSettings() const override {
     const auto ridge = [](const QString& name, const QString& label) {
       return SettingSpec{name,
                          label,
@@ -90,9 +90,7 @@ class Biases : public FactorModel {
                          0,
                          kLargestOffsetRidge};
     };
-    static const std::vector<SettingSpec> specs{ridge("user-ridge", "User ridge"),
-                                                ridge("item-ridge", "Item ridge")};
-    return specs;
+    return {ridge("user-ridge", "User ridge"), ridge("item-ridge", "Item ridge")};
   }
 
   Settings resolve(const TrainingData& data, int /*rank*/, const Settings& chosen) const override {

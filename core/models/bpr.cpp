@@ -170,8 +170,8 @@ class Bpr : public FactorModel {
     return identity;
   }
 
-  const std::vector<SettingSpec>& settingSpecs() const override {
-    static const std::vector<SettingSpec> specs{
+  std::vector<SettingSpec> ownSettings() const override {
+    return {
         {"decay", "Weight decay",
          "The penalty on the squared length of the three rows in each step. The default falls as users and "
          "items have more interactions.",
@@ -182,7 +182,6 @@ class Bpr : public FactorModel {
          SettingSpec::Kind::Real, 0.0001, 1},
         iterationsSpec("Epochs: each pairs every interaction with one unseen item. The default is larger "
                        "when items have few interactions.")};
-    return specs;
   }
 
   Settings resolve(const TrainingData& data, int /*rank*/, const Settings& chosen) const override {

@@ -27,8 +27,7 @@ class Ease : public ItemWeightsModel {
     static const Identity identity{
         .name = "ease",
         .label = "EASE",
-        .description =
-            "Each item is predicted from all the others by ridge regression, in closed form (Steck 2019).",
+        .description = "Each item is predicted from all the others by ridge regression, in closed form .",
         .colour = "#C4ADF2",
         .tasks = {Task::Ranking},
         .usesRank = false,
@@ -36,8 +35,8 @@ class Ease : public ItemWeightsModel {
     return identity;
   }
 
-  const std::vector<SettingSpec>& settingSpecs() const override {
-    static const std::vector<SettingSpec> specs{
+  std::vector<SettingSpec> ownSettings() const override {
+    return {
         {"lambda", "Ridge λ",
          "Added to the diagonal of XᵀX. The default follows the items' counts, with a quick check on "
          "validation data unless the data are large.",
@@ -50,7 +49,6 @@ class Ease : public ItemWeightsModel {
          0,
          0,
          {"exact", "sparse"}}};
-    return specs;
   }
 
   Settings resolve(const TrainingData& data, int /*rank*/, const Settings& chosen) const override {
@@ -71,12 +69,10 @@ class Ease : public ItemWeightsModel {
 
   QStringList departures(const Settings& resolved) const override {
     if (!isSparse(resolved)) return {};
-    return {"a sparse approximation from blocks of related items, after Steck's Markov random fields (2019)"};
+    return {"a sparse approximation from blocks of related items, as in a Markov random field"};
   }
 
-  QString labelFor(const Settings& resolved) const override {
-    return isSparse(resolved) ? "EASE (sparse)" : "EASE";
-  }
+  QString qualifier(const Settings& resolved) const override { return isSparse(resolved) ? "sparse" : ""; }
 
   double bytesNeeded(Index users, Index items, std::int64_t pairs, const FitOptions& options) const override {
     const double side = std::min(users, items);

@@ -43,8 +43,8 @@ class FittedFactors : public FittedModel {
 
 }  // namespace
 
-FittedPtr FactorModel::train(const TrainingData& data, const FitOptions& options,
-                             const Progress& progress) const {
+FittedPtr FactorModel::trainOwn(const TrainingData& data, const FitOptions& options,
+                                const Progress& progress) const {
   return fitted(fit(data, options, progress));
 }
 

@@ -8,7 +8,7 @@ namespace asnmf {
 class FactorModel : public Model {
  public:
   bool scoresNewItems() const final { return true; }
-  FittedPtr train(const TrainingData& data, const FitOptions& options, const Progress& progress) const final;
+
   FittedPtr fitted(Factors factors) const;
 
   virtual Factors fit(const TrainingData& data, const FitOptions& options,
@@ -20,6 +20,10 @@ class FactorModel : public Model {
   // A row for each history. Override it where the users can share work.
   virtual Matrix foldInUsers(const TrainingData& data, const Factors& fit, const SparseMatrix& histories,
                              const Progress& progress) const;
+
+ private:
+  FittedPtr trainOwn(const TrainingData& data, const FitOptions& options,
+                     const Progress& progress) const final;
 };
 
 // Throws Error for an unknown name, or a model without factors.

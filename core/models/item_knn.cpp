@@ -19,15 +19,14 @@ class ItemKnn : public NeighbourModel {
     return identity;
   }
 
-  const std::vector<SettingSpec>& settingSpecs() const override {
-    static const std::vector<SettingSpec> specs{
+  std::vector<SettingSpec> ownSettings() const override {
+    return {
         neighboursSpec("How many similar items each scored item keeps. The default comes from a quick check "
                        "on validation data."),
         {"shrink", "Shrink",
          "Added to the cosine's denominator, so that a few shared users count for little. The default comes "
          "from a quick check on validation data.",
          SettingSpec::Kind::Real, 0, 1e6}};
-    return specs;
   }
 
   Settings resolve(const TrainingData& data, int /*rank*/, const Settings& chosen) const override {

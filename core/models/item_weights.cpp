@@ -111,8 +111,8 @@ std::shared_ptr<const ItemWeights> sparseItemWeights(SparseMatrix rows) {
   return std::make_shared<const SparseWeights>(std::move(rows));
 }
 
-FittedPtr ItemWeightsModel::train(const TrainingData& data, const FitOptions& options,
-                                  const Progress& progress) const {
+FittedPtr ItemWeightsModel::trainOwn(const TrainingData& data, const FitOptions& options,
+                                     const Progress& progress) const {
   const Settings settings = resolve(data, options.rank, options.settings);
   progress.report("Training " + identity().label);
   return std::make_shared<const FittedWeights>(weights(data, settings, progress), settings, data.byUser,

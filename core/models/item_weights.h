@@ -29,10 +29,9 @@ std::shared_ptr<const ItemWeights> sparseItemWeights(SparseMatrix rows);
 
 // A ranking model whose fit is such a matrix.
 class ItemWeightsModel : public Model {
- public:
-  FittedPtr train(const TrainingData& data, const FitOptions& options, const Progress& progress) const final;
-
  private:
+  FittedPtr trainOwn(const TrainingData& data, const FitOptions& options,
+                     const Progress& progress) const final;
   virtual std::shared_ptr<const ItemWeights> weights(const TrainingData& data, const Settings& resolved,
                                                      const Progress& progress) const = 0;
 };

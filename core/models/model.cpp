@@ -1,6 +1,7 @@
 #include "core/models/model.h"
 
 #include "core/base/text.h"
+#include "core/models/factor_model.h"
 
 namespace asnmf {
 
@@ -29,6 +30,47 @@ QStringList defaultModelNames() {
   QStringList names = allModelNames();
   names.removeIf([](const QString& name) { return !modelNamed(name).identity().inDefaultStudy; });
   return names;
+}
+
+const std::vector<SettingSpec>& Model::settingSpecs() const {
+  std::call_once(settingsListed_, [this] {
+    settingSpecs_ = ownSettings();
+    if (!serves(Task::Ranking) || identity().name == kPopularModel ||
+        std::ranges::count(settingSpecs_, QString(kPopularitySetting), &SettingSpec::name) > 0)
+      return;
+    settingSpecs_.push_back(
+        {.name = kFallbackSetting,
+         .label = "Fall back to",
+         .help =
+             "By default Popular takes the model's place where that is not clearly ahead of it on validation "
+             "data, and the label says so. None always keeps the model.",
+         .kind = SettingSpec::Kind::Choice,
+         .choices = {"none", kPopularModel},
+         .onlyFor = Task::Ranking});
+  });
+  return settingSpecs_;
+}
+
+QString Model::qualifierOf(const std::vector<Settings>& fits) const {
+  QStringList words;
+  for (const Settings& fit : fits)
+    words << (fit.value(kFallbackSetting) == kPopularModel ? kLikePopular : qualifier(fit));
+  QStringList phrases = words;
+  phrases.removeAll(QString());
+  phrases.removeDuplicates();
+  for (QString& phrase : phrases) {
+    if (words.count(phrase) < words.size())
+      phrase += QString(" in %1 of %2 fits").arg(words.count(phrase)).arg(words.size());
+  }
+  return phrases.isEmpty() ? QString() : " (" + phrases.join("; ") + ')';
+}
+
+FittedPtr Model::train(const TrainingData& data, const FitOptions& options, const Progress& progress) const {
+  if (options.settings.value(kFallbackSetting) != kPopularModel) return trainOwn(data, options, progress);
+  const FactorModel& popular = factorModelNamed(kPopularModel);
+  Factors counts = popular.fit(data, {}, progress);
+  counts.settings = resolve(data, options.rank, options.settings);
+  return popular.fitted(std::move(counts));
 }
 
 const SettingSpec& Model::settingNamed(QAnyStringView name) const {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <functional>
+#include <mutex>
 
 #include "core/base/cache.h"
 #include "core/base/progress.h"
@@ -37,9 +38,8 @@ struct SearchAxis {
   QString setting;
   // The values to try, in order. Without any, the search multiplies the default.
   QVariantList values = {};
-  // It acts after the iterations, so that trying another value takes no new fit. Its last value is the one
-  // that
-  // trusts the fit least.
+  // It acts after the iterations, so that trying another value takes no new fit. Its last value trusts the
+  // fit least.
   bool isLastStage = false;
   // Whether its default comes from a quick check on validation data, also without tuning.
   bool isChecked = false;
@@ -66,7 +66,8 @@ class Model {
   virtual ~Model() = default;
 
   virtual const Identity& identity() const = 0;
-  virtual const std::vector<SettingSpec>& settingSpecs() const = 0;
+  // Its own, and kFallbackSetting where that applies.
+  const std::vector<SettingSpec>& settingSpecs() const;
   // Throws Error, listing the model's settings.
   const SettingSpec& settingNamed(QAnyStringView name) const;
 
@@ -81,15 +82,25 @@ class Model {
   // What these resolved settings use beyond, or in place of, the model's description: phrases for the
   // methods.
   virtual QStringList departures(const Settings& /*resolved*/) const { return {}; }
-  // The label, which says so where these resolved settings only approximate the model.
-  virtual QString labelFor(const Settings& /*resolved*/) const { return identity().label; }
+  // A word or two where these resolved settings make it another model than its label says; or empty.
+  virtual QString qualifier(const Settings& /*resolved*/) const { return {}; }
+  // What follows the label of these fits: " (sparse)", " (≈ Popular in 2 of 3 fits)", or usually nothing.
+  QString qualifierOf(const std::vector<Settings>& fits) const;
+  QString labelFor(const Settings& resolved) const { return identity().label + qualifierOf({resolved}); }
 
   // The peak memory that train() needs, so that a fit that cannot be held is refused before it starts.
   virtual double bytesNeeded(Index users, Index items, std::int64_t pairs,
                              const FitOptions& options) const = 0;
   // The same inputs give the same bits for any thread count. Throws Error or Stopped.
-  virtual FittedPtr train(const TrainingData& data, const FitOptions& options,
-                          const Progress& progress) const = 0;
+  FittedPtr train(const TrainingData& data, const FitOptions& options, const Progress& progress) const;
+
+ private:
+  virtual std::vector<SettingSpec> ownSettings() const = 0;
+  virtual FittedPtr trainOwn(const TrainingData& data, const FitOptions& options,
+                             const Progress& progress) const = 0;
+
+  mutable std::once_flag settingsListed_;
+  mutable std::vector<SettingSpec> settingSpecs_;
 };
 
 // In the order in which they are shown.
@@ -103,5 +114,11 @@ const Model& modelNamed(QAnyStringView name);
 
 // The baseline that any model worth using must beat.
 inline constexpr const char* kPopularModel = "popular";
+
+// The check against Popular leaves every ranking model a way to rank like it. One that has a factor for
+// popularity raises that. Any other gets this setting, at which Popular is trained in its place.
+inline constexpr const char* kFallbackSetting = "fallback";
+inline constexpr const char* kPopularitySetting = "popularity";
+inline constexpr const char* kLikePopular = "≈ Popular";
 
 }  // namespace asnmf

@@ -17,10 +17,7 @@ class Popular : public FactorModel {
     return identity;
   }
 
-  const std::vector<SettingSpec>& settingSpecs() const override {
-    static const std::vector<SettingSpec> none;
-    return none;
-  }
+  std::vector<SettingSpec> ownSettings() const override { return {}; }
 
   Settings resolve(const TrainingData& data, int /*rank*/, const Settings& chosen) const override {
     return completeSettings(settingSpecs(), data.task, {}, chosen);

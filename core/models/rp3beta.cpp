@@ -21,7 +21,7 @@ class Rp3beta : public NeighbourModel {
                                    .label = "RP3β",
                                    .description =
                                        "A random walk from the user's items through their users to further "
-                                       "items, with a penalty on popular ones (Paudel et al. 2016).",
+                                       "items, with a penalty on popular ones .",
                                    .colour = "#88CCEE",
                                    .tasks = {Task::Ranking},
                                    .usesRank = false,
@@ -30,17 +30,15 @@ class Rp3beta : public NeighbourModel {
     return identity;
   }
 
-  const std::vector<SettingSpec>& settingSpecs() const override {
-    static const std::vector<SettingSpec> specs{
-        neighboursSpec("How many destinations each item of a history keeps."),
-        {"alpha", "Exponent α",
-         "The power of each step's probability. The default comes from a quick check on validation data.",
-         SettingSpec::Kind::Real, 0, 2},
-        {"beta", "Popularity penalty β",
-         "A score is divided by the item's count to this power. The default comes from a quick check on "
-         "validation data.",
-         SettingSpec::Kind::Real, 0, 2}};
-    return specs;
+  std::vector<SettingSpec> ownSettings() const override {
+    return {neighboursSpec("How many destinations each item of a history keeps."),
+            {"alpha", "Exponent α",
+             "The power of each step's probability. The default comes from a quick check on validation data.",
+             SettingSpec::Kind::Real, 0, 2},
+            {"beta", "Popularity penalty β",
+             "A score is divided by the item's count to this power. The default comes from a quick check on "
+             "validation data.",
+             SettingSpec::Kind::Real, 0, 2}};
   }
 
   Settings resolve(const TrainingData& data, int /*rank*/, const Settings& chosen) const override {

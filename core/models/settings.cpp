@@ -70,7 +70,7 @@ Settings completeSettings(const std::vector<SettingSpec>& specs, Task task, cons
     if (chosen.contains(spec.name)) {
       settings[spec.name] = parseSetting(spec, chosen[spec.name].toString());
     } else if (spec.kind == SettingSpec::Kind::Choice) {
-      settings[spec.name] = defaults[spec.name];
+      if (defaults.contains(spec.name)) settings[spec.name] = defaults[spec.name];
     } else {
       const double value = std::clamp(defaults[spec.name].toDouble(), spec.minimum, spec.maximum);
       settings[spec.name] = spec.kind == SettingSpec::Kind::Integer

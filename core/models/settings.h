@@ -50,8 +50,9 @@ QString settingText(const QVariant& value);
 // The value that `text` stands for. Throws Error, naming the allowed range or choices.
 QVariant parseSetting(const SettingSpec& spec, const QString& text);
 
-// `defaults`, kept within their ranges and rounded for reading, with `chosen` laid over them. Throws Error
-// for a chosen name or value that `specs` does not allow for the task.
+// `defaults`, kept within their ranges and rounded for reading, with `chosen` laid over them. A choice
+// without a default is left out. Throws Error for a chosen name or value that `specs` does not allow for the
+// task.
 Settings completeSettings(const std::vector<SettingSpec>& specs, Task task, const Settings& defaults,
                           const Settings& chosen);
 

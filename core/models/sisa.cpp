@@ -19,10 +19,9 @@ class Sisa : public WeightedModel {
     return identity;
   }
 
-  const std::vector<SettingSpec>& settingSpecs() const override {
-    static const std::vector<SettingSpec> specs =
-        factorisationSpecs({"extended", "plain"}, "Passes over the items and the users of each shard.", {});
-    return specs;
+  std::vector<SettingSpec> ownSettings() const override {
+    return factorisationSpecs({"extended", "plain"}, "Passes over the items and the users of each shard.",
+                              {});
   }
 
   Settings resolve(const TrainingData& data, int /*rank*/, const Settings& chosen) const override {

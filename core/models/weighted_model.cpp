@@ -25,7 +25,7 @@ void copyToRows(const Matrix& source, Matrix& factors, const Predicate& isWanted
 }
 
 double popularityOf(const Settings& settings) {
-  return settings.value("popularity", 0).toDouble();
+  return settings.value(kPopularitySetting, 0).toDouble();
 }
 
 float popularityEntry(const Settings& settings, Index itemCount, double users) {
@@ -153,6 +153,13 @@ class WeightedModel::Blocks : public Training {
   const int columns_;
   std::deque<Block> blocks_;
 };
+
+// The factors give scores of up to about 1. From a weight of 3 on, an item that a third of the users have
+// gets as much for that alone; from 100 on, the factors do little more than break ties.
+QString WeightedModel::qualifier(const Settings& resolved) const {
+  const double weight = popularityOf(resolved);
+  return weight >= 100 ? kLikePopular : weight >= 3 ? "with popularity" : "";
+}
 
 double WeightedModel::bytesNeeded(Index users, Index items, std::int64_t pairs,
                                   const FitOptions& options) const {

@@ -14,6 +14,7 @@ class WeightedModel : public FactorModel {
     return factorisationAxes(data, rank, chosen);
   }
   QStringList departures(const Settings& resolved) const final { return factorisationDepartures(resolved); }
+  QString qualifier(const Settings& resolved) const final;
   double bytesNeeded(Index users, Index items, std::int64_t pairs, const FitOptions& options) const override;
   Factors fit(const TrainingData& data, const FitOptions& options, const Progress& progress) const final;
   Matrix foldInUser(const TrainingData& data, const Factors& fit, SparseRow known) const final;

@@ -15,10 +15,9 @@ class Wmf : public WeightedModel {
     return identity;
   }
 
-  const std::vector<SettingSpec>& settingSpecs() const override {
-    static const std::vector<SettingSpec> specs =
-        factorisationSpecs({"extended", "plain"}, "Passes over the items and the users.", {restartsSpec()});
-    return specs;
+  std::vector<SettingSpec> ownSettings() const override {
+    return factorisationSpecs({"extended", "plain"}, "Passes over the items and the users.",
+                              {restartsSpec()});
   }
 
   Settings resolve(const TrainingData& data, int /*rank*/, const Settings& chosen) const override {

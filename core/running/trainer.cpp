@@ -17,7 +17,7 @@ Resolution resolve(const Dataset& dataset, const TrainingData& data, const FitRe
     const Split validation = validationSplit(dataset, data, request);
     // Data too small for a quick check keep the defaults. A search that was asked for says why it cannot run.
     if (request.tune || request.rank == kAutoRank || !scoredUsers(validation).empty())
-      return chooseSettings(request, data, validation, progress).resolution;
+      return resolveSettings(request, data, validation, progress);
   }
   return {request.rank, request.settings};
 }

@@ -32,7 +32,7 @@ CellResult CellResult::withoutUserScores() const {
   CellResult rest{{},         resolution, boundInputs, coverage, fitSeconds, evaluateSeconds,
                   hasSubsets, histograms, origin};
   for (const auto& [measure, score] : scores)
-    rest.scores[measure] = {score.value, score.usersScored, {}, score.bySubset};
+    rest.scores[measure] = {score.value, score.usersScored, {}, score.bySubset, {}, score.standardError};
   return rest;
 }
 

@@ -96,13 +96,14 @@ const Resolution* DatasetResults::resolutionOf(const FitRequest& request) const 
 }
 
 QString DatasetResults::labelOf(const QString& model) const {
-  const Model* builtIn = findModel(model);
+  const Model* builtIn = nullptr;
+  std::vector<Settings> fits;
   for (const auto& [key, cell] : cells) {
-    if (builtIn == nullptr || key.model != model || !key.sweptSetting.isEmpty()) continue;
-    const QString label = builtIn->labelFor(cell.result->resolution.settings);
-    if (label != builtIn->identity().label) return label;
+    if (key.model != model || !key.sweptSetting.isEmpty()) continue;
+    builtIn = findModel(cell.request.fit.model);
+    fits.push_back(cell.result->resolution.settings);
   }
-  return modelLabel(model);
+  return modelLabel(model) + (builtIn != nullptr ? builtIn->qualifierOf(fits) : QString());
 }
 
 const FitTime* DatasetResults::fitTimeOf(const Study& study, const QString& model) const {
@@ -165,16 +166,18 @@ std::optional<Summary> DatasetResults::summary(const Study& study, const QString
 std::optional<Summary> DatasetResults::summaryOver(const std::vector<CellKey>& keys, const Measure& measure,
                                                    std::optional<Subset> subset) const {
   for (const bool stale : {false, true}) {
-    std::vector<double> values;
+    std::vector<SubsetScore> parts;
+    SplitKind split = {};
     for (const CellKey& key : keys) {
       const auto cell = cells.find(key);
       if (cell == cells.end() || cell->second.stale != stale || failures.contains(key)) continue;
       const auto score = cell->second.result->scores.find(measure);
       if (score == cell->second.result->scores.end()) continue;
-      const SubsetScore part = subset ? score->second.of(*subset) : SubsetScore{score->second.value, 1};
-      if (part.usersScored > 0) values.push_back(part.value);
+      const SubsetScore part = score->second.of(subset);
+      if (!subset || part.usersScored > 0) parts.push_back(part);
+      split = cell->second.request.fit.split;
     }
-    if (!values.empty()) return Summary{estimateMean(values), stale};
+    if (!parts.empty()) return Summary{estimateOverRepeats(parts, hasOneTestPart(split)), stale};
   }
   return std::nullopt;
 }

@@ -73,7 +73,7 @@ struct DatasetResults {
   const CellResult* current(const CellKey& key) const;
   // The settings with which an earlier run made this very fit, whatever it was scored at; or null.
   const Resolution* resolutionOf(const FitRequest& request) const;
-  // The model's label, which says so where its fits are approximations.
+  // The model's label, with what its fits on this dataset were, where that is something else.
   QString labelOf(const QString& model) const;
 
   // Of the first repeat of the cell that the sliders point at; null until it is timed.

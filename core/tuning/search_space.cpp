@@ -112,9 +112,27 @@ std::vector<SearchSpace::Point> SearchSpace::coarseGrid(const Point& centre) con
   return points;
 }
 
+bool SearchSpace::mayFallBack() const {
+  return !request_.settings.contains(kFallbackSetting) &&
+         std::ranges::any_of(model_.settingSpecs(), [&](const SettingSpec& spec) {
+           return spec.name == kFallbackSetting && spec.appliesTo(training_.task);
+         });
+}
+
+std::optional<SearchSpace::Point> SearchSpace::mostCautious(Point point) const {
+  bool hasChoice = point.fallsBack = mayFallBack();
+  for (std::size_t axis = 0; axis < axes_.size(); ++axis) {
+    if (!axes_[axis].isLastStage) continue;
+    point.positions[axis] = static_cast<double>(axes_[axis].values.size() - 1);
+    hasChoice = true;
+  }
+  return hasChoice ? std::optional(point) : std::nullopt;
+}
+
 Settings SearchSpace::settingsAt(const Point& point) const {
   const int rank = std::max(1, point.rank);
   Settings chosen = request_.settings;
+  if (point.fallsBack) chosen[kFallbackSetting] = kPopularModel;
   // A default follows the later axes, as λ follows w, so that each axis lies along the valley of good
   // settings.
   for (auto axis = std::ssize(axes_) - 1; axis >= 0; --axis) {

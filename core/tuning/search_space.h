@@ -11,6 +11,7 @@ class SearchSpace {
     int rank = 0;
     // By axis: a position among its values, or the power of 2 by which its default is multiplied.
     std::vector<double> positions;
+    bool fallsBack = false;
   };
 
   SearchSpace(const ModelRequest& request, const TrainingData& training);
@@ -19,12 +20,17 @@ class SearchSpace {
   // Ascending. Only one, unless the rank is to be chosen.
   const std::vector<int>& ranks() const { return ranks_; }
 
+  // Whether the model has kFallbackSetting, and the user has left it open.
+  bool mayFallBack() const;
+
   // The defaults.
   Point origin(int rank) const { return {rank, origin_}; }
   // Nothing beyond an end of the axis. An axis with values moves by one, whatever the size of `step`.
   std::optional<Point> moved(Point point, std::size_t axis, double step) const;
   // Wide apart along the first two axes, and otherwise like `centre`.
   std::vector<Point> coarseGrid(const Point& centre) const;
+  // The same fit, trusted least: it then ranks like Popular. Nothing where the search has no such choice.
+  std::optional<Point> mostCautious(Point point) const;
   // Resolved on the training data.
   Settings settingsAt(const Point& point) const;
 

@@ -8,6 +8,7 @@
 #include "core/evaluation/evaluate.h"
 #include "core/evaluation/protocols.h"
 #include "core/evaluation/statistics.h"
+#include "core/models/training.h"
 #include "core/tuning/search_space.h"
 
 namespace asnmf {
@@ -51,6 +52,24 @@ Score meanOver(const std::vector<Score>& folds) {
   return mean;
 }
 
+bool isSurelyBetter(const Measure& measure, const Score& score, const Score& than, double standardErrors) {
+  return isBetter(measure.metric, score.value, than.value) &&
+         std::abs(score.value - than.value) >
+             standardErrors * standardError(pairedDifferences(score.byUser, than.byUser));
+}
+
+// Whether the quickest personal model, untuned, is ahead of Popular by a fifth and beyond doubt.
+bool showsTastes(const Split& validation, const Progress& progress) {
+  const Measure measure = infoOf(validation.train.task).leading;
+  const auto scoreOf = [&](const char* model) {
+    return validationScore(validation, *modelNamed(model).train(validation.train, {}, progress), measure,
+                           progress);
+  };
+  const Score personal = scoreOf("item-knn");
+  const Score popular = scoreOf(kPopularModel);
+  return personal.value > 1.2 * popular.value && isSurelyBetter(measure, personal, popular, 4);
+}
+
 // A pattern search: along each axis in turn it keeps stepping while the score improves, so an unhelpful
 // direction costs one fit. The step is halved after each pass.
 class PatternSearch {
@@ -90,6 +109,8 @@ class PatternSearch {
     } else {
       exploreThenRefine();
     }
+
+    checkAgainstPopular();
 
     trials_[best_.trial].chosen = true;
     Resolution resolution{best_.point.rank, trials_[best_.trial].settings, {},
@@ -172,11 +193,14 @@ class PatternSearch {
       }
     }
     for (const Point& point : points) tryPoint(point);
-    // Without a clear gain over the most cautious combination, which ranks almost like Popular, a quick check
-    // takes that one.
-    if (request_.tune || points.size() == 1) return;
-    const Scored cautious = scoreOf(points.back()).value();
-    if (!isSurelyBetter(best_.score, cautious.score, 2)) best_ = cautious;
+  }
+
+  // A quick check keeps the fit only for a clear gain over ranking like Popular. Tuning takes the better one.
+  void checkAgainstPopular() {
+    const std::optional<Point> point = space_.mostCautious(best_.point);
+    if (!point) return;
+    const Scored cautious = scoreOf(*point).value();
+    if (!isSurelyBetter(measure_, best_.score, cautious.score, request_.tune ? 0 : 2)) best_ = cautious;
   }
 
   // Another rank may need other last stages: a higher one overfits more, which the refit undoes.
@@ -220,13 +244,13 @@ class PatternSearch {
     if (tried.point.rank > best_.point.rank) {
       // A higher rank costs time in every use, so its gain must exceed both the noise and a minimum.
       const double leastGain = tried.point.rank > kExploringRank ? 0.01 : 0.002;
-      return isSurelyBetter(tried.score, best_.score, 0.5) &&
+      return isSurelyBetter(measure_, tried.score, best_.score, 0.5) &&
              std::abs(tried.score.value - best_.score.value) > leastGain * best_.score.value;
     }
-    if (tried.point.rank < best_.point.rank) return isSurelyBetter(tried.score, best_.score, 0);
+    if (tried.point.rank < best_.point.rank) return isSurelyBetter(measure_, tried.score, best_.score, 0);
     // A quick check leaves the defaults only for a gain of more than its standard error.
-    return isSurelyBetter(tried.score, best_.score, 0) &&
-           (request_.tune || isSurelyBetter(tried.score, scores_.front(), 1));
+    return isSurelyBetter(measure_, tried.score, best_.score, 0) &&
+           (request_.tune || isSurelyBetter(measure_, tried.score, scores_.front(), 1));
   }
 
   // Nothing when it would take a fit beyond the limit.
@@ -237,6 +261,7 @@ class PatternSearch {
         return Scored{point, trial, scores_[trial]};
     }
     Settings ofFit = settings;
+    ofFit.remove(kFallbackSetting);
     for (const SearchAxis& axis : space_.axes()) {
       if (axis.isLastStage) ofFit.remove(axis.setting);
     }
@@ -263,12 +288,6 @@ class PatternSearch {
     return Scored{point, trials_.size() - 1, score};
   }
 
-  bool isSurelyBetter(const Score& score, const Score& than, double standardErrors) const {
-    return isBetter(measure_.metric, score.value, than.value) &&
-           std::abs(score.value - than.value) >
-               standardErrors * standardError(pairedDifferences(score.byUser, than.byUser));
-  }
-
   const ModelRequest& request_;
   const Model& model_;
   const SearchSpace space_;
@@ -290,7 +309,17 @@ class PatternSearch {
 }  // namespace
 
 bool needsSearch(const ModelRequest& request, const TrainingData& training) {
-  return request.rank == kAutoRank || !SearchSpace(request, training).axes().empty();
+  const SearchSpace space(request, training);
+  return request.rank == kAutoRank || !space.axes().empty() ||
+         (space.mayFallBack() && !isLargeAndDense(training));
+}
+
+Resolution resolveSettings(const ModelRequest& request, const TrainingData& training, const Split& validation,
+                           const Progress& progress) {
+  const bool onlyChecksPopular = request.rank != kAutoRank && SearchSpace(request, training).axes().empty();
+  if (onlyChecksPopular && showsTastes(validation, progress.silent()))
+    return {request.rank, request.settings};
+  return chooseSettings(request, training, validation, progress).resolution;
 }
 
 Choice chooseSettings(const ModelRequest& request, const TrainingData& training, const Split& validation,

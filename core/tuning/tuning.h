@@ -76,6 +76,11 @@ bool needsSearch(const ModelRequest& request, const TrainingData& training);
 Choice chooseSettings(const ModelRequest& request, const TrainingData& training, const Split& validation,
                       const Progress& progress);
 
+// The same without the score. Where only the check against Popular is left, which would double the time, it
+// spares that on data with plain tastes.
+Resolution resolveSettings(const ModelRequest& request, const TrainingData& training, const Split& validation,
+                           const Progress& progress);
+
 // Throws Error, with the size that it would need, when the fit cannot be held in memory. Otherwise returns
 // how many such fits can be held at once.
 int requireMemory(const Model& model, Index users, Index items, std::int64_t pairs,

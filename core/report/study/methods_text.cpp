@@ -104,7 +104,7 @@ QStringList subjectsOfModel(const Document& document, const QString& name) {
   const Model& model = *document.study.modelOf(name);
   QStringList subjects{model.identity().name};
   const auto isApproximate = [&](const Resolution* resolution) {
-    return model.labelFor(resolution->settings) != model.identity().label;
+    return model.qualifier(resolution->settings) == "sparse";
   };
   if (std::ranges::any_of(resolutionsOf(document, name), isApproximate))
     subjects << model.identity().name + "-sparse";
