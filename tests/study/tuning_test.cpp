@@ -27,6 +27,7 @@ class TuningTest : public QObject {
     for (Trial trial : resolution.trials) {
       trial.settings.remove("refit");
       trial.settings.remove("popularity");
+      trial.settings.remove(kFallbackSetting);
       fits.insert(describeSettings(trial.settings) + QString::number(trial.rank));
     }
     return fits.size();
