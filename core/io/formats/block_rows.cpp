@@ -9,7 +9,7 @@
 
 namespace asnmf {
 
-BlockRows::BlockRows(const SplitRules& rules, TextBlock block)
+BlockRows::BlockRows(const SplitRules& rules, RawBlock block)
     : rules_(rules),
       separator_(rules.dialect.separator.toStdString()),
       byBlanks_(separator_ == " "),
@@ -24,7 +24,7 @@ BlockRows::BlockRows(const SplitRules& rules, TextBlock block)
       unread_(block_.text),
       linesRead_(block_.linesBefore) {}
 
-void BlockRows::extend(const TextBlock& following) {
+void BlockRows::extend(const RawBlock& following) {
   block_.text.erase(0, block_.text.size() - unread_.size()).append(following.text);
   block_.linesBefore = linesRead_;
   block_.isLast = following.isLast;

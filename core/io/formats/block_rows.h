@@ -9,7 +9,7 @@
 namespace asnmf {
 
 // Whole lines of a text, each with its \n.
-struct TextBlock {
+struct RawBlock {
   std::string text = {};
   std::int64_t linesBefore = 0;
   bool isLast = false;
@@ -26,13 +26,13 @@ struct SplitRules {
 // Splits a block of delimited text into rows.
 class BlockRows final : public RowStream {
  public:
-  BlockRows(const SplitRules& rules, TextBlock block);
+  BlockRows(const SplitRules& rules, RawBlock block);
 
   // Also gives false before a row whose quotes are still open where the block ends.
   bool next(Row& row) override;
   bool isFinished() const { return unread_.empty(); }
-  void extend(const TextBlock& following);
-  const TextBlock& block() const { return block_; }
+  void extend(const RawBlock& following);
+  const RawBlock& block() const { return block_; }
 
  private:
   enum class Quotes { Enclose, AreText, StayOpen };
@@ -56,7 +56,7 @@ class BlockRows final : public RowStream {
   bool dropsPlainQuotes_;
   ByteSearch marks_;
   QuotedRecord quoted_;
-  TextBlock block_;
+  RawBlock block_;
   std::string_view unread_;
   std::int64_t linesRead_;
   std::size_t bytesAwaited_ = 0;

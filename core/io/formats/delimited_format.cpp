@@ -12,7 +12,7 @@ class DelimitedRows : public RowSource {
   DelimitedRows(const FileToOpen& file, const Dialect& dialect)
       : rules_{file.input.label(), dialect, file.options.keepStrayQuotes, file.options.skipLines.value_or(0)},
         text_(file.input, file.options, file.progress),
-        rows_(std::make_unique<BlockRows>(rules_, TextBlock())) {}
+        rows_(std::make_unique<BlockRows>(rules_, RawBlock())) {}
 
   bool next(Row& row) override {
     constexpr std::size_t kFewLines = 4096;
@@ -55,8 +55,8 @@ class DelimitedRows : public RowSource {
   }
 
  private:
-  TextBlock nextBlock(std::size_t bytes) {
-    TextBlock block{.linesBefore = text_.lineNumber()};
+  RawBlock nextBlock(std::size_t bytes) {
+    RawBlock block{.linesBefore = text_.lineNumber()};
     try {
       block.text = text_.nextLines(bytes);
     } catch (const Error&) {
