@@ -5,8 +5,10 @@
 #include <xxhash.h>
 
 #include <algorithm>
+#include <bit>
 
 #include "core/base/byte_search.h"
+#include "core/base/random.h"
 #include "core/base/text.h"
 
 namespace asnmf {
@@ -62,6 +64,15 @@ DatasetPtr share(Dataset dataset) {
   add(dataset.times);
   if (!dataset.inValidationFile.empty()) add(dataset.inValidationFile);
   dataset.contentHash = hash;
+
+  if (!dataset.times.empty() && (dataset.unmerged || !dataset.nanoseconds.empty())) {
+    const RowRules& rules = dataset.rules;
+    hash = keyOf(dataset.unmerged ? dataset.unmerged->contentHash : hash, rules.merge,
+                 rules.minValue.has_value(), std::bit_cast<std::uint64_t>(rules.minValue.value_or(0)),
+                 rules.minPerUser, rules.minPerItem);
+    add(dataset.rows().nanoseconds);
+    dataset.eventsHash = hash;
+  }
   return std::make_shared<const Dataset>(std::move(dataset));
 }
 

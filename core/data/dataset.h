@@ -4,12 +4,12 @@
 #include <QStringList>
 
 #include <functional>
-#include <limits>
 #include <memory>
 #include <optional>
 
 #include "core/base/error.h"
 #include "core/data/id_table.h"
+#include "core/data/row_rules.h"
 #include "core/data/sparse_matrix.h"
 
 namespace asnmf {
@@ -81,10 +81,8 @@ struct ImportSummary {
   std::vector<Question> assumptions;     // Guesses, each with the answer that overrules it.
 };
 
-inline constexpr std::int64_t kNoTime = std::numeric_limits<std::int64_t>::min();
-
 // Immutable once built, and shared between threads.
-struct Dataset {
+struct Dataset : std::enable_shared_from_this<Dataset> {
   QString name;  // A benchmark's name or the file's stem.
   bool synthetic = false;
   IdTable users;
@@ -99,7 +97,13 @@ struct Dataset {
   std::vector<std::uint8_t> inTestFile;        // Empty without a given test file.
   std::vector<std::uint8_t> inValidationFile;  // Likewise. These are training pairs too.
   std::vector<std::int64_t> times;             // Unix milliseconds or kNoTime; empty without usable times.
+  std::vector<std::int32_t> nanoseconds;       // To add to the times of rows(); empty where all are 0.
   bool timesAreOrder = false;                  // The times are positions in the file, and no dates.
+
+  RowRules rules;
+  // The data before repeats were merged and the minimums applied; null without either. In its
+  // `pairs` an item may repeat, in the order of time. Without times, only the minimums leave one: of the ids.
+  std::shared_ptr<const Dataset> unmerged;
 
   // Why the times (such as ambiguous dates) or the values (such as zeros that may mean "not rated") cannot
   // be used, and the option that settles it. Raised as an Error only by a split or task that needs them.
@@ -115,7 +119,12 @@ struct Dataset {
 
   // Of the ids, pairs, flags and times, whatever file they came from. Set by share().
   std::uint64_t contentHash = 0;
+  // Of what else a split by time depends on: repeats, finer times and the minimums. 0 without any of them.
+  std::uint64_t eventsHash = 0;
 
+  // What a split by time cuts.
+  const Dataset& rows() const { return unmerged ? *unmerged : *this; }
+  bool counts(Task task, std::int64_t entry) const { return usesValues(task) || isInteraction[entry] != 0; }
   std::int64_t interactions() const;
   // The item's title, or else its id.
   QString itemLabel(Index item) const;

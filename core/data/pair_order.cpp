@@ -1,31 +1,37 @@
 #include "core/data/pair_order.h"
 
 #include <algorithm>
-#include <tuple>
+#include <limits>
+#include <utility>
 
 #include "core/base/random.h"
 
 namespace asnmf {
 namespace {
 
-// A sort key. The position only breaks ties between equal hashes.
 struct Place {
-  std::int64_t time;
-  std::uint64_t hash;
-  std::int64_t position;
+  std::int64_t time = 0;
+  std::int32_t nanoseconds = 0;
+  std::uint64_t hash = 0;
 
-  bool operator<(const Place& other) const {
-    return std::tie(time, hash, position) < std::tie(other.time, other.hash, other.position);
-  }
+  auto operator<=>(const Place&) const = default;
 };
 
-void appendPlaces(const PairOrder& order, Index user, std::vector<Place>& places) {
+template <class Take>
+void forEachPlace(const PairOrder& order, Index user, const Take& take) {
   const std::uint64_t userKey = keyOf(order.seed, purpose("split"), order.userKeys[user]);
   for (std::int64_t entry = order.pairs.offsets[user]; entry < order.pairs.offsets[user + 1]; ++entry) {
-    if (!order.counts.empty() && order.counts[entry] == 0) continue;
-    places.push_back({order.times.empty() ? 0 : order.times[entry],
-                      keyOf(userKey, order.itemKeys[order.pairs.indices[entry]]), entry});
+    take(entry, Place{order.times.empty() ? 0 : order.times[entry],
+                      order.nanoseconds.empty() ? 0 : order.nanoseconds[entry],
+                      keyOf(userKey, order.itemKeys[order.pairs.indices[entry]])});
   }
+}
+
+void appendPlaces(const PairOrder& order, Index user, std::vector<Place>& places) {
+  forEachPlace(order, user, [&](std::int64_t entry, const Place& place) {
+    if ((order.counts.empty() || order.counts[entry] != 0) && (places.empty() || places.back() != place))
+      places.push_back(place);
+  });
 }
 
 std::int64_t roundedDown(Share cut, std::int64_t count) {
@@ -37,29 +43,46 @@ std::int64_t roundedInside(Share cut, std::int64_t count) {
   return std::max<std::int64_t>(1, std::min(roundedHalfUp, count - 1));
 }
 
-void cutPlaces(std::vector<Place>& places, CountBefore countBefore, std::span<const Share> cuts,
-               PairParts& parts) {
-  if (places.empty()) return;
+// The last place before each cut.
+std::vector<Place> findCuts(std::vector<Place>& places, CountBefore countBefore,
+                            std::span<const Share> cuts) {
+  std::vector<Place> lasts(cuts.size(), {std::numeric_limits<std::int64_t>::min()});
   auto first = places.begin();
-  for (std::size_t part = 0; part <= cuts.size(); ++part) {
-    const auto end =
-        part == cuts.size() ? places.end() : places.begin() + countBefore(cuts[part], std::ssize(places));
-    std::nth_element(first, end, places.end());
-    for (; first != end; ++first) parts[first->position] = static_cast<std::uint8_t>(part);
+  for (std::size_t cut = 0; cut < cuts.size() && !places.empty(); ++cut) {
+    const std::int64_t count = countBefore(cuts[cut], std::ssize(places));
+    if (count == 0) continue;
+    const auto last = places.begin() + (count - 1);
+    std::nth_element(std::exchange(first, last), last, places.end());
+    lasts[cut] = *last;
   }
+  return lasts;
+}
+
+std::uint8_t partAt(const Place& place, const std::vector<Place>& lasts) {
+  return static_cast<std::uint8_t>(
+      std::ranges::count_if(lasts, [&](const Place& last) { return last < place; }));
+}
+
+void setParts(const PairOrder& order, Index user, const std::vector<Place>& lasts, PairParts& parts) {
+  forEachPlace(order, user,
+               [&](std::int64_t entry, const Place& place) { parts[entry] = partAt(place, lasts); });
 }
 
 }  // namespace
 
 PairParts cutAllPairs(const PairOrder& order, std::span<const Share> cuts, const Progress& progress) {
-  PairParts parts(order.pairs.entries(), kNotCounted);
   std::vector<Place> places;
   places.reserve(order.pairs.entries());
   for (Index user = 0; user < order.pairs.rows(); ++user) {
     progress.check();
     appendPlaces(order, user, places);
   }
-  cutPlaces(places, roundedDown, cuts, parts);
+  const std::vector<Place> lasts = findCuts(places, roundedDown, cuts);
+  PairParts parts(order.pairs.entries());
+  for (Index user = 0; user < order.pairs.rows(); ++user) {
+    progress.check();
+    setParts(order, user, lasts, parts);
+  }
   return parts;
 }
 
@@ -69,34 +92,32 @@ PairParts cutEachUser(const PairOrder& order, std::span<const Share> cuts, const
 
 PairParts cutEachUserBy(CountBefore countBefore, const PairOrder& order, std::span<const Share> cuts,
                         const Progress& progress) {
-  PairParts parts(order.pairs.entries(), kNotCounted);
+  PairParts parts(order.pairs.entries());
   std::vector<Place> places;
   for (Index user = 0; user < order.pairs.rows(); ++user) {
     progress.check();
     places.clear();
     appendPlaces(order, user, places);
-    cutPlaces(places, countBefore, cuts, parts);
+    setParts(order, user, findCuts(places, countBefore, cuts), parts);
   }
   return parts;
 }
 
 PairParts cutUsers(const PairOrder& order, std::span<const Share> cuts, const Progress& progress) {
+  const auto placeOf = [&](Index user) {
+    return Place{0, 0, keyOf(order.seed, purpose("new users"), order.userKeys[user])};
+  };
   std::vector<Place> users;
   for (Index user = 0; user < order.pairs.rows(); ++user) {
     progress.check();
     std::vector<Place> own;
     appendPlaces(order, user, own);
-    if (!own.empty())
-      users.push_back({0, keyOf(order.seed, purpose("new users"), order.userKeys[user]), user});
+    if (!own.empty()) users.push_back(placeOf(user));
   }
-  std::vector<std::uint8_t> partOfUser(order.pairs.rows());
-  cutPlaces(users, roundedDown, cuts, partOfUser);
-  PairParts parts(order.pairs.entries(), kNotCounted);
-  for (const Place& user : users) {
-    std::vector<Place> own;
-    appendPlaces(order, static_cast<Index>(user.position), own);
-    for (const Place& pair : own) parts[pair.position] = partOfUser[user.position];
-  }
+  const std::vector<Place> lasts = findCuts(users, roundedDown, cuts);
+  PairParts parts;
+  for (Index user = 0; user < order.pairs.rows(); ++user)
+    parts.resize(order.pairs.offsets[user + 1], partAt(placeOf(user), lasts));
   return parts;
 }
 

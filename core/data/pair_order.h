@@ -13,20 +13,20 @@ struct Share {
   std::int64_t whole = 100;
 };
 
-// Pairs in the order that a split cuts: by time where it has times, then by a seeded hash of their ids.
+// Entries in the order that a split cuts: by time where it has times, then by a seeded hash of their ids.
+// Those of one pair and one moment count once, and are never parted.
 struct PairOrder {
   const SparseMatrix& pairs;
   std::span<const std::uint64_t> userKeys;
   std::span<const std::uint64_t> itemKeys;
   std::uint64_t seed = 0;
   // Each is empty, or parallel to pairs.indices.
+  std::span<const std::uint8_t> counts = {};  // A cut falls directly after an entry that counts.
   std::span<const std::int64_t> times = {};
-  std::span<const std::uint8_t> counts = {};
+  std::span<const std::int32_t> nanoseconds = {};
 };
 
-inline constexpr std::uint8_t kNotCounted = 255;
-
-// For each pair, how many of the cuts lie before it, or kNotCounted.
+// For each entry, how many of the cuts lie before it.
 using PairParts = std::vector<std::uint8_t>;
 
 // The ascending `cuts` are shares of all the pairs,

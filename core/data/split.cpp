@@ -1,9 +1,9 @@
 #include "core/data/split.h"
 
 #include <algorithm>
-#include <tuple>
 
 #include "core/base/text.h"
+#include "core/data/k_core.h"
 
 namespace asnmf {
 namespace {
@@ -11,10 +11,6 @@ namespace {
 constexpr std::uint8_t kTrainingPart = 0;
 constexpr std::uint8_t kTestPart = 1;
 constexpr std::uint8_t kSharedTestPart = 2;
-
-bool counts(const Dataset& dataset, Task task, std::int64_t entry) {
-  return usesValues(task) || dataset.isInteraction[entry] != 0;
-}
 
 void requireTimes(const Dataset& dataset, Task task) {
   if (!dataset.timeProblem.isEmpty()) throw ImportQuestion(dataset.timeProblem);
@@ -24,43 +20,79 @@ void requireTimes(const Dataset& dataset, Task task) {
                            {{"time-from-order", QString()}}}});
   }
   std::int64_t missing = 0;
-  for (std::int64_t entry = 0; entry < dataset.pairs.entries(); ++entry) {
-    missing += counts(dataset, task, entry) && dataset.times[entry] == kNoTime ? 1 : 0;
-  }
+  const Dataset& rows = dataset.rows();
+  for (std::int64_t row = 0; row < rows.pairs.entries(); ++row)
+    missing += rows.counts(task, row) && rows.times[row] == kNoTime ? 1 : 0;
   if (missing > 0) {
-    throw Error(QString("This split needs a time for every pair, and %1 has %2 without one.")
-                    .arg(dataset.name, formatCount(missing, "pair")));
+    throw Error(QString("This split needs a time for every row, and %1 has %2 without one.")
+                    .arg(dataset.name, formatCount(missing, "row")));
   }
 }
 
-bool hasSharedTest(const SplitSpec& spec) {
-  return sharesTest(spec.kind) && spec.rate <= kSharedRate;
-}
-
-PairParts partsOf(const Dataset& dataset, const SplitSpec& spec, const Progress& progress) {
-  if (spec.kind == SplitKind::Given) {
-    PairParts parts = dataset.inTestFile;
-    for (std::int64_t entry = 0; entry < dataset.pairs.entries(); ++entry) {
-      if (!counts(dataset, spec.task, entry)) parts[entry] = kNotCounted;
-    }
-    return parts;
-  }
+Split splitPairs(const Dataset& dataset, const SplitSpec& spec, std::span<const Share> cuts,
+                 const Progress& progress) {
   PairOrder order{dataset.pairs, dataset.users.keys(), dataset.items.keys(), spec.seed};
-  if (infoOf(spec.kind).usesTimes) order.times = dataset.times;
   if (!usesValues(spec.task)) order.counts = dataset.isInteraction;
-  std::vector<Share> cuts{{spec.rate}};
-  if (hasSharedTest(spec)) cuts.push_back({kSharedRate});
-  return infoOf(spec.kind).cut(order, cuts, progress);
+  const PairParts parts =
+      spec.kind == SplitKind::Given ? dataset.inTestFile : infoOf(spec.kind).cut(order, cuts, progress);
+  const auto select = [&](std::uint8_t first, std::uint8_t last) {
+    progress.check();
+    return dataset.pairs.filtered([&](Index, std::int64_t entry) {
+      return parts[entry] >= first && parts[entry] <= last && dataset.counts(spec.task, entry);
+    });
+  };
+  Split split{spec,
+              TrainingData::from(dataset, spec.task, select(kTrainingPart, kTrainingPart)),
+              select(kTestPart, kSharedTestPart),
+              {}};
+  if (cuts.size() > 1) split.sharedTest = select(kSharedTestPart, kSharedTestPart);
+  if (infoOf(spec.kind).holdsOutUsers) separateHistories(split);
+  return split;
+}
+
+template <class Predicate>
+SparseMatrix pairsWhere(const SparseMatrix& pairs, const Predicate& keep) {
+  return pairs.filtered([&](Index user, std::int64_t entry) { return keep(user, pairs.indices[entry]); });
 }
 
 }  // namespace
 
 std::vector<Index> Split::candidateItems() const {
   std::vector<Index> items;
-  for (Index item = 0; item < train.items() && hasNewUsers(); ++item) {
+  for (Index item = 0; item < train.items() && (hasNewUsers() || infoOf(spec.kind).usesTimes); ++item) {
     if (ranks(item)) items.push_back(item);
   }
   return items;
+}
+
+Split splitEvents(const Dataset& dataset, const Events& events, const SplitSpec& spec,
+                  std::span<const Share> cuts, const Progress& progress) {
+  const PairParts parts = events.cut(spec.kind, spec.task, spec.seed, cuts, progress);
+  Events earlier = events.within(parts, kTrainingPart, kTrainingPart);
+  Events later = events.within(parts, kTestPart, kSharedTestPart);
+  SparseMatrix train = earlier.merged(spec.task, progress);
+  SparseMatrix test = pairsWhere(later.merged(spec.task, progress),
+                                 [&](Index user, Index item) { return !train.row(user).contains(item); });
+  if (dataset.rules.hasMinimums()) {
+    const KCore core(earlier.merged(Task::Ranking, progress), dataset.rules, progress);
+    for (SparseMatrix* part : {&train, &test})
+      *part = pairsWhere(*part, [&](Index user, Index item) { return core.holds(user, item); });
+  }
+  SparseMatrix sharedTest;
+  if (cuts.size() > 1) {
+    const SparseMatrix known = events.within(parts, kTrainingPart, kTestPart).merged(spec.task, progress);
+    const SparseMatrix last =
+        events.within(parts, kSharedTestPart, kSharedTestPart).merged(spec.task, progress);
+    sharedTest = pairsWhere(test, [&](Index user, Index item) {
+      return last.row(user).contains(item) && !known.row(user).contains(item);
+    });
+  }
+  return {spec,
+          TrainingData::from(dataset, spec.task, std::move(train), std::move(earlier)),
+          std::move(test),
+          std::move(sharedTest),
+          {},
+          std::move(later)};
 }
 
 void requireSplittable(const Dataset& dataset, Task task, SplitKind kind) {
@@ -75,18 +107,10 @@ void requireSplittable(const Dataset& dataset, Task task, SplitKind kind) {
 Split makeSplit(const Dataset& dataset, const SplitSpec& spec, const Progress& progress) {
   requireSplittable(dataset, spec.task, spec.kind);
 
-  const PairParts parts = partsOf(dataset, spec, progress);
-  const auto select = [&](std::uint8_t first, std::uint8_t last) {
-    progress.check();
-    return dataset.pairs.filtered(
-        [&](Index, std::int64_t entry) { return parts[entry] >= first && parts[entry] <= last; });
-  };
-  Split split{spec,
-              TrainingData::from(dataset, spec.task, select(kTrainingPart, kTrainingPart)),
-              select(kTestPart, kSharedTestPart),
-              {}};
-  if (hasSharedTest(spec)) split.sharedTest = select(kSharedTestPart, kSharedTestPart);
-  if (infoOf(spec.kind).holdsOutUsers) separateHistories(split);
+  std::vector<Share> cuts{{usesRate(spec.kind) ? spec.rate : 0}};
+  if (sharesTest(spec.kind) && spec.rate <= kSharedRate) cuts.push_back({kSharedRate});
+  Split split = infoOf(spec.kind).usesTimes ? splitEvents(dataset, Events(dataset), spec, cuts, progress)
+                                            : splitPairs(dataset, spec, cuts, progress);
   if (spec.kind == SplitKind::Given && split.test.entries() == 0) {
     throw Error(
         QString("The test file of %1 leaves nothing to test on. %2")

@@ -37,6 +37,7 @@ struct Split {
 
   // The pairs that new users are folded in from. It has rows only where the split holds out users.
   SparseMatrix newHistories = {};
+  Events testEvents = {};  // The rows after the cut of a split by time.
 
   bool hasNewUsers() const { return newHistories.rows() > 0; }
   // What a model is told of the users that it is scored on. Shifted like train.byUser.
@@ -46,8 +47,8 @@ struct Split {
   bool ranks(Index item) const {
     return (spec.coldItems == ColdItems::Scored && !hasNewUsers()) || !train.byItem.row(item).empty();
   }
-  // The items that lists are made of; empty for all of them. What a new user is offered must not depend on
-  // the other new users, so it leaves out the items that only they have.
+  // The items that lists are made of; empty for all of them. What a user is offered must not depend on other
+  // new users or on later rows, so it leaves out the items that only those have.
   std::vector<Index> candidateItems() const;
   std::size_t bytes() const {
     return train.bytes() + test.bytes() + sharedTest.bytes() + newHistories.bytes();
@@ -59,6 +60,11 @@ void requireSplittable(const Dataset& dataset, Task task, SplitKind kind);
 
 // Also throws Error when either part would be empty.
 Split makeSplit(const Dataset& dataset, const SplitSpec& spec, const Progress& progress = {});
+
+// Cuts the events, and then merges each side by itself. The minimums count the earlier side alone. A pair
+// that is in training is no test pair. A second cut is that of the shared test part.
+Split splitEvents(const Dataset& dataset, const Events& events, const SplitSpec& spec,
+                  std::span<const Share> cuts, const Progress& progress = {});
 
 // Moves the pairs that each new user is folded in from, out of split.test.
 void separateHistories(Split& split);

@@ -54,7 +54,11 @@ SplitInfo userTimeSplit() {
 
 SplitInfo leaveLastSplit() {
   const auto cut = [](const PairOrder& order, std::span<const Share> cuts, const Progress& progress) {
-    return cutEachUserBy([](Share, std::int64_t count) { return count - 1; }, order, cuts, progress);
+    // The test cut has no share. A validation cut has one, and leaves a user their only training pair.
+    const auto before = [](Share share, std::int64_t count) {
+      return share.part > 0 && count == 1 ? 1 : count - 1;
+    };
+    return cutEachUserBy(before, order, cuts, progress);
   };
   return {.name = "leave-last",
           .label = "Leave last out",

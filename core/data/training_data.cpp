@@ -6,8 +6,9 @@
 
 namespace asnmf {
 
-TrainingData TrainingData::from(const Dataset& dataset, Task task, SparseMatrix pairs) {
+TrainingData TrainingData::from(const Dataset& dataset, Task task, SparseMatrix pairs, Events events) {
   TrainingData frame;
+  frame.events = std::move(events);
   frame.task = task;
   frame.userKeys = dataset.users.keys();
   frame.itemKeys = dataset.items.keys();
@@ -22,14 +23,13 @@ TrainingData TrainingData::from(const Dataset& dataset, Task task, SparseMatrix 
 
 TrainingData TrainingData::with(SparseMatrix entries) const {
   SparseMatrix transposed = entries.transposed();
-  return {task, std::move(entries), std::move(transposed), userKeys, itemKeys, lowest, highest};
+  return {task, std::move(entries), std::move(transposed), userKeys, itemKeys, lowest, highest, events};
 }
 
 TrainingData allTrainingData(const Dataset& dataset, Task task) {
   requireTask(dataset, task);
-  return TrainingData::from(dataset, task, dataset.pairs.filtered([&](Index, std::int64_t entry) {
-    return usesValues(task) || dataset.isInteraction[entry] != 0;
-  }));
+  const auto counts = [&](Index, std::int64_t entry) { return dataset.counts(task, entry); };
+  return TrainingData::from(dataset, task, dataset.pairs.filtered(counts), Events(dataset));
 }
 
 void requireTask(const Dataset& dataset, Task task) {

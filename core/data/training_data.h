@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/data/dataset.h"
+#include "core/data/events.h"
 
 namespace asnmf {
 
@@ -15,14 +15,18 @@ struct TrainingData {
   // The rating scale seen in training, in the file's units; 0 to 1 for ranking.
   float lowest = 0;
   float highest = 1;
+  // The rows before the cut of a split by time, or all that have a time for a model that is to be used. A
+  // model takes those of the pairs in `byUser`.
+  Events events = {};
+
   float offset() const { return std::min(lowest, 0.0F); }
 
   Index users() const { return byUser.rows(); }
   Index items() const { return byItem.rows(); }
   std::size_t bytes() const { return byUser.bytes() + byItem.bytes(); }
 
-  // `pairs` is part of dataset.pairs, in the file's units.
-  static TrainingData from(const Dataset& dataset, Task task, SparseMatrix pairs);
+  // `pairs` are in the file's units.
+  static TrainingData from(const Dataset& dataset, Task task, SparseMatrix pairs, Events events = {});
 
   // The same task, scale and catalogue with other entries, which are already shifted like `byUser`.
   TrainingData with(SparseMatrix entries) const;

@@ -20,22 +20,6 @@ Split holdOut(const TrainingData& training, SplitKind kind, std::uint64_t seed, 
   return split;
 }
 
-// The entries of `column`, which runs parallel to dataset.pairs, that belong to training pairs.
-template <class Cell>
-std::vector<Cell> trainingCells(const Dataset& dataset, const TrainingData& training,
-                                const std::vector<Cell>& column) {
-  std::vector<Cell> cells;
-  cells.reserve(training.byUser.entries());
-  for (Index user = 0; user < training.users(); ++user) {
-    std::int64_t entry = dataset.pairs.offsets[user];
-    for (const Index item : training.byUser.row(user).indices) {
-      while (dataset.pairs.indices[entry] != item) ++entry;
-      cells.push_back(column[entry]);
-    }
-  }
-  return cells;
-}
-
 // What stays for training.
 Share remainingShare(const Dataset& dataset, const TrainingData& training, const SplitSpec& spec,
                      int percent) {
@@ -62,23 +46,23 @@ Split makeValidationSplit(const TrainingData& training, std::uint64_t seed, int 
 Split makeValidationSplit(const Dataset& dataset, const TrainingData& training, const SplitSpec& spec,
                           int percent) {
   if (spec.kind == SplitKind::Given && !dataset.inValidationFile.empty()) {
-    const auto listed = trainingCells(dataset, training, dataset.inValidationFile);
-    return holdOut(training, spec.kind, spec.seed,
-                   [&](Index, std::int64_t entry) { return listed[entry] != 0; });
+    const SparseMatrix listed = dataset.pairs.filtered(
+        [&](Index, std::int64_t entry) { return dataset.inValidationFile[entry] != 0; });
+    return holdOut(training, spec.kind, spec.seed, [&](Index user, std::int64_t entry) {
+      return listed.row(user).contains(training.byUser.indices[entry]);
+    });
   }
   const SplitKind kind = spec.kind == SplitKind::Given ? SplitKind::Random : spec.kind;
   if (kind == SplitKind::Random && percent == 0) return makeValidationSplit(training, spec.seed);
 
-  const auto times =
-      infoOf(kind).usesTimes ? trainingCells(dataset, training, dataset.times) : std::vector<std::int64_t>();
   const Share remaining = remainingShare(dataset, training, spec, percent);
-  const auto parts = infoOf(kind).cut(
-      {training.byUser, training.userKeys, training.itemKeys, spec.seed, times}, {&remaining, 1}, {});
-  // A split without a rate would take a user's only training pair.
-  const bool keepsOnlyPair = !usesRate(kind);
-  return holdOut(training, kind, spec.seed, [&](Index user, std::int64_t entry) {
-    return parts[entry] != 0 && (!keepsOnlyPair || training.byUser.row(user).size() > 1);
-  });
+  if (infoOf(kind).usesTimes) {
+    requireSplittable(dataset, spec.task, kind);
+    return splitEvents(dataset, training.events, {spec.task, kind, 90, spec.seed}, {&remaining, 1});
+  }
+  const PairParts parts = infoOf(kind).cut({training.byUser, training.userKeys, training.itemKeys, spec.seed},
+                                           {&remaining, 1}, {});
+  return holdOut(training, kind, spec.seed, [&](Index, std::int64_t entry) { return parts[entry] != 0; });
 }
 
 void sampleTestUsers(Split& split, Index most) {

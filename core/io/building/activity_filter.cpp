@@ -3,34 +3,10 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/data/k_core.h"
+
 namespace asnmf {
 namespace {
-
-// One side of the bipartite graph of interactions, for peeling it to its k-core.
-struct GraphSide {
-  SparseMatrix neighbours;
-  Index minimum = 0;
-  std::vector<Index> degrees = {};
-  std::vector<Index> leaving = {};
-
-  bool stays(Index node) const { return degrees[node] >= minimum; }
-
-  void countDegrees() {
-    for (Index node = 0; node < neighbours.rows(); ++node) {
-      degrees.push_back(neighbours.row(node).size());
-      if (!stays(node)) leaving.push_back(node);
-    }
-  }
-
-  void takeLeavingFrom(GraphSide& other, const Progress& progress) {
-    for (const Index node : std::exchange(leaving, {})) {
-      progress.check();
-      for (const Index neighbour : neighbours.row(node).indices) {
-        if (other.degrees[neighbour]-- == other.minimum) other.leaving.push_back(neighbour);
-      }
-    }
-  }
-};
 
 template <class Cells>
 void keepWhere(Cells& cells, const std::vector<bool>& kept) {
@@ -54,24 +30,25 @@ void keepIds(IdTable& table, const std::vector<bool>& kept) {
 }  // namespace
 
 void filterByActivity(Dataset& dataset, int minPerUser, int minPerItem, const Progress& progress) {
-  if (minPerUser == 0 && minPerItem == 0) return;
+  dataset.rules.minPerUser = minPerUser;
+  dataset.rules.minPerItem = minPerItem;
+  if (!dataset.rules.hasMinimums()) return;
   progress.report("Removing users and items with few interactions");
-  GraphSide users{dataset.pairs.filtered([&](Index, std::int64_t entry) {
-                    return dataset.isInteraction[entry] != 0 &&
-                           (dataset.inTestFile.empty() || dataset.inTestFile[entry] == 0);
-                  }),
-                  minPerUser};
-  progress.check();
-  GraphSide items{users.neighbours.transposed(), minPerItem};
-  users.countDegrees();
-  items.countDegrees();
-  while (!users.leaving.empty() || !items.leaving.empty()) {
-    users.takeLeavingFrom(items, progress);
-    items.takeLeavingFrom(users, progress);
+  const auto counts = [&](Index, std::int64_t entry) {
+    return dataset.isInteraction[entry] != 0 &&
+           (dataset.inTestFile.empty() || dataset.inTestFile[entry] == 0);
+  };
+  const KCore core(dataset.pairs.filtered(counts), dataset.rules, progress);
+  if (!dataset.unmerged) {
+    Dataset ids;
+    ids.users = dataset.users;
+    ids.items = dataset.items;
+    dataset.unmerged = share(dataset.times.empty() ? ids : dataset);
+    dataset.nanoseconds = {};
   }
   std::vector<bool> kept(dataset.pairs.entries());
   dataset.pairs = dataset.pairs.filtered([&](Index user, std::int64_t entry) -> bool {
-    return kept[entry] = users.stays(user) && items.stays(dataset.pairs.indices[entry]);
+    return kept[entry] = core.holds(user, dataset.pairs.indices[entry]);
   });
   progress.check();
   keepWhere(dataset.isInteraction, kept);

@@ -6,6 +6,7 @@
 #include <numeric>
 
 #include "core/base/text.h"
+#include "core/io/building/activity_filter.h"
 #include "core/io/building/merged_ids.h"
 #include "core/io/building/sort_stoppably.h"
 #include "core/io/building/user_groups.h"
@@ -37,10 +38,10 @@ class DatasetBuilder {
     }
     chooseTitles();
     renumberEntries();
-    mergeRepeats();
     dataset_.users = IdTable(std::move(users_.ids));
     dataset_.items = IdTable(std::move(items_.ids));
     dataset_.pairs.columns = dataset_.items.size();
+    mergeRepeats();
     dataset_.summary.notes.removeDuplicates();
     return std::move(dataset_);
   }
@@ -52,14 +53,27 @@ class DatasetBuilder {
     std::size_t end;
   };
 
-  std::int64_t timeOf(std::size_t row) const {
-    return entries_.times.empty() ? kNoTime : entries_.times[row];
+  // The rows of the pair that starts at `first`.
+  Rows pairAt(std::size_t first, std::size_t limit) const {
+    std::size_t end = first + 1;
+    while (end < limit && entries_.items[end] == entries_.items[first] &&
+           entries_.users[end] == entries_.users[first])
+      ++end;
+    return {first, end};
+  }
+  void readEvents(Rows rows, std::vector<Event>& events) const {
+    events.clear();
+    for (std::size_t row = rows.first; row < rows.end; ++row) {
+      events.push_back({entries_.times.empty() ? kNoTime : entries_.times[row],
+                        entries_.nanoseconds.empty() ? 0 : entries_.nanoseconds[row], entries_.values[row]});
+    }
   }
   bool isTestFile(std::size_t file) const { return file > 0 && file + 1 == files_.size(); }
 
   void describeFiles() {
     const Listing& training = files_[0];
     dataset_.summary = training.summary;
+    dataset_.rules = rulesOf(options_);
     // Summed, the repeats of a file without values are counts.
     dataset_.hasValues = !training.values.empty() || options_.merge == Merge::Sum;
     dataset_.timeProblem = training.timeProblem;
@@ -126,7 +140,8 @@ class DatasetBuilder {
     dataset_.summary.rowsWithoutId += totals[WithoutId];
     dataset_.summary.zerosUnrated += totals[Unrated];
     // Flags and counts are mostly 1, which no scale of ratings is.
-    zeroIsNoInteraction_ = files_[0].plan.valuesAreAmounts() || totals[One] * 2 > totals[Positive];
+    dataset_.rules.zeroIsNoInteraction =
+        files_[0].plan.valuesAreAmounts() || totals[One] * 2 > totals[Positive];
     if (options_.zeros == Zeros::Automatic && totals[Zero] * 2 > totals[Kept]) {
       dataset_.ratingsProblem = {
           QString("Most values (%1 of %2) are 0, which may be a rating or may mean not rated.")
@@ -135,34 +150,80 @@ class DatasetBuilder {
     }
   }
 
-  bool isInteraction(float value, float leastOfRows) const {
-    if (options_.minValue) {
-      constexpr double kLargest = std::numeric_limits<float>::max();
-      return value >= static_cast<float>(std::clamp(*options_.minValue, -kLargest, kLargest));
+  template <class Work>
+  void forEachGroup(const Work& work) {
+    constexpr std::size_t kGroupsPerTask = 8;
+    forEachChunk(entries_.size(), kGroupsPerTask, progress_, [&](std::size_t first, std::size_t end) {
+      GroupSorter sorter;
+      for (std::size_t group = first; group < end; ++group)
+        work(group, Rows{entries_.starts[group], entries_.starts[group + 1]}, sorter);
+    });
+  }
+
+  // Puts each pair's rows of one file in the order of its events. Gives whether any pair repeats.
+  bool sortRepeats(const Rows group) {
+    bool repeats = false;
+    std::vector<Event> events;
+    for (std::size_t first = group.first; first < group.end;) {
+      Rows rows = pairAt(first, group.end);
+      if (rows.end == ++first) continue;
+      repeats = true;
+      rows = ofFirstFile(rows);
+      readEvents(rows, events);
+      sortStoppably(events.begin(), events.end(), std::less(), progress_);
+      for (first = rows.first; const Event& event : events) {
+        if (!entries_.times.empty()) entries_.times[first] = event.time;
+        if (!entries_.nanoseconds.empty()) entries_.nanoseconds[first] = event.nanoseconds;
+        entries_.values[first++] = event.value;
+      }
     }
-    // Rows that cancel out, as a purchase and its return do, are no rating of 0.
-    return value > 0 || (value == 0 && !zeroIsNoInteraction_ && leastOfRows == 0);
+    return repeats;
+  }
+
+  void keepUnmerged() {
+    Dataset rows;
+    rows.users = dataset_.users;
+    rows.items = dataset_.items;
+    rows.pairs = {rows.items.size(), std::vector<std::int64_t>(rows.users.size() + 1), entries_.items,
+                  entries_.values};
+    rows.times = entries_.times;
+    rows.nanoseconds = entries_.nanoseconds;
+    const RowRules& rules = dataset_.rules;
+    for (std::size_t first = 0; first < entries_.users.size();) {
+      progress_.check();
+      const Rows pair = pairAt(first, entries_.users.size());
+      rows.pairs.offsets[entries_.users[first] + 1] += static_cast<std::int64_t>(pair.end - first);
+      // A row is an interaction by itself, or as the play that brings a count up to the minimum or beyond.
+      for (float sum = 0; first < pair.end; ++first) {
+        const float value = entries_.values[first];
+        sum += value;
+        const bool addsUp = rules.merge == Merge::Sum && value > 0 && rules.isInteraction(sum);
+        rows.isInteraction.push_back(addsUp || rules.isInteraction(value) ? 1 : 0);
+      }
+    }
+    std::partial_sum(rows.pairs.offsets.begin(), rows.pairs.offsets.end(), rows.pairs.offsets.begin());
+    dropUnusedIds(rows);
+    dataset_.unmerged = share(std::move(rows));
   }
 
   // The columns of the entries become those of the dataset, so that no second copy takes memory.
   void mergeRepeats() {
     const bool hasTimes = !files_[0].times.empty() && dataset_.timeProblem.isEmpty();
-    entries_ = groupByUser(files_, static_cast<Index>(users_.ids.size()), progress_);
+    entries_ = groupByUser(files_, dataset_.users.size(), progress_);
+    std::atomic<bool> repeats = false;
+    forEachGroup([&](std::size_t group, Rows ofGroup, GroupSorter& sorter) {
+      sorter.sort(entries_, group, progress_);
+      if (sortRepeats(ofGroup)) repeats = true;
+    });
+    if (hasTimes && repeats) keepUnmerged();
     const std::size_t rows = entries_.users.size();
     resizeLarge(dataset_.isInteraction, rows);
     dataset_.inTestFile.resize(files_.size() > 1 ? rows : 0);
     dataset_.inValidationFile.resize(files_.size() == 3 ? rows : 0);
     std::vector<std::int64_t>& offsets = dataset_.pairs.offsets;
-    offsets.resize(users_.ids.size() + 1);
+    offsets.resize(dataset_.users.size() + 1);
     std::vector<MergedGroup> groups(entries_.size());
-    constexpr std::size_t kGroupsPerTask = 8;
-    forEachChunk(groups.size(), kGroupsPerTask, progress_, [&](std::size_t first, std::size_t end) {
-      GroupSorter sorter;
-      for (std::size_t group = first; group < end; ++group) {
-        sorter.sort(entries_, group, progress_);
-        groups[group] = mergeGroup({entries_.starts[group], entries_.starts[group + 1]});
-      }
-    });
+    forEachGroup([&](std::size_t group, Rows ofGroup, GroupSorter&) { groups[group] = mergeGroup(ofGroup); });
     std::partial_sum(offsets.begin(), offsets.end(), offsets.begin());
     for (const MergedGroup& group : groups) {
       dataset_.summary.testPairsInTraining += group.testPairsInTraining;
@@ -171,6 +232,7 @@ class DatasetBuilder {
     dataset_.pairs.indices = std::move(entries_.items);
     dataset_.pairs.values = std::move(entries_.values);
     if (hasTimes) dataset_.times = std::move(entries_.times);
+    if (hasTimes && !repeats) dataset_.nanoseconds = std::move(entries_.nanoseconds);
     entries_ = {};
     const auto compactAll = [&](auto&... columns) {
       const std::array<std::function<void()>, sizeof...(columns)> steps{[&] { compact(columns, groups); }...};
@@ -208,36 +270,40 @@ class DatasetBuilder {
   MergedGroup mergeGroup(const Rows group) {
     MergedGroup merged;
     std::size_t pair = group.first;
-    for (std::size_t first = group.first, next = 0; first < group.end; first = next, ++pair) {
+    std::vector<Event> events;
+    for (std::size_t first = group.first; first < group.end; ++pair) {
       constexpr std::size_t kPairsPerCheck = 4096;
       if (pair % kPairsPerCheck == 0) progress_.check();
-      const Index user = entries_.users[first];
-      const Index item = entries_.items[first];
-      for (next = first + 1;
-           next < group.end && entries_.items[next] == item && entries_.users[next] == user;)
-        ++next;
-      const Rows rows = files_.size() > 1 ? chooseFile({first, next}, pair, merged) : Rows{first, next};
-      merged.repeats += static_cast<std::int64_t>(next - first) - 1;
+      const Rows rows = pairAt(first, group.end);
+      merged.repeats += static_cast<std::int64_t>(rows.end - first) - 1;
+      if (files_.size() > 1) noteFiles(rows, pair, merged);
       float value = entries_.values[first];
-      float least = value;
-      std::int64_t time = timeOf(first);
+      bool isInteraction = dataset_.rules.isInteraction(value);
       if (rows.end - first > 1) {
-        time = earliestTime(rows);
-        least = std::ranges::min(valuesOf(rows));
-        value = mergedValue(rows);
+        readEvents(ofFirstFile(rows), events);
+        value = mergedValue(events);
+        isInteraction = dataset_.rules.isInteraction(events);
+        // The pair takes its earliest time. Rows without one come first.
+        while (first + 1 < rows.first + events.size() && events[first - rows.first].time == kNoTime) ++first;
       }
-      ++dataset_.pairs.offsets[user + 1];
-      entries_.items[pair] = item;
+      ++dataset_.pairs.offsets[entries_.users[first] + 1];
+      entries_.items[pair] = entries_.items[first];
       entries_.values[pair] = dataset_.hasValues ? value : 1;
-      if (!entries_.times.empty()) entries_.times[pair] = time;
-      dataset_.isInteraction[pair] = isInteraction(value, least) ? 1 : 0;
+      if (!entries_.times.empty()) entries_.times[pair] = entries_.times[first];
+      dataset_.isInteraction[pair] = isInteraction ? 1 : 0;
+      first = rows.end;
     }
     merged.pairs = {group.first, pair};
     return merged;
   }
 
   // Of a pair that is in several files, the first file's rows count.
-  Rows chooseFile(Rows rows, std::size_t pair, MergedGroup& merged) {
+  Rows ofFirstFile(Rows rows) const {
+    while (files_.size() > 1 && entries_.files[rows.end - 1] != entries_.files[rows.first]) --rows.end;
+    return rows;
+  }
+
+  void noteFiles(Rows rows, std::size_t pair, MergedGroup& merged) {
     const auto files = std::span(entries_.files).subspan(rows.first, rows.end - rows.first);
     const bool alsoInTest = !isTestFile(files.front()) && isTestFile(files.back());
     const bool inValidation = files_.size() == 3 && std::ranges::count(files, 1) > 0;
@@ -245,53 +311,24 @@ class DatasetBuilder {
     merged.repeats -= (alsoInTest ? 1 : 0) + (inValidation && files.front() == 0 ? 1 : 0);
     dataset_.inTestFile[pair] = isTestFile(files.front()) ? 1 : 0;
     if (inValidation) dataset_.inValidationFile[pair] = 1;
-    return {rows.first, rows.first + std::ranges::count(files, files.front())};
   }
 
-  std::span<float> valuesOf(Rows rows) {
-    return std::span(entries_.values).subspan(rows.first, rows.end - rows.first);
-  }
-
-  std::int64_t earliestTime(Rows rows) const {
-    std::int64_t earliest = kNoTime;
-    for (std::size_t row = rows.first; row < rows.end; ++row) {
-      const std::int64_t time = timeOf(row);
-      if (time != kNoTime && (earliest == kNoTime || time < earliest)) earliest = time;
+  float mergedValue(std::span<const Event> events) const {
+    const auto [least, most] = std::ranges::minmax(events, {}, &Event::value);
+    if (options_.merge == Merge::Latest && least.value != most.value && events.front().time == kNoTime) {
+      if (!dataset_.timeProblem.isEmpty()) throw ImportQuestion(dataset_.timeProblem);
+      throw ImportQuestion(
+          "The latest value of a repeated pair needs a time for each of its rows, and some have none.",
+          {{"If later rows are newer, use", {{"time-from-order", ""}}},
+           {"Otherwise change", {{"time-column"}}},
+           {"Otherwise change", {{"merge"}}}});
     }
-    return earliest;
-  }
-
-  float mergedValue(Rows rows) {
-    const std::span<float> values = valuesOf(rows);
-    if (options_.merge == Merge::Max) return std::ranges::max(values);
-    if (options_.merge == Merge::Latest) return latestValue(rows);
-    // In ascending order a sum rounds the same way however the lines were ordered.
-    if (values.size() > 2) sortStoppably(values.begin(), values.end(), std::less(), progress_);
-    double sum = std::accumulate(values.begin(), values.end(), 0.0);
-    if (options_.merge == Merge::Mean) sum /= static_cast<double>(values.size());
-    if (std::abs(sum) > std::numeric_limits<float>::max()) {
+    const float value = dataset_.rules.valueOf(events);
+    if (std::isinf(value)) {
       throw ImportQuestion("The values of a repeated pair are too large to sum.",
                            oneOf("Use", "merge", {"mean", "max"}));
     }
-    return storedValue(sum);
-  }
-
-  // Of equally late values the largest wins.
-  float latestValue(Rows rows) {
-    if (const auto [least, most] = std::ranges::minmax(valuesOf(rows)); least == most) return least;
-    std::pair latest(kNoTime, 0.0F);
-    for (std::size_t row = rows.first; row < rows.end; ++row) {
-      if (timeOf(row) == kNoTime) {
-        if (!dataset_.timeProblem.isEmpty()) throw ImportQuestion(dataset_.timeProblem);
-        throw ImportQuestion(
-            "The latest value of a repeated pair needs a time for each of its rows, and some have none.",
-            {{"If later rows are newer, use", {{"time-from-order", ""}}},
-             {"Otherwise change", {{"time-column"}}},
-             {"Otherwise change", {{"merge"}}}});
-      }
-      latest = std::max(latest, {timeOf(row), entries_.values[row]});
-    }
-    return latest.second;
+    return storedValue(value);
   }
 
   // An item's most frequent title, and of equally frequent ones the first by the alphabet.
@@ -336,11 +373,15 @@ class DatasetBuilder {
   MergedIds users_;
   MergedIds items_;
   UserGroups entries_;
-  bool zeroIsNoInteraction_ = false;  // Rather than the lowest rating.
   Dataset dataset_;
 };
 
 }  // namespace
+
+RowRules rulesOf(const ImportOptions& options) {
+  return {options.merge, options.keep, options.minValue, options.minUserInteractions,
+          options.minItemInteractions};
+}
 
 Dataset buildDataset(std::span<Listing> files, const ImportOptions& options, const Progress& progress) {
   return DatasetBuilder(files, options, progress).build();

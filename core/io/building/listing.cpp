@@ -1,7 +1,5 @@
 #include "core/io/building/listing.h"
 
-#include <QDate>
-
 #include <limits>
 #include <numeric>
 
@@ -44,30 +42,6 @@ bool parseDigits(std::string_view text, double& number) {
 double valueBy(std::string_view text, DecimalMark mark) {
   const double number = parseNumber(text, mark).value_or(kUnreadable);
   return std::abs(number) <= std::numeric_limits<float>::max() ? number : kUnreadable;
-}
-
-// Seconds up to the year 5138; larger numbers are milliseconds, microseconds or nanoseconds.
-double unixMilliseconds(double number) {
-  const double size = std::abs(number);
-  return size < 1e11   ? number * 1e3
-         : size < 1e14 ? number
-         : size < 1e17 ? number / 1e3
-         : size < 1e20 ? number / 1e6
-                       : kUnreadable;
-}
-
-// These two reread a number that was taken for Unix seconds: as a spreadsheet's day, or as 20240131. They
-// give NaN if it is none.
-double asSerialDate(double milliseconds) {
-  const double days = milliseconds / 1e3;
-  return isSerialDate(days) ? fromSerialDate(days) : kUnreadable;
-}
-
-double asCompactDate(double milliseconds) {
-  if (!(milliseconds > 1900'00'00e3 && milliseconds < 2100'00'00e3)) return kUnreadable;
-  const auto digits = static_cast<int>(milliseconds / 1e3);
-  const QDate date(digits / 10'000, digits / 100 % 100, digits % 100);
-  return date.isValid() ? fromSerialDate(static_cast<double>(QDate(1899, 12, 30).daysTo(date))) : kUnreadable;
 }
 
 }  // namespace
@@ -140,6 +114,8 @@ void ListingWriter::append(ListingWriter&& later) {
   internIds(pending_);
   internIds(later.pending_);
   values_.append(std::move(later.values_));
+  if (!later.listing_.nanoseconds.empty()) listing_.nanoseconds.resize(times_.values().size());
+  appendLarge(listing_.nanoseconds, later.listing_.nanoseconds);
   times_.append(std::move(later.times_));
   appendLarge(clocks_, later.clocks_);
   sawComma_ = sawComma_ || later.sawComma_;
@@ -234,29 +210,37 @@ inline bool ListingWriter::addValue(const EntryText& entry) {
 }
 
 inline void ListingWriter::addTime(const EntryText& entry) {
+  std::int32_t nanoseconds = 0;
   if (plan_.clockColumn != kNoColumn) {
-    const double clock = readClock(entry.clock);
+    const double clock = readClock(entry.clock, &nanoseconds);
     if (std::isnan(clock)) noteUnreadableTime(entry.line, entry.clock);
     clocks_.push_back(std::isnan(clock) ? 0 : clock);
   }
-  if (double whole = 0; parseDigits(entry.time, whole)) {
+  constexpr std::size_t kDigitsOfMilliseconds = 13;
+  if (double whole = 0; entry.time.size() <= kDigitsOfMilliseconds && parseDigits(entry.time, whole)) {
     times_.addCertain(unixMilliseconds(whole));
-  } else {
-    addWrittenTime(entry);
+  } else if (const std::int32_t own = addWrittenTime(entry); own != 0) {
+    nanoseconds = own;
   }
+  if (nanoseconds == 0) return;
+  listing_.nanoseconds.resize(times_.values().size());
+  listing_.nanoseconds.back() = nanoseconds;
 }
 
-[[gnu::noinline]] void ListingWriter::addWrittenTime(const EntryText& entry) {
-  DateReadings readings = readDate(entry.time);
+// Gives the nanoseconds to add to it.
+[[gnu::noinline]] std::int32_t ListingWriter::addWrittenTime(const EntryText& entry) {
+  std::int32_t nanoseconds = 0;
+  DateReadings readings = readDate(entry.time, &nanoseconds);
   if (options_.dateOrder != DateOrder::Automatic)
     readings.fill(readings[static_cast<int>(options_.dateOrder) - 1]);
   if (times_.add(readings, entry.line, entry.time)) {
     sawDate_ = true;
-    return;
+    return nanoseconds;
   }
-  const double time = unixMilliseconds(parseNumber(entry.time).value_or(kUnreadable));
+  const double time = readUnixTime(entry.time, &nanoseconds);
   times_.addCertain(time);
   if (std::isnan(time)) noteUnreadableTime(entry.line, entry.time);
+  return nanoseconds;
 }
 
 void ListingWriter::finishValues() {
@@ -293,6 +277,7 @@ void ListingWriter::doubtValuesApart() {
 }
 
 void ListingWriter::finishTimes() {
+  std::vector<std::int32_t> nanoseconds = std::exchange(listing_.nanoseconds, {});
   if (options_.timeFromOrder) {
     listing_.timeProblem = {};
     listing_.times = std::move(times_.values());
@@ -328,6 +313,9 @@ void ListingWriter::finishTimes() {
     if (std::fmod(times[entry], kMsPerDay) == 0) times[entry] += clocks_[entry];
   }
   listing_.times = std::move(times);
+  if (nanoseconds.empty() || convert != nullptr) return;
+  listing_.nanoseconds = std::move(nanoseconds);
+  listing_.nanoseconds.resize(listing_.size());
 }
 
 Listing ListingWriter::finish() && {

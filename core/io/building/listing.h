@@ -20,7 +20,8 @@ struct Listing {
 
   // Each is empty, or parallel to `users`.
   std::vector<double> values;
-  std::vector<double> times;  // Unix milliseconds or NaN.
+  std::vector<double> times;              // Unix milliseconds or NaN.
+  std::vector<std::int32_t> nanoseconds;  // To add to the stored times.
   std::vector<Index> titles;
 
   Question timeProblem;
@@ -93,7 +94,7 @@ class ListingWriter {
 
   void internIds(PendingIds& ids);
   bool addNewValue(const EntryText& entry);
-  void addWrittenTime(const EntryText& entry);
+  std::int32_t addWrittenTime(const EntryText& entry);
   bool matchesMarker(std::string_view cell) const;
   std::vector<Answer> answersForBadValue(std::string_view text, int column) const;
   bool addValue(const EntryText& entry);

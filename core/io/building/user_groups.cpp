@@ -31,6 +31,8 @@ class UserGrouper {
     move(&Listing::values, groups_.values, 1.0F, [](double value) { return storedValue(value); });
     if (std::ranges::any_of(files_, [](const Listing& file) { return !file.times.empty(); }))
       move(&Listing::times, groups_.times, kNoTime, [](double time) { return storedTime(time); });
+    if (std::ranges::any_of(files_, [](const Listing& file) { return !file.nanoseconds.empty(); }))
+      move(&Listing::nanoseconds, groups_.nanoseconds, 0, std::identity());
     if (files_.size() > 1)
       fill(groups_.files, [&](const Listing& file, std::size_t) { return &file - files_.data(); });
     move(&Listing::items, groups_.items, 0, std::identity());
@@ -136,7 +138,7 @@ void GroupSorter::sort(UserGroups& groups, std::size_t group, const Progress& pr
     sortBy([=](std::uint32_t row) { return users[row]; }, userBits, progress);
   }
   const auto reorderEach = [&](auto&... columns) { ((progress.check(), reorder(columns, first)), ...); };
-  reorderEach(groups.users, groups.items, groups.values, groups.times, groups.files);
+  reorderEach(groups.users, groups.items, groups.values, groups.times, groups.nanoseconds, groups.files);
 }
 
 // A stable radix sort, from the least significant digit.

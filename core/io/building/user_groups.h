@@ -13,9 +13,10 @@ struct UserGroups {
 
   std::vector<Index> users;
   std::vector<Index> items;
-  std::vector<float> values;        // 1 for a file without any.
-  std::vector<std::int64_t> times;  // Empty if no file has any.
-  std::vector<std::uint8_t> files;  // Empty for a single file.
+  std::vector<float> values;              // 1 for a file without any.
+  std::vector<std::int64_t> times;        // Empty if no file has any.
+  std::vector<std::int32_t> nanoseconds;  // Likewise.
+  std::vector<std::uint8_t> files;        // Empty for a single file.
 
   std::size_t size() const { return starts.size() - 1; }
 };

@@ -13,6 +13,7 @@ namespace {
 
 constexpr double kImpossible = std::numeric_limits<double>::quiet_NaN();
 constexpr double kMsPerHour = 3'600'000;
+constexpr std::array kPlaceValues{1e5, 1e4, 1e3, 1e2, 1e1, 1e0};
 
 // Collects the numbers, the month's name and the time of day, in whatever order they are written.
 class DateScanner {
@@ -34,6 +35,8 @@ class DateScanner {
       }
     }
   }
+
+  std::int32_t nanoseconds() const { return nanoseconds_; }
 
   DateReadings readings() const {
     const auto certain = [](double time) { return DateReadings{time, time, time}; };
@@ -77,7 +80,10 @@ class DateScanner {
       const Number fraction = take('.') || take(',') ? takeNumber() : Number{};
       valid_ = hour_ <= 24 && minute.digits > 0 && minute.value < 60 && second.value <= 60;
       ms_ = minute.value * 60'000.0 + second.value * 1000.0;
-      if (fraction.digits > 0) ms_ += std::floor(fraction.value * 1000.0 / std::pow(10, fraction.digits));
+      nanoseconds_ = fraction.value;
+      for (int digit = fraction.digits; digit < 9 && nanoseconds_ != 0; ++digit) nanoseconds_ *= 10;
+      ms_ += std::floor(nanoseconds_ / 1e6);
+      nanoseconds_ %= 1'000'000;
     } else if (count_ < 3 && number.digits <= 4) {
       numbers_[count_++] = number;
     } else {
@@ -138,18 +144,73 @@ class DateScanner {
   int month_ = 0;  // Set by a month's name.
   int hour_ = -1;
   double ms_ = 0;  // Past the hour, less the offset from UTC.
+  std::int32_t nanoseconds_ = 0;
 };
+
+std::size_t leadingDigits(std::string_view text) {
+  return std::ranges::find_if_not(text, isDigit) - text.begin();
+}
+
+// 20240131T093000 or 20240131093000 with the usual separators, and empty for any other text.
+std::string withSeparators(std::string_view field) {
+  const std::size_t digits = leadingDigits(field);
+  if (!(digits == 14 || digits == 17 || (digits == 8 && field.size() > 12 && field[8] != '.')) ||
+      !(field.starts_with("19") || field.starts_with("20")))
+    return {};
+  std::string clock(field.substr(digits == 8 ? 9 : 8));
+  const std::size_t clockDigits = leadingDigits(clock);
+  if (clockDigits > 6) clock.insert(6, ".");
+  if (clockDigits > 4) clock.insert(4, ":");
+  if (clockDigits > 2) clock.insert(2, ":");
+  return std::string(field.substr(0, 8)).insert(6, "-").insert(4, "-") + ' ' + clock;
+}
 
 }  // namespace
 
-[[gnu::flatten]] DateReadings readDate(std::string_view field) {
-  return DateScanner(field).readings();
+[[gnu::flatten]] DateReadings readDate(std::string_view field, std::int32_t* nanoseconds) {
+  const std::string separated = withSeparators(field);
+  const DateScanner scanner(separated.empty() ? field : separated);
+  if (nanoseconds != nullptr) *nanoseconds = scanner.nanoseconds();
+  return scanner.readings();
 }
 
-double readClock(std::string_view field) {
-  if (field.find(':') != std::string_view::npos) return readDate(std::string("1970-01-01 ").append(field))[0];
+double readClock(std::string_view field, std::int32_t* nanoseconds) {
+  if (field.find(':') != std::string_view::npos)
+    return readDate(std::string("1970-01-01 ").append(field), nanoseconds)[0];
   const double fraction = parseNumber(field).value_or(-1);
   return fraction >= 0 && fraction < 1 ? std::round(fraction * kMsPerDay) : kImpossible;
+}
+
+double readUnixTime(std::string_view field, std::int32_t* nanoseconds) {
+  const double number = parseNumber(field).value_or(kImpossible);
+  const double time = unixMilliseconds(number);
+  *nanoseconds = 0;
+  if (!(time > 0)) return time;
+  // A double holds only 16 digits, so the six after the millisecond's are taken from the text.
+  auto position = -static_cast<int>(std::floor(std::log10(time))) - 1;
+  double fraction = 0;
+  for (const char c : field.substr(std::min(field.find_first_of("123456789"), field.size()))) {
+    if (!isDigit(c) && c != '.') break;
+    if (c != '.' && ++position > 0 && position <= 6) fraction += (c - '0') * kPlaceValues[position - 1];
+  }
+  *nanoseconds =
+      static_cast<std::int32_t>(fraction - 1e6 * std::round(fraction / 1e6 - (time - std::rint(time))));
+  return time;
+}
+
+double asSerialDate(double milliseconds) {
+  const double days = milliseconds / 1e3;
+  return isSerialDate(days) ? fromSerialDate(days) : kImpossible;
+}
+
+double asCompactDate(double milliseconds) {
+  // Eight or ten digits were taken for seconds, and twelve for milliseconds.
+  const double number = milliseconds > 1e11 && milliseconds < 1e12 ? milliseconds : milliseconds / 1e3;
+  if (number < 1900'00'00 || number != std::floor(number)) return kImpossible;
+  std::string digits = std::to_string(static_cast<std::int64_t>(number));
+  if (digits.size() % 2 != 0 || digits.size() > 12) return kImpossible;
+  digits.resize(14, '0');
+  return readDate(digits)[0];
 }
 
 bool isDate(std::string_view field) {

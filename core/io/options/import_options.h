@@ -8,6 +8,8 @@
 #include <optional>
 #include <vector>
 
+#include "core/data/row_rules.h"
+
 namespace asnmf {
 
 enum class HeaderRow { Automatic, Yes, No };
@@ -15,7 +17,6 @@ enum class Layout { Automatic, List, UsersByItems, ItemsByUsers, Adjacency };
 enum class DecimalMark { Automatic, Point, Comma };
 enum class DateOrder { Automatic, DayFirst, MonthFirst, YearFirst };
 enum class Zeros { Automatic, Rating, Unrated };
-enum class Merge { Mean, Sum, Max, Latest };
 enum class Namesakes { Automatic, Separate, Merge };
 
 // In place of a column, a marker or a titles table: there is none, so do not look for one.
