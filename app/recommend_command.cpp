@@ -70,11 +70,11 @@ class RecommendCommand {
 
     const auto positive = CLI::Range(1, std::numeric_limits<int>::max()).description("");
     command
-        .add_option(
-            "--model", model_,
-            QString("One of %1 (default %2), or best to choose the model and its settings on validation data")
-                .arg(allModelNames().join(", "), kDefaultRecommender)
-                .toStdString())
+        .add_option("--model", model_,
+                    QString("One of %1, or best to choose the model and its settings on validation data "
+                            "(default %2, or a study's first model)")
+                        .arg(allModelNames().join(", "), kDefaultRecommender)
+                        .toStdString())
         ->type_name("NAME")
         ->group("Output");
     command.add_option("--top", list_.length, "The length of a list (default 10)")
@@ -95,6 +95,9 @@ class RecommendCommand {
     command.add_option("--factors", factors_, "Write the factors to U.csv and V.csv in this folder")
         ->type_name("DIR")
         ->group("Output");
+    studyOptions_.addSplitOption(
+        "How validation data are cut, as for run (default: a study's own split; else time for --model best "
+        "on data with times; else random)");
     studyOptions_.addExactIdsOption();
     command.footer(
         "The options that take a list may be repeated. An id that holds a comma goes in an option of its "
@@ -103,19 +106,23 @@ class RecommendCommand {
 
   void run() {
     requireOneQuestion();
-    const QString model = QString::fromStdString(model_);
-    if (model != kBestModel) requireAbleToAnswer(modelNamed(model));
     const Progress progress = consoleProgress();
     const std::optional<Task> task = isRated() ? std::optional(Task::Ratings) : std::nullopt;
     const LoadedStudy loaded = studyOptions_.load(progress, {task, [this](Study& study) { adjust(study); }});
-    const Study& study = loaded.document.study;
+    Study study = loaded.document.study;
+    const QString model =
+        isGiven("--model") ? QString::fromStdString(model_) : defaultRecommender(study, needsFactors());
+    if (model != kBestModel) requireAbleToAnswer(study.requireModel(model));
     if (!loaded.fromStudyFile && study.data.size() > 1)
       throw Error("recommend takes one dataset. Separate the ids in a list with commas, not spaces.");
     const DatasetPtr dataset = loaded.datasets[loaded.document.view.dataset];
     if (!dataset)
       throw Error(
           QString("The study's data, %1, is gone.").arg(study.data[loaded.document.view.dataset].path));
-    requireRecommender(*dataset, study.task, model);
+    const bool hasTimes = !dataset->times.empty() && std::ranges::count(dataset->rows().times, kNoTime) == 0;
+    if (model == kBestModel && hasTimes && !loaded.fromStudyFile && !isGiven("--split"))
+      study.split = SplitKind::Time;
+    requireRecommender(*dataset, study, model);
     readIds(*dataset, study.task);
     prepareFiles();
 
@@ -242,7 +249,7 @@ class RecommendCommand {
   StudyOptions studyOptions_;
   std::vector<CLI::Option*> questions_;
   std::string user_;
-  std::string model_ = kDefaultRecommender;
+  std::string model_;
   ListOptions list_;
   bool json_ = false;
   std::string out_;

@@ -22,7 +22,8 @@ void writeScoreFiles(const Study& study, const Dataset& dataset, const QString& 
                      const QDir& folder, CsvText ids, WithRefits refits, const Progress& progress) {
   for (const int rate : study.allRates()) {
     for (const int seed : study.seeds()) {
-      const QString path = folder.filePath(QString("scores-%1.csv").arg(splitStem(rate, seed)));
+      const QString path = folder.filePath(
+          QString("scores-%1.csv").arg(SplitName::of(study.splitSpec(rate, seed), dataset.rules).stem()));
       writeScoreFile(study, dataset, study.cellKey(model, rate, study.chartRank, seed), trainer, path,
                      progress, ids, refits);
     }

@@ -168,9 +168,7 @@ void StudyOptions::addComparisonOptions() {
                  [](Document& document, const QString& value) {
                    document.study.repeats = parseWhole(value, "--repeats");
                  });
-  arguments_.add("--split", "KIND", splitChoices(), [](Document& document, const QString& value) {
-    document.study.split = parseName<SplitKind>(value, "split");
-  });
+  addSplitOption(splitChoices());
   arguments_.command.add_option("--test", arguments_.testPath, "A test file; implies --split given")
       ->type_name("FILE");
   arguments_.add("--cold-items", "RULE",
@@ -191,6 +189,12 @@ void StudyOptions::addComparisonOptions() {
                  [](Document& document, const QString& value) {
                    document.study.chartRank = parseWhole(value, "--chart-rank");
                  });
+}
+
+void StudyOptions::addSplitOption(const QString& help) {
+  arguments_.add("--split", "KIND", help, [](Document& document, const QString& value) {
+    document.study.split = parseName<SplitKind>(value, "split");
+  });
 }
 
 void StudyOptions::addOutsideOptions() {

@@ -15,6 +15,7 @@ class StudyOptions {
 
   // Adds the options for models, variants, sweeps, splits, rates, K values and repeats.
   void addComparisonOptions();
+  void addSplitOption(const QString& help);
   // Adds --outside and --outside-top.
   void addOutsideOptions();
 

@@ -24,8 +24,9 @@ void requireTimes(const Dataset& dataset, Task task) {
   for (std::int64_t row = 0; row < rows.pairs.entries(); ++row)
     missing += rows.counts(task, row) && rows.times[row] == kNoTime ? 1 : 0;
   if (missing > 0) {
-    throw Error(QString("This split needs a time for every row, and %1 has %2 without one.")
-                    .arg(dataset.name, formatCount(missing, "row")));
+    throw ImportQuestion(QString("This split needs a time for every row, and %1 has %2 without one.")
+                             .arg(dataset.name, formatCount(missing, "row")),
+                         {{"To leave them out, use", {{"skip-untimed", QString()}}}});
   }
 }
 

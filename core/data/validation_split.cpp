@@ -15,6 +15,7 @@ Split holdOut(const TrainingData& training, SplitKind kind, std::uint64_t seed, 
                   [&](Index user, std::int64_t entry) { return !isHeldOut(user, entry); })),
               training.byUser.filtered(isHeldOut),
               {}};
+  split.testEvents = training.events;
   for (float& value : split.test.values) value += training.offset();
   if (infoOf(kind).holdsOutUsers) separateHistories(split);
   return split;

@@ -51,6 +51,7 @@ class FullRanking {
 
   void rank(const Scorer& scorer, const Progress& progress) {
     const std::vector<Index> candidates = split_.candidateItems();
+    if (scorer.listLength() > 0) wholeBelow_ = std::max(scorer.listLength(), ks_.front());
     std::vector<TopListRequest> requests;
     for (std::size_t position = 0; position < users_.size(); ++position) {
       const Index user = users_[position];
@@ -134,12 +135,14 @@ class FullRanking {
     }
     for (const Index item : tested.indices) marks[item] = 0;
 
-    noteLength(fullReach_, static_cast<int>(list.size()), full.candidates);
+    const bool isWhole = std::ssize(list) < wholeBelow_;
+    if (!isWhole) noteLength(fullReach_, static_cast<int>(list.size()), full.candidates);
     countListings(list);
     averageOverItems(position, list);
     if (lastTenth.empty()) return;
     shared_[position].relevant = lastTenth.size();
-    noteLength(sharedReach_, static_cast<int>(list.size()) - hidden, shared_[position].candidates);
+    if (!isWhole)
+      noteLength(sharedReach_, static_cast<int>(list.size()) - hidden, shared_[position].candidates);
   }
 
   void countListings(std::span<const ScoredItem> list) {
@@ -227,6 +230,7 @@ class FullRanking {
   std::map<Metric, ItemMeans> itemMeans_;
   // K × items: in how many lists this is the first K that reaches the item.
   std::vector<std::atomic<Index>> firstListed_;
+  int wholeBelow_ = 0;  // A shorter list was not cut off, and is scored as it is.
   // The largest K that every list reaches.
   std::atomic<int> fullReach_ = std::numeric_limits<int>::max();
   std::atomic<int> sharedReach_ = std::numeric_limits<int>::max();

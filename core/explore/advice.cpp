@@ -49,9 +49,10 @@ QString reasonFor(const std::vector<Contender>& ranking) {
   for (const Contender& other : std::span(ranking).subspan(2)) {
     if (other.model == kPopularModel) leads.append(leadOver(best, other));
   }
-  return QString("%1 is the best of %2 on validation data: its %3 is %4, %5.")
+  return QString("%1 is the best of %2 on validation data from a %6 split: its %3 is %4, %5.")
       .arg(best.label(), formatCount(std::ssize(ranking), "model"),
-           metricLabel(best.choice.resolution.measure), formatNumber(best.value(), 4), joinWithAnd(leads));
+           metricLabel(best.choice.resolution.measure), formatNumber(best.value(), 4), joinWithAnd(leads),
+           infoOf(best.choice.resolution.validation).phrase);
 }
 
 QString warningFor(const Contender& chosen, const Contender& popular) {

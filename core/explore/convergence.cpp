@@ -4,7 +4,6 @@
 
 #include "core/base/stopwatch.h"
 #include "core/base/text.h"
-#include "core/data/validation_split.h"
 #include "core/evaluation/evaluate.h"
 #include "core/models/factor_model.h"
 #include "core/report/common/compare_text.h"
@@ -57,7 +56,7 @@ Convergence measureConvergence(Trainer& trainer, const Dataset& dataset, const S
                                const std::function<void(const Convergence&)>& onStep) {
   const FactorModel& model = factorModelNamed(study.boundedModel());
   const auto split = trainer.split(dataset, study.splitSpec(study.shownRate(), study.seed), progress);
-  const Split validation = makeValidationSplit(split->train, study.seed);
+  const Split validation = wholeValidationSplit(dataset, split->train, split->spec, 0);
   const TrainingData& data = validation.train;
   const FitRequest request = study.fitRequest(dataset.contentHash, study.shownCell(study.boundedModel()));
   FitOptions options{study.choosesRank() ? trainer.fit(dataset, request, nullptr, progress)->resolution.rank
@@ -69,7 +68,7 @@ Convergence measureConvergence(Trainer& trainer, const Dataset& dataset, const S
 
   Convergence convergence{study.task, model.identity().colour};
   convergence.description =
-      QString("%1, AS-NMF at rank %2, %3 less a validation tenth")
+      QString("%1, AS-NMF at rank %2, %3 less its validation part")
           .arg(datasetLabel(DatasetFacts::of(dataset)), formatCount(options.rank),
                (usesRate(study.split) ? rateLabel(study, study.shownRate()) + ' ' : QString()) +
                    nameOf(study.split) + " split");

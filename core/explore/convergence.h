@@ -19,7 +19,7 @@ struct SolverRun {
   std::vector<Step> steps = {};
 };
 
-// AS-NMF under each of its solvers, on nine tenths of the shown split's training part and scored on the rest.
+// AS-NMF under each of its solvers, on the shown split's training part, and scored on its validation part.
 struct Convergence {
   Task task = Task::Ranking;
   QString colour = {};

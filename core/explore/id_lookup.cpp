@@ -94,7 +94,19 @@ std::vector<Index> nearMatches(const Dataset& dataset, IdKind kind, const QStrin
 
 Index requireId(const Dataset& dataset, IdKind kind, const QString& id) {
   if (const auto found = findId(dataset, kind, id)) return *found;
-  QString message = QString("%1 has no %2 with the id \"%3\".").arg(dataset.name, nounOf(kind), id);
+  if (findId(dataset.rows(), kind, id)) {
+    throw Error(QString("The minimum interactions removed the %2 \"%3\" from %1. Lower them to keep that %2.")
+                    .arg(dataset.name, nounOf(kind), id));
+  }
+  // The ids of rows that were left out are not kept.
+  const ImportSummary& summary = dataset.summary;
+  const std::int64_t leftOut =
+      summary.rowsFiltered + summary.rowsSkipped + summary.valuesMissing + summary.zerosUnrated;
+  QString message =
+      QString("%1 has no %2 with the id \"%3\"%4.")
+          .arg(dataset.name, nounOf(kind), id,
+               leftOut > 0 ? ", unless in the " + formatCount(leftOut, "row") + " that a filter left out"
+                           : "");
   const std::vector<Index> near = nearMatches(dataset, kind, id);
   if (near.empty()) {
     const IdTable& ids = idsOf(dataset, kind);

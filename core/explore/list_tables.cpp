@@ -177,7 +177,7 @@ Table historyTable(const Recommender& recommender, Index user) {
         recommender.predictsRatings() || dataset.isInteraction[dataset.pairs.offsets[user] + j] != 0;
     row.push_back({isTestPair(recommender, user, item) ? "test"
                    : trained                           ? "training"
-                   : counts                            ? "forgotten"
+                   : counts && !recommender.split      ? "forgotten"
                                                        : "nothing"});
     if (!counts) table.note = "A dislike, a return or a value below the minimum is used for nothing.";
   }

@@ -96,15 +96,23 @@ std::uint64_t recommenderKey(const Dataset& dataset, const Study& study, const Q
                                   : adviceKey(candidateRequests(study, dataset.contentHash, model));
 }
 
-void requireRecommender(const Dataset& dataset, Task task, const QString& model) {
-  if (!isBestModel(model)) infoOf(task).requireServedBy(modelNamed(model));
-  requireTask(dataset, task);
+QString defaultRecommender(const Study& study, bool needsFactors) {
+  for (const QString& name : study.builtInModels()) {
+    if (!needsFactors || study.requireModel(name).scoresNewItems()) return name;
+  }
+  return kDefaultRecommender;
+}
+
+void requireRecommender(const Dataset& dataset, const Study& study, const QString& model) {
+  if (!isBestModel(model)) infoOf(study.task).requireServedBy(study.requireModel(model));
+  requireTask(dataset, study.task);
+  if (infoOf(study.split).usesTimes) requireSplittable(dataset, study.task, study.split);
 }
 
 Recommender trainRecommender(Trainer& trainer, const DatasetPtr& dataset, const Study& study,
                              const QString& model, TrainedOn part, const Progress& progress,
                              const DatasetResults& results) {
-  requireRecommender(*dataset, study.task, model);
+  requireRecommender(*dataset, study, model);
   if (part == TrainedOn::Split) {
     const FitRequest request = requestOnSplit(*dataset, study, model);
     const auto split = trainer.split(*dataset, request.splitSpec(), progress);

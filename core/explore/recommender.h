@@ -7,6 +7,9 @@ namespace asnmf {
 
 inline constexpr const char* kDefaultRecommender = "as-nmf";
 
+// The first of the study's models or variants that can serve, or kDefaultRecommender where none can.
+QString defaultRecommender(const Study& study, bool needsFactors);
+
 // A trained model with all that using it takes. Cheap to copy, and safe to use from any thread.
 struct Recommender {
   DatasetPtr dataset;
@@ -48,6 +51,6 @@ std::uint64_t recommenderKey(const Dataset& dataset, const Study& study, const Q
                              TrainedOn part);
 
 // Throws Error for an unknown model, or one that cannot serve the task on this dataset.
-void requireRecommender(const Dataset& dataset, Task task, const QString& model);
+void requireRecommender(const Dataset& dataset, const Study& study, const QString& model);
 
 }  // namespace asnmf

@@ -43,6 +43,8 @@ class Scorer {
   virtual void score(std::span<ScoreRequest> requests, const Progress& progress) const = 0;
   // In the same bits. A list is cut short where the model does not say how it goes on.
   virtual void topLists(const TopListQuery& query, const TakeList& take, const Progress& progress) const = 0;
+  // The length at which its lists were cut, or 0. A shorter list is all that the model has to offer.
+  virtual int listLength() const { return 0; }
 };
 
 class FittedModel;

@@ -3,112 +3,62 @@
 #include <algorithm>
 #include <utility>
 
-#include "core/base/csv.h"
 #include "core/base/files.h"
 #include "core/evaluation/evaluate.h"
-#include "core/io/fields/column_names.h"
-#include "core/io/fields/fields.h"
-#include "core/io/formats/rows.h"
+#include "core/running/score_table.h"
+#include "core/running/split_names.h"
 
 namespace asnmf {
 namespace {
 
-struct ListedScore {
-  Index item;
-  double score;
-};
+std::int64_t countListed(const SparseMatrix& pairs, const SparseMatrix& scores) {
+  std::int64_t count = 0;
+  for (Index user = 0; user < pairs.rows(); ++user)
+    count += std::ranges::count_if(pairs.row(user).indices,
+                                   [&](Index item) { return scores.row(user).contains(item); });
+  return count;
+}
 
-class ScoreReader {
- public:
-  ScoreReader(QString path, const Dataset& dataset)
-      : path_(std::move(path)), dataset_(dataset), byUser_(dataset.users.size()) {}
-
-  void take(const Row& row) {
-    if (std::exchange(isFirstRow_, false) && takeHeader(row)) return;
-    const Index user = indexOf(dataset_.users, row, userColumn_, "user");
-    const Index item = indexOf(dataset_.items, row, itemColumn_, "item");
-    const std::optional<double> score = parseNumber(row[scoreColumn_]);
-    if (!score)
-      fail(row, QString("the score %1 is not a plain, finite number").arg(quotedField(row[scoreColumn_])));
-    byUser_[user].push_back({item, *score});
-  }
-
-  SparseMatrix finish(Task task) {
-    SparseMatrix scores;
-    scores.columns = dataset_.items.size();
-    for (Index user = 0; user < dataset_.users.size(); ++user) {
-      std::vector<ListedScore> listed = std::move(byUser_[user]);
-      if (infoOf(task).ranksItems) replaceByOrder(listed);
-      std::ranges::sort(listed, {}, &ListedScore::item);
-      if (const auto twice = std::ranges::adjacent_find(listed, {}, &ListedScore::item);
-          twice != listed.end()) {
-        throw Error(QString("%1 has more than one score for user \"%2\" and item \"%3\".")
-                        .arg(path_, dataset_.users.text(user), dataset_.items.text(twice->item)));
-      }
-      for (const auto& [item, score] : listed)
-        scores.append(item, static_cast<float>(std::clamp(score, -1e30, 1e30)));
-      scores.endRow();
+// A file that leaves out what its model was trained on betrays its split, whatever its name: it lists many
+// training pairs of this split, and none of that one.
+void requireNoOtherSplit(const SparseMatrix& scores, const QString& path, const Dataset& dataset,
+                         const Split& split, const Progress& progress) {
+  constexpr std::int64_t kTooManyForChance = 20;
+  const SparseMatrix reachable = split.test.filtered([&](Index user, std::int64_t entry) {
+    return !scores.row(user).empty() && split.ranks(split.test.indices[entry]);
+  });
+  if (countListed(split.histories(), scores) < kTooManyForChance ||
+      countListed(reachable, scores) == reachable.entries())
+    return;
+  const SplitSpec& own = split.spec;
+  std::vector<SplitSpec> others;
+  for (const SplitInfo& kind : allSplits())
+    others.push_back({own.task, kind.value, own.rate > 0 ? own.rate : SplitSpec().rate, own.seed});
+  for (std::uint64_t seed = 0; std::cmp_less(seed, Study().repeats) && !infoOf(own.kind).usesTimes; ++seed)
+    others.push_back({own.task, own.kind, own.rate, seed});
+  for (const SplitSpec& spec : others) {
+    try {
+      if (spec.kind == own.kind && spec.seed == own.seed) continue;
+      const Split other = makeSplit(dataset, spec, progress);
+      if (countListed(other.train.byUser, scores) + countListed(other.newHistories, scores) > 0) continue;
+    } catch (const Error&) {
+      continue;  // These data have no such split.
     }
-    return scores;
+    throw Error("By the pairs that it leaves out, " + otherSplitMessage(path,
+                                                                        SplitName::of(spec, dataset.rules),
+                                                                        SplitName::of(own, dataset.rules)));
   }
-
- private:
-  // Rounding to float could tie scores that differ, and ties count against a model. Their order is exact.
-  static void replaceByOrder(std::vector<ListedScore>& listed) {
-    std::ranges::sort(listed, {}, &ListedScore::score);
-    double place = 0;
-    double previous = listed.empty() ? 0 : listed.front().score;
-    for (ListedScore& entry : listed) {
-      place += entry.score != std::exchange(previous, entry.score) ? 1 : 0;
-      entry.score = place;
-    }
-  }
-
-  [[noreturn]] void fail(const Row& row, const QString& cause) const {
-    throw Error(QString("%1, line %2: %3.").arg(path_, QString::number(row.line), cause));
-  }
-
-  bool takeHeader(const Row& row) {
-    if (row.fields.size() == 3 && isNumber(row[2])) return false;
-    const auto columnOf = [&](const auto& strength) {
-      const auto best = std::ranges::max_element(row.fields, {}, strength);
-      return strength(*best) > 0 ? static_cast<int>(best - row.fields.begin()) : -1;
-    };
-    userColumn_ = columnOf([](std::string_view name) { return nameScore(name, Role::User); });
-    itemColumn_ = columnOf([](std::string_view name) { return nameScore(name, Role::Item); });
-    // Never "rating": in a file of predictions, that column holds the true value.
-    scoreColumn_ = columnOf([](std::string_view name) {
-      return QStringList{"score", "prediction"}.contains(toText(name), Qt::CaseInsensitive) ? 1 : 0;
-    });
-    if (std::min({userColumn_, itemColumn_, scoreColumn_}) < 0) {
-      fail(row,
-           "expected a header that names user, item and score, or just those three columns in that order");
-    }
-    return true;
-  }
-
-  Index indexOf(const IdTable& ids, const Row& row, int column, const char* what) const {
-    // Exported ids that look like formulas carry an apostrophe.
-    std::optional<Index> index;
-    if (row[column].starts_with('\'')) index = ids.find(restoreCsvText(toText(row[column])).toStdString());
-    if (!index) index = ids.find(canonicalId(row[column]));
-    if (!index) fail(row, QString("%1 has no %2 %3").arg(dataset_.name, what, quotedField(row[column])));
-    return *index;
-  }
-
-  QString path_;
-  const Dataset& dataset_;
-  std::vector<std::vector<ListedScore>> byUser_;
-  bool isFirstRow_ = true;
-  int userColumn_ = 0;
-  int itemColumn_ = 1;
-  int scoreColumn_ = 2;
-};
+}
 
 }  // namespace
 
 ListedScorer readOutsideScores(const OutsideScores& outside, std::optional<Refit> refit,
                                const Dataset& dataset, const Split& split, const Progress& progress) {
+  const SplitName ours = SplitName::of(split.spec, dataset.rules);
+  SplitName theirs = SplitName::of(outside.split, {});
+  theirs.tag = SplitName::inFile(outside.path).tag;
+  if (theirs.tag != ours.tag || outside.split.kind != split.spec.kind)
+    throw Error(otherSplitMessage(outside.path, theirs, ours));
   if (outside.contentHash != 0 && outside.contentHash != dataset.contentHash) {
     throw Error(QString("The scores of %1 are for %2 before it changed, which was split otherwise. Remove "
                         "them, or add new ones.")
@@ -116,12 +66,11 @@ ListedScorer readOutsideScores(const OutsideScores& outside, std::optional<Refit
   }
   const QString path = refit ? outside.refitPath(*refit) : outside.path;
   const std::uint64_t hash = refit ? outside.refitHashes.at(*refit) : outside.fileHash;
-  ScoreReader reader(path, dataset);
-  forEachRow(
-      path, [&](const Row& row) { reader.take(row); }, progress);
+  SparseMatrix scores = readScoreTable(path, dataset, split, progress);
   if (hash != 0 && hashOfFile(path) != hash)
     throw Error(QString("%1 changed while the study was running.").arg(path));
-  return {split.train, reader.finish(split.train.task), outside.topLists};
+  if (!refit) requireNoOtherSplit(scores, path, dataset, split, progress);
+  return {split, std::move(scores), outside.topLists};
 }
 
 Scores evaluateOutside(const OutsideScores& outside, const Dataset& dataset, const Split& split,
@@ -135,8 +84,7 @@ Scores evaluateOutside(const OutsideScores& outside, const Dataset& dataset, con
                !infoOf(split.train.task).ranksItems
                    ? "Every test pair needs a score."
                    : "Every scored user needs scores for their test items and sampled negatives, or for all "
-                     "items outside their training set, or a list that is declared a top list. Negatives "
-                     "that asnmf 1.0 exported must be exported again."));
+                     "the trained items outside their history, or a list that is declared a top list."));
 }
 
 }  // namespace asnmf

@@ -6,8 +6,8 @@
 
 namespace asnmf {
 
-// Reads the model's user,item,score file, or that of one of its refits. Throws Error when a row is wrong, or
-// the file or the data have changed.
+// Reads the model's user,item,score file, or that of one of its refits. Throws Error when a row is wrong, the
+// file is for another split, or it or the data have changed.
 ListedScorer readOutsideScores(const OutsideScores& outside, std::optional<Refit> refit,
                                const Dataset& dataset, const Split& split, const Progress& progress);
 

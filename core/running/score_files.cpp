@@ -8,17 +8,13 @@
 
 #include "core/base/file_stem.h"
 #include "core/base/files.h"
-#include "core/running/split_files.h"
+#include "core/io/building/dataset_builder.h"
 
 namespace asnmf {
 namespace {
 
-std::optional<int> numberAfter(const QString& word, const QString& name) {
-  // A learning rate such as rate0.01 is no training rate.
-  const QRegularExpression pattern("(?<![a-z])" + word + R"([-_=]?(\d{1,10})(?!\.?\d))",
-                                   QRegularExpression::CaseInsensitiveOption);
-  const QRegularExpressionMatch match = pattern.match(name);
-  return match.hasMatch() ? std::optional(match.captured(1).toInt()) : std::nullopt;
+SplitName splitNameOf(const Study& study, int dataset, int rate, int seed) {
+  return SplitName::of(study.splitSpec(rate, seed), rulesOf(study.data[dataset].import));
 }
 
 QStringList filesMatching(const QString& pattern) {
@@ -26,11 +22,11 @@ QStringList filesMatching(const QString& pattern) {
   if (given.isFile()) return {pattern};
   const QDir folder = given.isDir() ? QDir(pattern) : given.dir();
   static const QRegularExpression exportedSplit(
-      R"(^(train|reduced|test|negatives|history|validation|validation-history)-(rate\d+-)?seed\d+\.csv$)");
+      R"(^(train|reduced|test|negatives|history|validation|validation-history)-(rate\d+-)?seed\d+(-.*)?\.csv$)");
   QStringList paths;
   for (const QString& name :
        folder.entryList({given.isDir() ? "*" : given.fileName()}, QDir::Files | QDir::CaseSensitive)) {
-    const SplitHint named = splitInName(name);
+    const SplitName named = SplitName::inFile(name);
     if (!exportedSplit.match(name).hasMatch() && !name.startsWith("seconds-") &&
         (!given.isDir() || named.rate || named.seed))
       paths << folder.filePath(name);
@@ -52,19 +48,23 @@ int settled(std::optional<int> named, std::optional<int> stated, const std::vect
 }
 
 // By path: what the placeholders or else the name say.
-std::map<QString, SplitHint> expand(const Study& study, const QString& pattern) {
-  std::map<QString, SplitHint> files;
+std::map<QString, SplitName> expand(const Study& study, int dataset, const QString& pattern) {
+  std::map<QString, SplitName> files;
   QStringList tried;
   for (const int rate : study.allRates()) {
     for (const int seed : study.seeds()) {
-      const QString filled =
-          QString(pattern).replace("{rate}", QString::number(rate)).replace("{seed}", QString::number(seed));
-      if (tried.contains(filled)) continue;
-      tried << filled;
-      for (const QString& path : filesMatching(filled)) {
-        SplitHint& hint = files[path] = splitInName(path);
-        if (pattern.contains("{rate}")) hint.rate = rate;
-        if (pattern.contains("{seed}")) hint.seed = seed;
+      // {seed} also stands for the seed with the tag that follows it in exported names.
+      for (const QString& tag : {QString(), splitNameOf(study, dataset, rate, seed).tag}) {
+        const QString filled = QString(pattern)
+                                   .replace("{rate}", QString::number(rate))
+                                   .replace("{seed}", QString::number(seed) + tag);
+        if (tried.contains(filled)) continue;
+        tried << filled;
+        for (const QString& path : filesMatching(filled)) {
+          SplitName& named = files[path] = SplitName::inFile(path);
+          if (pattern.contains("{rate}")) named.rate = rate;
+          if (pattern.contains("{seed}")) named.seed = seed;
+        }
       }
     }
   }
@@ -85,19 +85,17 @@ std::map<int, QString> patternsByDataset(const Document& document, const QString
       const QString own = pattern.contains("{dataset}")
                               ? QString(pattern).replace("{dataset}", fileStem(name))
                               : QDir(pattern).filePath(fileStem(name));
-      if (!expand(document.study, own).empty()) patterns.try_emplace(dataset, own);
+      if (!expand(document.study, dataset, own).empty()) patterns.try_emplace(dataset, own);
     }
   }
   return patterns;
 }
 
 // From a file beside the scores that holds one number, as seconds-rate80-seed0.txt.
-std::optional<double> reportedSeconds(const OutsideScores& scores) {
-  const QString path =
-      QFileInfo(scores.path)
-          .dir()
-          .filePath(QString("seconds-%1.txt")
-                        .arg(splitStem(scores.split.rate, static_cast<int>(scores.split.seed))));
+std::optional<double> reportedSeconds(const Study& study, const OutsideScores& scores) {
+  const SplitName split =
+      splitNameOf(study, scores.dataset, scores.split.rate, static_cast<int>(scores.split.seed));
+  const QString path = QFileInfo(scores.path).dir().filePath("seconds-" + split.stem() + ".txt");
   if (!QFileInfo::exists(path)) return std::nullopt;
   protectInput(path);
   const double seconds = readWholeFile(path).trimmed().toDouble();
@@ -110,7 +108,7 @@ std::optional<double> reportedSeconds(const OutsideScores& scores) {
 
 std::vector<OutsideScores> findOutsideModel(const Document& document, const QString& name,
                                             const QString& pattern, bool topLists, std::optional<int> dataset,
-                                            const SplitHint& stated) {
+                                            const SplitName& stated) {
   std::map<int, QString> patterns = patternsByDataset(document, pattern);
   if (patterns.empty()) {
     if (!dataset) {
@@ -125,45 +123,42 @@ std::vector<OutsideScores> findOutsideModel(const Document& document, const QStr
   static const QRegularExpression declaredTopList("^top-(rate|seed)");
   std::vector<OutsideScores> found;
   for (const auto& [index, own] : patterns) {
-    for (OutsideScores scores : findScoreFiles(document.study, own, stated)) {
+    for (OutsideScores scores : findScoreFiles(document.study, index, own, stated)) {
       scores.name = !name.isEmpty() ? name : given.isDir() ? given.fileName() : given.dir().dirName();
-      scores.dataset = index;
       scores.topLists = topLists || declaredTopList.match(QFileInfo(scores.path).fileName()).hasMatch();
       scores.contentHash = document.results[index].facts.contentHash;
       scores.rehash();
-      scores.fitSeconds = reportedSeconds(scores);
+      scores.fitSeconds = reportedSeconds(document.study, scores);
       found.push_back(scores);
     }
   }
   return found;
 }
 
-SplitHint splitInName(const QString& path) {
-  const QString name = QFileInfo(path).fileName();
-  return {numberAfter("rate", name), numberAfter("seed", name)};
-}
-
-std::vector<OutsideScores> findScoreFiles(const Study& study, const QString& pattern,
-                                          const SplitHint& stated) {
+std::vector<OutsideScores> findScoreFiles(const Study& study, int dataset, const QString& pattern,
+                                          const SplitName& stated) {
   const std::vector<int> rates = study.allRates();
   const std::vector<int> seeds = study.seeds();
   QString refusal = QString("There is no file %1 for any split of the study.").arg(pattern);
   std::vector<OutsideScores> found;
-  for (const auto& [path, named] : expand(study, pattern)) {
-    const int rate = settled(named.rate, stated.rate, rates, "rate", path);
-    const int seed = settled(named.seed, stated.seed, seeds, "seed", path);
-    if (std::ranges::count(rates, rate) == 0 || std::ranges::count(seeds, seed) == 0) {
-      refusal = QString("By its name, %1 is for the split %2, which the study does not have.")
-                    .arg(path, splitStem(rate, seed));
+  const SplitName shown = splitNameOf(study, dataset, study.shownRate(), study.seed);
+  for (const auto& [path, named] : expand(study, dataset, pattern)) {
+    const auto lacks = [](const std::vector<int>& values, std::optional<int> value) {
+      return value && std::ranges::count(values, *value) == 0;
+    };
+    if (named.tag != shown.tag || lacks(rates, named.rate) || lacks(seeds, named.seed)) {
+      refusal = "By its name, " + otherSplitMessage(path, named, shown);
       continue;
     }
+    const int rate = settled(named.rate, stated.rate, rates, "rate", path);
+    const int seed = settled(named.seed, stated.seed, seeds, "seed", path);
     const SplitSpec split{study.task, study.split, rate, static_cast<std::uint64_t>(seed)};
     if (const auto other = std::ranges::find(found, split, &OutsideScores::split); other != found.end()) {
       throw Error(
           QString("%1 and %2 are both for the split %3. Name one model's files, with {rate} and {seed}.")
-              .arg(other->path, path, splitStem(rate, seed)));
+              .arg(other->path, path, splitNameOf(study, dataset, rate, seed).stem()));
     }
-    found.push_back({{}, QDir::cleanPath(QDir().absoluteFilePath(path)), 0, split});
+    found.push_back({{}, QDir::cleanPath(QDir().absoluteFilePath(path)), dataset, split});
   }
   if (found.empty()) throw Error(refusal);
   return found;

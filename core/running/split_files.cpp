@@ -18,27 +18,42 @@ namespace {
 constexpr std::int64_t kMostScoreRows = 60'000'000;
 
 // Unix seconds, or a position in the file.
-std::optional<double> exportedTime(const Dataset& dataset, std::int64_t time) {
-  if (time == kNoTime) return std::nullopt;
-  return static_cast<double>(time) / (dataset.timesAreOrder ? 1 : 1000);
+void writeTime(CsvWriter& csv, const Dataset& dataset, const Event& event) {
+  if (event.time == kNoTime) {
+    csv.number(std::nullopt);
+  } else if (event.nanoseconds == 0) {
+    csv.number(static_cast<double>(event.time) / (dataset.timesAreOrder ? 1 : 1000));
+  } else {
+    // It may have more digits than a double.
+    const std::int64_t nanoseconds = event.time % 1000 * 1'000'000 + event.nanoseconds + 1'000'000'000;
+    csv.text(QString("%1.%2")
+                 .arg(event.time / 1000 - 1 + nanoseconds / 1'000'000'000)
+                 .arg(nanoseconds % 1'000'000'000, 9, 10, QChar('0')));
+  }
 }
 
-void writePairs(const Dataset& dataset, const SparseMatrix& part, Task task, const QString& path,
-                const Progress& progress, CsvText ids) {
+// Values come from `events` if there are any, and else from the dataset, since training ratings are shifted.
+void writePairs(const Dataset& dataset, const SparseMatrix& part, const Events& events, Task task,
+                const QString& path, const Progress& progress, CsvText ids) {
   const bool hasTimes = !dataset.times.empty();
   CsvWriter csv(
       hasTimes ? QStringList{"user", "item", "value", "time"} : QStringList{"user", "item", "value"}, ids);
-  for (Index user = 0; user < part.rows(); ++user) {
+  const auto write = [&](Index user, Index item, std::span<const Event> rows) {
+    if (!part.row(user).contains(item)) return;
+    csv.text(dataset.users.text(user)).text(dataset.items.text(item));
+    csv.number(usesValues(task) ? shortestDouble(dataset.rules.valueOf(rows)) : 1);
+    // A click has its own time, and not that of the showing before it.
+    const auto first = std::ranges::find_if(
+        rows, [&](const Event& row) { return usesValues(task) || dataset.rules.isInteraction(row.value); });
+    if (hasTimes) writeTime(csv, dataset, first != rows.end() ? *first : rows.back());
+    csv.endRow();
+  };
+  events.forEachPair(write, progress);
+  for (Index user = 0; user < part.rows() && events.isEmpty(); ++user) {
     progress.check();
-    const QString id = dataset.users.text(user);
-    // Values come from the dataset, since training ratings are shifted.
-    const SparseRow listed = dataset.pairs.row(user);
-    for (Index j = 0; j < listed.size(); ++j) {
-      if (!part.row(user).contains(listed.indices[j])) continue;
-      csv.text(id).text(dataset.items.text(listed.indices[j]));
-      csv.number(usesValues(task) ? shortestDouble(listed.values[j]) : 1);
-      if (hasTimes) csv.number(exportedTime(dataset, dataset.times[dataset.pairs.offsets[user] + j]));
-      csv.endRow();
+    for (auto entry = dataset.pairs.offsets[user]; entry < dataset.pairs.offsets[user + 1]; ++entry) {
+      const Event pair{hasTimes ? dataset.times[entry] : kNoTime, 0, dataset.pairs.values[entry]};
+      write(user, dataset.pairs.indices[entry], {&pair, 1});
     }
   }
   writeFileAtomically(path, csv.bytes());
@@ -105,10 +120,6 @@ void writeScores(const Dataset& dataset, const std::vector<ScoreRequest>& answer
 
 }  // namespace
 
-QString splitStem(int rate, int seed) {
-  return (rate > 0 ? QString("rate%1-").arg(rate) : QString()) + QString("seed%1").arg(seed);
-}
-
 void writeSplitFiles(const Study& study, const Dataset& dataset, Trainer& trainer, const QString& folder,
                      const Progress& progress, CsvText ids, WithRefits refits) {
   createFolder(folder);
@@ -119,25 +130,25 @@ void writeSplitFiles(const Study& study, const Dataset& dataset, Trainer& traine
   std::int64_t done = 0;
   for (const int rate : study.allRates()) {
     for (const int seed : study.seeds()) {
-      const QString stem = splitStem(rate, seed);
+      const QString stem = SplitName::of(study.splitSpec(rate, seed), dataset.rules).stem();
       progress.report("Writing the split " + stem, done++, std::ssize(study.allRates()) * study.repeats);
       const auto path = [&](const char* part) {
         return QDir(folder).filePath(QString("%1-%2.csv").arg(part, stem));
       };
+      const auto write = [&](const char* name, const SparseMatrix& part, const Events& events = {}) {
+        writePairs(dataset, part, events, study.task, path(name), progress, ids);
+      };
       const auto split = trainer.split(dataset, study.splitSpec(rate, seed), progress);
-      writePairs(dataset, split->train.byUser, study.task, path("train"), progress, ids);
+      write("train", split->train.byUser, split->train.events);
       if (refits == WithRefits::Yes)
-        writePairs(dataset, withoutOnePercent(split->train, seed).byUser, study.task, path("reduced"),
-                   progress, ids);
-      writePairs(dataset, split->test, study.task, path("test"), progress, ids);
+        write("reduced", withoutOnePercent(split->train, seed).byUser, split->train.events);
+      write("test", split->test, split->testEvents);
       const Split validation = wholeValidationSplit(dataset, split->train, split->spec,
                                                     study.sizesValidation() ? study.validationPercent : 0);
-      writePairs(dataset, validation.test, study.task, path("validation"), progress, ids);
-      if (split->hasNewUsers())
-        writePairs(dataset, split->newHistories, study.task, path("history"), progress, ids);
-      if (validation.hasNewUsers())
-        writePairs(dataset, validation.newHistories, study.task, path("validation-history"), progress, ids);
-      if (infoOf(study.task).ranksItems) writeNegatives(dataset, *split, path("negatives"), progress, ids);
+      write("validation", validation.test, validation.testEvents);
+      if (split->hasNewUsers()) write("history", split->newHistories);
+      if (validation.hasNewUsers()) write("validation-history", validation.newHistories);
+      if (!usesValues(study.task)) writeNegatives(dataset, *split, path("negatives"), progress, ids);
     }
   }
 }
@@ -149,8 +160,9 @@ void writeScoreFile(const Study& study, const Dataset& dataset, const CellKey& k
     throw Error(QString("Every score of %1 would take %2 rows, and the limit is %3.")
                     .arg(dataset.name, formatCount(rows), formatCount(kMostScoreRows)));
   }
-  progress.report(
-      QString("Scoring the split %1 with %2").arg(splitStem(key.rate, key.seed), modelLabel(key.model)));
+  progress.report(QString("Scoring the split %1 with %2")
+                      .arg(SplitName::of(study.splitSpec(key.rate, key.seed), dataset.rules).stem(),
+                           modelLabel(key.model)));
   const auto split = trainer.split(dataset, study.splitSpec(key.rate, key.seed), progress);
   const FitRequest request = study.fitRequest(dataset.contentHash, key);
   const auto trained = trainer.fit(dataset, request, nullptr, progress.silent());

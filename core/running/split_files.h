@@ -1,13 +1,11 @@
 #pragma once
 
 #include "core/base/csv.h"
+#include "core/running/split_names.h"
 #include "core/running/trainer.h"
 #include "core/study/study.h"
 
 namespace asnmf {
-
-// "rate80-seed0", or "seed0" for a split without a rate.
-QString splitStem(int rate, int seed);
 
 enum class WithRefits { No, Yes };
 

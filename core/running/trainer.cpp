@@ -104,7 +104,7 @@ std::shared_ptr<const TrainingData> Trainer::data(const Dataset& dataset, const 
     const std::shared_ptr<const Split> whole = split(dataset, request.splitSpec(), progress);
     return {whole, &whole->train};
   }
-  return cache_.obtain(keyOf(purpose("all data"), dataset.contentHash, request.task),
+  return cache_.obtain(keyOf(purpose("all data"), dataset.contentHash, dataset.eventsHash, request.task),
                        [&] { return allTrainingData(dataset, request.task); });
 }
 

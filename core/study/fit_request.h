@@ -17,7 +17,7 @@ struct FitRequest : ModelRequest {
   std::uint64_t contentHash = 0;
   Task task = Task::Ranking;
   TrainedOn part = TrainedOn::Split;
-  SplitKind split = SplitKind::Random;      // Random where the part is no split.
+  SplitKind split = SplitKind::Random;      // Also how all the data are validated. Random for Items.
   int rate = 0;                             // 0 where the part has none.
   ColdItems coldItems = ColdItems::Missed;  // For its validation and its test.
 

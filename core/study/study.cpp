@@ -189,7 +189,7 @@ QStringList Study::builtInModels() const {
 QStringList Study::allModelNames(int dataset) const {
   QStringList names = builtInModels();
   for (const OutsideScores& scores : outside) {
-    const bool applies = scores.dataset == dataset && scores.split.task == task && scores.split.kind == split;
+    const bool applies = scores.dataset == dataset && scores.split.task == task;
     if (applies && !names.contains(scores.name)) names.append(scores.name);
   }
   return names;
@@ -212,11 +212,16 @@ CellKey Study::cellKey(const QString& model, int rate, int rank, int cellSeed) c
 }
 
 const OutsideScores* Study::outsideScores(int dataset, const CellKey& key) const {
-  const auto found = std::ranges::find_if(outside, [&](const OutsideScores& scores) {
-    return scores.name == key.model && scores.dataset == dataset &&
-           scores.split.cutsLike(splitSpec(key.rate, key.seed));
-  });
-  return found == outside.end() ? nullptr : &*found;
+  const OutsideScores* ofOtherKind = nullptr;
+  bool hasOwnKind = false;
+  for (const OutsideScores& scores : outside) {
+    if (scores.name != key.model || scores.dataset != dataset || scores.split.task != task) continue;
+    if (scores.split.cutsLike(splitSpec(key.rate, key.seed))) return &scores;
+    hasOwnKind = hasOwnKind || scores.split.kind == split;
+    if (ofOtherKind == nullptr) ofOtherKind = &scores;
+  }
+  // Such a model keeps one cell, whose failure says which split its scores are for.
+  return !hasOwnKind && key.rate == shownRate() && key.seed == seed ? ofOtherKind : nullptr;
 }
 
 std::vector<CellKey> Study::cells(int dataset) const {
@@ -256,7 +261,7 @@ FitRequest Study::fitRequest(std::uint64_t contentHash, const CellKey& key, Trai
                      contentHash,
                      task,
                      part,
-                     part == TrainedOn::Split ? split : SplitKind::Random,
+                     part == TrainedOn::Items ? SplitKind::Random : split,
                      part == TrainedOn::AllData ? 0 : key.rate,
                      coldItems};
   const Model* model = modelOf(key.model);

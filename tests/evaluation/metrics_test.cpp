@@ -16,8 +16,7 @@ class MetricsTest : public QObject {
     for (std::size_t user = 0; user < lists.size(); ++user) {
       for (float score = 100; const Index item : lists[user]) scores[user][item] = score--;
     }
-    return evaluateScores(split, ListedScorer(split.train, test::sparseOf(split.train.items(), scores), true),
-                          {k});
+    return evaluateScores(split, ListedScorer(split, test::sparseOf(split.train.items(), scores), true), {k});
   }
 
  private Q_SLOTS:

@@ -162,8 +162,8 @@ class ProtocolsTest : public QObject {
   void aPartialTableIsNoRankingUnlessDeclared() {
     const Split split = warmSplitOf(6, {{{0, 1}}}, {{{2, 1}}});
     const SparseMatrix two = test::sparseOf(6, {{{1, 0.9F}, {2, 0.5F}}});
-    QVERIFY(evaluateScores(split, ListedScorer(split.train, two, false), {2, 3}).empty());
-    const Scores asTop = evaluateScores(split, ListedScorer(split.train, two, true), {2, 3});
+    QVERIFY(evaluateScores(split, ListedScorer(split, two, false), {2, 3}).empty());
+    const Scores asTop = evaluateScores(split, ListedScorer(split, two, true), {2, 3});
     QCOMPARE(asTop.at({Protocol::Full, Metric::HitRate, 2}).value, 1.0);
     QVERIFY(!asTop.contains({Protocol::Full, Metric::HitRate, 3}));
     QVERIFY(!asTop.contains({Protocol::Sampled, Metric::HitRate, 2}));

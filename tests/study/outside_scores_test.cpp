@@ -104,13 +104,115 @@ class OutsideScoresTest : public QObject {
   void oneFileIsNeverScoredOnSeveralSplits() {
     Study study = test::smallDocument().study;
     test::writeFile(folder_.filePath("s-80-1.csv"), "");
-    QVERIFY(test::errorOf([&] { findScoreFiles(study, folder_.filePath("s-80-1.csv")); }).contains("{rate}"));
+    QVERIFY(
+        test::errorOf([&] { findScoreFiles(study, 0, folder_.filePath("s-80-1.csv")); }).contains("{rate}"));
     study.outside = findOutsideModel({study, {}, {DatasetResults()}}, "Mine",
                                      folder_.filePath("s-{rate}-{seed}.csv"), false, 0);
     QCOMPARE(std::ranges::count(study.cells(0), QString("Mine"), &CellKey::model), 1);
-    study.split = SplitKind::Time;
-    QCOMPARE(std::ranges::count(study.cells(0), QString("Mine"), &CellKey::model), 0);
   }
+
+  void scoresForAnotherSplitOrOtherFiltersAreRefusedWithTheirOptions() {
+    const QTemporaryDir folder;
+    Study study = test::smallDocument().study;
+    for (const char* name :
+         {"a/s-rate80-seed0.csv", "b/s-rate80-seed0-user-time-minm2p5-users5.csv", "c/mine.csv"})
+      test::writeFile(folder.filePath(name), "");
+    const auto refusalOf = [&](const char* pattern) {
+      return test::errorOf([&] { findScoreFiles(study, 0, folder.filePath(pattern), {80, 0}); });
+    };
+    QCOMPARE(refusalOf("a") + refusalOf("c/mine.csv"), "");
+    QVERIFY(
+        refusalOf("b").contains("--split user-time --min-value -2.5 --min-user-interactions 5 --rates 80"));
+    study.data[0].import.keep = QStringList{"event=click"};
+    QVERIFY(refusalOf("a").contains("another split: --split random --rates 80 --seed 0."));
+    study.data[0].import = {.minValue = -2.5, .minUserInteractions = 5};
+    study.split = SplitKind::UserTime;
+    QCOMPARE(refusalOf("b") + refusalOf("b/s-rate{rate}-seed{seed}.csv"), "");
+    for (const char* other : {"a", "a/s-rate{rate}-seed{seed}.csv", "c/mine.csv"})
+      QVERIFY(refusalOf(other).contains("another split: --split random"));
+  }
+
+  void scoresAreRefusedWhenTheStudysSplitChangesOrTheirNameLies() {
+    const QTemporaryDir folder;
+    Study study = test::smallDocument().study;
+    study.models = QStringList{"popular"};
+    Trainer trainer(0);
+    const QString path = folder.filePath("scores-rate80-seed0.csv");
+    writeScoreFile(study, *data_, {"wmf", 80, 4, 0}, trainer, path, {});
+    study.outside = {{"Mine", path, 0, study.splitSpec(80, 0)}};
+    study.split = SplitKind::Time;
+    const auto failure = [&] {
+      return runStudy(study, 0, *data_, {}, trainer, {}).failureSentences().join(' ');
+    };
+    QVERIFY(failure().contains("another split: --split random --rates 80 --seed 0."));
+
+    const QString renamed = folder.filePath("top-rate80-seed0-time.csv");
+    QVERIFY(QFile::rename(path, renamed));
+    study.outside = {{"Mine", renamed, 0, study.splitSpec(80, 0), true}};
+    QVERIFY(failure().contains("By the pairs that it leaves out"));
+    QVERIFY(failure().contains("another split: --split random --rates 80 --seed 0."));
+  }
+
+  void filesAsProgramsWriteThemGiveTheSameMetrics() {
+    const Split split = makeSplit(*data_, {.rate = 10});
+    QVERIFY(split.train.byItem.nonEmptyRows() < split.train.items());
+    // Low numbers first, and items without training data last. `row` gets the user, the item and its place.
+    const auto ndcgOf = [&](QByteArray content, const std::function<QString(Index, Index, int)>& row,
+                            bool topLists = false) {
+      for (Index user = 0; user < data_->users.size(); ++user) {
+        for (Index item = 0, place = 0; item < data_->items.size(); ++item) {
+          const bool isOffered = split.ranks(item) && !split.histories().row(user).contains(item);
+          content += row(user + 1, item + 1, isOffered ? ++place : 0).toUtf8();
+        }
+      }
+      const QString path = test::writeFile(folder_.filePath("scores.csv"), content);
+      return evaluateOutside({"Mine", path, 0, {}, topLists}, *data_, split, {10}, {})
+          .at({Protocol::Full, Metric::Ndcg, 10})
+          .value;
+    };
+    const auto rows = [](const char* offered, const char* other = nullptr, int longest = 999,
+                         int shortOne = 999) {
+      return [=](Index user, Index item, int place) {
+        if (place == 0) return other == nullptr ? QString() : QString(other).arg(user).arg(item);
+        return place > (user % 2 == 0 ? shortOne : longest) ? QString()
+                                                            : QString(offered).arg(user).arg(item).arg(place);
+      };
+    };
+    const double plain = ndcgOf("", rows("%1,%2,-%3\n", "%1,%2,-999\n"));
+    QVERIFY(plain > 0);
+    QCOMPARE(ndcgOf("", rows("%1,%2,-%3\n", "%1,%2,-Infinity\n")), plain);
+    QCOMPARE(ndcgOf("", rows("%1.0,%2.000e+00,-%3\n")), plain);
+    QCOMPARE(ndcgOf("user,item,rank\n", rows("%1,%2,%3\n", nullptr, 10, 10), true), plain);
+    QVERIFY(test::errorOf([&] {
+              ndcgOf("", rows("%1,%2,%3\n", nullptr, 10, 10), true);
+            }).contains("user,item,rank"));
+    const double halfShort = ndcgOf("", rows("%1,%2,-%3\n", nullptr, 10, 3), true);
+    QVERIFY(ndcgOf("", rows("%1,%2,-%3\n", nullptr, 3, 3), true) < halfShort && halfShort < plain);
+  }
+
+  void trueValuesAreNeverTakenForPredictions() {
+    const Split split = makeSplit(*data_, {.task = Task::Ratings});
+    const auto rmseOf = [&](QByteArray content) {
+      for (Index user = 0; user < split.test.rows(); ++user) {
+        for (auto entry = split.test.offsets[user]; entry < split.test.offsets[user + 1]; ++entry) {
+          const float value = split.test.values[entry];
+          content += QString("%1,%2,%3,%4\n")
+                         .arg(user + 1)
+                         .arg(split.test.indices[entry] + 1)
+                         .arg(value)
+                         .arg(value > 3 ? value - 1 : value + 1)
+                         .toUtf8();
+        }
+      }
+      const QString path = test::writeFile(folder_.filePath("scores.csv"), content);
+      return evaluateOutside({"Mine", path}, *data_, split, {}, {})
+          .at({Protocol::Ratings, Metric::Rmse, 0})
+          .value;
+    };
+    QCOMPARE(rmseOf("user,item,score,prediction\n"), 1.0);
+    QVERIFY(test::errorOf([&] { rmseOf("user,item,score,mine\n"); }).contains("holds the true values"));
+  }
+
   void scoresForDataThatHaveChangedAreRefused() {
     const QTemporaryDir folder;
     Document document = test::smallDocument();
@@ -136,10 +238,10 @@ class OutsideScoresTest : public QObject {
     for (const char* name : {"a-rate80-seed0.csv", "a-rate80-seed1.csv", "a-rate70-seed1.csv",
                              "test-rate80-seed0.csv", "items.csv"})
       test::writeFile(folder.filePath(name), "");
-    const auto splitsOf = [&](const QString& pattern, const SplitHint& stated = {}) {
+    const auto splitsOf = [&](const QString& pattern, const SplitName& stated = {}) {
       QStringList stems;
-      for (const OutsideScores& scores : findScoreFiles(study, folder.filePath(pattern), stated))
-        stems << splitStem(scores.split.rate, static_cast<int>(scores.split.seed));
+      for (const OutsideScores& scores : findScoreFiles(study, 0, folder.filePath(pattern), stated))
+        stems << SplitName::of(scores.split, {}).stem();
       return stems.join(' ');
     };
     QCOMPARE(splitsOf("a-rate80-seed1.csv", {60, 0}), "rate80-seed1");
@@ -148,7 +250,7 @@ class OutsideScoresTest : public QObject {
       QCOMPARE(splitsOf(several), "rate80-seed0 rate80-seed1");
     QVERIFY(test::errorOf([&] {
               splitsOf("a-rate70-seed1.csv", {80, 1});
-            }).contains("rate70-seed1, which the study does not have"));
+            }).contains("--split random --rates 70 --seed 1"));
     test::writeFile(folder.filePath("b-rate80-seed1.csv"), "");
     QVERIFY(test::errorOf([&] { splitsOf("."); }).contains("both for the split rate80-seed1"));
   }

@@ -13,6 +13,7 @@ void ModelPage::addModelChoice(bool needsFactors) {
   modelChoice_->setSizeAdjustPolicy(QComboBox::AdjustToContents);
   addControl("&Model", modelChoice_);
   onChoice(modelChoice_, [this](int position) {
+    isChosen_ = true;
     model_ = position < 0 ? (needsFactors_ ? kBestFactorModel : kBestModel)
                           : allModels()[position]->identity().name;
     requestRefresh();
@@ -44,7 +45,8 @@ void ModelPage::followStudy() {
         static_cast<int>(part_));
   }
   if (modelChoice_ == nullptr) return;
-  if (!isBestModel(model_) && !modelNamed(model_).serves(study.task)) model_ = kDefaultRecommender;
+  if (!isChosen_ || (!isBestModel(model_) && !modelNamed(model_).serves(study.task)))
+    model_ = study.requireModel(defaultRecommender(study, needsFactors_)).identity().name;
   QList<std::pair<QString, int>> choices{{"Best on validation", -1}};
   int current = -1;
   for (int position = 0; position < std::ssize(allModels()); ++position) {

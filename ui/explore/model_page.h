@@ -27,6 +27,7 @@ class ModelPage : public ExplorePage {
   JobQueue::Work longWork() override;
 
   QString model_ = kDefaultRecommender;
+  bool isChosen_ = false;  // Until then it follows the study's models.
   bool needsFactors_ = false;
   TrainedOn part_ = TrainedOn::AllData;
   QComboBox* modelChoice_ = nullptr;

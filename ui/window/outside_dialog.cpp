@@ -44,7 +44,8 @@ OutsideDialog::OutsideDialog(Workspace& workspace, QWidget* parent, const Outsid
   auto* layout = new QVBoxLayout(this);
   layout->addWidget(plainLabel(
       "Train your model on the splits from File ▸ Export splits, and write its user,item,score rows. "
-      "Name each file after its split, as in scores-rate80-seed0.csv. To add several files, give "
+      "End each file's name as its training file's ends, as in scores-rate80-seed0-time.csv. To add several "
+      "files, give "
       "a folder, or a name with {dataset}, {rate} and {seed}."));
   layout->addLayout(buildForm());
   layout->addWidget(status_);
@@ -99,7 +100,7 @@ QLayout* OutsideDialog::buildForm() {
 void OutsideDialog::followPath() {
   const QString path = path_->text();
   const bool isSeveral = !QFileInfo(path).isFile() && (QFileInfo(path).isDir() || path.contains('*'));
-  const SplitHint named = splitInName(path);
+  const SplitName named = SplitName::inFile(path);
   for (const auto& [box, value, placeholder] :
        {std::tuple(rate_, named.rate, "{rate}"), {seed_, named.seed, "{seed}"}}) {
     const bool isOpen = !value && !path.contains(placeholder) && !isSeveral;
@@ -118,7 +119,7 @@ void OutsideDialog::add() {
   const auto show = [this](const QString& sentence) { status_->setText(sentence); };
   addOutsideModel(workspace_, this,
                   {name_->text().simplified(), path_->text(), topLists_->isChecked(),
-                   workspace_.view().dataset, SplitHint{stated(rate_), stated(seed_)}},
+                   workspace_.view().dataset, SplitName{stated(rate_), stated(seed_)}},
                   show, show);
 }
 

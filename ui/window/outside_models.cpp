@@ -6,7 +6,6 @@
 
 #include "core/base/text.h"
 #include "core/running/outside_scores.h"
-#include "core/running/split_files.h"
 #include "ui/widgets/controls.h"
 #include "ui/widgets/dialogs.h"
 #include "ui/window/choose_path.h"
@@ -53,9 +52,8 @@ QStringList replacedFiles(const Study& study, const std::vector<OutsideScores>& 
   for (const OutsideScores& scores : added) {
     for (const OutsideScores& old : study.outside) {
       if (!old.isReplacedBy(scores) || old.path == scores.path) continue;
-      replaced << QString("%1 for %2")
-                      .arg(QFileInfo(old.path).fileName(),
-                           splitStem(scores.split.rate, static_cast<int>(scores.split.seed)));
+      replaced
+          << QString("%1 for %2").arg(QFileInfo(old.path).fileName(), SplitName::of(scores.split, {}).stem());
     }
   }
   return replaced;
@@ -74,7 +72,7 @@ void confirmReplacingScores(QWidget* parent, const QString& name, const QStringL
 
 bool hasFileOfASplit(const QDir& folder) {
   return std::ranges::any_of(folder.entryList(QDir::Files), [](const QString& name) {
-    const SplitHint named = splitInName(name);
+    const SplitName named = SplitName::inFile(name);
     return named.rate || named.seed;
   });
 }

@@ -13,7 +13,7 @@ struct OutsideRequest {
   QString pattern = {};
   bool topLists = false;
   std::optional<int> dataset = {};
-  SplitHint stated = {};
+  SplitName stated = {};
 };
 
 inline constexpr const char* kCheckingScores = "check scores";
