@@ -25,7 +25,8 @@ class EventsTest : public QObject {
 
  private Q_SLOTS:
   void eachSideIsMergedByItself() {
-    QCOMPARE(partsOf("u,a,1,1\nu,a,2,2\nu,b,3,3\nu,a,5,4\nu,c,2,5\nu,c,4,6\n", {Task::Ratings, SplitKind::Time, 50}),
+    QCOMPARE(partsOf("u,a,1,1\nu,a,2,2\nu,b,3,3\nu,a,5,4\nu,c,2,5\nu,c,4,6\n",
+                     {Task::Ratings, SplitKind::Time, 50}),
              "u/a=1.5 u/b=3 | u/c=3");
   }
 
@@ -38,8 +39,8 @@ class EventsTest : public QObject {
   }
 
   void theMinimumsCountTheTrainingPartAlone() {
-    QCOMPARE(partsOf("u,a,1,1\nu,b,1,2\nv,a,1,3\nv,b,1,4\nv,c,1,5\nu,c,1,6\n", {.kind = SplitKind::Time, .rate = 50},
-                     "min-user-interactions=2"),
+    QCOMPARE(partsOf("u,a,1,1\nu,b,1,2\nv,a,1,3\nv,b,1,4\nv,c,1,5\nu,c,1,6\n",
+                     {.kind = SplitKind::Time, .rate = 50}, "min-user-interactions=2"),
              "u/a u/b | u/c");
   }
 
@@ -59,15 +60,16 @@ class EventsTest : public QObject {
     QStringList latest;
     for (int user = 1; user <= 9; ++user) {
       for (int item = 0; item < 8; ++item)
-        rows += QString("%1,%2,1,%3%4\n").arg(user).arg(item).arg(start).arg(496 + (item + user) % 8).toUtf8();
+        rows +=
+            QString("%1,%2,1,%3%4\n").arg(user).arg(item).arg(start).arg(496 + (item + user) % 8).toUtf8();
       latest << QString("%1/%2").arg(user).arg((15 - user) % 8);
     }
     QCOMPARE(partsOf(rows, {.kind = SplitKind::LeaveLast}).section("| ", 1), latest.join(' '));
   }
 
   void datesWithoutSeparatorsAreRead() {
-    for (const char* time : {"2024013109", "202401310900", "20240131090000", "20240131090000000", "20240131T090000Z",
-                             "20240131 09:00:00", "20240131_0900"}) {
+    for (const char* time : {"2024013109", "202401310900", "20240131090000", "20240131090000000",
+                             "20240131T090000Z", "20240131 09:00:00", "20240131_0900"}) {
       QCOMPARE(test::loadBytes(QByteArray("user,item,time\nu,a,") + time)->times,
                std::vector<std::int64_t>{1'706'691'600'000});
     }
@@ -81,7 +83,8 @@ class EventsTest : public QObject {
     QCOMPARE(load("u,a,3\n")->contentHash, load("")->contentHash);
     QVERIFY(load("u,a,3\n")->eventsHash != load("u,a,4\n")->eventsHash);
     QCOMPARE(load("u,a,3\nu,a,4\n")->eventsHash, load("u,a,4\nu,a,3\n")->eventsHash);
-    QVERIFY(load("", "min-user-interactions=2")->eventsHash != load("", "min-user-interactions=1")->eventsHash);
+    QVERIFY(load("", "min-user-interactions=2")->eventsHash !=
+            load("", "min-user-interactions=1")->eventsHash);
   }
 };
 

@@ -23,12 +23,14 @@ struct LoggedRow {
 };
 using Log = std::vector<LoggedRow>;
 
-// In the order of time, with tastes, many repeats and some returns. Ids are even, which leaves room between them.
+// In the order of time, with tastes, many repeats and some returns. Ids are even, which leaves room between
+// them.
 Log seededLog(Random& random) {
   Log log;
   for (std::int64_t time = 1'700'000'000; log.size() < 1500; time += 1 + random.below(100)) {
     const int user = random.below(1 + random.below(kLogUsers));
-    const int item = 3 * random.below(1 + random.below(kLogItems / 3)) + (random.below(5) == 0 ? 0 : user % 3);
+    const int item =
+        3 * random.below(1 + random.below(kLogItems / 3)) + (random.below(5) == 0 ? 0 : user % 3);
     log.push_back({2 * user, 2 * item, random.below(8) == 0 ? -2 : 3 + random.below(3), time});
   }
   return log;
@@ -41,8 +43,8 @@ DatasetPtr loadLog(const Log& log, const QString& options) {
   return test::loadBytes(text, options);
 }
 
-// Other items, values and times for the rows after the cut, found here by the rules of the manual. A cut lies at a
-// share of the rows that count, so their number stays, in all or for each user.
+// Other items, values and times for the rows after the cut, found here by the rules of the manual. A cut lies
+// at a share of the rows that count, so their number stays, in all or for each user.
 Log alteredAfterCut(Log log, const SplitSpec& spec, bool ofValidation, Random& random) {
   const bool isPerUser = spec.kind != SplitKind::Time;
   const auto groupOf = [&](const LoggedRow& row) { return isPerUser ? row.user : 0; };
@@ -99,7 +101,8 @@ QStringList fitByIds(const Dataset& data, const Split& split, const Model& model
   study.split = split.spec.kind;
   study.tune = true;
   study.tuning.budget = 3;
-  const CellKey key = study.cellKey(model.identity().name, split.spec.rate, 4, static_cast<int>(split.spec.seed));
+  const CellKey key =
+      study.cellKey(model.identity().name, split.spec.rate, 4, static_cast<int>(split.spec.seed));
   const Trained trained = trainModel(data, split.train, study.fitRequest(data.contentHash, key), nullptr, {});
   std::vector<TopListRequest> requests;
   for (Index user = 0; user < data.users.size(); ++user) {
@@ -110,7 +113,8 @@ QStringList fitByIds(const Dataset& data, const Split& split, const Model& model
     lists[request] = data.users.text(requests[request].user) + ':';
     for (const ScoredItem& entry : list) lists[request] += ' ' + data.items.text(entry.item);
   };
-  Predictor(split, *trained.model, {}).topLists({requests, split.histories(), split.candidateItems()}, take, {});
+  Predictor(split, *trained.model, {})
+      .topLists({requests, split.histories(), split.candidateItems()}, take, {});
   QStringList texts{model.identity().name, QString::number(keyOfSettings(trained.resolution.settings))};
   return texts + QStringList(lists.begin(), lists.end());
 }
@@ -154,7 +158,8 @@ class LeakTest : public QObject {
     QCOMPARE(pairsByIds(*other, wholeValidationSplit(*other, otherSplit.train, spec, 0).test),
              pairsByIds(*data, validation.test));
     for (const Model* model : allModels()) {
-      if (model->serves(spec.task)) QCOMPARE(fitByIds(*other, otherSplit, *model), fitByIds(*data, split, *model));
+      if (model->serves(spec.task))
+        QCOMPARE(fitByIds(*other, otherSplit, *model), fitByIds(*data, split, *model));
     }
 
     const DatasetPtr third = loadLog(alteredAfterCut(log, spec, true, random), options);
