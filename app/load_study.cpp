@@ -5,6 +5,7 @@
 #include "app/console.h"
 #include "core/base/text.h"
 #include "core/report/common/compare_text.h"
+#include "core/running/runner.h"
 #include "core/study_file/study_file.h"
 #include "ui/charts/font_families.h"
 
@@ -136,6 +137,10 @@ LoadedStudy loadStudy(const StudyArguments& arguments, const ImpliedOptions& imp
 
   loadDatasets(loaded, progress);
   arguments.apply(Stage::WithData, document);
+  for (const DatasetResults& results : document.results) {
+    if (!loaded.fromStudyFile || arguments.isGiven("--rank"))
+      printNotes({limitRankSearch(study, results.facts)});
+  }
   document.validate();
   document.alignResults();
   if (arguments.offers("--font") && !arguments.isGiven("--font"))

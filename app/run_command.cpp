@@ -16,7 +16,6 @@
 #include "core/running/runner.h"
 #include "core/stability/churn.h"
 #include "core/stability/item_holdout.h"
-#include "core/stability/rank_sweep.h"
 #include "core/stability/reproduce.h"
 #include "core/study_file/study_file.h"
 #include "ui/charts/figure_file.h"
@@ -60,25 +59,19 @@ void reportReproduction(const DatasetResults& saved, const DatasetResults& rerun
                 .arg(saved.facts.name, joinWithAnd(kept)));
 }
 
-// Repeats the stability measurements that a study holds, and adds what its line needs.
-void runStability(Document& document, int index, const Dataset& dataset, Trainer& trainer,
-                  StudyFolder& folder, const Progress& progress) {
+// Measures what the line over the bars needs.
+void measureLine(Document& document, int index, const Dataset& dataset, Trainer& trainer,
+                 const Progress& progress) {
   const Study& study = document.study;
   DatasetResults& results = document.results[index];
-  const Reproduction again = reproduceStability(study, index, dataset, results, trainer, progress);
-  printReproduced(results.facts, again.repeated, "stability measurement", again.largestDifference);
-  folder.lendMeasurements(document, index);
   if (showsCertificates(document.view.line) && study.hasBounds()) {
-    measureLineHoldouts(study, dataset, results.stability, progress);
+    measureLineHoldouts(study, dataset, results, progress);
     if (const QString reason = whyNoCertificate(document, index); !reason.isEmpty())
       printNote(results.facts.name + ": " + reason +
                 (study.observedValues() ? "" : " Declare it with --scale LOW,HIGH."));
   }
-  if (!isChurnLine(document.view.line)) return;
-  const auto keep = [&] { folder.keepUnfinished(document, {{"churn"}, kDefaultLargestSweptRank}); };
-  keep();
-  measureChurn(study, index, dataset, cellsLackingChurn(study, index, results), results, trainer, progress,
-               keep);
+  if (isChurnLine(document.view.line))
+    measureChurn(study, index, dataset, cellsLackingChurn(study, index, results), results, trainer, progress);
 }
 
 void requireSavedResults(const Document& document, int index) {
@@ -112,8 +105,8 @@ void runPart(StudyOptions& options, const QString& path, StudyPart part) {
   auto [document, datasets, fromStudyFile] = options.load(progress);
   requireCompletable(document, datasets);
   const StudyFolder folder(path, StudyFolder::Part::Comparison, document, OutputFolder::Lock::Shared);
+  printNotes(folder.resume(document));
   Trainer trainer(kRunCacheBytes);
-  trainer.cells().keepIn(folder.cellsPath());
   const std::vector<std::vector<CellKey>> shares = cellsOfPart(document.study, part);
   std::int64_t count = 0;
   for (int index = 0; index < std::ssize(datasets); ++index) {
@@ -136,19 +129,21 @@ void runAndWrite(StudyOptions& options, const QString& path) {
   const Study& study = document.study;
   requireCompletable(document, datasets);
   StudyFolder folder(path, StudyFolder::Part::Comparison, document);
+  const std::vector<DatasetResults> saved = document.results;
+  printNotes(folder.resume(document));
   Trainer trainer(kRunCacheBytes);
-  trainer.cells().keepIn(folder.cellsPath());
-  if (const QStringList others = trainer.cells().otherVersions(); !others.isEmpty())
-    printNote(
-        QString("The folder holds results of asnmf %1, whose defaults may differ. They are computed again.")
-            .arg(joinWithAnd(others)));
+  const Rerun rerun = fromStudyFile || document.view.perUserFile ? Rerun::AllSaved : Rerun::AsNeeded;
   for (int index = 0; index < std::ssize(datasets); ++index) {
     if (!datasets[index]) continue;
-    const DatasetResults saved = document.results[index];
-    document.results[index] =
-        runStudy(study, index, *datasets[index], saved, trainer, progress, {}, Rerun::AllSaved);
-    if (fromStudyFile) reportReproduction(saved, document.results[index]);
-    runStability(document, index, *datasets[index], trainer, folder, progress);
+    DatasetResults& results = document.results[index];
+    results = runStudy(study, index, *datasets[index], results, trainer, progress, {}, rerun);
+    if (fromStudyFile) {
+      reportReproduction(saved[index], results);
+      const Reproduction again =
+          reproduceStability(study, index, *datasets[index], results, trainer, progress);
+      printReproduced(results.facts, again.repeated, "stability measurement", again.largestDifference);
+    }
+    measureLine(document, index, *datasets[index], trainer, progress);
   }
 
   printNotes(folder.write(document, datasets, options.csvText(), progress) << document.mixedOrigins());
@@ -157,7 +152,6 @@ void runAndWrite(StudyOptions& options, const QString& path) {
   printLine(toMarkdown(mainTable(document)));
   for (const QString& verdict : bestModelVerdicts(document)) printLine(verdict.toUtf8());
   document.requireNoFailure();
-  trainer.cells().discardFolder();
 }
 
 }  // namespace

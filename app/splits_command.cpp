@@ -11,13 +11,6 @@
 namespace asnmf {
 namespace {
 
-// Version 1.0 kept no list of what it wrote.
-void claimEarlierSplits(OutputFolder& folder, const QStringList& newNames) {
-  const QStringList splits =
-      QDir(folder.path()).entryList({"train-*seed*.csv", "test-*seed*.csv", "negatives-*seed*.csv"});
-  if (!folder.hasList() && !splits.isEmpty()) folder.claim(splits + newNames);
-}
-
 void writeScoreFiles(const Study& study, const Dataset& dataset, const QString& model, Trainer& trainer,
                      const QDir& folder, CsvText ids, WithRefits refits, const Progress& progress) {
   for (const int rate : study.allRates()) {
@@ -41,17 +34,18 @@ void writeSplits(StudyOptions& options, const QString& folder, const QString& mo
     if (!dataset) throw Error(QString("%1 is missing.").arg(study.data[index].path));
     OutputFolder target(loaded.datasets.size() == 1
                             ? folder
-                            : QDir(folder).filePath(fileStem(loaded.document.results[index].facts.name)),
-                        "splits");
+                            : QDir(folder).filePath(fileStem(loaded.document.results[index].facts.name)));
     const auto write = [&](const QString& staging) {
       writeSplitFiles(study, *dataset, trainer, staging, progress, options.csvText(), refits);
       if (!model.isEmpty())
         writeScoreFiles(study, *dataset, model, trainer, staging, options.csvText(), refits, progress);
-      claimEarlierSplits(target, QDir(staging).entryList(QDir::Files));
     };
     // More rates or seeds of the same kind of split add to those that are there.
-    printNotes(target.publish(write, keyOf(dataset->contentHash, study.task, study.split, study.coldItems) +
-                                         study.validationPercent));
+    printNotes(target.publish(write,
+                              keyOf(dataset->contentHash, study.task, study.split, study.coldItems) +
+                                  study.validationPercent +
+                                  (infoOf(study.split).usesTimes ? dataset->eventsHash : 0),
+                              "splits"));
   }
 }
 

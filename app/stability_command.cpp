@@ -45,11 +45,9 @@ MeasurementPlan planOf(const StabilityRequest& request, const Document& document
 }
 
 void measureDataset(const Study& study, int index, const Dataset& dataset, const MeasurementPlan& plan,
-                    DatasetResults& results, Trainer& trainer, const Progress& progress,
-                    const OnMeasured& keep) {
+                    DatasetResults& results, Trainer& trainer, const Progress& progress) {
   const auto measureHoldouts = [&](const char* name, const std::vector<CellKey>& keys, HoldoutDepth depth) {
-    if (plan.names.contains(name))
-      measureItemHoldouts(study, dataset, keys, depth, results.stability, progress, keep);
+    if (plan.names.contains(name)) measureItemHoldouts(study, dataset, keys, depth, results, progress);
   };
   measureHoldouts("loss", allHoldouts(study), HoldoutDepth::Replacements);
   measureHoldouts("loss-by-rank", holdoutsAlong(study, HoldoutAxis::Rank), HoldoutDepth::Replacements);
@@ -57,11 +55,10 @@ void measureDataset(const Study& study, int index, const Dataset& dataset, const
   if (plan.names.contains("churn")) {
     // Churn is shown against accuracy.
     results = runStudy(study, index, dataset, results, trainer, progress);
-    measureChurn(study, index, dataset, cellsLackingChurn(study, index, results), results, trainer, progress,
-                 keep);
+    measureChurn(study, index, dataset, cellsLackingChurn(study, index, results), results, trainer, progress);
   }
   if (plan.names.contains("rank-sweep"))
-    sweepRanks(study, dataset, plan.largestRank, results.stability, trainer, progress, keep);
+    sweepRanks(study, dataset, plan.largestRank, results, trainer, progress);
 }
 
 void printVerdicts(const Document& document, int index) {
@@ -98,18 +95,15 @@ void measureAndWrite(StudyOptions& options, const StabilityRequest& request) {
     requireRunnable(study, *datasets[index]);
   }
   StudyFolder folder(QString::fromStdString(request.folder), StudyFolder::Part::Stability, document);
+  printNotes(folder.resume(document));
+  printNotes(folder.keepUnfinished(document, plan));
   Trainer trainer(kStabilityCacheBytes);
-  const bool runsCells = plan.names.contains("churn");
-  if (runsCells) trainer.cells().keepIn(folder.cellsPath());
-  const auto keep = [&] { folder.keepUnfinished(document, plan); };
-  keep();
 
   try {
-    for (int index = 0; index < std::ssize(datasets); ++index) {
-      folder.lendMeasurements(document, index);
-      measureDataset(study, index, *datasets[index], plan, document.results[index], trainer, progress, keep);
-    }
+    for (int index = 0; index < std::ssize(datasets); ++index)
+      measureDataset(study, index, *datasets[index], plan, document.results[index], trainer, progress);
   } catch (const std::exception&) {
+    printNotes(folder.keepUnfinished(document, plan));
     printNote(QString("What was measured so far is in %1. To go on, repeat the command, or name that file in "
                       "place of the data.")
                   .arg(folder.unfinishedPath()));
@@ -119,9 +113,7 @@ void measureAndWrite(StudyOptions& options, const StabilityRequest& request) {
   progress.report("Writing figures and tables");
   printNotes(folder.write(document));
   for (int index = 0; index < std::ssize(datasets); ++index) printVerdicts(document, index);
-  if (!runsCells) return;
-  document.requireNoFailure();
-  trainer.cells().discardFolder();
+  if (plan.names.contains("churn")) document.requireNoFailure();
 }
 
 }  // namespace

@@ -74,11 +74,13 @@ void addAnalysisOptions(StudyArguments& arguments) {
       [](Document& document, const QString& value) {
         document.view.analysed = parseMeasures(document.study, value).front();
       });
-  addSwitch("--time-fits", "Fit each model once more, alone, to draw accuracy against training time",
-            [](Document& document, const QString&) {
-              document.study.timesFits = true;
-              for (DatasetResults& results : document.results) results.fitTimes.clear();
-            });
+  addSwitch(
+      "--time-fits", "Fit each model once more, alone, to draw accuracy against training time",
+      [](Document& document, const QString&) {
+        document.study.timesFits = true;
+        for (DatasetResults& results : document.results)
+          results.store.removeIf([](const Result& any) { return std::holds_alternative<FitTime>(any); });
+      });
   addSwitch("--per-user", "Also write every user's scores to per-user.csv",
             [](Document& document, const QString&) { document.view.perUserFile = true; });
 }

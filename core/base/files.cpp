@@ -74,6 +74,10 @@ std::map<QString, FileKind> inputs;  // By absolute path.
 
 }  // namespace
 
+bool isStudyPath(const QString& path) {
+  return path.endsWith(".asnmf", Qt::CaseInsensitive);
+}
+
 void protectInput(const QString& path, FileKind kind) {
   const std::scoped_lock lock(inputsMutex);
   inputs[QFileInfo(path).absoluteFilePath()] = kind;
@@ -89,6 +93,8 @@ std::optional<FileKind> inputKind(const QString& path) {
 }
 
 void requireReplaceable(const QString& path, FileKind content) {
+  if (content != FileKind::Study && isStudyPath(QFileInfo(path).canonicalFilePath()))
+    throw Error(QString("%1 is a study, and would be overwritten. Write to another place.").arg(path));
   const std::optional<FileKind> read = inputKind(path);
   if (!read || (read == FileKind::Study && content == FileKind::Study)) return;
   throw Error(QString("%1 is an input, and would be overwritten. Write to another place.").arg(path));

@@ -12,11 +12,13 @@ namespace asnmf {
 // A study may be replaced by its successor, even though it was read. Nothing else that was read may.
 enum class FileKind { Other, Study };
 
+bool isStudyPath(const QString& path);
+
 // Every reader calls this, so that the file is never written over, under any of its names.
 void protectInput(const QString& path, FileKind kind = FileKind::Other);
 // What the file was read as, if it was.
 std::optional<FileKind> inputKind(const QString& path);
-// Throws Error when content of this kind would destroy an input.
+// Throws Error when content of this kind would destroy an input or a study.
 void requireReplaceable(const QString& path, FileKind content = FileKind::Other);
 
 // The only way that the program writes a file: afterwards `path` holds all of the new content, or Error is

@@ -1,11 +1,13 @@
 #include "core/base/output_folder.h"
 
+#include <QJsonArray>
 #include <QJsonDocument>
 #include <QJsonObject>
 #include <QScopeGuard>
 
 #include <sys/file.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <cstdio>
 
@@ -20,10 +22,46 @@ QString contentHashOf(const QString& path) {
   return QString::number(hashOfFile(path), 16);
 }
 
+bool isTaken(const QString& path) {
+  const QFileInfo info(path);
+  return info.exists() || info.isSymLink();
+}
+
+void moveFile(const QString& from, const QString& to) {
+  if (std::rename(QFile::encodeName(from), QFile::encodeName(to)) != 0)
+    throw Error(QString("Cannot write %1: %2.").arg(to, qt_error_string(errno)));
+}
+
 }  // namespace
 
-OutputFolder::OutputFolder(const QString& path, const QString& setName, Lock lock)
-    : folder_(path), listPath_(recordPath(setName + ".json")), lock_(recordPath("lock")) {
+// What the program wrote of one set, as far as those files are still there.
+class OutputFolder::FileList {
+ public:
+  FileList(const OutputFolder& folder, const QString& set) : path_(folder.recordPath(set + ".json")) {
+    if (!QFile::exists(path_)) return;
+    const QJsonDocument list = QJsonDocument::fromJson(readWholeFile(path_));
+    series = list["series"].toString();
+    const QJsonObject files = list["files"].toObject();
+    for (const QString& name : folder.folder_.entryList(QDir::Files | QDir::Hidden)) {
+      if (files.contains(name)) hashes[name] = files[name].toVariant().toStringList();
+    }
+  }
+
+  void save() const {
+    QJsonObject files;
+    for (const QString& name : hashes.keys()) files[name] = QJsonArray::fromStringList(hashes[name]);
+    writeFileAtomically(path_, QJsonDocument(QJsonObject{{"series", series}, {"files", files}}).toJson());
+  }
+
+  // By file name, of its content as it was written: two while it is being replaced.
+  QMap<QString, QStringList> hashes;
+  QString series;
+
+ private:
+  QString path_;
+};
+
+OutputFolder::OutputFolder(const QString& path, Lock lock) : folder_(path), lock_(recordPath("lock")) {
   createFolder(path);
   createFolder(recordPath({}));
   if (!lock_.open(QIODevice::ReadWrite))
@@ -32,83 +70,108 @@ OutputFolder::OutputFolder(const QString& path, const QString& setName, Lock loc
   if (flock(lock_.handle(), (lock == Lock::Shared ? LOCK_SH : LOCK_EX) | LOCK_NB) != 0 &&
       errno == EWOULDBLOCK)
     throw Error(QString("%1 is in use by another asnmf. Wait for it, or name another folder.").arg(path));
-  if (!hasList()) return;
-  const QJsonDocument list = QJsonDocument::fromJson(readWholeFile(listPath_));
-  series_ = list["series"].toString();
-  const QJsonObject files = list["files"].toObject();
-  for (const QString& name : folder_.entryList(QDir::Files | QDir::Hidden)) {
-    if (files.contains(name)) hashes_[name] = files[name].toString();
-  }
 }
 
-QString OutputFolder::recordPath(const QString& name) const {
-  return filePath(".asnmf-output/" + name);
-}
-
-void OutputFolder::claim(const QStringList& names) {
-  for (const QString& name : names) {
-    if (QFileInfo(filePath(name)).isFile()) hashes_[name] = contentHashOf(filePath(name));
-  }
-}
-
-void OutputFolder::requireFree(const QStringList& names) const {
+void OutputFolder::requireFree(const QStringList& names, const QString& set) const {
+  const FileList list(*this, set);
   for (const QString& name : names) {
     const QString target = filePath(name);
-    requireReplaceable(target, name.endsWith(".asnmf") ? FileKind::Study : FileKind::Other);
-    if (owns(name) || !QFileInfo::exists(target) || inputKind(target) == FileKind::Study) continue;
+    requireReplaceable(target, isStudyPath(name) ? FileKind::Study : FileKind::Other);
+    if (list.hashes.contains(name) || isStudyPath(name) || !isTaken(target)) continue;
     throw Error(QString("%1 was not written by this command, and would be overwritten. Move it away, or name "
                         "another folder.")
                     .arg(target));
   }
 }
 
-QStringList OutputFolder::publish(const std::function<void(const QString&)>& write, std::uint64_t series) {
+QStringList OutputFolder::publish(const Write& write, Earlier earlier, const QString& set) const {
+  return publish(write, earlier, set, {});
+}
+
+QStringList OutputFolder::publish(const Write& write, std::uint64_t series, const QString& set) const {
+  const QString wanted = QString::number(series, 16);
+  return publish(write, FileList(*this, set).series == wanted ? Earlier::Continued : Earlier::Kept, set,
+                 wanted);
+}
+
+QStringList OutputFolder::publish(const Write& write, Earlier earlier, const QString& set,
+                                  const QString& series) const {
   QDir staging(recordPath("staging"));
   staging.removeRecursively();
   createFolder(staging.path());
   const auto cleanUp = qScopeGuard([&] { staging.removeRecursively(); });
   write(staging.path());
-  const QStringList names = staging.entryList(QDir::Files | QDir::Hidden);
-  requireFree(names);
+  QMap<QString, QString> arriving;
+  for (const QString& name : staging.entryList(QDir::Files | QDir::Hidden))
+    arriving[name] = contentHashOf(staging.filePath(name));
+  requireFree(arriving.keys(), set);
 
-  // Listed before they arrive, so that a kill cannot leave a file that seems to be somebody else's.
-  for (const QString& name : names) hashes_[name] = contentHashOf(staging.filePath(name));
-  saveList();
-  for (const QString& name : names) {
-    if (std::rename(QFile::encodeName(staging.filePath(name)), QFile::encodeName(filePath(name))) != 0)
-      throw Error(QString("Cannot write %1: %2.").arg(filePath(name), qt_error_string(errno)));
-  }
-  const QString earlierSeries = std::exchange(series_, QString::number(series, 16));
-  const bool continues = series != 0 && (earlierSeries == series_ || earlierSeries.isEmpty());
-  const QStringList notes = continues ? QStringList() : removeAllBut(names);
-  saveList();
-  return notes;
-}
-
-QStringList OutputFolder::removeAllBut(const QStringList& names) {
+  FileList list(*this, set);
+  QStringList names = list.hashes.keys() + arriving.keys();
+  names.removeDuplicates();
+  QStringList kept;
   QStringList removed;
-  QStringList spared;
-  for (const QString& name : hashes_.keys()) {
-    if (names.contains(name)) continue;
-    const bool isSpared =
-        inputKind(filePath(name)) || contentHashOf(filePath(name)) != hashes_[name] || !folder_.remove(name);
-    (isSpared ? spared : removed).append(name);
-    if (!isSpared) hashes_.remove(name);
+  QStringList edited;
+  for (const QString& name : names) {
+    if (!isTaken(filePath(name))) continue;
+    const QString present = contentHashOf(filePath(name));
+    const QStringList written = list.hashes.value(name);
+    const bool isInTheWay = arriving.contains(name);
+    if (present == arriving.value(name)) continue;
+    const bool isNeeded = earlier != Earlier::Replaced && inputKind(filePath(name));
+    if (!isInTheWay && (earlier == Earlier::Continued || isNeeded)) continue;
+    if (written.contains(present)) {
+      if (earlier == Earlier::Kept || (earlier == Earlier::StudyKept && isStudyPath(name))) {
+        kept << name;
+      } else if (!isInTheWay) {
+        removed << name;
+      }
+    } else if (isInTheWay && !written.contains(arriving[name])) {
+      kept << name;
+    } else {
+      // The edit is of just what would be written again, or of a file that no longer is.
+      edited << name;
+      arriving.remove(name);
+    }
   }
-  QStringList notes;
-  if (!removed.isEmpty())
-    notes << QString("Removed from %1 as part of an earlier study: %2.").arg(path(), joinWithAnd(removed));
-  if (!spared.isEmpty()) {
-    notes << QString("Part of an earlier study, but edited or just read, and so left in %1: %2.")
-                 .arg(path(), joinWithAnd(spared));
+
+  // In an order that a kill can interrupt anywhere: no file arrives before it is listed.
+  QStringList notes = setAside(kept);
+  for (const QString& name : removed) QFile::remove(filePath(name));
+  for (const QString& name : kept + removed) list.hashes.remove(name);
+  for (const QString& name : arriving.keys()) list.hashes[name] << arriving[name];
+  list.series = series;
+  list.save();
+  for (const QString& name : arriving.keys()) {
+    moveFile(staging.filePath(name), filePath(name));
+    list.hashes[name] = QStringList{arriving[name]};
   }
+  list.save();
+  if (!edited.isEmpty()) notes << QString("Left in %1 as you edited: %2.").arg(path(), joinWithAnd(edited));
   return notes;
 }
 
-void OutputFolder::saveList() const {
-  QJsonObject files;
-  for (const QString& name : hashes_.keys()) files[name] = hashes_[name];
-  writeFileAtomically(listPath_, QJsonDocument(QJsonObject{{"series", series_}, {"files", files}}).toJson());
+QStringList OutputFolder::setAside(QStringList names) const {
+  constexpr qsizetype kMostNamed = 5;
+  QString stem;
+  for (int number = 1; stem.isEmpty() || !folder_.entryList({stem, stem + "-*"}).isEmpty(); ++number)
+    stem = QString("earlier-%1").arg(number);
+  // Studies go last: while one is there, the next command can tell that its files are to be kept.
+  const auto others = std::stable_partition(names.begin(), names.end(), std::not_fn(isStudyPath));
+  const QStringList files(names.begin(), others);
+  QStringList notes;
+  if (!files.isEmpty()) {
+    createFolder(filePath(stem));
+    notes << QString("Kept in %1, as edited or part of earlier work: %2.")
+                 .arg(filePath(stem),
+                      files.size() > kMostNamed ? formatCount(files.size(), "file") : joinWithAnd(files));
+  }
+  for (const QString& name : names) {
+    const QString target = filePath(stem + (isStudyPath(name) ? '-' : '/') + name);
+    moveFile(filePath(name), target);
+    if (isStudyPath(name)) notes << QString("The folder's earlier study is kept as %1.").arg(target);
+  }
+  return notes;
 }
 
 }  // namespace asnmf

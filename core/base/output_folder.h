@@ -2,49 +2,55 @@
 
 #include <QDir>
 #include <QFile>
-#include <QMap>
 
 #include <functional>
 
 namespace asnmf {
 
-// A folder that one process at a time writes to. It keeps a list of the files that the program put there, so
-// that a new set of them replaces the old set and nothing else. Everything here throws Error.
+// A folder that one process at a time writes to. It knows the program's files by their content, and replaces
+// only those that can be made again. Any other file that is in the way moves to earlier-N/, and a study to
+// earlier-N-NAME, where its relative paths still hold. Everything here throws Error.
 class OutputFolder {
  public:
   // Processes that share a folder may write their own files in it, and do not publish.
   enum class Lock { Exclusive, Shared };
 
-  // Creates and locks it. Sets of different names, such as "results" and "splits", do not disturb each other.
-  OutputFolder(const QString& path, const QString& setName, Lock lock = Lock::Exclusive);
+  // What becomes of the files of the last set that nobody has edited.
+  enum class Earlier {
+    Continued,  // The new files add to them.
+    Replaced,   // The new set holds all that they did.
+    StudyKept,  // Their studies are kept, from which the rest can be made again.
+    Kept
+  };
+  // Fills an empty folder.
+  using Write = std::function<void(const QString& staging)>;
+
+  // Sets of different names do not disturb each other.
+  static constexpr const char* kResults = "results";
+
+  // Creates and locks it.
+  explicit OutputFolder(const QString& path, Lock lock = Lock::Exclusive);
 
   QString path() const { return folder_.path(); }
   QString filePath(const QString& name) const { return folder_.filePath(name); }
-  // Among the hidden records, which belong to no set.
-  QString recordPath(const QString& name) const;
-
-  // Version 1.0 kept no list, so its files have to be recognised and claimed.
-  bool hasList() const { return QFile::exists(listPath_); }
-  void claim(const QStringList& names);
-  bool owns(const QString& name) const { return hashes_.contains(name); }
 
   // Refuses a name that an input or somebody else's file has.
-  void requireFree(const QStringList& names) const;
+  void requireFree(const QStringList& names, const QString& set = kResults) const;
 
-  // `write` fills an empty folder, whose files then move in: all of them, or after a refusal none. The rest
-  // of the earlier set is removed, unless a non-zero `series` says that they may belong together. Returns
-  // notes on the files that were removed or left.
-  QStringList publish(const std::function<void(const QString& staging)>& write, std::uint64_t series = 0);
+  // The new files move in: all of them, or after a refusal none. Returns notes on what was kept, and where.
+  QStringList publish(const Write& write, Earlier earlier, const QString& set = kResults) const;
+  // The new files continue those of the same `series`, and others are kept.
+  QStringList publish(const Write& write, std::uint64_t series, const QString& set) const;
 
  private:
-  void saveList() const;
-  QStringList removeAllBut(const QStringList& names);
+  class FileList;
+
+  QString recordPath(const QString& name) const { return filePath(".asnmf-output/" + name); }
+  QStringList publish(const Write& write, Earlier earlier, const QString& set, const QString& series) const;
+  QStringList setAside(QStringList names) const;
 
   QDir folder_;
-  QString listPath_;
   QFile lock_;
-  QMap<QString, QString> hashes_;  // By file name: of the content as it was written.
-  QString series_;
 };
 
 }  // namespace asnmf

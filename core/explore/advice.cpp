@@ -132,10 +132,9 @@ Advice chooseBestModel(const std::vector<FitRequest>& candidates, const Dataset&
 
 }  // namespace
 
-std::vector<FitRequest> candidateRequests(const Study& study, std::uint64_t contentHash,
-                                          const QString& model) {
+std::vector<FitRequest> candidateRequests(const Study& study, DataHashes hashes, const QString& model) {
   const auto requestOf = [&](const Study& of, const QString& name) {
-    return of.fitRequest(contentHash, of.cellKey(name, 0, of.chartRank, of.seed), TrainedOn::AllData);
+    return of.fitRequest(hashes, of.cellKey(name, 0, of.chartRank, of.seed), TrainedOn::AllData);
   };
   if (!isBestModel(model)) return {requestOf(study, model)};
   Study tuned = study;

@@ -26,8 +26,7 @@ struct Advice {
 
 // The requests that `model`, which may be kBestModel, stands for under the study's rank, first seed and
 // settings.
-std::vector<FitRequest> candidateRequests(const Study& study, std::uint64_t contentHash,
-                                          const QString& model);
+std::vector<FitRequest> candidateRequests(const Study& study, DataHashes hashes, const QString& model);
 
 // Changes whenever adviseOn() would.
 std::uint64_t adviceKey(const std::vector<FitRequest>& candidates);

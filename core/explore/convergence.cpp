@@ -58,7 +58,7 @@ Convergence measureConvergence(Trainer& trainer, const Dataset& dataset, const S
   const auto split = trainer.split(dataset, study.splitSpec(study.shownRate(), study.seed), progress);
   const Split validation = wholeValidationSplit(dataset, split->train, split->spec, 0);
   const TrainingData& data = validation.train;
-  const FitRequest request = study.fitRequest(dataset.contentHash, study.shownCell(study.boundedModel()));
+  const FitRequest request = study.fitRequest(dataset, study.shownCell(study.boundedModel()));
   FitOptions options{study.choosesRank() ? trainer.fit(dataset, request, nullptr, progress)->resolution.rank
                                          : study.chartRank,
                      static_cast<std::uint64_t>(study.seed), study.settingsOf(study.boundedModel())};

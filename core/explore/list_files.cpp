@@ -7,7 +7,6 @@
 #include <numeric>
 
 #include "core/base/csv.h"
-#include "core/base/json.h"
 #include "core/explore/factors.h"
 
 namespace asnmf {
@@ -95,7 +94,7 @@ void writeList(QIODevice& out, const Recommender& recommender, const TopList& li
   for (int place = 0; place < length; ++place)
     entries.append(entryObject(recommender, list.kind, list.entries, place));
   if (list.kind == IdKind::Item) return writeBytes(out, QJsonDocument(entries).toJson());
-  const QJsonObject item{{"loss", json::orNull(list.loss)},
+  const QJsonObject item{{"loss", list.loss ? QJsonValue(*list.loss) : QJsonValue()},
                          {"max_loss", list.loss ? QJsonValue(list.largestLoss) : QJsonValue()},
                          {"users", entries}};
   writeBytes(out, QJsonDocument(item).toJson());

@@ -9,7 +9,7 @@ namespace asnmf {
 namespace {
 
 FitRequest requestOnSplit(const Dataset& dataset, const Study& study, const QString& model) {
-  return study.fitRequest(dataset.contentHash, study.shownCell(model));
+  return study.fitRequest(dataset, study.shownCell(model));
 }
 
 QString describe(const QString& subject, const Recommender& recommender, const QString& rank) {
@@ -93,7 +93,7 @@ QString provenance(std::span<const Recommender> recommenders) {
 std::uint64_t recommenderKey(const Dataset& dataset, const Study& study, const QString& model,
                              TrainedOn part) {
   return part == TrainedOn::Split ? requestOnSplit(dataset, study, model).key()
-                                  : adviceKey(candidateRequests(study, dataset.contentHash, model));
+                                  : adviceKey(candidateRequests(study, dataset, model));
 }
 
 QString defaultRecommender(const Study& study, bool needsFactors) {
@@ -123,7 +123,7 @@ Recommender trainRecommender(Trainer& trainer, const DatasetPtr& dataset, const 
             trainer.fit(*dataset, request, results.resolutionOf(request), progress)};
   }
   const Advice advice =
-      adviseWithinMemory(candidateRequests(study, dataset->contentHash, model), *dataset, trainer, progress);
+      adviseWithinMemory(candidateRequests(study, *dataset, model), *dataset, trainer, progress);
   return {dataset, advice, trainer.data(*dataset, advice.request, progress), nullptr,
           trainer.fit(*dataset, advice.request, advice.resolution ? &*advice.resolution : nullptr, progress)};
 }

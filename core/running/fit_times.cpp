@@ -31,7 +31,6 @@ double leastSeconds(const Model& model, const TrainingData& data, const FitOptio
 
 void timeFits(const Study& study, const Dataset& dataset, DatasetResults& results, Trainer& trainer,
               const Progress& progress) {
-  constexpr std::size_t kMostKept = 200;
   const auto threads =
       static_cast<int>(tbb::global_control::active_value(tbb::global_control::max_allowed_parallelism));
   const QStringList models = study.builtInModels();
@@ -41,16 +40,14 @@ void timeFits(const Study& study, const Dataset& dataset, DatasetResults& result
     const CellKey key = study.shownCell(name);
     const CellResult* cell = results.current(key);
     if (cell == nullptr) continue;
-    const FitRequest request = study.fitRequest(dataset.contentHash, key);
+    const FitRequest request = study.fitRequest(dataset, key);
     const FitOptions options{std::max(1, cell->resolution.rank), static_cast<std::uint64_t>(key.seed),
                              cell->resolution.settings};
     const double seconds =
         leastSeconds(modelNamed(request.model), *trainer.data(dataset, request, progress.silent()), options,
                      progress.silent());
-    std::erase_if(results.fitTimes, [&](const FitTime& old) { return old.request == request; });
-    results.fitTimes.insert(results.fitTimes.begin(), {request, seconds, threads});
+    results.store.put(std::make_shared<const Result>(FitTime{request, seconds, threads}));
   }
-  results.fitTimes.resize(std::min(results.fitTimes.size(), kMostKept));
 }
 
 }  // namespace asnmf

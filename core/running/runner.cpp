@@ -3,11 +3,14 @@
 #include <QFileInfo>
 
 #include <algorithm>
+#include <bit>
 #include <set>
 
 #include "core/base/memory.h"
 #include "core/base/parallel.h"
 #include "core/base/stopwatch.h"
+#include "core/base/text.h"
+#include "core/base/version.h"
 #include "core/bounds/certificate.h"
 #include "core/evaluation/evaluate.h"
 #include "core/running/cell_order.h"
@@ -31,7 +34,9 @@ class Run {
         onUpdate_(onUpdate) {}
 
   DatasetResults complete(Rerun rerun) {
-    if (results_.facts.contentHash != dataset_.contentHash) results_.facts = DatasetFacts::of(dataset_);
+    if (results_.facts.contentHash != dataset_.contentHash ||
+        results_.facts.eventsHash != dataset_.eventsHash)
+      results_.facts = DatasetFacts::of(dataset_);
     results_.alignWith(study_, index_);
     results_.failures.clear();
     const std::vector<CellKey> keys = pendingCells(rerun);
@@ -84,9 +89,7 @@ class Run {
   void reopenTests(const std::vector<CellKey>& pending) {
     std::erase_if(results_.tests, [&](const auto& entry) {
       const std::vector<CellKey> keys = cellsOf(study_, index_, entry.first);
-      const bool changes = std::ranges::find_first_of(keys, pending) != keys.end();
-      if (changes) results_.earlier.keep(entry.second);
-      return changes;
+      return std::ranges::find_first_of(keys, pending) != keys.end();
     });
   }
 
@@ -108,15 +111,17 @@ class Run {
   }
 
   void runCell(const CellKey& key) {
-    const CellRequest request = study_.cellRequest(index_, dataset_.contentHash, key);
-    std::shared_ptr<const CellResult> result = trainer_.cells().find(request);
-    if (result) {
-      announce("Resuming with the finished", key);
-    } else if (std::optional<CellResult> computed = tryCell(key, request)) {
-      result = trainer_.cells().record(request, std::move(*computed));
+    const CellRequest request = study_.cellRequest(index_, dataset_, key);
+    std::unique_lock lock(mutex_);
+    // A variant or a point of a sweep may have the request of another cell.
+    std::shared_ptr<const CellResult> result = results_.store.find(request);
+    if (!result || !result->hasUserScores() || !result->hasEveryMetric()) {
+      lock.unlock();
+      std::optional<CellResult> computed = tryCell(key, request);
+      lock.lock();
+      result = computed ? results_.store.record(std::move(*computed)) : nullptr;
     }
-    const std::scoped_lock lock(mutex_);
-    if (result) results_.cells[key] = {result, request};
+    if (result) results_.cells[key] = {result};
     ++done_;
     if (onUpdate_) onUpdate_(results_);
   }
@@ -137,9 +142,11 @@ class Run {
       const OutsideScores* outside = study_.outsideScores(index_, key);
       CellResult result =
           outside != nullptr ? scoreOutside(*outside, key, *split) : trainAndScore(key, request.fit, *split);
+      result.request = request;
       result.coverage = coverage;
       result.origin = Origin::ofThisProcess();
       if (split->hasNewUsers()) result.histograms = histogramsOf(result.scores);
+      result.spillIfLarge();
       return result;
     } catch (const ImportQuestion& question) {
       return fail(question.question().cause);
@@ -171,6 +178,7 @@ class Run {
     result.scores =
         evaluateOutside(outside, dataset_, split, study_.ks, progress_.silent(), study_.onlyProtocol);
     result.evaluateSeconds = stopwatch.seconds();
+    result.resolution.version = programVersion();
     return result;
   }
 
@@ -222,7 +230,7 @@ int requireRunnable(const Study& study, const Dataset& dataset) {
   for (const CellKey& key : fits) {
     const Model* model = study.modelOf(key.model);
     if (model == nullptr) continue;
-    const FitRequest request = study.fitRequest(dataset.contentHash, key);
+    const FitRequest request = study.fitRequest(dataset, key);
     completeSettings(model->settingSpecs(), study.task, {}, request.settings);
     const Index users = dataset.users.size();
     const Index items = dataset.items.size();
@@ -235,13 +243,26 @@ int requireRunnable(const Study& study, const Dataset& dataset) {
   return concurrency;
 }
 
-void recallCells(const Study& study, int index, DatasetResults& results, Trainer& trainer) {
-  for (const CellKey& key : study.cellsAndSweeps(index)) {
-    if (results.current(key) != nullptr && results.current(key)->hasUserScores()) continue;
-    const CellRequest request = study.cellRequest(index, results.facts.contentHash, key);
-    if (auto result = trainer.cells().find(request); result && !results.failures.contains(key))
-      results.cells[key] = {std::move(result), request};
-  }
+QString limitRankSearch(Study& study, const DatasetFacts& facts) {
+  if (!study.choosesRank()) return {};
+  const auto fits = [&](unsigned rank) {
+    return std::ranges::all_of(study.builtInModels(), [&](const QString& name) {
+      const ModelRequest request{study.requireModel(name).identity().name, static_cast<int>(rank), 0,
+                                 study.settingsOf(name)};
+      // The other half is for the stages that the search keeps.
+      return study.shownCell(name).rank != kAutoRank ||
+             bytesToTrain(request, facts.users, facts.items, facts.pairs) <= usableMemory() / 2;
+    });
+  };
+  const Range range = study.tuning.rankRange();
+  const auto top = std::min(static_cast<unsigned>(range.high),
+                            std::bit_ceil<unsigned>(std::min(facts.users, facts.items)));
+  unsigned largest = top;
+  while (largest > range.low && !fits(largest)) largest = std::bit_floor(largest - 1);
+  if (largest == top) return {};
+  study.tuning.ranges[kRankRange] = {range.low, std::max<double>(range.low, largest)};
+  return QString("The search for the rank ends at %1, since memory holds no higher one of %2.")
+      .arg(formatCount(largest), facts.name);
 }
 
 DatasetResults runCells(const Study& study, int index, const Dataset& dataset, DatasetResults results,

@@ -14,10 +14,11 @@ using OnUpdate = std::function<void(const DatasetResults&)>;
 // can run concurrently.
 int requireRunnable(const Study& study, const Dataset& dataset);
 
-// Fills in the missing cells that the trainer remembers, which takes no time.
-void recallCells(const Study& study, int index, DatasetResults& results, Trainer& trainer);
+// Narrows the range of a search for the rank to what this machine's memory can hold of these data. The limit
+// is then part of the study and of its results' keys. Returns a sentence where it does.
+QString limitRankSearch(Study& study, const DatasetFacts& facts);
 
-// Computes only these cells into the trainer's store, also those that a study file held. Throws Stopped.
+// Computes only these cells into the store, also those that a study file held. Throws Stopped.
 DatasetResults runCells(const Study& study, int index, const Dataset& dataset, DatasetResults results,
                         std::vector<CellKey> keys, Trainer& trainer, const Progress& progress);
 

@@ -164,7 +164,7 @@ void writeScoreFile(const Study& study, const Dataset& dataset, const CellKey& k
                       .arg(SplitName::of(study.splitSpec(key.rate, key.seed), dataset.rules).stem(),
                            modelLabel(key.model)));
   const auto split = trainer.split(dataset, study.splitSpec(key.rate, key.seed), progress);
-  const FitRequest request = study.fitRequest(dataset.contentHash, key);
+  const FitRequest request = study.fitRequest(dataset, key);
   const auto trained = trainer.fit(dataset, request, nullptr, progress.silent());
   std::vector<ScoreRequest> requests;
   requests.reserve(dataset.users.size());

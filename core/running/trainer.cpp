@@ -4,6 +4,7 @@
 
 #include "core/base/random.h"
 #include "core/base/stopwatch.h"
+#include "core/base/version.h"
 #include "core/data/validation_split.h"
 #include "core/evaluation/protocols.h"
 
@@ -48,9 +49,11 @@ Split validationSplit(const Dataset& dataset, const TrainingData& training, cons
 }
 
 double bytesToTrain(const ModelRequest& request, Index users, Index items, std::int64_t pairs) {
-  // A search for the rank takes up to twice its largest fit, and stops where the memory does.
+  // A search for the rank takes up to twice its largest fit.
   const bool searches = request.rank == kAutoRank;
-  const FitOptions options{searches ? kLargestAutoRank : std::max(1, request.rank), 0, request.settings};
+  const FitOptions options{
+      searches ? static_cast<int>(request.tuning.rankRange().high) : std::max(1, request.rank), 0,
+      request.settings};
   return (searches ? 2 : 1) * modelNamed(request.model).bytesNeeded(users, items, pairs, options);
 }
 
@@ -75,6 +78,7 @@ Trained trainModel(const Dataset& dataset, const TrainingData& data, const FitRe
       progress);
 
   Trained trained{nullptr, earlier != nullptr ? *earlier : resolve(dataset, data, request, progress)};
+  if (earlier == nullptr) trained.resolution.version = programVersion();
   const Stopwatch stopwatch;
   trained.model =
       model.train(data, optionsFor(trained.resolution.rank, trained.resolution.settings), progress);
@@ -84,12 +88,12 @@ Trained trainModel(const Dataset& dataset, const TrainingData& data, const FitRe
 }
 
 Trainer::Trainer(std::size_t cacheBytes)
-    : cache_(std::min(cacheBytes, static_cast<std::size_t>(usableMemory() / 6))), cells_(cache_) {}
+    : cache_(std::min(cacheBytes, static_cast<std::size_t>(usableMemory() / 6))) {}
 
 std::shared_ptr<const Split> Trainer::split(const Dataset& dataset, const SplitSpec& spec,
                                             const Progress& progress) {
-  const std::uint64_t key = keyOf(purpose("split"), dataset.contentHash, spec.task, spec.kind, spec.rate,
-                                  spec.seed, spec.coldItems);
+  const std::uint64_t key = keyOf(purpose("split"), dataset.contentHash, dataset.eventsHash, spec.task,
+                                  spec.kind, spec.rate, spec.seed, spec.coldItems);
   const std::scoped_lock lock(splitMutex_);
   std::erase_if(splitsInUse_, [](const auto& entry) { return entry.second.expired(); });
   if (auto shared = splitsInUse_[key].lock()) return shared;
@@ -135,9 +139,11 @@ std::shared_ptr<const Trained> Trainer::fit(const Dataset& dataset, const FitReq
   const FitClaim claim(*this, key, progress);
   if (earlier != nullptr) {
     auto usual = cache_.peek<Trained>(key);
-    if (usual && usual->resolution.rank == earlier->rank && usual->resolution.settings == earlier->settings)
+    if (usual && usual->resolution.rank == earlier->rank && usual->resolution.settings == earlier->settings &&
+        usual->resolution.version == earlier->version)
       return usual;
-    key = keyOf(key, earlier->rank, keyOfSettings(earlier->settings));
+    key = keyOf(key, earlier->rank, keyOfSettings(earlier->settings),
+                keyOfText(earlier->version.toStdString()));
   }
   return cache_.obtain(key, [&] {
     return trainModel(dataset, *data(dataset, request, progress), request, earlier, progress);

@@ -6,7 +6,6 @@
 
 #include "core/base/cache.h"
 #include "core/base/memory.h"
-#include "core/running/cell_store.h"
 #include "core/study/fit_request.h"
 
 namespace asnmf {
@@ -34,7 +33,7 @@ double bytesToTrain(const ModelRequest& request, const TrainingData& data);
 Trained trainModel(const Dataset& dataset, const TrainingData& data, const FitRequest& request,
                    const Resolution* earlier, const Progress& progress);
 
-// Hands out data parts, fits and finished cells, from its cache when it can. Safe to use from any thread.
+// Hands out data parts and fits, from its cache when it can. Safe to use from any thread.
 class Trainer {
  public:
   // Under a tight memory limit the cache is smaller than asked for.
@@ -48,11 +47,9 @@ class Trainer {
                                      const Resolution* earlier, const Progress& progress);
 
   Cache& cache() { return cache_; }
-  CellStore& cells() { return cells_; }
 
  private:
   Cache cache_;
-  CellStore cells_;
   // Waits while another thread trains the same fit, and holds others off until it is destroyed.
   class FitClaim;
   std::mutex claimsMutex_;

@@ -8,6 +8,7 @@
 #include <mutex>
 
 #include "core/base/parallel.h"
+#include "core/base/version.h"
 #include "core/evaluation/predictor.h"
 #include "core/evaluation/protocols.h"
 #include "core/running/outside_scores.h"
@@ -23,8 +24,8 @@ std::vector<std::vector<double>> churnOnSplit(const Split& split, const Scorer& 
 }
 
 void addChurnOfFit(Churn& churn, const Split& split, const Trained& original, const Progress& progress) {
-  churn.rank = original.resolution.rank;
-  churn.settings = original.resolution.settings;
+  churn.resolution = original.resolution;
+  churn.resolution.trials.clear();
   const Predictor before(split, *original.model, progress);
   for (const Refit refit : kRefits) {
     withRefit(refit, split, churn.request, original.resolution, progress,
@@ -72,7 +73,7 @@ bool canMeasureChurn(const Study& study, int index, const CellKey& key) {
 std::vector<CellKey> cellsLackingChurn(const Study& study, int index, const DatasetResults& results) {
   std::vector<CellKey> keys = study.cells(index);
   std::erase_if(keys, [&](const CellKey& key) {
-    const Churn* churn = results.stability.currentChurn(study, index, results.facts.contentHash, key);
+    const Churn* churn = results.churn(study, index, key);
     return (churn != nullptr && churn->hasUserValues()) || results.failures.contains(key) ||
            !canMeasureChurn(study, index, key);
   });
@@ -88,13 +89,12 @@ void measureChurn(const Study& study, int index, const Dataset& dataset, std::ve
   });
   // A cell holds its fit and one refit.
   const int concurrency = std::max(1, requireRunnable(study, dataset) / 2);
-  const StabilityResults before = results.stability;
+  const DatasetResults before = results;
   const auto fitOf = [&](const CellKey& key, const FitRequest& request) {
-    const Churn* earlier = before.currentChurn(study, index, dataset.contentHash, key);
-    if (earlier == nullptr)
-      return trainer.fit(dataset, request, results.resolutionOf(request), progress.silent());
-    const Resolution resolved{earlier->rank, earlier->settings};
-    return trainer.fit(dataset, request, &resolved, progress.silent());
+    const Churn* earlier = before.churn(study, index, key);
+    return trainer.fit(dataset, request,
+                       earlier != nullptr ? &earlier->resolution : before.resolutionOf(request),
+                       progress.silent());
   };
   std::mutex storing;
   std::atomic<std::int64_t> done = 0;
@@ -103,15 +103,16 @@ void measureChurn(const Study& study, int index, const Dataset& dataset, std::ve
     const QString where = key.rate > 0 ? QString(" at %1%").arg(key.rate) : QString();
     progress.report("Measuring the churn of " + modelLabel(key.model) + where, done, std::ssize(keys));
     const auto split = trainer.split(dataset, study.splitSpec(key.rate, key.seed), progress.silent());
-    Churn churn{.request = study.fitRequest(dataset.contentHash, key), .ks = study.ks};
+    Churn churn{.request = study.fitRequest(dataset, key), .ks = study.ks};
     if (const OutsideScores* outside = study.outsideScores(index, key)) {
       churn.filesKey = outside->filesKey();
+      churn.resolution.version = programVersion();
       addChurnOfFiles(churn, *split, dataset, *outside, progress.silent());
     } else {
       addChurnOfFit(churn, *split, *fitOf(key, churn.request), progress.silent());
     }
     const std::scoped_lock lock(storing);
-    results.stability.store(key, std::move(churn));
+    results.store.record(std::move(churn));
     ++done;
     if (onMeasured) onMeasured();
   };

@@ -13,7 +13,7 @@ bool canMeasureChurn(const Study& study, int index, const CellKey& key);
 // users' own values.
 std::vector<CellKey> cellsLackingChurn(const Study& study, int index, const DatasetResults& results);
 
-// Measures churn and seed churn for these cells, into results.stability. It reuses the resolved settings of
+// Measures churn and seed churn for these cells, into results.store. It reuses the resolved settings of
 // an earlier measurement or cell in `results`. Throws Error or Stopped.
 void measureChurn(const Study& study, int index, const Dataset& dataset, std::vector<CellKey> keys,
                   DatasetResults& results, Trainer& trainer, const Progress& progress,

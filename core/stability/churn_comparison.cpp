@@ -36,7 +36,7 @@ ChurnComparison::ChurnComparison(const Study& study, int dataset, const DatasetR
                                  const Group& group, Refit refit, int k)
     : seeds_(study.seeds()) {
   for (const CellKey& key : cellsOf(study, dataset, group)) {
-    const Churn* churn = results.stability.currentChurn(study, dataset, results.facts.contentHash, key);
+    const Churn* churn = results.churn(study, dataset, key);
     if (churn == nullptr || churn->at(refit, k) == nullptr) continue;
     bySeed_[key.model][key.seed] = churn->at(refit, k);
     if (!models_.contains(key.model)) models_ << key.model;

@@ -5,7 +5,6 @@
 #include <cmath>
 #include <limits>
 #include <mutex>
-#include <set>
 
 #include "core/base/parallel.h"
 #include "core/bounds/ceiling.h"
@@ -17,12 +16,6 @@
 
 namespace asnmf {
 namespace {
-
-std::set<int> holdoutRates(const Study& study) {
-  std::set<int> rates(study.rates.begin(), study.rates.end());
-  rates.insert(study.chartRate);
-  return rates;
-}
 
 // The smallest and largest loss seen so far.
 struct LossRange {
@@ -43,15 +36,13 @@ class HoldoutFit {
   // It reuses the resolved settings of `earlier`, if there is one.
   HoldoutFit(const Study& study, const Dataset& dataset, const CellKey& key, const ItemHoldout* earlier,
              const Progress& progress)
-      : progress_(progress), request_(study.fitRequest(dataset.contentHash, key, TrainedOn::Items)) {
+      : progress_(progress), request_(study.fitRequest(dataset, key, TrainedOn::Items)) {
     requireTask(dataset, study.task);
     pairs_ = usesValues(study.task) ? dataset.pairs : allTrainingData(dataset, study.task).byUser;
     split_ = splitItems(pairs_, dataset.items.keys(), key.rate, key.seed);
     training_ = TrainingData::from(dataset, study.task, keepItems(pairs_, split_.fitted));
-    const Resolution resolved =
-        earlier != nullptr ? Resolution{earlier->rank, earlier->settings} : Resolution();
     trained_ = trainModel(dataset, training_, withOneWeight(request_, training_),
-                          earlier != nullptr ? &resolved : nullptr, progress);
+                          earlier != nullptr ? &earlier->resolution : nullptr, progress);
     for (float& value : pairs_.values) value -= training_.offset();
     columns_ = pairs_.transposed();
     losses_ = lossesOf(fit());
@@ -62,8 +53,7 @@ class HoldoutFit {
     const std::span<const double> heldOut = std::span(losses_).subspan(split_.fitted.size());
     ItemHoldout holdout;
     holdout.request = request_;
-    holdout.rank = trained_.resolution.rank;
-    holdout.settings = fit().settings;
+    holdout.resolution = trained_.resolution;
     holdout.inputs = measureBoundInputs(training_, fit(), progress_);
     holdout.heldOut = summariseLosses(heldOut);
     holdout.lossSpread = range_.spread();
@@ -134,7 +124,7 @@ class HoldoutRun {
  public:
   enum class OnFailure { Throw, Record };
 
-  HoldoutRun(const Study& study, const Dataset& dataset, StabilityResults& results, const Progress& progress,
+  HoldoutRun(const Study& study, const Dataset& dataset, DatasetResults& results, const Progress& progress,
              OnMeasured onMeasured)
       : study_(study),
         dataset_(dataset),
@@ -153,11 +143,11 @@ class HoldoutRun {
       const CellKey& key = keys[position];
       try {
         ItemHoldout holdout = measureOne(key, replacesItems(earlierOf(key)));
-        deliver([&] { results_.store(key, std::move(holdout)); });
+        deliver([&] { results_.store.record(std::move(holdout)); });
       } catch (const Error& error) {
         if (onFailure == OnFailure::Throw) throw;
-        const FitRequest request = study_.fitRequest(dataset_.contentHash, key, TrainedOn::Items);
-        deliver([&] { results_.holdoutFailures[request.key()] = error.message(); });
+        const HoldoutFailure failure{study_.fitRequest(dataset_, key, TrainedOn::Items), error.message()};
+        deliver([&] { results_.store.put(std::make_shared<const Result>(failure)); });
       }
     };
     // Each holds several copies of the data beside its fit.
@@ -166,9 +156,7 @@ class HoldoutRun {
   }
 
  private:
-  const ItemHoldout* earlierOf(const CellKey& key) const {
-    return before_.currentHoldout(study_, dataset_.contentHash, key);
-  }
+  const ItemHoldout* earlierOf(const CellKey& key) const { return before_.holdout(study_, key); }
 
   ItemHoldout measureOne(const CellKey& key, bool replacesItems) {
     QString activity =
@@ -195,8 +183,8 @@ class HoldoutRun {
 
   const Study& study_;
   const Dataset& dataset_;
-  const StabilityResults before_;
-  StabilityResults& results_;
+  const DatasetResults before_;
+  DatasetResults& results_;
   const Progress& progress_;
   const OnMeasured onMeasured_;
   std::mutex storing_;
@@ -210,68 +198,31 @@ bool hasReplacements(const ItemHoldout* holdout) {
 
 }  // namespace
 
-CellKey shownHoldout(const Study& study) {
-  return {study.boundedModel(), study.chartRate, study.chartRank, study.seed};
-}
-
-std::vector<CellKey> holdoutsAlong(const Study& study, HoldoutAxis axis) {
-  const std::vector<int> listed = study.allRanks();
-  std::set<int> ranks(listed.begin(), listed.end());
-  if (ranks.size() == 1) ranks.insert({4, 8, 16, 32, 64});
-  ranks.erase(kAutoRank);
-  std::vector<CellKey> keys;
-  for (const int value : axis == HoldoutAxis::Rate ? holdoutRates(study) : ranks) {
-    CellKey& key = keys.emplace_back(shownHoldout(study));
-    (axis == HoldoutAxis::Rate ? key.rate : key.rank) = value;
-  }
-  return keys;
-}
-
-std::vector<CellKey> allHoldouts(const Study& study) {
-  std::vector<CellKey> keys;
-  for (const int seed : study.seeds()) {
-    for (const int rank : study.allRanks()) {
-      for (const int rate : holdoutRates(study)) keys.push_back({study.boundedModel(), rate, rank, seed});
-    }
-  }
-  return keys;
-}
-
-std::vector<CellKey> reportedHoldouts(const Study& study) {
-  std::set<CellKey> keys;
-  for (const auto& list : {allHoldouts(study), holdoutsAlong(study, HoldoutAxis::Rank)})
-    keys.insert(list.begin(), list.end());
-  return {keys.begin(), keys.end()};
-}
-
 CellKey lineHoldout(const Study& study, int rate) {
   CellKey key = shownHoldout(study);
   if (usesRate(study.split)) key.rate = rate;
   return key;
 }
 
-std::vector<CellKey> lineHoldoutsLacking(const Study& study, std::uint64_t contentHash,
-                                         const StabilityResults& results) {
+std::vector<CellKey> lineHoldoutsLacking(const Study& study, const DatasetResults& results) {
   if (!study.hasBounds() || !study.observedValues()) return {};
   std::vector<CellKey> keys;
   for (const int rate : study.allRates()) {
     const CellKey key = lineHoldout(study, rate);
-    if (!results.holdoutFailures.contains(study.fitRequest(contentHash, key, TrainedOn::Items).key()))
-      keys.push_back(key);
+    if (results.holdoutFailure(study, key) == nullptr) keys.push_back(key);
   }
-  return holdoutsLacking(study, contentHash, keys, HoldoutDepth::Certificate, results);
+  return holdoutsLacking(study, keys, HoldoutDepth::Certificate, results);
 }
 
-bool holdsOnlyCertificates(const StabilityResults& results) {
-  return results.churn.empty() && !results.rankSweep &&
-         std::ranges::none_of(results.itemHoldouts,
-                              [](const auto& entry) { return hasReplacements(&entry.second); });
+bool holdsOnlyCertificates(const ResultStore& store) {
+  return store.all<Churn>().empty() && store.all<RankSweep>().empty() &&
+         std::ranges::none_of(store.all<ItemHoldout>(), hasReplacements);
 }
 
-std::vector<CellKey> holdoutsLacking(const Study& study, std::uint64_t contentHash, std::vector<CellKey> keys,
-                                     HoldoutDepth depth, const StabilityResults& results) {
+std::vector<CellKey> holdoutsLacking(const Study& study, std::vector<CellKey> keys, HoldoutDepth depth,
+                                     const DatasetResults& results) {
   std::erase_if(keys, [&](const CellKey& key) {
-    const ItemHoldout* holdout = results.currentHoldout(study, contentHash, key);
+    const ItemHoldout* holdout = results.holdout(study, key);
     return holdout != nullptr && holdout->hasScaleOf(study) &&
            (depth == HoldoutDepth::Certificate || holdout->replacements);
   });
@@ -279,25 +230,24 @@ std::vector<CellKey> holdoutsLacking(const Study& study, std::uint64_t contentHa
 }
 
 void measureItemHoldouts(const Study& study, const Dataset& dataset, std::vector<CellKey> keys,
-                         HoldoutDepth depth, StabilityResults& results, const Progress& progress,
+                         HoldoutDepth depth, DatasetResults& results, const Progress& progress,
                          const OnMeasured& onMeasured) {
   HoldoutRun(study, dataset, results, progress, onMeasured)
-      .measure(holdoutsLacking(study, dataset.contentHash, std::move(keys), depth, results),
-               [depth](const ItemHoldout* earlier) {
-                 return depth == HoldoutDepth::Replacements && !hasReplacements(earlier);
-               });
+      .measure(holdoutsLacking(study, std::move(keys), depth, results), [depth](const ItemHoldout* earlier) {
+        return depth == HoldoutDepth::Replacements && !hasReplacements(earlier);
+      });
 }
 
-void measureLineHoldouts(const Study& study, const Dataset& dataset, StabilityResults& results,
+void measureLineHoldouts(const Study& study, const Dataset& dataset, DatasetResults& results,
                          const Progress& progress, const OnMeasured& onMeasured) {
   HoldoutRun(study, dataset, results, progress, onMeasured)
       .measure(
-          lineHoldoutsLacking(study, dataset.contentHash, results), [](const ItemHoldout*) { return false; },
+          lineHoldoutsLacking(study, results), [](const ItemHoldout*) { return false; },
           HoldoutRun::OnFailure::Record);
 }
 
 void repeatItemHoldouts(const Study& study, const Dataset& dataset, const std::vector<CellKey>& keys,
-                        StabilityResults& results, const Progress& progress) {
+                        DatasetResults& results, const Progress& progress) {
   HoldoutRun(study, dataset, results, progress, {}).measure(keys, hasReplacements);
 }
 

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "core/base/random.h"
+#include "core/base/version.h"
 #include "core/bounds/certificate.h"
 #include "core/bounds/factor_agreement.h"
 #include "core/bounds/item_split.h"
@@ -14,7 +15,6 @@
 #include "core/models/factor_model.h"
 #include "core/models/sample_loss.h"
 #include "core/stability/item_holdout.h"
-#include "core/study/results.h"
 
 namespace asnmf {
 namespace {
@@ -130,7 +130,7 @@ class Sweeper {
 
 }  // namespace
 
-void sweepRanks(const Study& study, const Dataset& dataset, int largestRank, StabilityResults& results,
+void sweepRanks(const Study& study, const Dataset& dataset, int largestRank, DatasetResults& results,
                 Trainer& trainer, const Progress& progress, const OnMeasured& onMeasured) {
   const auto split =
       trainer.split(dataset, study.splitSpec(study.shownRate(), study.seed), progress.silent());
@@ -141,13 +141,14 @@ void sweepRanks(const Study& study, const Dataset& dataset, int largestRank, Sta
   requireMemory(modelNamed(study.boundedModel()), training.users(), training.items(),
                 training.byUser.entries(), {ranks.back(), 0, study.settingsOf(study.boundedModel())});
 
-  RankSweep plan{.request = sweepRequest(study, dataset.contentHash),
+  RankSweep plan{.request = sweepRequest(study, dataset),
                  .measure = infoOf(study.task).leading,
                  .itemRate = kSweepItemRate,
                  .restarts = kSweepRestarts,
                  .plannedRanks = static_cast<int>(ranks.size()),
-                 .ranks = {}};
-  if (const RankSweep* begun = results.currentSweep(study, dataset.contentHash);
+                 .ranks = {},
+                 .version = programVersion()};
+  if (const RankSweep* begun = results.rankSweep(study);
       begun != nullptr && begun->plannedRanks == plan.plannedRanks) {
     if (begun->ranks.size() >= ranks.size()) return;
     if (!begun->ranks.front().byUser.empty()) plan = *begun;
@@ -155,7 +156,7 @@ void sweepRanks(const Study& study, const Dataset& dataset, int largestRank, Sta
   Sweeper sweeper(dataset, training, plan, progress);
   for (const int rank : std::span(ranks).subspan(plan.ranks.size())) {
     sweeper.addRank({.rank = rank});
-    results.rankSweep = sweeper.sweep();
+    results.store.record(sweeper.sweep());
     if (onMeasured) onMeasured();
   }
 }

@@ -1,16 +1,16 @@
 #pragma once
 
 #include "core/running/trainer.h"
-#include "core/study/stability_results.h"
+#include "core/study/results.h"
 
 namespace asnmf {
 
 inline constexpr int kDefaultLargestSweptRank = 128;
 
 // Fits AS-NMF at ranks 2, 4, 8, … up to `largestRank` or the matrix's shorter side. It sees only the training
-// part of the first repeat at the shown rate. Goes on with results.rankSweep if that is the same sweep, and
-// else replaces it. Throws Error or Stopped.
-void sweepRanks(const Study& study, const Dataset& dataset, int largestRank, StabilityResults& results,
+// part of the first repeat at the shown rate. Goes on with the same sweep if `results` has begun it. Throws
+// Error or Stopped.
+void sweepRanks(const Study& study, const Dataset& dataset, int largestRank, DatasetResults& results,
                 Trainer& trainer, const Progress& progress, const OnMeasured& onMeasured = {});
 
 // Measures the ranks of a current sweep again, with the settings that it resolved.

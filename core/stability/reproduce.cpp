@@ -11,13 +11,11 @@ namespace asnmf {
 namespace {
 
 // NaN for one that is not there. An older study has fewer numbers than its repetition.
-std::vector<double> numbersOf(const Study& study, int index, const DatasetResults& all,
+std::vector<double> numbersOf(const Study& study, int index, const DatasetResults& results,
                               const std::vector<CellKey>& holdouts, const std::vector<CellKey>& churned) {
-  const StabilityResults& results = all.stability;
-  const std::uint64_t hash = all.facts.contentHash;
   std::vector<double> numbers;
   for (const CellKey& key : holdouts) {
-    const ItemHoldout& holdout = *results.currentHoldout(study, hash, key);
+    const ItemHoldout& holdout = *results.holdout(study, key);
     const Replacements replacements = holdout.replacements.value_or(Replacements());
     const LossCertificate* certificate = holdout.certificateFor(study);
     numbers.insert(numbers.end(),
@@ -26,14 +24,15 @@ std::vector<double> numbersOf(const Study& study, int index, const DatasetResult
                     certificate != nullptr ? certificate->at(kDefaultDelta) : NAN});
   }
   for (const CellKey& key : churned) {
-    const Churn& churn = *results.currentChurn(study, index, hash, key);
+    const Churn& churn = *results.churn(study, index, key);
     for (const int k : study.ks) {
       for (const Refit refit : kRefits)
         numbers.push_back(churn.at(refit, k) != nullptr ? churn.at(refit, k)->mean : NAN);
     }
   }
-  if (!results.rankSweep) return numbers;
-  for (const SweptRank& swept : results.rankSweep->ranks) {
+  const RankSweep* sweep = results.rankSweep(study);
+  if (sweep == nullptr) return numbers;
+  for (const SweptRank& swept : sweep->ranks) {
     numbers.insert(numbers.end(), {swept.score, swept.trainLoss, swept.heldOutLoss, swept.agreement});
   }
   return numbers;
@@ -41,50 +40,21 @@ std::vector<double> numbersOf(const Study& study, int index, const DatasetResult
 
 }  // namespace
 
-ShownMeasurements::ShownMeasurements(const Study& study, int index, const DatasetResults& results) {
-  const StabilityResults& stability = results.stability;
-  const std::uint64_t hash = results.facts.contentHash;
-  for (const CellKey& key : reportedHoldouts(study)) {
-    if (const ItemHoldout* holdout = stability.currentHoldout(study, hash, key))
-      holdouts[key] = holdout->request;
-  }
-  for (const CellKey& key : study.cells(index)) {
-    if (const Churn* measured = stability.currentChurn(study, index, hash, key))
-      churn[key] = {measured->request, study.ks};
-  }
-  if (const RankSweep* current = stability.currentSweep(study, hash)) sweep = current->request;
-}
-
-int ShownMeasurements::countMissingFrom(const ShownMeasurements& other) const {
-  int missing = sweep && sweep != other.sweep ? 1 : 0;
-  for (const auto& [key, request] : holdouts)
-    missing += other.holdouts.contains(key) && other.holdouts.at(key) == request ? 0 : 1;
-  for (const auto& [key, measured] : churn) {
-    const auto found = other.churn.find(key);
-    const bool isShown = found != other.churn.end() && found->second.first == measured.first &&
-                         std::ranges::includes(found->second.second, measured.second);
-    missing += isShown ? 0 : 1;
-  }
-  return missing;
-}
-
 Reproduction reproduceStability(const Study& study, int index, const Dataset& dataset,
                                 DatasetResults& results, Trainer& trainer, const Progress& progress) {
-  StabilityResults& stability = results.stability;
-  const ShownMeasurements shown(study, index, results);
-  std::vector<CellKey> holdouts;
-  std::vector<CellKey> churned;
-  for (const auto& entry : shown.holdouts) holdouts.push_back(entry.first);
-  for (const auto& entry : shown.churn) {
-    if (canMeasureChurn(study, index, entry.first)) churned.push_back(entry.first);
-  }
-  const RankSweep* sweep = stability.currentSweep(study, dataset.contentHash);
-  Reproduction reproduction{shown.count() - static_cast<int>(shown.churn.size() - churned.size())};
+  std::vector<CellKey> holdouts = reportedHoldouts(study);
+  std::erase_if(holdouts, [&](const CellKey& key) { return results.holdout(study, key) == nullptr; });
+  std::vector<CellKey> churned = study.cells(index);
+  std::erase_if(churned, [&](const CellKey& key) {
+    return results.churn(study, index, key) == nullptr || !canMeasureChurn(study, index, key);
+  });
+  const RankSweep* sweep = results.rankSweep(study);
+  Reproduction reproduction{static_cast<int>(holdouts.size() + churned.size()) + (sweep != nullptr ? 1 : 0)};
 
   const std::vector<double> before = numbersOf(study, index, results, holdouts, churned);
-  repeatItemHoldouts(study, dataset, holdouts, stability, progress);
+  repeatItemHoldouts(study, dataset, holdouts, results, progress);
   measureChurn(study, index, dataset, churned, results, trainer, progress);
-  if (sweep != nullptr) stability.rankSweep = repeatSweep(dataset, *sweep, trainer, progress);
+  if (sweep != nullptr) results.store.record(repeatSweep(dataset, *sweep, trainer, progress));
   const std::vector<double> after = numbersOf(study, index, results, holdouts, churned);
   for (std::size_t position = 0; position < before.size(); ++position) {
     reproduction.largestDifference =

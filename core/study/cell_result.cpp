@@ -18,7 +18,8 @@ std::vector<float> CellResult::userScores(const Measure& measure) const {
   return spilled != spilledScores.end() ? spilled->second->read() : scores.at(measure).byUser;
 }
 
-void CellResult::spillUserScores() {
+void CellResult::spillIfLarge(std::size_t mostBytesInMemory) {
+  if (bytes() <= mostBytesInMemory) return;
   for (auto& [measure, score] : scores) {
     if (score.byUser.empty()) continue;
     auto spilled = SpilledFloats::spill(score.byUser);
@@ -29,10 +30,12 @@ void CellResult::spillUserScores() {
 }
 
 CellResult CellResult::withoutUserScores() const {
-  CellResult rest{{},         resolution, boundInputs, coverage, fitSeconds, evaluateSeconds,
-                  hasSubsets, histograms, origin};
-  for (const auto& [measure, score] : scores)
-    rest.scores[measure] = {score.value, score.usersScored, {}, score.bySubset, {}, score.standardError};
+  CellResult rest = *this;
+  rest.spilledScores.clear();
+  for (auto& [measure, score] : rest.scores) {
+    score.byUser = std::vector<float>();
+    score.ownErrors = std::vector<float>();
+  }
   return rest;
 }
 
@@ -41,7 +44,7 @@ std::size_t CellResult::bytes() const {
   for (const auto& [measure, score] : scores)
     total += 256 + (score.byUser.size() + score.ownErrors.size()) * sizeof(float);
   for (const auto& [measure, histogram] : histograms) total += histogram.parts.size() * sizeof(std::int64_t);
-  // Spilled scores count for a tenth of their size, so that a cache evicts them eventually and frees their
+  // Spilled scores count for a tenth of their size, so that a store drops them eventually and frees their
   // disk space.
   for (const auto& [measure, spilled] : spilledScores)
     total += scores.at(measure).usersScored * sizeof(float) / 10;

@@ -4,7 +4,7 @@
 #include "core/bounds/betting.h"
 #include "core/bounds/bounds.h"
 #include "core/evaluation/test_coverage.h"
-#include "core/tuning/tuning.h"
+#include "core/study/fit_request.h"
 
 namespace asnmf {
 
@@ -18,6 +18,9 @@ struct Origin {
 
 // What one model achieved on one split.
 struct CellResult {
+  static constexpr const char* kKind = "cell";
+
+  CellRequest request;
   Scores scores;
   Resolution resolution;
   std::optional<BoundInputs> boundInputs;  // Of a model that has bounds.
@@ -25,8 +28,6 @@ struct CellResult {
   double fitSeconds = 0;
   double evaluateSeconds = 0;
 
-  // False for a result of asnmf 1.1 or earlier, which had fewer metrics and no subsets.
-  bool hasSubsets = true;
   // On the new-users split: what certifies each measure within [0, 1], at any δ.
   std::map<Measure, UnitHistogram> histograms = {};
 
@@ -34,13 +35,14 @@ struct CellResult {
   // Each takes the place of a Score::byUser.
   std::map<Measure, std::shared_ptr<const SpilledFloats>> spilledScores = {};
 
-  // False for one that was saved before some metric was added.
-  bool hasEveryMetric() const { return hasSubsets && coversAllMetrics(scores); }
+  // These two are false for one that was saved before the subsets or some metric were added.
+  bool hasSubsets() const { return coverage.limits.leastHeadCount > 0; }
+  bool hasEveryMetric() const { return hasSubsets() && coversAllMetrics(scores); }
   bool hasUserScores() const;
   // Score::byUser, wherever it is.
   std::vector<float> userScores(const Measure& measure) const;
-  // Moves them out of memory.
-  void spillUserScores();
+  // Moves them out of memory. A study has dozens of cells, whose scores would together outweigh the data.
+  void spillIfLarge(std::size_t mostBytesInMemory = 4'000'000);
   CellResult withoutUserScores() const;
   std::size_t bytes() const;
 };

@@ -2,8 +2,6 @@
 
 #include <QString>
 
-#include <map>
-
 #include "core/evaluation/metrics.h"
 
 namespace asnmf {
@@ -28,13 +26,18 @@ struct Comparison {
 // Sets the adjusted p-values of one family of tests.
 void applyHolmCorrection(std::vector<Comparison>& family);
 
-using ModelPair = std::pair<QString, QString>;
+// Two models' tests in every measure, whatever the models are called and whichever others stand beside them.
+struct PairTests {
+  static constexpr const char* kKind = "paired tests";
+
+  std::uint64_t cellsKey = 0;  // Of all that they depend on.
+  std::vector<Comparison> comparisons = {};
+};
 
 struct GroupTests {
   std::uint64_t fingerprint = 0;
   std::vector<Comparison> comparisons;
-  // Of all that each pair's tests depend on, before Holm's correction.
-  std::map<ModelPair, std::uint64_t> pairKeys = {};
+  std::vector<std::uint64_t> pairKeys = {};  // Of the PairTests that they are made of.
 
   // With `model` first, whichever way round it was tested.
   std::optional<Comparison> between(const QString& model, const QString& other, const Measure& measure) const;

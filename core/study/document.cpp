@@ -51,8 +51,10 @@ QString Document::mixedOrigins() const {
 }
 
 void Document::removeDataset(int dataset) {
+  const ResultStore all = store();
   study.data.erase(study.data.begin() + dataset);
   results.erase(results.begin() + dataset);
+  for (DatasetResults& remaining : results) remaining.store.merge(all);
   std::erase_if(study.outside, [&](const OutsideScores& scores) { return scores.dataset == dataset; });
   for (OutsideScores& scores : study.outside) scores.dataset -= scores.dataset > dataset ? 1 : 0;
   // Outside scores keep their fingerprints, which do not depend on the dataset's position.
@@ -113,7 +115,8 @@ void Document::nameDatasets() {
 bool Document::attach(int index, const Dataset& dataset) {
   results.resize(study.data.size());
   DatasetResults& own = results[index];
-  const bool changed = !own.cells.empty() && own.facts.contentHash != dataset.contentHash;
+  const bool changed =
+      own.facts.contentHash != dataset.contentHash || own.facts.eventsHash != dataset.eventsHash;
   own.facts = DatasetFacts::of(dataset);
   alignResults();
   return changed && std::ranges::any_of(own.cells, [](const auto& entry) { return entry.second.stale; });
@@ -125,7 +128,35 @@ void Document::alignResults() {
   for (OutsideScores& scores : study.outside) {
     if (scores.contentHash == 0) scores.contentHash = results[scores.dataset].facts.contentHash;
   }
-  for (int dataset = 0; dataset < std::ssize(results); ++dataset) results[dataset].alignWith(study, dataset);
+  const ResultStore all = store();
+  for (int dataset = 0; dataset < std::ssize(results); ++dataset) {
+    results[dataset].store.merge(all);
+    results[dataset].alignWith(study, dataset);
+  }
+}
+
+ResultStore Document::store() const {
+  ResultStore all;
+  for (const DatasetResults& entry : results) all.merge(entry.store);
+  return all;
+}
+
+ResultStore Document::resultsInUse() const {
+  ResultStore used;
+  for (int dataset = 0; dataset < std::ssize(results); ++dataset)
+    used.merge(results[dataset].inUse(study, dataset));
+  return used;
+}
+
+void Document::addResults(const ResultStore& added) {
+  for (DatasetResults& entry : results) entry.store.merge(added);
+  alignResults();
+}
+
+void Document::trimStore() {
+  ResultStore all = store();
+  all.trim(resultsInUse());
+  for (DatasetResults& entry : results) entry.store = all;
 }
 
 }  // namespace asnmf

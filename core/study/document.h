@@ -19,11 +19,18 @@ struct Document {
   // Empty, or a sentence on results that come from several versions or instruction sets.
   QString mixedOrigins() const;
 
-  // Records what is known of a dataset that was just loaded. True when it has changed since its results were
-  // computed, which are then out of date.
+  // Records what is known of a dataset that was just loaded. True when that puts results out of date.
   bool attach(int index, const Dataset& dataset);
   // Call after changing `study`.
   void alignResults();
+  // Of all datasets. A request names its data, so they share one.
+  ResultStore store() const;
+  // The part of it that the study shows.
+  ResultStore resultsInUse() const;
+  // Merges them into the store, and aligns.
+  void addResults(const ResultStore& added);
+  // Keeps the store from growing without end.
+  void trimStore();
   void removeDataset(int dataset);
   // Gives each dataset the name that the user chose, or its own. Those of one name, such as a/ratings.csv and
   // b/ratings.csv, are numbered so that their rows and files differ.

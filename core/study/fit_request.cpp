@@ -1,35 +1,74 @@
 #include "core/study/fit_request.h"
 
-#include <bit>
-
-#include "core/base/random.h"
+#include "core/study/fields.h"
 
 namespace asnmf {
 
-// The structured bindings stop compiling when a field is added, so it cannot be left out of the key
-// unnoticed.
+// A key is the digest of these fields. The structured bindings and the assertion stop compiling when a member
+// is added, so that it cannot be left out unnoticed.
+
+void fields(Fields& saved, Measure& measure) {
+  auto& [protocol, metric, k] = measure;
+  saved("protocol", protocol);
+  saved("metric", metric);
+  saved("k", k);
+}
+
+void fields(Fields& saved, Range& range) {
+  auto& [low, high] = range;
+  saved("low", low);
+  saved("high", high);
+}
+
+void fields(Fields& saved, Tuning& tuning) {
+  auto& [target, budget, ranges] = tuning;
+  saved.optional("target", target);
+  saved("budget", budget);
+  saved("ranges", ranges);
+}
+
+// A struct with a base cannot be bound. These are the base, its seven members, and one too many.
+template <class Request>
+concept HasFurtherMember = requires {
+  Request{{}, {}, {}, {}, {}, {}, {}, {}, {}};
+};
+static_assert(!HasFurtherMember<FitRequest>);
+
+void fields(Fields& saved, FitRequest& request) {
+  auto& [model, rank, seed, settings, tune, tuning, validationPercent] = static_cast<ModelRequest&>(request);
+  saved("model", model);
+  saved("rank", rank);
+  saved("seed", seed);
+  saved("settings", settings);
+  saved("tune", tune);
+  saved("tuning", tuning);
+  saved("validation_percent", validationPercent);
+  saved("content_hash", request.contentHash);
+  saved("task", request.task);
+  saved("part", request.part);
+  saved("split", request.split);
+  saved("rate", request.rate);
+  saved("cold_items", request.coldItems);
+  saved.optional("events_hash", request.eventsHash);
+}
+
+void fields(Fields& saved, CellRequest& request) {
+  [[maybe_unused]] const auto& [fit, ks, fileHash, topLists, onlyProtocol] = request;
+  saved("request", request.fit);
+  saved("ks", request.ks);
+  saved.group("file", findModel(fit.model) == nullptr, [&](Fields& file) {
+    file("hash", request.fileHash);
+    file("top_lists", request.topLists);
+  });
+  saved.optional("only_protocol", request.onlyProtocol);
+}
 
 std::uint64_t FitRequest::key() const {
-  const auto& [modelName, wantedRank, fitSeed, fixed, isTuned, search, validationSize] =
-      static_cast<const ModelRequest&>(*this);
-  const auto& [target, budget, ranges] = search;
-  const auto [protocol, metric, k] = target.value_or(Measure());
-  std::uint64_t key = keyOf(purpose("fit"), contentHash, task, part, split, rate, coldItems,
-                            keyOfText(modelName.toStdString()), wantedRank, fitSeed, keyOfSettings(fixed),
-                            isTuned, target.has_value(), protocol, metric, k, budget, validationSize);
-  for (const auto& [name, range] : ranges) {
-    key = keyOf(key, keyOfText(name.toStdString()), std::bit_cast<std::uint64_t>(range.low),
-                std::bit_cast<std::uint64_t>(range.high));
-  }
-  return key;
+  return digest(toJson(*this));
 }
 
 std::uint64_t CellRequest::key() const {
-  const auto& [ofFit, listLengths, ofFile, isTopLists, protocol] = *this;
-  std::uint64_t key =
-      keyOf(purpose("cell"), ofFit.key(), ofFile, isTopLists, protocol.value_or(Protocol::Ratings));
-  for (const int k : listLengths) key = keyOf(key, k);
-  return key;
+  return digest(toJson(*this));
 }
 
 }  // namespace asnmf

@@ -11,6 +11,15 @@ enum class TrainedOn {
   Items     // A random share of the items, whatever the study's split.
 };
 
+// Which data a request is about. A Dataset converts to it, and so do its saved facts.
+struct DataHashes {
+  template <class Data>
+  DataHashes(const Data& data) : content(data.contentHash), events(data.eventsHash) {}
+
+  std::uint64_t content;
+  std::uint64_t events;
+};
+
 // All that a fit depends on. Equal requests give the same fit, so this is also what tells whether a result is
 // out of date.
 struct FitRequest : ModelRequest {
@@ -20,6 +29,7 @@ struct FitRequest : ModelRequest {
   SplitKind split = SplitKind::Random;      // Also how all the data are validated. Random for Items.
   int rate = 0;                             // 0 where the part has none.
   ColdItems coldItems = ColdItems::Missed;  // For its validation and its test.
+  std::uint64_t eventsHash = 0;             // 0 but for a split by time.
 
   SplitSpec splitSpec() const { return {task, split, rate, static_cast<std::uint64_t>(seed), coldItems}; }
   std::uint64_t key() const;

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 #include <cmath>
-#include <set>
 
 #include "core/base/random.h"
 #include "core/kernels/parallel.h"
+#include "core/study/fields.h"
 
 namespace asnmf {
 namespace {
@@ -13,63 +13,67 @@ namespace {
 class GroupComparer {
  public:
   GroupComparer(const Study& study, int dataset, const DatasetResults& results, const Group& group)
-      : results_(results), fingerprint_(groupFingerprint(study, dataset, results.facts.contentHash, group)) {
+      : results_(results), fingerprint_(groupFingerprint(study, dataset, results.facts, group)) {
     for (const CellKey& key : cellsOf(study, dataset, group)) {
-      const CellResult* cell = results.current(key);
-      if (cell == nullptr) continue;
-      Runs& runs = runs_[key.model];
-      runs.bySeed[key.seed] = cell;
-      runs.key = keyOf(runs.key, results.cells.at(key).request.key());
-      runs.hasUserScores = runs.hasUserScores && cell->hasUserScores();
-      for (const auto& [measure, score] : cell->scores) {
-        if (!infoOf(measure.metric).isPerUser()) continue;
-        runs.measures.insert(measure);
+      if (const CellResult* cell = results.current(key)) runs_[key.model].add(*cell);
+    }
+    for (const auto& entry : runs_) {
+      for (const Measure& measure : entry.second.measures) {
         if (!seeds_.contains(measure)) seeds_[measure] = results.sharedSeeds(study, dataset, group, measure);
       }
     }
     QStringList models = study.allModelNames(dataset);
     models.removeIf([&](const QString& model) { return !runs_.contains(model); });
     for (int a = 0; a < models.size(); ++a) {
-      for (int b = a + 1; b < models.size(); ++b) pairs_.emplace_back(models[a], models[b]);
+      for (int b = a + 1; b < models.size(); ++b)
+        pairs_.push_back({models[a], models[b], keyOfPair(runs_[models[a]], runs_[models[b]], seeds_)});
     }
   }
 
-  std::map<ModelPair, std::uint64_t> pairKeys() const {
-    std::map<ModelPair, std::uint64_t> keys;
-    for (const ModelPair& pair : pairs_) keys[pair] = keyOfPair(pair);
-    return keys;
-  }
-
-  bool knowsEveryPair() const {
-    return std::ranges::all_of(
-        pairs_, [&](const ModelPair& pair) { return results_.earlier.testsOf(keyOfPair(pair)) != nullptr; });
-  }
-
-  GroupTests tests(bool usesUserScores, const Progress& progress) const {
-    GroupTests tests{fingerprint_, {}};
-    std::map<ModelPair, const std::vector<Comparison>*> earlierTests;  // Null for a pair that is tested now.
-    for (const ModelPair& pair : pairs_) {
-      const std::uint64_t key = keyOfPair(pair);
-      const std::vector<Comparison>* earlier = results_.earlier.testsOf(key);
-      const bool canTest =
-          usesUserScores && runs_.at(pair.first).hasUserScores && runs_.at(pair.second).hasUserScores;
-      if (!canTest && earlier == nullptr) continue;
-      tests.pairKeys[pair] = key;
-      earlierTests[pair] = canTest ? nullptr : earlier;
-    }
+  // Of the pairs that have per-user scores.
+  GroupTests computed(const Progress& progress) const {
     std::vector<Measure> listed;
     listed.reserve(seeds_.size());
     for (const auto& entry : seeds_) listed.push_back(entry.first);
     std::vector<std::vector<Comparison>> families(listed.size());
-    const auto fill = [&](std::size_t position) {
-      families[position] = familyOf(listed[position], earlierTests, progress);
-    };
-    if (usesUserScores) {
-      forEachChunk(listed.size(), 1, progress, [&](std::size_t position, std::size_t) { fill(position); });
-    } else {
-      for (std::size_t position = 0; position < listed.size(); ++position) fill(position);
+    forEachChunk(listed.size(), 1, progress, [&](std::size_t position, std::size_t) {
+      families[position] = familyOf(listed[position], progress);
+    });
+    GroupTests tests;
+    for (const std::vector<Comparison>& family : families)
+      tests.comparisons.insert(tests.comparisons.end(), family.begin(), family.end());
+    return tests;
+  }
+
+  // A pair that has none there or in the store gets an empty entry, since there is nothing more to wait for.
+  void putInto(ResultStore& store, const GroupTests& tests) const {
+    std::map<std::pair<QString, QString>, GroupTests> byPair;
+    for (const Comparison& test : tests.comparisons)
+      byPair[std::minmax(test.first, test.second)].comparisons.push_back(test);
+    for (const Pair& pair : pairs_) {
+      const GroupTests& own = byPair[std::minmax(pair.first, pair.second)];
+      PairTests ofPair{pair.key};
+      for (const Comparison& test : own.comparisons)
+        ofPair.comparisons.push_back(own.between(pair.first, pair.second, test.measure).value_or(test));
+      if (!ofPair.comparisons.empty() || !store.find<PairTests>(pair.key))
+        store.put(std::make_shared<const Result>(std::move(ofPair)));
     }
-    for (std::vector<Comparison>& family : families) {
+  }
+
+  std::optional<GroupTests> stored() const {
+    GroupTests tests{fingerprint_, {}};
+    std::map<Measure, std::vector<Comparison>> families;
+    for (const Pair& pair : pairs_) {
+      const auto ofPair = results_.store.find<PairTests>(pair.key);
+      if (!ofPair) return std::nullopt;
+      tests.pairKeys.push_back(pair.key);
+      for (Comparison test : ofPair->comparisons) {
+        test.first = pair.first;
+        test.second = pair.second;
+        families[test.measure].push_back(test);
+      }
+    }
+    for (auto& [measure, family] : families) {
       applyHolmCorrection(family);
       tests.comparisons.insert(tests.comparisons.end(), family.begin(), family.end());
     }
@@ -77,29 +81,11 @@ class GroupComparer {
   }
 
  private:
-  // One model's current cells.
-  struct Runs {
-    std::map<int, const CellResult*> bySeed;
-    std::set<Measure> measures;
-    std::uint64_t key = 0;
-    bool hasUserScores = true;
+  struct Pair {
+    QString first;
+    QString second;
+    std::uint64_t key;
   };
-
-  std::vector<Measure> measuresOf(const ModelPair& pair) const {
-    std::vector<Measure> shared;
-    std::ranges::set_intersection(runs_.at(pair.first).measures, runs_.at(pair.second).measures,
-                                  std::back_inserter(shared), std::less());
-    return shared;
-  }
-
-  std::uint64_t keyOfPair(const ModelPair& pair) const {
-    std::uint64_t key = keyOf(purpose("pair"), runs_.at(pair.first).key, runs_.at(pair.second).key);
-    for (const Measure& measure : measuresOf(pair)) {
-      key = keyOf(key, measure.protocol, measure.metric, measure.k);
-      for (const int seed : seeds_.at(measure)) key = keyOf(key, seed);
-    }
-    return key;
-  }
 
   // A model's per-user values for each shared seed; empty for a repeat that it lacks.
   using Repeats = std::vector<std::vector<float>>;
@@ -133,24 +119,15 @@ class GroupComparer {
     return differences;
   }
 
-  std::vector<Comparison> familyOf(const Measure& measure,
-                                   const std::map<ModelPair, const std::vector<Comparison>*>& earlierTests,
-                                   const Progress& progress) const {
+  std::vector<Comparison> familyOf(const Measure& measure, const Progress& progress) const {
     std::map<QString, Repeats> repeats;
+    for (const auto& [model, runs] : runs_) {
+      if (runs.hasUserScores) repeats[model] = repeatsOf(model, measure);
+    }
     std::vector<Comparison> family;
-    for (const ModelPair& pair : pairs_) {
+    for (const Pair& pair : pairs_) {
       progress.check();
-      if (!earlierTests.contains(pair)) continue;
-      if (const std::vector<Comparison>* earlier = earlierTests.at(pair)) {
-        const auto found = std::ranges::find(*earlier, measure, &Comparison::measure);
-        if (found == earlier->end()) continue;
-        Comparison& test = family.emplace_back(*found);
-        std::tie(test.first, test.second) = pair;
-        continue;
-      }
-      for (const QString& model : {pair.first, pair.second}) {
-        if (!repeats.contains(model)) repeats[model] = repeatsOf(model, measure);
-      }
+      if (!repeats.contains(pair.first) || !repeats.contains(pair.second)) continue;
       const std::vector<double> differences = userDifferences(repeats[pair.first], repeats[pair.second]);
       if (!differences.empty())
         family.push_back(Comparison::of(measure, pair.first, pair.second, differences));
@@ -160,29 +137,60 @@ class GroupComparer {
 
   const DatasetResults& results_;
   const std::uint64_t fingerprint_;
-  std::map<QString, Runs> runs_;
-  std::map<Measure, std::vector<int>> seeds_;
-  std::vector<ModelPair> pairs_;
+  std::map<QString, ModelRuns> runs_;
+  SeedsByMeasure seeds_;
+  std::vector<Pair> pairs_;
 };
+
+bool isSettled(const Study& study, int dataset, const DatasetResults& results, const Group& group) {
+  return std::ranges::all_of(cellsOf(study, dataset, group), [&](const CellKey& key) {
+    return results.current(key) != nullptr || results.failures.contains(key);
+  });
+}
 
 }  // namespace
 
-GroupTests compareModels(const Study& study, int dataset, const DatasetResults& results, const Group& group,
+void ModelRuns::add(const CellResult& cell) {
+  bySeed[cell.request.fit.seed] = &cell;
+  key = keyOf(key, cell.request.key(), cell.resolution.rank, digest(toJson(cell.resolution.settings)));
+  hasUserScores = hasUserScores && cell.hasUserScores();
+  for (const auto& entry : cell.scores) {
+    if (infoOf(entry.first.metric).isPerUser()) measures.insert(entry.first);
+  }
+}
+
+std::uint64_t keyOfPair(const ModelRuns& first, const ModelRuns& second, const SeedsByMeasure& seeds) {
+  // By name and summed, so that the order of the metrics in the program does not matter.
+  const auto keyOfName = [](auto value) {
+    return keyOfText(namesFor(value)[static_cast<std::size_t>(value)].name);
+  };
+  std::uint64_t sum = 0;
+  for (const auto& [measure, shared] : seeds) {
+    if (!first.measures.contains(measure) || !second.measures.contains(measure)) continue;
+    std::uint64_t key = keyOf(keyOfName(measure.protocol), keyOfName(measure.metric), measure.k);
+    for (const int seed : shared) key = keyOf(key, seed);
+    sum += key;
+  }
+  return keyOf(first.key, second.key, sum);
+}
+
+GroupTests compareModels(const Study& study, int dataset, DatasetResults& results, const Group& group,
                          const Progress& progress) {
-  return GroupComparer(study, dataset, results, group).tests(true, progress);
+  const GroupComparer comparer(study, dataset, results, group);
+  comparer.putInto(results.store, comparer.computed(progress));
+  return comparer.stored().value_or(GroupTests());
 }
 
 std::optional<GroupTests> recallTests(const Study& study, int dataset, const DatasetResults& results,
                                       const Group& group) {
-  const auto isCurrent = [&](const CellKey& key) { return results.current(key) != nullptr; };
-  if (!std::ranges::all_of(cellsOf(study, dataset, group), isCurrent)) return std::nullopt;
-  const GroupComparer comparer(study, dataset, results, group);
-  return comparer.knowsEveryPair() ? std::optional(comparer.tests(false, {})) : std::nullopt;
+  if (!isSettled(study, dataset, results, group)) return std::nullopt;
+  return GroupComparer(study, dataset, results, group).stored();
 }
 
-std::map<ModelPair, std::uint64_t> pairKeysOf(const Study& study, int dataset, const DatasetResults& results,
-                                              const Group& group) {
-  return GroupComparer(study, dataset, results, group).pairKeys();
+void adoptTests(const Study& study, int dataset, DatasetResults& results, const Group& group,
+                const GroupTests& tests) {
+  if (isSettled(study, dataset, results, group))
+    GroupComparer(study, dataset, results, group).putInto(results.store, tests);
 }
 
 }  // namespace asnmf

@@ -1,6 +1,7 @@
 #include "core/study/results.h"
 
 #include <algorithm>
+#include <set>
 
 #include "core/base/random.h"
 #include "core/base/text.h"
@@ -11,66 +12,45 @@ namespace asnmf {
 namespace {
 
 void alignCells(DatasetResults& results, const Study& study, int dataset, const std::vector<CellKey>& keys) {
-  std::map<std::uint64_t, const Cell*> byRequest;
-  for (const auto& [key, cell] : results.cells) {
-    const Cell*& held = byRequest[cell.request.key()];
-    if (held == nullptr || !cell.stale) held = &cell;
-  }
-  std::map<std::uint64_t, const Cell*> unused = byRequest;
-
   std::map<CellKey, Cell> aligned;
   for (const CellKey& key : keys) {
-    const CellRequest request = study.cellRequest(dataset, results.facts.contentHash, key);
-    const std::uint64_t wanted = request.key();
-    if (const auto held = byRequest.find(wanted); held != byRequest.end()) {
-      aligned[key] = {held->second->result, request};
-      unused.erase(wanted);
-    } else if (const auto earlier = results.earlier.take(request)) {
-      byRequest[wanted] = &(aligned[key] = {earlier->result, request});
-    } else {
-      auto standIn = results.cells.find(key);
-      if (standIn == results.cells.end()) {
-        standIn = std::ranges::find_if(results.cells, [&](const auto& entry) {
-          CellKey atThisRank = entry.first;
-          atThisRank.rank = key.rank;
-          return atThisRank == key;
-        });
-      }
-      if (standIn != results.cells.end())
-        aligned[key] = {standIn->second.result, standIn->second.request, true};
+    if (auto result = results.store.find(study.cellRequest(dataset, results.facts, key))) {
+      aligned[key] = {std::move(result)};
+      continue;
     }
-  }
-  // Stale cells already went to `earlier` when they became stale.
-  for (const auto& [key, cell] : unused) {
-    if (!cell->stale) results.earlier.keep(*cell);
+    auto standIn = results.cells.find(key);
+    if (standIn == results.cells.end()) {
+      standIn = std::ranges::find_if(results.cells, [&](const auto& entry) {
+        CellKey atThisRank = entry.first;
+        atThisRank.rank = key.rank;
+        return atThisRank == key;
+      });
+    }
+    if (standIn != results.cells.end()) aligned[key] = {standIn->second.result, true};
   }
   results.cells = std::move(aligned);
 }
 
 void alignTests(DatasetResults& results, const Study& study, int dataset) {
-  const std::vector<Group> groups = groupsOf(study);
-  std::erase_if(results.tests, [&](const auto& entry) {
-    const bool holds =
-        std::ranges::find(groups, entry.first) != groups.end() &&
-        entry.second.fingerprint == groupFingerprint(study, dataset, results.facts.contentHash, entry.first);
-    if (!holds) results.earlier.keep(entry.second);
-    return !holds;
-  });
-  for (const Group& group : groups) {
-    if (results.tests.contains(group)) continue;
-    if (auto recalled = recallTests(study, dataset, results, group))
-      results.tests[group] = std::move(*recalled);
+  std::map<Group, GroupTests> aligned;
+  for (const Group& group : groupsOf(study)) {
+    auto held = results.tests.extract(group);
+    if (held && held.mapped().fingerprint == groupFingerprint(study, dataset, results.facts, group)) {
+      aligned.insert(std::move(held));
+    } else if (auto recalled = recallTests(study, dataset, results, group)) {
+      aligned[group] = std::move(*recalled);
+    }
   }
+  results.tests = std::move(aligned);
 }
 
 }  // namespace
 
 DatasetFacts DatasetFacts::of(const Dataset& dataset) {
-  return {dataset.name,           dataset.synthetic,
-          dataset.contentHash,    dataset.users.size(),
-          dataset.items.size(),   dataset.pairs.entries(),
-          dataset.interactions(), dataset.preprocessing,
-          dataset.warnings,       dataset.name};
+  return {dataset.name,           dataset.synthetic,     dataset.contentHash,
+          dataset.users.size(),   dataset.items.size(),  dataset.pairs.entries(),
+          dataset.interactions(), dataset.preprocessing, dataset.warnings,
+          dataset.name,           dataset.eventsHash};
 }
 
 void DatasetResults::alignWith(const Study& study, int dataset) {
@@ -78,9 +58,25 @@ void DatasetResults::alignWith(const Study& study, int dataset) {
   alignCells(*this, study, dataset, keys);
   std::erase_if(failures, [&](const auto& entry) {
     return std::ranges::find(keys, entry.first) == keys.end() || current(entry.first) != nullptr ||
-           entry.second.request != study.cellRequest(dataset, facts.contentHash, entry.first);
+           entry.second.request != study.cellRequest(dataset, facts, entry.first);
   });
   alignTests(*this, study, dataset);
+}
+
+ResultStore DatasetResults::inUse(const Study& study, int dataset) const {
+  std::set<const void*> shown{rankSweep(study)};
+  for (const auto& entry : cells) shown.insert(store.find(entry.second.result->request).get());
+  for (const auto& entry : tests) {
+    for (const std::uint64_t key : entry.second.pairKeys) shown.insert(store.find<PairTests>(key).get());
+  }
+  for (const QString& model : study.builtInModels()) shown.insert(fitTimeOf(study, model));
+  for (const CellKey& key : reportedHoldouts(study)) shown.insert(holdout(study, key));
+  for (const CellKey& key : study.cells(dataset)) shown.insert(churn(study, dataset, key));
+  ResultStore used = store;
+  used.removeIf([&](const Result& result) {
+    return std::visit([&](const auto& ofKind) { return !shown.contains(&ofKind); }, result);
+  });
+  return used;
 }
 
 const CellResult* DatasetResults::current(const CellKey& key) const {
@@ -89,10 +85,8 @@ const CellResult* DatasetResults::current(const CellKey& key) const {
 }
 
 const Resolution* DatasetResults::resolutionOf(const FitRequest& request) const {
-  for (const auto& [key, cell] : cells) {
-    if (cell.request.fit == request) return &cell.result->resolution;
-  }
-  return nullptr;
+  const auto cell = store.find<CellResult>(request.key());
+  return cell ? &cell->resolution : nullptr;
 }
 
 QString DatasetResults::labelOf(const QString& model) const {
@@ -100,16 +94,39 @@ QString DatasetResults::labelOf(const QString& model) const {
   std::vector<Settings> fits;
   for (const auto& [key, cell] : cells) {
     if (key.model != model || !key.sweptSetting.isEmpty()) continue;
-    builtIn = findModel(cell.request.fit.model);
+    builtIn = findModel(cell.result->request.fit.model);
     fits.push_back(cell.result->resolution.settings);
   }
   return modelLabel(model) + (builtIn != nullptr ? builtIn->qualifierOf(fits) : QString());
 }
 
+const ItemHoldout* DatasetResults::holdout(const Study& study, const CellKey& key) const {
+  const std::uint64_t fit = study.fitRequest(facts, key, TrainedOn::Items).key();
+  // One for another scale lacks only the certificate.
+  const auto ofScale =
+      store.find<ItemHoldout>(fit, [&](const ItemHoldout& any) { return any.hasScaleOf(study); });
+  return (ofScale ? ofScale : store.find<ItemHoldout>(fit)).get();
+}
+
+const HoldoutFailure* DatasetResults::holdoutFailure(const Study& study, const CellKey& key) const {
+  return store.find<HoldoutFailure>(study.fitRequest(facts, key, TrainedOn::Items).key()).get();
+}
+
+const Churn* DatasetResults::churn(const Study& study, int dataset, const CellKey& key) const {
+  const OutsideScores* outside = study.outsideScores(dataset, key);
+  const auto fits = [&](const Churn& measured) {
+    return measured.filesKey == (outside != nullptr ? outside->filesKey() : 0) &&
+           std::ranges::all_of(study.ks, [&](int k) { return std::ranges::count(measured.ks, k) > 0; });
+  };
+  return store.find<Churn>(study.fitRequest(facts, key).key(), fits).get();
+}
+
+const RankSweep* DatasetResults::rankSweep(const Study& study) const {
+  return store.find<RankSweep>(sweepRequest(study, facts).key()).get();
+}
+
 const FitTime* DatasetResults::fitTimeOf(const Study& study, const QString& model) const {
-  const CellKey key = study.shownCell(model);
-  const auto found = std::ranges::find(fitTimes, study.fitRequest(facts.contentHash, key), &FitTime::request);
-  return found == fitTimes.end() ? nullptr : &*found;
+  return store.find<FitTime>(study.fitRequest(facts, study.shownCell(model)).key()).get();
 }
 
 bool DatasetResults::lacksFitTimes(const Study& study) const {
@@ -175,7 +192,7 @@ std::optional<Summary> DatasetResults::summaryOver(const std::vector<CellKey>& k
       if (score == cell->second.result->scores.end()) continue;
       const SubsetScore part = score->second.of(subset);
       if (!subset || part.usersScored > 0) parts.push_back(part);
-      split = cell->second.request.fit.split;
+      split = cell->second.result->request.fit.split;
     }
     if (!parts.empty()) return Summary{estimateOverRepeats(parts, hasOneTestPart(split)), stale};
   }
@@ -212,12 +229,11 @@ std::vector<CellKey> cellsOf(const Study& study, int dataset, const Group& group
   return keys;
 }
 
-std::uint64_t groupFingerprint(const Study& study, int dataset, std::uint64_t contentHash,
-                               const Group& group) {
+std::uint64_t groupFingerprint(const Study& study, int dataset, DataHashes hashes, const Group& group) {
   std::uint64_t fingerprint = purpose("group");
   for (const CellKey& key : cellsOf(study, dataset, group)) {
-    fingerprint = keyOf(fingerprint, keyOfText(key.model.toStdString()),
-                        study.cellRequest(dataset, contentHash, key).key());
+    fingerprint =
+        keyOf(fingerprint, keyOfText(key.model.toStdString()), study.cellRequest(dataset, hashes, key).key());
   }
   return fingerprint;
 }

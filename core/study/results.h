@@ -3,9 +3,7 @@
 #include "core/bounds/bounds.h"
 #include "core/evaluation/metrics.h"
 #include "core/evaluation/statistics.h"
-#include "core/study/cell_result.h"
-#include "core/study/earlier_results.h"
-#include "core/study/stability_results.h"
+#include "core/study/result_store.h"
 #include "core/study/study.h"
 
 namespace asnmf {
@@ -22,6 +20,7 @@ struct DatasetFacts {
   QStringList preprocessing = {};  // These two as in Dataset.
   QStringList warnings = {};
   QString ownName = {};  // The benchmark's or the file's, whatever the user calls it.
+  std::uint64_t eventsHash = 0;
 
   static DatasetFacts of(const Dataset& dataset);
   bool operator==(const DatasetFacts&) const = default;
@@ -47,27 +46,25 @@ struct Summary {
   bool stale = false;
 };
 
-// How long one fit took with the machine to itself.
-struct FitTime {
-  FitRequest request;
-  double seconds = 0;
-  int threads = 0;
+struct Cell {
+  std::shared_ptr<const CellResult> result;
+  // It answers another request, and is shown dimmed until its successor arrives.
+  bool stale = false;
 };
 
-// One dataset's results. Cheap to copy.
+// One dataset's results: those of the store that the study asks for, under the study's names. Cheap to copy.
 struct DatasetResults {
   DatasetFacts facts;
-  std::map<CellKey, Cell> cells;
-  std::map<CellKey, Failure> failures;
-  std::map<Group, GroupTests> tests;
-  StabilityResults stability;
-  std::vector<FitTime> fitTimes;
-  EarlierResults earlier;
+  ResultStore store = {};
+  std::map<CellKey, Cell> cells = {};
+  std::map<CellKey, Failure> failures = {};
+  std::map<Group, GroupTests> tests = {};
 
-  // Keeps what still holds for `study`, in which this is dataset number `dataset`. A cell that no longer
-  // holds stays as a stale stand-in. What the study no longer asks for goes to `earlier`, and comes back from
-  // there.
+  // Looks up the cells and tests of `study`, in which this is dataset number `dataset`. Where the store has
+  // no cell, the one that was shown there stays, stale.
   void alignWith(const Study& study, int dataset);
+  // All that the study shows of the store.
+  ResultStore inUse(const Study& study, int dataset) const;
 
   // Null while the cell is missing or stale.
   const CellResult* current(const CellKey& key) const;
@@ -75,6 +72,13 @@ struct DatasetResults {
   const Resolution* resolutionOf(const FitRequest& request) const;
   // The model's label, with what its fits on this dataset were, where that is something else.
   QString labelOf(const QString& model) const;
+
+  // These four are null for what was never measured for this study and these data.
+  const ItemHoldout* holdout(const Study& study, const CellKey& key) const;
+  const HoldoutFailure* holdoutFailure(const Study& study, const CellKey& key) const;
+  // It was measured at every K of the study.
+  const Churn* churn(const Study& study, int dataset, const CellKey& key) const;
+  const RankSweep* rankSweep(const Study& study) const;
 
   // Of the first repeat of the cell that the sliders point at; null until it is timed.
   const FitTime* fitTimeOf(const Study& study, const QString& model) const;
@@ -113,7 +117,6 @@ struct DatasetResults {
 
 std::vector<Group> groupsOf(const Study& study);
 std::vector<CellKey> cellsOf(const Study& study, int dataset, const Group& group);
-std::uint64_t groupFingerprint(const Study& study, int dataset, std::uint64_t contentHash,
-                               const Group& group);
+std::uint64_t groupFingerprint(const Study& study, int dataset, DataHashes hashes, const Group& group);
 
 }  // namespace asnmf

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <deque>
 #include <functional>
 #include <map>
 #include <optional>
@@ -18,24 +17,21 @@ struct Replacements {
   int trials = 0;
   double refitSpread = 0;
   double measuredBeta = 0;
-
-  bool operator==(const Replacements&) const = default;
 };
 
 // What a study of asnmf 1.1 or earlier holds for its empirical Bernstein bound.
 struct BernsteinInputs {
   double ceiling = 0;               // The number of users times the squared top of the fitted items' scale.
   std::int64_t valuesOffScale = 0;  // Held-out values above that top. With any, there is no bound.
-
-  bool operator==(const BernsteinInputs&) const = default;
 };
 
 // AS-NMF fitted on some of the items, and its loss on those and the others.
 struct ItemHoldout {
+  static constexpr const char* kKind = "item hold-out";
+
   FitRequest request;
-  int rank = 0;  // These two as resolved on the fitted items.
-  Settings settings;
-  BoundInputs inputs;  // Of the fitted items; `risk` is the training loss.
+  Resolution resolution;  // On the fitted items.
+  BoundInputs inputs;     // Of the fitted items; `risk` is the training loss.
   LossSample heldOut;
   double lossSpread = 0;
 
@@ -54,24 +50,36 @@ struct ItemHoldout {
   // Null without one for the study's scale.
   const LossCertificate* certificateFor(const Study& study) const;
   std::optional<double> bernsteinCertificate(double delta) const;
+};
 
-  bool operator==(const ItemHoldout&) const = default;
+// Why a hold-out that nobody asked for could not be measured. It is not saved.
+struct HoldoutFailure {
+  static constexpr const char* kKind = "failed hold-out";
+
+  FitRequest request;
+  QString message;
+};
+
+struct ChurnKey {
+  Refit refit = {};
+  int k = 0;
+
+  auto operator<=>(const ChurnKey&) const = default;
 };
 
 // How far one cell's top lists move.
 struct Churn {
+  static constexpr const char* kKind = "churn";
+
   FitRequest request;
-  int rank = 0;  // These two as resolved for the original fit, and held for both refits.
-  Settings settings = {};
+  Resolution resolution = {};  // Of the original fit, without its trials. Both refits hold to it.
   std::uint64_t filesKey = 0;  // For an outside model: OutsideScores::filesKey().
   std::vector<int> ks = {};
-  std::map<std::pair<Refit, int>, ListChurn> values = {};  // By refit and K.
+  std::map<ChurnKey, ListChurn> values = {};
 
   // Null where an outside model has no such refit, or its lists are shorter.
   const ListChurn* at(Refit refit, int k) const;
   bool hasUserValues() const { return !values.empty() && values.begin()->second.users > 0; }
-
-  bool operator==(const Churn&) const = default;
 };
 
 struct SweptRank {
@@ -93,47 +101,31 @@ struct SweptRank {
 
 // AS-NMF at doubling ranks, within the training part of one split.
 struct RankSweep {
+  static constexpr const char* kKind = "rank sweep";
+
   FitRequest request;  // With a rank of 0.
   Measure measure;     // Of the scores.
   int itemRate = 0;    // The percentage of the items that the losses were fitted on.
   int restarts = 0;
   int plannedRanks = 0;
   std::vector<SweptRank> ranks;  // Ascending and never empty; fewer than planned while under way or stopped.
-
-  bool operator==(const RankSweep&) const = default;
+  QString version = {};          // As in a Resolution.
 };
 
-FitRequest sweepRequest(const Study& study, std::uint64_t contentHash);
+FitRequest sweepRequest(const Study& study, DataHashes hashes);
 
-// All that was measured about one dataset's stability and rank. Read it through the functions, which return
-// null for what was never measured or no longer fits the study or the data.
-struct StabilityResults {
-  static constexpr std::size_t kMostEarlier = 150;
+// What a chart of the hold-outs runs along. The other of the two stays at its slider.
+enum class HoldoutAxis { Rate, Rank };
 
-  // The latest of each cell.
-  std::map<CellKey, ItemHoldout> itemHoldouts;
-  std::map<CellKey, Churn> churn;
-  std::optional<RankSweep> rankSweep;
-  // Those that were displaced, the newest first, so that going back to their settings measures nothing.
-  std::deque<ItemHoldout> earlierHoldouts = {};
-  std::deque<Churn> earlierChurn = {};
-  // Why a hold-out that nobody asked for could not be measured, by FitRequest::key(). It is not saved.
-  std::map<std::uint64_t, QString> holdoutFailures = {};
-
-  void store(const CellKey& key, ItemHoldout holdout);
-  void store(const CellKey& key, Churn measured);
-
-  const ItemHoldout* currentHoldout(const Study& study, std::uint64_t contentHash, const CellKey& key) const;
-  // For dataset number `index`. It was measured at every K of the study.
-  const Churn* currentChurn(const Study& study, int index, std::uint64_t contentHash,
-                            const CellKey& key) const;
-  const RankSweep* currentSweep(const Study& study, std::uint64_t contentHash) const;
-
-  // Takes those of `other` that fit the study, and are missing or less complete here.
-  void adopt(const StabilityResults& other, const Study& study, int index, std::uint64_t contentHash);
-
-  bool operator==(const StabilityResults&) const = default;
-};
+// The first repeat at each of the study's rates, or at each of its ranks; a study of one rank is given some
+// more around it. Here a rate is a share of the items, so it applies whatever the study's split.
+std::vector<CellKey> holdoutsAlong(const Study& study, HoldoutAxis axis);
+// The one that the sliders point at.
+CellKey shownHoldout(const Study& study);
+// Every rate, rank and repeat of the study.
+std::vector<CellKey> allHoldouts(const Study& study);
+// Those, and the further ranks of the chart.
+std::vector<CellKey> reportedHoldouts(const Study& study);
 
 // What `asnmf stability` was asked for.
 struct MeasurementPlan {

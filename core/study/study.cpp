@@ -256,14 +256,15 @@ std::vector<CellKey> Study::cellsAndSweeps(int dataset) const {
   return keys;
 }
 
-FitRequest Study::fitRequest(std::uint64_t contentHash, const CellKey& key, TrainedOn part) const {
+FitRequest Study::fitRequest(DataHashes hashes, const CellKey& key, TrainedOn part) const {
   FitRequest request{{key.model, key.rank, key.seed, settingsOf(key.model)},
-                     contentHash,
+                     hashes.content,
                      task,
                      part,
                      part == TrainedOn::Items ? SplitKind::Random : split,
                      part == TrainedOn::AllData ? 0 : key.rate,
                      coldItems};
+  if (infoOf(request.split).usesTimes) request.eventsHash = hashes.events;
   const Model* model = modelOf(key.model);
   if (model == nullptr) return request;
   request.model = model->identity().name;
@@ -281,9 +282,9 @@ FitRequest Study::fitRequest(std::uint64_t contentHash, const CellKey& key, Trai
   return request;
 }
 
-CellRequest Study::cellRequest(int dataset, std::uint64_t contentHash, const CellKey& key) const {
+CellRequest Study::cellRequest(int dataset, DataHashes hashes, const CellKey& key) const {
   const OutsideScores* scores = outsideScores(dataset, key);
-  return {fitRequest(contentHash, key), ks, scores != nullptr ? scores->fileHash : 0,
+  return {fitRequest(hashes, key), ks, scores != nullptr ? scores->fileHash : 0,
           scores != nullptr && scores->topLists, infoOf(task).ranksItems ? onlyProtocol : std::nullopt};
 }
 

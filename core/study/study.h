@@ -178,9 +178,8 @@ struct Study {
   // Those, and then the points of the sweeps.
   std::vector<CellKey> cellsAndSweeps(int dataset) const;
 
-  FitRequest fitRequest(std::uint64_t contentHash, const CellKey& key,
-                        TrainedOn part = TrainedOn::Split) const;
-  CellRequest cellRequest(int dataset, std::uint64_t contentHash, const CellKey& key) const;
+  FitRequest fitRequest(DataHashes hashes, const CellKey& key, TrainedOn part = TrainedOn::Split) const;
+  CellRequest cellRequest(int dataset, DataHashes hashes, const CellKey& key) const;
 };
 
 // The rank, declared like a setting.

@@ -3,12 +3,9 @@
 #include <QDir>
 #include <QJsonDocument>
 
-#include "core/base/files.h"
-#include "core/base/json.h"
 #include "core/base/version.h"
 #include "core/study_file/migrations.h"
-#include "core/study_file/results_json.h"
-#include "core/study_file/view_json.h"
+#include "core/study_file/saved_fields.h"
 
 namespace asnmf {
 namespace {
@@ -31,141 +28,106 @@ Study withPaths(Study study, const PathMap& map) {
   return study;
 }
 
-QJsonObject studyToJson(const Study& study) {
-  const auto source = [](const DataSource& entry) {
-    return QJsonObject{{"path", entry.path},
-                       {"test_path", entry.testPath},
-                       {"import", toJson(entry.import)},
-                       {"validation_path", entry.validationPath},
-                       {"name", entry.name}};
-  };
-  const auto outside = [](const OutsideScores& entry) {
-    QJsonObject refits;
-    for (const auto& [refit, hash] : entry.refitHashes) refits[nameOf(refit)] = hashToJson(hash);
-    return QJsonObject{{"name", entry.name},
-                       {"path", entry.path},
-                       {"dataset", entry.dataset},
-                       {"task", nameOf(entry.split.task)},
-                       {"split", nameOf(entry.split.kind)},
-                       {"rate", entry.split.rate},
-                       {"seed", static_cast<int>(entry.split.seed)},
-                       {"top_lists", entry.topLists},
-                       {"content_hash", hashToJson(entry.contentHash)},
-                       {"file_hash", hashToJson(entry.fileHash)},
-                       {"refit_hashes", refits},
-                       {"fit_seconds", json::orNull(entry.fitSeconds)}};
-  };
-  const auto variant = [](const Variant& entry) {
-    return QJsonObject{{"name", entry.name}, {"model", entry.model}, {"rank", entry.rank}};
-  };
-  const auto sweep = [](const Sweep& entry) {
-    return QJsonObject{{"model", entry.model},
-                       {"setting", entry.setting},
-                       {"values", QJsonArray::fromVariantList(entry.values)}};
-  };
-  QJsonObject settings;
-  for (const auto& [model, chosen] : study.settings) settings[model] = QJsonObject::fromVariantMap(chosen);
-  return {{"data", json::arrayOf(study.data, source)},
-          {"task", nameOf(study.task)},
-          {"split", nameOf(study.split)},
-          {"cold_items", nameOf(study.coldItems)},
-          {"models", QJsonArray::fromStringList(study.models)},
-          {"rates", json::arrayOf(study.rates)},
-          {"ranks", json::arrayOf(study.ranks)},
-          {"ks", json::arrayOf(study.ks)},
-          {"chart_rate", study.chartRate},
-          {"chart_rank", study.chartRank},
-          {"seed", study.seed},
-          {"repeats", study.repeats},
-          {"tune", study.tune},
-          {"tuning", toJson(study.tuning)},
-          {"settings", settings},
-          {"validation_percent", study.validationPercent},
-          {"variants", json::arrayOf(study.variants, variant)},
-          {"sweeps", json::arrayOf(study.sweeps, sweep)},
-          {"time_fits", study.timesFits},
-          {"rating_scale", study.ratingScale ? QJsonValue(toJson(*study.ratingScale)) : QJsonValue()},
-          {"outside", json::arrayOf(study.outside, outside)}};
+QJsonObject sealed(QJsonObject entry) {
+  entry["checksum"] = toJson(digest(entry));
+  return entry;
 }
 
-Study studyOf(const QJsonObject& saved) {
-  Study study;
-  study.data = json::list(saved, "data", [](const QJsonObject& entry) {
-    return DataSource{json::text(entry, "path"), json::text(entry, "test_path"),
-                      importOptionsFromJson(json::object(entry, "import")),
-                      json::text(entry, "validation_path"), json::text(entry, "name")};
-  });
-  study.task = parseName<Task>(json::text(saved, "task"), "task");
-  study.split = parseName<SplitKind>(json::text(saved, "split"), "split");
-  study.coldItems = coldItemsIn(saved);
-  study.models = json::texts(saved, "models");
-  study.rates = json::integers(saved, "rates");
-  study.ranks = json::integers(saved, "ranks");
-  study.ks = json::integers(saved, "ks");
-  study.chartRate = json::integer(saved, "chart_rate");
-  study.chartRank = json::integer(saved, "chart_rank");
-  study.seed = json::integer(saved, "seed");
-  study.repeats = json::integer(saved, "repeats");
-  study.tune = json::flag(saved, "tune");
-  study.tuning = tuningFromJson(json::object(saved, "tuning"));
-  const QJsonObject settings = json::object(saved, "settings");
-  for (const QString& model : settings.keys())
-    study.settings[model] = settingsFromJson(json::object(settings, model));
-  study.outside = json::list(saved, "outside", [](const QJsonObject& entry) {
-    const SplitSpec split{parseName<Task>(json::text(entry, "task"), "task"),
-                          parseName<SplitKind>(json::text(entry, "split"), "split"),
-                          json::integer(entry, "rate"),
-                          static_cast<std::uint64_t>(json::count(entry, "seed"))};
-    OutsideScores scores{json::text(entry, "name"),       json::text(entry, "path"),
-                         json::integer(entry, "dataset"), split,
-                         json::flag(entry, "top_lists"),  hashIn(entry, "content_hash"),
-                         hashIn(entry, "file_hash"),      json::numberOrNull(entry, "fit_seconds")};
-    const QJsonObject refits = json::object(entry, "refit_hashes");
-    for (const QString& name : refits.keys())
-      scores.refitHashes[parseName<Refit>(name, "refit")] = hashIn(refits, name);
-    return scores;
-  });
-  study.validationPercent = json::integer(saved, "validation_percent");
-  study.variants = json::list(saved, "variants", [](const QJsonObject& entry) {
-    return Variant{json::text(entry, "name"), json::text(entry, "model"), json::integer(entry, "rank")};
-  });
-  study.sweeps = json::list(saved, "sweeps", [](const QJsonObject& entry) {
-    Sweep sweep{json::text(entry, "model"), json::text(entry, "setting"), {}};
-    for (const QJsonValue value : json::array(entry, "values"))
-      sweep.values += settingsFromJson({{"values", value}}).first();
-    return sweep;
-  });
-  study.onlyProtocol = onlyProtocolIn(saved);
-  study.timesFits = json::flag(saved, "time_fits");
-  if (!saved["rating_scale"].isNull()) study.ratingScale = rangeFromJson(json::object(saved, "rating_scale"));
-  return study;
+// Null for a result that was altered since it was sealed, and so has to be computed again.
+ResultPtr resultIfIntact(Result result, QJsonObject entry) {
+  const auto checksum = fromJson<std::optional<std::uint64_t>>(entry.take("checksum"), "checksum");
+  return checksum && checksum != digest(entry) ? nullptr : std::make_shared<const Result>(std::move(result));
+}
+
+// The rest of a key is in its request.
+QJsonObject withKey(const QJsonValue& entry, const CellKey& key) {
+  QJsonObject saved = entry.toObject();
+  saved["name"] = key.model;
+  if (!key.sweptSetting.isEmpty())
+    saved["swept"] = QJsonObject{{"setting", key.sweptSetting}, {"value", key.sweptValue}};
+  return saved;
+}
+
+CellKey cellKeyOf(const QJsonValue& saved, const FitRequest& fit) {
+  return {fromJson<QString>(saved["name"], "name"),
+          fit.rate,
+          fit.rank,
+          fit.seed,
+          saved["swept"]["setting"].toString(),
+          saved["swept"]["value"].toString()};
+}
+
+QJsonObject writeResults(const DatasetResults& results) {
+  QJsonArray cells;
+  for (const auto& [key, cell] : results.cells) cells.append(sealed(withKey(toJson(*cell.result), key)));
+  QJsonArray failures;
+  for (const auto& [key, failure] : results.failures) failures.append(withKey(toJson(failure), key));
+  return {{"dataset", toJson(results.facts)}, {"cells", cells}, {"failures", failures}};
+}
+
+DatasetResults readResults(const QJsonObject& saved, const Study& study, int dataset) {
+  DatasetResults results;
+  results.facts = fromJson<DatasetFacts>(saved["dataset"], "dataset");
+  for (const QJsonObject& entry : objectsIn(saved["cells"], "cells")) {
+    const ResultPtr result = resultIfIntact(fromJson<CellResult>(entry, "cells"), entry);
+    if (!result) continue;
+    results.store.put(result);
+    const Cell cell{{result, &std::get<CellResult>(*result)}};
+    const CellKey key = cellKeyOf(entry, cell.result->request.fit);
+    // A stale stand-in has the key of the cell that it was copied from, and must not displace it.
+    if (!results.cells.contains(key) ||
+        cell.result->request == study.cellRequest(dataset, results.facts, key))
+      results.cells[key] = cell;
+  }
+  for (const QJsonObject& entry : objectsIn(saved["failures"], "failures")) {
+    const auto failure = fromJson<Failure>(entry, "failures");
+    results.failures[cellKeyOf(entry, failure.request.fit)] = failure;
+  }
+  return results;
+}
+
+// The results that are no dataset's cells. Those that the study no longer asks for are compressed, since they
+// can be many times the size of the others.
+void writeStore(const Document& document, QJsonObject& saved) {
+  const ResultStore inUse = document.resultsInUse();
+  QJsonArray current;
+  QJsonArray earlier;
+  for (const ResultPtr& result : document.store().all()) {
+    if (std::holds_alternative<HoldoutFailure>(*result)) continue;
+    if (!inUse.at(ResultStore::keyOfResult(*result))) {
+      earlier.append(toJson(*result));
+    } else if (!std::holds_alternative<CellResult>(*result)) {
+      current.append(sealed(toJson(*result).toObject()));
+    }
+  }
+  saved["store"] = current;
+  if (!earlier.isEmpty()) saved["earlier"] = compressedJson(earlier);
 }
 
 Document documentOf(const QJsonObject& saved, const QDir& folder) {
-  Document document;
-  document.study = withPaths(studyOf(json::object(saved, "study")), [&](const QString& path) {
-    return QDir::cleanPath(folder.absoluteFilePath(path));
-  });
-  document.view = viewFromJson(json::object(saved, "view"));
+  Document document{
+      withPaths(fromJson<Study>(saved["study"], "study"),
+                [&](const QString& path) { return QDir::cleanPath(folder.absoluteFilePath(path)); }),
+      fromJson<View>(saved["view"], "view"),
+      {},
+      fromJson<std::optional<MeasurementPlan>>(saved["unfinished"], "unfinished")};
   document.validate();
-  int dataset = 0;
-  document.results = json::list(saved, "results", [&](const QJsonObject& entry) {
-    return resultsFromJson(entry, document.study, dataset++);
-  });
-  if (document.results.size() != document.study.data.size())
-    throw Error("Its results do not match its datasets.");
-  if (saved.contains("unfinished")) {
-    const QJsonObject plan = json::object(saved, "unfinished");
-    document.unfinished = MeasurementPlan{json::texts(plan, "measure"), json::integer(plan, "largest_rank")};
+  ResultStore store;
+  for (const char* list : {"earlier", "store"}) {
+    if (!saved.contains(list)) continue;
+    for (const QJsonObject& entry : objectsIn(uncompressedJson(saved[list]), list)) {
+      if (const ResultPtr result = resultIfIntact(fromJson<Result>(entry, list), entry)) store.put(result);
+    }
   }
+  const std::vector<QJsonObject> results = objectsIn(saved["results"], "results");
+  if (results.size() != document.study.data.size()) throw Error("Its results do not match its datasets.");
+  for (int dataset = 0; dataset < std::ssize(results); ++dataset)
+    document.results.push_back(readResults(results[dataset], document.study, dataset));
+  document.addResults(store);
   return document;
 }
 
 }  // namespace
-
-bool isStudyPath(const QString& path) {
-  return path.endsWith(".asnmf", Qt::CaseInsensitive);
-}
 
 DataSource absoluteSource(DataSource source) {
   return withPaths(std::move(source),
@@ -198,17 +160,16 @@ QByteArray studyFileContent(const Document& document, const QString& folder) {
     const QString fromStudy = QDir(QDir(folder).absolutePath()).relativeFilePath(file);
     return fromStudy == kSamplePath ? "./" + fromStudy : fromStudy;
   });
+  QJsonArray results;
+  for (const DatasetResults& ofDataset : document.results) results.append(writeResults(ofDataset));
   QJsonObject saved{{"format", kFormatName},
                     {"format_version", kStudyFormatVersion},
                     {"program_version", programVersion()},
-                    {"study", withOnlyProtocol(studyToJson(relative), relative.onlyProtocol)},
+                    {"study", toJson(relative)},
                     {"view", toJson(document.view)},
-                    {"results", json::arrayOf(document.results, [](const DatasetResults& results) {
-                       return toJson(results);
-                     })}};
-  if (const auto& plan = document.unfinished)
-    saved["unfinished"] = QJsonObject{{"measure", QJsonArray::fromStringList(plan->names)},
-                                      {"largest_rank", plan->largestRank}};
+                    {"results", results}};
+  writeStore(document, saved);
+  if (document.unfinished) saved["unfinished"] = toJson(document.unfinished);
   return QJsonDocument(saved).toJson(QJsonDocument::Compact) + '\n';
 }
 
@@ -244,7 +205,10 @@ Document readStudy(const QString& path) {
   }
   try {
     const QDir folder = QFileInfo(path).absoluteDir();
-    return documentOf(migrated(saved, folder), folder);
+    const QJsonObject current = migrated(saved, folder);
+    Document document = documentOf(current, folder);
+    if (saved["format_version"].toInt() <= 3) finishVersion3(current, document);
+    return document;
   } catch (const Error& error) {
     throw Error(QString("%1 is damaged. %2").arg(path, error.message()));
   }

@@ -1,13 +1,12 @@
 #pragma once
 
+#include "core/base/files.h"
 #include "core/study/document.h"
 
 namespace asnmf {
 
 // Raise it with any change that an older release could not read, add a migration, and keep a fixture.
-inline constexpr int kStudyFormatVersion = 3;
-
-bool isStudyPath(const QString& path);
+inline constexpr int kStudyFormatVersion = 4;
 
 // Paths are absolute in a Document and relative to the study in its file. Both throw Error.
 void saveStudy(const Document& document, const QString& path);

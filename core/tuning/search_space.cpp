@@ -3,7 +3,6 @@
 #include <cmath>
 #include <set>
 
-#include "core/base/memory.h"
 #include "core/base/text.h"
 
 namespace asnmf {
@@ -63,20 +62,11 @@ void SearchSpace::listRanks() {
     ranks_ = {request_.rank};
     return;
   }
-  const auto given = request_.tuning.ranges.find(kRankRange);
-  const Range range = given == request_.tuning.ranges.end() ? Range{2, kLargestAutoRank} : given->second;
+  const Range range = request_.tuning.rankRange();
   const Index shorterSide = std::min(training_.byUser.nonEmptyRows(), training_.byItem.nonEmptyRows());
-  const auto fits = [&](int rank) {
-    // The other half is for the stages that the search keeps.
-    return model_.bytesNeeded(training_.users(), training_.items(), training_.byUser.entries(),
-                              {rank, 0, request_.settings}) <= usableMemory() / 2;
-  };
   ranks_ = {static_cast<int>(range.low)};
-  while (ranks_.back() < range.high && ranks_.back() < shorterSide) {
-    const auto next = static_cast<int>(std::min<double>(range.high, std::bit_ceil(ranks_.back() + 1U)));
-    if (!fits(next)) break;
-    ranks_.push_back(next);
-  }
+  while (ranks_.back() < range.high && ranks_.back() < shorterSide)
+    ranks_.push_back(static_cast<int>(std::min<double>(range.high, std::bit_ceil(ranks_.back() + 1U))));
 }
 
 std::optional<Range> SearchSpace::userRange(const QString& setting) const {

@@ -280,6 +280,7 @@ class PatternSearch {
       const Split& part = fold == 0 ? validation_ : folds_[fold - 1];
       const FitOptions options{
           std::max(1, point.rank), static_cast<std::uint64_t>(request_.seed), settings, {}, &stages_[fold]};
+      requireMemory(model_, part.train.users(), part.train.items(), part.train.byUser.entries(), options);
       byFold.push_back(validationScore(part, *model_.train(part.train, options, progress_.silent()), measure_,
                                        progress_.silent()));
     }

@@ -28,6 +28,9 @@ struct Tuning {
   int budget = kDefaultTuningBudget;     // The most fits, the same for every model.
   std::map<QString, Range> ranges = {};  // By "model.setting", or kRankRange.
 
+  Range rankRange() const {
+    return ranges.contains(kRankRange) ? ranges.at(kRankRange) : Range{2, kLargestAutoRank};
+  }
   bool operator==(const Tuning&) const = default;
 };
 
@@ -58,7 +61,8 @@ struct Resolution {
   std::vector<Trial> trials = {};  // In the order in which they were tried. Empty where nothing was searched.
   Measure measure = {};            // Of the trials' scores.
   SplitKind validation = SplitKind::Random;
-  int folds = 1;  // How many validation parts a score is the mean of.
+  int folds = 1;         // How many validation parts a score is the mean of.
+  QString version = {};  // Of the asnmf whose defaults and search these are; empty up to 1.3.
 };
 
 struct Choice {

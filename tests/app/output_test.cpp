@@ -1,5 +1,7 @@
 #include <QDir>
 
+#include "core/running/result_folder.h"
+#include "core/study_file/saved_fields.h"
 #include "tests/support/command.h"
 #include "tests/support/studies.h"
 #include "tests/support/test_main.h"
@@ -59,7 +61,7 @@ class OutputTest : public QObject {
     for (const char* line : {"stability @ratings.csv --out @one --measure loss --models as-nmf",
                              "stability @ratings.csv --out @one --measure rank-sweep --largest-rank 4"}) {
       const test::Outcome outcome = asnmf(line);
-      QVERIFY2(outcome.exitCode == 0 && !outcome.errors.contains("Removed"), qPrintable(outcome.errors));
+      QVERIFY2(outcome.exitCode == 0 && !outcome.errors.contains("Kept"), qPrintable(outcome.errors));
       QCOMPARE(folder_.read("one/results.csv"), results);
     }
     QCOMPARE(asnmf("run @ratings.csv --out @one --line churn").exitCode, 0);
@@ -69,36 +71,56 @@ class OutputTest : public QObject {
 
     test::writeFile(folder_.filePath("one/table-mine.csv"), "mine");
     const test::Outcome other = asnmf("run @ratings.csv --out @one --task ratings");
-    QVERIFY2(other.errors.contains("Removed") && other.errors.contains("ndcg-by-k.png"),
-             qPrintable(other.errors));
+    const QRegularExpressionMatch kept =
+        QRegularExpression("kept as (.*/(earlier-.)-study.asnmf)").match(other.errors);
+    QVERIFY2(kept.hasMatch(), qPrintable(other.errors));
+    QCOMPARE(folder_.read("one/" + kept.captured(2) + "/results.csv"), results);
     test::writeFile(folder_.filePath("fresh/table-mine.csv"), "mine");
     QCOMPARE(asnmf("run @ratings.csv --out @fresh --task ratings").exitCode, 0);
-    QCOMPARE(filesIn("one"), filesIn("fresh"));
-
-    // As version 1.0 left it.
-    QVERIFY(QDir(folder_.filePath("fresh/.asnmf-output")).removeRecursively());
-    QCOMPARE(asnmf("run @ratings.csv --out @fresh").exitCode, 0);
-    QVERIFY(!filesIn("fresh").contains("rmse-by-rate.png") && filesIn("fresh").contains("table-mine.csv"));
-
-    QCOMPARE(asnmf("stability @ratings.csv --out @fresh --measure loss --rank 2 --seed 5").exitCode, 0);
-    QVERIFY(!filesIn("fresh").contains("results.csv"));
-    QCOMPARE(asnmf("run @fresh/.asnmf-output/study.asnmf --out @restored").exitCode, 0);
+    QCOMPARE(filesIn("one").filter(QRegularExpression("^(?!earlier-)")), filesIn("fresh"));
+    QCOMPARE(asnmf("run " + kept.captured(1) + " --out @restored").exitCode, 0);
     QCOMPARE(folder_.read("restored/results.csv"), results);
+
+    QCOMPARE(asnmf("stability @ratings.csv --out @restored --measure loss --rank 2 --seed 5").exitCode, 0);
+    QVERIFY(!filesIn("restored").contains("results.csv") &&
+            filesIn("restored").contains("earlier-1-study.asnmf"));
+  }
+
+  void aRepeatedCommandTrainsNothingAndKeepsAnEdit() {
+    QCOMPARE(asnmf("run @ratings.csv --out @twice").exitCode, 0);
+    const QStringList files = filesIn("twice");
+    const QByteArray tests = folder_.read("twice/comparisons.csv");
+    test::writeFile(folder_.filePath("twice/table-main.tex"), "edited");
+    const test::Outcome again = asnmf("run @ratings.csv --out @twice");
+    QVERIFY2(
+        again.exitCode == 0 && again.errors.contains("table-main.tex") && !again.errors.contains("Training"),
+        qPrintable(again.errors));
+    QCOMPARE(folder_.read("twice/table-main.tex"), "edited");
+    QCOMPARE(folder_.read("twice/comparisons.csv"), tests);
+    QCOMPARE(filesIn("twice"), files);
+
+    // A study does not make the files beside it asnmf's.
+    test::writeFile(folder_.filePath("copied/study.asnmf"), folder_.read("twice/study.asnmf"));
+    test::writeFile(folder_.filePath("copied/report.pdf"), "mine");
+    QVERIFY(asnmf("run @ratings.csv --out @copied").errors.contains("report.pdf was not written by"));
+    QVERIFY(asnmf("recommend @ratings.csv --all --out @copied/study.asnmf").errors.contains("is a study"));
+    QCOMPARE(folder_.read("copied/report.pdf") + folder_.read("copied/study.asnmf"),
+             "mine" + folder_.read("twice/study.asnmf"));
   }
 
   void aKilledMeasurementGoesOnWithWhatWasAsked_data() {
     QTest::addColumn<QString>("line");
-    QTest::addColumn<QByteArray>("measured");
+    QTest::addColumn<QString>("measured");
     QTest::addColumn<QString>("file");
     QTest::newRow("sweep") << "stability @ratings.csv --measure rank-sweep --largest-rank 16"
-                           << QByteArray("by_user") << "rank-sweep.csv";
-    QTest::newRow("churn") << "run @ratings.csv --line churn --models as-nmf --repeats 3"
-                           << QByteArray("seed_churn") << "stability.csv";
+                           << RankSweep::kKind << "rank-sweep.csv";
+    QTest::newRow("churn") << "run @ratings.csv --line churn --models as-nmf --repeats 3" << Churn::kKind
+                           << "stability.csv";
   }
 
   void aKilledMeasurementGoesOnWithWhatWasAsked() {
     QFETCH(QString, line);
-    QFETCH(QByteArray, measured);
+    QFETCH(QString, measured);
     QFETCH(QString, file);
     const QString name = QTest::currentDataTag();
     line += " --set as-nmf.iterations=300 --threads 1 --out @" + name;
@@ -106,7 +128,11 @@ class OutputTest : public QObject {
     const auto process = test::startProgram(argumentsOf(line));
     QVERIFY(QTest::qWaitFor(
         [&] {
-          return QFile::exists(folder_.filePath(unfinished)) && folder_.read(unfinished).contains(measured);
+          bool isThere = false;
+          ResultFolder(folder_.filePath(name + "/unfinished")).read([&](const ResultPtr& result) {
+            isThere = isThere || toJson(*result)["kind"] == measured;
+          });
+          return isThere;
         },
         120'000));
     process->kill();

@@ -26,10 +26,10 @@ class PartsTest : public QObject {
     return QDir(folder_.filePath(out + "/unfinished")).entryList({"*.cell"}).size();
   }
 
-  void verifyLikeOneRun(const QString& out) const {
+  void verifyLikeOneRun(const QString& out, int cellsLeft = 0) const {
     for (const QString name : {"/results.csv", "/comparisons.csv", "/groups.csv", "/sweep.csv"})
       QCOMPARE(folder_.read(out + name), folder_.read("whole" + name));
-    QCOMPARE(countCells(out), 0);
+    QCOMPARE(countCells(out), cellsLeft);
   }
 
  private Q_SLOTS:
@@ -60,11 +60,37 @@ class PartsTest : public QObject {
     QVERIFY(cells.rename(first, "0.9.0-" + first.section('-', -1)));
     const QString notes = test::runProgram(command("some")).errors;
     QVERIFY2(notes.contains("results of asnmf 0.9.0") && notes.contains("Training"), qPrintable(notes));
-    verifyLikeOneRun("some");
+    verifyLikeOneRun("some", 1);
+  }
+
+  void aDamagedResultIsComputedAgain() {
+    QCOMPARE(test::runProgram(command("damaged", {"--part", "1/2"})).exitCode, 0);
+    const QFileInfoList files = QDir(folder_.filePath("damaged/unfinished")).entryInfoList({"*.cell"});
+    for (const int file : {0, 1}) {
+      QByteArray content = test::readFile(files[file].filePath());
+      std::fill(file == 0 ? content.begin() : content.end() - 8192, content.end(), '\0');
+      test::writeFile(files[file].filePath(), content);
+    }
+    QVERIFY(test::runProgram(command("damaged")).errors.contains("2 damaged results"));
+    verifyLikeOneRun("damaged");
+  }
+
+  void aMergeWithAnOptionForgottenSaysSoFirstAndKeepsTheParts() {
+    const QStringList tune{"--tune", "--tune-budget", "2"};
+    for (const char* part : {"1/2", "2/2"})
+      QCOMPARE(test::runProgram(command("tuned", tune + QStringList{"--part", part})).exitCode, 0);
+    const QString notes = test::runProgram(command("tuned")).errors;
+    const qsizetype warning =
+        notes.indexOf("24 finished results that this command does not use: they differ in --tune.");
+    QVERIFY2(warning >= 0 && warning < notes.indexOf("Training"), qPrintable(notes));
+    const test::Outcome merge = test::runProgram(command("tuned", tune));
+    QVERIFY2(merge.exitCode == 0 && !merge.errors.contains("Tuning") && !merge.errors.contains("Training"),
+             qPrintable(merge.errors));
+    QCOMPARE(folder_.read("tuned/earlier-1/results.csv"), folder_.read("whole/results.csv"));
   }
 
   void aMergeIsRefusedWhileAPartRuns() {
-    const OutputFolder running(folder_.filePath("busy"), "results", OutputFolder::Lock::Shared);
+    const OutputFolder running(folder_.filePath("busy"), OutputFolder::Lock::Shared);
     QVERIFY(test::runProgram(command("busy")).errors.contains("in use"));
     for (const char* part : {"0/4", "5/4", "2", "a/b"})
       QVERIFY(test::runProgram(command("busy", {"--part", part})).errors.contains("is no part"));

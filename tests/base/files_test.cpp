@@ -81,7 +81,7 @@ class FilesTest : public QObject {
 
     const QString study = test::writeFile(folder.filePath("study.asnmf"), "old");
     protectInput(study, FileKind::Study);
-    QVERIFY(test::errorOf([&] { writeFileAtomically(study, "list"); }).contains("is an input"));
+    QVERIFY(test::errorOf([&] { writeFileAtomically(study, "list"); }).contains("is a study"));
     writeFileAtomically(study, "new", FileKind::Study);
     QCOMPARE(test::readFile(study), "new");
   }
@@ -98,26 +98,44 @@ class FilesTest : public QObject {
     QVERIFY(!QFileInfo(path).isFile());
   }
 
+  void onlyAStudyReplacesAStudy() {
+    const test::Folder folder;
+    QVERIFY(
+        QFile::link(test::writeFile(folder.filePath("unread.asnmf"), "old"), folder.filePath("link.csv")));
+    for (const char* name : {"unread.asnmf", "link.csv"})
+      QVERIFY(
+          test::errorOf([&] { writeFileAtomically(folder.filePath(name), "list"); }).contains("is a study"));
+    QCOMPARE(folder.read("unread.asnmf"), "old");
+  }
+
   void aFolderReplacesItsOwnFilesAndNoOthers() {
-    const QTemporaryDir folder;
-    const auto publish = [&](const QStringList& names, const QByteArray& content) {
-      return OutputFolder(folder.path(), "results")
-          .publish([&](const QString& staging) {
-            for (const QString& name : names) writeFileAtomically(QDir(staging).filePath(name), content);
-          })
-          .join(' ');
+    using Earlier = OutputFolder::Earlier;
+    const test::Folder folder;
+    const auto publish = [&](const QStringList& names, const QByteArray& content,
+                             Earlier earlier = Earlier::Replaced) {
+      const auto write = [&](const QString& staging) {
+        for (const QString& name : names) writeFileAtomically(QDir(staging).filePath(name), content);
+      };
+      return OutputFolder(folder.path()).publish(write, earlier).join(' ');
     };
     test::writeFile(folder.filePath("mine"), "mine");
-    publish({"both", "earlier", "edited"}, "first");
+    publish({"both", "gone", "edited"}, "first");
     test::writeFile(folder.filePath("edited"), "edited");
     QVERIFY(test::errorOf([&] { publish({"both", "mine"}, "second"); }).contains("mine was not written by"));
-    QCOMPARE(test::readFile(folder.filePath("both")), "first");
-    const QString notes = publish({"both"}, "second");
-    QVERIFY2(notes.contains(": earlier.") && notes.contains(": edited."), qPrintable(notes));
+    QCOMPARE(folder.read("both"), "first");
+    QVERIFY(publish({"both", "gone", "edited"}, "first").endsWith("as you edited: edited."));
+    QVERIFY(publish({"both"}, "second").endsWith("as you edited: edited."));
     QCOMPARE(QDir(folder.path()).entryList(QDir::Files), (QStringList{"both", "edited", "mine"}));
 
-    const OutputFolder held(folder.path(), "splits");
-    QVERIFY(test::errorOf([&] { publish({"both"}, "third"); }).contains("in use"));
+    // An edit of what is now out of date must not pass for the new file.
+    QVERIFY(publish({"both", "edited", "a.asnmf"}, "third").contains("earlier-1"));
+    QCOMPARE(folder.read("earlier-1/edited") + folder.read("edited"), "editedthird");
+    QVERIFY(publish({"both", "a.asnmf"}, "fourth", Earlier::StudyKept).contains("earlier-2-a.asnmf"));
+    publish({"a.asnmf"}, "fifth", Earlier::Kept);
+    QCOMPARE(folder.read("earlier-2-a.asnmf") + folder.read("earlier-3/both"), "thirdfourth");
+
+    const OutputFolder held(folder.path());
+    QVERIFY(test::errorOf([&] { publish({"both"}, "last"); }).contains("in use"));
   }
 
   void numbersReadWell() {

@@ -32,7 +32,8 @@ class AnalysisTest : public QObject {
       CellResult cell;
       Score& score = cell.scores[kNdcg] = {level, 100};
       for (int user = 0; user < 100; ++user) score.byUser.push_back(level + (user % 2 == 0 ? noise : -noise));
-      results.cells[key] = {std::make_shared<const CellResult>(cell), study.cellRequest(0, 0, key)};
+      cell.request = study.cellRequest(0, results.facts, key);
+      results.cells[key] = {results.store.record(cell)};
     }
     results.tests[{80, 4}] = compareModels(study, 0, results, {80, 4}, {});
     return document;

@@ -51,8 +51,7 @@ class ChurnTest : public QObject {
   }
 
   const Churn* churnOf(const Document& document, const QString& model) const {
-    return document.results[0].stability.currentChurn(document.study, 0, data_->contentHash,
-                                                      document.study.cellKey(model, 80, 4, 0));
+    return document.results[0].churn(document.study, 0, document.study.cellKey(model, 80, 4, 0));
   }
 
  private Q_SLOTS:
@@ -67,8 +66,8 @@ class ChurnTest : public QObject {
     for (const int seed : {0, 1}) {
       for (const auto& [model, sign] : {std::pair{"Short", 0.5}, {"bpr", -0.5}}) {
         const auto shares = document.results[0]
-                                .stability.churn.at({model, 80, 4, seed})
-                                .at(Refit::Reduced, 10)
+                                .churn(document.study, 0, {model, 80, 4, seed})
+                                ->at(Refit::Reduced, 10)
                                 ->pairedUsers();
         for (std::size_t user = 0; user < differences.size(); ++user)
           differences[user] += sign * shares.at(user);

@@ -15,8 +15,7 @@
 #include "core/stability/churn.h"
 #include "core/stability/rank_sweep.h"
 #include "core/stability/reproduce.h"
-#include "core/study_file/migrations.h"
-#include "core/study_file/results_json.h"
+#include "core/study_file/saved_fields.h"
 #include "core/study_file/study_file.h"
 #include "tests/support/studies.h"
 #include "tests/support/test_main.h"
@@ -45,13 +44,13 @@ class StabilityFiguresTest : public QObject {
     DatasetResults& results = document_.results[0];
     Trainer trainer(0);
     measureItemHoldouts(study, dataset, holdoutsAlong(study, HoldoutAxis::Rate), HoldoutDepth::Replacements,
-                        results.stability, {});
+                        results, {});
     measureChurn(study, 0, dataset, cellsLackingChurn(study, 0, results), results, trainer, {});
-    sweepRanks(study, dataset, 8, results.stability, trainer, {});
+    sweepRanks(study, dataset, 8, results, trainer, {});
   }
 
   void theChartsHoldTheMeasuredValues() {
-    const ItemHoldout& holdout = document_.results[0].stability.itemHoldouts.at({"as-nmf", 80, 4, 0});
+    const ItemHoldout& holdout = *holdoutAt(document_, 0, {"as-nmf", 80, 4, 0});
     const Figure loss = lossFigure(document_, 0, HoldoutAxis::Rate);
     QVERIFY(loss.series.size() == 5 && loss.y.logarithmic && loss.stamp.isEmpty());
     QCOMPARE(seriesNamed(loss, "Certificate").points.at(1).y, holdout.certificate.value().at(0.05));
@@ -71,11 +70,11 @@ class StabilityFiguresTest : public QObject {
     document.view.line = LineKind::Churn;
     const Figure byK = kFigure(document, 0);
     const std::vector<Point>& line = seriesNamed(byK, "WMF churn").points;
-    const auto& churn = document.results[0].stability.churn;
+    const auto churnAt = [&](int seed) {
+      return document.results[0].churn(document.study, 0, {"wmf", 80, 4, seed})->at(Refit::Reduced, 10)->mean;
+    };
     QCOMPARE(byK.series.size(), 10U);
-    QCOMPARE(line.at(1).y, (churn.at({"wmf", 80, 4, 0}).at(Refit::Reduced, 10)->mean +
-                            churn.at({"wmf", 80, 4, 1}).at(Refit::Reduced, 10)->mean) /
-                               2);
+    QCOMPARE(line.at(1).y, (churnAt(0) + churnAt(1)) / 2);
     QVERIFY(line.at(0).y > 0 && line.at(0).y != line.at(1).y);
     QCOMPARE(seriesNamed(churnScatter(document, 0, LineKind::Churn), "WMF").points.at(0).x, line.at(1).y);
     QCOMPARE(seriesNamed(churnScatter(document, 0, LineKind::SeedChurn), "Popular").points.at(0).x, 0.0);
@@ -219,31 +218,43 @@ class StabilityFiguresTest : public QObject {
     };
     QJsonObject study = fixture("version-1.asnmf");
     QJsonObject results = study.value("results")[0].toObject();
-    results["stability"] = fixture("saved-stability.json");
-    study["results"] = QJsonArray{results};
-    QJsonObject saved = migrated(study, {}).value("results")[0]["stability"].toObject();
-    const StabilityResults read = stabilityFromJson(saved);
-    const ItemHoldout& holdout = read.itemHoldouts.at({"as-nmf", 60, 4, 0});
+    const test::Folder folder;
+    const auto storeWith = [&](const QJsonObject& stability) {
+      results["stability"] = stability;
+      study["results"] = QJsonArray{results};
+      return readStudy(test::writeFile(folder.filePath("old.asnmf"), QJsonDocument(study).toJson())).store();
+    };
+    QJsonObject saved = fixture("saved-stability.json");
+    const ResultStore read = storeWith(saved);
+    const auto isWanted = [](const auto* any) {
+      return any->request.model == "as-nmf" && any->request.rate == 60 && any->request.rank == 4 &&
+             any->request.seed == 0;
+    };
+    const auto holdouts = read.all<ItemHoldout>();
+    const ItemHoldout& holdout = **std::ranges::find_if(holdouts, isWanted);
     QCOMPARE(holdout.bernstein.value().ceiling, 900.0);
     QVERIFY(!holdout.certificate && std::abs(holdout.bernsteinCertificate(0.05).value() - 80.0493) < 1e-3);
-    QVERIFY(read.churn.at({"as-nmf", 60, 4, 0}).at(Refit::Reduced, 10)->mean > 0);
-    QCOMPARE(suggestedRank(read.rankSweep.value()).rank, 4);
+    const auto churn = read.all<Churn>();
+    QVERIFY((*std::ranges::find_if(churn, isWanted))->at(Refit::Reduced, 10)->mean > 0);
+    QCOMPARE(suggestedRank(*read.all<RankSweep>().at(0)).rank, 4);
     saved["churn"] = 1;
-    QVERIFY(test::errorOf([&] { stabilityFromJson(saved); }).contains("churn"));
+    QVERIFY(test::errorOf([&] { storeWith(saved); }).contains("churn"));
   }
 
   void aStudyKeepsAndReproducesItsMeasurements() {
     Document opened = test::reopened(document_);
-    StabilityResults& stability = opened.results[0].stability;
-    QVERIFY(stability == document_.results[0].stability);
+    const QStringList measured = test::savedMeasurements(document_.results[0]);
+    QCOMPARE(test::savedMeasurements(opened.results[0]), measured);
 
-    stability.itemHoldouts.begin()->second.replacements->measuredBeta += 2;
+    ItemHoldout altered = *holdoutAtSliders(opened, 0);
+    altered.replacements->measuredBeta += 2;
+    opened.results[0].store.record(altered);
     Trainer trainer(0);
     const Reproduction again =
         reproduceStability(opened.study, 0, *test::smallDataset(), opened.results[0], trainer, {});
     QCOMPARE(again.repeated, 2 + 20 + 1);
     QCOMPARE(again.largestDifference, 2.0);
-    QVERIFY(stability == document_.results[0].stability);
+    QCOMPARE(test::savedMeasurements(opened.results[0]), measured);
   }
 };
 

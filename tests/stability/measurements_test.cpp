@@ -10,7 +10,7 @@
 #include "core/running/refits.h"
 #include "core/stability/churn.h"
 #include "core/stability/item_holdout.h"
-#include "core/study_file/results_json.h"
+#include "core/study_file/saved_fields.h"
 #include "tests/support/matrices.h"
 #include "tests/support/studies.h"
 #include "tests/support/test_main.h"
@@ -23,9 +23,9 @@ class MeasurementsTest : public QObject {
   const CellKey key_{"as-nmf", 60, 4, 0};
 
   ItemHoldout holdoutOf(const Study& study, const Dataset& dataset) const {
-    StabilityResults results;
+    DatasetResults results{DatasetFacts::of(dataset)};
     measureItemHoldouts(study, dataset, {key_}, HoldoutDepth::Replacements, results, {});
-    return results.itemHoldouts.at(key_);
+    return *results.holdout(study, key_);
   }
 
   // The small dataset with every value of the held-out items replaced.
@@ -61,7 +61,7 @@ class MeasurementsTest : public QObject {
       study.tune = tune;
       const ItemHoldout plain = holdoutOf(study, *test::smallDataset());
       const ItemHoldout changed = holdoutOf(study, *withHeldOutValues(1));
-      QCOMPARE(changed.settings, plain.settings);
+      QCOMPARE(changed.resolution.settings, plain.resolution.settings);
       QVERIFY(changed.inputs == plain.inputs);
       QVERIFY(changed.certificate.value().ceiling == plain.certificate.value().ceiling);
       QVERIFY(changed.certificate->bet(0.05) == plain.certificate->bet(0.05));
@@ -143,7 +143,7 @@ class MeasurementsTest : public QObject {
     const Dataset& data = *test::smallDataset();
     Study study = test::smallDocument().study;
     const Study first = study;
-    StabilityResults results;
+    DatasetResults results{DatasetFacts::of(data)};
     int measured = 0;
     const auto countFor = [&](const Study& wanted) {
       measured = 0;
@@ -151,11 +151,11 @@ class MeasurementsTest : public QObject {
       return measured;
     };
     QCOMPARE(countFor(first), 2);
-    QVERIFY(!results.itemHoldouts.at(key_).replacements);
-    QVERIFY(results.itemHoldouts.at(key_).certificate == holdoutOf(first, data).certificate);
+    QVERIFY(!results.holdout(first, key_)->replacements);
+    QVERIFY(results.holdout(first, key_)->certificate == holdoutOf(first, data).certificate);
     study.settings["as-nmf"]["iterations"] = 2.0;
     QCOMPARE(countFor(study), 2);
-    results = stabilityFromJson(toJson(results));
+    results = test::reopened({study, {}, {results}}).results[0];
     QCOMPARE(countFor(first), 0);
     study.task = Task::Ratings;
     QCOMPARE(countFor(study), 0);
@@ -166,10 +166,10 @@ class MeasurementsTest : public QObject {
     study.rates = {1};
     study.chartRate = 1;
     const DatasetPtr few = makeSynthetic({.users = 30, .items = 40, .groups = 2, .meanInteractions = 10});
-    StabilityResults results;
+    DatasetResults results{DatasetFacts::of(*few)};
     measureLineHoldouts(study, *few, results, {});
-    QVERIFY(results.holdoutFailures.begin()->second.contains("too few items"));
-    QVERIFY(lineHoldoutsLacking(study, few->contentHash, results).empty());
+    QVERIFY(results.holdoutFailure(study, shownHoldout(study))->message.contains("too few items"));
+    QVERIFY(lineHoldoutsLacking(study, results).empty());
   }
 
   void restartsMultiplyTheBoundsRank() {

@@ -6,7 +6,7 @@
 #include "core/evaluation/evaluate.h"
 #include "core/evaluation/statistics.h"
 #include "core/models/factor_model.h"
-#include "core/study_file/results_json.h"
+#include "core/study_file/saved_fields.h"
 #include "tests/support/studies.h"
 #include "tests/support/test_main.h"
 
@@ -17,10 +17,10 @@ class RankSweepTest : public QObject {
   Q_OBJECT
 
   static RankSweep sweepOf(const Study& study, const Dataset& dataset, int largestRank) {
-    StabilityResults results;
+    DatasetResults results{DatasetFacts::of(dataset)};
     Trainer trainer(0);
     sweepRanks(study, dataset, largestRank, results, trainer, {});
-    return results.rankSweep.value();
+    return *results.rankSweep(study);
   }
 
   static std::vector<int> ranksOf(const RankSweep& sweep) {
@@ -156,17 +156,17 @@ class RankSweepTest : public QObject {
     study.tuning = {.budget = 12, .ranges = {{"as-nmf.weight", {0.6, 1}}}};
     const Dataset& data = *test::smallDataset();
     Trainer trainer(0);
-    StabilityResults whole;
-    StabilityResults resumed;
+    DatasetResults whole{DatasetFacts::of(data)};
+    DatasetResults resumed;
     sweepRanks(study, data, 8, whole, trainer, {}, [&] {
-      if (!resumed.rankSweep) resumed = stabilityFromJson(toJson(whole));
+      if (resumed.rankSweep(study) == nullptr) resumed = test::reopened({study, {}, {whole}}).results[0];
     });
-    for (const SweptRank& swept : whole.rankSweep->ranks)
-      QCOMPARE(swept.lossSettings["weight"], whole.rankSweep->ranks.front().lossSettings["weight"]);
+    for (const SweptRank& swept : whole.rankSweep(study)->ranks)
+      QCOMPARE(swept.lossSettings["weight"], whole.rankSweep(study)->ranks.front().lossSettings["weight"]);
     int measured = 0;
     sweepRanks(study, data, 8, resumed, trainer, {}, [&] { ++measured; });
     QCOMPARE(measured, 2);
-    QCOMPARE(toJson(resumed), toJson(whole));
+    QCOMPARE(test::savedMeasurements(resumed), test::savedMeasurements(whole));
   }
 };
 

@@ -15,9 +15,9 @@ class StabilityRealDataTest : public QObject {
       const DatasetPtr dataset = loadDataset({test::realData(file)}, {});
       for (const auto& [rate, limit] : {std::pair{60, 1.12}, {90, 1.25}}) {
         const CellKey key{"as-nmf", rate, 32, 0};
-        StabilityResults results;
+        DatasetResults results{DatasetFacts::of(*dataset)};
         measureItemHoldouts(Study(), *dataset, {key}, HoldoutDepth::Certificate, results, {});
-        const ItemHoldout& holdout = results.itemHoldouts.at(key);
+        const ItemHoldout& holdout = *results.holdout(Study(), key);
         const double ratio = holdout.certificate.value().at(kDefaultDelta) / holdout.heldOut.mean;
         QVERIFY2(ratio > 1 && ratio <= limit, qPrintable(QString::number(ratio)));
         QVERIFY(holdout.lossSpread < holdout.certificate->ceiling);

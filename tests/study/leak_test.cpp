@@ -103,7 +103,7 @@ QStringList fitByIds(const Dataset& data, const Split& split, const Model& model
   study.tuning.budget = 3;
   const CellKey key =
       study.cellKey(model.identity().name, split.spec.rate, 4, static_cast<int>(split.spec.seed));
-  const Trained trained = trainModel(data, split.train, study.fitRequest(data.contentHash, key), nullptr, {});
+  const Trained trained = trainModel(data, split.train, study.fitRequest(data, key), nullptr, {});
   std::vector<TopListRequest> requests;
   for (Index user = 0; user < data.users.size(); ++user) {
     if (!split.histories().row(user).empty()) requests.push_back({user, kLogItems});

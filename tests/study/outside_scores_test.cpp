@@ -49,8 +49,8 @@ class OutsideScoresTest : public QObject {
     writeScoreFile(study, *data, key, trainer, path, {});
 
     const Split split = makeSplit(*data, study.splitSpec(60, 1));
-    const Scores own = evaluate(
-        split, *trainer.fit(*data, study.fitRequest(data->contentHash, key), nullptr, {})->model, study.ks);
+    const Scores own =
+        evaluate(split, *trainer.fit(*data, study.fitRequest(*data, key), nullptr, {})->model, study.ks);
     const Scores readBack = evaluateOutside({"Mine", path}, *data, split, study.ks, {});
     QCOMPARE(readBack.size(), own.size());
     for (const auto& [measure, score] : own) QVERIFY(readBack.at(measure).value == score.value);

@@ -5,10 +5,13 @@
 #include <set>
 #include <thread>
 
+#include "core/base/memory.h"
 #include "core/base/parallel.h"
 #include "core/evaluation/evaluate.h"
 #include "core/models/factor_model.h"
-#include "core/study_file/results_json.h"
+#include "core/running/result_folder.h"
+#include "core/study/borrowing.h"
+#include "core/study_file/saved_fields.h"
 #include "tests/support/studies.h"
 #include "tests/support/test_main.h"
 
@@ -30,10 +33,10 @@ class RunnerTest : public QObject {
     const CellKey outside{"Mine", 80, 0, 0};
     std::set<std::uint64_t> keys;
     const auto isNew = [&](const std::function<void(Study&)>& edit, const CellKey& key,
-                           std::uint64_t contentHash = 1) {
+                           const DatasetFacts& facts = {.name = "", .contentHash = 1}) {
       Study study = base;
       if (edit) edit(study);
-      return keys.insert(study.cellRequest(0, contentHash, key).key()).second;
+      return keys.insert(study.cellRequest(0, facts, key).key()).second;
     };
     for (const CellKey& key : {usual,
                                outside,
@@ -42,7 +45,10 @@ class RunnerTest : public QObject {
                                {"wmf", 80, 4, 0},
                                {"wmf", 80, kAutoRank, 1}})
       QVERIFY(isNew({}, key));
-    QVERIFY(isNew({}, usual, 2));
+    QVERIFY(isNew({}, usual, {.name = "", .contentHash = 2}));
+    const DatasetFacts otherEvents{.name = "", .contentHash = 1, .eventsHash = 1};
+    QVERIFY(!isNew({}, usual, otherEvents));
+    QVERIFY(isNew([](Study& study) { study.split = SplitKind::Time; }, usual, otherEvents));
     QVERIFY(isNew([](Study& study) { study.task = Task::Ratings; }, usual));
     QVERIFY(isNew([](Study& study) { study.split = SplitKind::Time; }, usual));
     QVERIFY(isNew([](Study& study) { study.ks = {5, 11}; }, usual));
@@ -65,7 +71,7 @@ class RunnerTest : public QObject {
     QVERIFY(isNew([](Study& study) { study.outside[0].fileHash = 9; }, outside));
     QVERIFY(isNew([](Study& study) { study.outside[0].topLists = true; }, outside));
     for (const TrainedOn part : {TrainedOn::Split, TrainedOn::Items, TrainedOn::AllData})
-      QVERIFY(keys.insert(base.fitRequest(1, usual, part).key()).second);
+      QVERIFY(keys.insert(base.fitRequest(*data_, usual, part).key()).second);
 
     QVERIFY(!isNew([](Study& study) { study.settings["bpr"]["step"] = 0.1; }, usual));
     QVERIFY(!isNew([](Study& study) { study.tuning.ranges["bpr.step"] = {0.1, 0.2}; }, usual));
@@ -109,8 +115,8 @@ class RunnerTest : public QObject {
     document.study.settings["wmf"]["iterations"] = 1.0;
     document = test::completed(document);
     document.study.settings.clear();
-    for (auto& [key, cell] : document.results[0].cells) cell.request.fit.settings.clear();
-    const DatasetResults saved = resultsFromJson(toJson(document.results[0]), document.study, 0);
+    test::editCells(document.results[0], [](CellResult& cell) { cell.request.fit.settings.clear(); });
+    const DatasetResults saved = test::reopened(document).results[0];
 
     Trainer trainer(0);
     const DatasetResults again = runStudy(document.study, 0, *data_, saved, trainer, {}, {}, Rerun::AllSaved);
@@ -123,6 +129,46 @@ class RunnerTest : public QObject {
                  .current(key)
                  ->resolution.settings["iterations"],
              1);
+  }
+
+  void aCellWithSavedSettingsAndAFreshOneAreNotMistakenForEachOther() {
+    const Document fresh = test::completed(test::smallDocument());
+    Document repeated = fresh;
+    test::editCells(repeated.results[0], [](CellResult& cell) { cell.resolution.version = "1.2.0"; });
+    const auto taken = [](Document document, const Document& from) {
+      Borrowing borrowing(document);
+      for (const ResultPtr& result : from.store().all()) borrowing.offer(result);
+      return borrowing.take();
+    };
+    Document empty = test::smallDocument();
+    empty.attach(0, *data_);
+    QCOMPARE(taken(empty, fresh), 20);
+    QCOMPARE(taken(empty, repeated), 0);
+    QCOMPARE(taken(test::reopened(repeated), repeated), 20);
+    QCOMPARE(taken(test::reopened(repeated), fresh), 0);
+  }
+
+  void aSearchThatMemoryCutsShortHasAnotherKey() {
+    Study study = test::smallDocument().study;
+    study.showRank(kAutoRank);
+    DatasetFacts facts = DatasetFacts::of(*data_);
+    QCOMPARE(limitRankSearch(study, facts), "");
+    const std::uint64_t whole = study.fitRequest(facts, study.shownCell("wmf")).key();
+    // The factors alone fill the memory at rank 1,024.
+    facts.users = facts.items = static_cast<Index>(usableMemory() / (2 * 1024 * sizeof(float)));
+    QVERIFY(limitRankSearch(study, facts).contains("ends at"));
+    QCOMPARE_LT(study.tuning.rankRange().high, 1024);
+    QVERIFY(study.fitRequest(facts, study.shownCell("wmf")).key() != whole);
+  }
+
+  void theStoreForgetsOnlyWhatHasBeenOutOfUseForLongest() {
+    ResultStore inUse;
+    inUse.record(PairTests{0});
+    ResultStore store = inUse;
+    for (std::uint64_t key = 1; key <= 700; ++key) store.record(PairTests{key});
+    store.trim(inUse);
+    QCOMPARE(store.all().size(), 601U);
+    QVERIFY(store.find<PairTests>(0) && store.find<PairTests>(101) && !store.find<PairTests>(100));
   }
 
   void cacheKeepsTheMostRecentWithinItsLimit() {
@@ -138,23 +184,26 @@ class RunnerTest : public QObject {
 
     const Study study = test::smallDocument().study;
     Trainer trainer(0);
-    trainer.cells().keepIn(folder.filePath("unfinished"));
+    ResultFolder unfinished(folder.filePath("unfinished"));
+    DatasetResults begun;
+    begun.store.listen([&](const Result& result) { unfinished.write(result); });
     std::stop_source stop;
     DatasetResults finished;
     const auto stopMidway = [&](const DatasetResults& update) {
       finished = update;
       if (update.cells.size() >= 6) stop.request_stop();
     };
-    QVERIFY_THROWS_EXCEPTION(Stopped,
-                             runStudy(study, 0, *data_, {}, trainer, Progress(stop.get_token()), stopMidway));
+    QVERIFY_THROWS_EXCEPTION(
+        Stopped, runStudy(study, 0, *data_, begun, trainer, Progress(stop.get_token()), stopMidway));
 
-    const DatasetResults resumed = runStudy(study, 0, *data_, {}, trainer, {});
+    DatasetResults found;
+    QCOMPARE(unfinished.read([&](const ResultPtr& result) { found.store.put(result); }), QStringList());
+    const DatasetResults resumed = runStudy(study, 0, *data_, found, trainer, {});
     // Equal timings show that these were not trained again.
     for (const auto& [key, cell] : finished.cells)
       QCOMPARE(toJson(*resumed.current(key)), toJson(*cell.result));
-    QCOMPARE(toJson(resumed)["paired_tests"],
-             toJson(test::completed(test::smallDocument()).results[0])["paired_tests"]);
-    trainer.cells().discardFolder();
+    QCOMPARE(test::savedTests(resumed), test::savedTests(test::completed(test::smallDocument()).results[0]));
+    unfinished.removeIfAllIn(resumed.store);
     QVERIFY(!QFileInfo::exists(folder.filePath("unfinished")));
   }
 
@@ -195,9 +244,7 @@ class RunnerTest : public QObject {
       const CellKey key{model, 0, kAutoRank, 0};
       const auto itemsOf = [&](const Dataset& dataset) {
         const DatasetPtr shared = share(dataset);
-        return trainer.fit(*shared, study.fitRequest(shared->contentHash, key), nullptr, {})
-            ->model->factors()
-            ->items;
+        return trainer.fit(*shared, study.fitRequest(*shared, key), nullptr, {})->model->factors()->items;
       };
       QVERIFY(itemsOf(whole) == itemsOf(halved));
     }

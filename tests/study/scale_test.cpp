@@ -4,7 +4,7 @@
 #include "core/running/cell_order.h"
 #include "core/running/trainer.h"
 #include "core/study/paired_tests.h"
-#include "core/study_file/results_json.h"
+#include "core/study_file/saved_fields.h"
 #include "tests/support/studies.h"
 #include "tests/support/test_main.h"
 
@@ -17,19 +17,20 @@ class StudyScaleTest : public QObject {
   void spilledScoresGiveTheSameTests() {
     const Document document = test::completed(test::smallDocument());
     DatasetResults spilled = document.results[0];
-    for (auto& [key, cell] : spilled.cells) {
-      CellResult result = *cell.result;
-      result.spillUserScores();
-      QVERIFY(result.hasUserScores() && result.bytes() < cell.result->bytes() / 2);
-      cell.result = std::make_shared<const CellResult>(result);
-    }
+    test::editCells(spilled, [](CellResult& cell) {
+      const std::size_t before = cell.bytes();
+      cell.spillIfLarge(0);
+      QVERIFY(cell.hasUserScores() && cell.bytes() < before / 2);
+    });
+    spilled.store.removeIf([](const Result& any) { return std::holds_alternative<PairTests>(any); });
     for (auto& [group, tests] : spilled.tests) tests = compareModels(document.study, 0, spilled, group, {});
-    QCOMPARE(toJson(spilled), toJson(document.results[0]));
+    QCOMPARE(test::savedCells(spilled), test::savedCells(document.results[0]));
+    QCOMPARE(test::savedTests(spilled), test::savedTests(document.results[0]));
   }
 
   void twoJobsShareOneFit() {
     const Study study = test::smallDocument().study;
-    const FitRequest request = study.fitRequest(test::smallDataset()->contentHash, {"as-nmf", 80, 32, 0});
+    const FitRequest request = study.fitRequest(*test::smallDataset(), {"as-nmf", 80, 32, 0});
     Trainer trainer(100'000'000);
     std::shared_ptr<const Trained> other;
     std::thread job([&] { other = trainer.fit(*test::smallDataset(), request, nullptr, {}); });
@@ -64,7 +65,7 @@ class StudyScaleTest : public QObject {
     Cell& cell = document.results[0].cells.begin()->second;
     CellResult elsewhere = *cell.result;
     elsewhere.origin.instructionSet = "RVV";
-    cell.result = std::make_shared<const CellResult>(cellResultFromJson(toJson(elsewhere)));
+    cell.result = std::make_shared<const CellResult>(fromJson<CellResult>(toJson(elsewhere), "cell"));
     QVERIFY(
         document.mixedOrigins().contains(QString("1 from asnmf %1 with RVV").arg(elsewhere.origin.version)));
   }

@@ -6,7 +6,7 @@
 
 #include "core/running/runner.h"
 #include "core/stability/reproduce.h"
-#include "core/study_file/results_json.h"
+#include "core/study_file/saved_fields.h"
 #include "tests/support/instruction_sets.h"
 #include "tests/support/studies.h"
 #include "tests/support/test_main.h"
@@ -18,6 +18,25 @@ class StudyFileTest : public QObject {
 
   const QTemporaryDir folder_;
   const QString path_ = folder_.filePath("study.asnmf");
+
+  static QJsonObject inFormOfVersion3(QJsonObject result) {
+    const QJsonObject replacements = result.take("replacements").toObject();
+    for (const QString& name : replacements.keys()) result[name] = replacements[name];
+    if (result.take("kind") != Churn::kKind) return result;
+    std::map<int, QJsonObject> byK;
+    for (QJsonObject value : objectsIn(result.take("values"), "values")) {
+      const int k = value.take("k").toInt();
+      const QString refit = value.take("refit").toString();
+      byK[k][refit] = value;
+    }
+    QJsonArray list;
+    for (const int k : fromJson<std::vector<int>>(result.take("ks"), "ks")) {
+      byK[k]["k"] = k;
+      list.append(byK[k]);
+    }
+    result["by_k"] = list;
+    return result;
+  }
 
  private Q_SLOTS:
   void everythingSurvivesASave() {
@@ -51,6 +70,7 @@ class StudyFileTest : public QObject {
                      {{"ndcg-by-k", "K"}},
                      {{"ndcg-by-k", "Gain"}}};
     document = test::completed(document);
+    document.alignResults();
     saveStudy(document, path_);
 
     const Document opened = openStudy(path_);
@@ -58,28 +78,38 @@ class StudyFileTest : public QObject {
     QVERIFY(opened.view == document.view);
     QVERIFY(opened.results[0].facts == document.results[0].facts);
     QVERIFY(opened.results[0].isComplete(opened.study, 0));
-    QCOMPARE(toJson(opened.results[0]), toJson(document.results[0]));
+    QCOMPARE(test::savedCells(opened.results[0]), test::savedCells(document.results[0]));
+    QCOMPARE(test::savedTests(opened.results[0]), test::savedTests(document.results[0]));
+    QCOMPARE(studyFileContent(opened, {}), studyFileContent(document, {}));
   }
 
-  // Saved studies hold keys that are made from these positions.
-  void metricsAndSplitsKeepTheirPositions() {
-    QStringList metrics;
-    for (const MetricInfo& metric : allMetrics()) metrics << nameOf(metric.value);
-    QCOMPARE(metrics.mid(0, 11).join(' '),
-             "hr ndcg recall rmse mae precision map mrr coverage gini popularity");
-    QStringList splits;
-    for (const SplitInfo& split : allSplits()) splits << nameOf(split.value);
-    QCOMPARE(splits.mid(0, 7).join(' '), "random leave-last time given user-random user-time new-users");
+  // Saved paired tests are found by keys that are made from these.
+  void aDigestFollowsNamesAndValuesAlone() {
+    const auto digestOf = [](const char* text) { return digest(QJsonDocument::fromJson(text).object()); };
+    QCOMPARE(digestOf(R"({"a": 1, "é": [0.0, "x"]})"), digestOf(R"({"\u00e9":[-0.0,"x"],"a":1.0e0})"));
+    const QSet distinct{digestOf(R"({"a": 1, "b": 2})"), digestOf(R"({"a": 2, "b": 1})"),
+                        digestOf(R"({"a": [1, 2]})"),    digestOf(R"({"a": [2, 1]})"),
+                        digestOf(R"({"a": "1"})"),       digestOf(R"({"a": 1})")};
+    QCOMPARE(distinct.size(), 6);
+  }
+
+  void anAlteredResultIsComputedAgain() {
+    const Document document = test::completed(test::smallDocument());
+    saveStudy(document, path_);
+    QByteArray saved = test::readFile(path_);
+    const QByteArray before = "\"users_scored\":1";
+    saved[saved.indexOf(before) + before.size() - 1] = '7';
+    const Document opened = openStudy(test::writeFile(path_, saved));
+    QCOMPARE(opened.results[0].countMissing(opened.study, 0), 1);
+    QCOMPARE(test::savedTests(test::completed(opened).results[0]), test::savedTests(document.results[0]));
   }
 
   void aStudySavedBeforeAMetricWasAddedGetsItFromTheNextRun() {
     Document document = test::completed(test::smallDocument());
     QVERIFY(!document.results[0].lacksNewerMetrics());
-    for (auto& [key, cell] : document.results[0].cells) {
-      CellResult result = *cell.result;
-      std::erase_if(result.scores, [](const auto& entry) { return entry.first.metric == Metric::Gini; });
-      cell.result = std::make_shared<const CellResult>(result);
-    }
+    test::editCells(document.results[0], [](CellResult& cell) {
+      std::erase_if(cell.scores, [](const auto& entry) { return entry.first.metric == Metric::Gini; });
+    });
     saveStudy(document, path_);
     const Document opened = openStudy(path_);
     QVERIFY(opened.results[0].lacksNewerMetrics());
@@ -94,19 +124,18 @@ class StudyFileTest : public QObject {
     QVERIFY(results.isComplete(opened.study, 0));
     QCOMPARE(results.current({"as-nmf", 80, 2, 0})->scores.at({Protocol::Sampled, Metric::HitRate, 10}).value,
              0.9333333333333332);
-    QVERIFY(results.stability.currentSweep(opened.study, results.facts.contentHash) != nullptr);
+    QVERIFY(results.rankSweep(opened.study) != nullptr);
 
     saveStudy(opened, path_);
     const Document again = openStudy(path_);
     QVERIFY(again.study == opened.study && again.view == opened.view);
-    QVERIFY(again.results[0].stability == results.stability);
-    QCOMPARE(toJson(again.results[0]), toJson(results));
+    QCOMPARE(studyFileContent(again, {}), studyFileContent(opened, {}));
     const QJsonValue original = QJsonDocument::fromJson(saved)["results"][0];
-    const QJsonValue converted = toJson(results);
-    QCOMPARE(converted["paired_tests"], original["paired_tests"]);
+    const QJsonArray converted = test::savedCells(again.results[0]);
+    QCOMPARE(test::savedTests(again.results[0]), original["paired_tests"]);
     for (qsizetype cell = 0; cell < original["cells"].toArray().size(); ++cell) {
       for (const char* field : {"scores", "bound_inputs", "fit_seconds"})
-        QCOMPARE(converted["cells"][cell][field], original["cells"][cell][field]);
+        QCOMPARE(converted[cell][field], original["cells"][cell][field]);
     }
 
     // Another hash of the same file would mark every saved study as out of date.
@@ -146,10 +175,10 @@ class StudyFileTest : public QObject {
         for (const auto& [measure, score] : cell.result->scores)
           QCOMPARE_LT(std::abs(again.current(key)->scores.at(measure).value - score.value), 1e-4);
       }
-      const StabilityResults& stability = saved.stability;
-      const auto measurements = std::ssize(stability.itemHoldouts) + (stability.rankSweep ? 1 : 0) +
-                                std::ranges::count_if(stability.churn, [&](const auto& entry) {
-                                  return opened.study.modelOf(entry.first.model) != nullptr;
+      const ResultStore shown = opened.resultsInUse();
+      const auto measurements = std::ssize(shown.all<ItemHoldout>()) + std::ssize(shown.all<RankSweep>()) +
+                                std::ranges::count_if(shown.all<Churn>(), [](const Churn* churn) {
+                                  return findModel(churn->request.model) != nullptr;
                                 });
       const Reproduction reproduction = reproduceStability(opened.study, 0, *dataset, again, trainer, {});
       QCOMPARE(reproduction.repeated, measurements);
@@ -161,10 +190,20 @@ class StudyFileTest : public QObject {
     Document opened = openStudy(test::fixture("version-3.asnmf"));
     const QJsonValue original =
         QJsonDocument::fromJson(test::readFile(test::fixture("version-3.asnmf")))["results"][0];
-    const QJsonValue converted = toJson(opened.results[0]);
-    for (const char* part : {"cells", "paired_tests", "fit_times", "stability"}) {
-      QVERIFY2(!original[part].isUndefined(), part);
-      QCOMPARE(converted[part], original[part]);
+    const DatasetResults results = test::reopened(opened).results[0];
+    QCOMPARE(test::savedTests(results), original["paired_tests"]);
+    QList<QJsonObject> converted;
+    for (const ResultPtr& result : results.store.all())
+      converted << inFormOfVersion3(toJson(*result).toObject());
+    const QJsonValue stability = original["stability"];
+    for (const QJsonValue& list :
+         {original["cells"], original["fit_times"], stability["item_holdouts"], stability["churn"]}) {
+      QVERIFY(!list.toArray().isEmpty());
+      for (QJsonObject entry : objectsIn(list, "list")) {
+        entry.remove("name");
+        entry.remove("swept");
+        QVERIFY2(converted.contains(entry), QJsonDocument(entry).toJson());
+      }
     }
     QCOMPARE(opened.shownModels(), (QStringList{"as-nmf", "No graph", "popular", "Mine"}));
 

@@ -1,6 +1,6 @@
 #include "core/running/runner.h"
 #include "core/study/parse_options.h"
-#include "core/study_file/results_json.h"
+#include "core/study_file/saved_fields.h"
 #include "tests/support/studies.h"
 #include "tests/support/test_main.h"
 
@@ -109,21 +109,21 @@ class VariantsTest : public QObject {
     later.study = first.study;
     later.alignResults();
     QVERIFY(later.results[0].isComplete(later.study, 0));
-    for (const char* part : {"cells", "paired_tests"})
-      QCOMPARE(toJson(later.results[0])[part], toJson(first.results[0])[part]);
+    QCOMPARE(test::savedCells(later.results[0]), test::savedCells(first.results[0]));
+    QCOMPARE(test::savedTests(later.results[0]), test::savedTests(first.results[0]));
   }
 
   void droppingAModelCorrectsTheSavedTestsAgain() {
     Document fewer = test::reopened(test::completed(oneRate({"as-nmf", "wmf", "bpr", "popular"})));
     fewer.study.models.removeAll("bpr");
     fewer.alignResults();
-    QCOMPARE(toJson(fewer.results[0])["paired_tests"],
-             toJson(test::completed(oneRate(fewer.study.models)).results[0])["paired_tests"]);
+    QCOMPARE(test::savedTests(fewer.results[0]),
+             test::savedTests(test::completed(oneRate(fewer.study.models)).results[0]));
   }
 
   void fitsAreTimedOnlyWhenAskedAndAgainWhenTheyChange() {
     Document document = test::completed(oneRate({"wmf", "popular"}));
-    QVERIFY(document.results[0].fitTimes.empty());
+    QVERIFY(document.results[0].store.all<FitTime>().empty());
     document.study.timesFits = true;
     QVERIFY(!document.results[0].isComplete(document.study, 0));
     document = test::reopened(test::completed(document));

@@ -1,7 +1,10 @@
 #include "tests/support/studies.h"
 
+#include <QJsonDocument>
+
 #include "core/data/synthetic.h"
 #include "core/running/runner.h"
+#include "core/study_file/saved_fields.h"
 #include "core/study_file/study_file.h"
 #include "tests/support/test_main.h"
 
@@ -52,6 +55,39 @@ Document reopened(const Document& document) {
   const QTemporaryDir folder;
   saveStudy(document, folder.filePath("study.asnmf"));
   return readStudy(folder.filePath("study.asnmf"));
+}
+
+QJsonArray savedCells(const DatasetResults& results) {
+  QJsonArray cells;
+  for (const auto& entry : results.cells) cells.append(toJson(*entry.second.result));
+  return cells;
+}
+
+QJsonArray savedTests(const DatasetResults& results) {
+  QJsonArray groups;
+  for (const auto& [group, tests] : results.tests)
+    groups.append(
+        QJsonObject{{"rate", group.rate}, {"rank", group.rank}, {"comparisons", toJson(tests.comparisons)}});
+  return groups;
+}
+
+QStringList savedMeasurements(const DatasetResults& results) {
+  QStringList saved;
+  for (const ResultPtr& result : results.store.all()) {
+    if (std::holds_alternative<ItemHoldout>(*result) || std::holds_alternative<Churn>(*result) ||
+        std::holds_alternative<RankSweep>(*result))
+      saved << QJsonDocument(toJson(*result).toObject()).toJson();
+  }
+  saved.sort();
+  return saved;
+}
+
+void editCells(DatasetResults& results, const std::function<void(CellResult&)>& edit) {
+  for (auto& entry : results.cells) {
+    CellResult cell = *entry.second.result;
+    edit(cell);
+    entry.second.result = results.store.record(cell);
+  }
 }
 
 }  // namespace asnmf::test

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <QJsonArray>
+
 #include "core/study/document.h"
 
 namespace asnmf::test {
@@ -20,5 +22,13 @@ Document completed(Document document);
 
 // As it comes back from a study file.
 Document reopened(const Document& document);
+
+// All that is saved of the cells, the paired tests and the stability measurements, to be compared.
+QJsonArray savedCells(const DatasetResults& results);
+QJsonArray savedTests(const DatasetResults& results);
+QStringList savedMeasurements(const DatasetResults& results);
+
+// Replaces each of the cells, in the store too.
+void editCells(DatasetResults& results, const std::function<void(CellResult&)>& edit);
 
 }  // namespace asnmf::test

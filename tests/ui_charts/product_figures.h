@@ -22,10 +22,9 @@ inline std::vector<Figure> productFigures(Document document, const DatasetPtr& d
   DatasetResults& results = document.results[0];
   results = runStudy(study, 0, *dataset, results, trainer, {});
   for (const HoldoutAxis axis : {HoldoutAxis::Rate, HoldoutAxis::Rank})
-    measureItemHoldouts(study, *dataset, holdoutsAlong(study, axis), HoldoutDepth::Replacements,
-                        results.stability, {});
+    measureItemHoldouts(study, *dataset, holdoutsAlong(study, axis), HoldoutDepth::Replacements, results, {});
   measureChurn(study, 0, *dataset, cellsLackingChurn(study, 0, results), results, trainer, {});
-  sweepRanks(study, *dataset, largestRank, results.stability, trainer, {});
+  sweepRanks(study, *dataset, largestRank, results, trainer, {});
 
   std::vector<Figure> figures = datasetFigures(*dataset);
   for (const Report::Block& block : studyReport(document).blocks) {

@@ -23,7 +23,7 @@ class StabilityTabsTest : public QObject {
     ui.workspace.openData({data_});
     ui.workspace.editView([](View& view) { view.line = LineKind::BoundFixed; });
     QVERIFY(ui.settle());
-    QVERIFY(ui.workspace.results().stability == StabilityResults());
+    QVERIFY(test::savedMeasurements(ui.workspace.results()).isEmpty());
     ui.chooseMenuItem(tab);
   }
 
@@ -132,14 +132,14 @@ class StabilityTabsTest : public QObject {
     ui.click("Measure stability");
     ui.click("Stop");
     QVERIFY(ui.settle());
-    QVERIFY(ui.workspace.results().stability == StabilityResults());
+    QVERIFY(test::savedMeasurements(ui.workspace.results()).isEmpty());
 
     ui.workspace.openData({kSamplePath}, Workspace::Opening::Added);
     QVERIFY(ui.settle());
     ui.click("Measure stability");
     ui.workspace.editView([](View& view) { view.dataset = 0; });
     QVERIFY(ui.settle());
-    QVERIFY(ui.workspace.results().stability == StabilityResults());
+    QVERIFY(test::savedMeasurements(ui.workspace.results()).isEmpty());
   }
 
   void aSweepLeadsToARankThatEachSplitChooses() {
@@ -187,7 +187,7 @@ class StabilityTabsTest : public QObject {
     chooseLine(ui, LineKind::None);
     ui.workspace.openStudy(folder_.filePath("stopped.asnmf"));
     QVERIFY(ui.settle());
-    QVERIFY(ui.workspace.results().stability.churn.empty());
+    QVERIFY(ui.workspace.results().store.all<Churn>().empty());
     QVERIFY(ui.named<QPushButton>("Measure churn")->isEnabled());
   }
 };

@@ -134,11 +134,7 @@ class TabsTest : public QObject {
     test::WindowDriver ui;
     QVERIFY(ui.openSmallStudy(data_));
     Document old = ui.workspace.document();
-    for (auto& [key, cell] : old.results[0].cells) {
-      CellResult result = *cell.result;
-      result.hasSubsets = false;
-      cell.result = std::make_shared<const CellResult>(result);
-    }
+    test::editCells(old.results[0], [](CellResult& cell) { cell.coverage.limits = {}; });
     saveStudy(old, folder_.filePath("old.asnmf"));
     ui.workspace.openStudy(folder_.filePath("old.asnmf"));
     QVERIFY(ui.settle() && ui.workspace.results().lacksNewerMetrics());

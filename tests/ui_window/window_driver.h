@@ -167,7 +167,7 @@ class WindowDriver {
     Trainer trainer(0);
     fresh.results[0] = runStudy(fresh.study, 0, *workspace.dataset(), {}, trainer, {});
     if (showsCertificates(fresh.view.line))
-      measureLineHoldouts(fresh.study, *workspace.dataset(), fresh.results[0].stability, {});
+      measureLineHoldouts(fresh.study, *workspace.dataset(), fresh.results[0], {});
     return toCsv(rateFigure()) == toCsv(asnmf::rateFigure(fresh, 0)) &&
            toCsv(kFigure()) == toCsv(asnmf::kFigure(fresh, 0));
   }

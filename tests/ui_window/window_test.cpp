@@ -161,6 +161,25 @@ class WindowTest : public QObject {
     QVERIFY(ui.settle());
   }
 
+  void aStudyThatAnotherWindowSavedIsNotReplacedUnasked() {
+    const QString path = folder_.filePath("shared.asnmf");
+    WindowDriver ui;
+    QVERIFY(ui.openSmallStudy(data_));
+    ui.workspace.saveStudy(path);
+    Workspace other;
+    other.openStudy(path);
+    other.editView([](View& view) { view.focus = "popular"; });
+    other.saveStudy(path);
+    const QByteArray theirs = test::readFile(path);
+    ui.chooseMenuItem("Save study");
+    answer(QMessageBox::Cancel);
+    QCOMPARE(test::readFile(path), theirs);
+    ui.chooseMenuItem("Save study");
+    answer(QMessageBox::Discard);
+    QTRY_VERIFY(test::readFile(path) != theirs);
+    QVERIFY(!ui.workspace.isChangedOnDisk(path) && other.isChangedOnDisk(path));
+  }
+
   void leavingDoesNotCutAnExportShort() {
     WindowDriver ui;
     ui.workspace.jobs().submit(JobQueue::writing("lists.csv"), [](const JobQueue::Context& job) {

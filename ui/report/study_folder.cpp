@@ -1,5 +1,7 @@
 #include "ui/report/study_folder.h"
 
+#include <algorithm>
+
 #include "core/base/file_stem.h"
 #include "core/base/files.h"
 #include "core/base/text.h"
@@ -10,7 +12,7 @@
 #include "core/report/stability/stability_report.h"
 #include "core/report/study/methods_text.h"
 #include "core/report/study/study_report.h"
-#include "core/stability/reproduce.h"
+#include "core/study/borrowing.h"
 #include "core/study_file/study_file.h"
 #include "ui/charts/figure_file.h"
 #include "ui/report/report_pdf.h"
@@ -21,6 +23,8 @@ namespace {
 using FolderPart = StudyFolder::Part;
 
 const QString kUnfinishedStudy = "stability-unfinished.asnmf";
+
+const QString kUnfinishedSet = "unfinished";
 
 const QString kPerUserFile = "per-user.csv";
 
@@ -48,11 +52,13 @@ std::vector<Report::Block> blocksWithFiles(Report report) {
   return std::move(report.blocks);
 }
 
-int countMeasurements(const Document& document) {
-  int count = 0;
-  for (int index = 0; index < std::ssize(document.results); ++index)
-    count += ShownMeasurements(document.study, index, document.results[index]).count();
-  return count;
+ResultStore measurementsOf(const Document& document) {
+  ResultStore measurements = document.resultsInUse();
+  measurements.removeIf([](const Result& result) {
+    return !std::holds_alternative<ItemHoldout>(result) && !std::holds_alternative<Churn>(result) &&
+           !std::holds_alternative<RankSweep>(result);
+  });
+  return measurements;
 }
 
 // As far as the results so far tell.
@@ -92,19 +98,11 @@ void stagePart(FolderPart part, const Document& document, const QString& folder,
 }  // namespace
 
 StudyFolder::StudyFolder(const QString& path, Part part, const Document& document, OutputFolder::Lock lock)
-    : folder_(path, "results", lock), part_(part), unfinished_(earlierStudy(kUnfinishedStudy)) {
-  const QStringList names = fileNamesOf(part, document);
-  for (const Part earlierPart : {Part::Comparison, Part::Stability}) {
-    const bool isUnlisted = !folder_.hasList() && QFile::exists(folder_.filePath(reportNameOf(earlierPart)));
-    if (!isUnlisted && !folder_.owns(studyNameOf(earlierPart))) continue;
-    const std::optional<Document> earlier = earlierStudy(studyNameOf(earlierPart));
-    if (!earlier) continue;
-    earlier_[earlierPart] = *earlier;
-    if (isUnlisted) folder_.claim(fileNamesOf(earlierPart, *earlier) + names);
-  }
-  folder_.requireFree(names);
+    : folder_(path, lock), unfinished_(folder_.filePath("unfinished")), part_(part) {
+  folder_.requireFree(fileNamesOf(part, document));
 }
 
+// Read each time, since a window may save it while a command runs.
 std::optional<Document> StudyFolder::earlierStudy(const QString& name) const {
   try {
     return readStudy(folder_.filePath(name));
@@ -113,65 +111,95 @@ std::optional<Document> StudyFolder::earlierStudy(const QString& name) const {
   }
 }
 
+QStringList StudyFolder::resume(Document& document) const {
+  Borrowing borrowing(document);
+  std::vector<ResultPtr> finished;
+  QStringList notes = unfinished_.read([&](const ResultPtr& result) {
+    finished.push_back(result);
+    borrowing.offer(result);
+  });
+  for (const QString& name :
+       {studyNameOf(Part::Comparison), studyNameOf(Part::Stability), kUnfinishedStudy}) {
+    for (const ResultPtr& result : earlierStudy(name).value_or(Document()).store().all())
+      borrowing.offer(result);
+  }
+  if (const int taken = borrowing.take(); taken > 0)
+    notes << QString("Resuming with %1 from %2.").arg(formatCount(taken, "finished result"), folder_.path());
+
+  const ResultStore used = document.resultsInUse();
+  int unused = 0;
+  QStringList options;
+  for (const ResultPtr& result : finished) {
+    const ResultPtr own = used.at(ResultStore::keyOfResult(*result));
+    if (own && resolvedBy(*own) == resolvedBy(*result)) continue;
+    ++unused;
+    if (const auto* cell = std::get_if<CellResult>(result.get()))
+      options += optionsThatDiffer(*cell, document);
+  }
+  options.removeDuplicates();
+  if (unused > 0) {
+    notes << QString("Warning: %1 holds %2 that this command does not use%3. They are kept there.")
+                 .arg(unfinished_.path(), formatCount(unused, "finished result"),
+                      options.isEmpty() ? QString() : ": they differ in " + options.join("; "));
+  }
+  for (DatasetResults& results : document.results)
+    results.store.listen([folder = unfinished_](const Result& result) { folder.write(result); });
+  return notes;
+}
+
 QString StudyFolder::unfinishedPath() const {
   return folder_.filePath(kUnfinishedStudy);
 }
 
-void StudyFolder::lendMeasurements(Document& document, int index) const {
-  DatasetResults& own = document.results[index];
-  const auto lend = [&](const Document& earlier) {
-    for (const DatasetResults& results : earlier.results)
-      own.stability.adopt(results.stability, document.study, index, own.facts.contentHash);
-  };
-  if (unfinished_) lend(*unfinished_);
-  for (const auto& [part, earlier] : earlier_) lend(earlier);
-}
-
-void StudyFolder::keepUnfinished(Document document, const MeasurementPlan& plan) {
+QStringList StudyFolder::keepUnfinished(Document document, const MeasurementPlan& plan) {
   document.unfinished = plan;
-  // Datasets that are not reached yet must not lose what the last attempt measured of them.
-  for (int index = 0; index < std::ssize(document.results); ++index) lendMeasurements(document, index);
-  saveStudy(document, unfinishedPath());
+  const std::optional<Document> earlier = earlierStudy(kUnfinishedStudy);
+  const bool isHeld =
+      earlier && earlier->study == document.study && holdsAllOf(document.store(), earlier->store());
   keptUnfinished_ = true;
+  return folder_.publish(
+      [&](const QString& staging) {
+        writeFileAtomically(QDir(staging).filePath(kUnfinishedStudy),
+                            studyFileContent(document, folder_.path()));
+      },
+      isHeld ? OutputFolder::Earlier::Replaced : OutputFolder::Earlier::Kept, kUnfinishedSet);
 }
 
 // Nothing unless that study can show every one of the measurements.
 std::optional<Document> StudyFolder::earlierComparisonWith(const Document& measured) const {
-  const auto earlier = earlier_.find(Part::Comparison);
-  if (earlier == earlier_.end() || earlier->second.results.size() != measured.results.size())
-    return std::nullopt;
-  Document joined = earlier->second;
-  for (int index = 0; index < std::ssize(joined.results); ++index) {
-    DatasetResults& results = joined.results[index];
-    const StabilityResults before = std::exchange(results.stability, measured.results[index].stability);
-    results.stability.adopt(before, joined.study, index, results.facts.contentHash);
-    const ShownMeasurements wanted(measured.study, index, measured.results[index]);
-    if (wanted.countMissingFrom({joined.study, index, results}) > 0) return std::nullopt;
+  std::optional<Document> joined = earlierStudy(studyNameOf(Part::Comparison));
+  if (!joined || joined->results.size() != measured.results.size()) return std::nullopt;
+  for (const ResultPtr& result : measured.store().all()) joined->results.front().store.put(result);
+  joined->alignResults();
+  const ResultStore measurements = measurementsOf(measured);
+  if (measurements.all().empty() || !holdsAllOf(measurementsOf(*joined), measurements)) return std::nullopt;
+  for (std::size_t index = 0; index < joined->results.size(); ++index) {
+    if (joined->results[index].facts.contentHash != measured.results[index].facts.contentHash)
+      return std::nullopt;
     // It is the same data, but this is where they are now.
-    joined.study.data[index] = measured.study.data[index];
-    results.facts = measured.results[index].facts;
+    joined->study.data[index] = measured.study.data[index];
+    joined->results[index].facts = measured.results[index].facts;
   }
-  if (measured.view != View()) joined.view = measured.view;
-  joined.view.whatIf.delta = measured.view.whatIf.delta;
+  if (measured.view != View()) joined->view = measured.view;
+  joined->view.whatIf.delta = measured.view.whatIf.delta;
+  joined->alignResults();
   return joined;
 }
 
-QStringList StudyFolder::droppedMeasurements(const Document& written) const {
-  int dropped = 0;
-  for (const auto& [part, earlier] : earlier_) {
-    int ofPart = 0;
-    for (int index = 0; index < std::ssize(earlier.results); ++index) {
-      const ShownMeasurements before(earlier.study, index, earlier.results[index]);
-      int missing = before.count();
-      for (int other = 0; other < std::ssize(written.results); ++other)
-        missing = std::min(missing, before.countMissingFrom({written.study, other, written.results[other]}));
-      ofPart += missing;
-    }
-    dropped = std::max(dropped, ofPart);
+OutputFolder::Earlier StudyFolder::fateOfEarlier(const Document& written, const QList<Part>& parts) const {
+  auto fate = OutputFolder::Earlier::Replaced;
+  for (const Part part : {Part::Comparison, Part::Stability}) {
+    if (!QFile::exists(folder_.filePath(studyNameOf(part)))) continue;
+    const std::optional<Document> earlier = earlierStudy(studyNameOf(part));
+    if (!earlier || !parts.contains(part) || !holdsAllOf(written.resultsInUse(), earlier->resultsInUse()))
+      return OutputFolder::Earlier::Kept;
+    if (earlier->study != written.study || earlier->view != written.view ||
+        !holdsAllOf(written.store(), earlier->store()))
+      fate = OutputFolder::Earlier::StudyKept;
   }
-  if (dropped == 0) return {};
-  return {QString("Removed from stability.csv and rank-sweep.csv as part of an earlier study: %1.")
-              .arg(formatCount(dropped, "measurement"))};
+  // Without its study, nothing of an earlier set can be made again.
+  const auto hasStudy = [&](Part part) { return QFile::exists(folder_.filePath(studyNameOf(part))); };
+  return hasStudy(Part::Comparison) || hasStudy(Part::Stability) ? fate : OutputFolder::Earlier::Kept;
 }
 
 QStringList StudyFolder::write(const Document& document, const std::vector<DatasetPtr>& datasets, CsvText ids,
@@ -180,29 +208,31 @@ QStringList StudyFolder::write(const Document& document, const std::vector<Datas
       part_ == Part::Stability ? earlierComparisonWith(document) : std::nullopt;
   Document written = joined.value_or(document);
   written.unfinished.reset();
-  const bool withComparison = part_ == Part::Comparison || joined;
-  const bool withStability =
-      part_ == Part::Stability || (earlier_.contains(Part::Stability) && countMeasurements(written) > 0);
-  QStringList notes = droppedMeasurements(written);
-  if (!withComparison && earlier_.contains(Part::Comparison)) {
-    const QString copy = folder_.recordPath(studyNameOf(Part::Comparison));
-    saveStudy(earlier_.at(Part::Comparison), copy);
-    notes << QString("The folder's comparison is of another study. To have it again, give %1 to asnmf run.")
-                 .arg(copy);
-  }
+  QList<Part> parts;
+  if (part_ == Part::Comparison || joined) parts << Part::Comparison;
+  if (part_ == Part::Stability || (QFile::exists(folder_.filePath(studyNameOf(Part::Stability))) &&
+                                   !measurementsOf(written).all().empty()))
+    parts << Part::Stability;
+  QStringList notes;
   const bool withUserScores = part_ == Part::Comparison && document.view.perUserFile && !datasets.empty();
   if (withUserScores && !hasUserScores(document))
     notes << kPerUserFile + " lacks the saved results that could not be computed again.";
-  notes += folder_.publish([&](const QString& staging) {
+  const auto stage = [&](const QString& staging) {
     if (withUserScores)
       writeFileAtomically(QDir(staging).filePath(kPerUserFile), [&](QIODevice& file) {
         writeUserScores(document, datasets, {.ids = ids}, file, progress);
       });
-    if (withComparison) stagePart(Part::Comparison, written, folder_.path(), staging, progress);
-    if (withStability) stagePart(Part::Stability, written, folder_.path(), staging, progress);
-  });
-  // A comparison that measured nothing leaves an interrupted measurement to go on.
-  if (keptUnfinished_) QFile::remove(unfinishedPath());
+    for (const Part part : parts) stagePart(part, written, folder_.path(), staging, progress);
+  };
+  OutputFolder::Earlier fate = fateOfEarlier(written, parts);
+  // The comparison's per-user scores are not written again.
+  if (joined && fate == OutputFolder::Earlier::Replaced) fate = OutputFolder::Earlier::Continued;
+  notes += folder_.publish(stage, fate);
+  if (keptUnfinished_)
+    notes += folder_.publish([](const QString&) {}, OutputFolder::Earlier::Replaced, kUnfinishedSet);
+  // After a failure the others' per-user scores are still needed, for their tests against the retried model.
+  if (std::ranges::all_of(document.results, [](const DatasetResults& own) { return own.failures.empty(); }))
+    unfinished_.removeIfAllIn(written.store());
   return notes;
 }
 

@@ -2,12 +2,13 @@
 
 #include "core/base/csv.h"
 #include "core/base/output_folder.h"
+#include "core/running/result_folder.h"
 #include "core/study/document.h"
 
 namespace asnmf {
 
 // A folder that holds one study: its comparison, its stability, or both. What an earlier command wrote there
-// stays where it is part of the same study, and is otherwise removed. Everything here throws Error.
+// is taken over where it is part of the same study, and is otherwise set aside. Everything here throws Error.
 class StudyFolder {
  public:
   enum class Part {
@@ -19,27 +20,26 @@ class StudyFolder {
   StudyFolder(const QString& path, Part part, const Document& document,
               OutputFolder::Lock lock = OutputFolder::Lock::Exclusive);
 
-  // For CellStore::keepIn().
-  QString cellsPath() const { return folder_.filePath("unfinished"); }
+  // Gives `document` those of the folder's results that it lacks, and from then on keeps each that it
+  // records. Returns notes on what was taken, and on what was not.
+  QStringList resume(Document& document) const;
+
+  // Writes a study that says what is being measured, with the results so far. Returns notes.
+  QStringList keepUnfinished(Document document, const MeasurementPlan& plan);
   QString unfinishedPath() const;
 
-  // Gives a dataset those of the folder's measurements that it lacks, also of an interrupted command.
-  void lendMeasurements(Document& document, int index) const;
-  void keepUnfinished(Document document, const MeasurementPlan& plan);
-
-  // Returns notes on what was removed.
+  // Returns notes on what was set aside.
   QStringList write(const Document& document, const std::vector<DatasetPtr>& datasets = {},
                     CsvText ids = CsvText::Guarded, const Progress& progress = {});
 
  private:
   std::optional<Document> earlierStudy(const QString& name) const;
   std::optional<Document> earlierComparisonWith(const Document& measured) const;
-  QStringList droppedMeasurements(const Document& written) const;
+  OutputFolder::Earlier fateOfEarlier(const Document& written, const QList<Part>& parts) const;
 
   OutputFolder folder_;
+  ResultFolder unfinished_;
   Part part_;
-  std::map<Part, Document> earlier_;
-  std::optional<Document> unfinished_;
   bool keptUnfinished_ = false;
 };
 

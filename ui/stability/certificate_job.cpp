@@ -6,7 +6,9 @@
 namespace asnmf {
 
 CertificateJob::CertificateJob(Workspace& workspace, QObject* parent)
-    : QObject(parent), workspace_(workspace), job_(MeasurementJob::ofHoldouts(workspace, this)) {
+    : QObject(parent),
+      workspace_(workspace),
+      job_(new MeasurementJob(workspace, MeasurementJob::kHoldouts, this)) {
   connect(&workspace, &Workspace::datasetChanged, this, [this] { startedFor_.clear(); });
   // Queued, so that no job is submitted from within the queue's own bookkeeping.
   connect(&workspace, &Workspace::changed, this, &CertificateJob::follow, Qt::QueuedConnection);
@@ -30,14 +32,14 @@ void CertificateJob::follow() {
     // Data on which no model could be scored get no number at all.
     if (!workspace_.datasets()[index] || results.cells.empty() ||
         (startedFor_.contains(index) && startedFor_[index] == study) ||
-        lineHoldoutsLacking(study, results.facts.contentHash, results.stability).empty() ||
+        lineHoldoutsLacking(study, results).empty() ||
         results.countMissing(study, index) > std::ssize(results.failures))
       continue;
     startedFor_[index] = study;
     ownsRunningJob_ = true;
     job_->start(
         [](const MeasurementInputs& job) {
-          measureLineHoldouts(job.study, job.dataset, job.results.stability, job.progress, job.onMeasured);
+          measureLineHoldouts(job.study, job.dataset, job.results, job.progress, job.onMeasured);
         },
         index);
     return;

@@ -13,7 +13,7 @@ ChurnPane::ChurnPane(Workspace& workspace)
       scatter_(new FigureView),
       measure_(described(new QPushButton("Measure churn"), "Measure churn",
                          "Refits every model twice for each bar whose churn is missing or out of date.")),
-      job_(MeasurementJob::ofChurn(workspace, this)),
+      job_(new MeasurementJob(workspace, MeasurementJob::kChurn, this)),
       refresher_(new Refresher(this, [this] { refresh(); })) {
   auto* layout = new QVBoxLayout(this);
   layout->setContentsMargins({});

@@ -22,13 +22,10 @@ class MeasurementJob : public QObject {
   Q_OBJECT
 
  public:
-  // Copies the part of the results that this kind of measurement writes.
-  using CopyPart = void (*)(const StabilityResults& from, StabilityResults& to);
-
-  MeasurementJob(Workspace& workspace, QString purpose, CopyPart copyPart, QObject* parent);
-  // Jobs of one kind share a purpose, so that only one of them writes that part of the results at a time.
-  static MeasurementJob* ofHoldouts(Workspace& workspace, QObject* parent);
-  static MeasurementJob* ofChurn(Workspace& workspace, QObject* parent);
+  // Jobs of one kind share a purpose, so that only one of them runs at a time.
+  static constexpr const char* kHoldouts = "stability";
+  static constexpr const char* kChurn = "churn";
+  MeasurementJob(Workspace& workspace, QString purpose, QObject* parent);
 
   bool isRunning() const { return workspace_.jobs().isRunning(purpose_); }
   bool canStart() const { return workspace_.dataset() && !isRunning(); }
@@ -43,7 +40,6 @@ class MeasurementJob : public QObject {
  private:
   Workspace& workspace_;
   const QString purpose_;
-  const CopyPart copyPart_;
 };
 
 }  // namespace asnmf

@@ -43,8 +43,8 @@ StabilityTab::StabilityTab(Workspace& workspace)
                              "The chance that a certificate or a bound fails. Changing it refits nothing.")),
       measured_(new MeasuredPage),
       pages_(new QStackedWidget),
-      churnJob_(MeasurementJob::ofChurn(workspace, this)),
-      holdoutJob_(MeasurementJob::ofHoldouts(workspace, this)),
+      churnJob_(new MeasurementJob(workspace, MeasurementJob::kChurn, this)),
+      holdoutJob_(new MeasurementJob(workspace, MeasurementJob::kHoldouts, this)),
       refresher_(new Refresher(this, [this] { refresh(); })) {
   new CertificateJob(workspace, this);
   auto* explorer = new ExplorerPage(workspace);
@@ -98,9 +98,7 @@ HoldoutDepth StabilityTab::depth() const {
 std::vector<CellKey> StabilityTab::lacking() const {
   const Study& study = workspace_.study();
   const DatasetResults& results = workspace_.results();
-  if (page() != Page::Churn)
-    return holdoutsLacking(study, results.facts.contentHash, holdoutsAlong(study, axis()), depth(),
-                           results.stability);
+  if (page() != Page::Churn) return holdoutsLacking(study, holdoutsAlong(study, axis()), depth(), results);
   const int dataset = workspace_.view().dataset;
   const std::vector<CellKey> shown = cellsOf(study, dataset, workspace_.document().shownGroup());
   std::vector<CellKey> keys = cellsLackingChurn(study, dataset, results);
@@ -116,8 +114,7 @@ void StabilityTab::measure() {
           measureChurn(job.study, job.index, job.dataset, keys, job.results, job.trainer, job.progress,
                        job.onMeasured);
         } else {
-          measureItemHoldouts(job.study, job.dataset, keys, deep, job.results.stability, job.progress,
-                              job.onMeasured);
+          measureItemHoldouts(job.study, job.dataset, keys, deep, job.results, job.progress, job.onMeasured);
         }
       });
 }

@@ -25,9 +25,7 @@ RankPage::RankPage(Workspace& workspace)
                     "was chosen on data that other splits test on.")),
       advice_(new FindingsView("Suggestion", "The rank that the sweep suggests, and why.")),
       table_(new TableView),
-      job_(new MeasurementJob(
-          workspace, "rank sweep",
-          [](const StabilityResults& from, StabilityResults& to) { to.rankSweep = from.rankSweep; }, this)),
+      job_(new MeasurementJob(workspace, "rank sweep", this)),
       refresher_(new Refresher(this, [this] { refresh(); })) {
   for (const int rank : {16, 32, 64, 128, 256, 512}) largest_->addItem(QString::number(rank), rank);
   largest_->setCurrentIndex(largest_->findData(kDefaultLargestSweptRank));
@@ -55,8 +53,7 @@ RankPage::RankPage(Workspace& workspace)
 void RankPage::sweep() {
   if (!job_->canStart()) return;
   job_->start([largest = largest_->currentData().toInt()](const MeasurementInputs& job) {
-    sweepRanks(job.study, job.dataset, largest, job.results.stability, job.trainer, job.progress,
-               job.onMeasured);
+    sweepRanks(job.study, job.dataset, largest, job.results, job.trainer, job.progress, job.onMeasured);
   });
 }
 
@@ -77,7 +74,7 @@ void RankPage::refresh() {
 
   const QString state = job_->isRunning()       ? "Sweeping…"
                         : !workspace_.dataset() ? "No sweep, and the data are not loaded."
-                        : workspace_.results().stability.rankSweep
+                        : !workspace_.results().store.all<RankSweep>().empty()
                             ? "The last sweep was for other settings or data."
                             : "No sweep yet.";
   const std::array<Figure, 3> figures = rankSweepFigures(document, dataset);

@@ -1,5 +1,6 @@
 #include "ui/window/file_actions.h"
 
+#include <QAbstractButton>
 #include <QApplication>
 #include <QDir>
 #include <QMessageBox>
@@ -41,7 +42,7 @@ void FileActions::open(const QString& path) {
   const bool onlyTheSample = study.data.size() == 1 && study.data.front() == sample &&
                              workspace_.studyPath().isEmpty() && !study.tune && study.outside.empty() &&
                              study.variants.empty() && study.sweeps.empty() &&
-                             holdsOnlyCertificates(workspace_.results().stability);
+                             holdsOnlyCertificates(workspace_.results().store);
   if (onlyTheSample && !workspace_.jobs().isWriting()) {
     openNow(path);
   } else {
@@ -135,21 +136,34 @@ void FileActions::save(const std::function<void()>& then) {
     saveAs(then);
     return;
   }
-  guarded(window_, [&] {
-    workspace_.saveStudy(workspace_.studyPath());
-    announce(window_, "Saved " + workspace_.studyPath());
+  guarded(window_, [&] { saveUnlessChanged(workspace_.studyPath(), then); });
+}
+
+void FileActions::saveUnlessChanged(const QString& path, const std::function<void()>& then) {
+  const auto write = [this, path, then] {
+    workspace_.saveStudy(path);
+    rememberFile(workspace_.studyPath());
+    announce(window_, "Saved " + path);
     if (then) then();
-  });
+  };
+  if (!workspace_.isChangedOnDisk(path)) return write();
+  QMessageBox* question = messageBox(
+      window_, QMessageBox::Warning, "The file has changed",
+      path + " has changed since this window opened or saved it. Replacing it would lose those changes.",
+      QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel, QMessageBox::Save);
+  question->button(QMessageBox::Save)->setText("Save &as…");
+  question->button(QMessageBox::Discard)->setText("&Replace");
+  const auto answered = [this, then, write](int answer) {
+    if (answer == QMessageBox::Save) saveAs(then);
+    if (answer == QMessageBox::Discard) guarded(window_, write);
+  };
+  connect(question, &QMessageBox::finished, this, answered, Qt::QueuedConnection);
+  question->open();
 }
 
 void FileActions::saveAs(const std::function<void()>& then) {
   askSavePath(window_, "Save the study", suggestedName() + ".asnmf", {"asnmf study (*.asnmf)"},
-              [this, then](const QString& path) {
-                workspace_.saveStudy(path);
-                rememberFile(workspace_.studyPath());
-                announce(window_, "Saved " + path);
-                if (then) then();
-              });
+              [this, then](const QString& path) { saveUnlessChanged(path, then); });
 }
 
 void FileActions::confirmDiscard(const std::function<void()>& then) {

@@ -33,6 +33,7 @@ class FileActions : public QObject {
   void exportSplits();
 
  private:
+  void saveUnlessChanged(const QString& path, const std::function<void()>& then);
   // Loads data while the window stays usable, so it may have to ask again before it replaces the study.
   void load(const DataSource& source, Workspace::Opening opening);
   void replaceWhenFree(int attempt, const std::function<void()>& replace);

@@ -51,7 +51,7 @@ void ProblemBanner::refresh() {
     const DatasetResults& results = workspace_.results();
     const auto isRewritten = [this](const auto& entry) {
       const OutsideScores* scores = workspace_.study().outsideScores(workspace_.view().dataset, entry.first);
-      return scores != nullptr && scores->fileHash != entry.second.request.fileHash;
+      return scores != nullptr && scores->fileHash != entry.second.result->request.fileHash;
     };
     const QString help = "Trains what is missing or out of date (F5).";
     if (!results.failures.empty()) {

@@ -6,7 +6,7 @@
 
 namespace asnmf {
 
-// What undo goes back to. It holds no results: the document keeps those of earlier studies itself.
+// What undo goes back to. It holds no results: the document's store keeps those of earlier studies.
 struct StudyState {
   struct Data {
     int id = 0;  // Stays the same when the dataset is moved or read again.

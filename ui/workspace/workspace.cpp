@@ -22,12 +22,11 @@ std::vector<std::uint64_t> workOf(const Document& document) {
   for (int index = 0; index < std::ssize(document.results); ++index) {
     for (const Group& group : groupsOf(document.study)) {
       // Paired tests are kept by group, so another rank is other work even if no model has a rank.
-      const std::uint64_t contentHash = document.results[index].facts.contentHash;
-      work.push_back(
-          keyOf(group.rate, group.rank, groupFingerprint(document.study, index, contentHash, group)));
+      work.push_back(keyOf(group.rate, group.rank,
+                           groupFingerprint(document.study, index, document.results[index].facts, group)));
     }
     for (const CellKey& key : document.study.cellsAndSweeps(index))
-      work.push_back(document.study.cellRequest(index, document.results[index].facts.contentHash, key).key());
+      work.push_back(document.study.cellRequest(index, document.results[index].facts, key).key());
     if (document.study.timesFits) work.push_back(keyOf(document.study.shownRate(), document.study.chartRank));
   }
   return work;
@@ -95,8 +94,14 @@ void Workspace::checkScoreFiles() {
 void Workspace::saveStudy(const QString& path) {
   asnmf::saveStudy(document_, path);
   studyPath_ = QFileInfo(path).absoluteFilePath();
+  studyFileHash_ = hashOfFile(path);
   unsaved_ = false;
   Q_EMIT changed();
+}
+
+bool Workspace::isChangedOnDisk(const QString& path) const {
+  return !studyPath_.isEmpty() && QFileInfo(path) == QFileInfo(studyPath_) &&
+         hashOfFile(path, studyFileHash_) != studyFileHash_;
 }
 
 void Workspace::edit(const QString& step, const std::function<void(Study&, View&)>& change) {
@@ -111,6 +116,9 @@ void Workspace::edit(const QString& step, const std::function<void(Study&, View&
   if (changesStudy) {
     followRate(study(), edited);
     edited.validate();
+    for (const DatasetResults& own : document_.results) {
+      if (!study().choosesRank()) limitRankSearch(edited, own.facts);
+    }
   }
   document_.view = shown;
   if (changesStudy) setStudy(std::move(edited));
@@ -144,9 +152,8 @@ void Workspace::followStudy() {
   debounce_.start(isInBurst ? kTrainingDebounceMs : 0);
   jobs_.stop(kTraining);
   document_.alignResults();
-  for (int index = 0; index < std::ssize(datasets_); ++index) {
-    recallCells(study(), index, document_.results[index], trainer_);
-    if (problems_[index].kind == Problem::Kind::TrainingFailed) problems_[index] = {};
+  for (Problem& problem : problems_) {
+    if (problem.kind == Problem::Kind::TrainingFailed) problem = {};
   }
 }
 
@@ -162,9 +169,8 @@ void Workspace::addOutsideScores(const std::vector<OutsideScores>& added) {
   checkScoreFiles();
 }
 
-void Workspace::editStability(const std::function<void(StabilityResults&)>& edit,
-                              std::optional<int> dataset) {
-  edit(document_.results[dataset.value_or(view().dataset)].stability);
+void Workspace::addMeasurements(const ResultStore& measured) {
+  for (DatasetResults& own : document_.results) own.store.merge(measured);
   ++revision_;
   announceEdit();
 }
@@ -193,16 +199,17 @@ void Workspace::trainUnless(const std::function<bool(int)>& isDone) {
 }
 
 void Workspace::trainDatasets(const std::vector<int>& indices) {
+  document_.trimStore();
   jobs_.submit(kTraining,
                [this, indices, document = document_, datasets = datasets_](const JobQueue::Context& job) {
                  for (const int index : indices) {
                    const auto onUpdate = [&](const DatasetResults& update) {
-                     job.deliver([this, index, cells = update.cells, failures = update.failures,
-                                  tests = update.tests, times = update.fitTimes] {
-                       document_.results[index].cells = cells;
-                       document_.results[index].failures = failures;
-                       document_.results[index].tests = tests;
-                       document_.results[index].fitTimes = times;
+                     job.deliver([this, index, update] {
+                       DatasetResults& own = document_.results[index];
+                       own.store.merge(update.store);
+                       own.cells = update.cells;
+                       own.failures = update.failures;
+                       own.tests = update.tests;
                        announceEdit();
                      });
                    };

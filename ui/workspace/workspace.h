@@ -67,6 +67,8 @@ class Workspace : public QObject {
   // Opens it as a study that was never saved.
   void recoverStudy(const QString& path);
   void saveStudy(const QString& path);
+  // Whether another program has written the study's file since it was opened or saved here.
+  bool isChangedOnDisk(const QString& path) const;
   const QString& studyPath() const { return studyPath_; }
   bool hasUnsavedResults() const { return unsaved_; }
   // Rises with each edit and measurement, but not as training goes on.
@@ -85,8 +87,7 @@ class Workspace : public QObject {
   // Replaces scores of the same name for the same split. Their model becomes the focus if there is none.
   // Throws Error.
   void addOutsideScores(const std::vector<OutsideScores>& added);
-  // Of the shown dataset, unless another is named.
-  void editStability(const std::function<void(StabilityResults&)>& edit, std::optional<int> dataset = {});
+  void addMeasurements(const ResultStore& measured);
 
   // Trains the cells that are missing, out of date, or from a version with fewer metrics.
   void train();
@@ -145,9 +146,9 @@ class Workspace : public QObject {
   std::vector<int> ids_;
   int lastId_ = 0;
   EditHistory history_{[this](const StudyState& wanted) { restore(wanted); }};
-  std::map<int, DatasetResults> resultsOfRemoved_;  // By id.
-  std::vector<DatasetPtr> previousDatasets_;        // Kept so that undoing the last import reads no file.
+  std::vector<DatasetPtr> previousDatasets_;  // Kept so that undoing the last import reads no file.
   QString studyPath_;
+  std::uint64_t studyFileHash_ = 0;
   bool unsaved_ = false;
   bool isRestoring_ = false;
   int revision_ = 0;

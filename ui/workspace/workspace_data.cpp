@@ -168,7 +168,9 @@ void Workspace::setFilters(const Filters& filters, Scope scope) {
 }
 
 void Workspace::openStudy(const QString& path) {
+  const std::uint64_t hash = hashOfFile(path);
   Document opened = asnmf::openStudy(path);
+  studyFileHash_ = hash;
   stop();
   document_ = std::move(opened);
   datasets_.assign(study().data.size(), nullptr);

@@ -23,7 +23,6 @@ StudyState Workspace::state() const {
 
 void Workspace::forgetHistory() {
   history_.clear();
-  resultsOfRemoved_.clear();
   previousDatasets_.clear();
 }
 
@@ -58,16 +57,16 @@ void Workspace::restore(const StudyState& wanted) {
 }
 
 void Workspace::restoreDatasets(const StudyState& wanted) {
-  for (std::size_t index = 0; index < ids_.size(); ++index)
-    resultsOfRemoved_[ids_[index]] = std::move(document_.results[index]);
-  document_.results.clear();
+  const ResultStore store = document_.store();
+  std::vector<DatasetResults> before = std::exchange(document_.results, {});
   std::vector<DatasetPtr> datasets;
   std::vector<Problem> problems;
   std::vector<int> ids;
   for (const StudyState::Data& data : wanted.data) {
-    DatasetResults& own =
-        document_.results.emplace_back(std::move(resultsOfRemoved_.extract(data.id).mapped()));
     const auto present = std::ranges::find(ids_, data.id) - ids_.begin();
+    DatasetResults& own = document_.results.emplace_back();
+    if (present < std::ssize(ids_)) own = std::move(before[present]);
+    own.store = store;
     const bool stays =
         present < std::ssize(ids_) && readsAlike(study().data[present], wanted.study.data[ids.size()]);
     if (!stays) own.facts = data.facts;

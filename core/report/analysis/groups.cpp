@@ -28,7 +28,7 @@ class SubsetChart {
     for (const int seed : seeds_) {
       for (const QString& model : document_.shownModels(dataset_)) {
         const auto cell = results_.cells.find(keyOf(model, seed));
-        if (cell != results_.cells.end() && cell->second.result->hasSubsets)
+        if (cell != results_.cells.end() && cell->second.result->hasSubsets())
           return cell->second.result->coverage.limits;
       }
     }

@@ -12,12 +12,15 @@ std::optional<Point> certificatePoint(const Document& document, int dataset, con
   const DatasetResults& results = document.results[dataset];
   const ItemHoldout* holdout = holdoutAt(document, dataset, key);
   const bool stale = holdout == nullptr;
-  for (const auto& [other, measured] : results.stability.itemHoldouts) {
-    if (!stale || other.rate != key.rate || other.seed != key.seed ||
-        measured.request.contentHash != results.facts.contentHash)
-      continue;
-    if (holdout == nullptr || std::abs(other.rank - key.rank) < std::abs(holdout->request.rank - key.rank))
-      holdout = &measured;
+  if (stale) {
+    // The latest of the nearest rank stands in.
+    for (const ItemHoldout* measured : results.store.all<ItemHoldout>()) {
+      const FitRequest& other = measured->request;
+      if (other.rate != key.rate || other.seed != key.seed || other.contentHash != results.facts.contentHash)
+        continue;
+      if (holdout == nullptr || std::abs(other.rank - key.rank) <= std::abs(holdout->request.rank - key.rank))
+        holdout = measured;
+    }
   }
   const LossCertificate* certificate = holdout != nullptr ? holdout->certificateFor(study) : nullptr;
   if (certificate == nullptr) return std::nullopt;

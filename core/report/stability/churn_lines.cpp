@@ -17,8 +17,7 @@ QString missingChurnStamp(const Document& document, int dataset, const std::vect
   std::set<CellKey> measured;
   for (const Group& group : groups) {
     for (const CellKey& key : cellsOf(study, dataset, group)) {
-      if (results.stability.currentChurn(study, dataset, results.facts.contentHash, key) != nullptr)
-        measured.insert(key);
+      if (results.churn(study, dataset, key) != nullptr) measured.insert(key);
       if (measured.contains(key) || (!results.failures.contains(key) && canMeasureChurn(study, dataset, key)))
         wanted.insert(key);
     }

@@ -63,7 +63,7 @@ std::vector<Series> validationSeries(const RankSweep& sweep) {
 
 const RankSweep* shownSweep(const Document& document, int dataset) {
   const DatasetResults& results = document.results[dataset];
-  return results.stability.currentSweep(document.study, results.facts.contentHash);
+  return results.rankSweep(document.study);
 }
 
 std::array<Figure, 3> rankSweepFigures(const Document& document, int dataset) {

@@ -19,7 +19,7 @@ void appendHoldoutRows(CsvWriter& csv, const Document& document, int dataset) {
       // An empty cell says that there is no certificate.
       if (!quantity.value && qstrcmp(quantity.name, "certificate") != 0) continue;
       writeKey(csv, document.results[dataset].facts.name, study,
-               {key.model, key.rate, holdout->rank, key.seed})
+               {key.model, key.rate, holdout->resolution.rank, key.seed})
           .text("items")
           .text(quantity.name)
           .integer(std::nullopt);
@@ -35,12 +35,12 @@ void appendChurnRows(CsvWriter& csv, const Document& document, int dataset) {
   const Study& study = document.study;
   const DatasetResults& results = document.results[dataset];
   for (const CellKey& key : study.cells(dataset)) {
-    const Churn* churn = results.stability.currentChurn(study, dataset, results.facts.contentHash, key);
+    const Churn* churn = results.churn(study, dataset, key);
     if (churn == nullptr) continue;
     for (const int k : study.ks) {
       for (const Refit refit : kRefits) {
         if (churn->at(refit, k) == nullptr) continue;
-        writeKey(csv, results.facts.name, study, {key.model, key.rate, churn->rank, key.seed})
+        writeKey(csv, results.facts.name, study, {key.model, key.rate, churn->resolution.rank, key.seed})
             .text("interactions")
             .text(nameOf(refit))
             .integer(k)

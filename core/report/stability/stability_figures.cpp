@@ -110,7 +110,7 @@ Table tableOfQuantities(const Document& document, int dataset, HoldoutAxis axis,
 
 const ItemHoldout* holdoutAt(const Document& document, int dataset, const CellKey& key) {
   const DatasetResults& results = document.results[dataset];
-  return results.stability.currentHoldout(document.study, results.facts.contentHash, key);
+  return results.holdout(document.study, key);
 }
 
 const ItemHoldout* holdoutAtSliders(const Document& document, int dataset) {

@@ -6,7 +6,6 @@
 #include "core/report/stability/churn_lines.h"
 #include "core/report/stability/stability_figures.h"
 #include "core/report/stability/stability_report.h"
-#include "core/stability/reproduce.h"
 
 namespace asnmf {
 namespace {
@@ -18,14 +17,11 @@ struct MeasuredKinds {
   bool churn = false;
 
   explicit MeasuredKinds(const Document& document) {
-    for (int dataset = 0; dataset < std::ssize(document.results); ++dataset) {
-      const ShownMeasurements shown(document.study, dataset, document.results[dataset]);
-      churn = churn || !shown.churn.empty();
-      for (const auto& entry : shown.holdouts) {
-        const ItemHoldout* holdout = holdoutAt(document, dataset, entry.first);
-        certificate = certificate || holdout->certificateFor(document.study) != nullptr;
-        bernstein = bernstein || holdout->bernstein;
-      }
+    const ResultStore shown = document.resultsInUse();
+    churn = !shown.all<Churn>().empty();
+    for (const ItemHoldout* holdout : shown.all<ItemHoldout>()) {
+      certificate = certificate || holdout->certificateFor(document.study) != nullptr;
+      bernstein = bernstein || holdout->bernstein;
     }
   }
 };

@@ -14,7 +14,7 @@ QString fitSentence(const ItemHoldout& holdout) {
   return QString(
              "The loss: AS-NMF at rank %1 on %2% of the items, with seed %3. Its mean loss is %4 on the %5 "
              "and %6 on the %7 held out.")
-      .arg(holdout.rank)
+      .arg(holdout.resolution.rank)
       .arg(holdout.request.rate)
       .arg(holdout.request.seed)
       .arg(formatNumber(holdout.inputs.risk), formatCount(std::llround(holdout.inputs.items), "fitted item"),
@@ -54,10 +54,8 @@ QString whyNoCertificate(const Document& document, int dataset) {
     return QString("There is no certificate: the declared scale of %1 leaves out %2.")
         .arg(scaleText(study.observedValues().value()), formatCount(holdout->valuesOffScale, "rating"));
   }
-  const auto& failures = results.stability.holdoutFailures;
-  const auto failure =
-      failures.find(study.fitRequest(results.facts.contentHash, key, TrainedOn::Items).key());
-  if (failure != failures.end()) return "There is no certificate. " + failure->second;
+  if (const HoldoutFailure* failure = results.holdoutFailure(study, key))
+    return "There is no certificate. " + failure->message;
   return study.hasBounds() ? "The certificate is not measured yet."
                            : "The certificate is for AS-NMF, which is not among the models.";
 }
@@ -116,10 +114,10 @@ Verdict paperVerdict(const Document& document, int dataset) {
                     formatNumber(replacements->measuredBeta));
   }
   QStringList departures;
-  if (holdout->inputs.rank != holdout->rank)
+  if (holdout->inputs.rank != holdout->resolution.rank)
     departures
         << QString("Restarts or a popularity factor make r = %1 in the bounds.").arg(holdout->inputs.rank);
-  if (holdout->settings.value("solver") != "multiplicative")
+  if (holdout->resolution.settings.value("solver") != "multiplicative")
     departures << "Theorems 5 and 6 assume multiplicative updates, which this fit did not use.";
   if (!departures.isEmpty()) verdict.details << departures.join(' ');
   return verdict;

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "core/study/document.h"
+#include "core/study/fields.h"
+
+namespace asnmf {
+
+// What a study file holds of each.
+
+void fields(Fields& saved, Study& study);
+void fields(Fields& saved, ImportOptions& options);
+void fields(Fields& saved, View& view);
+void fields(Fields& saved, MeasurementPlan& plan);
+
+void fields(Fields& saved, DatasetFacts& facts);
+void fields(Fields& saved, Failure& failure);
+void fields(Fields& saved, Resolution& resolution);
+void fields(Fields& saved, Comparison& test);
+// These two leave out the per-user scores.
+void fields(Fields& saved, CellResult& cell);
+void fields(Fields& saved, Result& result);
+
+}  // namespace asnmf
