@@ -46,6 +46,7 @@ void addOutsideModel(Document& document, const QString& assignment, bool topList
   if (!outsideNames.contains(name) &&
       std::erase_if(study.outside, [&](const OutsideScores& old) { return old.name == name; }) > 0)
     printNote(QString("These files replace the scores of %1 that the study had.").arg(name));
+  if (!outsideNames.contains(name)) study.requireFreeName(name);
   outsideNames.append(name);
   for (const OutsideScores& scores : found) {
     const auto other = std::ranges::find_if(

@@ -18,9 +18,16 @@ QString requireShown(const Document& document, const QString& name) {
 }
 
 QStringList parseModelList(const Document& document, const QString& list) {
+  const QStringList shown = document.shownModels();
   QStringList models;
-  for (const QString& name : list.split(',', Qt::SkipEmptyParts))
-    models << requireShown(document, name.trimmed());
+  for (QStringList pieces = list.split(','); !pieces.isEmpty();) {
+    // A name may hold commas, so it takes as many pieces as make one.
+    const auto nameIn = [&](qsizetype count) { return pieces.first(count).join(',').trimmed(); };
+    qsizetype count = pieces.size();
+    while (count > 1 && !shown.contains(nameIn(count))) --count;
+    if (!nameIn(count).isEmpty()) models << requireShown(document, nameIn(count));
+    pieces.remove(0, count);
+  }
   return models;
 }
 

@@ -1,6 +1,7 @@
 #include "core/data/training_data.h"
 
 #include <algorithm>
+#include <functional>
 
 #include "core/base/error.h"
 
@@ -44,6 +45,10 @@ void requireTask(const Dataset& dataset, Task task) {
                     .arg(dataset.name));
   }
   if (!dataset.ratingsProblem.isEmpty()) throw ImportQuestion(dataset.ratingsProblem);
+  const std::vector<float>& values = dataset.pairs.values;
+  if (!values.empty() && std::ranges::adjacent_find(values, std::not_equal_to()) == values.end())
+    throw Error(QString("Every value of %1 is %2, so it has no ratings to predict. Use the ranking task.")
+                    .arg(dataset.name, QString::number(values.front())));
 }
 
 }  // namespace asnmf

@@ -41,6 +41,10 @@ TestCoverage checkTestCoverage(const Split& split) {
                      ? "Check that both files write the item ids alike: 7 and 007 are different items."
                      : "Check that the right column was taken as the item."));
   }
+  if (split.train.lowest == split.train.highest)
+    throw Error(
+        QString("Every training value is %1, so there are no ratings to learn from. Use the ranking task.")
+            .arg(split.train.lowest));
   if (!infoOf(split.train.task).ranksItems)
     return {static_cast<double>(split.test.entries() - trained) / split.test.entries(), 0,
             SubsetLimits::of(split, testedUsers(split))};

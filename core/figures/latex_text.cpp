@@ -83,9 +83,15 @@ QString latexWithinLine(const QString& content) {
   return "\\resizebox{\\ifdim\\width>\\linewidth\\linewidth\\else\\width\\fi}{!}{%\n" + content + '}';
 }
 
-QString latexLabel(QString name) {
-  static const QRegularExpression unfit("[^A-Za-z0-9]+");
-  return name.replace(unfit, "-");
+QString latexLabel(const QString& name) {
+  QString label;
+  for (const QChar c : name) {
+    const bool isSafe = c.unicode() < 128 && (c.isLetterOrNumber() || QStringView(u"-_.").contains(c));
+    label += isSafe     ? QString(c)
+             : c == ' ' ? QString("+")
+                        : QString("/%1").arg(static_cast<int>(c.unicode()), 4, 16, QChar('0'));
+  }
+  return label;
 }
 
 }  // namespace asnmf

@@ -10,7 +10,7 @@ QString latexText(const QString& text);
 // Scales `content` down if it is wider than the line, and never up. Needs graphicx.
 QString latexWithinLine(const QString& content);
 
-// A name with only what is safe inside \label.
-QString latexLabel(QString name);
+// A name with only what is safe inside \label. Different names stay different.
+QString latexLabel(const QString& name);
 
 }  // namespace asnmf

@@ -27,7 +27,7 @@ class Ease : public ItemWeightsModel {
     static const Identity identity{
         .name = "ease",
         .label = "EASE",
-        .description = "Each item is predicted from all the others by ridge regression, in closed form .",
+        .description = "Each item is predicted from all the others by ridge regression, in closed form.",
         .colour = "#C4ADF2",
         .tasks = {Task::Ranking},
         .usesRank = false,

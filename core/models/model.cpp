@@ -41,9 +41,8 @@ const std::vector<SettingSpec>& Model::settingSpecs() const {
     settingSpecs_.push_back(
         {.name = kFallbackSetting,
          .label = "Fall back to",
-         .help =
-             "By default Popular takes the model's place where that is not clearly ahead of it on validation "
-             "data, and the label says so. None always keeps the model.",
+         .help = "By default Popular takes the model's place where that is not ahead of it on validation "
+                 "data, and the label says so. None always keeps the model.",
          .kind = SettingSpec::Kind::Choice,
          .choices = {"none", kPopularModel},
          .onlyFor = Task::Ranking});

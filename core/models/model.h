@@ -79,8 +79,7 @@ class Model {
   // The most influential first. An axis's default may follow the values of those after it.
   virtual std::vector<SearchAxis> searchAxes(const TrainingData& data, int rank,
                                              const Settings& chosen) const = 0;
-  // What these resolved settings use beyond, or in place of, the model's description: phrases for the
-  // methods.
+  // What these resolved settings use beyond, or in place of, its description: phrases for the methods.
   virtual QStringList departures(const Settings& /*resolved*/) const { return {}; }
   // A word or two where these resolved settings make it another model than its label says; or empty.
   virtual QString qualifier(const Settings& /*resolved*/) const { return {}; }

@@ -21,7 +21,7 @@ class Rp3beta : public NeighbourModel {
                                    .label = "RP3β",
                                    .description =
                                        "A random walk from the user's items through their users to further "
-                                       "items, with a penalty on popular ones .",
+                                       "items, with a penalty on popular ones.",
                                    .colour = "#88CCEE",
                                    .tasks = {Task::Ranking},
                                    .usesRank = false,

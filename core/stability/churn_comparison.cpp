@@ -34,7 +34,7 @@ std::vector<float> meansByUser(const std::map<int, const ListChurn*>& bySeed) {
 
 ChurnComparison::ChurnComparison(const Study& study, int dataset, const DatasetResults& results,
                                  const Group& group, Refit refit, int k)
-    : seeds_(study.seeds()) {
+    : hasOneTestPart_(hasOneTestPart(study.split)), seeds_(study.seeds()) {
   for (const CellKey& key : cellsOf(study, dataset, group)) {
     const Churn* churn = results.churn(study, dataset, key);
     if (churn == nullptr || churn->at(refit, k) == nullptr) continue;
@@ -49,9 +49,19 @@ ChurnComparison::ChurnComparison(const Study& study, int dataset, const DatasetR
 
 std::optional<Estimate> ChurnComparison::estimate(const QString& model) const {
   if (seeds_.empty() || !bySeed_.contains(model)) return std::nullopt;
-  std::vector<double> means;
-  for (const auto& [seed, churn] : bySeed_.at(model)) means.push_back(churn->mean);
-  return estimateMean(means);
+  std::vector<SubsetScore> repeats;
+  for (const auto& [seed, churn] : bySeed_.at(model)) {
+    UserMean paired;
+    for (const float share : hasOneTestPart_ ? churn->pairedUsers() : std::vector<float>()) {
+      if (!std::isnan(share)) paired.add(share);
+    }
+    const SubsetScore sample = paired.score();
+    repeats.push_back({churn->mean, churn->users, sample.standardError});
+    // The paired users are a sample of those whom the mean is over.
+    if (auto& error = repeats.back().standardError)
+      *error *= std::sqrt(1.0 * sample.usersScored / churn->users);
+  }
+  return estimateOverRepeats(repeats, hasOneTestPart_);
 }
 
 Index ChurnComparison::users(const QString& model) const {

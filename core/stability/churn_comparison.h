@@ -22,6 +22,7 @@ class ChurnComparison {
   GroupTests tests() const;
 
  private:
+  bool hasOneTestPart_;
   QStringList models_;
   std::vector<int> seeds_;
   std::map<QString, std::map<int, const ListChurn*>> bySeed_;

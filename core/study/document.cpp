@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 
+#include "core/base/file_stem.h"
 #include "core/base/text.h"
 
 namespace asnmf {
@@ -106,9 +107,10 @@ void Document::nameDatasets() {
     DatasetResults& entry = results[index];
     const QString plain = entry.facts.name =
         study.data[index].name.isEmpty() ? entry.facts.ownName : study.data[index].name;
-    for (int number = 2; !plain.isEmpty() && taken.contains(entry.facts.name); ++number)
+    for (int number = 2; !plain.isEmpty() && taken.contains(fileStem(entry.facts.name), Qt::CaseInsensitive);
+         ++number)
       entry.facts.name = plain + '-' + QString::number(number);
-    taken.append(entry.facts.name);
+    taken.append(fileStem(entry.facts.name));
   }
 }
 

@@ -32,8 +32,8 @@ struct Document {
   // Keeps the store from growing without end.
   void trimStore();
   void removeDataset(int dataset);
-  // Gives each dataset the name that the user chose, or its own. Those of one name, such as a/ratings.csv and
-  // b/ratings.csv, are numbered so that their rows and files differ.
+  // Gives each dataset the name that the user chose, or its own. Those whose files would get one name, such
+  // as a/ratings.csv and b/ratings.csv, are numbered.
   void nameDatasets();
 
   // A dataset's models in the user's order.

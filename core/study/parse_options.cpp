@@ -26,6 +26,16 @@ Assignment parseAssignment(const QString& text, const char* form) {
   return parts;
 }
 
+// To those that the study already sweeps.
+void addSweptValues(Study& study, const QString& model, const QString& setting, QString values) {
+  for (const Sweep& sweep : study.sweeps) {
+    if (sweep.model != model || sweep.setting != setting) continue;
+    for (auto value = sweep.values.crbegin(); value != sweep.values.crend(); ++value)
+      values.prepend(settingText(*value) + ',');
+  }
+  study.setSweep(parseSweep(study, model, setting, values));
+}
+
 }  // namespace
 
 QStringList parseWords(const QString& list) {
@@ -77,6 +87,7 @@ void addVariant(Study& study, const QString& assignment) {
   // The same command may be given a study that it saved.
   const auto old = std::ranges::find(study.variants, variant.name, &Variant::name);
   if (old != study.variants.end() && old->model == variant.model) return;
+  study.requireFreeName(variant.name);
   study.variants.push_back(variant);
   if (study.settings.contains(variant.model)) study.settings[variant.name] = study.settingsOf(variant.model);
 }
@@ -99,12 +110,12 @@ void applySweep(Study& study, const QString& assignment) {
     ranked.removeIf([&](const QString& model) { return !study.modelOf(model)->identity().usesRank; });
     if (ranked.isEmpty()) throw Error("None of the study's models has a rank to sweep.");
     for (const QString& model : ranked)
-      study.setSweep(parseSweep(study, model, kRankSetting, assignment.section('=', -1)));
+      addSweptValues(study, model, kRankSetting, assignment.section('=', -1));
     return;
   }
   const auto [model, setting, values] =
       parseAssignment(assignment, "MODEL.SETTING=V1,V2,…, as in wmf.lambda=0.01,0.1,1");
-  study.setSweep(parseSweep(study, model, setting, values));
+  addSweptValues(study, model, setting, values);
   if (!study.builtInModels().contains(model))
     throw Error(QString("%1 is not among the study's models, so it cannot be swept.").arg(model));
 }

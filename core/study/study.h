@@ -151,6 +151,8 @@ struct Study {
   // The first model that offers bounds for the task, or empty; and whether it is among those that run.
   QString boundedModel() const;
   bool hasBounds() const { return models.contains(boundedModel()); }
+  // Throws Error where a reader could take the name for a label that a model already has, or may get.
+  void requireFreeName(const QString& name) const;
   // These two also take care of its settings and sweeps.
   void renameVariant(const QString& name, const QString& newName);
   void removeVariant(const QString& name);

@@ -1,3 +1,5 @@
+#include <QRegularExpression>
+
 #include <algorithm>
 #include <limits>
 
@@ -53,21 +55,16 @@ void validateTuning(const Tuning& tuning, Task task) {
   if (!infoOf(metric).hasK() && k != 0) throw Error(QString("%1 has no K.").arg(labelOf(metric)));
 }
 
-void validateOutsideName(const QString& name) {
-  if (name.trimmed().isEmpty()) throw Error("An outside model needs a name.");
-  if (findModel(name) != nullptr)
-    throw Error(QString("\"%1\" is the name of a built-in model. Give yours another.").arg(name));
+// Names tell the cells apart.
+void validateName(const Study& study, const QString& name, bool isVariant) {
+  if (name.trimmed().isEmpty()) throw Error("A model needs a name.");
+  if (findModel(name) != nullptr ||
+      std::ranges::count(study.variants, name, &Variant::name) > (isVariant ? 1 : 0))
+    throw Error(QString("There already is a model called \"%1\".").arg(name));
 }
 
 void validateVariant(const Study& study, const Variant& variant) {
-  if (variant.name.trimmed().isEmpty()) throw Error("A variant needs a name.");
-  const auto isNamesake = [&](const Model* model) {
-    return variant.name == model->identity().name || variant.name == model->identity().label;
-  };
-  if (std::ranges::any_of(allModels(), isNamesake) ||
-      std::ranges::count(study.variants, variant.name, &Variant::name) > 1 ||
-      std::ranges::count(study.outside, variant.name, &OutsideScores::name) > 0)
-    throw Error(QString("There already is a model called \"%1\".").arg(variant.name));
+  validateName(study, variant.name, true);
   const Model::Identity& identity = modelNamed(variant.model).identity();
   if (variant.rank != 0 && !identity.usesRank) throw Error(QString("%1 has no rank.").arg(identity.label));
   requireWithin({variant.rank}, 0, std::numeric_limits<int>::max(), "A rank");
@@ -89,6 +86,25 @@ void validateValidation(const Study& study) {
 }
 
 }  // namespace
+
+void Study::requireFreeName(const QString& name) const {
+  static const QRegularExpression qualifier(
+      R"( \((sparse|≈ popular|with popularity|one run|\d+ repeats|reported|outside)\b[^()]*\)$)");
+  const auto plain = [](const QString& text) {
+    return text.normalized(QString::NormalizationForm_KC).simplified().toCaseFolded().remove(qualifier);
+  };
+  if (plain(name).isEmpty()) throw Error("The model needs a name.");
+  QStringList taken;
+  for (const Model* model : allModels()) taken << model->identity().label << model->identity().name;
+  for (const Variant& variant : variants) taken << variant.name;
+  for (const OutsideScores& scores : outside) taken << scores.name;
+  for (const QString& other : taken) {
+    if (plain(other) == plain(name))
+      throw Error(
+          QString("There already is a model called \"%1\". Give yours another name, such as \"My %1\".")
+              .arg(other));
+  }
+}
 
 void Study::validate() const {
   requireWithin(rates, 1, 99, "A training rate, in percent,");
@@ -113,7 +129,7 @@ void Study::validate() const {
   for (const Sweep& sweep : sweeps) validateSweep(*this, sweep);
   for (const auto& [model, chosen] : settings) validateSettings(requireModel(model), chosen);
   for (const OutsideScores& scores : outside) {
-    validateOutsideName(scores.name);
+    validateName(*this, scores.name, false);
     requireWithin({scores.dataset}, 0, static_cast<int>(data.size()) - 1, "An outside model's dataset");
   }
 }

@@ -195,12 +195,15 @@ class PatternSearch {
     for (const Point& point : points) tryPoint(point);
   }
 
-  // A quick check keeps the fit only for a clear gain over ranking like Popular. Tuning takes the better one.
+  // No model stays behind Popular. A quick check that has picked the best of many last stages must win by
+  // more than that luck. Otherwise being ahead is enough: a small validation part must not cost a study its
+  // models.
   void checkAgainstPopular() {
     const std::optional<Point> point = space_.mostCautious(best_.point);
     if (!point) return;
     const Scored cautious = scoreOf(*point).value();
-    if (!isSurelyBetter(measure_, best_.score, cautious.score, request_.tune ? 0 : 2)) best_ = cautious;
+    if (!isSurelyBetter(measure_, best_.score, cautious.score, request_.tune || point->fallsBack ? 0 : 2))
+      best_ = cautious;
   }
 
   // Another rank may need other last stages: a higher one overfits more, which the refit undoes.

@@ -59,7 +59,8 @@ class ExperimentsTest : public QObject {
     const auto rows = test::readCsvRows(path("paper/table-main.csv"));
     QStringList models;
     for (const auto& row : rows) models << row["Model"];
-    QCOMPARE(models, (QStringList{"Popular", "WMF", "strong", "Mine", "Gain (%)"}));
+    // So strong a ridge leaves nothing of the tastes.
+    QCOMPARE(models, (QStringList{"Popular", "WMF", "strong (≈ Popular)", "Mine", "Gain (%)"}));
     for (const QString& column : rows[3].keys().filter("MRR@10")) {
       if (!column.endsWith("MRR@10")) continue;
       QVERIFY(rows[3][column].toDouble() > rows[0][column].toDouble());

@@ -45,7 +45,8 @@ class RunTest : public QObject {
         folder_.read("first/results.csv")
             .startsWith(key +
                         "seed,protocol,metric,k,value,users_scored\nratings,ranking,random,as-nmf,60,4,0,"));
-    QVERIFY(folder_.read("first/summary.csv").startsWith(key + "protocol,metric,k,mean,low,high,repeats\n"));
+    QVERIFY(folder_.read("first/summary.csv")
+                .startsWith(key + "protocol,metric,k,mean,low,high,repeats,interval\n"));
     QVERIFY(folder_.read("first/bounds.csv")
                 .startsWith(key + "seed,norm_x,users,items,norm_u,max_loss,delta,risk,beta_fixed,beta_"
                                   "updated,bound_fixed,bound_updated"));
@@ -117,7 +118,7 @@ class RunTest : public QObject {
                  .exitCode,
              0);
     QVERIFY(folder_.read("given/results.csv").contains("\ntrain,ratings,given,as-nmf,,4,0,ratings,rmse,,"));
-    QVERIFY(folder_.read("given/summary.csv").endsWith(",,,1\n"));
+    QVERIFY(folder_.read("given/summary.csv").endsWith(",1,users\n"));
   }
 
   void anOutsideModelIsOneMoreBar() {

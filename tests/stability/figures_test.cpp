@@ -140,13 +140,15 @@ class StabilityFiguresTest : public QObject {
     }
     Document opened = test::reopened(document);
     opened.view.whatIf.delta = 0.1;
-    const double drawn = seriesNamed(rateFigure(opened, 0), "WMF").points.at(1).lowerBound.value();
+    const QString label = opened.results[0].labelOf("wmf");
+    const double drawn = seriesNamed(rateFigure(opened, 0), label).points.at(1).lowerBound.value();
     QVERIFY(drawn <= exact && drawn > exact - 1e-4);
     for (const Series& series : kFigure(opened, 0).series) {
       for (const Point& point : series.points)
         QVERIFY(series.onRightAxis || (point.lowerBound > 0 && point.lowerBound < point.y));
     }
-    QVERIFY(toCsv(rateFigure(opened, 0)).contains("WMF: Certified for a new user (90%),80%,0."));
+    QVERIFY(
+        toCsv(rateFigure(opened, 0)).contains(label.toUtf8() + ": Certified for a new user (90%),80%,0."));
     QCOMPARE(certifiedAccuracyTable(opened, 0).rows.size(), 5U);
     const QByteArray csv = stabilityFiles(opened).value("certificates.csv");
     QVERIFY(csv.startsWith(

@@ -3,7 +3,7 @@
 #include <QBoxLayout>
 #include <QLabel>
 
-#include "core/report/analysis/finding.h"
+#include "core/report/analysis/analyses.h"
 #include "ui/export/figure_view.h"
 
 namespace asnmf {

@@ -93,7 +93,8 @@ QLayout* TableDialog::buildRows() {
     firstOrder_.move(firstOrder_.indexOf(focus), firstOrder_.size() - 1);
   for (const QString& model : firstOrder_) {
     const bool isFocus = model == focus;
-    auto* item = new QListWidgetItem(modelLabel(model) + (isFocus ? " (focus)" : ""), rows_);
+    auto* item = new QListWidgetItem(
+        document.results[document.view.dataset].labelOf(model) + (isFocus ? " (focus)" : ""), rows_);
     item->setData(Qt::UserRole, model);
     item->setData(Qt::DecorationRole, swatchOf(document.colourOf(model)));
     item->setCheckState(isFocus || !document.view.table.leftOut.contains(model) ? Qt::Checked

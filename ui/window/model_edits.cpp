@@ -4,17 +4,10 @@
 
 namespace asnmf {
 
-void requireFreeName(const Study& study, const QString& name) {
-  if (name.isEmpty()) throw Error("The model needs a name.");
-  const auto hasLabel = [&](const Model* model) { return model->identity().label == name; };
-  if (study.modelOf(name) != nullptr || std::ranges::any_of(allModels(), hasLabel) ||
-      std::ranges::count(study.outside, name, &OutsideScores::name) > 0)
-    throw Error(QString("There already is a model called \"%1\".").arg(name));
-}
-
 void renameModel(Study& study, View& view, const QString& name, const QString& newName) {
   if (name == newName) return;
-  requireFreeName(study, newName);
+  // Another case of its own name is free.
+  if (name.compare(newName, Qt::CaseInsensitive) != 0) study.requireFreeName(newName);
   study.renameVariant(name, newName);
   for (OutsideScores& scores : study.outside) {
     if (scores.name == name) scores.name = newName;

@@ -6,8 +6,6 @@ namespace asnmf {
 
 // These are for variants and outside models, whose names the view holds too.
 
-// Throws Error where another model has the name or label.
-void requireFreeName(const Study& study, const QString& name);
 // Throws Error.
 void renameModel(Study& study, View& view, const QString& name, const QString& newName);
 void removeModel(Study& study, View& view, const QString& name);

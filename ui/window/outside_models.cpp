@@ -28,7 +28,7 @@ CheckedScores checkScores(const OutsideRequest& request, const Document& documen
                                    request.stated);
   const QString name = study.outside.front().name;
   if (std::ranges::count(document.study.outside, name, &OutsideScores::name) == 0)
-    requireFreeName(document.study, name);
+    document.study.requireFreeName(name);
   QStringList protocols;
   QStringList names;
   for (int done = 0; const OutsideScores& scores : study.outside) {

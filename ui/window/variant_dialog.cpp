@@ -58,7 +58,7 @@ void VariantDialog::accept() try {
     if (mode_ == Mode::Edit) {
       renameModel(study, view, original_, name);
     } else {
-      requireFreeName(study, name);
+      study.requireFreeName(name);
       study.variants.push_back({name, model_.identity().name});
     }
     for (Variant& variant : study.variants) {

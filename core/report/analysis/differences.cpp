@@ -25,7 +25,7 @@ QString standingSentence(const QString& reference, const QStringList& worse, con
 }  // namespace
 
 QString pairingExplanation() {
-  return "Error bars show how a mean moves from split to split, which moves all models together. A paired "
+  return "Error bars show how a mean would move on other test data, which move all models together. A paired "
          "difference cancels that, and the differences between users too. So two models whose error bars "
          "overlap can still differ significantly.";
 }
@@ -33,7 +33,8 @@ QString pairingExplanation() {
 Finding differencesFromFocus(const Document& document, int dataset) {
   const DatasetResults& results = document.results[dataset];
   const Column column = analysedColumn(document);
-  const RankedColumn ranked(document, dataset, column, document.shownModels(dataset));
+  const auto shown = ShownResults::of(document, dataset, {column});
+  const RankedColumn ranked(document, dataset, column, shown.models);
   const bool lacksFocus = !ranked.models().contains(document.focus()) ||
                           (!ranked.ranking().isEmpty() && !ranked.ranking().contains(document.focus()));
   const QString reference = lacksFocus ? ranked.ranking().value(0) : document.focus();
@@ -47,7 +48,7 @@ Finding differencesFromFocus(const Document& document, int dataset) {
     const std::optional<Comparison> test = ranked.test(model, reference);
     if (!test || !test->margin) continue;
     const bool differs = ranked.differ(model, reference);
-    plot.rows.push_back({labelWithRepeats(document, dataset, model, {column}),
+    plot.rows.push_back({shown.labelOf(model),
                          model,
                          document.colourOf(model),
                          {static_cast<double>(plot.rows.size()), test->difference,
@@ -78,12 +79,11 @@ Finding differencesFromFocus(const Document& document, int dataset) {
                            ? kPredatesMetrics
                            : "The differences come when every model has its results.";
   }
-  describeAnalysis(finding.figure, document, dataset,
-                   QString("A dot is the mean over users of each user's difference, with its 95% interval; "
-                           "it is filled where the difference is significant (%1). The p-values are "
-                           "corrected over all pairs of models and the intervals are not.")
-                       .arg(testPhrase()),
-                   ranked.models());
+  shown.describe(finding.figure, shown.repeats(false),
+                 QString("A dot is the mean over users of each user's difference, with its 95% interval; "
+                         "it is filled where the difference is significant (%1). The p-values are "
+                         "corrected over all pairs of models and the intervals are not.")
+                     .arg(testPhrase()));
   return finding;
 }
 

@@ -1,7 +1,7 @@
 #include "core/base/text.h"
 #include "core/report/analysis/analyses.h"
 #include "core/report/common/compare_text.h"
-#include "core/report/common/estimates.h"
+#include "core/report/common/ranked_column.h"
 
 namespace asnmf {
 namespace {
@@ -36,12 +36,8 @@ class SubsetChart {
   }
 
   Finding drawn(Figure figure, const std::vector<ShownSubset>& subsets, const QString& explanation) const {
-    const QStringList models = document_.shownModels(dataset_);
-    for (const QString& model : models) {
-      figure.series.push_back({.name = labelWithRepeats(document_, dataset_, model, {column_}),
-                               .colour = document_.colourOf(model),
-                               .model = model});
-    }
+    const auto all = ShownResults::of(document_, dataset_, {column_});
+    for (const QString& model : all.models) figure.series.push_back(all.seriesOf(model));
     std::vector<std::pair<QString, QStringList>> wins;
     for (const ShownSubset& shown : subsets) {
       const QString best = addBars(figure, shown);
@@ -51,10 +47,7 @@ class SubsetChart {
       entry->second << shown.phrase;
     }
     figure.y.title = column_.label;
-    describeAnalysis(
-        figure, document_, dataset_,
-        QString("%1 Bars: %2.").arg(explanation, sharedRepeatsPhrase(document_, {dataset_}, {column_})),
-        models);
+    all.describe(figure, all.repeats(), explanation);
     return {sentenceFor(wins, figure.x.categories.size()), figure};
   }
 
@@ -151,11 +144,10 @@ Finding byItemPopularity(const Document& document, int dataset) {
         "any.";
   if (coldItemsMiss)
     explanation += " Cold items, which have no training data, score 0 for every model and are not drawn.";
-  return chart.drawn(
-      {.name = "by-item-popularity",
-       .title = metricLabel(analysedMeasure(document)) + " by item popularity",
-       .x = {.title = ranks ? "Test items by training interactions" : "Test items by training ratings"}},
-      subsets, explanation);
+  return chart.drawn({.name = "by-item-popularity",
+                      .title = metricLabel(analysedMeasure(document)) + " by item popularity",
+                      .x = {.title = "Test items by training " + infoOf(study.task).pairs()}},
+                     subsets, explanation);
 }
 
 }  // namespace asnmf

@@ -1,7 +1,6 @@
 #include "core/report/analysis/main_table.h"
 
 #include <algorithm>
-#include <numeric>
 
 #include "core/base/text.h"
 #include "core/report/common/compare_text.h"
@@ -10,13 +9,15 @@
 namespace asnmf {
 namespace {
 
+bool mixProtocols(const std::vector<Measure>& measures) {
+  return std::ranges::count(measures, measures.front().protocol, &Measure::protocol) < std::ssize(measures);
+}
+
 std::vector<Column> tableColumns(const Document& document) {
   const std::vector<Measure> measures = tableMeasures(document);
-  const bool mixesProtocols = std::ranges::any_of(
-      measures, [&](const Measure& measure) { return measure.protocol != measures.front().protocol; });
   std::vector<Column> columns;
   for (const Measure& measure : measures) {
-    const QString label = mixesProtocols ? measureLabel(measure) : metricLabel(measure);
+    const QString label = mixProtocols(measures) ? measureLabel(measure) : metricLabel(measure);
     columns.push_back({label + (lowerIsBetter(measure.metric) ? " ↓" : ""), document.shownGroup(), measure});
   }
   return columns;
@@ -26,29 +27,29 @@ std::vector<Column> tableColumns(const Document& document) {
 class PaperTable {
  public:
   PaperTable(const Document& document, const QString& name, const QString& subject, QStringList models)
-      : document_(document),
-        columns_(tableColumns(document)),
-        models_(std::move(models)),
+      : shown_(ShownResults::of(document, tableColumns(document))),
+        choices_(document.view.table),
         table_{.name = name, .columns = {"Model"}} {
+    shown_.models = std::move(models);
     QStringList datasets;
-    for (int dataset = 0; dataset < std::ssize(document.results); ++dataset) {
+    for (const int dataset : shown_.datasets) {
       datasets << datasetLabel(document.results[dataset].facts);
-      table_.spans.push_back(
-          {datasets.last(), static_cast<int>(table_.columns.size()), static_cast<int>(columns_.size())});
-      for (const Column& column : columns_) {
+      table_.spans.push_back({datasets.last(), static_cast<int>(table_.columns.size()),
+                              static_cast<int>(shown_.columns.size())});
+      for (const Column& column : shown_.columns) {
         table_.columns << column.label;
-        ranked_.emplace_back(document, dataset, column, models_);
+        ranked_.emplace_back(document, dataset, column, shown_.models);
       }
     }
     if (datasets.size() == 1) table_.spans.clear();
-    const Protocol protocol = columns_.front().measure.protocol;
-    const bool hasOneProtocol = std::ranges::all_of(
-        columns_, [&](const Column& column) { return column.measure.protocol == protocol; });
-    table_.title =
-        QString("%1 on %2: %3%4")
-            .arg(subject, joinWithAnd(datasets), hasOneProtocol ? labelOf(protocol) + ", " : QString(),
-                 shownConditions(document.study));
+    const std::vector<Measure> measures = tableMeasures(document);
+    table_.title = QString("%1 on %2: %3%4")
+                       .arg(subject, joinWithAnd(datasets),
+                            mixProtocols(measures) ? QString() : labelOf(measures.front().protocol) + ", ",
+                            conditionsOf(document.study, shown_.models));
   }
+
+  QString labelFor(const QString& model) const { return shown_.labelOf(model); }
 
   void startGroup() {
     if (!table_.rows.empty()) table_.rulesAbove.push_back(static_cast<int>(table_.rows.size()));
@@ -63,8 +64,12 @@ class PaperTable {
 
   // It is marked where it differs from `reference`, or without one from the column's best.
   void addModel(const QString& model, const QString& reference, bool underlinesSecond) {
-    addRow(rowLabel(model), [&](const RankedColumn& ranked) {
-      TableCell cell = valueCell(ranked, model);
+    addRow(labelFor(model), [&](const RankedColumn& ranked) {
+      TableCell cell = ranked.cellOf(model, choices_.decimals);
+      if (!choices_.intervals) {
+        cell.text = meanText(ranked, model);
+        cell.margin.reset();
+      }
       // Values that the reader sees as equal share their place.
       QStringList places;
       for (const QString& other : ranked.ranking()) places << meanText(ranked, other);
@@ -79,49 +84,17 @@ class PaperTable {
   }
 
   Table finished(const QString& legend) && {
-    const Study& study = document_.study;
-    std::vector<int> datasets(document_.results.size());
-    std::iota(datasets.begin(), datasets.end(), 0);
-    const QString repeats =
-        sharedRepeatsPhrase(document_, datasets, columns_, document_.view.table.intervals);
-    table_.note = capitalised(repeats) + "; " + legend + fixedSettingsNote(study, models_);
-    QStringList warnings;
-    for (const int dataset : datasets) {
-      const QString prefix = table_.spans.empty() ? QString() : table_.spans[dataset].label + " – ";
-      if (const QString text = scoredSentence(document_, dataset, columns_); !text.isEmpty())
-        table_.note += ' ' + prefix + text;
-      if (const QString text = warningsFor(document_, dataset, columns_); !text.isEmpty())
-        warnings << prefix + text;
-    }
-    table_.stamp = warnings.join(' ');
+    shown_.describe(table_, legend, choices_.intervals);
     return std::move(table_);
   }
 
  private:
   QString meanText(const RankedColumn& ranked, const QString& model) const {
-    return ranked.cellOf(model, document_.view.table.decimals).text.section(' ', 0, 0);
+    return ranked.cellOf(model, choices_.decimals).text.section(' ', 0, 0);
   }
 
-  TableCell valueCell(const RankedColumn& ranked, const QString& model) const {
-    TableCell cell = ranked.cellOf(model, document_.view.table.decimals);
-    if (document_.view.table.intervals) return cell;
-    cell.text = meanText(ranked, model);
-    cell.margin.reset();
-    return cell;
-  }
-
-  // An approximation or missing repeats on any dataset show in it.
-  QString rowLabel(const QString& model) const {
-    for (int dataset = 0; dataset < std::ssize(document_.results); ++dataset) {
-      if (QString label = labelWithRepeats(document_, dataset, model, columns_); label != modelLabel(model))
-        return label;
-    }
-    return modelLabel(model);
-  }
-
-  const Document& document_;
-  const std::vector<Column> columns_;
-  const QStringList models_;
+  ShownResults shown_;
+  const TableChoices& choices_;
   std::vector<RankedColumn> ranked_;
   Table table_;
 };
@@ -154,7 +127,7 @@ Table mainTable(const Document& document) {
   PaperTable table(document, "table-main", "Results", models);
   for (const QString& model : models) table.addModel(model, focus, true);
   QString legend = QString("best in bold, second underlined. %1 Differs from %2 (%3).")
-                       .arg(kDiffersMark, focus.isEmpty() ? "the best" : modelLabel(focus), testPhrase());
+                       .arg(kDiffersMark, focus.isEmpty() ? "the best" : table.labelFor(focus), testPhrase());
   if (!focus.isEmpty() && models.size() > 1) {
     table.startGroup();
     table.addRow("Gain (%)", [&](const RankedColumn& ranked) {
@@ -162,7 +135,7 @@ Table mainTable(const Document& document) {
       if (ranked.differ(focus, ranked.bestBeside(focus))) cell.mark = kDiffersMark;
       return cell;
     });
-    legend += QString(" Gain: of %1 over the best other row.").arg(modelLabel(focus));
+    legend += QString(" Gain: of %1 over the best other row.").arg(table.labelFor(focus));
   }
   return std::move(table).finished(legend);
 }

@@ -3,7 +3,8 @@
 #include "core/base/text.h"
 #include "core/report/analysis/analyses.h"
 #include "core/report/common/compare_text.h"
-#include "core/report/common/estimates.h"
+#include "core/report/common/figure_edits.h"
+#include "core/report/common/ranked_column.h"
 
 namespace asnmf {
 namespace {
@@ -48,6 +49,7 @@ class SweepAxis {
 
 struct SweptPoint {
   QString model;
+  QString label;  // It says what was fitted at this value.
   QVariant value;
   double score = 0;
   bool isAtAnEnd = false;
@@ -60,15 +62,13 @@ void addLevelLines(Figure& figure, const Document& document, int dataset) {
     for (const Point& point : series.points) places.insert(point.x);
   }
   const Column column = analysedColumn(document);
-  for (const QString& model : document.shownModels(dataset)) {
+  const auto shown = ShownResults::of(document, dataset, {column});
+  for (const QString& model : shown.models) {
     const auto summary = comparedSummary(document, dataset, model, column);
     if (places.empty() || !summary || document.study.cellKey(model, 0, 1, 0).rank != 0) continue;
-    Series line{.name = labelWithRepeats(document, dataset, model, {column}),
-                .kind = Series::Kind::Line,
-                .colour = document.colourOf(model),
-                .stroke = Series::Stroke::Dashed,
-                .showMarkers = false,
-                .model = model};
+    Series line = shown.seriesOf(model, Series::Kind::Line);
+    line.stroke = Series::Stroke::Dashed;
+    line.showMarkers = false;
     for (const double x : {*places.begin(), *places.rbegin()})
       line.points.push_back({.x = x, .y = summary->estimate.mean, .stale = summary->stale});
     figure.series.push_back(line);
@@ -84,11 +84,10 @@ QString sweepSentence(const std::vector<SweptPoint>& points, const QString& sett
   std::erase_if(own, [&](const SweptPoint& point) { return point.model != best.model; });
   const SweptPoint worst = *std::ranges::max_element(own, isBetterPoint);
   if (worst.score == best.score)
-    return QString("%1 has the same %2 at every %3.")
-        .arg(modelLabel(best.model), metricLabel(measure), setting);
+    return QString("%1 has the same %2 at every %3.").arg(best.label, metricLabel(measure), setting);
   return QString("The best %1 is %2, for %3 at %4 = %5%6. Its worst is %7, at %8.")
-      .arg(metricLabel(measure), formatNumber(best.score), modelLabel(best.model), setting,
-           settingText(best.value), best.isAtAnEnd ? ", an end of the sweep" : "", formatNumber(worst.score),
+      .arg(metricLabel(measure), formatNumber(best.score), best.label, setting, settingText(best.value),
+           best.isAtAnEnd ? ", an end of the sweep" : "", formatNumber(worst.score),
            settingText(worst.value));
 }
 
@@ -121,46 +120,46 @@ Finding sweepOf(const Document& document, int dataset, const QString& setting) {
       .x = axis.axis(),
       .y = {.title = column.label}};
   std::vector<SweptPoint> points;
-  QStringList models;
   int missing = 0;
   int failed = 0;
   for (const Sweep& sweep : sweeps) {
-    models << sweep.model;
-    Series& line = figure.series.emplace_back(Series{.name = results.labelOf(sweep.model),
+    const Model& model = *study.modelOf(sweep.model);
+    std::vector<Settings> fits;
+    Series& line = figure.series.emplace_back(Series{.name = modelLabel(sweep.model),
                                                      .kind = Series::Kind::Line,
                                                      .colour = document.colourOf(sweep.model),
                                                      .model = sweep.model});
     for (const QVariant& value : sweep.values) {
       std::vector<CellKey> keys;
+      std::vector<Settings> fitsHere;
       for (const int seed : study.seeds()) {
         const CellKey& key = keys.emplace_back(study.sweptKey(sweep, value, seed));
-        if (results.current(key) == nullptr) ++(results.failures.contains(key) ? failed : missing);
+        const CellResult* cell = results.current(key);
+        if (cell == nullptr) ++(results.failures.contains(key) ? failed : missing);
+        if (cell != nullptr) fitsHere.push_back(cell->resolution.settings);
       }
+      fits.insert(fits.end(), fitsHere.begin(), fitsHere.end());
       const auto summary = results.summaryOver(keys, column.measure);
       if (!summary) continue;
       line.points.push_back(estimatePoint(axis.placeOf(value), summary->estimate, summary->stale));
       const bool isAtAnEnd = spec.kind != SettingSpec::Kind::Choice &&
                              (value == sweep.values.front() || value == sweep.values.back());
-      points.push_back({sweep.model, value, summary->estimate.mean, isAtAnEnd});
+      points.push_back(
+          {sweep.model, line.name + model.qualifierOf(fitsHere), value, summary->estimate.mean, isAtAnEnd});
     }
+    line.name += model.qualifierOf(fits);
   }
   if (isRank) addLevelLines(figure, document, dataset);
 
-  figure.subtitle =
-      QString("%1, %2").arg(datasetLabel(results.facts),
-                            isRank ? shownConditions(study).section(", ", 0, -2) : shownConditions(study));
-  figure.caption =
-      QString(
-          "%1: %2. Points: %3, on the test part. The other settings "
-          "were %4 at each value.%5 %6")
-          .arg(figure.title, figure.subtitle, repeatsPhrase(study),
-               study.tune ? "tuned again" : "derived again",
-               std::ssize(figure.series) > models.size() ? " Dashed lines are models without a rank." : "",
-               scoredSentence(document, dataset, {column}))
-          .trimmed() +
-      fixedSettingsNote(study, models);
-  if (missing > 0)
-    figure.stamp = QString("Partial: %1 missing or out of date. ").arg(formatCount(missing, "run"));
+  ShownResults{document, {dataset}, {column}, modelsOf(figure)}.describe(
+      figure, repeatsPhrase(study),
+      QString("The points are on the test part. The other settings were %1 again at each value.%2")
+          .arg(study.tune ? "tuned" : "derived",
+               figure.series.size() > sweeps.size() ? " Dashed lines are models without a rank." : ""),
+      isRank ? Varied::Rank : Varied::Nothing);
+  figure.stamp = missing > 0
+                     ? QString("Partial: %1 missing or out of date. ").arg(formatCount(missing, "run"))
+                     : QString();
   if (failed > 0) figure.stamp += formatCount(failed, "run") + " failed.";
   figure.stamp = figure.stamp.trimmed();
   return {missing > 0 || points.empty() ? "The answer comes when every point has its results."

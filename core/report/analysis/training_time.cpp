@@ -1,7 +1,6 @@
 #include "core/base/text.h"
 #include "core/report/analysis/analyses.h"
 #include "core/report/common/compare_text.h"
-#include "core/report/common/estimates.h"
 #include "core/report/common/ranked_column.h"
 
 namespace asnmf {
@@ -47,7 +46,8 @@ Finding againstTrainingTime(const Document& document, int dataset) {
   const Study& study = document.study;
   const DatasetResults& results = document.results[dataset];
   const Column column = analysedColumn(document);
-  const RankedColumn ranked(document, dataset, column, document.shownModels(dataset));
+  const auto shown = ShownResults::of(document, dataset, {column});
+  const RankedColumn ranked(document, dataset, column, shown.models);
   Figure figure{.name = "accuracy-by-time",
                 .title = metricLabel(column.measure) + " against training time",
                 .x = {.title = "Seconds to train (log)", .logarithmic = true},
@@ -81,11 +81,10 @@ Finding againstTrainingTime(const Document& document, int dataset) {
     explanation =
         QString(
             "A time is that of the first repeat's final fit, run alone on %1: the least of up to three runs, "
-            "without tuning or scoring. Accuracy: %2.")
-            .arg(formatCount(results.fitTimeOf(study, model)->threads, "thread"),
-                 sharedRepeatsPhrase(document, {dataset}, {column}));
+            "without tuning or scoring.")
+            .arg(formatCount(results.fitTimeOf(study, model)->threads, "thread"));
   }
-  describeAnalysis(figure, document, dataset, explanation + outsideNote, ranked.models());
+  shown.describe(figure, shown.repeats(), explanation + outsideNote);
   return {costSentence(ranked, times, results), figure};
 }
 

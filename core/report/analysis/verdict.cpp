@@ -1,7 +1,6 @@
 #include "core/report/analysis/verdict.h"
 
 #include "core/base/text.h"
-#include "core/report/analysis/finding.h"
 #include "core/report/common/compare_text.h"
 #include "core/report/common/ranked_column.h"
 
@@ -35,8 +34,9 @@ QString bestModelVerdict(const Document& document, int dataset) {
                         .arg(results.labelOf(best), quantity, value);
   if (const auto gain = ranked.gain(best, ranking.value(1))) {
     const QString second = results.labelOf(ranking[1]);
-    verdict +=
-        *gain == 0 ? ", level with " + second : QString(", ahead of %1 by %2").arg(second, formatGain(*gain));
+    const QString lead =
+        *gain >= 100 ? "a factor of " + formatNumber(1 + *gain / 100, 2) : formatNumber(*gain, 2) + '%';
+    verdict += *gain == 0 ? ", level with " + second : QString(", ahead of %1 by %2").arg(second, lead);
   }
   verdict += '.';
   if (!alike.isEmpty()) {

@@ -1,11 +1,11 @@
 #include "core/report/common/compare_notes.h"
 
 #include <algorithm>
+#include <numeric>
 #include <set>
 
 #include "core/base/text.h"
 #include "core/evaluation/protocols.h"
-#include "core/report/common/compare_text.h"
 
 namespace asnmf {
 namespace {
@@ -90,15 +90,6 @@ QStringList comparisonWarnings(const Document& document, int dataset, const Colu
   return warnings;
 }
 
-}  // namespace
-
-std::optional<Summary> comparedSummary(const Document& document, int dataset, const QString& model,
-                                       const Column& column) {
-  const DatasetResults& results = document.results[dataset];
-  return results.summary(document.study, model, column.group, column.measure,
-                         results.sharedSeeds(document.study, dataset, column.group, column.measure));
-}
-
 QString labelWithRepeats(const Document& document, int dataset, const QString& model,
                          const std::vector<Column>& columns) {
   int fewest = document.study.repeats;
@@ -111,28 +102,10 @@ QString labelWithRepeats(const Document& document, int dataset, const QString& m
   // A built-in model's missing repeats are on their way, and are stamped as such.
   if (document.study.modelOf(model) != nullptr || fewest == document.study.repeats)
     return document.results[dataset].labelOf(model);
-  return model + (fewest == 1 ? QString(" (one run)") : QString(" (%1 repeats)").arg(fewest));
+  return modelLabel(model) + (fewest == 1 ? QString(" (one run)") : QString(" (%1 repeats)").arg(fewest));
 }
 
-QString sharedRepeatsPhrase(const Document& document, const std::vector<int>& datasets,
-                            const std::vector<Column>& columns, bool withInterval) {
-  std::set<std::size_t> counts;
-  for (const int dataset : datasets) {
-    for (const Column& column : columns)
-      counts.insert(document.results[dataset]
-                        .sharedSeeds(document.study, dataset, column.group, column.measure)
-                        .size());
-  }
-  // Models that share none are shown on their own.
-  if (counts.erase(0) > 0 || counts.empty()) counts.insert(document.study.repeats);
-  if (*counts.rbegin() == 1) return "one run";
-  const QString fewest = counts.size() > 1 ? QString("%1 to ").arg(*counts.begin()) : QString();
-  return QString("mean of %1%2 repeats%3")
-      .arg(fewest)
-      .arg(*counts.rbegin())
-      .arg(withInterval ? " with 95% interval" : "");
-}
-
+// Who was scored, on what, and how the data were prepared.
 QString scoredSentence(const Document& document, int dataset, const std::vector<Column>& columns) {
   const Coverage coverage(document, dataset, columns);
   if (coverage.usersScored.empty()) return {};
@@ -177,6 +150,101 @@ QString warningsFor(const Document& document, int dataset, const std::vector<Col
   }
   warnings.removeDuplicates();
   return warnings.join(' ').trimmed();
+}
+
+// Each dataset's text, led by its name where there are several.
+QString byDataset(const ShownResults& shown,
+                  QString (*textOf)(const Document&, int, const std::vector<Column>&)) {
+  QStringList texts;
+  for (const int dataset : shown.datasets) {
+    const QString text = textOf(shown.document, dataset, shown.columns);
+    if (!text.isEmpty())
+      texts << (shown.datasets.size() > 1 ? datasetLabel(shown.document.results[dataset].facts) + " – " + text
+                                          : text);
+  }
+  return texts.join(' ');
+}
+
+QString withNotes(const ShownResults& shown, const QString& text) {
+  return (text.trimmed() + ' ' + byDataset(shown, scoredSentence)).trimmed() +
+         modelNotes(shown.document, shown.models);
+}
+
+}  // namespace
+
+std::optional<Summary> comparedSummary(const Document& document, int dataset, const QString& model,
+                                       const Column& column) {
+  const DatasetResults& results = document.results[dataset];
+  return results.summary(document.study, model, column.group, column.measure,
+                         results.sharedSeeds(document.study, dataset, column.group, column.measure));
+}
+
+ShownResults ShownResults::of(const Document& document, int dataset, std::vector<Column> columns) {
+  return {document, {dataset}, std::move(columns), document.shownModels(dataset)};
+}
+
+ShownResults ShownResults::of(const Document& document, std::vector<Column> columns) {
+  std::vector<int> datasets(document.results.size());
+  std::iota(datasets.begin(), datasets.end(), 0);
+  return {document, datasets, std::move(columns), document.shownModels()};
+}
+
+QString ShownResults::labelOf(const QString& model) const {
+  const QString plain = modelLabel(model);
+  QStringList labels;
+  QStringList qualifiers;
+  for (const int dataset : datasets) {
+    labels << labelWithRepeats(document, dataset, model, columns);
+    // What stands in its brackets.
+    if (labels.last() != plain)
+      qualifiers << datasetLabel(document.results[dataset].facts) + ": " +
+                        labels.last().mid(plain.size() + 2).chopped(1);
+  }
+  return labels.count(labels.first()) == labels.size() ? labels.first()
+                                                       : plain + " (" + qualifiers.join("; ") + ')';
+}
+
+Series ShownResults::seriesOf(const QString& model, Series::Kind kind) const {
+  return {.name = labelOf(model), .kind = kind, .colour = document.colourOf(model), .model = model};
+}
+
+QString ShownResults::repeats(bool withInterval) const {
+  std::set<int> counts;
+  // An interval over users needs a value for each, which Coverage lacks, as do the results of asnmf 1.3.
+  bool hasInterval = !hasOneTestPart(document.study.split);
+  for (const int dataset : datasets) {
+    for (const Column& column : columns) {
+      counts.insert(static_cast<int>(document.results[dataset]
+                                         .sharedSeeds(document.study, dataset, column.group, column.measure)
+                                         .size()));
+      hasInterval = hasInterval || std::ranges::any_of(models, [&](const QString& model) {
+                      return comparedSummary(document, dataset, model, column)
+                          .value_or(Summary())
+                          .estimate.margin.has_value();
+                    });
+    }
+  }
+  // Models that share none are shown on their own.
+  if (counts.erase(0) > 0 || counts.empty()) counts.insert(document.study.repeats);
+  return repeatsPhrase(document.study, *counts.begin(), *counts.rbegin(), withInterval && hasInterval);
+}
+
+QString ShownResults::warnings() const {
+  return byDataset(*this, warningsFor);
+}
+
+void ShownResults::describe(Figure& figure, const QString& repeatsText, const QString& explanation,
+                            Varied varied) const {
+  figure.subtitle = QString("%1, %2, %3")
+                        .arg(datasetLabel(document.results[datasets.front()].facts),
+                             conditionsOf(document.study, models, varied), repeatsText);
+  figure.stamp = warnings();
+  figure.caption = withNotes(*this, QString("%1: %2. %3").arg(figure.title, figure.subtitle, explanation));
+}
+
+void ShownResults::describe(Table& table, const QString& legend, bool withInterval) const {
+  table.stamp = warnings();
+  table.note = withNotes(*this, capitalised(repeats(withInterval)) + "; " + legend);
 }
 
 }  // namespace asnmf

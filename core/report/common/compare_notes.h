@@ -1,10 +1,9 @@
 #pragma once
 
-#include "core/study/document.h"
+#include "core/figures/table.h"
+#include "core/report/common/compare_text.h"
 
 namespace asnmf {
-
-// What a chart or table must say for its numbers to be read rightly.
 
 inline constexpr const char* kPredatesMetrics =
     "These results are from an earlier version, which did not compute this. Run the study again.";
@@ -20,18 +19,31 @@ struct Column {
 std::optional<Summary> comparedSummary(const Document& document, int dataset, const QString& model,
                                        const Column& column);
 
-// The model's label; an outside model's says when it has fewer repeats than the study.
-QString labelWithRepeats(const Document& document, int dataset, const QString& model,
-                         const std::vector<Column>& columns);
+// The values that a chart or table shows, and what it must say for them to be read rightly.
+struct ShownResults {
+  const Document& document;
+  std::vector<int> datasets;
+  std::vector<Column> columns;
+  QStringList models;
 
-// "mean of 3 repeats with 95% interval", counting the repeats that the models share in these columns.
-QString sharedRepeatsPhrase(const Document& document, const std::vector<int>& datasets,
-                            const std::vector<Column>& columns, bool withInterval = true);
+  // Every model of one dataset, or of all.
+  static ShownResults of(const Document& document, int dataset, std::vector<Column> columns);
+  static ShownResults of(const Document& document, std::vector<Column> columns);
 
-// Who was scored, on what, and how the data were prepared.
-QString scoredSentence(const Document& document, int dataset, const std::vector<Column>& columns);
+  // It says what was fitted, and for an outside model when that has fewer repeats than the study.
+  QString labelOf(const QString& model) const;
+  // With its label and colour, and no points.
+  Series seriesOf(const QString& model, Series::Kind kind = Series::Kind::Bars) const;
+  // "mean of 3 repeats with 95% interval", counting the repeats that the models share.
+  QString repeats(bool withInterval = true) const;
+  // Usually empty. Says that results are missing or out of date, or that they mean less than they seem to.
+  QString warnings() const;
 
-// Usually empty. Says that results are missing or out of date, or that they mean less than they seem to.
-QString warningsFor(const Document& document, int dataset, const std::vector<Column>& columns);
+  // Gives a figure of one dataset its subtitle, stamp and caption, which holds `explanation`.
+  void describe(Figure& figure, const QString& repeatsText, const QString& explanation,
+                Varied varied = Varied::Nothing) const;
+  // Gives a table its stamp and its note, which holds `legend`.
+  void describe(Table& table, const QString& legend, bool withInterval = true) const;
+};
 
 }  // namespace asnmf

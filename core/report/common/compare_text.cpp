@@ -103,21 +103,28 @@ QString rankPhrase(const Study& study) {
   return study.choosesRank() ? "rank chosen on validation" : QString("rank %1").arg(study.chartRank);
 }
 
-QString splitPhrase(const Study& study) {
-  return infoOf(study.split).phrase + QString(study.tune ? " split, tuned" : " split");
-}
-
-QString shownConditions(const Study& study) {
-  QString split = infoOf(study.split).phrase + QString(" split");
-  const int validation = study.validationPercent;
-  if (usesRate(study.split)) {
-    split += validation > 0 ? QString(" %1/%2/%3")
-                                  .arg(study.chartRate - validation)
-                                  .arg(validation)
-                                  .arg(100 - study.chartRate)
-                            : QString(", %1% training").arg(study.chartRate);
+QString conditionsOf(const Study& study, const QStringList& models, Varied varied) {
+  QStringList parts{infoOf(study.split).phrase + QString(" split")};
+  if (const int validation = study.validationPercent; usesRate(study.split) && varied != Varied::Rate) {
+    parts.last() += validation > 0 ? QString(" %1/%2/%3")
+                                         .arg(study.chartRate - validation)
+                                         .arg(validation)
+                                         .arg(100 - study.chartRate)
+                                   : QString(", %1% training").arg(study.chartRate);
   }
-  return split + (study.tune ? ", tuned, " : ", ") + rankPhrase(study);
+  const auto any = [&](const auto& holds) {
+    return std::ranges::any_of(models, [&](const QString& name) { return holds(study.modelOf(name)); });
+  };
+  QStringList fits;
+  if (study.tune &&
+      any([](const Model* model) { return model != nullptr && !model->settingSpecs().empty(); }))
+    fits << "tuned";
+  if (varied != Varied::Rank &&
+      any([](const Model* model) { return model != nullptr && model->identity().usesRank; }))
+    fits << rankPhrase(study);
+  if (!fits.isEmpty() && any([](const Model* model) { return model == nullptr; }))
+    return parts.first() + " (built-in models: " + fits.join(", ") + ')';
+  return (parts + fits).join(", ");
 }
 
 QString fixedSettingsOf(const Study& study, const QString& model) {
@@ -127,11 +134,15 @@ QString fixedSettingsOf(const Study& study, const QString& model) {
   return fixed.isEmpty() ? QString() : describeSettings(fixed);
 }
 
-QString fixedSettingsNote(const Study& study, const QStringList& models) {
+QString modelNotes(const Document& document, const QStringList& models) {
+  const Study& study = document.study;
   QString note;
+  bool hasFallback = false;
   for (const QString& model : models) {
     const Model* builtIn = study.modelOf(model);
     if (builtIn == nullptr) continue;
+    for (const DatasetResults& results : document.results)
+      hasFallback = hasFallback || results.labelOf(model).contains(kLikePopular);
     const QString fixed = fixedSettingsOf(study, model);
     if (builtIn->identity().name != model) {
       note += QString(" “%1” is %2%3.")
@@ -140,12 +151,18 @@ QString fixedSettingsNote(const Study& study, const QStringList& models) {
       note += QString(" %1 has %2.").arg(modelLabel(model), fixed);
     }
   }
-  return note;
+  const char* reason =
+      ": it ranks by popularity, which did about as well or better on validation data, or was asked for.";
+  return hasFallback ? note + ' ' + kLikePopular + reason : note;
 }
 
-QString repeatsPhrase(const Study& study, bool withInterval) {
-  if (study.repeats == 1) return "one run";
-  return QString("mean of %1 repeats%2").arg(study.repeats).arg(withInterval ? " with 95% interval" : "");
+QString repeatsPhrase(const Study& study, int fewest, int most, bool withInterval) {
+  const QString range = fewest < most ? QString("%1 to ").arg(fewest) : QString();
+  const QString runs = most == 1 ? "one run" : QString("mean of %1%2 repeats").arg(range).arg(most);
+  if (!hasOneTestPart(study.split)) return runs + (withInterval && most > 1 ? " with 95% interval" : "");
+  return runs + (!withInterval ? ""
+                 : most == 1   ? " with 95% interval over users"
+                               : " with 95% interval over users and seeds");
 }
 
 QString protocolSentence(Protocol protocol) {

@@ -31,6 +31,7 @@ bool isPaperAccuracy(const Measure& measure);
 QString datasetLabel(const DatasetFacts& facts);
 // What was filtered, dropped or merged, for the end of a caption or note: empty, or starting with a space.
 QString preprocessingNote(const DatasetFacts& facts);
+
 // The same with the counts that each filter removed.
 QString preprocessingWithCounts(const DatasetFacts& facts);
 // What becomes of items without training data in ranking.
@@ -39,16 +40,21 @@ QString coldItemsSentence(ColdItems rule);
 QString rateLabel(const Study& study, int rate);
 // "rank 64", or "rank chosen on validation"
 QString rankPhrase(const Study& study);
-// "random split"
-QString splitPhrase(const Study& study);
-// "random split, 80% training, tuned, rank 64": the cells that the sliders point at.
-QString shownConditions(const Study& study);
-// What the user fixed of these models, for the end of a caption or note: empty, or starting with a space.
-QString fixedSettingsNote(const Study& study, const QStringList& models);
+// What a chart or table varies or names itself, so that its conditions leave it out.
+enum class Varied { Nothing, Rate, Rank };
+// "random split, 80% training, tuned, rank 64": the cells of these models that the sliders point at. It
+// claims no rank or tuning for a model that has none.
+QString conditionsOf(const Study& study, const QStringList& models, Varied varied = Varied::Nothing);
+// What the user fixed of these models, and what their labels mean: empty, or starting with a space.
+QString modelNotes(const Document& document, const QStringList& models);
 // "graph = 0, rank = 32"; empty where nothing is fixed.
 QString fixedSettingsOf(const Study& study, const QString& model);
-// "mean of 3 repeats with 95% interval"
-QString repeatsPhrase(const Study& study, bool withInterval = true);
+// "mean of 3 repeats with 95% interval". Where the repeats share their test part, it says what the interval
+// is over.
+QString repeatsPhrase(const Study& study, int fewest, int most, bool withInterval);
+inline QString repeatsPhrase(const Study& study, bool withInterval = true) {
+  return repeatsPhrase(study, study.repeats, study.repeats, withInterval);
+}
 // One or two sentences that define a protocol.
 QString protocolSentence(Protocol protocol);
 // Empty, or the warning for something drawn from these groups while their cells are missing or out of date.

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/report/common/estimates.h"
-
 namespace asnmf {
 
 RankedColumn::RankedColumn(const Document& document, int dataset, Column column, QStringList models)
@@ -77,6 +75,26 @@ TableCell RankedColumn::cellOf(const QString& model, int decimals) const {
   if (summary == nullptr) return {.text = hasFailed(model) ? "failed" : "–"};
   return estimateCell(summary->estimate, infoOf(column_.measure.metric).decimals.value_or(decimals),
                       summary->stale);
+}
+
+Point estimatePoint(double x, const Estimate& estimate, bool stale) {
+  Point point{.x = x, .y = estimate.mean, .stale = stale};
+  if (estimate.margin) {
+    // No metric is negative, and the wide interval of two repeats would squash the chart.
+    point.low = std::max(0.0, estimate.mean - *estimate.margin);
+    point.high = estimate.mean + *estimate.margin;
+  }
+  return point;
+}
+
+TableCell estimateCell(const Estimate& estimate, int decimals, bool stale) {
+  QString text = QString::number(estimate.mean, 'f', decimals);
+  if (estimate.margin) {
+    // A small interval is rounded up rather than shown as none.
+    const double smallest = *estimate.margin > 0 ? std::pow(10.0, -decimals) : 0;
+    text += " ± " + QString::number(std::max(*estimate.margin, smallest), 'f', decimals);
+  }
+  return {.text = text, .number = estimate.mean, .margin = estimate.margin, .stale = stale};
 }
 
 TableCell gainCell(std::optional<double> percent) {

@@ -40,6 +40,9 @@ class RankedColumn {
   QStringList ranking_;
 };
 
+// A mean with its interval, as every chart and table shows one.
+Point estimatePoint(double x, const Estimate& estimate, bool stale);
+TableCell estimateCell(const Estimate& estimate, int decimals, bool stale = false);
 // "+1.25", or a dash.
 TableCell gainCell(std::optional<double> percent);
 // "paired t test over users, Holm-corrected p < 0.05"

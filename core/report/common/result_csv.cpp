@@ -99,7 +99,10 @@ class ResultFiles {
       writeMeasure(writeKeyWithoutSeed(summary_, results.facts.name, study_, key), measure).number(mean);
       for (const double side : {-1, 1})
         summary_.number(margin ? std::optional(mean + side * *margin) : std::nullopt);
-      summary_.integer(repeats).endRow();
+      const char* over = !hasOneTestPart(study_.split) ? "repeats"
+                         : repeats > 1                 ? "users-and-seeds"
+                                                       : "users";
+      summary_.integer(repeats).text(margin ? over : "").endRow();
     }
   }
 
@@ -124,7 +127,7 @@ class ResultFiles {
   bool hasTrials_ = false;
   CsvWriter results_ = keyedCsv({"protocol", "metric", "k", "value", "users_scored"});
   CsvWriter summary_{{"dataset", "task", "split", "model", "rate", "rank", "protocol", "metric", "k", "mean",
-                      "low", "high", "repeats"}};
+                      "low", "high", "repeats", "interval"}};
   CsvWriter bounds_ = keyedCsv({"norm_x", "users", "items", "norm_u", "max_loss", "delta", "risk",
                                 "beta_fixed", "beta_updated", "bound_fixed", "bound_updated", "bound_rank"});
   CsvWriter timings_ =

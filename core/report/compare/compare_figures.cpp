@@ -2,7 +2,7 @@
 
 #include "core/report/common/compare_notes.h"
 #include "core/report/common/compare_text.h"
-#include "core/report/common/estimates.h"
+#include "core/report/common/ranked_column.h"
 #include "core/report/stability/bound_line.h"
 #include "core/report/stability/certificate_line.h"
 #include "core/report/stability/certified_accuracy.h"
@@ -11,41 +11,23 @@
 namespace asnmf {
 namespace {
 
-Series barsOf(const Document& document, int dataset, const QString& model,
-              const std::vector<Column>& columns) {
-  Series bars{.name = labelWithRepeats(document, dataset, model, columns),
-              .colour = document.colourOf(model),
-              .model = model};
-  for (double position = 0; const Column& column : columns) {
-    if (const auto summary = comparedSummary(document, dataset, model, column)) {
-      bars.points.push_back(estimatePoint(position, summary->estimate, summary->stale));
-    }
-    ++position;
-  }
-  return bars;
-}
-
 Figure completed(Figure figure, const Document& document, int dataset, const std::vector<Column>& columns) {
-  const Study& study = document.study;
+  const auto shown = ShownResults::of(document, dataset, columns);
+  for (const QString& model : shown.models) figure.series.push_back(shown.seriesOf(model));
   std::vector<Group> groups;
   std::vector<int> ks;
   for (const Column& column : columns) {
+    for (Series& bars : figure.series) {
+      if (const auto summary = comparedSummary(document, dataset, bars.model, column))
+        bars.points.push_back(
+            estimatePoint(static_cast<double>(groups.size()), summary->estimate, summary->stale));
+    }
     figure.x.categories.append(column.label);
     groups.push_back(column.group);
     ks.push_back(column.measure.k);
   }
-  for (const QString& model : document.shownModels(dataset)) {
-    figure.series.push_back(barsOf(document, dataset, model, columns));
-  }
-  figure.subtitle = QString("%1, %2, %3, %4")
-                        .arg(datasetLabel(document.results[dataset].facts), rankPhrase(study),
-                             splitPhrase(study), sharedRepeatsPhrase(document, {dataset}, columns));
-  figure.caption = QString("%1: %2. %3 %4")
-                       .arg(figure.title, figure.subtitle, protocolSentence(columns.front().measure.protocol),
-                            scoredSentence(document, dataset, columns))
-                       .trimmed() +
-                   fixedSettingsNote(study, document.shownModels(dataset)) + figure.caption;
-  figure.stamp = warningsFor(document, dataset, columns);
+  shown.describe(figure, shown.repeats(), protocolSentence(columns.front().measure.protocol) + figure.caption,
+                 Varied::Rate);
   if (showsCertificates(document.view.line)) {
     addCertifiedAccuracy(figure, document, dataset, columns);
     addCertificateLine(figure, document, dataset, groups);

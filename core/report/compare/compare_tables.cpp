@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
 #include "core/base/text.h"
 #include "core/report/common/compare_notes.h"
@@ -30,73 +29,47 @@ std::vector<TableCell> columnCells(const RankedColumn& ranked, int decimals) {
   return cells;
 }
 
-struct TableLayout {
-  std::vector<int> datasets;
-  bool asInThePaper;  // With four decimals and the row of increases.
-};
-
-void addDatasetRows(Table& table, const Document& document, int dataset, const std::vector<Column>& columns,
-                    const TableLayout& layout) {
-  const QStringList models = document.shownModels(dataset);
+// As in the paper, a table has four decimals and a row of increases.
+void addDatasetRows(Table& table, const ShownResults& all, int dataset, bool asInThePaper) {
+  const Document& document = all.document;
+  const auto shown = ShownResults::of(document, dataset, all.columns);
   const QString own = proposedModel(document);
-  const bool hasIncrease = layout.asInThePaper && models.size() > 1 && models.contains(own);
+  const bool hasIncrease = asInThePaper && shown.models.size() > 1 && shown.models.contains(own);
   const std::size_t first = table.rows.size();
   if (first > 0) table.rulesAbove.push_back(static_cast<int>(first));
   QStringList labels;
-  for (const QString& model : models) labels.append(labelWithRepeats(document, dataset, model, columns));
+  for (const QString& model : shown.models) labels.append(shown.labelOf(model));
   if (hasIncrease) labels.append("Increase (%)");
   for (const QString& label : labels) {
     table.rows.emplace_back();
-    if (layout.datasets.size() > 1)
-      table.rows.back().push_back({datasetLabel(document.results[dataset].facts)});
+    if (all.datasets.size() > 1) table.rows.back().push_back({datasetLabel(document.results[dataset].facts)});
     table.rows.back().push_back({label});
   }
-  for (const Column& column : columns) {
-    const RankedColumn ranked(document, dataset, column, models);
-    std::vector<TableCell> cells = columnCells(ranked, layout.asInThePaper ? 4 : 3);
+  for (const Column& column : shown.columns) {
+    const RankedColumn ranked(document, dataset, column, shown.models);
+    std::vector<TableCell> cells = columnCells(ranked, asInThePaper ? 4 : 3);
     if (hasIncrease) cells.push_back(gainCell(ranked.gain(own, ranked.bestBeside(own))));
     for (std::size_t row = 0; row < cells.size(); ++row) table.rows[first + row].push_back(cells[row]);
   }
 }
 
-Table filled(Table table, const Document& document, const std::vector<Column>& columns,
-             const TableLayout& layout) {
-  const bool several = layout.datasets.size() > 1;
-  if (several) {
+Table filled(Table table, const ShownResults& shown, Varied varied, bool asInThePaper = true) {
+  const Document& document = shown.document;
+  table.title += ", " + conditionsOf(document.study, shown.models, varied);
+  if (shown.datasets.size() > 1) {
     table.columns.append("Dataset");
   } else {
-    table.title.prepend(datasetLabel(document.results[layout.datasets.front()].facts) + ": ");
+    table.title.prepend(datasetLabel(document.results[shown.datasets.front()].facts) + ": ");
   }
   table.columns.append("Model");
-  for (const Column& column : columns) table.columns.append(column.label);
-  QStringList warnings;
-  QStringList notes;
-  for (const int dataset : layout.datasets) {
-    addDatasetRows(table, document, dataset, columns, layout);
-    const auto add = [&](QStringList& list, const QString& text) {
-      if (text.isEmpty()) return;
-      list.append(several ? datasetLabel(document.results[dataset].facts) + " – " + text : text);
-    };
-    add(warnings, warningsFor(document, dataset, columns));
-    add(notes, scoredSentence(document, dataset, columns));
-  }
-  table.stamp = warnings.join(' ');
-  const QString repeats = sharedRepeatsPhrase(document, layout.datasets, columns);
-  notes.append(QString("%1; best in bold. %2 Differs from the best: %3.")
-                   .arg(capitalised(repeats), kDiffersMark, testPhrase()));
-  if (layout.asInThePaper && document.shownModels().contains(proposedModel(document))) {
-    notes.append(
-        QString("Increase: how much better %1 is than the best other model; negative where it loses.")
-            .arg(modelLabel(proposedModel(document))));
-  }
-  table.note = notes.join(' ') + fixedSettingsNote(document.study, document.shownModels());
+  for (const Column& column : shown.columns) table.columns.append(column.label);
+  for (const int dataset : shown.datasets) addDatasetRows(table, shown, dataset, asInThePaper);
+  QString legend = QString("best in bold. %1 Differs from the best: %2.").arg(kDiffersMark, testPhrase());
+  if (const QString own = proposedModel(document); asInThePaper && shown.models.contains(own))
+    legend += QString(" Increase: how much better %1 is than the best other model; negative where it loses.")
+                  .arg(shown.labelOf(own));
+  shown.describe(table, legend);
   return table;
-}
-
-TableLayout paperLayout(const Document& document) {
-  TableLayout layout{std::vector<int>(document.results.size()), true};
-  std::iota(layout.datasets.begin(), layout.datasets.end(), 0);
-  return layout;
 }
 
 std::vector<Column> rateColumns(const Document& document, const Measure& measure, const QString& prefix) {
@@ -116,10 +89,6 @@ std::vector<Column> kColumns(const Document& document) {
   return columns;
 }
 
-QString atShownRate(const Study& study) {
-  return usesRate(study.split) ? QString(" at %1% training").arg(study.chartRate) : QString();
-}
-
 QString rateTitle(const Document& document) {
   const Measure measure = rateMeasure(document);
   const QString quantity = isPaperAccuracy(measure)
@@ -132,11 +101,8 @@ QString kTitle(const Document& document) {
   const Measure measure = kMeasures(document).front();
   return QString("%1%2 (%3)%4")
       .arg(labelOf(measure.metric), measure.k > 0 ? "@K" : "", labelOf(measure.protocol),
-           atShownRate(document.study));
-}
-
-QString conditions(const Study& study) {
-  return QString(", %1, %2").arg(rankPhrase(study), splitPhrase(study));
+           usesRate(document.study.split) ? QString(" at %1% training").arg(document.study.chartRate)
+                                          : QString());
 }
 
 }  // namespace
@@ -149,19 +115,19 @@ Table chartsTable(const Document& document, int dataset) {
   for (const Column& column : kColumns(document)) {
     if (column.measure != measure || usesRate(document.study.split)) columns.push_back(column);
   }
-  const QString title = rateTitle(document) + "; " + kTitle(document) + conditions(document.study);
-  return filled({.name = "comparison", .title = title}, document, columns, {{dataset}, false});
+  return filled({.name = "comparison", .title = rateTitle(document) + "; " + kTitle(document)},
+                ShownResults::of(document, dataset, columns), Varied::Rate, false);
 }
 
 Table rateTable(const Document& document) {
-  return filled({.name = "table-by-rate", .title = rateTitle(document) + conditions(document.study)},
-                document, rateColumns(document, rateMeasure(document), {}), paperLayout(document));
+  return filled({.name = "table-by-rate", .title = rateTitle(document)},
+                ShownResults::of(document, rateColumns(document, rateMeasure(document), {})), Varied::Rate);
 }
 
 Table kTable(const Document& document) {
   const Document ofNdcg = withPaperKChart(document);
-  return filled({.name = "table-by-k", .title = kTitle(ofNdcg) + conditions(document.study)}, document,
-                kColumns(ofNdcg), paperLayout(document));
+  return filled({.name = "table-by-k", .title = kTitle(ofNdcg)}, ShownResults::of(document, kColumns(ofNdcg)),
+                Varied::Rate);
 }
 
 Table rankTable(const Document& document) {
@@ -170,10 +136,8 @@ Table rankTable(const Document& document) {
   std::vector<Column> columns;
   for (const int rank : study.allRanks())
     columns.push_back({QString("Rank %1").arg(rank), {study.shownRate(), rank}, measure});
-  const QString title =
-      QString("%1 (%2) by rank%3, %4")
-          .arg(metricLabel(measure), labelOf(measure.protocol), atShownRate(study), splitPhrase(study));
-  return filled({.name = "table-by-rank", .title = title}, document, columns, paperLayout(document));
+  const QString title = QString("%1 (%2) by rank").arg(metricLabel(measure), labelOf(measure.protocol));
+  return filled({.name = "table-by-rank", .title = title}, ShownResults::of(document, columns), Varied::Rank);
 }
 
 }  // namespace asnmf

@@ -73,15 +73,14 @@ void addCertifiedAccuracy(Figure& figure, const Document& document, int dataset,
 }
 
 Figure certifiedAccuracyFigure(const Document& document, int dataset) {
-  const Study& study = document.study;
-  const DatasetResults& results = document.results[dataset];
   const Column column = certifiedColumn(document, document.shownGroup());
+  const auto shown = ShownResults::of(document, dataset, {column});
   Figure figure{.name = "certified-accuracy", .title = "Certified accuracy for a new user"};
   DotPlot plot;
-  for (const QString& model : document.shownModels(dataset)) {
+  for (const QString& model : shown.models) {
     const auto certified = certifiedModel(document, dataset, model, column);
     if (!certified) continue;
-    plot.rows.push_back({labelWithRepeats(document, dataset, model, {column}),
+    plot.rows.push_back({shown.labelOf(model),
                          model,
                          document.colourOf(model),
                          {static_cast<double>(plot.rows.size()), certified->lower},
@@ -90,19 +89,12 @@ Figure certifiedAccuracyFigure(const Document& document, int dataset) {
   }
   if (plot.rows.empty()) return figure;
   figure.dotPlot = std::move(plot);
-  figure.subtitle =
-      QStringList{datasetLabel(results.facts), shownConditions(study), repeatsPhrase(study, false)}.join(
-          ", ");
-  figure.stamp = warningsFor(document, dataset, {column});
   figure.x.title = QString("%1: %2 lower bound (measured)")
                        .arg(measureLabel(column.measure), confidencePercent(document.view.whatIf.delta));
-  figure.caption =
-      QString(
-          "%1: %2. A dot is a lower bound on the expected %3 of a new user; the measured mean is "
-          "in brackets. %4")
-          .arg(figure.title, figure.subtitle, metricLabel(column.measure),
-               certifiedAccuracyConditions(document)) +
-      preprocessingNote(results.facts);
+  shown.describe(
+      figure, shown.repeats(false),
+      QString("A dot is a lower bound on the expected %1 of a new user; the measured mean is in brackets. %2")
+          .arg(metricLabel(column.measure), certifiedAccuracyConditions(document)));
   return figure;
 }
 
@@ -111,19 +103,21 @@ Table certifiedAccuracyTable(const Document& document, int dataset) {
   const DatasetFacts& facts = document.results[dataset].facts;
   std::vector<Column> columns;
   for (const Group& group : rateGroups(study)) columns.push_back(certifiedColumn(document, group));
+  const auto shown = ShownResults::of(document, dataset, columns);
   Table table{.name = "table-certified-accuracy",
-              .title = QString("Certified %1: %2, %3, %4, %5")
+              .title = QString("Certified %1: %2, %3, %4")
                            .arg(measureLabel(columns.front().measure), datasetLabel(facts),
-                                splitPhrase(study), rankPhrase(study), repeatsPhrase(study, false)),
-              .note = certifiedAccuracyConditions(document) + preprocessingNote(facts),
+                                conditionsOf(study, shown.models, Varied::Rate), shown.repeats(false)),
+              .note = certifiedAccuracyConditions(document) + preprocessingNote(facts) +
+                      modelNotes(document, shown.models),
               .columns = {"Model"}};
   for (const Column& column : columns) {
     table.spans.push_back({column.label + " training", static_cast<int>(table.columns.size()), 2});
     table.columns << "Measured"
                   << "At least";
   }
-  for (const QString& model : document.shownModels(dataset)) {
-    std::vector<TableCell> row{{labelWithRepeats(document, dataset, model, columns)}};
+  for (const QString& model : shown.models) {
+    std::vector<TableCell> row{{shown.labelOf(model)}};
     bool any = false;
     for (const Column& column : columns) {
       const auto certified = certifiedModel(document, dataset, model, column);
@@ -134,7 +128,7 @@ Table certifiedAccuracyTable(const Document& document, int dataset) {
     }
     if (any) table.rows.push_back(std::move(row));
   }
-  if (!table.rows.empty()) table.stamp = warningsFor(document, dataset, columns);
+  if (!table.rows.empty()) table.stamp = shown.warnings();
   return table;
 }
 

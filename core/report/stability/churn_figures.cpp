@@ -4,7 +4,6 @@
 
 #include "core/base/text.h"
 #include "core/report/common/compare_text.h"
-#include "core/report/common/estimates.h"
 #include "core/report/common/ranked_column.h"
 #include "core/report/stability/churn_lines.h"
 #include "core/report/stability/stability_verdict.h"
@@ -24,21 +23,33 @@ class ShownChurn {
         refit_(refitOf(kind)),
         comparison_(document.study, dataset, document.results[dataset], document.shownGroup(), refit_,
                     shownK(document)),
-        models_(document.shownModels(dataset)) {
+        models_(document.shownModels(dataset)),
+        measure_(shownMeasure(document)) {
     models_.removeIf([&](const QString& model) { return !comparison_.estimate(model); });
+    // Top lists hold too few scores for the sampled protocol.
+    const Measure full{Protocol::Full, measure_.metric, measure_.k};
+    if (document.study.computes(full) && modelsWithout(full).size() < modelsWithout(measure_).size())
+      measure_ = full;
   }
 
   // Those that have any.
   const QStringList& models() const { return models_; }
+  // Of the accuracy that stands beside the churn.
+  const Measure& measure() const { return measure_; }
   QString subject() const { return subjectAmong(document_, models_); }
   QString nameOf(const QString& model) const { return document_.results[dataset_].labelOf(model); }
   Estimate of(const QString& model) const { return comparison_.estimate(model).value(); }
   TableCell cellOf(const QString& model) const {
     return models_.contains(model) ? estimateCell(of(model), kChurnDecimals) : TableCell();
   }
-  std::optional<Summary> accuracyOf(const QString& model) const {
-    return document_.results[dataset_].summary(document_.study, model, document_.shownGroup(),
-                                               shownMeasure(document_), comparison_.seeds());
+  std::optional<Summary> accuracyOf(const QString& model, const Measure& measure) const {
+    return document_.results[dataset_].summary(document_.study, model, document_.shownGroup(), measure,
+                                               comparison_.seeds());
+  }
+  QStringList modelsWithout(const Measure& measure) const {
+    QStringList lacking = models_;
+    lacking.removeIf([&](const QString& model) { return accuracyOf(model, measure).has_value(); });
+    return lacking;
   }
 
   // By model: it minus the subject. None while a measurement is missing, since Holm's correction counts them.
@@ -59,9 +70,9 @@ class ShownChurn {
 
   QString conditions() const {
     const Study& study = document_.study;
-    QStringList parts{datasetLabel(document_.results[dataset_].facts), rankPhrase(study)};
-    if (usesRate(study.split)) parts.append(QString("%1% training").arg(study.chartRate));
-    return (parts + QStringList{splitPhrase(study), repeatsPhrase(study)}).join(", ");
+    return QString("%1, %2, %3")
+        .arg(datasetLabel(document_.results[dataset_].facts), conditionsOf(study, models_),
+             repeatsPhrase(study));
   }
 
   QStringList warnings() const {
@@ -76,7 +87,7 @@ class ShownChurn {
   }
 
   QString notes() const {
-    return fixedSettingsNote(document_.study, models_) + preprocessingNote(document_.results[dataset_].facts);
+    return modelNotes(document_, models_) + preprocessingNote(document_.results[dataset_].facts);
   }
 
  private:
@@ -85,6 +96,7 @@ class ShownChurn {
   const Refit refit_;
   const ChurnComparison comparison_;
   QStringList models_;
+  Measure measure_;
 };
 
 QString churnPValue(double p) {
@@ -93,8 +105,8 @@ QString churnPValue(double p) {
 
 QString churnTestNote() {
   return QString(
-             "Significance is by a %1. It takes these refits as given; the interval over the repeats shows "
-             "how much other refits differ.")
+             "Significance is by a %1. It takes these refits as given; with several repeats, a model's "
+             "interval covers other refits too.")
       .arg(testPhrase());
 }
 
@@ -136,7 +148,7 @@ Figure churnByModel(const Document& document, int dataset, LineKind kind) {
 
 Figure churnScatter(const Document& document, int dataset, LineKind kind) {
   const ShownChurn churn(document, dataset, kind);
-  const Measure measure = shownMeasure(document);
+  const Measure measure = churn.measure();
   const bool isError = lowerIsBetter(measure.metric);
   const QString quantity = isError ? "Error" : "Accuracy";
   Figure figure{.name = quantity.toLower() + "-by-" + nameOf(kind),
@@ -150,7 +162,7 @@ Figure churnScatter(const Document& document, int dataset, LineKind kind) {
                             churnDefinition(refitOf(kind)), protocolSentence(measure.protocol)) +
                    churn.notes();
   for (const QString& model : churn.models()) {
-    const std::optional<Summary> accuracy = churn.accuracyOf(model);
+    const std::optional<Summary> accuracy = churn.accuracyOf(model, measure);
     if (!accuracy) continue;
     figure.series.push_back(
         {.name = churn.nameOf(model),
@@ -159,6 +171,10 @@ Figure churnScatter(const Document& document, int dataset, LineKind kind) {
          .points = {estimatePoint(churn.of(model).mean, accuracy->estimate, accuracy->stale)},
          .model = model});
   }
+  if (const QStringList lacking = churn.modelsWithout(measure); !lacking.isEmpty() && churn.isComplete())
+    figure.stamp = QString("%1 Not drawn, for want of %2: %3. Choose a smaller K, or give more scores.")
+                       .arg(figure.stamp, metricLabel(measure), joinWithAnd(lacking))
+                       .trimmed();
   return figure;
 }
 
@@ -172,12 +188,12 @@ Table churnTable(const Document& document, int dataset) {
       .title = "Churn: " + data.conditions(),
       .note = "The share of a top K that changes with 1% less training data (churn), or with another seed." +
               data.notes(),
-      .columns = {"Model", measureLabel(shownMeasure(document)), data.label(), seed.label()},
+      .columns = {"Model", measureLabel(data.measure()), data.label(), seed.label()},
       .stamp = warnings.join(' ')};
   for (const QString& model : document.shownModels(dataset)) {
     const ShownChurn& known = data.models().contains(model) ? data : seed;
     if (!known.models().contains(model)) continue;
-    const std::optional<Summary> accuracy = known.accuracyOf(model);
+    const std::optional<Summary> accuracy = known.accuracyOf(model, data.measure());
     table.rows.push_back(
         {{data.nameOf(model)},
          accuracy ? estimateCell(accuracy->estimate, kChurnDecimals, accuracy->stale) : TableCell(),

@@ -76,7 +76,7 @@ void addChurnLines(Figure& figure, const Document& document, int dataset, const 
   const std::size_t seriesBefore = figure.series.size();
   for (const QString& model : document.shownModels(dataset)) {
     // The bars' legend already gives each model's colour.
-    Series line{.name = modelLabel(model) + ' ' + labelOf(kind).toLower(),
+    Series line{.name = document.results[dataset].labelOf(model) + ' ' + labelOf(kind).toLower(),
                 .kind = Series::Kind::Line,
                 .colour = document.colourOf(model),
                 .onRightAxis = true,

@@ -19,7 +19,8 @@ QString sweepSubtitle(const Document& document, int dataset, const RankSweep& sw
   const QString part =
       usesRate(study.split) ? QString("%1% training part").arg(sweep.request.rate) : QString("training part");
   return QString("%1, AS-NMF, within the %2, %3, seed %4")
-      .arg(datasetLabel(document.results[dataset].facts), part, splitPhrase(study),
+      .arg(datasetLabel(document.results[dataset].facts), part,
+           infoOf(study.split).phrase + QString(study.tune ? " split, tuned" : " split"),
            QString::number(sweep.request.seed));
 }
 

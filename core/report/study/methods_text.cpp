@@ -64,16 +64,17 @@ QString protocolParagraph(const Document& document) {
 
   sentences.append(
       study.repeats == 1
-          ? QString("There was one run, with seed %1, so there are no intervals.").arg(study.seed)
-          : QString("Each result is the mean of %1 repeats, with seeds %2 to %3 for all that is random; "
-                    "intervals are 95% Student t intervals over the repeats.")
+          ? QString("There was one run, with seed %1.").arg(study.seed)
+          : QString("Each result is the mean of %1 repeats, with seeds %2 to %3 for all that is random.")
                 .arg(study.repeats)
                 .arg(study.seed)
                 .arg(study.seeds().back()));
-  if (study.repeats > 1 && (infoOf(study.split).usesTimes || study.split == SplitKind::Given))
-    sentences.append(
-        "The test part is the same in every repeat, apart from equal times, so the intervals cover the "
-        "models' own randomness alone.");
+  if (hasOneTestPart(study.split)) {
+    sentences << "The split has one test part, so the 95% Student t intervals are over its users" +
+                     QString(study.repeats > 1 ? " and the repeats' seeds, whose variances are added." : ".");
+  } else if (study.repeats > 1) {
+    sentences << "Intervals are 95% Student t intervals over the repeats.";
+  }
   sentences.append(
       QString("Models were compared by paired t tests over users, on each user's mean over the repeats, with "
               "Holm's correction%1 over all pairs of the study's models in one measure.")
@@ -131,6 +132,8 @@ QStringList modelSentences(const Document& document, const QString& name) {
   std::set<int> ranks;
   for (const Resolution* resolution : resolutions) {
     used += model.departures(resolution->settings);
+    if (model.labelFor(resolution->settings).contains(kLikePopular))
+      used << "a ranking by popularity in place of its own";
     ranks.insert(resolution->rank);
   }
   QStringList phrases = used;

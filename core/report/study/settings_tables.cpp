@@ -8,9 +8,8 @@ namespace {
 
 QString shownCellsPhrase(const Document& document, int dataset) {
   const Study& study = document.study;
-  return QString("%1, %2, %3, seed %4")
-      .arg(datasetLabel(document.results[dataset].facts), rankPhrase(study),
-           usesRate(study.split) ? rateLabel(study, study.chartRate) + " training" : splitPhrase(study),
+  return QString("%1, %2, seed %3")
+      .arg(datasetLabel(document.results[dataset].facts), conditionsOf(study, study.builtInModels()),
            QString::number(study.seed));
 }
 
@@ -47,10 +46,11 @@ Table settingsTable(const Document& document, int dataset) {
     if (cell == nullptr || cell->scores.empty()) continue;
     const Index scored = cell->scores.begin()->second.usersScored;
     const Index others = document.results[dataset].facts.users - scored;
-    table.rows.push_back({{document.results[dataset].labelOf(model)},
-                          {describeSettings(withRank(cell->resolution.settings, cell->resolution.rank))},
-                          {formatCount(scored), scored},
-                          {formatCount(others), others}});
+    table.rows.push_back(
+        {{modelLabel(model) + document.study.modelOf(model)->qualifierOf({cell->resolution.settings})},
+         {describeSettings(withRank(cell->resolution.settings, cell->resolution.rank))},
+         {formatCount(scored), scored},
+         {formatCount(others), others}});
   }
   table.note += " A user is scored who has " + infoOf(document.study.task).scoredUser + '.';
   return table;
@@ -70,11 +70,12 @@ Table tuningTable(const Document& document, int dataset) {
     if (!table.rows.empty()) table.rulesAbove.push_back(static_cast<int>(table.rows.size()));
     const std::vector<Settings> varied = differencesOf(cell->resolution.trials);
     for (int number = 1; const Trial& trial : cell->resolution.trials) {
-      table.rows.push_back({{modelLabel(model)},
-                            {QString::number(number), number},
-                            {describeSettings(varied[number - 1])},
-                            {measureLabel(cell->resolution.measure)},
-                            {QString::number(trial.score, 'f', 4), trial.score}});
+      table.rows.push_back(
+          {{modelLabel(model) + document.study.modelOf(model)->qualifierOf({trial.settings})},
+           {QString::number(number), number},
+           {describeSettings(varied[number - 1])},
+           {measureLabel(cell->resolution.measure)},
+           {QString::number(trial.score, 'f', 4), trial.score}});
       for (TableCell& entry : table.rows.back()) entry.bold = trial.chosen;
       ++number;
     }

@@ -108,8 +108,9 @@ Report studyReport(const Document& document) {
   const Study& study = document.study;
   const QStringList names = datasetLabels(document);
   Report report{"Recommenders compared on " + joinWithAnd(names),
-                QString("%1 task, %2, %3, %4")
-                    .arg(labelOf(study.task), rankPhrase(study), splitPhrase(study), repeatsPhrase(study)),
+                QString("%1 task, %2, %3")
+                    .arg(labelOf(study.task), conditionsOf(study, document.shownModels(), Varied::Rate),
+                         repeatsPhrase(study, false)),
                 {Heading{"Summary"}}};
   for (const QString& verdict : bestModelVerdicts(document)) report.blocks.emplace_back(Paragraph{verdict});
   report.blocks.emplace_back(mainTable(document));
