@@ -58,15 +58,17 @@ bool isSurelyBetter(const Measure& measure, const Score& score, const Score& tha
              standardErrors * standardError(pairedDifferences(score.byUser, than.byUser));
 }
 
-// Whether the quickest personal model, untuned, is ahead of Popular by a fifth and beyond doubt.
-bool showsTastes(const Split& validation, const Progress& progress) {
+// Whether a small item-kNN is ahead of Popular by a fifth and beyond doubt. So large a lead shows on few
+// users.
+bool showsTastes(Split validation, const Progress& progress) {
+  sampleTestUsers(validation, 1000);
   const Measure measure = infoOf(validation.train.task).leading;
-  const auto scoreOf = [&](const char* model) {
-    return validationScore(validation, *modelNamed(model).train(validation.train, {}, progress), measure,
-                           progress);
+  const auto scoreOf = [&](const char* model, const Settings& settings) {
+    const FittedPtr fit = modelNamed(model).train(validation.train, {.settings = settings}, progress);
+    return validationScore(validation, *fit, measure, progress);
   };
-  const Score personal = scoreOf("item-knn");
-  const Score popular = scoreOf(kPopularModel);
+  const Score personal = scoreOf("item-knn", {{"neighbours", 20}});
+  const Score popular = scoreOf(kPopularModel, {});
   return personal.value > 1.2 * popular.value && isSurelyBetter(measure, personal, popular, 4);
 }
 
