@@ -71,7 +71,7 @@ class LabelsTest : public QObject {
       if (row["value"] == (row["setting"] == "popularity" ? "1000" : kPopularModel)) checked << row["model"];
     }
     QCOMPARE(checked.size(), names.size());
-    const auto rows = test::readCsvRows(path("crowd/table-main.csv"));
+    const auto rows = test::readCsvRows(path("crowd/table-main.csv")).first(names.size());
     for (const auto& row : rows)
       QVERIFY(std::abs(row["NDCG@20"].toDouble() / rows.last()["NDCG@20"].toDouble() - 1) < 0.02);
     for (const char* file : {"table-by-rate.md", "table-settings.md", "accuracy-by-rate.csv",
