@@ -157,6 +157,21 @@ class FormatsTest : public QObject {
         "1/2=4");
   }
 
+  void aCellMayLookLikeRows() {
+    for (const char separator : {',', '\t'}) {
+      const QByteArray text =
+          QByteArray("user,item,rating,review\n1,a,4,\"so\n2,b,3,so\"\n").replace(',', separator);
+      QCOMPARE(test::outcomeOf(text), "1/a=4");
+      QCOMPARE(test::outcomeOf(text, "keep-stray-quotes="), "1/a=4 2/b=3");
+    }
+  }
+
+  void wholeNumbersMatchTheirTitlesHoweverWritten() {
+    const QString table = test::savedAs("names.csv", "item,title\n0,Up\n5,Heat\n100000,Alien\n");
+    QCOMPARE(test::loadBytes("user,item\n1,0E-10\n1,5.0000000000\n1,1e+05\n", "titles=" + table)->titles,
+             (QStringList{"Up", "Alien", "Heat"}));
+  }
+
   void aQuoteWithinAFieldLeavesTheOthersQuoted() {
     QCOMPARE(test::outcomeOf("user,item\n\"Kim, A\",Up\n\"Kim, A\",7\" single\n\"bob\",12\"\n"),
              "bob/12\" Kim, A/Up Kim, A/7\" single");
@@ -233,7 +248,6 @@ class FormatsTest : public QObject {
 
   void damageIsNamed() {
     QVERIFY(isRefused("", "is empty"));
-    QVERIFY(isRefused("user,item,rating\n1,\"Up,4\n2,Heat,3\n3,12\",5\n", "encloses the rows up to line 4"));
     QVERIFY(isRefused("user,item,rating\n", "no rows of data"));
     QVERIFY(isRefused(QByteArray("\x7f\1\2\0\0\3", 6).repeated(99), "binary"));
     QVERIFY(isRefused("user,item\n1,\"a\n2,b\n", "line 2: a field opens with a quote"));

@@ -24,7 +24,7 @@ class ParquetNamesTest : public QObject {
     row("partitions", "r/y=2/m=1/a* r/y=1/m=1/b*", "r*: r/y=1/m=1/b* r/y=2/m=1/a*");
     row("partitions at the top", "y=1/m=1/a*", "shop*: y=1/m=1/a*");
     row("a name that is taken", "shop* part-0*", "shop-parts*: part-0*");
-    row("separate tables", "fold1* fold2* 2023* 2024* part-0.csv", "");
+    row("separate tables", "fold1* fold2* 2023* 2024* data_1.csv", "");
   }
 
   void partsAreKnownByTheirNames() {
@@ -42,11 +42,6 @@ class ParquetNamesTest : public QObject {
   void aPointerOfGitLfsIsNamed() {
     QVERIFY(test::outcomeOf("version https://git-lfs.github.com/spec/v1\noid sha256:4d7a\nsize 12345\n")
                 .contains("git lfs pull"));
-  }
-
-  void aDeltaTableIsRefused() {
-    QVERIFY(test::outcomeOf(test::zipped({{"t/_delta_log/0.json", "{}"}, {"t/part-0.parquet", "PAR1\x15"}}))
-                .contains("Delta Lake"));
   }
 
   void theFormatIsNamedWhateverTheFilesName() {

@@ -266,7 +266,7 @@ class ParquetTest : public QObject {
     };
     QVERIFY(refusalWith(fileOf({users()})).contains("have different columns"));
     QVERIFY(refusalWith("version https://git-lfs.github.com/spec/v1\n").contains("git lfs pull"));
-    QVERIFY(refusalWith("1,7\n").contains("not a Parquet file"));
+    QVERIFY(refusalWith("1,7\n").contains("different columns or formats"));
   }
 
   void testAndTitlesFilesMayBeParquet() {

@@ -1,3 +1,4 @@
+#include "tests/support/archives.h"
 #include "tests/support/reading.h"
 
 namespace asnmf {
@@ -60,6 +61,35 @@ class QuestionsTest : public QObject {
     row("two ratings", "Taster_ID,Product_ID,Taste_Rating,Price_Rating\nS,8,3,1\nS,9,4,2\n",
         {"--value-column Taste_Rating: S/8=3 S/9=4", "--value-column Price_Rating: S/8=1 S/9=2",
          "--value-column none: S/8 S/9"});
+    const QByteArray swipes = QByteArray("1,a,left\n1,b,right\n2,a,right\n").repeated(2);
+    row("a few values of any words", "user,item,swipe\n" + swipes,
+        {"--keep swipe=right: 1/b 2/a", "--keep swipe=left: 1/a", "--ignore-columns swipe: 1/a 1/b 2/a"});
+    row("the same without a header", swipes,
+        {"--keep 3=right: 1/b 2/a", "--keep 3=left: 1/a", "--ignore-columns 3: 1/a 1/b 2/a"});
+    row("a few numbers", "user,item,mood\n" + QByteArray("1,a,1\n1,b,2\n2,a,2\n").repeated(2),
+        {"--keep mood=2: 1/b 2/a", "--keep mood=1: 1/a", "--value-column mood: 1/a=1 1/b=2 2/a=2",
+         "--ignore-columns mood: 1/a 1/b 2/a"});
+    row("merged cells", "user,item\n1,a\n,b\n,c\n,d\n2,a\n,b\n,c\n",
+        {"--fill-down user: 1/a 1/b 1/c 1/d 2/a 2/b 2/c", "--fill-down none: 1/a 2/a"});
+    const QByteArray orders =
+        "order_id,user,status,item\nA,1,paid,a\nA,1,,b\nA,1,,c\nB,1,refunded,d\nB,1,,e\nB,1,,f\nC,2,paid,"
+        "a\nC,2,"
+        ",b\n";
+    row("a status for each order", orders,
+        {"--keep status=paid --fill-down status: 1/a 1/b 1/c 2/a 2/b",
+         "--keep status=refunded --fill-down status: 1/d 1/e 1/f",
+         "--ignore-columns status: 1/a 1/b 1/c 1/d 1/e 1/f 2/a 2/b"});
+    row("a filter on that status", orders,
+        {"--fill-down status: 1/a 1/b 1/c 2/a 2/b", "--fill-down none: 1/a 2/a"}, "keep=status=paid");
+    row("an empty column of ids", "user_id,login,item\n,ann,a\n,bob,a\n",
+        {"--user-column login: ann/a bob/a"});
+    row("two rows of types, which one marker does not mend",
+        "user\titem\tscore\nd\td\treal\nrow\tcol\tclass\n1\ta\t2\n1\tb\t3\n",
+        {"--skip-bad-rows: 1/a=2 1/b=3"});
+    row("values that are all words", "user,item,rating\n1,a,3 stars\n1,b,4 stars\n",
+        {"--value-column none: 1/a 1/b"});
+    row("a file that is no data", test::zipped({{"a.csv", "1,x\n"}, {"b.csv", "2,y\n"}, {"c.csv", ""}}),
+        {"--member a.csv: 1/x", "--member b.csv: 2/y"});
     row("a stray quote", "user,item\n1,\"a\n2,b\n", {"--keep-stray-quotes: 1/\"a 2/b"});
     row("a word for no value", "user,item,rating\n1,a,4\n1,b,unseen\n",
         {"--skip-bad-rows: 1/a=4", "--missing unseen: 1/a=4"});
@@ -94,6 +124,24 @@ class QuestionsTest : public QObject {
     const QString refusal = test::outcomeOf(content, options);
     QVERIFY2(refusal.contains("--" + options.section(' ', -1).section('=', 0, 0) + " cannot apply"),
              qPrintable(refusal));
+  }
+
+  void columnsUnlikeTheRestAreAskedAbout_data() {
+    QTest::addColumn<QByteArray>("header");
+    QTest::newRow("numbered items") << QByteArray("voter,cast,camp,1,2,3,4,5,6,7,8,9,10,sure\n");
+    QTest::newRow("named items") << QByteArray("voter,cast,camp,A,B,C,D,E,F,G,H,I,J,sure\n");
+  }
+
+  void columnsUnlikeTheRestAreAskedAbout() {
+    QFETCH(QByteArray, header);
+    for (int user = 0; user < 10; ++user) {
+      header += QByteArray::number(user) + ",12," + QByteArray::number(user % 2);
+      for (int item = 0; item < 10; ++item)
+        header += (user + item) % 4 > 0 ? "," : item % 2 > 0 ? ",1" : ",-1";
+      header += ",0.5\n";
+    }
+    QVERIFY(test::outcomeOf(header).contains("--ignore-columns cast,camp,sure."));
+    QCOMPARE(test::loadBytes(header, "ignore-columns=cast,camp,sure")->items.size(), 10);
   }
 
   void theLayoutAloneSettlesAWebForm() {

@@ -46,7 +46,21 @@ class TablesTest : public QObject {
         "ann/A=1 bob/B=1 bob/D=1");
     row("ids in the last column", "A,B,C,D,user\n1,,,,ann\n,,,2,bob\n", "ann/A=1 bob/D=2");
     row("a no-break space", "user,item\n1,a b\n1,a\u00a0b\n", "1/a b");
-    row("a comment among the rows", "user,item\n1,a\n# checked, twice\n2,b\n", "1/a 2/b");
+    row("a comment among the rows", "user,item\n1,a\n# checked, twice, by me\n# padded,\n2,b\n", "1/a 2/b");
+    row("ids that start as comments do", "\"# 7\",a,4\n#,b,2\n# 8,c,1\n", "#/b=2 # 7/a=4 # 8/c=1");
+    row("an empty string among blanks", "user item note rating\nann Up \"\" 4\nbob\tHeat \"a b\"  2.5\n",
+        usual);
+    row("Spark's escapes", "user,item,review\n1,\"6\\\", red\",\"a\n\\\"b\\\"\"\n2,\"\\\"c\\\"\",\"\"\n",
+        "1/6\", red 2/\"c\"");
+    row("a colon after the user", "1:5 6 7\n2:5\n3:\n", "1/5 1/6 1/7 2/5");
+    row("a colon before words", "ann:Up,Heat\nbob:Up\n", "ann/Up ann/Heat bob/Up");
+    row("Hive's separator", "ann\1Up\0014\nbob\1Heat\0012.5\n", usual);
+    row("a till roll", "2024-03-25,08:58:42,100,Tea\n2024-03-25,09:00:00,101,Jam\n", "100/Tea 101/Jam");
+    row("R's exponents", "user,item\n1e+05,a\n100000,b\n1.2e+07,a\n", "100000/a 100000/b 12000000/a");
+    row("few values that describe the item", "user,item,genre\n" + QByteArray("1,a,x\n1,b,y\n").repeated(3),
+        "1/a 1/b");
+    row("few values beside ratings", "user,item,rating,app\n" + QByteArray("1,a,4,x\n1,a,4,y\n").repeated(3),
+        "1/a=4");
     row("pandas names both axes", "item,1,2\nuser,,\nann,4,\nbob,,2\n", "ann/1=4 bob/2=2");
     row("two columns", "ann,Up\nbob,Heat\n", "ann/Up bob/Heat");
     row("a time and no value", "1,2,1706659200\n1,3,1706659201\n", "1/2 1/3");
@@ -130,7 +144,7 @@ class TablesTest : public QObject {
         "skip-bad-rows=true");
     row("an unnamed scale", "user,item,mood\n1,a,-2\n1,b,2\n", "1/a=-2! 1/b=2", "--value-column",
         "value-column=mood");
-    row("merged cells", "user,item\n1,a\n,b\n,c\n,d\n2,a\n,b\n,c\n", "1/a 2/a", "merged",
+    row("merged cells", "user,item\n1,a\n,b\n,c\n,d\n2,a\n,b\n,c\n", "1/a 2/a", "--fill-down user",
         "skip-bad-rows=true");
     row("no value", "user,item,rating\n1,a,4\n1,a,\n", "1/a=4", "is empty", "skip-bad-rows=true");
   }
@@ -185,6 +199,28 @@ class TablesTest : public QObject {
     QCOMPARE(test::loadBytes(doubtful + "1,b,13/02/2024\n")->times.at(0), 1'706'745'600'000);
   }
 
+  void theTimeIsFoundByItsCells() {
+    const auto timesOf = [](const QByteArray& content) { return test::loadBytes(content)->times; };
+    const std::vector<std::int64_t> times = timesOf("user,item,date\n1,a,2024-01-31\n1,b,2024-02-01\n");
+    QCOMPARE(timesOf("user,item,t_dat\n1,a,2024-01-31\n1,b,2024-02-01\n"), times);
+    QCOMPARE(timesOf("user,item,wann\n1,a,1706659200\n1,b,1706745600\n"), times);
+    QVERIFY(timesOf("user,item,order_id\n1,a,1706659200\n1,b,1706745600\n").empty());
+    QVERIFY(
+        timesOf("user,item,dob\n1,a,1990-01-31\n1,b,1990-01-31\n2,a,1980-01-31\n2,b,1980-01-31\n").empty());
+    QVERIFY(test::loadBytes("user,item,von,bis\n1,a,2024-01-31,2024-02-01\n")
+                ->timeProblem.text()
+                .contains("--time-column bis"));
+  }
+
+  void rowsWithoutATimeCanBeLeftOut() {
+    const QByteArray content = "user,item,rating,date\n1,a,4,\n1,b,2,2024-01-31\n2,c,3,soon\n";
+    QVERIFY(test::loadBytes(content)->timeProblem.text().contains("--skip-untimed"));
+    const DatasetPtr data = test::loadBytes(content, "skip-untimed=");
+    QCOMPARE(test::pairsOf(*data), "1/b=2");
+    QVERIFY(data->timeProblem.isEmpty());
+    QCOMPARE(data->preprocessing, QStringList{"Left out 2 rows without a time."});
+  }
+
   void minimumsApplyUntilNothingChanges() {
     const QByteArray content = "user,item,rating\n1,a,5\n1,b,5\n2,a,5\n2,b,2\n3,b,5\n3,c,5\n";
     QCOMPARE(test::outcomeOf(content, "min-user-interactions=2 min-item-interactions=2"),
@@ -196,7 +232,8 @@ class TablesTest : public QObject {
   void oddIdsAreNoted() {
     QVERIFY(test::loadBytes("user,item\n9.06e+17,a\n")->warnings.join(' ').contains("rounded"));
     QVERIFY(test::loadBytes("user,item\n17,a\n17.0,b\n")->warnings.join(' ').contains("kept apart"));
-    QCOMPARE(test::loadBytes("user,item\n12e34,a\n")->warnings, QStringList());
+    QVERIFY(test::loadBytes("user,item\n1.23457e+06,a\n")->warnings.join(' ').contains("rounded"));
+    QCOMPARE(test::loadBytes("user,item\n12e34,a\n1e+05,a\n")->warnings, QStringList());
     QVERIFY(test::loadBytes("user,item\n1,Up\n1,up\n")->summary.notes.join(' ').contains("kept apart"));
     QVERIFY(test::loadBytes("user,isbn\n1,9.78E+12\n")->summary.notes.join(' ').contains("rounded"));
   }

@@ -108,6 +108,21 @@ class ImportDialogTest : public QObject {
     QCOMPARE(textOf("problem"), "1 of 4 rows has no user or item id and was dropped.");
   }
 
+  void onlyAnswersThatWorkAreButtons() {
+    WindowDriver ui;
+    open(ui, test::writeFile(folder_.filePath("types.csv"),
+                             "user,item,rating\nd,d,real\nrow,col,class\n1,a,2\n,b,3\n,c,3\n,d,1\n2,a,2\n,b,"
+                             "3\n,c,4\n,d,4\n,e,4\n"));
+    QTRY_VERIFY(answer("Fill down: user"));
+    answer("Fill down: user")->click();
+    QTRY_VERIFY(textOf("problem").contains("is not a number"));
+    const auto buttons = dialog()->findChild<QWidget*>("answers")->findChildren<QPushButton*>();
+    QCOMPARE(buttons.size(), 1);
+    buttons[0]->click();
+    QTRY_VERIFY(textOf("status").startsWith("2 users, 5 items, 9 pairs"));
+    QCOMPARE(dialog()->findChild<QLineEdit*>("command-line")->text(), "--fill-down user --skip-bad-rows");
+  }
+
   void everyOptionHasAControlAndBadTypingIsNamed() {
     WindowDriver ui;
     open(ui, test::writeFile(folder_.filePath("plain.csv"), "user;item;rating\n1;a;4\n1;b;2\n"));

@@ -139,7 +139,6 @@ void ImportDialog::refresh() {
         job.deliver([dialog, preview] {
           if (dialog) dialog->showPreview(preview);
         });
-        if (!preview.problem.isEmpty()) return;
         const DatasetPtr dataset = loadDataset(source, job.progress);
         job.deliver([dialog, dataset, counts = countsOf(*dataset)] {
           if (dialog) dialog->showDataset(dataset, counts);
@@ -153,7 +152,6 @@ void ImportDialog::refresh() {
 void ImportDialog::showPreview(const ImportPreview& preview) {
   form_->showGuesses(preview);
   pane_->showPreview(preview);
-  if (!preview.problem.isEmpty()) showStatus({}, {preview.problem}, false);
 }
 
 void ImportDialog::showDataset(const DatasetPtr& dataset, const QString& counts) {

@@ -159,8 +159,7 @@ void ImportForm::reset() {
 }
 
 void ImportForm::apply(const Answer& answer) {
-  for (const OptionValue& option : answer.options)
-    importOption(option.name).give(source_.import, option.value.value_or(QString()));
+  source_.import = answered(source_.import, answer);
   showEdit();
 }
 
@@ -251,7 +250,7 @@ void ImportForm::showGuesses(const ImportPreview& preview) {
   offer("sheet", !preview.sheets.isEmpty());
   offer("encoding", preview.isText);
   offer("separator", preview.isText);
-  offer("keep-stray-quotes", !preview.settled.separator.isEmpty() || !preview.problem.isEmpty());
+  offer("keep-stray-quotes", preview.isText);
   offer("namesakes",
         preview.settled.layout == Layout::UsersByItems || preview.settled.layout == Layout::ItemsByUsers);
 }

@@ -7,7 +7,8 @@
 namespace asnmf {
 
 // Passes on the rows of data: not a comment, a repeat of the header, as joined files have, nor a last row of
-// totals. A copy from before the first row can take a block of rows on any thread.
+// totals. A copy from before the first row can take a block of rows on any thread, unless a column is filled
+// down.
 class DataRows {
  public:
   DataRows(const TableSample& table, TablePlan& plan, const ImportOptions& options, const Listing* training)
@@ -15,7 +16,9 @@ class DataRows {
         selector(table, plan, options),
         width_(plan.layout != Layout::Adjacency && !table.traits().separator.isEmpty() ? plan.names.size()
                                                                                        : SIZE_MAX),
-        firstColumn_(usedColumns(table, plan).front()) {
+        firstColumn_(usedColumns(table, plan).front()),
+        byBlanks_(table.traits().separator == " ") {
+    for (const int column : plan.filledColumns) above_[column] = {};
     if (plan.hasHeader) header_ = table.rows()[plan.headerRow].cells;
     headerHasDigit_ = !header_.empty() && hasDigit(header_[0]);
   }
@@ -24,7 +27,7 @@ class DataRows {
   void add(const Row& row, const Visit& visit) {
     // Most rows start with a digit, and can be told from a comment, a header or a total at once.
     const bool startsWithDigit = !row[0].empty() && isDigit(row[0].front());
-    if (!startsWithDigit && (row[0].starts_with("# ") || row[0] == "#" || row[0] == "```")) {
+    if (!startsWithDigit && isComment(row)) {
       ++comments_;
       return;
     }
@@ -71,11 +74,29 @@ class DataRows {
   RowSelector selector;
 
  private:
+  // A row that has the table's shape is data, whatever its first id.
+  bool isComment(const Row& row) const {
+    if (!row[0].starts_with("# ") && row[0] != "#" && row[0] != "```") return false;
+    return std::ranges::all_of(std::span(row.fields).subspan(1), &std::string_view::empty) ||
+           (byBlanks_ && row[0] == "#") || (width_ != SIZE_MAX && row.fields.size() != width_);
+  }
+
+  [[gnu::noinline]] const Row& filledDown(const Row& row) {
+    filled_ = row;
+    for (auto& [column, above] : above_) {
+      filled_.fields.resize(std::max<std::size_t>(filled_.fields.size(), column + 1));
+      if (!row[column].empty()) above = row[column];
+      filled_.fields[column] = above;
+    }
+    return filled_;
+  }
+
   template <class Visit>
   void take(const Row& row, const Visit& visit) {
     if (row.fields.size() <= width_ ||
         std::ranges::all_of(std::span(row.fields).subspan(width_), &std::string_view::empty)) {
-      if (selector.passes(row)) visit(row);
+      const Row& whole = above_.empty() ? row : filledDown(row);
+      if (selector.passes(whole)) visit(whole);
       return;
     }
     writer.refuseRow(
@@ -93,6 +114,9 @@ class DataRows {
 
   std::size_t width_;
   int firstColumn_;
+  bool byBlanks_;
+  std::map<int, std::string> above_;  // The last text of each column that is filled down.
+  Row filled_;
   std::span<const std::string> header_;
   bool headerHasDigit_ = false;
   std::int64_t headers_ = 0;

@@ -1,6 +1,7 @@
 #include "core/io/building/item_titles.h"
 
 #include <algorithm>
+#include <unordered_map>
 
 #include "core/base/formula_guard.h"
 #include "core/io/fields/fields.h"
@@ -20,11 +21,14 @@ QStringList readItemTitles(const Input& table, const IdTable& items, bool accept
   if (columns.size() < 2)
     throw Error(QString("%1 needs a column of item ids and one of titles.").arg(sample.label()));
 
-  // pandas may have written the whole numbers of either file with .0 at the end.
-  const auto findItem = [&](std::string_view id) {
+  // Either file may write its whole numbers with .0 at the end.
+  std::unordered_map<std::string_view, Index> wholeIds;
+  for (Index item = 0; item < items.size(); ++item) wholeIds.emplace(withoutPointZero(items.id(item)), item);
+  const auto findItem = [&](std::string_view id) -> std::optional<Index> {
     if (const auto item = items.find(canonicalId(id))) return item;
     if (id.starts_with('\'')) return items.find(restoreCsvText(toText(id)).toStdString());
-    return items.find(id.ends_with(".0") ? std::string(withoutPointZero(id)) : std::string(id) + ".0");
+    const auto whole = wholeIds.find(withoutPointZero(id));
+    return whole != wholeIds.end() ? std::optional(whole->second) : std::nullopt;
   };
   const auto takeBest = [&](const auto& score) {
     const int best = std::ranges::max(columns, {}, score);
@@ -44,19 +48,18 @@ QStringList readItemTitles(const Input& table, const IdTable& items, bool accept
     return std::tuple(score, !isNumericColumn(rows, column), -column);
   });
 
-  QStringList found(items.size());
-  const auto take = [&](const Row& row) {
-    const auto item = findItem(row[ids]);
-    if (item && found[*item].isEmpty()) found[*item] = toText(row[titles]).simplified();
-  };
   // Netflix writes its titles last and without quotes, whatever commas they hold.
   const int width =
       hasDigit(rows[0][ids]) ? std::ranges::min(rows, {}, &SampleRow::size).size() : plan.width();
-  if (titles == width - 1 && !sample.traits().separator.isEmpty()) {
-    const auto whole = openRowsOfWidth(table, sample.traits(), width, progress);
-    for (Row row; whole->next(row);) take(row);
-  } else {
-    sample.readFrom(plan.headerRow, take);
+  const bool takesRest = titles == width - 1 && !sample.traits().separator.isEmpty() && table.parts.isEmpty();
+  QStringList found(items.size());
+  const std::unique_ptr<RowSource> source = openRows(table, {.acceptDoubts = acceptDoubts}, progress);
+  for (Row row; source->next(row);) {
+    const auto item = findItem(row[ids]);
+    std::string_view title = row[titles];
+    if (!item || title.empty() || !found[*item].isEmpty()) continue;
+    if (takesRest) title = {title.data(), row.fields.back().data() + row.fields.back().size()};
+    found[*item] = toText(title).simplified();
   }
   return found;
 } catch (const ImportQuestion& question) {

@@ -48,7 +48,7 @@ double valueBy(std::string_view text, DecimalMark mark) {
 
 ListingWriter::ListingWriter(const TableSample& table, TablePlan& plan, const ImportOptions& options,
                              const Listing* training)
-    : table_(table), plan_(plan), options_(options), training_(training), rowNoun_(table.traits().rowNoun) {
+    : table_(table), plan_(plan), options_(options), training_(training) {
   for (const QString& text : missingMarkers(options)) {
     hasMarkers_ = true;
     const std::string marker = text.toStdString();
@@ -71,15 +71,16 @@ void ListingWriter::takeWholeFile() {
   if (plan_[Role::Time] != kNoColumn) times_.reserve(table_.expectedRows());
 }
 
-QString ListingWriter::placeOf(std::int64_t line) const {
-  return QString("%1, %2 %3").arg(table_.label(), rowNoun_, QString::number(line));
-}
-
 bool ListingWriter::matchesMarker(std::string_view cell) const {
   if (std::ranges::count(markerWords_, cell) > 0) return true;
   const std::optional<double> number =
       markerNumbers_.empty() ? std::nullopt : parseNumber(cell, options_.decimal);
   return number && std::ranges::count(markerNumbers_, *number) > 0;
+}
+
+[[gnu::noinline]] bool ListingWriter::hasReadableTime(const EntryText& entry) const {
+  return (parseNumber(entry.time) || isDate(entry.time)) && !isMarker(entry.time) &&
+         (plan_.clockColumn == kNoColumn || !std::isnan(readClock(entry.clock)));
 }
 
 [[gnu::flatten]] void ListingWriter::add(const EntryText& entry) {
@@ -89,6 +90,10 @@ bool ListingWriter::matchesMarker(std::string_view cell) const {
   };
   if (isMissing(entry.user) || isMissing(entry.item) || (hasMarkers_ && entry.user == plan_.guestId)) {
     ++listing_.summary.rowsWithoutId;
+    return;
+  }
+  if (options_.skipUntimed && plan_[Role::Time] != kNoColumn && !hasReadableTime(entry)) {
+    ++untimed_;
     return;
   }
   if (entry.valueColumn != kNoColumn && !addValue(entry)) return;
@@ -121,6 +126,7 @@ void ListingWriter::append(ListingWriter&& later) {
   sawComma_ = sawComma_ || later.sawComma_;
   sawDate_ = sawDate_ || later.sawDate_;
   marked_ += later.marked_;
+  untimed_ += later.untimed_;
   listing_.summary.rowsWithoutId += later.listing_.summary.rowsWithoutId;
   listing_.summary.rowsSkipped += later.listing_.summary.rowsSkipped;
   if (listing_.timeProblem.isEmpty()) listing_.timeProblem = later.listing_.timeProblem;
@@ -136,7 +142,7 @@ void ListingWriter::refuseRow(std::int64_t line, const QString& cause, std::vect
         std::ranges::count_if(body, differsInLength) > 1) {
       otherAnswers.insert(otherAnswers.end(), {kUserThenItems, kItemsAlone});
     }
-    throw ImportQuestion(placeOf(line) + cause + '.', std::move(otherAnswers));
+    throw ImportQuestion(table_.placeOf(line) + cause + '.', std::move(otherAnswers));
   }
   ++listing_.summary.rowsSkipped;
 }
@@ -204,8 +210,9 @@ inline bool ListingWriter::addValue(const EntryText& entry) {
 [[gnu::noinline]] void ListingWriter::noteUnreadableTime(std::int64_t line, std::string_view text) {
   if (!listing_.timeProblem.isEmpty() || meansMissing(text) || isMarker(text)) return;
   listing_.timeProblem = {
-      QString("%1: %2 is not a time that can be read.").arg(placeOf(line), quotedField(text)),
-      {{"Correct the file, or change", {{"time-column"}}},
+      QString("%1: %2 is not a time that can be read.").arg(table_.placeOf(line), quotedField(text)),
+      {{"To leave out such rows, use", {{"skip-untimed", ""}}},
+       {"Correct the file, or change", {{"time-column"}}},
        {"Correct the file, or change", {{"date-order"}}}}};
 }
 
@@ -251,7 +258,7 @@ void ListingWriter::finishValues() {
   if (training_ != nullptr) values_.follow(training_->decimalMarksRuledOut);
   if (const auto* doubt = values_.settle()) {
     throw ImportQuestion(
-        QString("%1: %2 can be read in two ways.").arg(placeOf(doubt->line), quotedField(doubt->text)),
+        QString("%1: %2 can be read in two ways.").arg(table_.placeOf(doubt->line), quotedField(doubt->text)),
         {{QString("If it is %1, use").arg(formatExact(doubt->values[0])), {{"decimal", "point"}}},
          {QString("If it is %1, use").arg(formatExact(doubt->values[1])), {{"decimal", "comma"}}}});
   }
@@ -294,7 +301,7 @@ void ListingWriter::finishTimes() {
         orders << importOption("date-order").choices[order + 1].name;
     }
     listing_.timeProblem = {QString("%1: the date %2 can be read in more than one way.")
-                                .arg(placeOf(doubt->line), quotedField(doubt->text)),
+                                .arg(table_.placeOf(doubt->line), quotedField(doubt->text)),
                             oneOf("Use", "date-order", orders)};
   }
   listing_.dateOrdersRuledOut = times_.ruledOut();
@@ -324,6 +331,9 @@ Listing ListingWriter::finish() && {
   finishTimes();
   ImportSummary& summary = listing_.summary;
   summary.valuesMissing += marked_;
+  summary.rowsFiltered += untimed_;
+  if (untimed_ > 0)
+    listing_.preprocessing << QString("Left out %1 without a time.").arg(formatCount(untimed_, "row"));
   summary.rowsRead =
       std::ssize(listing_) + summary.rowsFiltered + summary.rowsWithoutId + summary.rowsSkipped + marked_;
   return std::move(listing_);

@@ -24,6 +24,7 @@ struct Listing {
   std::vector<std::int32_t> nanoseconds;  // To add to the stored times.
   std::vector<Index> titles;
 
+  bool isCut = false;  // Only the first rows were read, to try an answer.
   Question timeProblem;
   Question ratingsProblem;
   ImportSummary summary;
@@ -103,7 +104,7 @@ class ListingWriter {
   void finishValues();
   void doubtValuesApart();
   void finishTimes();
-  QString placeOf(std::int64_t line) const;
+  bool hasReadableTime(const EntryText& entry) const;
 
   const TableSample& table_;
   TablePlan& plan_;
@@ -112,7 +113,6 @@ class ListingWriter {
   std::vector<std::string> markerWords_;
   std::vector<double> markerNumbers_;
   bool hasMarkers_ = false;
-  QString rowNoun_;
   bool hasWholeFile_ = false;
   Listing listing_;
   PendingIds pending_;
@@ -123,6 +123,7 @@ class ListingWriter {
   bool sawComma_ = false;
   bool sawDate_ = false;
   std::int64_t marked_ = 0;
+  std::int64_t untimed_ = 0;
 };
 
 // Reads one file, in whatever format and layout. A test file is read as its `training` file was.

@@ -14,44 +14,28 @@ namespace {
 // Whether every id is written as 17.0 is.
 bool isWrittenAsFloats(const IdPool& pool) {
   for (Index index = 0; index < pool.size(); ++index) {
-    if (!meansMissing(pool[index]) && !(isDigit(pool[index].front()) && pool[index].ends_with(".0")))
+    if (!meansMissing(pool[index]) &&
+        (!isDigit(pool[index].front()) || withoutPointZero(pool[index]) == pool[index]))
       return false;
   }
   return true;
 }
 
-// Without regard to case, or to the forms that Unicode takes as compatible.
-void foldId(const std::string& id, std::string& folded) {
-  if (!isAscii(id)) {
-    folded = toText(id).normalized(QString::NormalizationForm_KC).toCaseFolded().toStdString();
-    return;
-  }
-  folded = id;
-  for (char& c : folded) c = static_cast<char>(c | (c >= 'A' && c <= 'Z' ? 0x20 : 0));
-}
-
-// The first two ids that fold to the same text.
+// The first two ids that differ only in case, or in forms that Unicode takes as compatible.
 std::optional<std::pair<std::string_view, std::string_view>> findAlikeIds(const std::vector<std::string>& ids,
                                                                           const Progress& progress) {
-  constexpr std::size_t kBatchSize = 4096;
   IdPool spellings;
-  IdBatch batch;
-  std::vector<Index> numbers;
-  std::vector<const std::string*> spelt;
+  std::vector<std::string_view> spelt;
   std::string folded;
-  for (std::size_t first = 0; first < ids.size(); first += kBatchSize) {
+  for (const std::string& id : ids) {
     progress.check();
-    for (const std::string& id : std::span(ids).subspan(first, std::min(kBatchSize, ids.size() - first))) {
-      if (std::ranges::all_of(id, [](char c) { return isDigit(c); })) continue;
-      foldId(id, folded);
-      batch.add(folded);
-      spelt.push_back(&id);
-    }
-    spellings.addAll(batch, numbers);
-    if (spellings.size() == std::ssize(numbers)) continue;
-    Index repeat = 0;
-    while (numbers[repeat] == repeat) ++repeat;
-    return {{*spelt[numbers[repeat]], *spelt[repeat]}};
+    if (std::ranges::all_of(id, [](char c) { return isDigit(c); })) continue;
+    folded = id;
+    for (char& c : folded) c = static_cast<char>(c | (c >= 'A' && c <= 'Z' ? 0x20 : 0));
+    if (!isAscii(id))
+      folded = toText(id).normalized(QString::NormalizationForm_KC).toCaseFolded().toStdString();
+    if (const Index known = spellings.add(folded); known < std::ssize(spelt)) return {{spelt[known], id}};
+    spelt.emplace_back(id);
   }
   return std::nullopt;
 }
@@ -117,7 +101,8 @@ void noteOddIds(const std::vector<std::string>& ids, const QString& noun, Datase
         .arg(noun, quotedField(one), quotedField(other));
   };
   const auto hasWholeTwin = [&](std::string_view id) {
-    return id.ends_with(".0") && std::binary_search(ids.begin(), ids.end(), withoutPointZero(id), idLess);
+    return withoutPointZero(id) != id &&
+           std::binary_search(ids.begin(), ids.end(), withoutPointZero(id), idLess);
   };
   if (const auto twin = std::ranges::find_if(ids, hasWholeTwin); twin != ids.end()) {
     warn(keptApart(withoutPointZero(*twin), *twin));

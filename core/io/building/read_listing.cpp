@@ -58,7 +58,8 @@ void readList(const TableReading& reading, std::size_t blockBytes) {
       if (failure) std::rethrow_exception(failure);
     };
   };
-  reading.forEachDataRow(addingTo(reading.writer), readBlock, blockBytes);
+  reading.forEachDataRow(addingTo(reading.writer),
+                         reading.plan.filledColumns.empty() ? readBlock : BlockReader(), blockBytes);
 }
 
 void readAdjacency(const TableReading& reading) {
@@ -162,7 +163,8 @@ class WideReader {
       reading_.plan.doubts.raise(
           {QString("Several %1 of %2 are called %3.").arg(lines, reading_.table.label(), quotedField(id)),
            {{"To keep them apart, use", {{"namesakes", "separate"}}},
-            {"If they are the same, use", {{"namesakes", "merge"}}}}});
+            {"If they are the same, use", {{"namesakes", "merge"}}},
+            {"If the header has several rows, count those above the ids in", {{"skip-lines"}}}}});
     }
     if (reading_.options.namesakes != Namesakes::Separate) return id;
     return distinctId(id + " (" + std::to_string(seen.counts[known]) + ')', seen, lines);
@@ -225,6 +227,20 @@ QString describeReading(const TableTraits& traits, const TablePlan& plan) {
                                  : "; a row for each item and a column for each user");
 }
 
+void refuseEmptyIds(const TableSample& table, const TablePlan& plan, const Listing& listing) {
+  for (const auto& [role, ids] : {std::pair(Role::User, &listing.userIds), {Role::Item, &listing.itemIds}}) {
+    if (plan[role] == kNoColumn || hasCells(table.rows().subspan(plan.firstRow), plan[role]) ||
+        ids->size() > 1)
+      continue;
+    std::vector<int> others = usedColumns(table, plan);
+    std::erase_if(others, [&](int column) { return std::ranges::count(plan.columns, column) > 0; });
+    throw ImportQuestion(
+        QString("In %1, the %2 is taken from %3, which is empty in every row.")
+            .arg(table.label(), roleName(role), plan.columnLabel(plan[role])),
+        oneOf("To take another column, use", roleName(role) + "-column", plan.keysOf(others)));
+  }
+}
+
 // UTF-8 and UTF-16 prove themselves, and any other encoding is a matter of statistics.
 bool isGuess(const QString& encoding) {
   return !encoding.isEmpty() && !encoding.startsWith("UTF");
@@ -266,7 +282,7 @@ Listing readListing(const Input& input, const ImportOptions& options, const Prog
                        {{"Move a record that has it to the top of the file or, to go on without it, use",
                          {{"accept-doubts", QString()}}}}});
   if (const QString warning = warningAboutParts(input); !warning.isEmpty()) plan.doubts.warn(warning);
-  if (training == nullptr) selector.doubtUnmatchedValues();
+  if (training == nullptr && !table.isCut()) selector.doubtUnmatchedValues();
   selector.doubtMixedKinds();
   writer.listing().summary.rowsFiltered = selector.rowsLeftOut();
   Listing listing = std::move(writer).finish();
@@ -278,7 +294,9 @@ Listing readListing(const Input& input, const ImportOptions& options, const Prog
   }
   listing.ratingsProblem = ratingsProblem;
   listing.summary.format = describeReading(table.traits(), plan);
-  if (listing.users.empty()) {
+  listing.isCut = table.isCut();
+  refuseEmptyIds(table, plan, listing);
+  if (listing.users.empty() && !(listing.isCut && listing.summary.rowsFiltered > 0)) {
     throw Error(QString("%1 has no row with a user, an item and a usable value. It was read as %2.")
                     .arg(table.label(), listing.summary.format));
   }

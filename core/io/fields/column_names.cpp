@@ -65,9 +65,9 @@ const std::vector<NameRule>& nameRules() {
       rule(Role::Value, 2,
            "rate|note|nota|punkte|points|units|votes?|grade|hours|playtime|frequency|freq|.+(rating|score)"),
       rule(Role::Value, 1, "r"),
-      rule(Role::Time, 0,
-           ".*(release|birth|publi|signup|regist|join|expir|ship|deliver|play|watch|run|dwell)[a-z]*time|.*("
-           "release|birth|publi|signup|regist|join|expir|ship|deliver).*"),
+      rule(Role::Time, kOtherName,
+           ".*(play|watch|run|dwell)[a-z]*time|.*(release|birth|publi|signup|regist|join|expir|ship|deliver)."
+           "*"),
       rule(Role::Time, 7, "(unix)?timestamp(ms|s)?|unix(review)?time|datetime"),
       rule(Role::Time, 6, "time(ofday)?|date|ts|datum|fecha|(uhr)?zeit(stempel)?|heure|hora"),
       rule(Role::Time, 3, ".+(date|time|timestamp)|(date|timestamp).+|.+ed(at|on)|created|when|day|t"),
@@ -176,6 +176,12 @@ bool namesRejection(std::string_view word) {
       "downvote)(s|d|[lp]?ed|lation)?(from.+)?|(thumbs?)?down|neg(ative)?|hate|bad|not(interested|"
       "recommended|liked)");
   return word == "👎" || rejection.match(comparableName(word)).hasMatch();
+}
+
+bool namesRemarks(std::string_view name) {
+  static const QRegularExpression remarks(
+      "(review|comment|note|remark|text|summary|body|description|message)s?$");
+  return remarks.match(comparableName(name)).hasMatch();
 }
 
 bool isNeutralName(std::string_view name) {

@@ -22,6 +22,7 @@ QString ImportOptions::*columnOptionOf(Role role);
 // punctuation and RecBole's type suffix make no difference.
 int nameScore(std::string_view name, Role role);
 
+inline constexpr int kOtherName = -1;  // As "birth date" for the time, which rules the role out.
 inline constexpr int kVagueName = 1;   // As "u" and "name", which prove nothing alone.
 inline constexpr int kSureName = 5;    // From here up, a name means its role and little else.
 inline constexpr int kSurestName = 7;  // As "user_id" and "rating".
@@ -54,6 +55,9 @@ bool namesEventKinds(std::string_view name);
 bool namesEvent(std::string_view word);
 // One that takes another back or speaks against the item, such as "refunded" and "thumbs down".
 bool namesRejection(std::string_view word);
+
+// A column of free text, such as "review".
+bool namesRemarks(std::string_view name);
 
 // Column names that say nothing of their role, such as "source" and "V1".
 bool isNeutralName(std::string_view name);

@@ -80,6 +80,13 @@ std::string_view trimmedSlowly(std::string_view field) {
 }
 
 std::string canonicalId(std::string_view id) {
+  // R writes an exponent where that is shorter and loses nothing. Spreadsheets round numbers of twelve digits
+  // or more.
+  if (id.size() > 4 && id.substr(id.size() - 4, 2) == "e+") {
+    constexpr std::size_t kRoundedDigits = 12;
+    std::string plain = plainNumber(id);
+    if (plain.size() > id.size() && plain.size() < kRoundedDigits) return plain;
+  }
   if (isAscii(id)) return std::string(id);
   return toText(id).normalized(QString::NormalizationForm_C).replace(QChar::Nbsp, ' ').toStdString();
 }

@@ -32,13 +32,17 @@ inline std::string_view trimmed(std::string_view field) {
   return field.empty() || (visible(field.front()) && visible(field.back())) ? field : trimmedSlowly(field);
 }
 
-// The form in which a dataset holds an id: accents composed, as most systems store them, and no-break spaces
-// as spaces.
+// The form in which a dataset holds an id: accents composed, as most systems store them, no-break spaces as
+// spaces, and R's 1e+05 as 100000.
 std::string canonicalId(std::string_view id);
 
-// pandas writes the whole number 17 as 17.0 when any cell of its column is missing.
+// pandas writes the whole number 17 as 17.0 when any cell of its column is missing. A database
+// writes 17.0000, and 0E-4 for 0.
 inline std::string_view withoutPointZero(std::string_view field) {
-  return field.ends_with(".0") ? field.substr(0, field.size() - 2) : field;
+  if (field.starts_with("0E-")) return "0";
+  const std::size_t point = field.find_last_not_of('0');
+  return point != field.npos && point + 1 < field.size() && field[point] == '.' ? field.substr(0, point)
+                                                                                : field;
 }
 
 // A finite number, which may have an exponent or grouped thousands. Automatic takes a lone point as the

@@ -14,12 +14,10 @@ BlockRows::BlockRows(const SplitRules& rules, RawBlock block)
       separator_(rules.dialect.separator.toStdString()),
       byBlanks_(separator_ == " "),
       byOneByte_(separator_.size() == 1 && !byBlanks_ && separator_ != "\""),
-      hasQuoting_(rules.dialect.hasQuoting && separator_.size() == 1),
-      dropsPlainQuotes_(byOneByte_ && rules.dialect.mostFields == SIZE_MAX),
+      hasQuoting_(rules.dialect.quoting != Quoting::None && separator_.size() == 1),
       // A separator with a line break in it can never match within a line.
       marks_({'\n', '"', rules.dialect.separator.contains('\n') ? '\n' : separator_.front(),
               byBlanks_ ? '\t' : '\n'}),
-      quoted_(separator_.front()),
       block_(std::move(block)),
       unread_(block_.text),
       linesRead_(block_.linesBefore) {}
@@ -58,8 +56,7 @@ BlockRows::Line BlockRows::splitLine(std::string_view text, bool heedsQuotes,
         continue;
       std::string_view field(begin, mark);
       if (quotes > 0) [[unlikely]] {
-        if (std::exchange(quotes, 0) == 2 && dropsPlainQuotes_ && field.front() == '"' &&
-            field.back() == '"') {
+        if (std::exchange(quotes, 0) == 2 && kByOneByte && field.front() == '"' && field.back() == '"') {
           field = {begin + 1, mark - 1};
         } else {
           needsQuoteParser = true;
@@ -69,13 +66,7 @@ BlockRows::Line BlockRows::splitLine(std::string_view text, bool heedsQuotes,
         field = trimmed(field);
         fields.emplace_back(field.data(), field.size());
       }
-      if (found == '\n') {
-        if (fields.size() > rules_.dialect.mostFields) {
-          fields.resize(rules_.dialect.mostFields);
-          fields.back() = trimmed({fields.back().data(), mark});
-        }
-        return {{text.data(), mark}, needsQuoteParser};
-      }
+      if (found == '\n') return {{text.data(), mark}, needsQuoteParser};
       begin = mark + length;
     }
     if (fields.size() > kMaxFields) fields.resize(kMaxFields + 1);
@@ -90,7 +81,7 @@ BlockRows::Line BlockRows::splitLine(std::string_view text, bool heedsQuotes,
     const Line line = byOneByte_ ? splitLine<true>(unread_, hasQuoting_, row.fields)
                                  : splitLine(unread_, hasQuoting_, row.fields);
     const bool isSkipped = row.line <= rules_.skipLines;
-    if (line.needsQuoteParser && !isSkipped && splitQuoted(line.text, row) == Quotes::StayOpen) {
+    if (line.needsQuoteParser && !isSkipped && !splitQuoted(line.text, row)) {
       // Trying again with every block would take quadratic time.
       bytesAwaited_ = 2 * unread_.size();
       return false;
@@ -102,7 +93,6 @@ BlockRows::Line BlockRows::splitLine(std::string_view text, bool heedsQuotes,
       throw Error(QString("%1, line %2: the line has more than %3, which is the limit.")
                       .arg(rules_.label, QString::number(row.line), formatCount(kMaxFields, "field")));
     }
-    if (byBlanks_ && line.needsQuoteParser) std::erase(row.fields, std::string_view());
     for (const std::string_view field : row.fields) {
       if (!field.empty()) return true;
     }
@@ -111,30 +101,81 @@ BlockRows::Line BlockRows::splitLine(std::string_view text, bool heedsQuotes,
   return false;
 }
 
-// Quotes that enclose no field, as in 7" single, are part of the text. The caller then skips the length of
-// `line`, so of a record with several lines this skips the remainder.
-[[gnu::noinline]] BlockRows::Quotes BlockRows::splitQuoted(std::string_view line, Row& row) {
-  using State = QuotedRecord::State;
-  State state = quoted_.start(line);
-  // Database dumps write a quote inside quotes as \" instead of "".
-  if (state != State::Complete && line.find("\\\"") != std::string_view::npos) {
-    const QByteArray doubled = QByteArray(line.data(), std::ssize(line)).replace("\\\"", "\"\"");
-    state = quoted_.start({doubled.constData(), static_cast<std::size_t>(doubled.size())});
+// Reads the record at the start of the unread text into cells_. Blanks may stand around a quoted field.
+// Within one,
+// "" is a quote, and so is \" if the text has escapes.
+BlockRows::Record BlockRows::parseRecord(bool hasEscapes) {
+  const std::string_view text = unread_.substr(0, kMaxLineBytes + 1);
+  const auto endsField = [&](char c) { return c == separator_[0] || c == '\n' || (byBlanks_ && c == '\t'); };
+  cells_.clear();
+  cellEnds_.clear();
+  Quotes quotes = Quotes::Valid;
+  for (std::size_t at = 0;; ++at) {
+    const std::size_t first = text.find_first_not_of(separator_ == "\t" ? " " : " \t", at);
+    const bool isQuoted = first < text.size() && text[first] == '"';
+    if (isQuoted) at = first + 1;
+    for (bool isInside = isQuoted; isInside;) {
+      const std::size_t mark = hasEscapes ? text.find_first_of("\"\\", at) : text.find('"', at);
+      if (mark >= text.size() - 1) return {text, Quotes::Open};
+      cells_ += text.substr(at, mark - at);
+      const bool isPair = text[mark + 1] == '"' || text[mark + 1] == text[mark];
+      at = mark + (isPair ? 2 : 1);
+      isInside = isPair || text[mark] == '\\';
+      if (isInside) cells_ += text[at - 1];
+    }
+    const std::string_view plain(text.begin() + at, std::find_if(text.begin() + at, text.end(), endsField));
+    at += plain.size();
+    if (at == text.size()) return {text, Quotes::Open};
+    if (isQuoted && !trimmed(plain).empty()) return {text.substr(0, at), Quotes::Broken};
+    if (plain.find('"') != plain.npos) quotes = Quotes::Loose;
+    // One field past the limit is enough for the refusal.
+    if ((isQuoted || !byBlanks_ || !plain.empty()) && cellEnds_.size() <= kMaxFields) {
+      cellEnds_.push_back(cells_.append(plain).size());
+      cells_ += separator_;
+    }
+    if (text[at] == '\n') return {text.substr(0, at), quotes};
   }
-  std::string_view record = line;
-  const Quotes quotes = state == State::Complete ? Quotes::Enclose
-                        : state == State::Malformed || line.starts_with("# ")
-                            ? Quotes::AreText
-                            : finishRecord(record, row.line);
-  if (quotes == Quotes::Enclose && quoted_.fields() <= rules_.dialect.mostFields) {
-    row.fields.clear();
-    quoted_.copyFields(row.fields);
-  } else {
+}
+
+// False if the block ends within quotes. The caller skips the length of `line`, so of a record with several
+// lines this skips the remainder.
+[[gnu::noinline]] bool BlockRows::splitQuoted(std::string_view line, Row& row) {
+  const bool mayGrow = !block_.isLast && unread_.size() <= kMaxLineBytes;
+  Record record = parseRecord(false);
+  if (record.quotes == Quotes::Open && mayGrow) return false;
+  if (record.quotes != Quotes::Valid && rules_.dialect.quoting == Quoting::Strict)
+    throw Error("A quote is misplaced.");
+  // Spark and database dumps write a quote inside quotes as \".
+  if (record.quotes != Quotes::Valid && record.text.find("\\\"") != line.npos) {
+    const Record escaped = parseRecord(true);
+    if (escaped.quotes == Quotes::Open && mayGrow) return false;
+    record = escaped.quotes < record.quotes ? escaped : parseRecord(false);
+  }
+  if (record.quotes == Quotes::Open && block_.failure) std::rethrow_exception(block_.failure);
+
+  // The standard for tab-separated values has no quoting, so many programs write a quote as it is.
+  const bool keepsStrayQuotes = rules_.keepsStrayQuotes || separator_ == "\t";
+  const bool hasSeveralLines = record.text.size() > line.size();
+  bool quotesAreText = record.quotes >= Quotes::Broken;
+  if (hasSeveralLines && quotesAreText && !keepsStrayQuotes && !line.starts_with("# ")) {
+    throw ImportQuestion(QString("%1, line %2: a field opens with a quote that is never closed.")
+                             .arg(rules_.label, QString::number(row.line)),
+                         {{"If the quote is part of the text, use", {{"keep-stray-quotes", ""}}}});
+  }
+  if (hasSeveralLines && !quotesAreText && keepsStrayQuotes && rules_.dialect.quoting != Quoting::Strict)
+    quotesAreText = enclosesRows(record.text) && (rules_.keepsStrayQuotes || !rules_.isValidThroughout.get());
+  if (quotesAreText) {
     splitLine(unread_, false, row.fields);
+    return true;
   }
-  linesRead_ += countByte(record, '\n');
-  unread_.remove_prefix(record.size() - line.size());
-  return quotes;
+  row.fields.clear();
+  for (std::size_t begin = 0; const std::size_t end : cellEnds_) {
+    row.fields.push_back(trimmed(std::string_view(cells_).substr(begin, end - begin)));
+    begin = end + 1;
+  }
+  linesRead_ += countByte(record.text, '\n');
+  unread_.remove_prefix(record.text.size() - line.size());
+  return true;
 }
 
 // Which fields of the first line are numbers, were its quotes text.
@@ -146,38 +187,14 @@ std::vector<bool> BlockRows::shapeOf(std::string_view text) const {
   return shape;
 }
 
-// Widens a record from its first line, which ends inside quotes, to its last.
-BlockRows::Quotes BlockRows::finishRecord(std::string_view& record, std::int64_t firstLine) {
-  using State = QuotedRecord::State;
-  // The standard for tab-separated values has no quoting, so many programs write a quote as it is.
-  const bool keepsStrayQuotes = rules_.keepsStrayQuotes || separator_ == "\t";
-  const auto stray = [&](const QString& cause) {
-    if (keepsStrayQuotes) return Quotes::AreText;
-    throw ImportQuestion(QString("%1, line %2: a field opens with a quote %3.")
-                             .arg(rules_.label, QString::number(firstLine), cause),
-                         {{"If the quote is part of the text, use", {{"keep-stray-quotes", ""}}}});
-  };
+// Whether each line of the parsed record would be a row like the first, as those between two stray quotes
+// are.
+bool BlockRows::enclosesRows(std::string_view record) const {
   const std::vector<bool> shape = shapeOf(unread_);
-  bool linesAreRows = shape.size() > 1 && (keepsStrayQuotes || std::ranges::count(shape, true) > 0);
-  std::size_t bytes = record.size();
-  std::int64_t lastLine = firstLine;
-  for (State state = State::InsideQuotes; state != State::Complete; ++lastLine) {
-    const std::string_view rest = unread_.substr(bytes + 1);
-    if (state != State::Malformed && rest.empty()) {
-      if (block_.failure) std::rethrow_exception(block_.failure);
-      if (!block_.isLast) return Quotes::StayOpen;
-    }
-    const std::string_view line = rest.substr(0, rest.find('\n'));
-    if (state == State::Malformed || rest.empty() || (bytes += line.size() + 1) > kMaxLineBytes)
-      return stray("that is never closed");
-    linesAreRows = linesAreRows && shapeOf(rest) == shape;
-    state = quoted_.add(line);
+  for (std::size_t end = record.find('\n'); end != record.npos; end = record.find('\n', end + 1)) {
+    if (shapeOf(unread_.substr(end + 1)) != shape) return false;
   }
-  // Two stray quotes would swallow every row between them.
-  if (linesAreRows && quoted_.fields() == shape.size())
-    return stray(QString("that encloses the rows up to line %1").arg(lastLine));
-  record = unread_.substr(0, bytes);
-  return Quotes::Enclose;
+  return shape.size() == cellEnds_.size();
 }
 
 }  // namespace asnmf

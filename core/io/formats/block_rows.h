@@ -1,10 +1,10 @@
 #pragma once
 
 #include <exception>
+#include <future>
 
 #include "core/base/byte_search.h"
 #include "core/io/formats/formats.h"
-#include "core/io/formats/quoted_record.h"
 
 namespace asnmf {
 
@@ -21,9 +21,11 @@ struct SplitRules {
   Dialect dialect;
   bool keepsStrayQuotes;
   int skipLines;
+  std::shared_future<bool> isValidThroughout;  // By RFC 4180. Asking reads the whole file.
 };
 
-// Splits a block of delimited text into rows.
+// Splits a block of delimited text into rows. Only a record that is not valid by RFC 4180 is read in any
+// other way.
 class BlockRows final : public RowStream {
  public:
   BlockRows(const SplitRules& rules, RawBlock block);
@@ -35,7 +37,14 @@ class BlockRows final : public RowStream {
   const RawBlock& block() const { return block_; }
 
  private:
-  enum class Quotes { Enclose, AreText, StayOpen };
+  // From best to worst: valid, a quote within an unquoted field, text after a closing quote, no closing
+  // quote.
+  enum class Quotes { Valid, Loose, Broken, Open };
+
+  struct Record {
+    std::string_view text;  // Up to its line end, or its fault.
+    Quotes quotes;
+  };
 
   struct Line {
     std::string_view text;
@@ -44,8 +53,9 @@ class BlockRows final : public RowStream {
 
   template <bool kByOneByte = false>
   Line splitLine(std::string_view text, bool heedsQuotes, std::vector<std::string_view>& fields) const;
-  Quotes splitQuoted(std::string_view line, Row& row);
-  Quotes finishRecord(std::string_view& record, std::int64_t firstLine);
+  bool splitQuoted(std::string_view line, Row& row);
+  Record parseRecord(bool hasEscapes);
+  bool enclosesRows(std::string_view record) const;
   std::vector<bool> shapeOf(std::string_view text) const;
 
   const SplitRules& rules_;
@@ -53,9 +63,9 @@ class BlockRows final : public RowStream {
   bool byBlanks_;
   bool byOneByte_;  // The usual case, for which splitLine() is compiled apart.
   bool hasQuoting_;
-  bool dropsPlainQuotes_;
   ByteSearch marks_;
-  QuotedRecord quoted_;
+  std::string cells_;  // The unquoted fields of the last parsed record, with a separator after each.
+  std::vector<std::size_t> cellEnds_;
   RawBlock block_;
   std::string_view unread_;
   std::int64_t linesRead_;

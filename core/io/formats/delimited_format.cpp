@@ -7,10 +7,21 @@
 namespace asnmf {
 namespace {
 
+bool isValidThroughout(FileToOpen file, const QString& separator) try {
+  file.progress = file.progress.silent();
+  const std::unique_ptr<RowSource> rows = splitText(file, {separator, Quoting::Strict});
+  for (Row row; rows->next(row);) {
+  }
+  return true;
+} catch (const Error&) {
+  return false;
+}
+
 class DelimitedRows : public RowSource {
  public:
   DelimitedRows(const FileToOpen& file, const Dialect& dialect)
-      : rules_{file.input.label(), dialect, file.options.keepStrayQuotes, file.options.skipLines.value_or(0)},
+      : rules_{file.input.label(), dialect, file.options.keepStrayQuotes, file.options.skipLines.value_or(0),
+               std::async(std::launch::deferred, isValidThroughout, file, dialect.separator)},
         text_(file.input, file.options, file.progress),
         rows_(std::make_unique<BlockRows>(rules_, RawBlock())) {}
 

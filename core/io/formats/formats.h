@@ -22,10 +22,12 @@ inline bool isWorkbook(const QStringList& members) {
   return members.contains("xl/workbook.xml", Qt::CaseInsensitive);
 }
 
+// A strict reading refuses all that RFC 4180 does not allow.
+enum class Quoting { Lenient, Strict, None };
+
 struct Dialect {
   QString separator;
-  bool hasQuoting = true;
-  std::size_t mostFields = SIZE_MAX;  // The last takes the rest of the line.
+  Quoting quoting = Quoting::Lenient;
 };
 
 // The separator that splits the first rows most regularly.

@@ -1,5 +1,8 @@
+#include <QRegularExpression>
+
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "core/io/fields/fields.h"
 #include "core/io/formats/formats.h"
@@ -50,6 +53,18 @@ SeparatorFit trySeparator(FileToOpen file, const QString& separator) {
   return fit;
 }
 
+// As in "1:5 6 7": every line has one colon, right after a word that starts few other lines.
+bool startWithIdAndColon(const std::vector<std::string>& lines) {
+  static const QRegularExpression form(R"(^[^\s:,;|"]+:(?!\s)[^:]*$)");
+  std::set<std::string> ids;
+  for (const std::string& line : lines) {
+    if (startsComment(line)) continue;
+    if (!toText(line).contains(form)) return false;
+    ids.insert(line.substr(0, line.find(':')));
+  }
+  return ids.size() * 2 > lines.size();
+}
+
 }  // namespace
 
 QString guessSeparator(const FileToOpen& file) {
@@ -58,12 +73,13 @@ QString guessSeparator(const FileToOpen& file) {
   if (file.head()[0].starts_with("sep=") && file.head()[0].size() == 5)
     return toText(file.head()[0].substr(4));
   SeparatorFit best{","};
-  for (const char* separator : {"::", "\t", ";", "|", ","}) {
+  for (const char* separator : {"::", "\t", ";", "|", ",", "\x01"}) {
     const SeparatorFit fit = trySeparator(file, separator);
     // Titles hold commas, semicolons and pipes, but hardly ever a tab or ::.
     const bool wider = fit.columns > best.columns && best.separator != "::" && best.separator != "\t";
     if (fit.score() > best.score() + (wider ? -kTie : kTie)) best = fit;
   }
+  if (best.regular < 1 && startWithIdAndColon(file.head())) return ":";
   // Between tabs, blanks separate the items of a list, as in RecBole's token_seq. Only "user<tab>item rating"
   // mixes them.
   if (best.separator == "\t" && best.regular == 1 && (best.columns > 2 || !hasDigit(file.head()[0])))

@@ -14,7 +14,7 @@ class MatrixMarketRows : public RowSource {
  public:
   MatrixMarketRows(const FileToOpen& file, const QStringList& banner)
       : label_(file.input.label()),
-        lines_(splitText(file, {.separator = " ", .hasQuoting = false})),
+        lines_(splitText(file, {" ", Quoting::None})),
         dense_(banner.value(2) == "array"),
         pattern_(banner.value(3) == "pattern"),
         symmetric_(banner.value(4) == "symmetric") {

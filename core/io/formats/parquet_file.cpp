@@ -107,7 +107,7 @@ bool ParquetBatch::next(Row& row) {
   if (batch_) convert();
   while (taken_ < size_) {
     const std::int64_t at = taken_++;
-    row.line = rowsBeforeFile_ + firstInFile_ + taken_;
+    row.line = firstInFile_ + taken_;
     row.fields.clear();
     bool hasText = false;
     for (const ParquetColumn& column : *columns_) {
@@ -125,20 +125,14 @@ bool ParquetBatch::next(Row& row) {
   return false;
 }
 
-ParquetFile::ParquetFile(const Input& input, const Partition& partition, std::int64_t rowsBefore,
-                         const Progress& progress) try
+ParquetFile::ParquetFile(const Input& input, const Progress& progress) try
     : label_(input.label()),
       reader_(openArrowReader(input, progress)),
       columns_(std::make_shared<std::vector<ParquetColumn>>()),
-      rowsBefore_(rowsBefore),
       rows_(reader_->parquet_reader()->metadata()->num_rows()) {
   for (const parquet::arrow::SchemaField& field : reader_->manifest().schema_fields) addColumns(field, {});
   if (leaves_.empty()) throw Error(QString("%1 has no column of text or numbers.").arg(label_));
   putIndexFirst();
-  for (const auto& [key, value] : partition) {
-    if (std::ranges::count(*columns_, key, &ParquetColumn::name) == 0)
-      columns_->push_back({.name = key, .constant = value});
-  }
 
   double rowBytes = 0;
   for (const int leaf : leaves_) rowBytes += std::max<double>(bytesPerRow(leaf), sizeof(std::int64_t));
@@ -227,7 +221,6 @@ std::unique_ptr<ParquetBatch> ParquetFile::nextBatch() try {
   auto batch = std::make_unique<ParquetBatch>();
   batch->label_ = label_;
   batch->columns_ = columns_;
-  batch->rowsBeforeFile_ = rowsBefore_;
   batch->firstInFile_ = rowsRead_;
   batch->size_ = decoded->num_rows();
   batch->batch_ = std::move(decoded);

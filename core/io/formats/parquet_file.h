@@ -8,7 +8,6 @@
 
 #include "core/io/formats/arrow_text.h"
 #include "core/io/formats/rows.h"
-#include "core/io/formats/table_parts.h"
 
 namespace parquet::arrow {
 class FileReader;
@@ -27,7 +26,7 @@ struct ParquetColumn {
   std::string name;
   int decoded = -1;                 // Its place among the decoded columns, if it is one.
   std::optional<Range> range = {};  // pandas stores a RangeIndex as these numbers alone.
-  std::string constant = {};  // Otherwise: a partition's value, or a placeholder for what is not decoded.
+  std::string constant = {};        // Otherwise: a placeholder for what is not decoded.
 };
 
 // Consecutive rows of a Parquet file. They become text at the first call of next(), on the caller's thread.
@@ -45,7 +44,6 @@ class ParquetBatch final : public RowStream {
   std::shared_ptr<arrow::RecordBatch> batch_;  // Null once converted.
   std::vector<TextColumn> texts_;
   std::string rangeText_;
-  std::int64_t rowsBeforeFile_ = 0;
   std::int64_t firstInFile_ = 0;
   std::int64_t size_ = 0;
   std::int64_t taken_ = 0;
@@ -54,9 +52,7 @@ class ParquetBatch final : public RowStream {
 // One Parquet file, decoded a batch at a time. Throws Error or Stopped.
 class ParquetFile {
  public:
-  // Its rows are numbered on from `rowsBefore`, and each gets the cells of the partition.
-  ParquetFile(const Input& input, const Partition& partition, std::int64_t rowsBefore,
-              const Progress& progress);
+  ParquetFile(const Input& input, const Progress& progress);
   ~ParquetFile();
   Q_DISABLE_COPY_MOVE(ParquetFile)
 
@@ -78,7 +74,6 @@ class ParquetFile {
   std::shared_ptr<std::vector<ParquetColumn>> columns_;
   std::vector<int> leaves_;  // The decoded columns, by Parquet's numbers.
   int nextRowGroup_ = 0;
-  std::int64_t rowsBefore_;
   std::int64_t rows_ = 0;
   std::int64_t rowsRead_ = 0;
 };

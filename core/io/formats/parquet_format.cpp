@@ -8,21 +8,15 @@
 namespace asnmf {
 namespace {
 
-// The magic number, and the byte that opens a Thrift header, which a text that starts with "PAR1" lacks.
-bool startsAsParquet(const Input& input, const Progress& progress) {
-  return ByteStream(input, progress.silent()).read().starts_with("PAR1\x15");
-}
-
 #ifdef ASNMF_HAS_PARQUET
 
-// The rows of a Parquet file, or of each of a table's part files in turn.
 class ParquetRows : public RowSource {
  public:
-  explicit ParquetRows(const FileToOpen& file) : input_(file.input), progress_(file.progress) {
-    openPart(0);
-    names_ = file_->columnNames();
-    rowsOfFirstPart_ = file_->rows();
-  }
+  explicit ParquetRows(const FileToOpen& file)
+      : activity_("Reading " + file.input.fileName()),
+        progress_(file.progress),
+        file_(file.input, file.progress),
+        names_(file_.columnNames()) {}
 
   bool next(Row& row) override {
     if (!std::exchange(started_, true)) {
@@ -53,52 +47,23 @@ class ParquetRows : public RowSource {
   }
 
   TableTraits traits() const override {
-    return {.format = parts() > 1 ? QString("Parquet in %1 parts").arg(parts()) : QString("Parquet"),
+    return {.format = "Parquet",
             .rowNoun = "row",
-            .expectedRows = static_cast<std::size_t>(rowsOfFirstPart_) * parts(),
+            .expectedRows = static_cast<std::size_t>(file_.rows()),
             .isText = false,
             .hasHeader = true};
   }
 
  private:
-  qsizetype parts() const { return std::max<qsizetype>(input_.parts.size(), 1); }
-
-  void openPart(qsizetype part) {
-    part_ = part;
-    const Input input = input_.parts.isEmpty() ? input_ : input_.child(input_.parts[part]);
-    if (!startsAsParquet(input, progress_)) {
-      // Reading it as text names the usual causes: an empty file, or a pointer of Git LFS.
-      FileToOpen{input, {}, progress_}.head();
-      throw Error(QString("%1 is not a Parquet file.").arg(input.label()));
-    }
-    if (file_) rowsBefore_ += file_->rows();
-    file_.emplace(input, partitionOf(input_.parts.value(part)), rowsBefore_, progress_);
-    if (part > 0 && file_->columnNames() != names_) {
-      throw Error(
-          QString("The parts %1 and %2 have different columns. Keep each table in a folder of its own.")
-              .arg(input_.parts[0], input_.parts[part]));
-    }
-  }
-
   std::unique_ptr<ParquetBatch> nextBatch() {
-    for (;; openPart(part_ + 1)) {
-      constexpr std::int64_t kStepsPerPart = 100'000;
-      progress_.report(
-          "Reading " + input_.fileName(),
-          part_ * kStepsPerPart + file_->rowsRead() * kStepsPerPart /
-                                      std::max({file_->rows(), file_->rowsRead(), std::int64_t{1}}),
-          parts() * kStepsPerPart);
-      if (auto batch = file_->nextBatch(); batch || part_ + 1 == parts()) return batch;
-    }
+    progress_.report(activity_, file_.rowsRead(), std::max(file_.rows(), file_.rowsRead()));
+    return file_.nextBatch();
   }
 
-  Input input_;
+  QString activity_;
   Progress progress_;
+  ParquetFile file_;
   std::vector<std::string> names_;
-  std::int64_t rowsOfFirstPart_ = 0;
-  qsizetype part_ = 0;
-  std::int64_t rowsBefore_ = 0;  // In the parts before this one.
-  std::optional<ParquetFile> file_;
   std::unique_ptr<ParquetBatch> batch_;
   bool started_ = false;
 };
@@ -108,7 +73,8 @@ class ParquetRows : public RowSource {
 }  // namespace
 
 std::unique_ptr<RowSource> openParquet(const FileToOpen& file) {
-  if (file.input.parts.isEmpty() && !startsAsParquet(file.input, file.progress)) return nullptr;
+  // The magic number, and the byte that opens a Thrift header, which a text that starts with "PAR1" lacks.
+  if (!ByteStream(file.input, file.progress.silent()).read().starts_with("PAR1\x15")) return nullptr;
 #ifdef ASNMF_HAS_PARQUET
   return std::make_unique<ParquetRows>(file);
 #else

@@ -8,7 +8,8 @@
 namespace asnmf {
 
 // In the order tried: binary formats first, and last delimited text, which takes any text.
-#define ASNMF_FORMATS openParquet, openWorkbook, openMatrixMarket, openJson, openNetflix, openDelimited
+#define ASNMF_FORMATS \
+  openParts, openParquet, openWorkbook, openMatrixMarket, openJson, openNetflix, openDelimited
 OpenFormat ASNMF_FORMATS;
 
 const std::vector<std::string>& FileToOpen::head() const {
@@ -41,12 +42,6 @@ std::unique_ptr<RowSource> openRows(const Input& input, const ImportOptions& opt
     if (auto rows = open(file)) return rows;
   }
   throw Error(QString("%1 is in no format that can be read.").arg(input.label()));
-}
-
-std::unique_ptr<RowSource> openRowsOfWidth(const Input& input, const TableTraits& traits, std::size_t width,
-                                           const Progress& progress) {
-  return splitText({input, {.encoding = traits.encoding}, progress},
-                   {.separator = traits.separator, .mostFields = width});
 }
 
 void forEachRow(const QString& path, const std::function<void(const Row&)>& visit, const Progress& progress) {

@@ -11,9 +11,14 @@
 
 namespace asnmf {
 
+// In a table of several files, a line's number also holds that of its file, times this.
+inline constexpr std::int64_t kLinesPerPart = std::int64_t{1} << 40;
+
 struct Row {
-  std::int64_t line = 0;                 // Where it starts, counted from 1.
-  std::vector<std::string_view> fields;  // Trimmed UTF-8, valid until the next row is read.
+  std::int64_t line = 0;  // Where it starts, counted from 1.
+  // Trimmed UTF-8, valid until the next row is read. Those of a delimited file lie in one text, with their
+  // separators.
+  std::vector<std::string_view> fields;
 
   // Empty for a column that the row does not reach, and for a negative one.
   std::string_view operator[](int column) const {
@@ -59,10 +64,6 @@ class RowSource : public RowStream {
   // Gives all further rows to the reader. A format that cannot be cut into blocks gives none, and false.
   virtual bool readInBlocks(const BlockReader&, std::size_t /*blockBytes*/) { return false; }
 };
-
-// Delimited text in which the last of `width` fields takes the rest of the line, separators included.
-std::unique_ptr<RowSource> openRowsOfWidth(const Input& input, const TableTraits& traits, std::size_t width,
-                                           const Progress& progress);
 
 // Picks the reader by the file's content, whatever its name.
 std::unique_ptr<RowSource> openRows(const Input& input, const ImportOptions& options,

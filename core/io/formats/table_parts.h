@@ -3,14 +3,9 @@
 #include <QMap>
 #include <QStringList>
 
-#include <string>
-#include <utility>
-#include <vector>
-
 #include "core/io/streams/byte_stream.h"
 
-// Hugging Face, Spark, Dask, Arrow and DuckDB write one table as many Parquet files, which their names show
-// to be its parts.
+// Many tools write one table as many files, which their names show to be its parts.
 
 namespace asnmf {
 
@@ -19,9 +14,8 @@ namespace asnmf {
 // ratings/year=2024/part-0.parquet. Parts at the top are named after their container.
 QMap<QString, QStringList> findTableParts(const Input& container, const QStringList& members);
 
-// The columns that folders such as year=2024 give every row of a part, each as its name and its cell.
-using Partition = std::vector<std::pair<std::string, std::string>>;
-Partition partitionOf(const QString& part);
+// With part.10 after part.9, which matters to --time-from-order.
+QStringList inOrderOfNumbers(const QStringList& names);
 
 // A warning if the input is only some of the parts of its table, and otherwise empty.
 QString warningAboutParts(const Input& input);

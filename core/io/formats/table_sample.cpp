@@ -15,7 +15,7 @@ int SampleRow::filled() const {
 }
 
 TableSample::TableSample(const Input& input, const ImportOptions& options, const Progress& progress)
-    : label_(input.label()), source_(openRows(input, options, progress)) {
+    : input_(input), source_(openRows(input, options, progress)) {
   constexpr std::size_t kMostRows = 2000;
   constexpr std::size_t kFewestRows = 4;
   constexpr std::size_t kBytes = 400'000;
@@ -26,12 +26,19 @@ TableSample::TableSample(const Input& input, const ImportOptions& options, const
     rows_.push_back({row.line, {row.fields.begin(), row.fields.end()}});
     for (const std::string_view field : row.fields) bytes += field.size() + 1;
   }
+  if (options.readsOnlySample) isCut_ = std::exchange(hasMore_, false);
   constexpr std::size_t kMostReserved = 30'000'000;
   const auto fileBytes = static_cast<std::size_t>(QFileInfo(input.path).size());
   const std::size_t stated = source_->traits().expectedRows;
   // A quarter more than the sample suggests, since later rows may be shorter.
   if (hasMore_)
     expectedRows_ = std::min(kMostReserved, stated > 0 ? stated : fileBytes * rows_.size() / bytes / 4 * 5);
+}
+
+QString TableSample::placeOf(std::int64_t line) const {
+  return QString("%1, %2 %3")
+      .arg(input_.parts.value(line / kLinesPerPart, label()), traits().rowNoun,
+           QString::number(line % kLinesPerPart));
 }
 
 double shareOf(SampleRows rows, int column, const CellTest& test) {

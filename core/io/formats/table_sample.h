@@ -25,7 +25,11 @@ class TableSample {
  public:
   TableSample(const Input& input, const ImportOptions& options, const Progress& progress);
 
-  const QString& label() const { return label_; }
+  QString label() const { return input_.label(); }
+  // As "ratings.csv, line 7".
+  QString placeOf(std::int64_t line) const;
+  // Whether the options leave rows unread.
+  bool isCut() const { return isCut_; }
   TableTraits traits() const { return source_->traits(); }
   SampleRows rows() const { return rows_; }
 
@@ -48,10 +52,11 @@ class TableSample {
   }
 
  private:
-  QString label_;
+  Input input_;
   std::unique_ptr<RowSource> source_;
   std::vector<SampleRow> rows_;
   bool hasMore_ = true;
+  bool isCut_ = false;
   std::size_t expectedRows_ = 0;
 };
 
@@ -78,6 +83,10 @@ inline bool nearlyAllCells(SampleRows rows, int column, const CellTest& test) {
   return shareOf(rows, column, test) > 0.9;
 }
 
+// Whether any cell is not missing.
+inline bool hasCells(SampleRows rows, int column) {
+  return anyCell(rows, column, [](auto) { return true; });
+}
 bool isBlankColumn(SampleRows rows, int column);
 // Whether next to no cell of the column repeats another.
 bool isDistinctColumn(SampleRows rows, int column);

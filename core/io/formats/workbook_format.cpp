@@ -141,9 +141,8 @@ const Workbook::Sheet& chooseSheet(const FileToOpen& file, const std::shared_ptr
   if (const QString& wanted = file.options.sheet; !wanted.isEmpty()) {
     const qsizetype index = names.contains(wanted) ? names.indexOf(wanted) : wanted.toInt() - qsizetype{1};
     if (index >= 0 && index < names.size()) return sheets[index];
-    throw SheetQuestion(
-        {QString("%1 has no sheet \"%2\".").arg(file.input.label(), wanted), oneOf("Use", "sheet", names)},
-        names);
+    throw ImportQuestion(QString("%1 has no sheet \"%2\".").arg(file.input.label(), wanted),
+                         oneOf("Use", "sheet", names));
   }
   if (sheets.size() == 1) return sheets[0];
   SheetContent best = SheetContent::Notes;
@@ -156,9 +155,8 @@ const Workbook::Sheet& chooseSheet(const FileToOpen& file, const std::shared_ptr
     if (content == best) candidates << sheet.name;
   }
   if (candidates.size() == 1) return sheets[names.indexOf(candidates[0])];
-  throw SheetQuestion({QString("%1 has several sheets that may hold the data.").arg(file.input.label()),
-                       oneOf("Use", "sheet", candidates.isEmpty() ? names : candidates)},
-                      names);
+  throw ImportQuestion(QString("%1 has several sheets that may hold the data.").arg(file.input.label()),
+                       oneOf("Use", "sheet", candidates.isEmpty() ? names : candidates));
 }
 
 }  // namespace

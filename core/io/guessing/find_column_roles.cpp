@@ -46,10 +46,18 @@ class RoleFinder {
           {{"Change", {{"user-column"}}}, {"Change", {{"item-column"}}}});
     }
     for (const int column : free_) {
-      if (mayHoldKinds(body_, plan_, column)) plan_.kindColumns.push_back(column);
+      if (namesKindsOfEvents(body_, plan_, column)) plan_.kindColumns.push_back(column);
     }
+    if (plan_.hasHeader && isOpen(Role::Time) && plan_.timeProblem.isEmpty()) findTimesByCells();
     std::erase_if(free_, [&](int column) { return plan_.keptValues.contains(column); });
     if (plan_.hasHeader && isOpen(Role::Value)) doubtLackOfValues();
+    for (const int column : free_) {
+      // Whoever names the column of values has decided about the other numbers.
+      const bool isSettled = !options_.valueColumn.isEmpty() && !anyCell(body_, column, isWord);
+      if (!plan_.hasRatings() && !isSettled && !endsWithId(column) && hasFewValues(body_, plan_, column) &&
+          std::ranges::count(plan_.kindColumns, column) == 0)
+        plan_.kindColumns.push_back(column);
+    }
     if (!free_.empty()) plan_.notes << QString("Not used: %1.").arg(plan_.labelsOf(free_));
   }
 
@@ -113,7 +121,7 @@ class RoleFinder {
     std::erase_if(columns, [&](int column) {
       return nameScore(plan_.names[column], Role::Value) > kVagueName ||
              nearlyAllCells(body_, column, isDate) || isClock(column) ||
-             (free_.size() > 1 && mayHoldKinds(body_, plan_, column));
+             (free_.size() > 1 && namesKindsOfEvents(body_, plan_, column));
     });
     return columns.empty() ? free_ : columns;
   }
@@ -124,7 +132,7 @@ class RoleFinder {
     int bestScore = kVagueName;
     for (const int column : free_) {
       int score = nameScore(plan_.names[column], role);
-      if (score == 0 || !contentSuits(role, column, score)) continue;
+      if (score <= 0 || !contentSuits(role, column, score)) continue;
       // Beside real dates, "Time" holds an hour or a duration.
       constexpr int kAboveAnyName = kSurestName + 1;
       if (role == Role::Time && holdsTimes(column)) score += kAboveAnyName;
@@ -153,7 +161,7 @@ class RoleFinder {
 
   bool tellsKindsInWords(int column) const {
     return isTextColumn(body_, column) &&
-           (plan_.keptValues.contains(column) || mayHoldKinds(body_, plan_, column));
+           (plan_.keptValues.contains(column) || namesKindsOfEvents(body_, plan_, column));
   }
 
   bool isClock(int column) const {
@@ -161,11 +169,33 @@ class RoleFinder {
                      [](auto cell) { return cell.find(':') != cell.npos && !std::isnan(readClock(cell)); });
   }
 
+  // Dates or Unix times of recent years, under any name. A date that never changes for a user or an item is a
+  // birth or a release.
+  void findTimesByCells() {
+    const auto isTime = [](std::string_view cell) {
+      constexpr double kYear1995 = 7.9e8;
+      constexpr double kYear2036 = 2.1e9;
+      double seconds = parseNumber(cell).value_or(0);
+      while (seconds > kYear2036) seconds /= 1000;
+      return isDate(cell) || seconds > kYear1995;
+    };
+    std::vector<int> columns = free_;
+    std::erase_if(columns, [&](int column) {
+      return nameScore(plan_.names[column], Role::Time) == kOtherName || endsWithId(column) ||
+             !nearlyAllCells(body_, column, isTime) || describesIds(body_, column, plan_[Role::User]) ||
+             describesIds(body_, column, plan_[Role::Item]);
+    });
+    if (options_.timeFromOrder || columns.empty()) return;
+    if (columns.size() == 1) assign(Role::Time, columns[0]);
+    if (columns.size() > 1) plan_.timeProblem = questionFor(Role::Time, columns);
+    findClock();
+  }
+
   void findClock() {
     const int dates = plan_[Role::Time];
     if (dates == kNoColumn) return;
     const auto clock = std::ranges::find_if(free_, [&](int column) {
-      if (!plan_.hasHeader) return column == dates + 1 && isClock(column);
+      if (column == dates + 1 && isClock(column)) return true;
       return nameScore(plan_.names[column], Role::Time) > kVagueName &&
              mostCells(body_, column, [](auto cell) { return !std::isnan(readClock(cell)); });
     });
@@ -217,21 +247,29 @@ class RoleFinder {
       assign(role, candidates[0]);
   }
 
+  // Left unread, a column of ratings would turn every no into an interaction.
   void doubtLackOfValues() {
-    std::vector<int> numeric = free_;
-    std::erase_if(numeric, [&](int column) { return !isNumericColumn(body_, column) || endsWithId(column); });
-    if (free_.size() == 1 && plan_.kindColumns.empty() && mayBeValue(free_[0])) {
-      plan_.doubts.raise(
+    const auto refuses = [](std::string_view cell) {
+      return parseNumber(cell).value_or(0) < 0 || parseAnswer(cell) == false;
+    };
+    std::vector<int> columns = free_;
+    std::erase_if(columns, [&](int column) {
+      return endsWithId(column) || !hasCells(body_, column) || manyCells(body_, column, isWord);
+    });
+    if (columns.empty()) return;
+    if (free_.size() == 1 && plan_.kindColumns.empty() && anyCell(body_, free_[0], refuses)) {
+      return plan_.doubts.raise(
           {QString("In %1, %2 may hold the values.").arg(table_.label(), plan_.labelsOf(free_)),
            oneOf("Use", "value-column", plan_.keysOf(free_) << kNone)});
-    } else if (!numeric.empty()) {
-      plan_.assumptions.push_back({"No column is named as a value.",
-                                   oneOf("To take one, use", "value-column", plan_.keysOf(numeric))});
     }
+    plan_.assumptions.push_back(
+        {"No column is named as a value.", oneOf("To take one, use", "value-column", plan_.keysOf(columns))});
   }
 
   bool endsWithId(int column) const {
-    return toText(plan_.names[column]).endsWith("id", Qt::CaseInsensitive);
+    static const QRegularExpression id("((?<!pa|val)id|[ _](no|nr|number))$",
+                                       QRegularExpression::CaseInsensitiveOption);
+    return toText(plan_.names[column]).contains(id);
   }
 
   bool holdsIds(int column) const {
@@ -239,22 +277,7 @@ class RoleFinder {
            (plan_[Role::Value] != kNoColumn && column < plan_[Role::Value]);
   }
 
-  // Left unread, such a column would lose the ratings, or turn every no into an interaction.
-  bool mayBeValue(int column) const {
-    const auto isFlag = [](std::string_view cell) {
-      const double number = parseNumber(cell).value_or(2);
-      return number == 0 || std::abs(number) == 1 || parseAnswer(cell).has_value();
-    };
-    const auto refuses = [](std::string_view cell) {
-      return parseNumber(cell).value_or(1) <= 0 || parseAnswer(cell) == false;
-    };
-    if (shareOf(body_, column, isFlag) == 1) return anyCell(body_, column, refuses);
-    const auto isNegative = [](std::string_view cell) { return parseNumber(cell).value_or(0) < 0; };
-    return isNumericColumn(body_, column) && !endsWithId(column) &&
-           (looksLikeScale(column) || anyCell(body_, column, isNegative));
-  }
-
-  // Few different numbers over many rows.
+  // Few different cells over many rows.
   bool looksLikeScale(int column) const {
     constexpr std::size_t kMostSteps = 11;  // From 0 to 10.
     std::set<std::string_view> seen;
@@ -286,7 +309,9 @@ class RoleFinder {
 
   void assignValueByPosition(bool guessesIds, bool guessesItem) {
     std::vector<int> candidates = free_;
-    std::erase_if(candidates, [&](int column) { return tellsKindsInWords(column); });
+    std::erase_if(candidates, [&](int column) {
+      return tellsKindsInWords(column) || (isTextColumn(body_, column) && looksLikeScale(column));
+    });
     if (candidates.empty()) return;
     // Some names are numbers, as that of the band 311 is.
     const auto isText = [&](int column) { return mostCells(body_, column, isWord); };
@@ -314,6 +339,7 @@ class RoleFinder {
       });
       if (time != free_.end()) assign(Role::Time, *time);
     }
+    findClock();
     // In a short table of three columns, users 1, 2, 3 with one rating each are as likely as an index.
     constexpr std::size_t kShortTable = 20;
     if (isOpen(Role::User) && free_.size() > 2 && countsRows(free_[0]) &&
@@ -331,7 +357,6 @@ class RoleFinder {
     }
     if (guessesBoth && plan_[Role::Item] != kNoColumn && idsAreSwapped())
       plan_.doubts.raise(questionFor(Role::User, {plan_[Role::User], plan_[Role::Item]}));
-    findClock();
     if (isOpen(Role::Value)) assignValueByPosition(guessesIds, guessesItem);
     if (guessesIds && rivals_.empty() && isOpen(Role::Time) && free_.size() == 1 &&
         isNumericColumn(body_, free_[0]))

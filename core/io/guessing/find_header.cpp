@@ -50,9 +50,15 @@ bool standsAboveTable(SampleRows rows, int width) {
   const std::string_view first = *std::ranges::find_if_not(row.cells, &std::string::empty);
   if (first.starts_with("sep=")) return true;
   if (startsComment(first)) {
-    // #1042 may be an id.
-    return row.size() != width || row.filled() == 1 || first.size() == 1 || first[1] == ' ' ||
-           first[1] == first[0];
+    // #1042 may be an id, and so may "# 7" before other ids and numbers.
+    const bool isSpaced = first.size() == 1 || first[1] == ' ' || first[1] == first[0];
+    const auto isLikeLastRow = [](const std::string& a, const std::string& b) {
+      return hasDigit(a) == hasDigit(b);
+    };
+    const bool holdsData = std::ranges::any_of(row.cells, isNumber) &&
+                           std::ranges::equal(std::span(row.cells).subspan(1),
+                                              std::span(rows.back().cells).subspan(1), isLikeLastRow);
+    return row.size() != width || row.filled() == 1 || (isSpaced && !holdsData);
   }
   if (isNumber(first) || width < 2) return false;
   // A basket of one item is no title.

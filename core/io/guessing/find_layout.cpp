@@ -73,8 +73,7 @@ class LayoutFinder {
     const auto isValue = [&](std::string_view cell) {
       return !isWord(cell) || markers.contains(toText(cell));
     };
-    return shareOf(body_, column, isValue) > kLeastNumericShare ||
-           !anyCell(body_, column, [](auto) { return true; });
+    return shareOf(body_, column, isValue) > kLeastNumericShare || !hasCells(body_, column);
   }
 
   bool hasGaps() const {
@@ -178,7 +177,7 @@ class LayoutFinder {
   bool hasListsInCells() const {
     static const QRegularExpression list(R"(^(\[.*\]|\d++([ ,;|]++\d++)++)$)");
     if (used_.size() != 2) return false;
-    if (nearlyAllCells(body_, used_[1], isBracketedList)) return true;
+    if (nearlyAllCells(body_, used_[1], isBracketedList) || table_.traits().separator == ":") return true;
     return isDistinctColumn(body_, used_[0]) && manyCells(body_, used_[1], [](std::string_view cell) {
              return list.match(toText(cell)).hasMatch();
            });

@@ -44,8 +44,8 @@ void raiseNeedlessForPlan(const TableSample& table, const ImportOptions& options
   needless.unless(plan.hasValues(), {"decimal", "zeros"}, "is read without values");
   needless.unless(plan.hasValues() || options.merge == Merge::Sum, {"min-value", "merge"},
                   "is read without values");
-  needless.unless(plan[Role::Time] != kNoColumn || !plan.timeProblem.isEmpty(), {"date-order"},
-                  "is read without times");
+  needless.unless(plan[Role::Time] != kNoColumn || !plan.timeProblem.isEmpty(),
+                  {"date-order", "skip-untimed"}, "is read without times");
   needless.unless(!options.timeFromOrder, {"time-column", "date-order"},
                   "takes its times from the order of its rows");
   for (const int column : plan.columns) {

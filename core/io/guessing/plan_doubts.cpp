@@ -11,6 +11,44 @@
 namespace asnmf {
 namespace {
 
+// The columns of a wide table that seem to describe the row: by a name such as "Age", or because they stand
+// at an edge and differ from those in the middle in their names, their numbers or their lack of gaps.
+std::vector<int> unlikeColumns(const TableSample& table, const TablePlan& plan, int ids) {
+  constexpr std::size_t kFewestToCompare = 8;
+  const SampleRows body = table.rows().subspan(plan.firstRow);
+  std::vector<int> columns = usedColumns(table, plan);
+  std::erase(columns, ids);
+  const std::span middle = std::span(columns).subspan(columns.size() / 4, columns.size() / 2);
+  std::set<double> values;
+  std::size_t gaps = 0;
+  for (const SampleRow& row : body) {
+    for (const int column : middle) {
+      if (const std::optional<double> value = parseNumber(row[column])) values.insert(*value);
+      gaps += meansMissing(row[column]) ? 1 : 0;
+    }
+  }
+  const auto isNumbered = [&](int column) {
+    return hasDigit(plan.names[column]) && !plan.names[column].ends_with(')');
+  };
+  const auto isOffScale = [&](std::string_view cell) {
+    const double value = parseNumber(cell).value_or(*values.begin());
+    return value < *values.begin() || value > *values.rbegin();
+  };
+  const auto isLike = [&](int column) {
+    if (std::min(columns.size(), body.size()) < kFewestToCompare || values.empty()) return true;
+    const bool isFull =
+        std::ranges::none_of(body, [&](const SampleRow& row) { return meansMissing(row[column]); });
+    return !namesAttribute(plan.names[column]) &&
+           (isNumbered(column) || !std::ranges::all_of(middle, isNumbered)) &&
+           !manyCells(body, column, isOffScale) && !(isFull && gaps * 2 > middle.size() * body.size());
+  };
+  const auto first = std::ranges::find_if(columns, isLike);
+  const auto last = std::find_if(columns.rbegin(), std::make_reverse_iterator(first), isLike).base();
+  columns.erase(std::remove_if(first, last, [&](int column) { return !namesAttribute(plan.names[column]); }),
+                last);
+  return columns;
+}
+
 // Tables that could be read as planned, and would then most likely be read wrongly. Each question has an
 // answer that keeps the plan.
 struct PlanDoubts {
@@ -48,19 +86,25 @@ struct PlanDoubts {
          {*wide, {"If each row is one pair, use", {{"layout", "list"}}}}});
   }
 
-  // Pivot tables and merged cells name a user once, at the top of that user's rows.
-  void idsWrittenOncePerGroup(Role role) const {
-    constexpr int kFewestBlanks = 5;
-    const int column = plan[role];
-    const auto blank = std::ranges::count_if(body, [&](const SampleRow& row) { return row[column].empty(); });
-    if (options.skipBadRows || blank < kFewestBlanks || blank * 2 < std::ssize(body) ||
-        std::ssize(body) - blank < 2 || body[0][column].empty() || !isDistinctColumn(body, column)) {
-      return;
-    }
-    plan.doubts.raise(
-        {QString("In %1, most rows leave %2 empty and no id comes twice, as when cells are merged.")
-             .arg(table.label(), plan.columnLabel(column)),
-         {{"Write the id in every row, or leave those rows out with", {{"skip-bad-rows", ""}}}}});
+  // Unless they are filled down, all but the first row of each group would be lost.
+  void cellsWrittenOnce() const {
+    if (!options.fillDown.isEmpty()) return;
+    std::vector<int> columns = usedColumns(table, plan);
+    const auto isVital = [&](int column) {
+      return plan.keptValues.contains(column) ||
+             (!options.skipBadRows && (column == plan[Role::User] || column == plan[Role::Item]));
+    };
+    std::erase_if(columns, [&](int column) {
+      const bool isTime = !options.skipUntimed && (column == plan[Role::Time] || column == plan.clockColumn);
+      return !(isVital(column) || isTime) || !isWrittenOncePerGroup(body, column);
+    });
+    if (columns.empty()) return;
+    const Question question{
+        QString("In %1, only the first row of each group has %2.").arg(table.label(), plan.labelsOf(columns)),
+        {{"If that holds for the rows below too, use", {{"fill-down", plan.keysOf(columns).join(',')}}},
+         {"If not, use", {{"fill-down", kNone}}}}};
+    if (std::ranges::any_of(columns, isVital)) return plan.doubts.raise(question);
+    plan.timeProblem = question;
   }
 
   // Shops book every guest's order on one customer, who would outweigh all the others.
@@ -92,24 +136,14 @@ struct PlanDoubts {
                         {"If it is one, use", {{"missing", kNone}}}}});
   }
 
-  void attributesAmongItems() const {
-    const std::vector<int> columns = attributeColumns(table, plan);
+  void columnsUnlikeTheRest() const {
+    const std::vector<int> columns = unlikeColumns(table, plan, std::max(plan[Role::User], plan[Role::Item]));
     if (!options.ignoreColumns.isEmpty() || columns.empty()) return;
     plan.doubts.raise(
         {QString("In %1, %2 would be read among the %3, but may describe the row.")
              .arg(table.label(), plan.labelsOf(columns),
                   plan.layout == Layout::UsersByItems ? "items" : "users"),
          {{"If so, use", {plan.ignoring(columns, options)}}, {"If not, use", {{"ignore-columns", kNone}}}}});
-  }
-
-  void headerOfSeveralRows() const {
-    const std::set<std::string> distinct(plan.names.begin(), plan.names.end());
-    if (options.skipLines || options.namesakes != Namesakes::Automatic ||
-        std::ssize(distinct) * 2 > static_cast<int>(usedColumns(table, plan).size()))
-      return;
-    plan.doubts.raise(
-        {QString("Most columns of %1 share a name, so its header may have several rows.").arg(table.label()),
-         {{"Say how many lines stand above the row of ids with", {{"skip-lines"}}}}});
   }
 
   void recordsInLists() const {
@@ -126,17 +160,39 @@ struct PlanDoubts {
 
 }  // namespace
 
+std::optional<Answer> wideTableAnswer(const TableSample& table, const ImportOptions& options,
+                                      const TablePlan& plan) {
+  constexpr int kFewestItems = 3;
+  const SampleRows body = table.rows().subspan(plan.firstRow);
+  const std::vector<int> used = usedColumns(table, plan);
+  const int users = plan[Role::User] != kNoColumn ? plan[Role::User] : used.front();
+  const auto isItem = [&](int column) {
+    return column != users && column != plan[Role::Value] && !namesAttribute(plan.names[column]) &&
+           isNumericColumn(body, column);
+  };
+  if (!plan.hasHeader || options.layout != Layout::Automatic || !options.valueColumn.isEmpty() ||
+      !options.itemColumn.isEmpty() || std::ranges::count_if(used, isItem) < kFewestItems ||
+      !isDistinctColumn(body, users)) {
+    return std::nullopt;
+  }
+  Answer answer{"If it has a row for each user and a column for each item, use",
+                {{"layout", "users-by-items"}}};
+  if (users != used.front()) answer.options.push_back({"user-column", plan.keysOf({users})[0]});
+  std::vector<int> unlike = unlikeColumns(table, plan, users);
+  std::erase_if(unlike, [&](int column) { return isTextColumn(body, column); });
+  if (!unlike.empty()) answer.options.push_back(plan.ignoring(unlike, options));
+  return answer;
+}
+
 void raiseDoubts(const TableSample& table, const ImportOptions& options, TablePlan& plan) {
   const PlanDoubts doubts{table, options, plan};
   if (plan.layout == Layout::List) {
     doubts.ratingsInOtherColumns();
     doubts.listsOfItems();
     doubts.guestAccount();
-    doubts.idsWrittenOncePerGroup(Role::User);
-    doubts.idsWrittenOncePerGroup(Role::Item);
+    doubts.cellsWrittenOnce();
   } else if (plan.isWide() && plan.hasHeader) {
-    doubts.headerOfSeveralRows();
-    doubts.attributesAmongItems();
+    doubts.columnsUnlikeTheRest();
   } else if (plan.listSeparator != 0) {
     doubts.recordsInLists();
   }

@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "core/base/text.h"
+#include "core/io/fields/dates.h"
 #include "core/io/fields/fields.h"
 
 namespace asnmf {
@@ -11,6 +12,8 @@ namespace {
 
 // More different texts than this are ids or remarks.
 constexpr Index kMostKinds = 30;
+// Where nothing else suggests kinds. A scale from 0 to 10 has this many.
+constexpr Index kMostUnnamedKinds = 11;
 
 // The rows whose cell passes the test.
 template <class Test>
@@ -33,18 +36,29 @@ bool wordsAreEvents(const CellCounts& cells) {
   return rowsWhere(cells, namesRejection) > 0 || rowsWhere(cells, namesEvent) * 2 > rowsOf(cells);
 }
 
+bool areFew(const CellCounts& cells) {
+  return cells.texts.size() <= kMostUnnamedKinds && rowsOf(cells) > 2 * std::int64_t{cells.texts.size()};
+}
+
 bool holdsSeveralKinds(const CellCounts& cells, std::string_view name, const TablePlan& plan) {
   if (cells.texts.size() < 2 || cells.texts.size() > kMostKinds) return false;
   const auto isFlag = [](std::string_view cell) {
     return cell == "0" || cell == "1" || parseAnswer(cell).has_value();
   };
-  if (rowsWhere(cells, isFlag) == rowsOf(cells)) {
-    // A rating already says what the user thinks, and beside one "Action" is a genre.
-    return namesRejection(name) || !plan.hasValues() || plan.valuesAreAmounts();
-  }
-  if (namesKinds(name) && rowsOf(cells) > cells.texts.size()) return true;
+  // A rating already says what the user thinks, and beside one "Action" is a genre.
+  if (rowsWhere(cells, isFlag) == rowsOf(cells)) return namesRejection(name) || !plan.hasRatings();
   const Index words = cells.texts.size() - (rowsWhere(cells, meansMissing) > 0 ? 1 : 0);
-  return words > 1 && wordsAreEvents(cells);
+  return (namesKinds(name) && rowsOf(cells) > cells.texts.size()) || (words > 1 && wordsAreEvents(cells)) ||
+         (!plan.hasRatings() && areFew(cells));
+}
+
+// Stops past the most that kinds can be.
+CellCounts countKinds(SampleRows rows, int column) {
+  CellCounts cells;
+  for (const SampleRow& row : rows) {
+    if (cells.add(row[column]) == kMostKinds) break;
+  }
+  return cells;
 }
 
 // As: "view" (900), "cart" (40) and 3 more.
@@ -79,13 +93,21 @@ std::vector<Index> CellCounts::byFrequency() const {
   return order;
 }
 
-bool mayHoldKinds(SampleRows rows, const TablePlan& plan, int column) {
-  if (plan.keptValues.contains(column)) return false;
-  CellCounts cells;
-  for (const SampleRow& row : rows) {
-    if (cells.add(row[column]) == kMostKinds) return false;
-  }
-  return namesKinds(plan.names[column]) || wordsAreEvents(cells);
+bool namesKindsOfEvents(SampleRows rows, const TablePlan& plan, int column) {
+  const CellCounts cells = countKinds(rows, column);
+  return !plan.keptValues.contains(column) && cells.texts.size() <= kMostKinds &&
+         (namesKinds(plan.names[column]) || wordsAreEvents(cells));
+}
+
+bool hasFewValues(SampleRows rows, const TablePlan& plan, int column) {
+  constexpr std::size_t kLongestKind = 30;
+  const auto isRemark = [](std::string_view cell) {
+    return cell.size() > kLongestKind || cell.find_first_of("\n\"\\") != cell.npos || looksLikeTime(cell);
+  };
+  const CellCounts cells = countKinds(rows, column);
+  return !plan.keptValues.contains(column) && areFew(cells) && rowsWhere(cells, isRemark) == 0 &&
+         !namesRemarks(plan.names[column]) && !describesIds(rows, column, plan[Role::User]) &&
+         !describesIds(rows, column, plan[Role::Item]);
 }
 
 RowSelector::RowSelector(const TableSample& table, TablePlan& plan, const ImportOptions& options)
@@ -154,18 +176,33 @@ void RowSelector::doubtUnmatchedValues() {
 }
 
 void RowSelector::doubtMixedKinds() const {
-  for (const auto& [column, cells] : kinds_) {
-    if (!holdsSeveralKinds(cells, plan_.names[column], plan_)) continue;
+  std::vector<int> columns = plan_.kindColumns;
+  std::erase_if(
+      columns, [&](int column) { return !holdsSeveralKinds(kinds_.at(column), plan_.names[column], plan_); });
+  for (const int column : columns) {
+    const CellCounts& cells = kinds_.at(column);
     const QString key = plan_.keysOf({column})[0];
+    const bool fillsDown = options_.fillDown != kNone &&
+                           std::ranges::count(plan_.filledColumns, column) == 0 &&
+                           isWrittenOncePerGroup(table_.rows().subspan(plan_.firstRow), column);
     QStringList filters;
-    for (const Index text : cells.byFrequency())
-      filters << RowFilter{key, {toText(cells.texts[text])}}.text();
+    for (const Index text : cells.byFrequency()) {
+      if (!fillsDown || !cells.texts[text].empty())
+        filters << RowFilter{key, {toText(cells.texts[text])}}.text();
+    }
     Question question{QString("In %1, every row would count as an interaction, whatever it has in %2: %3.")
                           .arg(table_.label(), plan_.columnLabel(column), listCells(cells)),
                       oneOf("Say which count, with commas between several, as in", "keep", filters)};
+    for (Answer& answer : question.answers) {
+      if (fillsDown)
+        answer.options.push_back({"fill-down", (plan_.keysOf(plan_.filledColumns) << key).join(',')});
+    }
     if (!plan_.hasValues() && !namesRejection(plan_.names[column]) && rowsWhere(cells, isWord) == 0)
       question.answers.push_back({"If these are the values, use", {{"value-column", key}}});
     question.answers.push_back({"If all count, use", {plan_.ignoring({column}, options_)}});
+    if (columns.size() > 1)
+      question.answers.push_back(
+          {"If that holds for every such column, use", {plan_.ignoring(columns, options_)}});
     plan_.doubts.raise(question);
   }
 }

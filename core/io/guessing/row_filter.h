@@ -15,9 +15,11 @@ struct CellCounts {
   std::vector<Index> byFrequency() const;
 };
 
-// Whether the first rows leave it possible that a column tells kinds of events apart, such as views and
-// purchases.
-bool mayHoldKinds(SampleRows rows, const TablePlan& plan, int column);
+// Whether a column's name or words show that it tells kinds of events apart, such as views and purchases.
+bool namesKindsOfEvents(SampleRows rows, const TablePlan& plan, int column);
+// Whether a column may do so whatever its words: it has a few short values, and describes neither user nor
+// item.
+bool hasFewValues(SampleRows rows, const TablePlan& plan, int column);
 
 // Applies the row filter, and counts the kinds of events among the rows that pass. Files are often sorted by
 // kind, so only the whole column tells whether it holds several.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <set>
 
 #include "core/base/text.h"
 #include "core/io/fields/fields.h"
@@ -91,10 +92,15 @@ void planTable(const TableSample& table, ImportOptions options, TablePlan& plan,
   raiseNeedlessForFormat(table, options, plan);
   findHeader(table, options, plan);
   if (training != nullptr) followTraining(*training, options, plan);
-  for (const QString& name : options.ignoreColumns.split(',', Qt::SkipEmptyParts)) {
-    const int column = namedColumn(table, plan, "ignore-columns", name.trimmed());
-    if (column != kNoColumn) plan.ignored[column] = true;
-  }
+  const auto columnsOf = [&](const QString& option) {
+    std::vector<int> columns;
+    for (const QString& name : importOption(option).get(options).split(',', Qt::SkipEmptyParts))
+      columns.push_back(namedColumn(table, plan, option, name.trimmed()));
+    std::erase(columns, kNoColumn);
+    return columns;
+  };
+  for (const int column : columnsOf("ignore-columns")) plan.ignored[column] = true;
+  plan.filledColumns = columnsOf("fill-down");
   for (const QString& text : std::as_const(options.keep)) {
     const RowFilter filter = RowFilter::fromText(text);
     plan.keptValues[namedColumn(table, plan, "keep", filter.column)] += filter.values;
@@ -138,39 +144,37 @@ std::vector<int> usedColumns(const TableSample& table, const TablePlan& plan) {
   return columns;
 }
 
-std::vector<int> attributeColumns(const TableSample& table, const TablePlan& plan) {
-  std::vector<int> columns = usedColumns(table, plan);
-  std::erase_if(columns, [&](int column) {
-    return column == plan[Role::User] || column == plan[Role::Item] || !namesAttribute(plan.names[column]);
-  });
-  return columns;
+bool isWrittenOncePerGroup(SampleRows rows, int column) {
+  constexpr int kFewestBlanks = 5;
+  constexpr int kRowsPerException = 50;
+  const auto blanksIn = [&](int some) {
+    return std::ranges::count_if(rows, [&](const SampleRow& row) { return row[some].empty(); });
+  };
+  if (blanksIn(column) < kFewestBlanks || blanksIn(column) + 2 > std::ssize(rows) || rows[0][column].empty())
+    return false;
+  // Some column names the groups: in each of their rows, or else only in the first, if that leaves it mostly
+  // empty.
+  for (int key = 0; key < rows[0].size(); ++key) {
+    std::set<std::string_view> seen{std::string_view()};
+    const auto exceptions = std::ranges::count_if(
+        rows, [&](const SampleRow& row) { return seen.insert(row[key]).second == row[column].empty(); });
+    if (exceptions * kRowsPerException <= std::ssize(rows) &&
+        (blanksIn(key) == 0 || blanksIn(key) * 2 >= std::ssize(rows)) && (exceptions * 2 < blanksIn(column)))
+      return true;
+  }
+  return false;
 }
 
-std::optional<Answer> wideTableAnswer(const TableSample& table, const ImportOptions& options,
-                                      const TablePlan& plan) {
-  constexpr int kFewestItems = 3;
-  const SampleRows body = table.rows().subspan(plan.firstRow);
-  const std::vector<int> used = usedColumns(table, plan);
-  const int users = plan[Role::User] != kNoColumn ? plan[Role::User] : used.front();
-  const auto isItem = [&](int column) {
-    return column != users && column != plan[Role::Value] && !namesAttribute(plan.names[column]) &&
-           isNumericColumn(body, column);
-  };
-  if (!plan.hasHeader || options.layout != Layout::Automatic || !options.valueColumn.isEmpty() ||
-      !options.itemColumn.isEmpty() || std::ranges::count_if(used, isItem) < kFewestItems ||
-      !isDistinctColumn(body, users)) {
-    return std::nullopt;
+bool describesIds(SampleRows rows, int column, int ids) {
+  std::map<std::string_view, std::string_view> cells;
+  std::set<std::string_view> repeated;
+  for (const SampleRow& row : rows) {
+    if (meansMissing(row[ids])) continue;
+    const auto [known, isNew] = cells.try_emplace(row[ids], row[column]);
+    if (known->second != row[column]) return false;
+    if (!isNew) repeated.insert(row[column]);
   }
-  Answer answer{"If it has a row for each user and a column for each item, use",
-                {{"layout", "users-by-items"}}};
-  if (users != used.front()) answer.options.push_back({"user-column", plan.keysOf({users})[0]});
-  std::vector<int> attributes = attributeColumns(table, plan);
-  std::erase(attributes, users);
-  const int item = plan[Role::Item];
-  if (item != kNoColumn && namesAttribute(plan.names[item]) && !isTextColumn(body, item))
-    attributes.push_back(item);
-  if (!attributes.empty()) answer.options.push_back(plan.ignoring(attributes, options));
-  return answer;
+  return repeated.size() > 1;
 }
 
 bool isTextColumn(SampleRows rows, int column) {

@@ -31,6 +31,7 @@ struct TablePlan {
   std::string guestId;  // A missing marker that is a number, and yet also stands for no user.
 
   std::map<int, QStringList> keptValues;  // The row filter, by column.
+  std::vector<int> filledColumns;         // An empty cell of these repeats the one above.
   std::vector<int> kindColumns;           // Unused columns that may tell kinds of events apart.
 
   Doubts doubts;
@@ -46,6 +47,7 @@ struct TablePlan {
   bool valuesAreAmounts() const {
     return (*this)[Role::Value] != kNoColumn && namesAmount(names[(*this)[Role::Value]]);
   }
+  bool hasRatings() const { return hasValues() && !valuesAreAmounts(); }
   // The header's name, or else "column 3".
   QString columnLabel(int column) const;
   QString labelsOf(const std::vector<int>& some) const;
@@ -75,8 +77,12 @@ int namedColumn(const TableSample& table, const TablePlan& plan, const QString& 
 // The columns that are not ignored and have a name or any text.
 std::vector<int> usedColumns(const TableSample& table, const TablePlan& plan);
 
-// The columns of a wide table that seem to describe the row, such as "Age".
-std::vector<int> attributeColumns(const TableSample& table, const TablePlan& plan);
+// Whether a column has text only in the first row of each group, as with merged cells and the lines of an
+// order.
+bool isWrittenOncePerGroup(SampleRows rows, int column);
+
+// Whether a column says something about the ids in another, and so the same in all rows of one id.
+bool describesIds(SampleRows rows, int column, int ids);
 
 // For a table that was taken for a list, and has a row for each user and several columns of numbers.
 std::optional<Answer> wideTableAnswer(const TableSample& table, const ImportOptions& options,

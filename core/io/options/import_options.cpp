@@ -20,6 +20,12 @@ using Choices = std::vector<ImportOption::Choice>;
   throw ImportQuestion({}, {{{}, {{name}}, QString(" takes %1, not \"%2\".").arg(expected, text)}});
 }
 
+Choices suggested(const QStringList& texts) {
+  Choices choices;
+  for (const QString& text : texts) choices.push_back({text, text});
+  return choices;
+}
+
 ImportOption textOption(ImportOption option, QString ImportOptions::*field) {
   option.get = [field](const ImportOptions& options) { return options.*field; };
   option.set = [field](ImportOptions& options, const QString& text) { options.*field = text; };
@@ -79,18 +85,13 @@ ImportOption numberOption(ImportOption option, Field ImportOptions::*field) {
 }
 
 ImportOption separatorOption() {
-  static const QStringList names{"comma", "semicolon", "tab", "pipe", "space"};
-  static const QStringList texts{",", ";", "\t", "|", " "};
+  static const QStringList names{"comma", "semicolon", "tab", "pipe", "space", "ctrl-a"};
+  static const QStringList texts{",", ";", "\t", "|", " ", "\x01"};
   return {"separator",
           "Separator",
           "What stands between fields: comma, semicolon, tab, pipe, space, or the text itself, such as ::.",
           Kind::Text,
-          {{"comma", "Comma"},
-           {"semicolon", "Semicolon"},
-           {"tab", "Tab"},
-           {"pipe", "Pipe"},
-           {"space", "Spaces"},
-           {"::", "::"}},
+          suggested(names + QStringList{"::"}),
           [](const ImportOptions& options) {
             return names.value(texts.indexOf(options.separator), options.separator);
           },
@@ -117,25 +118,16 @@ ImportOption keepOption() {
 
 std::vector<ImportOption> fileOptions() {
   return {
-      textOption({"member", "File inside", "The file to read in an archive or folder."},
-                 &ImportOptions::member),
+      textOption(
+          {"member", "File inside", "The file to read in an archive or folder. A * joins all that match."},
+          &ImportOptions::member),
       textOption({"sheet", "Sheet", "The sheet of a workbook: its name, or its number from 1."},
                  &ImportOptions::sheet),
-      textOption({"encoding",
-                  "Encoding",
-                  "The text encoding, such as UTF-8, UTF-16LE or windows-1252.",
-                  Kind::Text,
-                  {{"UTF-8", "UTF-8"},
-                   {"UTF-16LE", "UTF-16LE"},
-                   {"UTF-16BE", "UTF-16BE"},
-                   {"windows-1252", "windows-1252"},
-                   {"windows-1250", "windows-1250"},
-                   {"windows-1251", "windows-1251"},
-                   {"CP932", "CP932"},
-                   {"CP949", "CP949"},
-                   {"GB18030", "GB18030"},
-                   {"BIG5", "BIG5"}}},
-                 &ImportOptions::encoding),
+      textOption(
+          {"encoding", "Encoding", "The text encoding, such as UTF-8, UTF-16LE or windows-1252.", Kind::Text,
+           suggested({"UTF-8", "UTF-16LE", "UTF-16BE", "windows-1252", "windows-1250", "windows-1251",
+                      "CP932", "CP949", "GB18030", "BIG5"})},
+          &ImportOptions::encoding),
       separatorOption(),
       switchOption({"keep-stray-quotes", "Keep stray quotes",
                     "Read a quote that opens a field and does not close it as part of the text."},
@@ -162,6 +154,8 @@ std::vector<ImportOption> fileOptions() {
       textOption({"ignore-columns", "Ignore columns",
                   "Columns to leave out: names or numbers, separated by commas."},
                  &ImportOptions::ignoreColumns),
+      textOption({"fill-down", "Fill down", "Columns in which an empty cell repeats the one above, or none."},
+                 &ImportOptions::fillDown),
       choiceOption(
           {"namesakes", "Namesakes",
            "Whether rows or columns of a wide table that share a name are different users or items."},
@@ -184,6 +178,9 @@ std::vector<ImportOption> contentOptions() {
       switchOption({"time-from-order", "Time from order",
                     "Take the order of the entries in the file as their order in time."},
                    &ImportOptions::timeFromOrder),
+      switchOption(
+          {"skip-untimed", "Skip untimed rows", "Leave out and count the rows that have no readable time."},
+          &ImportOptions::skipUntimed),
       choiceOption(
           {"zeros", "A value of 0", "Whether 0 is a rating, or means not rated, which leaves the entry out."},
           &ImportOptions::zeros,

@@ -40,12 +40,14 @@ struct ImportOptions {
   QString timeColumn = {};
   QString titleColumn = {};
   QString ignoreColumns = {};  // Separated by commas.
+  QString fillDown = {};       // Likewise.
   Namesakes namesakes = Namesakes::Automatic;
 
   QString missing = {};  // Separated by commas.
   DecimalMark decimal = DecimalMark::Automatic;
   DateOrder dateOrder = DateOrder::Automatic;
   bool timeFromOrder = false;
+  bool skipUntimed = false;
   Zeros zeros = Zeros::Automatic;
   Merge merge = Merge::Mean;
   bool skipBadRows = false;
@@ -57,6 +59,9 @@ struct ImportOptions {
   int minItemInteractions = 0;
 
   QString titlesPath = {};
+
+  bool readsOnlySample =
+      false;  // Not for the user: an answer is tried on the first rows before it is offered.
 
   bool operator==(const ImportOptions&) const = default;
 };

@@ -10,6 +10,12 @@ std::vector<Answer> oneOf(const QString& before, const QString& option, const QS
   return answers;
 }
 
+ImportOptions answered(ImportOptions options, const Answer& answer) {
+  for (const OptionValue& option : answer.options)
+    importOption(option.name).give(options, option.value.value_or(QString()));
+  return options;
+}
+
 OptionValue alsoMissing(const ImportOptions& options, const QString& marker) {
   return {"missing", missingMarkers(options).isEmpty() ? marker : options.missing + ',' + marker};
 }

@@ -8,20 +8,11 @@
 
 namespace asnmf {
 
-// Which sheet of a workbook to read.
-class SheetQuestion : public ImportQuestion {
- public:
-  SheetQuestion(Question question, QStringList sheets)
-      : ImportQuestion(std::move(question)), sheets_(std::move(sheets)) {}
-  const QStringList& sheets() const { return sheets_; }
-
- private:
-  QStringList sheets_;
-};
-
 // An answer for each value of one option. Of a long list it offers the first, and leaves the rest to the
 // user.
 std::vector<Answer> oneOf(const QString& before, const QString& option, const QStringList& values);
+
+ImportOptions answered(ImportOptions options, const Answer& answer);
 
 // --missing with this marker, and those that it names already.
 OptionValue alsoMissing(const ImportOptions& options, const QString& marker);

@@ -1,5 +1,9 @@
 #include "core/io/sources/data_source.h"
 
+#include <QDeadlineTimer>
+
+#include <algorithm>
+
 #include "core/base/text.h"
 #include "core/data/synthetic.h"
 #include "core/io/building/activity_filter.h"
@@ -13,20 +17,90 @@
 namespace asnmf {
 namespace {
 
-Dataset readFiles(const DataFiles& files, const DataSource& source, const Progress& progress) {
+DataFiles filesOf(const DataSource& source, const Progress& progress) {
+  DataFiles files = findDataFiles(source.path, source.import.member, progress);
+  if (!source.import.member.isEmpty() && !source.import.acceptDoubts && files.data.path == source.path &&
+      files.data.members.isEmpty() && files.data.parts.isEmpty())
+    Doubts().raiseNeedless(files.data.label() + " is no archive or folder.", "member");
+  if (!source.testPath.isEmpty()) files.test = findDataFile(source.testPath, progress);
+  if (!source.validationPath.isEmpty()) files.validation = findDataFile(source.validationPath, progress);
+  if (files.validation && !files.test)
+    throw ImportQuestion("A validation file belongs to a given split, which needs a test file too.",
+                         {{"Name one with", {{"test"}}}});
+  return files;
+}
+
+std::vector<Listing> readFiles(const DataFiles& files, const ImportOptions& options,
+                               const Progress& progress) {
   std::vector<Listing> listings;
   listings.reserve(3);
-  const Listing& training = listings.emplace_back(readListing(files.data, source.import, progress));
-  if (!source.validationPath.isEmpty()) {
-    if (!files.test)
-      throw ImportQuestion("A validation file belongs to a given split, which needs a test file too.",
-                           {{"Name one with", {{"test"}}}});
-    listings.push_back(
-        readListing(findDataFile(source.validationPath, progress), source.import, progress, &training));
+  const Listing& training = listings.emplace_back(readListing(files.data, options, progress));
+  for (const std::optional<Input>& heldOut : {files.validation, files.test}) {
+    if (heldOut) listings.push_back(readListing(*heldOut, options, progress, &training));
   }
-  if (files.test) listings.push_back(readListing(*files.test, source.import, progress, &training));
-  return buildDataset(listings, source.import, progress);
+  return listings;
 }
+
+// Tries answers on the first rows of the data, so that none is offered that leads nowhere.
+class AnswerTrial {
+ public:
+  AnswerTrial(DataSource source, const Progress& progress)
+      : source_(std::move(source)), progress_(progress.silent()) {
+    source_.import.readsOnlySample = true;
+  }
+
+  Question withWorkingAnswers(Question question) const {
+    // The first rows say nothing about a question that they do not raise.
+    if (obstacleTo(source_.import).cause != question.cause) return question;
+    std::erase_if(question.answers, [&](const Answer& answer) {
+      return answer.isComplete() && !leadsToImport(source_.import, question, answer, 1);
+    });
+    return question;
+  }
+
+ private:
+  // An answer may lead to further questions, but not from one bad row to the next.
+  bool leadsToImport(const ImportOptions& before, const Question& question, const Answer& answer,
+                     int depth) const {
+    constexpr int kDeepest = 6;
+    const auto isAboutBadRow = [](const Question& asked) {
+      return !asked.answers.empty() && asked.answers[0].options[0].name == "skip-bad-rows";
+    };
+    if (depth > kDeepest || deadline_.hasExpired()) return true;
+    const ImportOptions options = answered(before, answer);
+    const Question next = obstacleTo(options);
+    if (next.isEmpty()) return true;
+    if (next.cause == question.cause || (isAboutBadRow(question) && isAboutBadRow(next))) return false;
+    return std::ranges::any_of(next.answers, [&](const Answer& further) {
+      return further.isComplete() && leadsToImport(options, next, further, depth + 1);
+    });
+  }
+
+  // Empty if the first rows are read, and make sense.
+  Question obstacleTo(const ImportOptions& options) const try {
+    constexpr Index kFewestToJudge = 100;
+    DataSource source = source_;
+    source.import = options;
+    const Listing listing = std::move(readFiles(filesOf(source, progress_), options, progress_)[0]);
+    if (listing.summary.rowsSkipped * 2 > listing.summary.rowsRead) return {"Most rows are skipped."};
+    const auto isUseless = [&](const IdPool& ids) {
+      return ids.size() < 2 || ids.size() == std::ssize(listing);
+    };
+    if (!listing.isCut && std::ssize(listing) >= kFewestToJudge &&
+        (isUseless(listing.userIds) || isUseless(listing.itemIds)))
+      return {"The pairs have nothing in common."};
+    return {};
+  } catch (const ImportQuestion& asked) {
+    return asked.question();
+  } catch (const Error& error) {
+    return {error.message()};
+  }
+
+  DataSource source_;
+  Progress progress_;
+  // Opening a large workbook or tar file is slow. After this, answers are offered untried.
+  QDeadlineTimer deadline_{std::chrono::seconds(10)};
+};
 
 void takeTitles(Dataset& dataset, const Input& table, double leastShare, const ImportOptions& options,
                 const Progress& progress) {
@@ -89,14 +163,13 @@ DatasetPtr loadSample(const DataSource& source, const Progress& progress) {
 
 }  // namespace
 
-DatasetPtr loadDataset(const DataSource& source, const Progress& progress) {
+DatasetPtr loadDataset(const DataSource& source, const Progress& progress) try {
   if (source.path == kSamplePath) return loadSample(source, progress);
-  DataFiles files = findDataFiles(source.path, source.import.member, progress);
-  if (!source.import.member.isEmpty() && !source.import.acceptDoubts && files.data.path == source.path &&
-      files.data.members.isEmpty() && files.data.parts.isEmpty())
-    Doubts().raiseNeedless(files.data.label() + " is no archive or folder.", "member");
-  if (!source.testPath.isEmpty()) files.test = findDataFile(source.testPath, progress);
-  Dataset dataset = readFiles(files, source, progress);
+  const DataFiles files = filesOf(source, progress);
+  Dataset dataset = [&] {
+    std::vector<Listing> listings = readFiles(files, source.import, progress);
+    return buildDataset(listings, source.import, progress);
+  }();
   if (dataset.pairs.entries() == 0)
     throw Error(QString("Every row of %1 lacks an id or is unrated.").arg(files.data.label()));
   dropUnusedIds(dataset);
@@ -111,6 +184,8 @@ DatasetPtr loadDataset(const DataSource& source, const Progress& progress) {
   addTitles(dataset, files.titles, source.import, progress);
   progress.check();
   return share(std::move(dataset));
+} catch (const ImportQuestion& asked) {
+  throw ImportQuestion(AnswerTrial(source, progress).withWorkingAnswers(asked.question()));
 }
 
 }  // namespace asnmf

@@ -21,7 +21,8 @@ struct DataSource {
   bool operator==(const DataSource&) const = default;
 };
 
-// Throws ImportQuestion when an import option would settle the matter, else Error or Stopped.
+// Throws ImportQuestion when an import option would settle the matter, with the answers that worked when
+// tried; else Error or Stopped.
 DatasetPtr loadDataset(const DataSource& source, const Progress& progress = {});
 
 }  // namespace asnmf

@@ -19,7 +19,8 @@ constexpr int kPreviewCharacters = 500;
 
 // Empty for what cannot be read as text. If that is a fault, opening the table names it.
 QString rawTextOf(const Input& input, const ImportOptions& options, const Progress& progress) try {
-  if (!input.parts.isEmpty() || listMembers(input, progress)) return {};
+  if (!input.parts.isEmpty()) return rawTextOf(input.child(input.parts[0]), options, progress);
+  if (listMembers(input, progress)) return {};
   TextStream text(input, options, progress);
   QStringList lines = toText(text.read()).split('\n').mid(0, kPreviewRows);
   for (QString& line : lines) {
@@ -50,7 +51,7 @@ void showTable(const TableSample& table, const TablePlan& plan, ImportPreview& p
     QStringList& cells = preview.rows.emplace_back();
     for (int column = 0; column < std::min(row.size(), kPreviewColumns); ++column)
       cells << toText(row[column]).left(kPreviewCharacters);
-    preview.lineNumbers << QString::number(row.line);
+    preview.lineNumbers << QString::number(row.line % kLinesPerPart);
   }
   for (int column = 0; column < std::min(width, kPreviewColumns); ++column) {
     preview.columns << (column < plan.width() ? toText(plan.names[column]).left(kPreviewCharacters)
@@ -88,14 +89,13 @@ ImportPreview previewImport(const DataSource& source, const Progress& progress) 
     preview.settled.encoding = traits.encoding;
     preview.settled.separator = traits.separator;
     planTable(*table, source.import, plan);
-  } catch (const SheetQuestion& question) {
-    preview.isText = false;
-    preview.sheets = question.sheets();
-    preview.problem = question.question();
-  } catch (const ImportQuestion& question) {
-    preview.problem = question.question();
-  } catch (const Error& error) {
-    preview.problem = {error.message()};
+  } catch (const ImportQuestion& asked) {
+    for (const Answer& answer : asked.question().answers) {
+      if (!table && answer.isComplete() && answer.options[0].name == "sheet")
+        preview.sheets << answer.options[0].value.value_or("");
+    }
+    preview.isText = preview.isText && preview.sheets.isEmpty();
+  } catch (const Error&) {
     preview.isHopeless =
         preview.members.size() < 2 && preview.sheets.size() < 2 && preview.rawText.trimmed().isEmpty();
   }

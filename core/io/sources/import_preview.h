@@ -17,7 +17,6 @@ struct ImportPreview {
   QStringList lineNumbers;                // Of the rows.
   std::vector<QStringList> commonValues;  // By column, the most frequent first.
 
-  Question problem;
   bool isHopeless = false;  // No option would help, as with an empty or missing file.
 };
 

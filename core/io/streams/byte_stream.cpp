@@ -18,18 +18,6 @@ namespace {
 
 constexpr std::size_t kBlockBytes = 128 * 1024;
 
-// A download often unpacks into a folder of its own, so a folder that holds only one other is looked through.
-QStringList listFolder(const QString& path) {
-  const QDir folder(path);
-  QStringList files = folder.entryList(QDir::Files, QDir::Name);
-  const QStringList folders = folder.entryList(QDir::Dirs | QDir::NoDotAndDotDot);
-  if (!files.isEmpty() || folders.size() != 1) return files;
-  for (const QString& name : QDir(folder.filePath(folders[0])).entryList(QDir::Files, QDir::Name)) {
-    files << folders[0] + '/' + name;
-  }
-  return files;
-}
-
 // libarchive converts names to the character set of the locale, and loses those that it cannot express.
 class Utf8Locale {
  public:
@@ -223,7 +211,7 @@ void ByteStream::fail() const {
 
 std::optional<QStringList> listMembers(const Input& input, const Progress& progress) {
   if (!input.parts.isEmpty()) return std::nullopt;
-  if (QFileInfo(input.path).isDir()) return listFolder(input.path);
+  if (QFileInfo(input.path).isDir()) return QDir(input.path).entryList(QDir::Files, QDir::Name);
   ByteStream stream(input, progress);
   if (!stream.isArchive()) return std::nullopt;
   QStringList names;

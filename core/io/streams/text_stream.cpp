@@ -30,10 +30,11 @@ QString undeclaredEncoding(const std::string& bytes) {
   return uchardet_get_charset(detector.get());
 }
 
-// About a tenth of arbitrary bytes are control characters, which text has next to none of.
+// About a tenth of arbitrary bytes are control characters, which text has next to none of. Hive separates
+// fields with 1.
 void refuseBinary(const QString& label, const std::string& bytes) {
-  const auto controls =
-      std::ranges::count_if(bytes, [](unsigned char c) { return c < '\t' || (c > '\r' && c < 0x1b); });
+  const auto controls = std::ranges::count_if(
+      bytes, [](unsigned char c) { return (c < '\t' && c != 1) || (c > '\r' && c < 0x1b); });
   constexpr int kBytesPerControlInText = 25;
   if (controls * kBytesPerControlInText <= std::ssize(bytes)) return;
   const QMimeType type = QMimeDatabase().mimeTypeForFileNameAndData(label, QByteArray::fromStdString(bytes));
