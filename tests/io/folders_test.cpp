@@ -66,6 +66,7 @@ class FoldersTest : public QObject {
     QCOMPARE(outcomeOf({{"part-0.json", QByteArray("{\"user\":1,\"item\":2}\n").repeated(3000)},
                         {"part-1.json", "{\"item\":3,\"user\":4}"}}),
              "1/2 4/3");
+    QCOMPARE(outcomeOf({{"part-0.csv", "item,user\na,1\n"}, {"part-1.csv", "user,item\n2,b\n"}}), "1/a 2/b");
     QVERIFY(outcomeOf({{"part-0.csv", first}, {"part-1.csv", "user,item,rating\n2,b,1\n"}})
                 .contains("different columns"));
     QVERIFY(outcomeOf({{"part-0.csv", "1,a,4\n"}, {"part-1.csv", "1,b,4\n1,c,x\n"}})

@@ -146,6 +146,7 @@ class FormatsTest : public QObject {
     QCOMPARE(test::outcomeOf("{\"user\":\"a\\ud83d\",\"item\":\"\\ud83d\\ude00\"}\n{\"user\":\"a\\ud83e\","
                              "\"item\":\"\\\\ud83d\"}\n"),
              "a\\ud83d/😀 a\\ud83e/\\ud83d");
+    QCOMPARE(test::outcomeOf(R"({"a\ud83d": [7], "b": [8]})"), "b/8 a\\ud83d/7");
   }
 
   void quotesAreTextWhereAFormatHasNoQuoting() {

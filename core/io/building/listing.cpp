@@ -7,7 +7,6 @@
 #include "core/base/text.h"
 #include "core/io/fields/dates.h"
 #include "core/io/fields/scale.h"
-#include "core/io/guessing/adjacency.h"
 #include "core/io/options/import_limits.h"
 
 namespace asnmf {

@@ -141,8 +141,9 @@ bool shareHeader(const Candidates& candidates, const QStringList& names, const P
   for (const QString& name : names) {
     const std::unique_ptr<RowSource> rows = openRows(candidates[name], {}, progress.silent());
     Row row;
-    if (!rows->next(row) || isNumber(row[0]) || isNumber(row[1])) return false;
-    headers.emplace(row.fields.begin(), row.fields.end());
+    if (rows->header.empty() && (!rows->next(row) || isNumber(row[0]) || isNumber(row[1]))) return false;
+    headers.insert(row.fields.empty() ? rows->header
+                                      : std::vector<std::string>(row.fields.begin(), row.fields.end()));
     if (headers.size() > 1) return false;
   }
   return true;

@@ -5,7 +5,7 @@
 
 #include "core/io/fields/column_names.h"
 #include "core/io/fields/fields.h"
-#include "core/io/formats/json_table.h"
+#include "core/io/formats/json_text.h"
 #include "core/io/options/import_limits.h"
 
 namespace asnmf {
@@ -16,21 +16,18 @@ class JsonRecordRows : public RowSource {
  public:
   // `first` stands at the first record of the same file.
   JsonRecordRows(const FileToOpen& file, bool isEnclosed, JsonText& first)
-      : label_(file.input.label()), json_(file, '{', isEnclosed), keys_(file.input.label(), kMaxJsonKeys) {
+      : label_(file.input.label()), json_(file, '{', isEnclosed) {
     constexpr int kRecordsForKeys = 10'000;
     int count = 0;
     do {
-      for (const JsonChild& field : first.fieldsOf(first.record())) keys_.add(field.key);
+      for (const JsonChild& field : first.fieldsOf(first.record())) first.columnOf(field.key, kMaxJsonKeys);
     } while (++count < kRecordsForKeys && first.nextRecord());
-    for (const std::string_view name : keys_.names()) columns_.emplace(name, columns_.size());
+    header = first.columnNames();
+    for (const std::string_view name : header) columns_.emplace(name, columns_.size());
   }
 
   bool next(Row& row) override {
-    if (!std::exchange(started_, true)) {
-      row = {0, keys_.names()};
-      return !columns_.empty();
-    }
-    if (!json_.nextRecord()) return false;
+    if (header.empty() || !json_.nextRecord()) return false;
     row.line = json_.line();
     row.fields.assign(columns_.size(), {});
     for (const JsonChild& field : json_.fieldsOf(json_.record())) {
@@ -64,11 +61,9 @@ class JsonRecordRows : public RowSource {
 
   QString label_;
   JsonText json_;
-  JsonColumns keys_;
   IdPool lateKeys_;
   QString warning_;
   std::unordered_map<std::string_view, std::size_t> columns_;
-  bool started_ = false;
 };
 
 // One array a row, as in orient="values".
@@ -95,42 +90,6 @@ class JsonArrayRows : public RowSource {
   std::int64_t records_ = 0;
 };
 
-class JsonTableRows : public RowSource {
- public:
-  JsonTableRows(std::unique_ptr<JsonText> json, JsonTable table, Progress progress)
-      : json_(std::move(json)), table_(std::move(table)), progress_(std::move(progress)) {}
-
-  bool next(Row& row) override {
-    if (!std::exchange(started_, true)) {
-      row = {0, {table_.header.begin(), table_.header.end()}};
-      return !table_.header.empty();
-    }
-    while (taken_ < table_.rows.size()) {
-      progress_.check();
-      row.fields = std::move(table_.rows[taken_++]);
-      row.line = static_cast<std::int64_t>(taken_);
-      if (!std::ranges::all_of(row.fields, &std::string_view::empty)) return true;
-    }
-    return false;
-  }
-
-  TableTraits traits() const override {
-    return {.format = table_.shape,
-            .encoding = json_->encoding(),
-            .rowNoun = "record",
-            .hasHeader = true,
-            .isList = table_.isList,
-            .isOnlyList = table_.isList};
-  }
-
- private:
-  std::unique_ptr<JsonText> json_;
-  JsonTable table_;
-  Progress progress_;
-  std::size_t taken_ = 0;
-  bool started_ = false;
-};
-
 }  // namespace
 
 std::unique_ptr<RowSource> openJson(const FileToOpen& file) {
@@ -145,13 +104,10 @@ std::unique_ptr<RowSource> openJson(const FileToOpen& file) {
   // An id in braces, as Windows writes a GUID, starts no object.
   if (!start.starts_with("{\"") && !start.starts_with("{'") && !start.starts_with("{}")) return nullptr;
 
-  auto first = std::make_unique<JsonText>(FileToOpen{file.input, file.options, file.progress.silent()}, '{',
-                                          isEnclosed);
+  const auto first = std::make_shared<JsonText>(FileToOpen{file.input, file.options, file.progress.silent()},
+                                                '{', isEnclosed);
   if (!first->nextRecord()) return nullptr;
-  if (first->isOnlyRecord()) {
-    if (auto table = tableOfDocument(*first, file.input.label()))
-      return std::make_unique<JsonTableRows>(std::move(first), std::move(*table), file.progress);
-  }
+  if (auto rows = first->isOnlyRecord() ? openJsonDocument(first, file) : nullptr) return rows;
   return std::make_unique<JsonRecordRows>(file, isEnclosed, *first);
 }
 

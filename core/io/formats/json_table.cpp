@@ -1,10 +1,9 @@
-#include "core/io/formats/json_table.h"
-
 #include <algorithm>
 
 #include "core/base/text.h"
 #include "core/io/fields/column_names.h"
 #include "core/io/formats/item_lists.h"
+#include "core/io/formats/json_text.h"
 #include "core/io/options/import_limits.h"
 
 namespace asnmf {
@@ -13,6 +12,7 @@ namespace {
 using JsonKind = JsonChild::Kind;
 using JsonChildren = std::vector<JsonChild>;
 
+constexpr const char* kMapOfUsers = "a JSON map from users to their items";
 constexpr std::array<std::string_view, 3> kPairNames{"item", "value", "time"};
 
 std::vector<std::string_view> keysOf(const JsonChildren& children) {
@@ -51,27 +51,58 @@ bool areAll(const JsonChildren& children, JsonKind kind) {
       children, [&](const JsonChild& child) { return child.kind == kind || child.kind == JsonKind::Null; });
 }
 
-class DocumentReader {
+class DocumentRows : public RowSource {
  public:
-  DocumentReader(JsonText& json, const QString& label)
-      : json_(json), label_(label), columns_(label, kMaxFields), outer_(json.childrenOf(json.record())) {
+  DocumentRows(std::shared_ptr<JsonText> json, const FileToOpen& file)
+      : json_(std::move(json)),
+        label_(file.input.label()),
+        progress_(file.progress),
+        outer_(json_->childrenOf(json_->record())) {
     // As in {"ratings": {"ann": {…}}}.
     if (outer_.size() != 1 || outer_[0].kind != JsonKind::Object) return;
-    JsonChildren wrapped = json_.childrenOf(outer_[0]);
+    JsonChildren wrapped = json_->childrenOf(outer_[0]);
     if (std::ranges::none_of(wrapped, &JsonChild::isPlain)) outer_ = std::move(wrapped);
   }
 
-  std::optional<JsonTable> read() {
+  // False if the object is no table.
+  bool read() {
+    shape_ = readShape();
+    header = json_->columnNames();
+    return !shape_.isEmpty();
+  }
+
+  bool next(Row& row) override {
+    while (taken_ < rows_.size()) {
+      progress_.check();
+      row.fields = std::move(rows_[taken_++]);
+      row.line = static_cast<std::int64_t>(taken_);
+      if (!std::ranges::all_of(row.fields, &std::string_view::empty)) return true;
+    }
+    return false;
+  }
+
+  TableTraits traits() const override {
+    const bool isList = shape_ == kMapOfUsers;
+    return {.format = shape_,
+            .encoding = json_->encoding(),
+            .rowNoun = "record",
+            .hasHeader = true,
+            .isList = isList,
+            .isOnlyList = isList};
+  }
+
+ private:
+  // This and each function that it ends in fill the rows, and give the shape in a few words.
+  QString readShape() {
     const JsonChild* data = member("data");
     if (data != nullptr && (member("columns") != nullptr || member("index") != nullptr))
       return fromSplit(*data);
     if (keysAreTuples(outer_)) return fromIndex();
     if (const JsonChild* records = onlyRecords()) return fromRecords(*records);
     if (std::ranges::all_of(outer_, &JsonChild::isPlain) ||
-        (!areAll(outer_, JsonKind::Array) && !areAll(outer_, JsonKind::Object))) {
-      return std::nullopt;
-    }
-    for (const JsonChild& child : outer_) inner_.push_back(json_.childrenOf(child));
+        (!areAll(outer_, JsonKind::Array) && !areAll(outer_, JsonKind::Object)))
+      return {};
+    for (const JsonChild& child : outer_) inner_.push_back(json_->childrenOf(child));
     const bool namesColumns = namesAnIdColumn(outer_);
     if (areAll(outer_, JsonKind::Array)) {
       const auto isAsLong = [&](const JsonChildren& list) { return list.size() == inner_[0].size(); };
@@ -94,7 +125,6 @@ class DocumentReader {
     return outerCounts || holds(JsonKind::Null) || holds(JsonKind::Array) ? fromIndex() : fromUsers();
   }
 
- private:
   const JsonChild* member(std::string_view key) const {
     const auto found = std::ranges::find(outer_, key, &JsonChild::key);
     return found != outer_.end() && found->kind == JsonKind::Array ? &*found : nullptr;
@@ -110,14 +140,14 @@ class DocumentReader {
   const JsonChild* onlyRecords() {
     if (std::ranges::count(outer_, JsonKind::Array, &JsonChild::kind) != 1) return nullptr;
     const JsonChild& array = *std::ranges::find(outer_, JsonKind::Array, &JsonChild::kind);
-    const JsonChildren records = json_.childrenOf(array);
+    const JsonChildren records = json_->childrenOf(array);
     if (records.empty() || records[0].isPlain()) return nullptr;
-    return array.key == "data" || namesUserAndItem(keysOf(json_.fieldsOf(records[0]))) ? &array : nullptr;
+    return array.key == "data" || namesUserAndItem(keysOf(json_->fieldsOf(records[0]))) ? &array : nullptr;
   }
 
   void put(std::string_view column, std::string_view text) {
-    std::vector<std::string_view>& row = table_.rows.back();
-    const std::size_t position = columns_.add(column);
+    std::vector<std::string_view>& row = rows_.back();
+    const std::size_t position = json_->columnOf(column, kMaxFields);
     // Records with ever new keys would need memory in the square of their number.
     cells_ += position + 1 - std::min(row.size(), position + 1);
     if (cells_ > kMaxJsonCells) {
@@ -131,7 +161,7 @@ class DocumentReader {
 
   // An array has no keys, so its elements go under `names`.
   void putFields(const JsonChild& record, std::span<const std::string_view> names) {
-    const JsonChildren fields = record.isPlain() ? JsonChildren{record} : json_.fieldsOf(record);
+    const JsonChildren fields = record.isPlain() ? JsonChildren{record} : json_->fieldsOf(record);
     for (std::size_t position = 0; position < fields.size(); ++position) {
       if (record.kind == JsonKind::Object) {
         put(fields[position].key, fields[position].text);
@@ -144,61 +174,54 @@ class DocumentReader {
 
   // The labels of a row, which pandas writes without their names.
   void startRow(const std::vector<std::string_view>& labels) {
-    table_.rows.emplace_back();
+    rows_.emplace_back();
     for (std::size_t level = 0; level < labels.size(); ++level)
       put(labels.size() == 1 ? std::string() : "level " + std::to_string(level + 1), labels[level]);
   }
 
-  JsonTable finish(const QString& shape, bool isList = false) {
-    for (const std::string_view name : columns_.names()) table_.header.emplace_back(name);
-    table_.shape = shape;
-    table_.isList = isList;
-    return std::move(table_);
-  }
-
-  JsonTable fromRecords(const JsonChild& array) {
-    for (const JsonChild& record : json_.childrenOf(array)) {
-      table_.rows.emplace_back();
+  QString fromRecords(const JsonChild& array) {
+    for (const JsonChild& record : json_->childrenOf(array)) {
+      rows_.emplace_back();
       putFields(record, {});
     }
-    return finish("JSON records");
+    return "JSON records";
   }
 
-  JsonTable fromSplit(const JsonChild& data) {
+  QString fromSplit(const JsonChild& data) {
     const auto textsOf = [&](const JsonChild* parent) {
       std::vector<std::string_view> texts;
       if (parent != nullptr && parent->isPlain()) texts.push_back(parent->text);
-      for (const JsonChild& child : parent != nullptr ? json_.childrenOf(*parent) : JsonChildren())
+      for (const JsonChild& child : parent != nullptr ? json_->childrenOf(*parent) : JsonChildren())
         texts.push_back(child.text);
       return texts;
     };
     const JsonChildren index =
-        member("index") != nullptr ? json_.childrenOf(*member("index")) : JsonChildren();
+        member("index") != nullptr ? json_->childrenOf(*member("index")) : JsonChildren();
     const std::vector<std::string_view> names = textsOf(member("columns"));
-    for (const JsonChild& cells : json_.childrenOf(data)) {
-      const std::size_t position = table_.rows.size();
+    for (const JsonChild& cells : json_->childrenOf(data)) {
+      const std::size_t position = rows_.size();
       startRow(textsOf(position < index.size() ? &index[position] : nullptr));
       putFields(cells,
                 names.empty() ? std::span(kPairNames).subspan(1) : std::span<const std::string_view>(names));
     }
-    return finish("JSON columns and rows");
+    return "JSON columns and rows";
   }
 
-  JsonTable fromColumns(bool hasIndex) {
+  QString fromColumns(bool hasIndex) {
     for (std::size_t position = 0; position < inner_[0].size(); ++position) {
       startRow(hasIndex ? levelsOf(inner_[0][position].key) : std::vector<std::string_view>());
       for (std::size_t column = 0; column < outer_.size(); ++column)
         put(outer_[column].key, inner_[column][position].text);
     }
-    return finish("JSON columns");
+    return "JSON columns";
   }
 
-  JsonTable fromIndex() {
+  QString fromIndex() {
     for (const JsonChild& record : outer_) {
       startRow(levelsOf(record.key));
       if (record.kind != JsonKind::Null) putFields(record, std::span(kPairNames).subspan(1));
     }
-    return finish("JSON rows");
+    return "JSON rows";
   }
 
   // Under a user and an item there must be a value, or a record with one. Further ids mean that the outer
@@ -207,55 +230,44 @@ class DocumentReader {
     const auto isValueOrTime = [](const JsonChild& field) {
       return std::max(nameScore(field.key, Role::Value), nameScore(field.key, Role::Time)) > 0;
     };
-    if (entry.isPlain() || !table_.rows.empty() || std::ranges::any_of(json_.fieldsOf(entry), isValueOrTime))
+    if (entry.isPlain() || !rows_.empty() || std::ranges::any_of(json_->fieldsOf(entry), isValueOrTime))
       return;
     throw Error(QString("%1 nests its data deeper than users and their items. Write one JSON object for each "
                         "user and item.")
                     .arg(label_));
   }
 
-  JsonTable fromUsers() {
+  QString fromUsers() {
     for (std::size_t user = 0; user < outer_.size(); ++user) {
       const bool isMap = outer_[user].kind == JsonKind::Object;
       for (const JsonChild& entry : inner_[user]) {
         if (entry.kind == JsonKind::Null) continue;
         if (isMap) requireValue(entry);
-        table_.rows.emplace_back();
+        rows_.emplace_back();
         put("user", outer_[user].key);
         if (isMap) put("item", entry.key);
         putFields(entry, std::span(kPairNames).subspan(isMap ? 1 : 0));
       }
     }
-    return finish("a JSON map from users to their items", true);
+    return kMapOfUsers;
   }
 
-  JsonText& json_;
+  std::shared_ptr<JsonText> json_;  // It owns all the text.
   QString label_;
-  JsonColumns columns_;
+  Progress progress_;
   JsonChildren outer_;
   std::vector<JsonChildren> inner_;  // Parallel to outer_.
-  JsonTable table_;
+  QString shape_;
+  std::vector<std::vector<std::string_view>> rows_;
+  std::size_t taken_ = 0;
   std::size_t cells_ = 0;
 };
 
 }  // namespace
 
-std::size_t JsonColumns::add(std::string_view key) {
-  const auto column = static_cast<std::size_t>(keys_.add(key));
-  if (column < limit_) return column;
-  throw Error(
-      QString("%1 has more than %2, which is the limit. Write one JSON object for each user and item.")
-          .arg(label_, formatCount(static_cast<std::int64_t>(limit_), "different key")));
-}
-
-std::vector<std::string_view> JsonColumns::names() const {
-  std::vector<std::string_view> names(keys_.size());
-  for (Index key = 0; key < keys_.size(); ++key) names[key] = keys_[key];
-  return names;
-}
-
-std::optional<JsonTable> tableOfDocument(JsonText& json, const QString& label) {
-  return DocumentReader(json, label).read();
+std::unique_ptr<RowSource> openJsonDocument(const std::shared_ptr<JsonText>& json, const FileToOpen& file) {
+  auto rows = std::make_unique<DocumentRows>(json, file);
+  return rows->read() ? std::move(rows) : nullptr;
 }
 
 }  // namespace asnmf

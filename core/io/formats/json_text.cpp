@@ -7,30 +7,6 @@
 #include "core/io/options/import_limits.h"
 
 namespace asnmf {
-namespace {
-
-// Text that was cut inside an emoji ends in half a surrogate pair, which is valid JSON and no character. Its
-// escape is kept as text, so that two ids never become one.
-void escapeLoneSurrogates(std::string& json) {
-  constexpr std::size_t kEscape = 6;
-  const auto isHalf = [&](std::size_t at, std::string_view secondDigits) {
-    return at + kEscape <= json.size() && json[at] == '\\' && json[at + 1] == 'u' &&
-           (json[at + 2] | 0x20) == 'd' && secondDigits.find(json[at + 3]) != std::string_view::npos;
-  };
-  std::string escaped;
-  std::size_t copied = 0;
-  for (std::size_t at = json.find('\\'); at != std::string::npos; at = json.find('\\', at + 2)) {
-    if (isHalf(at, "89abAB") && isHalf(at + kEscape, "cdefCDEF")) {
-      at += kEscape;
-    } else if (isHalf(at, "89abcdefABCDEF")) {
-      escaped.append(json, copied, at - copied) += '\\';
-      copied = at;
-    }
-  }
-  if (!escaped.empty()) json = escaped.append(json, copied);
-}
-
-}  // namespace
 
 struct JsonText::Parser : simdjson::ondemand::parser {};
 
@@ -103,7 +79,6 @@ bool JsonText::nextRecord() {
                .arg(formatBytes(static_cast<double>(limit))));
     }
   }
-  escapeLoneSurrogates(record_);
   record_.reserve(record_.size() + simdjson::SIMDJSON_PADDING);
   return true;
 }
@@ -117,8 +92,15 @@ bool JsonText::isOnlyRecord() {
 }
 
 std::vector<JsonChild> JsonText::childrenOf(const JsonChild& parent) try {
-  // The parser's copy of a string lasts only until its next use.
-  const auto lasting = [&](const char* written, std::string_view unescaped) {
+  // The parser's copy of a string lasts only until its next use. Text that was cut inside an emoji is valid
+  // JSON and cannot be unescaped, so it stays as written, and two ids never become one.
+  const auto lasting = [&](const char* written, simdjson::simdjson_result<std::string_view> parsed) {
+    std::string_view unescaped;
+    if (std::move(parsed).get(unescaped) != simdjson::SUCCESS) {
+      const char* end = written;
+      while (*end != '"') end += *end == '\\' ? 2 : 1;
+      return std::string_view(written, end);
+    }
     const std::string_view same(written, unescaped.size());
     return same == unescaped ? same : std::string_view(texts_.emplace_back(unescaped));
   };
@@ -178,6 +160,20 @@ std::vector<JsonChild> JsonText::fieldsOf(const JsonChild& object, int depth) {
     }
   }
   return fields;
+}
+
+std::size_t JsonText::columnOf(std::string_view key, std::size_t limit) {
+  const auto column = static_cast<std::size_t>(columns_.add(key));
+  if (column < limit) return column;
+  throw Error(
+      QString("%1 has more than %2, which is the limit. Write one JSON object for each user and item.")
+          .arg(label_, formatCount(static_cast<std::int64_t>(limit), "different key")));
+}
+
+std::vector<std::string> JsonText::columnNames() const {
+  std::vector<std::string> names(columns_.size());
+  for (Index column = 0; column < columns_.size(); ++column) names[column] = columns_[column];
+  return names;
 }
 
 void JsonText::fail(const QString& cause) const {

@@ -2,6 +2,7 @@
 
 #include <deque>
 
+#include "core/io/fields/id_pool.h"
 #include "core/io/formats/formats.h"
 #include "core/io/streams/text_stream.h"
 
@@ -36,6 +37,10 @@ class JsonText {
   // The members of an object and of the objects in it, where a nested key reads "user.id".
   std::vector<JsonChild> fieldsOf(const JsonChild& object, int depth = 0);
 
+  // Numbers the keys that are columns, in the order met. Throws Error past the limit.
+  std::size_t columnOf(std::string_view key, std::size_t limit);
+  std::vector<std::string> columnNames() const;
+
   std::int64_t line() const { return recordLine_; }
   const QString& encoding() const { return text_.encoding(); }
 
@@ -55,11 +60,16 @@ class JsonText {
   bool enclosureIsDue_;
   std::string_view unread_;
   std::string record_;
+  IdPool columns_;
   std::deque<std::string> texts_;  // What the record does not hold as it is written.
   std::int64_t line_ = 1;
   std::int64_t recordLine_ = 0;
   std::int64_t records_ = 0;
   bool hasNext_ = false;  // The bracket of the next record has been taken.
 };
+
+// The table of a file that is one object, at which `json` stands: any orient of pandas, or a map from users
+// to their items. Null when the object is a single record.
+std::unique_ptr<RowSource> openJsonDocument(const std::shared_ptr<JsonText>& json, const FileToOpen& file);
 
 }  // namespace asnmf

@@ -29,6 +29,8 @@ class MatrixMarketRows : public RowSource {
               "ones, and symmetric ones in coordinate form.")
               .arg(label_, kind));
     }
+    header = {"user", "item", "value"};
+    header.resize(pattern_ ? 2 : 3);
     Row size;
     if (!nextLine(size) || size.fields.size() != (dense_ ? 2 : 3))
       fail(size, "expected the size of the matrix");
@@ -39,11 +41,6 @@ class MatrixMarketRows : public RowSource {
   }
 
   bool next(Row& row) override {
-    if (!std::exchange(started_, true)) {
-      row = {0, {"user", "item"}};
-      if (!pattern_) row.fields.emplace_back("value");
-      return true;
-    }
     if (std::exchange(mirrorDue_, false)) {
       std::swap(user_, item_);
     } else if (!readEntry(row)) {
@@ -116,7 +113,6 @@ class MatrixMarketRows : public RowSource {
   std::int64_t columns_ = 0;
   std::int64_t promised_ = 0;
   std::int64_t entries_ = 0;
-  bool started_ = false;
   bool mirrorDue_ = false;
   std::int64_t line_ = 0;
   std::string user_;

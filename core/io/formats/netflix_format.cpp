@@ -15,18 +15,14 @@ bool isItemHeading(std::string_view text) {
 class NetflixRows : public RowSource {
  public:
   NetflixRows(const FileToOpen& file, std::string_view firstEntry) : lines_(splitText(file, {","})) {
+    header = {"user", "item"};
     const auto commas = std::ranges::count(firstEntry, ',');
-    if (commas > 1 || (commas == 1 && isNumber(trimmed(firstEntry.substr(firstEntry.find(',') + 1))))) {
-      header_.emplace_back("rating");
-    }
-    if (std::ssize(header_) - 2 < commas) header_.emplace_back("date");
+    if (commas > 1 || (commas == 1 && isNumber(trimmed(firstEntry.substr(firstEntry.find(',') + 1)))))
+      header.emplace_back("rating");
+    if (std::ssize(header) - 2 < commas) header.emplace_back("date");
   }
 
   bool next(Row& row) override {
-    if (!header_.empty()) {
-      row = {0, std::exchange(header_, {})};
-      return true;
-    }
     while (lines_->next(row)) {
       if (isItemHeading(row[0])) {
         item_ = row[0].substr(0, row[0].size() - 1);
@@ -48,7 +44,6 @@ class NetflixRows : public RowSource {
 
  private:
   std::unique_ptr<RowSource> lines_;
-  std::vector<std::string_view> header_{"user", "item"};
   std::string item_;
 };
 

@@ -17,10 +17,6 @@ class PartsRows : public RowSource {
   }
 
   bool next(Row& row) override {
-    if (!std::exchange(started_, true) && !names_.empty()) {
-      row = {0, {names_.begin(), names_.end()}};
-      return true;
-    }
     while (!Aligned(*this, *rows_).next(row)) {
       if (!openNextPart()) return false;
     }
@@ -54,7 +50,7 @@ class PartsRows : public RowSource {
       if (!rows.next(row)) return false;
       row.line += table.part_ * kLinesPerPart;
       if (table.isAligned_) return true;
-      row.fields.resize(std::max(row.fields.size(), table.names_.size() - table.partition_.size()));
+      row.fields.resize(std::max(row.fields.size(), table.header.size() - table.partition_.size()));
       row.fields.insert(row.fields.end(), table.partition_.begin(), table.partition_.end());
       given = row.fields;
       for (std::size_t column = 0; column < table.sources_.size(); ++column)
@@ -78,13 +74,13 @@ class PartsRows : public RowSource {
       const TableTraits traits = rows_->traits();
       file_.options.separator = traits.separator;
       if (before && before->traits().format != traits.format && traits.sheet.isEmpty()) refusePart();
-      Row first;
-      const bool hasHeader = rows_->next(first) && (traits.hasHeader || namesUserAndItem(first.fields) ||
-                                                    idNameScore(first[0]) >= kSureName);
-      if (hasHeader) {
+      if (Row first; !rows_->header.empty()) {
+        alignColumns(rows_->header, !before);
+      } else if (rows_->next(first) && file_.options.header != HeaderRow::No &&
+                 (namesUserAndItem(first.fields) || idNameScore(first[0]) >= kSureName)) {
         alignColumns({first.fields.begin(), first.fields.end()}, !before);
       } else {
-        if (!names_.empty() && (!isAligned_ || first.fields.size() != names_.size())) refusePart();
+        if (!header.empty() && (!isAligned_ || first.fields.size() != header.size())) refusePart();
         rows_ = openRows(part, file_.options, file_.progress);
       }
       return true;
@@ -102,12 +98,12 @@ class PartsRows : public RowSource {
       const QString cell = QUrl::fromPercentEncoding(match.captured(2).toUtf8()).trimmed();
       partition_.push_back(cell == "__HIVE_DEFAULT_PARTITION__" ? "" : cell.toStdString());
     }
-    if (isFirst) names_ = names;
-    if (!std::ranges::is_permutation(names, names_)) refusePart();
-    isAligned_ = names == names_ && partition_.empty();
+    if (isFirst) header = names;
+    if (!std::ranges::is_permutation(names, header)) refusePart();
+    isAligned_ = names == header && partition_.empty();
     sources_.clear();
-    for (std::size_t column = 0; names != names_ && column < names.size(); ++column)
-      sources_.push_back(std::ranges::find(names, names_[column]) - names.begin());
+    for (std::size_t column = 0; names != header && column < names.size(); ++column)
+      sources_.push_back(std::ranges::find(names, header[column]) - names.begin());
   }
 
   [[noreturn]] void refusePart() const {
@@ -118,9 +114,6 @@ class PartsRows : public RowSource {
   }
 
   FileToOpen file_;
-  std::vector<std::string> names_;  // Empty if the first part has no header.
-  bool started_ = false;
-
   qsizetype part_ = -1;
   std::unique_ptr<RowSource> rows_;
   std::vector<std::string> partition_;

@@ -46,6 +46,7 @@ std::unique_ptr<RowSource> openRows(const Input& input, const ImportOptions& opt
 
 void forEachRow(const QString& path, const std::function<void(const Row&)>& visit, const Progress& progress) {
   const auto rows = openRows(findDataFile(path, progress), {}, progress);
+  if (!rows->header.empty()) visit({0, {rows->header.begin(), rows->header.end()}});
   for (Row row; rows->next(row);) visit(row);
 }
 

@@ -37,7 +37,7 @@ struct TableTraits {
   QString warning = {};          // About the rows so far.
   std::size_t expectedRows = 0;  // Where the format states about how many it has.
   bool isText = true;
-  bool hasHeader = false;   // The format itself says that the first row is a header.
+  bool hasHeader = false;   // The format itself names the columns.
   bool isList = false;      // It also says that each other row is a pair.
   bool isOnlyList = false;  // No other layout can be asked for.
 };
@@ -63,6 +63,9 @@ class RowSource : public RowStream {
   virtual TableTraits traits() const = 0;
   // Gives all further rows to the reader. A format that cannot be cut into blocks gives none, and false.
   virtual bool readInBlocks(const BlockReader&, std::size_t /*blockBytes*/) { return false; }
+
+  // The names of the columns, where they are not among the rows.
+  std::vector<std::string> header;
 };
 
 // Picks the reader by the file's content, whatever its name.

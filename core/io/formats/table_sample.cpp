@@ -20,6 +20,7 @@ TableSample::TableSample(const Input& input, const ImportOptions& options, const
   constexpr std::size_t kFewestRows = 4;
   constexpr std::size_t kBytes = 400'000;
   std::size_t bytes = 0;
+  if (!source_->header.empty()) rows_.push_back({1, source_->header});
   Row row;
   while (rows_.size() < (bytes < kBytes ? kMostRows : kFewestRows) && (hasMore_ = source_->next(row))) {
     if (row.line <= options.skipLines.value_or(0) && !source_->traits().hasHeader) continue;
@@ -32,7 +33,8 @@ TableSample::TableSample(const Input& input, const ImportOptions& options, const
   const std::size_t stated = source_->traits().expectedRows;
   // A quarter more than the sample suggests, since later rows may be shorter.
   if (hasMore_)
-    expectedRows_ = std::min(kMostReserved, stated > 0 ? stated : fileBytes * rows_.size() / bytes / 4 * 5);
+    expectedRows_ =
+        std::min(kMostReserved, stated > 0 ? stated : fileBytes * rows_.size() / (bytes + 1) / 4 * 5);
 }
 
 QString TableSample::placeOf(std::int64_t line) const {

@@ -1,5 +1,3 @@
-#include "core/io/guessing/adjacency.h"
-
 #include <QRegularExpression>
 
 #include <algorithm>
@@ -7,6 +5,7 @@
 
 #include "core/io/fields/fields.h"
 #include "core/io/formats/item_lists.h"
+#include "core/io/guessing/table_plan.h"
 
 namespace asnmf {
 namespace {
@@ -40,11 +39,7 @@ bool startWithItems(SampleRows rows) {
   return mostCells(rows, 0, [&](std::string_view cell) { return items.contains(cell); });
 }
 
-struct AdjacencyPlanner {
-  const TableSample& table;
-  const ImportOptions& options;
-  TablePlan& plan;
-  SampleRows body = table.rows().subspan(plan.firstRow);
+struct AdjacencyPlanner : Planning {
   std::vector<int> used = usedColumns(table, plan);
 
   int findUsers() const {
@@ -89,10 +84,19 @@ struct AdjacencyPlanner {
         std::ranges::all_of(body, [&](const SampleRow& row) { return row.size() <= plan.width(); });
     if (items.size() == 1 && (fits || plan[Role::Item] != kNoColumn || holdsLists(body, items[0]))) {
       plan.listSeparator = listSeparatorOf(body, items[0]);
+      refuseRecords(items[0]);
     } else {
       askAboutLists(items);
     }
     plan.valuesInCells = firstItemsHaveValues(items.empty() ? plan.width() : items[0]);
+  }
+
+  void refuseRecords(int column) const {
+    static const QRegularExpression nested(R"(^\[\s*[\[{(])");
+    if (!anyCell(body, column, [](auto cell) { return toText(cell).contains(nested); })) return;
+    throw Error(
+        QString("In %1, %2 holds lists of records. Write one row or JSON object for each user and item.")
+            .arg(table.label(), plan.columnLabel(column)));
   }
 
   void askAboutLists(std::vector<int> columns) const {
@@ -127,8 +131,8 @@ bool showsItemLists(SampleRows rows) {
          (holdsItemsWithValues(rows, 1) && holdsItemsWithValues(rows, 2)) || areBaskets(rows);
 }
 
-void planAdjacency(const TableSample& table, const ImportOptions& options, TablePlan& plan) {
-  AdjacencyPlanner{table, options, plan}.run();
+void planAdjacency(const Planning& planning) {
+  AdjacencyPlanner{planning}.run();
 }
 
 }  // namespace asnmf

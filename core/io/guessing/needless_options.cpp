@@ -4,11 +4,7 @@ namespace asnmf {
 namespace {
 
 // An option that is silently ignored lets the user believe in a reading that did not happen.
-struct NeedlessOptions {
-  const TableSample& table;
-  const ImportOptions& options;
-  TablePlan& plan;
-
+struct NeedlessOptions : Planning {
   void unless(bool applies, const QStringList& names, const QString& reason) const {
     for (const QString& name : names) {
       const QString value = importOption(name).get(options);
@@ -20,9 +16,10 @@ struct NeedlessOptions {
 
 }  // namespace
 
-void raiseNeedlessForFormat(const TableSample& table, const ImportOptions& options, TablePlan& plan) {
-  const TableTraits traits = table.traits();
-  const NeedlessOptions needless{table, options, plan};
+void raiseNeedlessForFormat(const Planning& planning) {
+  const TableTraits traits = planning.table.traits();
+  const ImportOptions& options = planning.options;
+  const NeedlessOptions needless{planning};
   const QString isReadAs = "is read as " + traits.format;
   needless.unless(!traits.sheet.isEmpty(), {"sheet"}, "is no workbook");
   needless.unless(traits.isText, {"encoding"}, traits.sheet.isEmpty() ? isReadAs : QString("is a workbook"));
@@ -33,8 +30,9 @@ void raiseNeedlessForFormat(const TableSample& table, const ImportOptions& optio
                   isReadAs + ", which lists pairs");
 }
 
-void raiseNeedlessForPlan(const TableSample& table, const ImportOptions& options, TablePlan& plan) {
-  const NeedlessOptions needless{table, options, plan};
+void raiseNeedlessForPlan(const Planning& planning) {
+  const auto& [table, options, plan, body] = planning;
+  const NeedlessOptions needless{planning};
   needless.unless(plan.layout != Layout::UsersByItems, {"item-column"}, "has its items in the header");
   needless.unless(plan.layout != Layout::ItemsByUsers, {"user-column"}, "has its users in the header");
   needless.unless(plan.layout == Layout::List, {"value-column", "time-column", "title-column"},

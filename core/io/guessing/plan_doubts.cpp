@@ -1,12 +1,11 @@
 #include <QRegularExpression>
 
 #include <algorithm>
-#include <map>
 #include <set>
 
 #include "core/io/fields/fields.h"
 #include "core/io/formats/item_lists.h"
-#include "core/io/guessing/table_plan.h"
+#include "core/io/guessing/row_filter.h"
 
 namespace asnmf {
 namespace {
@@ -51,12 +50,7 @@ std::vector<int> unlikeColumns(const TableSample& table, const TablePlan& plan, 
 
 // Tables that could be read as planned, and would then most likely be read wrongly. Each question has an
 // answer that keeps the plan.
-struct PlanDoubts {
-  const TableSample& table;
-  const ImportOptions& options;
-  TablePlan& plan;
-  SampleRows body = table.rows().subspan(plan.firstRow);
-
+struct PlanDoubts : Planning {
   void listsOfItems() const {
     const int items = plan[Role::Item];
     const auto hasSeveral = [](std::string_view cell) { return cell.find_first_of(",;|") != cell.npos; };
@@ -77,7 +71,7 @@ struct PlanDoubts {
 
   // A survey has a row for each user, and may have a column such as "Location" that passes for the item.
   void ratingsInOtherColumns() const {
-    const std::optional<Answer> wide = wideTableAnswer(table, options, plan);
+    const std::optional<Answer> wide = wideTableAnswer(*this);
     if (!wide || body.size() < 2 || nameScore(plan.names[plan[Role::Item]], Role::Item) == kSurestName)
       return;
     plan.doubts.raise(
@@ -111,22 +105,19 @@ struct PlanDoubts {
   void guestAccount() const {
     static const QRegularExpression guest(R"(^(-1|0|guest|gast|anonymous|unknown|\(blank\)|\(not set\))$)",
                                           QRegularExpression::CaseInsensitiveOption);
-    constexpr std::size_t kFewestUsers = 10;
-    constexpr int kFewestVisits = 10;
+    constexpr Index kFewestUsers = 10;
+    constexpr std::int64_t kFewestVisits = 10;
     constexpr int kLeastTimesTheNext = 4;
-    const int users = plan[Role::User];
-    std::map<std::string_view, int> visits;  // Runs of rows, since an order has a row for each product.
-    for (std::size_t row = 0; row < body.size(); ++row) {
-      if (!meansMissing(body[row][users]) && (row == 0 || body[row][users] != body[row - 1][users]))
-        ++visits[body[row][users]];
+    CellCounts visits;  // Runs of rows, since an order has a row for each product.
+    for (std::string_view last; const SampleRow& row : body) {
+      if (std::exchange(last, row[plan[Role::User]]) != row[plan[Role::User]] && !meansMissing(last))
+        visits.add(last);
     }
-    if (visits.size() < kFewestUsers) return;
-    const auto byVisits = [](const auto& entry) { return entry.second; };
-    const auto [id, most] = *std::ranges::max_element(visits, {}, byVisits);
-    visits.erase(id);
-    if (most < kFewestVisits ||
-        most < kLeastTimesTheNext * std::ranges::max_element(visits, {}, byVisits)->second ||
-        !guest.match(toText(id)).hasMatch())
+    if (visits.texts.size() < kFewestUsers) return;
+    const std::vector<Index> users = visits.byFrequency();
+    const std::string_view id = visits.texts[users[0]];
+    if (visits.counts[users[0]] < std::max(kFewestVisits, kLeastTimesTheNext * visits.counts[users[1]]) ||
+        !toText(id).contains(guest))
       return;
     if (missingMarkers(options).contains(toText(id))) plan.guestId = id;
     if (!options.missing.isEmpty()) return;
@@ -145,57 +136,41 @@ struct PlanDoubts {
                   plan.layout == Layout::UsersByItems ? "items" : "users"),
          {{"If so, use", {plan.ignoring(columns, options)}}, {"If not, use", {{"ignore-columns", kNone}}}}});
   }
-
-  void recordsInLists() const {
-    static const QRegularExpression nested(R"(^\[\s*[\[{(])");
-    for (const int column : usedColumns(table, plan)) {
-      if (plan[Role::Item] != kNoColumn && column != plan[Role::Item]) continue;
-      if (!anyCell(body, column, [](auto cell) { return nested.match(toText(cell)).hasMatch(); })) continue;
-      throw Error(
-          QString("In %1, %2 holds lists of records. Write one row or JSON object for each user and item.")
-              .arg(table.label(), plan.columnLabel(column)));
-    }
-  }
 };
 
 }  // namespace
 
-std::optional<Answer> wideTableAnswer(const TableSample& table, const ImportOptions& options,
-                                      const TablePlan& plan) {
+std::optional<Answer> wideTableAnswer(const Planning& planning) {
   constexpr int kFewestItems = 3;
-  const SampleRows body = table.rows().subspan(plan.firstRow);
-  const std::vector<int> used = usedColumns(table, plan);
+  const TablePlan& plan = planning.plan;
+  const std::vector<int> used = usedColumns(planning.table, plan);
   const int users = plan[Role::User] != kNoColumn ? plan[Role::User] : used.front();
   const auto isItem = [&](int column) {
     return column != users && column != plan[Role::Value] && !namesAttribute(plan.names[column]) &&
-           isNumericColumn(body, column);
+           isNumericColumn(planning.body, column);
   };
-  if (!plan.hasHeader || options.layout != Layout::Automatic || !options.valueColumn.isEmpty() ||
-      !options.itemColumn.isEmpty() || std::ranges::count_if(used, isItem) < kFewestItems ||
-      !isDistinctColumn(body, users)) {
+  if (!plan.hasHeader || planning.options.layout != Layout::Automatic ||
+      !planning.options.valueColumn.isEmpty() || !planning.options.itemColumn.isEmpty() ||
+      std::ranges::count_if(used, isItem) < kFewestItems || !isDistinctColumn(planning.body, users)) {
     return std::nullopt;
   }
   Answer answer{"If it has a row for each user and a column for each item, use",
                 {{"layout", "users-by-items"}}};
   if (users != used.front()) answer.options.push_back({"user-column", plan.keysOf({users})[0]});
-  std::vector<int> unlike = unlikeColumns(table, plan, users);
-  std::erase_if(unlike, [&](int column) { return isTextColumn(body, column); });
-  if (!unlike.empty()) answer.options.push_back(plan.ignoring(unlike, options));
+  std::vector<int> unlike = unlikeColumns(planning.table, plan, users);
+  std::erase_if(unlike, [&](int column) { return isTextColumn(planning.body, column); });
+  if (!unlike.empty()) answer.options.push_back(plan.ignoring(unlike, planning.options));
   return answer;
 }
 
-void raiseDoubts(const TableSample& table, const ImportOptions& options, TablePlan& plan) {
-  const PlanDoubts doubts{table, options, plan};
-  if (plan.layout == Layout::List) {
-    doubts.ratingsInOtherColumns();
-    doubts.listsOfItems();
-    doubts.guestAccount();
-    doubts.cellsWrittenOnce();
-  } else if (plan.isWide() && plan.hasHeader) {
-    doubts.columnsUnlikeTheRest();
-  } else if (plan.listSeparator != 0) {
-    doubts.recordsInLists();
-  }
+void raiseDoubts(const Planning& planning) {
+  const PlanDoubts doubts{planning};
+  if (planning.plan.isWide() && planning.plan.hasHeader) doubts.columnsUnlikeTheRest();
+  if (planning.plan.layout != Layout::List) return;
+  doubts.ratingsInOtherColumns();
+  doubts.listsOfItems();
+  doubts.guestAccount();
+  doubts.cellsWrittenOnce();
 }
 
 }  // namespace asnmf

@@ -61,6 +61,10 @@ CellCounts countKinds(SampleRows rows, int column) {
   return cells;
 }
 
+bool isAmong(std::string_view cell, const std::set<std::string>& values) {
+  return values.contains(canonicalId(cell)) || values.contains(std::string(withoutPointZero(cell)));
+}
+
 // As: "view" (900), "cart" (40) and 3 more.
 QString listCells(const CellCounts& cells) {
   constexpr qsizetype kListed = 8;
@@ -99,45 +103,26 @@ bool namesKindsOfEvents(SampleRows rows, const TablePlan& plan, int column) {
          (namesKinds(plan.names[column]) || wordsAreEvents(cells));
 }
 
-bool hasFewValues(SampleRows rows, const TablePlan& plan, int column) {
-  constexpr std::size_t kLongestKind = 30;
-  const auto isRemark = [](std::string_view cell) {
-    return cell.size() > kLongestKind || cell.find_first_of("\n\"\\") != cell.npos || looksLikeTime(cell);
-  };
-  const CellCounts cells = countKinds(rows, column);
-  return !plan.keptValues.contains(column) && areFew(cells) && rowsWhere(cells, isRemark) == 0 &&
-         !namesRemarks(plan.names[column]) && !describesIds(rows, column, plan[Role::User]) &&
-         !describesIds(rows, column, plan[Role::Item]);
+bool hasFewValues(SampleRows rows, int column) {
+  return areFew(countKinds(rows, column)) && !anyCell(rows, column, looksLikeTime);
 }
 
 RowSelector::RowSelector(const TableSample& table, TablePlan& plan, const ImportOptions& options)
     : table_(table), plan_(plan), options_(options) {
   for (const auto& [column, values] : plan.keptValues) {
-    filters_.push_back({column, values});
-    for (const QString& value : values) filters_.back().isMet[canonicalId(value.toStdString())] = false;
+    for (const QString& value : values) filters_[column].wanted.insert(canonicalId(value.toStdString()));
   }
   for (const int column : plan.kindColumns) kinds_[column] = {};
-}
-
-void RowSelector::Filter::judgeNewCells() {
-  const auto meets = [&](std::string_view value) {
-    const auto wanted = isMet.find(value);
-    if (wanted != isMet.end()) wanted->second = true;
-    return wanted != isMet.end();
-  };
-  while (std::ssize(keepsCell) < cells.texts.size()) {
-    const std::string_view cell = cells.texts[static_cast<Index>(keepsCell.size())];
-    const bool meetsAsWhole = meets(withoutPointZero(cell));
-    keepsCell.push_back(meets(canonicalId(cell)) || meetsAsWhole);
-  }
 }
 
 bool RowSelector::countAndFilter(const Row& row) {
   ++rows_;
   bool kept = true;
-  for (Filter& filter : filters_) {
-    const Index text = filter.cells.add(row[filter.column]);
-    filter.judgeNewCells();
+  for (auto& [column, filter] : filters_) {
+    const Index text = filter.cells.add(row[column]);
+    while (text >= std::ssize(filter.keepsCell))
+      filter.keepsCell.push_back(
+          isAmong(filter.cells.texts[static_cast<Index>(filter.keepsCell.size())], filter.wanted));
     kept = kept && filter.keepsCell[text];
   }
   if (!kept) return false;
@@ -151,24 +136,24 @@ bool RowSelector::countAndFilter(const Row& row) {
 void RowSelector::append(const RowSelector& later) {
   rows_ += later.rows_;
   rowsKept_ += later.rowsKept_;
-  for (std::size_t filter = 0; filter < filters_.size(); ++filter)
-    filters_[filter].cells.add(later.filters_[filter].cells);
+  for (auto& [column, filter] : filters_) filter.cells.add(later.filters_.at(column).cells);
   for (auto& [column, cells] : kinds_) {
     if (cells.texts.size() <= kMostKinds) cells.add(later.kinds_.at(column));
   }
 }
 
-void RowSelector::doubtUnmatchedValues() {
+void RowSelector::doubtUnmatchedValues() const {
   const std::vector<Answer> change{{"Change", {{"keep"}}}};
-  for (Filter& filter : filters_) {
-    filter.judgeNewCells();
-    const auto unmatched = std::ranges::find_if(std::as_const(filter.values), [&](const QString& value) {
-      return !filter.isMet[canonicalId(value.toStdString())];
-    });
-    if (unmatched == filter.values.cend()) continue;
+  for (const auto& [column, filter] : filters_) {
+    std::set<std::string> unmatched = filter.wanted;
+    for (Index text = 0; text < filter.cells.texts.size(); ++text) {
+      unmatched.erase(canonicalId(filter.cells.texts[text]));
+      unmatched.erase(std::string(withoutPointZero(filter.cells.texts[text])));
+    }
+    if (unmatched.empty()) continue;
     plan_.doubts.raise({QString("No row of %1 has %2 in %3, which holds %4.")
-                            .arg(table_.label(), quotedField(unmatched->toStdString()),
-                                 plan_.columnLabel(filter.column), listCells(filter.cells)),
+                            .arg(table_.label(), quotedField(*unmatched.begin()), plan_.columnLabel(column),
+                                 listCells(filter.cells)),
                         change});
   }
   if (rows_ > 0 && rowsKept_ == 0)
@@ -210,10 +195,8 @@ void RowSelector::doubtMixedKinds() const {
 QStringList RowSelector::description() const {
   if (filters_.empty()) return {};
   QStringList conditions;
-  for (const Filter& filter : filters_) {
-    conditions
-        << QString("%1 is \"%2\"").arg(plan_.columnLabel(filter.column), filter.values.join("\" or \""));
-  }
+  for (const auto& [column, values] : plan_.keptValues)
+    conditions << QString("%1 is \"%2\"").arg(plan_.columnLabel(column), values.join("\" or \""));
   return {QString("Only rows in which %1 were kept (%2 of %3).")
               .arg(conditions.join(" and "), formatCount(rowsKept_), formatCount(rows_))};
 }

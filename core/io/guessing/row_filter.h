@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include "core/io/fields/id_pool.h"
 #include "core/io/guessing/table_plan.h"
 
@@ -17,9 +19,8 @@ struct CellCounts {
 
 // Whether a column's name or words show that it tells kinds of events apart, such as views and purchases.
 bool namesKindsOfEvents(SampleRows rows, const TablePlan& plan, int column);
-// Whether a column may do so whatever its words: it has a few short values, and describes neither user nor
-// item.
-bool hasFewValues(SampleRows rows, const TablePlan& plan, int column);
+// Few different cells over many rows, as kinds and the steps of a scale are.
+bool hasFewValues(SampleRows rows, int column);
 
 // Applies the row filter, and counts the kinds of events among the rows that pass. Files are often sorted by
 // kind, so only the whole column tells whether it holds several.
@@ -32,7 +33,7 @@ class RowSelector {
   void append(const RowSelector& later);
 
   // After the last row. Both throw ImportQuestion.
-  void doubtUnmatchedValues();
+  void doubtUnmatchedValues() const;
   void doubtMixedKinds() const;
 
   std::int64_t rowsLeftOut() const { return rows_ - rowsKept_; }
@@ -41,13 +42,9 @@ class RowSelector {
 
  private:
   struct Filter {
-    int column;
-    QStringList values;
-    std::map<std::string, bool, std::less<>> isMet = {};  // By each value's canonical form.
-    CellCounts cells = {};
-    std::vector<bool> keepsCell = {};  // Parallel to `cells` after judgeNewCells().
-
-    void judgeNewCells();
+    std::set<std::string> wanted;
+    CellCounts cells;
+    std::vector<bool> keepsCell;  // For the first of `cells`.
   };
 
   bool countAndFilter(const Row& row);
@@ -55,7 +52,7 @@ class RowSelector {
   const TableSample& table_;
   TablePlan& plan_;
   const ImportOptions& options_;
-  std::vector<Filter> filters_;
+  std::map<int, Filter> filters_;
   std::map<int, CellCounts> kinds_;
   std::int64_t rows_ = 0;
   std::int64_t rowsKept_ = 0;

@@ -89,7 +89,7 @@ void planTable(const TableSample& table, ImportOptions options, TablePlan& plan,
   const Policy policy = options.acceptDoubts ? Policy::Warn : Policy::Ask;
   // What looks odd in a test file alone, such as one row for each user, is settled by the training file.
   plan.doubts = Doubts(training != nullptr ? Policy::Ignore : policy);
-  raiseNeedlessForFormat(table, options, plan);
+  raiseNeedlessForFormat({table, options, plan});
   findHeader(table, options, plan);
   if (training != nullptr) followTraining(*training, options, plan);
   const auto columnsOf = [&](const QString& option) {
@@ -105,11 +105,12 @@ void planTable(const TableSample& table, ImportOptions options, TablePlan& plan,
     const RowFilter filter = RowFilter::fromText(text);
     plan.keptValues[namedColumn(table, plan, "keep", filter.column)] += filter.values;
   }
-  findLayout(table, options, plan);
-  if (plan.layout == Layout::Adjacency) planAdjacency(table, options, plan);
-  if (plan.layout == Layout::List) findColumnRoles(table, options, plan);
-  raiseDoubts(table, options, plan);
-  raiseNeedlessForPlan(table, options, plan);
+  const Planning planning{table, options, plan};
+  findLayout(planning);
+  if (plan.layout == Layout::Adjacency) planAdjacency(planning);
+  if (plan.layout == Layout::List) findColumnRoles(planning);
+  raiseDoubts(planning);
+  raiseNeedlessForPlan(planning);
   if (training != nullptr) plan.doubts = Doubts(policy);
 }
 
@@ -163,18 +164,6 @@ bool isWrittenOncePerGroup(SampleRows rows, int column) {
       return true;
   }
   return false;
-}
-
-bool describesIds(SampleRows rows, int column, int ids) {
-  std::map<std::string_view, std::string_view> cells;
-  std::set<std::string_view> repeated;
-  for (const SampleRow& row : rows) {
-    if (meansMissing(row[ids])) continue;
-    const auto [known, isNew] = cells.try_emplace(row[ids], row[column]);
-    if (known->second != row[column]) return false;
-    if (!isNew) repeated.insert(row[column]);
-  }
-  return repeated.size() > 1;
 }
 
 bool isTextColumn(SampleRows rows, int column) {

@@ -62,14 +62,35 @@ struct TablePlan {
 void planTable(const TableSample& table, ImportOptions options, TablePlan& plan,
                const TablePlan* training = nullptr);
 
-// Its steps. A table of titles needs only the first.
+// A table of titles needs only this first step.
 void findHeader(const TableSample& table, const ImportOptions& options, TablePlan& plan);
-void raiseNeedlessForFormat(const TableSample& table, const ImportOptions& options, TablePlan& plan);
-void findLayout(const TableSample& table, const ImportOptions& options, TablePlan& plan);
-void planAdjacency(const TableSample& table, const ImportOptions& options, TablePlan& plan);
-void findColumnRoles(const TableSample& table, const ImportOptions& options, TablePlan& plan);
-void raiseNeedlessForPlan(const TableSample& table, const ImportOptions& options, TablePlan& plan);
-void raiseDoubts(const TableSample& table, const ImportOptions& options, TablePlan& plan);
+
+// What the further steps work with.
+struct Planning {
+  const TableSample& table;
+  const ImportOptions& options;
+  TablePlan& plan;
+  SampleRows body = table.rows().subspan(plan.firstRow);
+};
+
+void raiseNeedlessForFormat(const Planning& planning);
+void findLayout(const Planning& planning);
+void planAdjacency(const Planning& planning);
+void findColumnRoles(const Planning& planning);
+void raiseDoubts(const Planning& planning);
+void raiseNeedlessForPlan(const Planning& planning);
+
+// Whether rows are words of varying number, of which the first is one like the others.
+bool areBaskets(SampleRows rows);
+
+// Whether rows without a header show by themselves that each lists items: they state how many, write them as
+// item:value, or are baskets.
+bool showsItemLists(SampleRows rows);
+
+inline const Answer kUserThenItems{"For a user followed by that user's items, use",
+                                   {{"layout", "adjacency"}}};
+inline const Answer kItemsAlone{"For one user's items alone on each line, use",
+                                {{"layout", "adjacency"}, {"user-column", kNone}}};
 
 // The column that the value of a --*-column option names, or kNoColumn for kNone.
 int namedColumn(const TableSample& table, const TablePlan& plan, const QString& option, const QString& value);
@@ -81,12 +102,8 @@ std::vector<int> usedColumns(const TableSample& table, const TablePlan& plan);
 // order.
 bool isWrittenOncePerGroup(SampleRows rows, int column);
 
-// Whether a column says something about the ids in another, and so the same in all rows of one id.
-bool describesIds(SampleRows rows, int column, int ids);
-
 // For a table that was taken for a list, and has a row for each user and several columns of numbers.
-std::optional<Answer> wideTableAnswer(const TableSample& table, const ImportOptions& options,
-                                      const TablePlan& plan);
+std::optional<Answer> wideTableAnswer(const Planning& planning);
 
 // Whether a column has text, and none that is a number, a yes or a no.
 bool isTextColumn(SampleRows rows, int column);
