@@ -4,7 +4,7 @@
 
 #include "app/commands.h"
 #include "app/console.h"
-#include "app/study_options.h"
+#include "app/study_arguments.h"
 #include "core/base/files.h"
 #include "core/explore/list_files.h"
 #include "core/explore/list_tables.h"
@@ -54,51 +54,35 @@ QByteArray alignedText(const Table& table) {
 
 class RecommendCommand {
  public:
-  explicit RecommendCommand(CLI::App& command) : command_(command), studyOptions_(command) {
-    std::vector<CLI::Option*> questions{
-        command.add_option("--user", user_, "Recommend to this user")->type_name("ID")};
-    for (const NewcomerOption& option : kNewcomerOptions) {
-      questions.push_back(command.add_option(option.name)
-                              ->description(option.help)
-                              ->type_name(option.valueName)
-                              ->expected(1)
-                              ->take_all());
-    }
-    questions.push_back(command.add_flag("--all")->description("Write every user's list, as CSV"));
-    for (CLI::Option* question : questions) question->group("Whose list");
-    questions_ = questions;
+  explicit RecommendCommand(CLI::App& command) : arguments_(command) {
+    arguments_.add(
+        "--split", "KIND",
+        "How validation data are cut, as for run (default: a study's own split; else time for --model best "
+        "on data with times; else random)",
+        arguments_.document.study.split);
+    arguments_.addExactIdsOption();
+    command.option_defaults()->group("Whose list");
+    questions_.push_back(arguments_.addText("--user", "ID", "Recommend to this user"));
+    for (const NewcomerOption& option : kNewcomerOptions)
+      questions_.push_back(arguments_.addText(option.name, option.valueName, option.help)->take_all());
+    questions_.push_back(command.add_flag("--all")->description("Write every user's list, as CSV"));
 
+    command.option_defaults()->group("Output");
     const auto positive = CLI::Range(1, std::numeric_limits<int>::max()).description("");
-    command
-        .add_option("--model", model_,
-                    QString("One of %1, or best to choose the model and its settings on validation data "
-                            "(default %2, or a study's first model)")
-                        .arg(allModelNames().join(", "), kDefaultRecommender)
-                        .toStdString())
-        ->type_name("NAME")
-        ->group("Output");
-    command.add_option("--top", list_.length, "The length of a list (default 10)")
-        ->check(positive)
-        ->type_name("K")
-        ->group("Output");
+    arguments_.addText("--model", "NAME",
+                       QString("One of %1, or best to choose the model and its settings on validation data "
+                               "(default %2, or a study's first model)")
+                           .arg(allModelNames().join(", "), kDefaultRecommender));
+    arguments_.add("--top", "K", "The length of a list (default 10)", list_.length)->check(positive);
     command
         .add_option("--min-count", list_.minimumCount,
                     "List only items with this many users (default 1; for ratings, enough to leave out the "
                     "rarest items, which hold 1% of them)")
         ->check(positive)
-        ->type_name("N")
-        ->group("Output");
-    command.add_flag("--json", json_, "Write JSON")->group("Output");
-    command.add_option("--out", out_, "Write to this file, as CSV unless --json is given")
-        ->type_name("FILE")
-        ->group("Output");
-    command.add_option("--factors", factors_, "Write the factors to U.csv and V.csv in this folder")
-        ->type_name("DIR")
-        ->group("Output");
-    studyOptions_.addSplitOption(
-        "How validation data are cut, as for run (default: a study's own split; else time for --model best "
-        "on data with times; else random)");
-    studyOptions_.addExactIdsOption();
+        ->type_name("N");
+    command.add_flag("--json", json_, "Write JSON");
+    arguments_.addText("--out", "FILE", "Write to this file, as CSV unless --json is given");
+    arguments_.addText("--factors", "DIR", "Write the factors to U.csv and V.csv in this folder");
     command.footer(
         "The options that take a list may be repeated. An id that holds a comma goes in an option of its "
         "own.");
@@ -108,19 +92,19 @@ class RecommendCommand {
     requireOneQuestion();
     const Progress progress = consoleProgress();
     const std::optional<Task> task = isRated() ? std::optional(Task::Ratings) : std::nullopt;
-    const LoadedStudy loaded = studyOptions_.load(progress, {task, [this](Study& study) { adjust(study); }});
-    Study study = loaded.document.study;
+    arguments_.load(progress, {task, [this](Study& study) { adjust(study); }});
+    Study study = arguments_.document.study;
     const QString model =
-        isGiven("--model") ? QString::fromStdString(model_) : defaultRecommender(study, needsFactors());
+        isGiven("--model") ? arguments_.text("--model") : defaultRecommender(study, needsFactors());
     if (model != kBestModel) requireAbleToAnswer(study.requireModel(model));
-    if (!loaded.fromStudyFile && study.data.size() > 1)
+    if (!arguments_.fromStudyFile && study.data.size() > 1)
       throw Error("recommend takes one dataset. Separate the ids in a list with commas, not spaces.");
-    const DatasetPtr dataset = loaded.datasets[loaded.document.view.dataset];
+    const DatasetPtr dataset = arguments_.datasets[arguments_.document.view.dataset];
     if (!dataset)
       throw Error(
-          QString("The study's data, %1, is gone.").arg(study.data[loaded.document.view.dataset].path));
+          QString("The study's data, %1, is gone.").arg(study.data[arguments_.document.view.dataset].path));
     const bool hasTimes = !dataset->times.empty() && std::ranges::count(dataset->rows().times, kNoTime) == 0;
-    if (model == kBestModel && hasTimes && !loaded.fromStudyFile && !isGiven("--split"))
+    if (model == kBestModel && hasTimes && !arguments_.fromStudyFile && !isGiven("--split"))
       study.split = SplitKind::Time;
     requireRecommender(*dataset, study, model);
     readIds(*dataset, study.task);
@@ -141,12 +125,12 @@ class RecommendCommand {
       printNotes(answer(out, recommender, progress));
     };
     if (!isGiven("--out")) return writeToStandardOutput(trainAndWrite);
-    writeFileAtomically(QString::fromStdString(out_), trainAndWrite);
-    printNote("Wrote " + QString::fromStdString(out_));
+    printNotes({writeKeepingOthers(arguments_.text("--out"), trainAndWrite)});
+    printNote("Wrote " + arguments_.text("--out"));
   }
 
  private:
-  bool isGiven(const char* name) const { return command_.count(name) > 0; }
+  bool isGiven(const char* name) const { return arguments_.isGiven(name); }
 
   const NewcomerOption* newcomerOption() const {
     const auto* found = std::ranges::find_if(
@@ -157,7 +141,7 @@ class RecommendCommand {
   bool isRated() const { return newcomerOption() != nullptr && newcomerOption()->rated; }
 
   QString factorsPath(IdKind kind) const {
-    return QDir(QString::fromStdString(factors_)).filePath(kind == IdKind::User ? "U.csv" : "V.csv");
+    return QDir(arguments_.text("--factors")).filePath(kind == IdKind::User ? "U.csv" : "V.csv");
   }
 
   void requireOneQuestion() const {
@@ -185,7 +169,7 @@ class RecommendCommand {
   }
 
   void adjust(Study& study) const {
-    if (model_ == kBestModel && !isGiven("--rank")) study.showRank(kAutoRank);
+    if (arguments_.text("--model") == kBestModel && !isGiven("--rank")) study.showRank(kAutoRank);
     if (isGiven("--rank") && study.ranks.size() > 1) throw Error("recommend takes one rank.");
     if (isRated() && !usesValues(study.task))
       throw Error(
@@ -193,32 +177,31 @@ class RecommendCommand {
   }
 
   void readIds(const Dataset& dataset, Task task) {
-    if (isGiven("--user")) knownUser_ = requireId(dataset, IdKind::User, QString::fromStdString(user_));
+    if (isGiven("--user")) knownUser_ = requireId(dataset, IdKind::User, arguments_.text("--user"));
     const NewcomerOption* option = newcomerOption();
     if (option == nullptr) return;
-    QStringList arguments;
-    for (const std::string& argument : command_.get_option(option->name)->results())
-      arguments.append(QString::fromStdString(argument));
-    known_ = (option->rated ? parseRated : parseLiked)(dataset, opposite(option->newcomer), arguments);
+    known_ = (option->rated ? parseRated : parseLiked)(dataset, opposite(option->newcomer),
+                                                       arguments_.texts(option->name));
     if (usesValues(task) && !option->rated)
       printNote(QString("A like counts as the top rating, %1.").arg(known_.begin()->second));
   }
 
   void prepareFiles() const {
-    if (isGiven("--out")) requireReplaceable(QString::fromStdString(out_));
+    if (isGiven("--out")) requireReplaceable(arguments_.text("--out"));
     if (!isGiven("--factors")) return;
     for (const IdKind kind : {IdKind::User, IdKind::Item}) requireReplaceable(factorsPath(kind));
-    createFolder(QString::fromStdString(factors_));
+    createFolder(arguments_.text("--factors"));
   }
 
   void saveFactors(const Recommender& recommender, const Progress& progress) const {
     // Nested, so that a stop cannot leave one model's U beside another's V.
-    writeFileAtomically(factorsPath(IdKind::User), [&](QIODevice& users) {
-      writeFactors(users, recommender, IdKind::User, progress, studyOptions_.csvText());
-      writeFileAtomically(factorsPath(IdKind::Item), [&](QIODevice& items) {
-        writeFactors(items, recommender, IdKind::Item, progress, studyOptions_.csvText());
-      });
-    });
+    const auto writeBoth = [&](QIODevice& users) {
+      writeFactors(users, recommender, IdKind::User, progress, arguments_.csvText());
+      printNotes({writeKeepingOthers(factorsPath(IdKind::Item), [&](QIODevice& items) {
+        writeFactors(items, recommender, IdKind::Item, progress, arguments_.csvText());
+      })});
+    };
+    printNotes({writeKeepingOthers(factorsPath(IdKind::User), writeBoth)});
     printNote(QString("Wrote %1 and %2. %3")
                   .arg(factorsPath(IdKind::User), factorsPath(IdKind::Item), factorFilesNote(recommender)));
   }
@@ -227,13 +210,13 @@ class RecommendCommand {
   QStringList answer(QIODevice& out, const Recommender& recommender, const Progress& progress) const {
     const ListFormat format = json_ ? ListFormat::Json : ListFormat::Csv;
     if (isGiven("--all"))
-      return writeAllLists(out, recommender, list_, format, progress, studyOptions_.csvText());
+      return writeAllLists(out, recommender, list_, format, progress, arguments_.csvText());
     if (!knownUser_ && known_.empty()) return {recommender.advice.warning, lowRatingsNote(recommender)};
     const TopList list =
         knownUser_ ? listForUser(recommender, *knownUser_, list_, progress)
                    : listForNewcomer(recommender, newcomerOption()->newcomer, known_, list_, progress);
     if (json_ || isGiven("--out")) {
-      writeList(out, recommender, list, format, studyOptions_.csvText());
+      writeList(out, recommender, list, format, arguments_.csvText());
       return list.notes + QStringList{lossSentence(list)};
     }
     const ExplainedList explained = explainList(recommender, list, {});
@@ -245,15 +228,10 @@ class RecommendCommand {
     return list.notes;
   }
 
-  CLI::App& command_;
-  StudyOptions studyOptions_;
+  StudyArguments arguments_;
   std::vector<CLI::Option*> questions_;
-  std::string user_;
-  std::string model_;
   ListOptions list_;
   bool json_ = false;
-  std::string out_;
-  std::string factors_;
   std::optional<Index> knownUser_;
   KnownValues known_;
 };

@@ -2,8 +2,7 @@
 
 #include "app/commands.h"
 #include "app/console.h"
-#include "app/study_options.h"
-#include "app/view_options.h"
+#include "app/study_arguments.h"
 #include "core/base/text.h"
 #include "core/figures/table_formats.h"
 #include "core/report/analysis/main_table.h"
@@ -100,11 +99,12 @@ void requireCompletable(const Document& document, const std::vector<DatasetPtr>&
   }
 }
 
-void runPart(StudyOptions& options, const QString& path, StudyPart part) {
-  const Progress progress = consoleProgress();
-  auto [document, datasets, fromStudyFile] = options.load(progress);
-  requireCompletable(document, datasets);
-  const StudyFolder folder(path, StudyFolder::Part::Comparison, document, OutputFolder::Lock::Shared);
+void runPart(StudyArguments& arguments, const Progress& progress) {
+  Document& document = arguments.document;
+  const std::vector<DatasetPtr>& datasets = arguments.datasets;
+  const StudyPart part = StudyPart::parse(arguments.text("--part"));
+  const StudyFolder folder(arguments.text("--out"), StudyFolder::Part::Comparison, document,
+                           OutputFolder::Lock::Shared);
   printNotes(folder.resume(document));
   Trainer trainer(kRunCacheBytes);
   const std::vector<std::vector<CellKey>> shares = cellsOfPart(document.study, part);
@@ -123,21 +123,21 @@ void runPart(StudyOptions& options, const QString& path, StudyPart part) {
           .arg(formatCount(count, "result")));
 }
 
-void runAndWrite(StudyOptions& options, const QString& path) {
-  const Progress progress = consoleProgress();
-  auto [document, datasets, fromStudyFile] = options.load(progress);
+void runAndWrite(StudyArguments& arguments, const Progress& progress) {
+  Document& document = arguments.document;
+  const std::vector<DatasetPtr>& datasets = arguments.datasets;
   const Study& study = document.study;
-  requireCompletable(document, datasets);
-  StudyFolder folder(path, StudyFolder::Part::Comparison, document);
+  StudyFolder folder(arguments.text("--out"), StudyFolder::Part::Comparison, document);
   const std::vector<DatasetResults> saved = document.results;
   printNotes(folder.resume(document));
   Trainer trainer(kRunCacheBytes);
-  const Rerun rerun = fromStudyFile || document.view.perUserFile ? Rerun::AllSaved : Rerun::AsNeeded;
+  const Rerun rerun =
+      arguments.fromStudyFile || document.view.perUserFile ? Rerun::AllSaved : Rerun::AsNeeded;
   for (int index = 0; index < std::ssize(datasets); ++index) {
     if (!datasets[index]) continue;
     DatasetResults& results = document.results[index];
     results = runStudy(study, index, *datasets[index], results, trainer, progress, {}, rerun);
-    if (fromStudyFile) {
+    if (arguments.fromStudyFile) {
       reportReproduction(saved[index], results);
       const Reproduction again =
           reproduceStability(study, index, *datasets[index], results, trainer, progress);
@@ -146,7 +146,7 @@ void runAndWrite(StudyOptions& options, const QString& path) {
     measureLine(document, index, *datasets[index], trainer, progress);
   }
 
-  printNotes(folder.write(document, datasets, options.csvText(), progress) << document.mixedOrigins());
+  printNotes(folder.write(document, datasets, arguments.csvText(), progress) << document.mixedOrigins());
   for (int index = 0; index < std::ssize(datasets); ++index)
     printLine(toMarkdown(chartsTable(document, index)));
   printLine(toMarkdown(mainTable(document)));
@@ -159,31 +159,27 @@ void runAndWrite(StudyOptions& options, const QString& path) {
 void addRunCommand(CLI::App& program) {
   CLI::App* command = program.add_subcommand(
       "run", "Train and compare the models, and write results, figures, tables and a report");
-  const auto folder = std::make_shared<std::string>();
-  command->add_option("--out", *folder, "The folder to write to. An interrupted run resumes from it")
-      ->required()
-      ->type_name("DIR");
-  const auto part = std::make_shared<std::string>();
-  command
-      ->add_option("--part", *part,
-                   "Compute only this share of the results, beside the other parts. A run without it then "
-                   "writes the outputs")
-      ->type_name("I/N");
-  const auto options = std::make_shared<StudyOptions>(*command);
-  options->addComparisonOptions();
-  options->addOutsideOptions();
-  addAnalysisOptions(options->arguments());
-  addFigureOptions(options->arguments());
-  options->addExactIdsOption();
+  const auto arguments = std::make_shared<StudyArguments>(*command);
+  arguments->addText("--out", "DIR", "The folder to write to. An interrupted run resumes from it")
+      ->required();
+  arguments->addText("--part", "I/N",
+                     "Compute only this share of the results, beside the other parts. A run without it then "
+                     "writes the outputs");
+  arguments->addComparisonOptions();
+  arguments->addOutsideOptions();
+  arguments->addAnalysisOptions();
+  arguments->addFigureOptions();
+  arguments->addExactIdsOption();
   command->footer(
       "Examples:\n"
       "  asnmf run sample --out results\n"
       "  asnmf run ml-100k --models as-nmf,wmf --rates 80 --rank 16,32,64 --out ranks\n"
       "  asnmf run results/study.asnmf --width 85 --height 70 --out one-column");
-  command->callback([=] {
-    const QString path = QString::fromStdString(*folder);
-    command->count("--part") > 0 ? runPart(*options, path, StudyPart::parse(QString::fromStdString(*part)))
-                                 : runAndWrite(*options, path);
+  command->callback([arguments] {
+    const Progress progress = consoleProgress();
+    arguments->load(progress);
+    requireCompletable(arguments->document, arguments->datasets);
+    (arguments->isGiven("--part") ? runPart : runAndWrite)(*arguments, progress);
   });
 }
 

@@ -2,7 +2,7 @@
 
 #include "app/commands.h"
 #include "app/console.h"
-#include "app/study_options.h"
+#include "app/study_arguments.h"
 #include "core/base/file_stem.h"
 #include "core/base/output_folder.h"
 #include "core/base/random.h"
@@ -23,22 +23,25 @@ void writeScoreFiles(const Study& study, const Dataset& dataset, const QString& 
   }
 }
 
-void writeSplits(StudyOptions& options, const QString& folder, const QString& model, WithRefits refits) {
+void writeSplits(StudyArguments& arguments) {
   const Progress progress = consoleProgress();
-  const LoadedStudy loaded = options.load(progress);
-  const Study& study = loaded.document.study;
+  arguments.load(progress);
+  const QString folder = arguments.text("--out");
+  const QString model = arguments.text("--scores");
+  const WithRefits refits = arguments.isGiven("--refits") ? WithRefits::Yes : WithRefits::No;
+  const Study& study = arguments.document.study;
   if (!model.isEmpty()) infoOf(study.task).requireServedBy(study.requireModel(model));
   Trainer trainer(0);
-  for (std::size_t index = 0; index < loaded.datasets.size(); ++index) {
-    const DatasetPtr& dataset = loaded.datasets[index];
+  for (std::size_t index = 0; index < arguments.datasets.size(); ++index) {
+    const DatasetPtr& dataset = arguments.datasets[index];
     if (!dataset) throw Error(QString("%1 is missing.").arg(study.data[index].path));
-    OutputFolder target(loaded.datasets.size() == 1
+    OutputFolder target(arguments.datasets.size() == 1
                             ? folder
-                            : QDir(folder).filePath(fileStem(loaded.document.results[index].facts.name)));
+                            : QDir(folder).filePath(fileStem(arguments.document.results[index].facts.name)));
     const auto write = [&](const QString& staging) {
-      writeSplitFiles(study, *dataset, trainer, staging, progress, options.csvText(), refits);
+      writeSplitFiles(study, *dataset, trainer, staging, progress, arguments.csvText(), refits);
       if (!model.isEmpty())
-        writeScoreFiles(study, *dataset, model, trainer, staging, options.csvText(), refits, progress);
+        writeScoreFiles(study, *dataset, model, trainer, staging, arguments.csvText(), refits, progress);
     };
     // More rates or seeds of the same kind of split add to those that are there.
     printNotes(target.publish(write,
@@ -54,25 +57,18 @@ void writeSplits(StudyOptions& options, const QString& folder, const QString& mo
 void addSplitsCommand(CLI::App& program) {
   CLI::App* command = program.add_subcommand(
       "splits", "Write a study's splits and sampled negatives as CSV, to train your own model on");
-  const auto folder = std::make_shared<std::string>();
-  const auto model = std::make_shared<std::string>();
-  command->add_option("--out", *folder, "The folder to write to")->required()->type_name("DIR");
-  command
-      ->add_option("--scores", *model,
-                   "Also write this built-in model's scores, in the form that run --outside reads")
-      ->type_name("MODEL");
-  const CLI::Option* refits = command->add_flag("--refits")
-                                  ->description(
-                                      "For churn: also write each training file without the 1% that churn "
-                                      "drops, and with --scores the refits' scores");
-  const auto options = std::make_shared<StudyOptions>(*command);
-  options->addComparisonOptions();
-  options->addExactIdsOption();
+  const auto arguments = std::make_shared<StudyArguments>(*command);
+  arguments->addText("--out", "DIR", "The folder to write to")->required();
+  arguments->addText("--scores", "MODEL",
+                     "Also write this built-in model's scores, in the form that run --outside reads");
+  command->add_flag("--refits")
+      ->description(
+          "For churn: also write each training file without the 1% that churn drops, and with --scores the "
+          "refits' scores");
+  arguments->addComparisonOptions();
+  arguments->addExactIdsOption();
   command->footer("Example:\n  asnmf splits sample --rates 80 --repeats 1 --out splits");
-  command->callback([options, folder, model, refits] {
-    writeSplits(*options, QString::fromStdString(*folder), QString::fromStdString(*model),
-                refits->count() > 0 ? WithRefits::Yes : WithRefits::No);
-  });
+  command->callback([arguments] { writeSplits(*arguments); });
 }
 
 }  // namespace asnmf

@@ -1,8 +1,6 @@
-
 #include "app/commands.h"
 #include "app/console.h"
-#include "app/study_options.h"
-#include "app/view_options.h"
+#include "app/study_arguments.h"
 #include "core/report/common/compare_text.h"
 #include "core/report/stability/certified_accuracy.h"
 #include "core/report/stability/churn_figures.h"
@@ -12,7 +10,6 @@
 #include "core/stability/churn.h"
 #include "core/stability/item_holdout.h"
 #include "core/stability/rank_sweep.h"
-#include "core/study/parse_options.h"
 #include "core/study_file/study_file.h"
 #include "ui/charts/figure_file.h"
 #include "ui/report/study_folder.h"
@@ -23,18 +20,14 @@ namespace {
 // Churn returns to every fit of the study, and refits one that the cache has lost.
 constexpr std::size_t kStabilityCacheBytes = 500'000'000;
 
-struct StabilityRequest {
-  std::string folder;
-  std::optional<std::string> measure;
-  std::optional<int> largestRank;
-};
-
 // What the options say; or else what the interrupted command that left `document` was asked for.
-MeasurementPlan planOf(const StabilityRequest& request, const Document& document) {
+MeasurementPlan planOf(const StudyArguments& arguments) {
+  const Document& document = arguments.document;
   const QStringList usual = document.study.hasBounds() ? QStringList{"loss", "churn"} : QStringList{"churn"};
   MeasurementPlan plan = document.unfinished.value_or(MeasurementPlan{usual, kDefaultLargestSweptRank});
-  plan.largestRank = request.largestRank.value_or(plan.largestRank);
-  if (request.measure) plan.names = parseWords(QString::fromStdString(*request.measure));
+  if (arguments.isGiven("--largest-rank"))
+    plan.largestRank = parseWhole(arguments.text("--largest-rank"), "--largest-rank");
+  if (arguments.isGiven("--measure")) plan.names = parseWords(arguments.text("--measure"));
   const QStringList known{"certificate", "loss", "loss-by-rank", "churn", "rank-sweep"};
   for (const QString& name : plan.names.isEmpty() ? QStringList{""} : plan.names) {
     if (!known.contains(name))
@@ -75,13 +68,13 @@ void printVerdicts(const Document& document, int index) {
   printLine(paragraphs.join("\n\n") + '\n');
 }
 
-void measureAndWrite(StudyOptions& options, const StabilityRequest& request) {
+void measureAndWrite(StudyArguments& arguments) {
   const Progress progress = consoleProgress();
-  LoadedStudy loaded = options.load(progress);
-  Document& document = loaded.document;
-  const std::vector<DatasetPtr>& datasets = loaded.datasets;
+  arguments.load(progress);
+  Document& document = arguments.document;
+  const std::vector<DatasetPtr>& datasets = arguments.datasets;
   const Study& study = document.study;
-  const MeasurementPlan plan = planOf(request, document);
+  const MeasurementPlan plan = planOf(arguments);
 
   // Fail before training on anything that would fail after it.
   checkExportStyle(document.view.style);
@@ -94,7 +87,7 @@ void measureAndWrite(StudyOptions& options, const StabilityRequest& request) {
     }
     requireRunnable(study, *datasets[index]);
   }
-  StudyFolder folder(QString::fromStdString(request.folder), StudyFolder::Part::Stability, document);
+  StudyFolder folder(arguments.text("--out"), StudyFolder::Part::Stability, document);
   printNotes(folder.resume(document));
   printNotes(folder.keepUnfinished(document, plan));
   Trainer trainer(kStabilityCacheBytes);
@@ -121,24 +114,20 @@ void measureAndWrite(StudyOptions& options, const StabilityRequest& request) {
 void addStabilityCommand(CLI::App& program) {
   CLI::App* command = program.add_subcommand(
       "stability", "Measure and certify stability beside the paper's bounds, or choose a rank");
-  const auto request = std::make_shared<StabilityRequest>();
-  command->add_option("--out", request->folder, "The folder to write to")->required()->type_name("DIR");
-  command
-      ->add_option("--measure", request->measure,
-                   "Any of certificate, loss, loss-by-rank, churn and rank-sweep (default loss,churn)")
-      ->type_name("NAME,…");
-  command->add_option("--largest-rank", request->largestRank, "Where rank-sweep ends (default 128)")
-      ->check(CLI::Range(2, 1'000'000).description(""))
-      ->type_name("R");
-  const auto options = std::make_shared<StudyOptions>(*command);
-  options->addComparisonOptions();
-  addFigureOptions(options->arguments());
+  const auto arguments = std::make_shared<StudyArguments>(*command);
+  arguments->addText("--out", "DIR", "The folder to write to")->required();
+  arguments->addText("--measure", "NAME,…",
+                     "Any of certificate, loss, loss-by-rank, churn and rank-sweep (default loss,churn)");
+  arguments->addText("--largest-rank", "R", "Where rank-sweep ends (default 128)")
+      ->check(CLI::Range(2, 1'000'000).description(""));
+  arguments->addComparisonOptions();
+  arguments->addFigureOptions();
   command->footer(
       "Examples:\n"
       "  asnmf stability sample --out stability\n"
       "  asnmf stability ml-100k --measure certificate --rates 60 --rank 32 --out certificate\n"
       "  asnmf stability ml-100k --measure rank-sweep --out rank");
-  command->callback([options, request] { measureAndWrite(*options, *request); });
+  command->callback([arguments] { measureAndWrite(*arguments); });
 }
 
 }  // namespace asnmf

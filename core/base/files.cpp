@@ -2,6 +2,8 @@
 
 #include <QDir>
 #include <QSaveFile>
+#include <QSettings>
+#include <QStandardPaths>
 
 #include <xxhash.h>
 
@@ -115,6 +117,26 @@ void writeFileAtomically(const QString& path, const std::function<void(QIODevice
 void writeFileAtomically(const QString& path, const QByteArray& content, FileKind kind) {
   writeFileAtomically(
       path, [&](QIODevice& file) { file.write(content); }, kind);
+}
+
+QString writeKeepingOthers(const QString& path, const std::function<void(QIODevice&)>& write) {
+  const QFileInfo file(path);
+  QSettings written(QStandardPaths::writableLocation(QStandardPaths::AppLocalDataLocation) + "/written.ini",
+                    QSettings::IniFormat);
+  const auto hashOf = [](const QString& of) { return QString::number(hashOfFile(of), 16); };
+  QString kept;
+  writeFileAtomically(path, [&](QIODevice& out) {
+    write(out);
+    if (isStream(path) || QFileInfo(path).size() == 0 ||
+        written.value(file.absoluteFilePath()) == hashOf(path))
+      return;
+    for (int number = 1; kept.isEmpty() || QFile::exists(kept); ++number)
+      kept = file.dir().filePath(QString("earlier-%1-").arg(number) + file.fileName());
+    if (!QFile::copy(path, kept)) throw Error(QString("Cannot keep a copy of %1 as %2.").arg(path, kept));
+  });
+  if (!isStream(path)) written.setValue(file.absoluteFilePath(), hashOf(path));
+  if (kept.isEmpty() || (hashOf(kept) == hashOf(path) && QFile::remove(kept))) return {};
+  return QString("%1 held something else, which is kept as %2.").arg(path, kept);
 }
 
 void writeToStandardOutput(const std::function<void(QIODevice&)>& write) {

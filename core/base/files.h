@@ -26,6 +26,9 @@ void requireReplaceable(const QString& path, FileKind content = FileKind::Other)
 void writeFileAtomically(const QString& path, const std::function<void(QIODevice&)>& write,
                          FileKind kind = FileKind::Other);
 void writeFileAtomically(const QString& path, const QByteArray& content, FileKind kind = FileKind::Other);
+// The same for a file outside an OutputFolder. Unless the file in its place is just what this last wrote
+// there, a copy of it is kept beside it. Returns a sentence that says where, or nothing.
+QString writeKeepingOthers(const QString& path, const std::function<void(QIODevice&)>& write);
 void writeToStandardOutput(const std::function<void(QIODevice&)>& write);
 
 // `parent`/`name`, numbered if that is taken.

@@ -114,14 +114,21 @@ void Document::nameDatasets() {
   }
 }
 
-bool Document::attach(int index, const Dataset& dataset) {
+QString Document::attach(int index, const Dataset& dataset) {
   results.resize(study.data.size());
-  DatasetResults& own = results[index];
-  const bool changed =
-      own.facts.contentHash != dataset.contentHash || own.facts.eventsHash != dataset.eventsHash;
-  own.facts = DatasetFacts::of(dataset);
+  const DatasetFacts before = std::exchange(results[index].facts, DatasetFacts::of(dataset));
   alignResults();
-  return changed && std::ranges::any_of(own.cells, [](const auto& entry) { return entry.second.stale; });
+  const auto stale =
+      std::ranges::find_if(results[index].cells, [](const auto& entry) { return entry.second.stale; });
+  if (stale == results[index].cells.end()) return {};
+  const FitRequest& old = stale->second.result->request.fit;
+  const bool timesDiffer = infoOf(study.split).usesTimes && before.eventsHash != dataset.eventsHash;
+  if (timesDiffer && old.contentHash == dataset.contentHash &&
+      stale->second.result->resolution.version.isEmpty())
+    return "These results are out of date: the split by time of asnmf 1.3 or earlier could use rows from "
+           "after its cut.";
+  if (before.contentHash == dataset.contentHash && !timesDiffer) return {};
+  return "The data have changed since these results were computed, so they are out of date.";
 }
 
 void Document::alignResults() {

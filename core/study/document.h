@@ -19,8 +19,9 @@ struct Document {
   // Empty, or a sentence on results that come from several versions or instruction sets.
   QString mixedOrigins() const;
 
-  // Records what is known of a dataset that was just loaded. True when that puts results out of date.
-  bool attach(int index, const Dataset& dataset);
+  // Records what is known of a dataset that was just loaded. Returns a sentence if that puts results out of
+  // date.
+  QString attach(int index, const Dataset& dataset);
   // Call after changing `study`.
   void alignResults();
   // Of all datasets. A request names its data, so they share one.

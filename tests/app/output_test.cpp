@@ -108,6 +108,19 @@ class OutputTest : public QObject {
              "mine" + folder_.read("twice/study.asnmf"));
   }
 
+  void recommendReplacesOnlyItsOwnLists() {
+    for (const char* user : {"1", "2"})
+      QCOMPARE(asnmf(QString("recommend @ratings.csv --factors @lists --out @lists/top.csv --user ") + user)
+                   .exitCode,
+               0);
+    QCOMPARE(filesIn("lists").size(), 3);
+    const QByteArray edited = folder_.read("lists/top.csv") + "my remark\n";
+    test::writeFile(folder_.filePath("lists/top.csv"), edited);
+    QVERIFY(
+        asnmf("recommend @ratings.csv --out @lists/top.csv --user 1").errors.contains("earlier-1-top.csv"));
+    QCOMPARE(folder_.read("lists/earlier-1-top.csv"), edited);
+  }
+
   void aKilledMeasurementGoesOnWithWhatWasAsked_data() {
     QTest::addColumn<QString>("line");
     QTest::addColumn<QString>("measured");

@@ -219,6 +219,19 @@ class StudyFileTest : public QObject {
     QVERIFY(opened.results[0].isComplete(study, 0));
   }
 
+  void anOldSplitByTimeOfRepeatedPairsIsOutOfDate() {
+    QByteArray saved = test::readFile(test::fixture("version-3.asnmf")).replace("\"new-users\"", "\"time\"");
+    const auto countStale = [&] {
+      const Document opened = openStudy(test::writeFile(path_, saved));
+      return std::ranges::count_if(opened.results[0].cells,
+                                   [](const auto& entry) { return entry.second.stale; });
+    };
+    QCOMPARE(countStale(), 0);
+    saved.replace("\"preprocessing\":[",
+                  "\"preprocessing\":[\"2 rows repeated a pair and were merged into it.\"");
+    QCOMPARE(countStale(), 6);
+  }
+
   void anEditedFileShowsItsResultsAsOutOfDate_data() {
     QTest::addColumn<QString>("name");
     QTest::addColumn<QString>("field");

@@ -20,7 +20,6 @@
 #include "ui/report/study_folder.h"
 #include "ui/widgets/controls.h"
 #include "ui/widgets/dialogs.h"
-#include "ui/window/recent_files.h"
 #include "ui/workspace/user_scores.h"
 
 namespace asnmf {

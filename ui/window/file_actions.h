@@ -2,7 +2,7 @@
 
 #include <QWidget>
 
-#include "ui/window/choose_path.h"
+#include "ui/window/recent_files.h"
 #include "ui/workspace/workspace.h"
 
 namespace asnmf {

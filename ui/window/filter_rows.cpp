@@ -1,72 +1,66 @@
-#include "ui/window/filter_rows.h"
+#include <QLineEdit>
+#include <QPushButton>
+#include <QSpinBox>
 
 #include "ui/widgets/controls.h"
+#include "ui/window/study_panel.h"
 
 namespace asnmf {
-namespace {
 
-const ImportOption& thresholdOption() {
-  return importOption("min-value");
-}
-
-}  // namespace
-
-FilterRows::FilterRows(Workspace& workspace, QFormLayout* form)
-    : QObject(form),
-      workspace_(workspace),
-      form_(form),
-      threshold_(
-          described(new QLineEdit, "Rating threshold",
-                    "Only ratings of at least this count as interactions. Leave it empty to count all.")),
-      perUser_(described(new QSpinBox, "Minimum per user",
-                         "Removes users with fewer interactions. For a 5-core, enter 5 in both boxes.")),
-      perItem_(described(new QSpinBox, "Minimum per item",
-                         "Removes items with fewer interactions. For a 5-core, enter 5 in both boxes.")),
-      toAll_(described(new QPushButton("Apply to all datasets"), "Apply to all datasets",
-                       "Another dataset has other filters. This gives it the ones shown here.")) {
-  threshold_->setPlaceholderText("Any");
+void addFilterRows(Workspace& workspace, QFormLayout* form) {
+  auto* threshold =
+      described(new QLineEdit, "Rating threshold",
+                "Only ratings of at least this count as interactions. Leave it empty to count all.");
+  threshold->setPlaceholderText("Any");
   auto* core = new QHBoxLayout;
   core->setSpacing(4);
-  for (QSpinBox* box : {perUser_, perItem_}) {
+  const auto addMinimum = [&](const QString& who) {
+    auto* box = described(
+        new QSpinBox, "Minimum per " + who,
+        QString("Removes %1s with fewer interactions. For a 5-core, enter 5 in both boxes.").arg(who));
     box->setRange(0, std::numeric_limits<int>::max());
-    box->setSuffix(box == perUser_ ? " /user" : " /item");
+    box->setSuffix(" /" + who);
     box->setKeyboardTracking(false);
     box->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
     core->addWidget(box, 1);
-    connect(box, &QSpinBox::valueChanged, this, [this] { apply(Workspace::Scope::Shown); });
-  }
-  form->addRow(labelFor("Rating ≥", threshold_), threshold_);
-  form->addRow(labelFor("k-&core", perUser_), core);
-  form->addRow(QString(), toAll_);
+    return box;
+  };
+  QSpinBox* perUser = addMinimum("user");
+  QSpinBox* perItem = addMinimum("item");
+  auto* toAll = described(new QPushButton("Apply to all datasets"), "Apply to all datasets",
+                          "Another dataset has other filters. This gives it the ones shown here.");
+  form->addRow(labelFor("Rating ≥", threshold), threshold);
+  form->addRow(labelFor("k-&core", perUser), core);
+  form->addRow(QString(), toAll);
 
-  connect(threshold_, &QLineEdit::editingFinished, this, [this] {
-    if (threshold_->isModified()) apply(Workspace::Scope::Shown);
+  const auto refresh = [=, &workspace] {
+    if (workspace.isEmpty() || workspace.isFiltering()) return;
+    const ImportOptions& options = workspace.source().import;
+    const QString text = importOption("min-value").get(options);
+    if (!threshold->isModified() && threshold->text() != text) threshold->setText(text);
+    showValue(perUser, options.minUserInteractions);
+    showValue(perItem, options.minItemInteractions);
+    form->setRowVisible(threshold, !workspace.dataset() || takesThreshold(*workspace.dataset()));
+    form->setRowVisible(toAll, workspace.filtersDiffer());
+  };
+  const auto apply = [=, &workspace](Workspace::Scope scope) {
+    threshold->setModified(false);
+    guarded(threshold->window(), [&] {
+      ImportOptions typed;
+      importOption("min-value").set(typed, threshold->text().trimmed());
+      workspace.setFilters({typed.minValue, perUser->value(), perItem->value()}, scope);
+    });
+    refresh();
+  };
+  for (QSpinBox* box : {perUser, perItem})
+    QObject::connect(box, &QSpinBox::valueChanged, form, [apply] { apply(Workspace::Scope::Shown); });
+  QObject::connect(threshold, &QLineEdit::editingFinished, form, [apply, threshold] {
+    if (threshold->isModified()) apply(Workspace::Scope::Shown);
   });
-  connect(toAll_, &QPushButton::clicked, this, [this] { apply(Workspace::Scope::All); });
-  connect(&workspace, &Workspace::changed, this, &FilterRows::refresh);
+  QObject::connect(toAll, &QPushButton::clicked, form, [apply] { apply(Workspace::Scope::All); });
+  QObject::connect(&workspace, &Workspace::changed, form, refresh);
   // Queued, so that one reading can take over from another without the old values flashing.
-  connect(&workspace.jobs(), &JobQueue::runningChanged, this, &FilterRows::refresh, Qt::QueuedConnection);
-}
-
-void FilterRows::apply(Workspace::Scope scope) {
-  threshold_->setModified(false);
-  guarded(threshold_->window(), [&] {
-    ImportOptions typed;
-    thresholdOption().set(typed, threshold_->text().trimmed());
-    workspace_.setFilters({typed.minValue, perUser_->value(), perItem_->value()}, scope);
-  });
-  refresh();
-}
-
-void FilterRows::refresh() {
-  if (workspace_.isEmpty() || workspace_.isFiltering()) return;
-  const ImportOptions& options = workspace_.source().import;
-  const QString threshold = thresholdOption().get(options);
-  if (!threshold_->isModified() && threshold_->text() != threshold) threshold_->setText(threshold);
-  showValue(perUser_, options.minUserInteractions);
-  showValue(perItem_, options.minItemInteractions);
-  form_->setRowVisible(threshold_, !workspace_.dataset() || takesThreshold(*workspace_.dataset()));
-  form_->setRowVisible(toAll_, workspace_.filtersDiffer());
+  QObject::connect(&workspace.jobs(), &JobQueue::runningChanged, form, refresh, Qt::QueuedConnection);
 }
 
 }  // namespace asnmf

@@ -61,8 +61,7 @@ QWidget* scrollingColumn(std::initializer_list<QWidget*> widgets) {
 
 MainWindow::MainWindow()
     : files_(new FileActions(workspace_, this)), pages_(new QStackedWidget), tabs_(new QTabWidget) {
-  auto* welcome = new WelcomePage;
-  pages_->addWidget(welcome);
+  pages_->addWidget(makeWelcomePage(*files_));
   pages_->addWidget(buildWorkbench());
   setCentralWidget(pages_);
   setStatusBar(makeProgressStrip(workspace_));
@@ -72,9 +71,6 @@ MainWindow::MainWindow()
   keepExportChoicesInStudy();
   makeEachDragOneStep();
 
-  connect(welcome, &WelcomePage::pathChosen, this, &MainWindow::open);
-  connect(welcome, &WelcomePage::openRequested, files_, &FileActions::chooseAndOpen);
-  connect(welcome, &WelcomePage::benchmarkRequested, files_, &FileActions::getBenchmark);
   connect(&workspace_, &Workspace::changed, this, &MainWindow::refresh);
   connect(&workspace_.jobs(), &JobQueue::failed, this,
           [this](const QString&, const QString& message) { showError(this, message); });
@@ -91,9 +87,9 @@ MainWindow::~MainWindow() {
 }
 
 QWidget* MainWindow::buildWorkbench() {
-  auto* study = new StudyPanel(workspace_);
+  QWidget* study = makeStudyPanel(workspace_, *files_);
   auto* sliders = new SliderPanel(workspace_);
-  auto* banner = new ProblemBanner(workspace_);
+  auto* banner = new ProblemBanner(workspace_, *files_);
   auto* compare = new CompareTab(workspace_);
   tabs_->setAccessibleName("Views");
   tabs_->addTab(compare, "Compare");
@@ -116,12 +112,9 @@ QWidget* MainWindow::buildWorkbench() {
   splitter->setStretchFactor(1, 1);
   splitter->setSizes({256, 1024});
 
-  connect(study, &StudyPanel::openRequested, files_, &FileActions::chooseAndOpen);
   connect(sliders, &SliderPanel::lineRangeHeld, compare, &CompareTab::holdLineRange);
   connect(tabs_->findChild<StabilityTab*>(), &StabilityTab::explorerShown, sliders,
           &SliderPanel::setExplorerShown);
-  connect(banner, &ProblemBanner::locateRequested, files_, &FileActions::locateData);
-  connect(banner, &ProblemBanner::importOptionsRequested, files_, &FileActions::editImportOptions);
   return splitter;
 }
 

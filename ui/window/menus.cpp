@@ -70,15 +70,15 @@ class MenuBuilder {
     buildStudyMenu();
     buildViewMenu();
     menu_ = window_.menuBar()->addMenu("&Help");
-    add("&Symbols and metrics", QKeySequence::HelpContents,
+    add("&Symbols and metrics", "F1", {},
         [&window = window_] { showNotice(&window, "Symbols and metrics", symbolsText()); });
-    add("&About asnmf", {}, [&window = window_] { showNotice(&window, "About asnmf", aboutText()); });
+    add("&About asnmf", {}, {}, [&window = window_] { showNotice(&window, "About asnmf", aboutText()); });
   }
 
  private:
-  void add(const QString& text, const QKeySequence& keys, const std::function<void()>& act,
-           const Condition& enabled = {}) {
-    QAction* action = menu_->addAction(text, keys, &window_, act);
+  void add(const QString& text, const QString& keys, const Condition& enabled,
+           const std::function<void()>& act) {
+    QAction* action = menu_->addAction(text, QKeySequence(keys), &window_, act);
     if (enabled) enableWhen(action, enabled);
   }
 
@@ -92,8 +92,8 @@ class MenuBuilder {
   void buildFileMenu() {
     FileActions* files = &files_;
     menu_ = window_.menuBar()->addMenu("&File");
-    add("&Open…", QKeySequence::Open, [files] { files->chooseAndOpen(); });
-    add("Open &folder…", QKeySequence("Ctrl+Shift+O"), [files] { files->chooseFolderAndOpen(); });
+    add("&Open…", "Ctrl+O", {}, [files] { files->chooseAndOpen(); });
+    add("Open &folder…", "Ctrl+Shift+O", {}, [files] { files->chooseFolderAndOpen(); });
     QMenu* recent = menu_->addMenu("Open &recent");
     QObject::connect(recent, &QMenu::aboutToShow, recent, [recent, files] {
       recent->clear();
@@ -101,25 +101,20 @@ class MenuBuilder {
         recent->addAction(recentFileText(path), files, [files, path] { files->open(path); });
       if (recent->isEmpty()) recent->addAction("No recent files")->setEnabled(false);
     });
-    add("Open the sa&mple", {}, [files] { files->open(kSamplePath); });
-    add("Get a &benchmark…", {}, [files] { files->getBenchmark(); });
+    add("Open the sa&mple", {}, {}, [files] { files->open(kSamplePath); });
+    add("Get a &benchmark…", {}, {}, [files] { files->getBenchmark(); });
     add(
-        "&Import options…", QKeySequence("Ctrl+I"), [files] { files->editImportOptions(); },
-        [&workspace = workspace_] { return !workspace.isEmpty() && workspace.source().path != kSamplePath; });
+        "&Import options…", "Ctrl+I",
+        [&workspace = workspace_] { return !workspace.isEmpty() && workspace.source().path != kSamplePath; },
+        [files] { files->editImportOptions(); });
     menu_->addSeparator();
-    add(
-        "&Save study", QKeySequence::Save, [files] { files->save(); }, hasStudy_);
-    add(
-        "Save study &as…", QKeySequence("Ctrl+Shift+S"), [files] { files->saveAs(); }, hasStudy_);
+    add("&Save study", "Ctrl+S", hasStudy_, [files] { files->save(); });
+    add("Save study &as…", "Ctrl+Shift+S", hasStudy_, [files] { files->saveAs(); });
     menu_->addSeparator();
-    add(
-        "&Export chart…", QKeySequence("Ctrl+E"), [&tabs = tabs_] { exportVisibleChart(tabs); }, hasStudy_);
-    add(
-        "Export re&port…", QKeySequence("Ctrl+R"), [files] { files->exportReport(); }, hasStudy_);
-    add(
-        "Export e&verything…", {}, [files] { files->exportEverything(); }, hasStudy_);
-    add(
-        "Export sp&lits…", {}, [files] { files->exportSplits(); }, hasData_);
+    add("&Export chart…", "Ctrl+E", hasStudy_, [&tabs = tabs_] { exportVisibleChart(tabs); });
+    add("Export re&port…", "Ctrl+R", hasStudy_, [files] { files->exportReport(); });
+    add("Export e&verything…", {}, hasStudy_, [files] { files->exportEverything(); });
+    add("Export sp&lits…", {}, hasData_, [files] { files->exportSplits(); });
     QAction* exact = menu_->addAction("E&xact ids in CSV files");
     exact->setCheckable(true);
     exact->setStatusTip(
@@ -129,7 +124,7 @@ class MenuBuilder {
       workspace.setCsvText(on ? CsvText::Exact : CsvText::Guarded);
     });
     menu_->addSeparator();
-    add("&Quit", QKeySequence("Ctrl+Q"), [&window = window_] { window.close(); });
+    add("&Quit", "Ctrl+Q", {}, [&window = window_] { window.close(); });
   }
 
   void buildEditMenu() {
@@ -144,25 +139,19 @@ class MenuBuilder {
     Workspace* workspace = &workspace_;
     QMainWindow* window = &window_;
     menu_ = window_.menuBar()->addMenu("S&tudy");
+    add("&Settings…", "Ctrl+,", hasData_, [=] { (new SettingsDialog(*workspace, window))->open(); });
     add(
-        "&Settings…", QKeySequence("Ctrl+,"), [=] { (new SettingsDialog(*workspace, window))->open(); },
-        hasData_);
-    add(
-        "&Resume training", QKeySequence("F5"), [=] { workspace->train(); },
-        [=] { return workspace->dataset() && !workspace->isTraining(); });
+        "&Resume training", "F5", [=] { return workspace->dataset() && !workspace->isTraining(); },
+        [=] { workspace->train(); });
     menu_->addSeparator();
+    add("&Add a dataset…", {}, hasData_, [&files = files_] { files.addDataset(Pick::File); });
+    add("Add a dataset's fo&lder…", {}, hasData_, [&files = files_] { files.addDataset(Pick::Folder); });
     add(
-        "&Add a dataset…", {}, [&files = files_] { files.addDataset(Pick::File); }, hasData_);
-    add(
-        "Add a dataset's fo&lder…", {}, [&files = files_] { files.addDataset(Pick::Folder); }, hasData_);
-    add(
-        "Remove this &dataset", {}, [=] { workspace->removeDataset(); },
-        [=] { return workspace->study().data.size() > 1; });
+        "Remove this &dataset", {}, [=] { return workspace->study().data.size() > 1; },
+        [=] { workspace->removeDataset(); });
     menu_->addSeparator();
-    add(
-        "Your &own model…", {}, [=] { chooseOutsideFolder(*workspace, window); }, hasData_);
-    add(
-        "Score &files…", {}, [=] { (new OutsideDialog(*workspace, window))->open(); }, hasData_);
+    add("Your &own model…", {}, hasData_, [=] { chooseOutsideFolder(*workspace, window); });
+    add("Score &files…", {}, hasData_, [=] { (new OutsideDialog(*workspace, window))->open(); });
     QMenu* duplicate = menu_->addMenu("Duplicate a &model");
     enableWhen(duplicate->menuAction(), hasData_);
     QObject::connect(duplicate, &QMenu::aboutToShow, duplicate, [=] {
@@ -172,31 +161,27 @@ class MenuBuilder {
     menu_->addSeparator();
     add(
         "Count &untrained items as misses", {},
-        [=] { workspace->editStudy([](Study& study) { study.coldItems = ColdItems::Missed; }); },
         [workspace, hasData = hasData_] {
           return hasData() && workspace->study().coldItems != ColdItems::Missed;
-        });
+        },
+        [=] { workspace->editStudy([](Study& study) { study.coldItems = ColdItems::Missed; }); });
   }
 
   void buildViewMenu() {
     menu_ = window_.menuBar()->addMenu("&View");
     for (int tab = 0; tab < tabs_.count(); ++tab) {
-      add(
-          tabs_.tabText(tab), QKeySequence(QString("Ctrl+%1").arg(tab + 1)),
-          [&tabs = tabs_, tab] { tabs.setCurrentIndex(tab); }, hasStudy_);
+      add(tabs_.tabText(tab), QString("Ctrl+%1").arg(tab + 1), hasStudy_,
+          [&tabs = tabs_, tab] { tabs.setCurrentIndex(tab); });
     }
-    add(
-        "&Rank suggestion", {},
-        [&tabs = tabs_] {
-          auto* sweep = tabs.findChild<SweepTab*>();
-          tabs.setCurrentWidget(sweep);
-          sweep->showRankSuggestion();
-        },
-        hasStudy_);
+    add("&Rank suggestion", {}, hasStudy_, [&tabs = tabs_] {
+      auto* sweep = tabs.findChild<SweepTab*>();
+      tabs.setCurrentWidget(sweep);
+      sweep->showRankSuggestion();
+    });
     menu_->addSeparator();
     addAppearanceChoices(*menu_);
     menu_->addSeparator();
-    add("&Full screen", QKeySequence("F11"),
+    add("&Full screen", "F11", {},
         [&window = window_] { window.setWindowState(window.windowState() ^ Qt::WindowFullScreen); });
   }
 

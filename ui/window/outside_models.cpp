@@ -8,9 +8,9 @@
 #include "core/running/outside_scores.h"
 #include "ui/widgets/controls.h"
 #include "ui/widgets/dialogs.h"
-#include "ui/window/choose_path.h"
 #include "ui/window/model_edits.h"
 #include "ui/window/outside_dialog.h"
+#include "ui/window/recent_files.h"
 
 namespace asnmf {
 namespace {

@@ -9,7 +9,7 @@ namespace asnmf {
 
 using ProblemKind = Workspace::Problem::Kind;
 
-ProblemBanner::ProblemBanner(Workspace& workspace)
+ProblemBanner::ProblemBanner(Workspace& workspace, FileActions& files)
     : workspace_(workspace), message_(plainLabel()), remedy_(new QPushButton) {
   setAccessibleName("Notice");
   message_->setTextInteractionFlags(Qt::TextSelectableByMouse);
@@ -18,7 +18,10 @@ ProblemBanner::ProblemBanner(Workspace& workspace)
   layout->addWidget(message_, 1);
   layout->addWidget(remedy_);
   hide();
-  connect(remedy_, &QPushButton::clicked, this, &ProblemBanner::applyRemedy);
+  connect(remedy_, &QPushButton::clicked, this, [&workspace, &files] {
+    if (workspace.problem().kind == ProblemKind::DataMissing) return files.locateData();
+    workspace.problem().kind == ProblemKind::TrainingFailed ? files.editImportOptions() : workspace.train();
+  });
   // Queued, so that one job can take over from another without the banner flashing.
   connect(&workspace, &Workspace::changed, this, &ProblemBanner::refresh, Qt::QueuedConnection);
   connect(&workspace.jobs(), &JobQueue::runningChanged, this, &ProblemBanner::refresh, Qt::QueuedConnection);
@@ -69,17 +72,6 @@ void ProblemBanner::refresh() {
     hide();
   }
   remedy_->show();
-}
-
-void ProblemBanner::applyRemedy() {
-  const ProblemKind kind = workspace_.problem().kind;
-  if (kind == ProblemKind::DataMissing) {
-    Q_EMIT locateRequested();
-  } else if (kind == ProblemKind::TrainingFailed) {
-    Q_EMIT importOptionsRequested();
-  } else {
-    workspace_.train();
-  }
 }
 
 }  // namespace asnmf

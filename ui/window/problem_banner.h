@@ -4,7 +4,7 @@
 #include <QLabel>
 #include <QPushButton>
 
-#include "ui/workspace/workspace.h"
+#include "ui/window/file_actions.h"
 
 namespace asnmf {
 
@@ -13,18 +13,13 @@ class ProblemBanner : public QFrame {
   Q_OBJECT
 
  public:
-  explicit ProblemBanner(Workspace& workspace);
-
- Q_SIGNALS:
-  void locateRequested();
-  void importOptionsRequested();
+  ProblemBanner(Workspace& workspace, FileActions& files);
 
  protected:
   void paintEvent(QPaintEvent* event) override;
 
  private:
   void refresh();
-  void applyRemedy();
 
   Workspace& workspace_;
   QLabel* message_;

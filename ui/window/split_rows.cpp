@@ -1,7 +1,8 @@
-#include "ui/window/split_rows.h"
+#include <QSpinBox>
 
 #include "ui/widgets/controls.h"
 #include "ui/widgets/dialogs.h"
+#include "ui/window/study_panel.h"
 
 namespace asnmf {
 namespace {
@@ -19,79 +20,76 @@ QString partsText(const Study& study) {
 
 }  // namespace
 
-SplitRows::SplitRows(Workspace& workspace, QFormLayout* form)
-    : QObject(form),
-      workspace_(workspace),
-      form_(form),
-      split_(described(new QComboBox, "Split", "How the data are divided into a training and a test part.")),
-      rates_(described(new QComboBox, "Rates",
-                       "Every training rate is a run of its own, so one rate is the quickest. It follows the "
-                       "Training rate slider. Settings has the list of several.")),
-      validation_(
-          described(new QSpinBox, "Validation part",
-                    "The share of all data on which settings are chosen. It is cut from the training "
-                    "part, and Auto takes a tenth of that. For 80 / 10 / 10, enter 10 here and set the "
-                    "training rate to 90%.")),
-      parts_(new QLabel),
-      validationRow_(new QHBoxLayout) {
-  setNamedChoices(split_, SplitKind::Random);
-  for (int row = 0; row < split_->count(); ++row) {
-    split_->setItemData(row, plainToolTip(infoOf(static_cast<SplitKind>(split_->itemData(row).toInt())).help),
-                        Qt::ToolTipRole);
-  }
-  rates_->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
-  validation_->setSpecialValueText("Auto");
-  validation_->setSuffix(" %");
-  validation_->setKeyboardTracking(false);
-  parts_->setObjectName("split-parts");
-  parts_->setToolTip("Training / validation / test, in percent of all data");
-  parts_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
-  validationRow_->setSpacing(6);
-  validationRow_->addWidget(validation_);
-  validationRow_->addWidget(parts_, 1);
-  form->addRow(labelFor("Sp&lit", split_), split_);
-  form->addRow(labelFor("Rates", rates_), rates_);
-  form->addRow(labelFor("Validation", validation_), validationRow_);
+void addSplitRows(Workspace& workspace, QFormLayout* form) {
+  auto* split =
+      described(new QComboBox, "Split", "How the data are divided into a training and a test part.");
+  setNamedChoices(split, SplitKind::Random);
+  for (int row = 0; const SplitInfo& kind : allSplits())
+    split->setItemData(row++, plainToolTip(kind.help), Qt::ToolTipRole);
+  auto* rates =
+      described(new QComboBox, "Rates",
+                "Every training rate is a run of its own, so one rate is the quickest. It follows the "
+                "Training rate slider. Settings has the list of several.");
+  rates->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+  auto* validation =
+      described(new QSpinBox, "Validation part",
+                "The share of all data on which settings are chosen. It is cut from the training "
+                "part, and Auto takes a tenth of that. For 80 / 10 / 10, enter 10 here and set the "
+                "training rate to 90%.");
+  validation->setSpecialValueText("Auto");
+  validation->setSuffix(" %");
+  validation->setKeyboardTracking(false);
+  auto* parts = new QLabel;
+  parts->setObjectName("split-parts");
+  parts->setToolTip("Training / validation / test, in percent of all data");
+  parts->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+  auto* validationRow = new QHBoxLayout;
+  validationRow->setSpacing(6);
+  validationRow->addWidget(validation);
+  validationRow->addWidget(parts, 1);
+  form->addRow(labelFor("Sp&lit", split), split);
+  form->addRow(labelFor("Rates", rates), rates);
+  form->addRow(labelFor("Validation", validation), validationRow);
 
-  onChoice(split_,
-           [this](int split) { edit([&](Study& study) { study.split = static_cast<SplitKind>(split); }); });
-  onChoice(rates_, [this](int choice) {
-    edit([&](Study& study) {
-      study.rates = choice == kOneRate ? std::vector{study.chartRate} : severalRates_;
-    });
-  });
-  connect(validation_, &QSpinBox::valueChanged, this,
-          [this](int percent) { edit([&](Study& study) { study.validationPercent = percent; }); });
-  connect(&workspace, &Workspace::changed, this, &SplitRows::refresh);
-}
+  // What the study returns to from one rate.
+  const auto severalRates = std::make_shared<std::vector<int>>(Study().rates);
+  const auto refresh = [=, &workspace] {
+    if (workspace.isEmpty()) return;
+    const Study& study = workspace.study();
+    setNamedChoices(split, study.split);
 
-void SplitRows::edit(const std::function<void(Study&)>& change) {
-  guarded(split_->window(), [&] { workspace_.editStudy(change); });
-  refresh();
-}
+    const bool hasOneRate = study.rates == std::vector{study.chartRate};
+    if (!hasOneRate) *severalRates = study.rates;
+    Study several = study;
+    several.rates = *severalRates;
+    QStringList listed;
+    for (const int rate : several.allRates()) listed << QString::number(rate);
+    setChoices(
+        rates,
+        {{listed.join(", ") + '%', kSeveralRates}, {QString("Only %1%").arg(study.chartRate), kOneRate}},
+        hasOneRate ? kOneRate : kSeveralRates);
+    form->setRowVisible(rates, usesRate(study.split));
 
-void SplitRows::refresh() {
-  if (workspace_.isEmpty()) return;
-  const Study& study = workspace_.study();
-  setNamedChoices(split_, study.split);
-
-  const bool hasOneRate = study.rates == std::vector{study.chartRate};
-  if (!hasOneRate) severalRates_ = study.rates;
-  Study several = study;
-  several.rates = severalRates_;
-  QStringList rates;
-  for (const int rate : several.allRates()) rates << QString::number(rate);
-  setChoices(rates_,
-             {{rates.join(", ") + '%', kSeveralRates}, {QString("Only %1%").arg(study.chartRate), kOneRate}},
-             hasOneRate ? kOneRate : kSeveralRates);
-  form_->setRowVisible(rates_, usesRate(study.split));
-
-  const int largest = usesRate(study.split) ? study.allRates().front() - 1 : kLargestValidation;
-  if (const QSignalBlocker quiet(validation_); validation_->maximum() != largest)
-    validation_->setMaximum(largest);
-  showValue(validation_, study.validationPercent);
-  parts_->setText(partsText(study));
-  form_->setRowVisible(validationRow_, study.sizesValidation());
+    const int largest = usesRate(study.split) ? study.allRates().front() - 1 : kLargestValidation;
+    if (const QSignalBlocker quiet(validation); validation->maximum() != largest)
+      validation->setMaximum(largest);
+    showValue(validation, study.validationPercent);
+    parts->setText(partsText(study));
+    form->setRowVisible(validationRow, study.sizesValidation());
+  };
+  const auto editor = [=, &workspace](const std::function<void(Study&, int)>& change) {
+    return [=, &workspace](int value) {
+      guarded(split->window(), [&] { workspace.editStudy([&](Study& study) { change(study, value); }); });
+      refresh();
+    };
+  };
+  onChoice(split, editor([](Study& study, int kind) { study.split = static_cast<SplitKind>(kind); }));
+  onChoice(rates, editor([severalRates](Study& study, int choice) {
+             study.rates = choice == kOneRate ? std::vector{study.chartRate} : *severalRates;
+           }));
+  QObject::connect(validation, &QSpinBox::valueChanged, form,
+                   editor([](Study& study, int percent) { study.validationPercent = percent; }));
+  QObject::connect(&workspace, &Workspace::changed, form, refresh);
 }
 
 }  // namespace asnmf

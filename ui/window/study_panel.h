@@ -1,35 +1,17 @@
 #pragma once
 
-#include <QCheckBox>
-#include <QComboBox>
-#include <QLabel>
-#include <QPushButton>
+#include <QFormLayout>
 
-#include "ui/workspace/workspace.h"
+#include "ui/window/file_actions.h"
 
 namespace asnmf {
 
 // The dataset and its filters, the task, the split and the models.
-class StudyPanel : public QWidget {
-  Q_OBJECT
+QWidget* makeStudyPanel(Workspace& workspace, FileActions& files);
 
- public:
-  explicit StudyPanel(Workspace& workspace);
-
- Q_SIGNALS:
-  void openRequested();
-
- private:
-  QWidget* buildChoices();
-  void refresh();
-
-  Workspace& workspace_;
-  QLabel* name_;
-  QComboBox* datasets_;
-  QLabel* counts_;
-  QComboBox* task_ = nullptr;
-  QCheckBox* tune_ = nullptr;
-  QWidget* choices_ = nullptr;
-};
+// Its rows for the shown dataset's rating threshold and k-core filter.
+void addFilterRows(Workspace& workspace, QFormLayout* form);
+// Those for the kind of split, its training rates and the size of its validation part.
+void addSplitRows(Workspace& workspace, QFormLayout* form);
 
 }  // namespace asnmf

@@ -1,22 +1,21 @@
 #include "ui/window/welcome_page.h"
 
-#include <QFileInfo>
 #include <QPushButton>
 #include <QVBoxLayout>
 
-#include "core/io/sources/data_source.h"
 #include "ui/widgets/controls.h"
-#include "ui/window/recent_files.h"
 
 namespace asnmf {
 
-WelcomePage::WelcomePage() {
+QWidget* makeWelcomePage(FileActions& files) {
+  auto* page = new QWidget;
+  const QFontMetrics metrics = page->fontMetrics();
   auto* content = new QWidget;
-  content->setFixedWidth(fontMetrics().averageCharWidth() * 100);
+  content->setFixedWidth(metrics.averageCharWidth() * 100);
   auto* column = new QVBoxLayout(content);
   column->setSpacing(14);
   auto* icon = new QLabel;
-  icon->setPixmap(QIcon(":/asnmf.svg").pixmap({64, 64}, devicePixelRatioF()));
+  icon->setPixmap(QIcon(":/asnmf.svg").pixmap({64, 64}, page->devicePixelRatioF()));
   auto* heading = new QHBoxLayout;
   heading->addWidget(icon);
   heading->addWidget(headingLabel("Compare recommenders on your data", 1.8), 1);
@@ -30,48 +29,43 @@ WelcomePage::WelcomePage() {
   ways->setHorizontalSpacing(14);
   ways->setVerticalSpacing(10);
   ways->setColumnStretch(1, 1);
-  const auto addWay = [&](const QString& text, const QString& help) {
+  const auto addWay = [&](const QString& text, const QString& help, const std::function<void()>& begin) {
     auto* button = described(new QPushButton(text), QString(text).remove('&'), help);
-    button->setMinimumSize(fontMetrics().averageCharWidth() * 28, fontMetrics().height() * 5 / 2);
+    button->setMinimumSize(metrics.averageCharWidth() * 28, metrics.height() * 5 / 2);
     button->setAutoDefault(true);
     const int row = ways->count() / 2;
     ways->addWidget(button, row, 0);
     ways->addWidget(plainLabel(help), row, 1);
+    QObject::connect(button, &QPushButton::clicked, &files, begin);
     return button;
   };
-  QPushButton* sample =
-      addWay("Try the &sample", "Synthetic ratings with twelve planted tastes. Results in seconds.");
-  QPushButton* open = addWay("&Open a file…",
-                             "Ratings as CSV, Excel, JSON lines and more, or a saved study. You can also "
-                             "drop a file or a benchmark's folder here.");
-  QPushButton* benchmark =
-      addWay("Get a &benchmark…", "MovieLens-100k, MovieLens-1M or Yelp2018, from their makers.");
-  sample->setDefault(true);
+  addWay("Try the &sample", "Synthetic ratings with twelve planted tastes. Results in seconds.", [&files] {
+    files.open(kSamplePath);
+  })->setDefault(true);
+  addWay("&Open a file…",
+         "Ratings as CSV, Excel, JSON lines and more, or a saved study. You can also drop a file or a "
+         "benchmark's folder here.",
+         [&files] { files.chooseAndOpen(); });
+  addWay("Get a &benchmark…", "MovieLens-100k, MovieLens-1M or Yelp2018, from their makers.",
+         [&files] { files.getBenchmark(); });
   column->addLayout(ways);
-  addRecentFiles(column);
 
-  auto* layout = new QVBoxLayout(this);
+  auto* recent = new QVBoxLayout;
+  recent->setSpacing(0);
+  for (const QString& path : recentFiles().mid(0, 5)) {
+    if (recent->count() == 0) recent->addWidget(headingLabel("Recent"));
+    auto* button = described(new QPushButton(recentFileText(path)), path, path);
+    button->setFlat(true);
+    QObject::connect(button, &QPushButton::clicked, &files, [&files, path] { files.open(path); });
+    recent->addWidget(button, 0, Qt::AlignLeft);
+  }
+  column->addLayout(recent);
+
+  auto* layout = new QVBoxLayout(page);
   layout->addStretch(2);
   layout->addWidget(content, 0, Qt::AlignHCenter);
   layout->addStretch(3);
-  connect(sample, &QPushButton::clicked, this, [this] { Q_EMIT pathChosen(kSamplePath); });
-  connect(open, &QPushButton::clicked, this, &WelcomePage::openRequested);
-  connect(benchmark, &QPushButton::clicked, this, &WelcomePage::benchmarkRequested);
-}
-
-void WelcomePage::addRecentFiles(QVBoxLayout* column) {
-  const QStringList paths = recentFiles().mid(0, 5);
-  if (paths.isEmpty()) return;
-  auto* list = new QVBoxLayout;
-  list->setSpacing(0);
-  list->addWidget(headingLabel("Recent"));
-  for (const QString& path : paths) {
-    auto* button = described(new QPushButton(recentFileText(path)), path, path);
-    button->setFlat(true);
-    connect(button, &QPushButton::clicked, this, [this, path] { Q_EMIT pathChosen(path); });
-    list->addWidget(button, 0, Qt::AlignLeft);
-  }
-  column->addLayout(list);
+  return page;
 }
 
 }  // namespace asnmf

@@ -1,25 +1,10 @@
 #pragma once
 
-#include <QWidget>
-
-class QVBoxLayout;
+#include "ui/window/file_actions.h"
 
 namespace asnmf {
 
 // The first screen: what the program does, and the ways to begin.
-class WelcomePage : public QWidget {
-  Q_OBJECT
-
- public:
-  WelcomePage();
-
- Q_SIGNALS:
-  void pathChosen(const QString& path);
-  void openRequested();
-  void benchmarkRequested();
-
- private:
-  void addRecentFiles(QVBoxLayout* column);
-};
+QWidget* makeWelcomePage(FileActions& files);
 
 }  // namespace asnmf

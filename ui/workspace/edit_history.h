@@ -9,7 +9,6 @@ namespace asnmf {
 // What undo goes back to. It holds no results: the document's store keeps those of earlier studies.
 struct StudyState {
   struct Data {
-    int id = 0;  // Stays the same when the dataset is moved or read again.
     // Weak, so that a long history does not fill the memory with datasets.
     std::weak_ptr<const Dataset> dataset;
     DatasetFacts facts;

@@ -141,10 +141,8 @@ class Workspace : public QObject {
   void announceEdit();
 
   Document document_;
-  std::vector<DatasetPtr> datasets_;  // These three run parallel to study().data.
+  std::vector<DatasetPtr> datasets_;  // These two run parallel to study().data.
   std::vector<Problem> problems_;
-  std::vector<int> ids_;
-  int lastId_ = 0;
   EditHistory history_{[this](const StudyState& wanted) { restore(wanted); }};
   std::vector<DatasetPtr> previousDatasets_;  // Kept so that undoing the last import reads no file.
   QString studyPath_;

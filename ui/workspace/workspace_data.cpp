@@ -72,7 +72,6 @@ void Workspace::adopt(const DataSource& source, const DatasetPtr& dataset, Openi
     document_ = freshDocument(document_, source, *dataset);
     datasets_.clear();
     problems_.clear();
-    ids_.clear();
     studyPath_.clear();
     unsaved_ = false;
   }
@@ -82,7 +81,6 @@ void Workspace::adopt(const DataSource& source, const DatasetPtr& dataset, Openi
     document_.results.emplace_back();
     datasets_.emplace_back();
     problems_.emplace_back();
-    ids_.push_back(++lastId_);
   }
   const int index = view().dataset;
   jobs_.stop(kTraining);
@@ -107,11 +105,8 @@ void Workspace::adopt(const DataSource& source, const DatasetPtr& dataset, Openi
 }
 
 void Workspace::attach(int index, const DatasetPtr& dataset) {
-  problems_[index] = {};
-  if (document_.attach(index, *dataset)) {
-    problems_[index] = {Problem::Kind::DataChanged,
-                        "The data have changed since these results were computed, so they are out of date."};
-  }
+  const QString reason = document_.attach(index, *dataset);
+  problems_[index] = {reason.isEmpty() ? Problem::Kind::None : Problem::Kind::DataChanged, reason};
   datasets_[index] = dataset;
 }
 
@@ -176,8 +171,6 @@ void Workspace::openStudy(const QString& path) {
   datasets_.assign(study().data.size(), nullptr);
   problems_.assign(study().data.size(), {});
   forgetHistory();
-  ids_.clear();
-  while (ids_.size() < datasets_.size()) ids_.push_back(++lastId_);
   studyPath_ = QFileInfo(path).absoluteFilePath();
   unsaved_ = false;
   loadAbsentData();

@@ -16,8 +16,8 @@ bool readsAlike(DataSource source, const DataSource& other) {
 
 StudyState Workspace::state() const {
   StudyState present{study(), view(), {}};
-  for (std::size_t index = 0; index < ids_.size(); ++index)
-    present.data.push_back({ids_[index], datasets_[index], document_.results[index].facts});
+  for (std::size_t index = 0; index < datasets_.size(); ++index)
+    present.data.push_back({datasets_[index], document_.results[index].facts});
   return present;
 }
 
@@ -32,8 +32,7 @@ void Workspace::restore(const StudyState& wanted) {
   Study restored = wanted.study;
   copyFileHashes(study().outside, restored);
   const bool changesStudy = restored != study();
-  const bool changesData = !std::ranges::equal(ids_, wanted.data, {}, {}, &StudyState::Data::id) ||
-                           !std::ranges::equal(study().data, restored.data, readsAlike);
+  const bool changesData = !std::ranges::equal(study().data, restored.data, readsAlike);
   if (changesData) {
     stopJobsOnDatasets();
     restoreDatasets(wanted);
@@ -58,25 +57,22 @@ void Workspace::restore(const StudyState& wanted) {
 
 void Workspace::restoreDatasets(const StudyState& wanted) {
   const ResultStore store = document_.store();
-  std::vector<DatasetResults> before = std::exchange(document_.results, {});
+  const std::vector<DatasetResults> before = std::exchange(document_.results, {});
   std::vector<DatasetPtr> datasets;
   std::vector<Problem> problems;
-  std::vector<int> ids;
-  for (const StudyState::Data& data : wanted.data) {
-    const auto present = std::ranges::find(ids_, data.id) - ids_.begin();
-    DatasetResults& own = document_.results.emplace_back();
-    if (present < std::ssize(ids_)) own = std::move(before[present]);
-    own.store = store;
-    const bool stays =
-        present < std::ssize(ids_) && readsAlike(study().data[present], wanted.study.data[ids.size()]);
-    if (!stays) own.facts = data.facts;
-    datasets.push_back(stays ? datasets_[present] : data.dataset.lock());
+  for (std::size_t index = 0; index < wanted.data.size(); ++index) {
+    const auto isWanted = [&](const DataSource& source) {
+      return readsAlike(source, wanted.study.data[index]);
+    };
+    const std::size_t present = std::ranges::find_if(study().data, isWanted) - study().data.begin();
+    const bool stays = present < before.size();
+    document_.results.push_back(stays ? before[present] : DatasetResults{wanted.data[index].facts});
+    datasets.push_back(stays ? datasets_[present] : wanted.data[index].dataset.lock());
     problems.push_back(stays ? problems_[present] : Problem());
-    ids.push_back(data.id);
   }
+  for (DatasetResults& own : document_.results) own.store = store;
   previousDatasets_ = std::exchange(datasets_, std::move(datasets));
   problems_ = std::move(problems);
-  ids_ = std::move(ids);
 }
 
 }  // namespace asnmf

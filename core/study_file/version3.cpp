@@ -1,4 +1,5 @@
-// Up to version 3, a study file held its paired tests by group, and earlier ones under keys of its own.
+// What a file up to version 3 needs once it is read. It held its paired tests by group, and earlier ones
+// under keys of its own.
 
 #include <QJsonDocument>
 
@@ -115,7 +116,12 @@ void finishVersion3(const QJsonObject& saved, Document& document) {
                  {fromJson<int>(tests["rate"], "rate"), fromJson<int>(tests["rank"], "rank")},
                  {0, fromJson<std::vector<Comparison>>(tests["comparisons"], "comparisons")});
     }
-    ++dataset;
+    // Its splits by time merged and filtered before they cut. Any hash that its requests lack marks them as
+    // out of date, also while the data are gone.
+    const ImportOptions& import = document.study.data[dataset++].import;
+    if (!results.facts.preprocessing.filter("repeated a pair").isEmpty() ||
+        std::max(import.minUserInteractions, import.minItemInteractions) > 1)
+      results.facts.eventsHash = 1;
   }
   document.alignResults();
 }
