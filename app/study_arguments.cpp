@@ -115,7 +115,10 @@ void StudyArguments::loadDatasets(const Progress& progress) {
   for (int index = 0; index < std::ssize(datasets); ++index) {
     const DataSource& source = document.study.data[index];
     if (fromStudyFile && !missingFileOf(source).isEmpty()) continue;
-    const Dataset& dataset = *(datasets[index] = loadDataset(source, progress));
+    datasets[index] = fromStudyFile
+                          ? loadSavedDataset(source, document.results[index].facts.contentHash, progress)
+                          : loadDataset(source, progress);
+    const Dataset& dataset = *datasets[index];
     for (const QString& warning : dataset.warnings)
       printNote(QString("Warning: %1: %2").arg(dataset.name, warning));
     if (const QString reason = document.attach(index, dataset); !reason.isEmpty())

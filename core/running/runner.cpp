@@ -223,6 +223,10 @@ class Run {
 
 int requireRunnable(const Study& study, const Dataset& dataset) {
   requireSplittable(dataset, study.task, study.split);
+  if (study.data.size() == 1 && study.split == SplitKind::Given && study.sizesValidation() &&
+      study.validationPercent > 0 && !dataset.inValidationFile.empty())
+    throw Error(QString("%1 has a validation file, so its validation part cannot be given a size.")
+                    .arg(dataset.name));
   int concurrency = std::numeric_limits<int>::max();
   std::set<CellKey> fits;
   for (const CellKey& key : study.cellsAndSweeps(0))

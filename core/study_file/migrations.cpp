@@ -240,18 +240,7 @@ QJsonObject stabilityFromVersion2(QJsonObject stability) {
 
 void convertVersion2(QJsonObject& saved) {
   saved["view"] = completedWith(part(saved, "view"), toJson(View()).toObject());
-  QJsonObject study = completedWith(part(saved, "study"), {{"cold_items", "scored"}});
-  // A JSON key that came too late was a warning, and is now a question.
-  int dataset = 0;
-  changeEach(study, "data", [&](QJsonObject& source) {
-    const QStringList warnings =
-        std::as_const(saved)["results"][dataset++]["dataset"]["warnings"].toVariant().toStringList();
-    if (warnings.filter("too late to be read as a column").isEmpty()) return;
-    ImportOptions options = importOptionsFromJson(part(source, "import"));
-    options.acceptDoubts = true;
-    source["import"] = toJson(options);
-  });
-  saved["study"] = study;
+  saved["study"] = completedWith(part(saved, "study"), {{"cold_items", "scored"}});
   changeEach(saved, "results", [version = saved["program_version"].toString()](QJsonObject& results) {
     changeEach(results, "cells", [&](QJsonObject& cell) {
       cell = completedWith(

@@ -129,6 +129,18 @@ Document documentOf(const QJsonObject& saved, const QDir& folder) {
 
 }  // namespace
 
+DatasetPtr loadSavedDataset(const DataSource& source, std::uint64_t contentHash, const Progress& progress) {
+  try {
+    return loadDataset(source, progress);
+  } catch (const ImportQuestion&) {
+    DataSource accepted = source;
+    accepted.import.acceptDoubts = true;
+    DatasetPtr dataset = loadDataset(accepted, progress);
+    if (dataset->contentHash != contentHash) throw;
+    return dataset;
+  }
+}
+
 DataSource absoluteSource(DataSource source) {
   return withPaths(std::move(source),
                    [](const QString& path) { return QDir::cleanPath(QDir().absoluteFilePath(path)); });

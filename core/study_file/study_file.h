@@ -16,6 +16,10 @@ QByteArray studyFileContent(const Document& document, const QString& folder);
 // For the program's own earlier output: unlike openStudy(), it does not protect the file as an input.
 Document readStudy(const QString& path);
 
+// Loads a saved study's data. A question that the importer has come to ask since is not put, where the
+// doubted reading is the one that the results are of. Throws as loadDataset() does.
+DatasetPtr loadSavedDataset(const DataSource& source, std::uint64_t contentHash, const Progress& progress);
+
 // With absolute paths, which stay right whatever the working folder is.
 DataSource absoluteSource(DataSource source);
 

@@ -172,7 +172,7 @@ class OutputTest : public QObject {
   void anOutsideModelIsComparedOnSharedRepeatsAndOutlivesItsFile() {
     QCOMPARE(asnmf("splits @ratings.csv --seed 1 --scores as-nmf --out @splits").exitCode, 0);
     QVERIFY(asnmf("run @ratings.csv --outside Mine=@splits/scores-rate80-seed1.csv --out @mine")
-                .errors.contains("does not have"));
+                .errors.contains("scores for another split"));
     QCOMPARE(asnmf("run @ratings.csv --repeats 2 --outside Mine=@splits --out @mine").exitCode, 0);
     const auto rows = test::readCsvRows(folder_.filePath("mine/table-by-k.csv"));
     QCOMPARE(rows[2]["Model"], "Mine (one run)");

@@ -106,7 +106,7 @@ class StabilityCommandsTest : public QObject {
         test::runProgram(QStringList{"splits", "--scores", "as-nmf", "--refits", "--out", splits} + study)
             .exitCode,
         0);
-    QVERIFY(QFile::exists(splits + "/reduced-rate60-seed0.csv"));
+    QVERIFY(QFile::exists(splits + "/reduced-rate60-seed0-new-users.csv"));
     const test::Outcome outcome =
         test::runProgram(QStringList{"run", "--outside", "Mine=" + splits, "--line", "churn", "--dpi", "72",
                                      "--out", folder_.filePath("mine")} +

@@ -256,6 +256,17 @@ class StudyFileTest : public QObject {
     QVERIFY(opened.results[0].tests.empty());
   }
 
+  void aQuestionThatCameLaterDoesNotKeepAStudyFromItsData() {
+    QByteArrayList lines = test::smallDatasetLines();
+    for (int line = 0; line < lines.size(); ++line)
+      lines[line] = lines[line].split(',').first(2).join(',') + (line % 3 == 0 ? ",left" : ",right");
+    const DataSource source{
+        test::writeFile(folder_.filePath("swipes.csv"), "user,item,way\n" + lines.join('\n'))};
+    const std::uint64_t saved = loadDataset({source.path, {}, {.acceptDoubts = true}})->contentHash;
+    QCOMPARE(loadSavedDataset(source, saved, {})->contentHash, saved);
+    QVERIFY_THROWS_EXCEPTION(ImportQuestion, loadSavedDataset(source, saved + 1, {}));
+  }
+
   void pathsFollowAMovedStudy() {
     Document document = test::smallDocument();
     document.study.data = {{folder_.filePath("data/ratings.csv"), folder_.filePath("test.csv")}};

@@ -199,7 +199,7 @@ void Workspace::stopJobsOnDatasets() {
 void Workspace::loadStudyData(int index) {
   jobs_.compute(
       loadingPurpose(index),
-      [source = study().data[index]](const Progress& progress) { return loadDataset(source, progress); },
+      std::bind_front(loadSavedDataset, study().data[index], document_.results[index].facts.contentHash),
       [this, index](const DatasetPtr& dataset) {
         attach(index, dataset);
         if (index == view().dataset) Q_EMIT datasetChanged();
