@@ -17,28 +17,28 @@ inline constexpr std::size_t kCachedRows = 96;
 
 // Adds aᵀb to `sum`, which has left.stride() rows, for each pair of listed rows a and b. When `left` and
 // `right` are one matrix, only the upper triangle is whole.
-void addOuterProducts(const Matrix& left, std::span<const Index> leftRows, const Matrix& right,
-                      std::span<const Index> rightRows, Matrix& sum);
+extern void (*const addOuterProducts)(const Matrix& left, std::span<const Index> leftRows,
+                                      const Matrix& right, std::span<const Index> rightRows, Matrix& sum);
 
 // Replaces each listed row v by v · square.
-void multiplyRows(Matrix& factors, std::span<const Index> rows, const Matrix& square);
+extern void (*const multiplyRows)(Matrix& factors, std::span<const Index> rows, const Matrix& square);
 
 // Sets row j of `out` to the absolute values of (row rows[j]) · square.
-void magnitudesOfProduct(const Matrix& factors, std::span<const Index> rows, const Matrix& square,
-                         Matrix& out);
+extern void (*const magnitudesOfProduct)(const Matrix& factors, std::span<const Index> rows,
+                                         const Matrix& square, Matrix& out);
 
 // out += left · right
-void addProduct(SparseRow left, const Matrix& right, float* out);
+extern void (*const addProduct)(SparseRow left, const Matrix& right, float* out);
 
 // sums += weight · row², column by column. Both are Matrix rows of this stride.
-void addSquares(const float* row, float weight, int stride, float* sums);
+extern void (*const addSquares)(const float* row, float weight, int stride, float* sums);
 // Multiplies each row from `first` up to `end` by `scales`, column by column.
-void scaleRows(Matrix& factors, Index first, Index end, const float* scales);
+extern void (*const scaleRows)(Matrix& factors, Index first, Index end, const float* scales);
 
 // out += Σ weights[j] · (row indices[j]) in double, for rows of `stride` numbers, a multiple of 16.
-void addRows(const float* first, int stride, std::span<const Index> indices, const double* weights,
-             double* out);
-void addRows(const double* first, int stride, std::span<const Index> indices, const double* weights,
-             double* out);
+extern void (*const addRows)(const float* first, int stride, std::span<const Index> indices,
+                             const double* weights, double* out);
+extern void (*const addDoubleRows)(const double* first, int stride, std::span<const Index> indices,
+                                   const double* weights, double* out);
 
 }  // namespace asnmf::simd

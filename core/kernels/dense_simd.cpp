@@ -106,8 +106,8 @@ HWY_INLINE hn::Vec<Doubles> loadDoubles(const float* from) {
 #endif
 
 template <class Number>
-HWY_INLINE void addRowsOf(const Number* first, int stride, std::span<const Index> indices,
-                          const double* weights, double* out) {
+void addRowsOf(const Number* first, int stride, std::span<const Index> indices, const double* weights,
+               double* out) {
 #if HWY_HAVE_FLOAT64
   constexpr int kStep = static_cast<int>(hn::MaxLanes(Doubles()));
   for (int offset = 0; offset < stride; offset += kBlock) {
@@ -131,15 +131,8 @@ HWY_INLINE void addRowsOf(const Number* first, int stride, std::span<const Index
 #endif
 }
 
-void addFloatRows(const float* first, int stride, std::span<const Index> indices, const double* weights,
-                  double* out) {
-  addRowsOf(first, stride, indices, weights, out);
-}
-
-void addDoubleRows(const double* first, int stride, std::span<const Index> indices, const double* weights,
-                   double* out) {
-  addRowsOf(first, stride, indices, weights, out);
-}
+constexpr auto& addRows = addRowsOf<float>;
+constexpr auto& addDoubleRows = addRowsOf<double>;
 
 }  // namespace asnmf::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
@@ -148,55 +141,19 @@ HWY_AFTER_NAMESPACE();
 namespace asnmf {
 
 HWY_EXPORT(instructionSet);
-HWY_EXPORT(addOuterProducts);
-HWY_EXPORT(multiplyRows);
-HWY_EXPORT(magnitudesOfProduct);
-HWY_EXPORT(addProduct);
-HWY_EXPORT(addSquares);
-HWY_EXPORT(scaleRows);
-HWY_EXPORT(addFloatRows);
-HWY_EXPORT(addDoubleRows);
+ASNMF_DEFINE_KERNEL(addOuterProducts);
+ASNMF_DEFINE_KERNEL(multiplyRows);
+ASNMF_DEFINE_KERNEL(magnitudesOfProduct);
+ASNMF_DEFINE_KERNEL(addProduct);
+ASNMF_DEFINE_KERNEL(addSquares);
+ASNMF_DEFINE_KERNEL(scaleRows);
+ASNMF_DEFINE_KERNEL(addRows);
+ASNMF_DEFINE_KERNEL(addDoubleRows);
 
 extern "C" char* openblas_get_corename();
 
 std::string simd::instructionSet() {
   return std::string(HWY_DYNAMIC_DISPATCH(instructionSet)()) + " (" + openblas_get_corename() + ")";
-}
-
-void simd::addOuterProducts(const Matrix& left, std::span<const Index> leftRows, const Matrix& right,
-                            std::span<const Index> rightRows, Matrix& sum) {
-  HWY_DYNAMIC_DISPATCH(addOuterProducts)(left, leftRows, right, rightRows, sum);
-}
-
-void simd::multiplyRows(Matrix& factors, std::span<const Index> rows, const Matrix& square) {
-  HWY_DYNAMIC_DISPATCH(multiplyRows)(factors, rows, square);
-}
-
-void simd::magnitudesOfProduct(const Matrix& factors, std::span<const Index> rows, const Matrix& square,
-                               Matrix& out) {
-  HWY_DYNAMIC_DISPATCH(magnitudesOfProduct)(factors, rows, square, out);
-}
-
-void simd::addProduct(SparseRow left, const Matrix& right, float* out) {
-  HWY_DYNAMIC_DISPATCH(addProduct)(left, right, out);
-}
-
-void simd::addSquares(const float* row, float weight, int stride, float* sums) {
-  HWY_DYNAMIC_DISPATCH(addSquares)(row, weight, stride, sums);
-}
-
-void simd::scaleRows(Matrix& factors, Index first, Index end, const float* scales) {
-  HWY_DYNAMIC_DISPATCH(scaleRows)(factors, first, end, scales);
-}
-
-void simd::addRows(const float* first, int stride, std::span<const Index> indices, const double* weights,
-                   double* out) {
-  HWY_DYNAMIC_DISPATCH(addFloatRows)(first, stride, indices, weights, out);
-}
-
-void simd::addRows(const double* first, int stride, std::span<const Index> indices, const double* weights,
-                   double* out) {
-  HWY_DYNAMIC_DISPATCH(addDoubleRows)(first, stride, indices, weights, out);
 }
 
 }  // namespace asnmf

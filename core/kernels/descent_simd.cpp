@@ -244,11 +244,7 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace asnmf {
 
-HWY_EXPORT(coordinateDescent);
-
-void simd::coordinateDescent(const HalfStep& step, std::span<const Index> rows, const Matrix& gram) {
-  HWY_DYNAMIC_DISPATCH(coordinateDescent)(step, rows, gram);
-}
+ASNMF_DEFINE_KERNEL(coordinateDescent);
 
 }  // namespace asnmf
 #endif

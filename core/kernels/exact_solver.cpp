@@ -180,7 +180,7 @@ ExactSolver::Solution ExactSolver::solveNonNegative(SparseRow x, double ridge, c
     descent = b_;
     weights_.clear();
     for (const Index k : free_) weights_.push_back(-v_[k]);
-    simd::addRows(hessian_.data(), stride_, free_, weights_.data(), descent.data());
+    simd::addDoubleRows(hessian_.data(), stride_, free_, weights_.data(), descent.data());
     for (const Index k : free_) descent[k] = 0;
     steepest.clear();
     for (Index k = 0; k < rank_; ++k) {

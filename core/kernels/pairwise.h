@@ -12,8 +12,8 @@ inline constexpr int kTriplesABatch = 8;
 // Stochastic gradient steps on −ln σ(u·(v_seen − v_unseen)) + decay (‖u‖² + ‖v_seen‖² + ‖v_unseen‖²) / 2, for
 // the pairs (seen[j], unseen[j]) in order. It keeps step · ‖u‖², by which one step moves a score, below 3:
 // beyond that the rows overshoot and lengthen each other without end. The limit fades as the step falls.
-void pairwiseSteps(float* user, Matrix& items, std::span<const Index> seen, std::span<const Index> unseen,
-                   float step, float decay);
+extern void (*const pairwiseSteps)(float* user, Matrix& items, std::span<const Index> seen,
+                                   std::span<const Index> unseen, float step, float decay);
 
 // Fetches the rows of its first batch into the cache.
 inline void prefetchFirstSteps(const float* user, const Matrix& items, std::span<const Index> seen,
@@ -29,6 +29,6 @@ inline void prefetchFirstSteps(const float* user, const Matrix& items, std::span
 
 // With e^score given for one item and `length` others, adds σ(other − one) to each of `gradients` and returns
 // the sum of them. The arrays are Matrix rows; an other of 0 counts for nothing.
-float addPairwiseGradients(float one, const float* others, int length, float* gradients);
+extern float (*const addPairwiseGradients)(float one, const float* others, int length, float* gradients);
 
 }  // namespace asnmf::simd

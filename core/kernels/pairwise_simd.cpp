@@ -110,17 +110,8 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace asnmf {
 
-HWY_EXPORT(pairwiseSteps);
-HWY_EXPORT(addPairwiseGradients);
-
-void simd::pairwiseSteps(float* user, Matrix& items, std::span<const Index> seen,
-                         std::span<const Index> unseen, float step, float decay) {
-  HWY_DYNAMIC_DISPATCH(pairwiseSteps)(user, items, seen, unseen, step, decay);
-}
-
-float simd::addPairwiseGradients(float one, const float* others, int length, float* gradients) {
-  return HWY_DYNAMIC_DISPATCH(addPairwiseGradients)(one, others, length, gradients);
-}
+ASNMF_DEFINE_KERNEL(pairwiseSteps);
+ASNMF_DEFINE_KERNEL(addPairwiseGradients);
 
 }  // namespace asnmf
 #endif

@@ -65,14 +65,15 @@ namespace simd {
 
 // Preconditioned conjugate gradients, in a basis in which G is the diagonal `eigenvalues`. A row stops early
 // once its residual is `tolerance` of what it was.
-void conjugateGradient(const HalfStep& step, std::span<const Index> rows, const Matrix& eigenvalues,
-                       int mostSteps, float tolerance);
+extern void (*const conjugateGradient)(const HalfStep& step, std::span<const Index> rows,
+                                       const Matrix& eigenvalues, int mostSteps, float tolerance);
 
 // Exact minimisation over one non-negative coordinate after another.
-void coordinateDescent(const HalfStep& step, std::span<const Index> rows, const Matrix& gram);
+extern void (*const coordinateDescent)(const HalfStep& step, std::span<const Index> rows, const Matrix& gram);
 
 // u ← u ∘ Vᵀx / Au. It takes no extra weights.
-void multiplicativeUpdate(const HalfStep& step, std::span<const Index> rows, const Matrix& gram);
+extern void (*const multiplicativeUpdate)(const HalfStep& step, std::span<const Index> rows,
+                                          const Matrix& gram);
 
 }  // namespace simd
 }  // namespace asnmf

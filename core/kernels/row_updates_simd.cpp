@@ -167,17 +167,8 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace asnmf {
 
-HWY_EXPORT(conjugateGradient);
-HWY_EXPORT(multiplicativeUpdate);
-
-void simd::conjugateGradient(const HalfStep& step, std::span<const Index> rows, const Matrix& eigenvalues,
-                             int mostSteps, float tolerance) {
-  HWY_DYNAMIC_DISPATCH(conjugateGradient)(step, rows, eigenvalues, mostSteps, tolerance);
-}
-
-void simd::multiplicativeUpdate(const HalfStep& step, std::span<const Index> rows, const Matrix& gram) {
-  HWY_DYNAMIC_DISPATCH(multiplicativeUpdate)(step, rows, gram);
-}
+ASNMF_DEFINE_KERNEL(conjugateGradient);
+ASNMF_DEFINE_KERNEL(multiplicativeUpdate);
 
 }  // namespace asnmf
 #endif

@@ -23,10 +23,10 @@ struct PanelUser {
 // Fills row j of `scores` for users[j], and sets bit i of reached[j] where score i is at least the user's
 // threshold. `scores` has kSpareScoreRows more rows than there are users.
 inline constexpr int kSpareScoreRows = 5;
-void scoreDensePanel(std::span<const PanelUser* const> users, const float* panel, int depth, Matrix& scores,
-                     std::uint64_t* reached);
-void scoreSparsePanel(std::span<const PanelUser* const> users, const float* panel, Matrix& scores,
-                      std::uint64_t* reached);
+extern void (*const scoreDensePanel)(std::span<const PanelUser* const> users, const float* panel, int depth,
+                                     Matrix& scores, std::uint64_t* reached);
+extern void (*const scoreSparsePanel)(std::span<const PanelUser* const> users, const float* panel,
+                                      Matrix& scores, std::uint64_t* reached);
 
 // A panel or a user in 16-bit whole numbers, two columns to a word: the quick pass that finds which items are
 // worth scoring exactly. A panel has kPanelItems words for each pair of columns.
@@ -39,12 +39,13 @@ struct RoundedUser {
   std::int32_t threshold;
 };
 // As scoreDensePanel, with kPanelItems of `sums` for each user and spare row. The sums must fit 32 bits.
-void scoreRoundedPanel(std::span<const RoundedUser> users, const RoundedPair* panel, int pairs,
-                       std::int32_t* sums, std::uint64_t* reached);
+extern void (*const scoreRoundedPanel)(std::span<const RoundedUser> users, const RoundedPair* panel,
+                                       int pairs, std::int32_t* sums, std::uint64_t* reached);
 
 // Bit i is set where score i of a panel is at least the threshold.
-std::uint64_t scoresReaching(const float* scores, float threshold);
+extern std::uint64_t (*const scoresReaching)(const float* scores, float threshold);
 
-void scoreListed(const float* user, const Matrix& items, std::span<const Index> wanted, float* scores);
+extern void (*const scoreListed)(const float* user, const Matrix& items, std::span<const Index> wanted,
+                                 float* scores);
 
 }  // namespace asnmf::simd

@@ -1,3 +1,6 @@
+#include <algorithm>
+#include <bit>
+
 #include "core/kernels/score_kernels.h"
 #include "core/kernels/simd_targets.h"
 
@@ -158,36 +161,11 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace asnmf {
 
-HWY_EXPORT(scoreDensePanel);
-HWY_EXPORT(scoreSparsePanel);
-HWY_EXPORT(scoreRoundedPanel);
-HWY_EXPORT(scoreListed);
-HWY_EXPORT(scoresReaching);
-
-std::uint64_t simd::scoresReaching(const float* scores, float threshold) {
-  return HWY_DYNAMIC_DISPATCH(scoresReaching)(scores, threshold);
-}
-
-void simd::scoreDensePanel(std::span<const PanelUser* const> users, const float* panel, int depth,
-                           Matrix& scores, std::uint64_t* reached) {
-  HWY_DYNAMIC_DISPATCH(scoreDensePanel)(users, panel, depth, scores, reached);
-}
-
-void simd::scoreSparsePanel(std::span<const PanelUser* const> users, const float* panel, Matrix& scores,
-                            std::uint64_t* reached) {
-  HWY_DYNAMIC_DISPATCH(scoreSparsePanel)(users, panel, scores, reached);
-}
-
-void simd::scoreRoundedPanel(std::span<const RoundedUser> users, const RoundedPair* panel, int pairs,
-                             std::int32_t* sums, std::uint64_t* reached) {
-  HWY_DYNAMIC_DISPATCH(scoreRoundedPanel)(users, panel, pairs, sums, reached);
-}
-
-void simd::scoreListed(const float* user, const Matrix& items, std::span<const Index> wanted, float* scores) {
-  HWY_DYNAMIC_DISPATCH(scoreListed)(user, items, wanted, scores);
-}
+ASNMF_DEFINE_KERNEL(scoreDensePanel);
+ASNMF_DEFINE_KERNEL(scoreSparsePanel);
+ASNMF_DEFINE_KERNEL(scoreRoundedPanel);
+ASNMF_DEFINE_KERNEL(scoreListed);
+ASNMF_DEFINE_KERNEL(scoresReaching);
 
 }  // namespace asnmf
 #endif
-#include <algorithm>
-#include <bit>

@@ -6,3 +6,11 @@
 
 // Keeps an array of vectors in registers.
 #define ASNMF_UNROLL _Pragma("GCC unroll 16")
+
+// Defines the pointer simd::name, through which the rest of the program calls `name` in the best instruction
+// set of the processor.
+#define ASNMF_DEFINE_KERNEL(name)                                            \
+  HWY_EXPORT(name);                                                          \
+  decltype(simd::name) simd::name = []<class... Types>(Types... arguments) { \
+    return HWY_DYNAMIC_DISPATCH(name)(arguments...);                         \
+  }
