@@ -4,6 +4,8 @@
 #include <cmath>
 #include <numeric>
 
+#include "core/kernels/dense.h"
+
 namespace asnmf {
 namespace {
 
@@ -15,10 +17,7 @@ constexpr int kMetricIntervals = 64;
 
 LossSample summariseLosses(std::span<const double> losses) {
   const auto count = static_cast<Index>(losses.size());
-  const double mean = std::accumulate(losses.begin(), losses.end(), 0.0) / count;
-  double squares = 0;
-  for (const double loss : losses) squares += (loss - mean) * (loss - mean);
-  return {count, mean, squares / std::max(1, count - 1)};
+  return {count, average(losses), squaredDeviations(losses) / std::max(1, count - 1)};
 }
 
 LossCertificate LossCertificate::of(double ceiling, std::span<const double> training,

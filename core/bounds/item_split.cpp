@@ -5,6 +5,7 @@
 #include "core/base/error.h"
 #include "core/base/random.h"
 #include "core/base/text.h"
+#include "core/kernels/dense.h"
 
 namespace asnmf {
 namespace {
@@ -20,10 +21,8 @@ std::vector<bool> markItems(Index count, std::span<const Index> items) {
 ItemSplit splitItems(const SparseMatrix& byUser, const std::vector<std::uint64_t>& itemKeys, int rate,
                      int seed) {
   const std::vector<bool> occupied = markItems(byUser.columns, byUser.indices);
-  std::vector<Index> items;
-  for (Index item = 0; item < byUser.columns; ++item) {
-    if (occupied[item]) items.push_back(item);
-  }
+  std::vector<Index> items = indicesBelow(byUser.columns);
+  std::erase_if(items, [&](Index item) { return !occupied[item]; });
   const std::uint64_t key = keyOf(seed, purpose("item split"));
   std::ranges::sort(items, {}, [&](Index item) { return std::pair(mix(key ^ itemKeys[item]), item); });
   const auto cut = items.begin() + std::ssize(items) * rate / 100;

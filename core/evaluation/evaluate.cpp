@@ -3,19 +3,12 @@
 #include "core/evaluation/predictor.h"
 #include "core/evaluation/protocols.h"
 #include "core/evaluation/test_coverage.h"
+#include "core/kernels/dense.h"
 
 namespace asnmf {
 
-std::vector<Index> testedUsers(const Split& split) {
-  std::vector<Index> users;
-  for (Index user = 0; user < split.test.rows(); ++user) {
-    if (!split.test.row(user).empty()) users.push_back(user);
-  }
-  return users;
-}
-
 std::vector<Index> scoredUsers(const Split& split) {
-  std::vector<Index> users = testedUsers(split);
+  std::vector<Index> users = occupiedRows(split.test);
   std::erase_if(users, [&](Index user) { return split.histories().row(user).empty(); });
   return users;
 }

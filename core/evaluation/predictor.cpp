@@ -1,17 +1,10 @@
 #include "core/evaluation/predictor.h"
 
 #include <algorithm>
-#include <numeric>
+
+#include "core/kernels/dense.h"
 
 namespace asnmf {
-namespace {
-
-float meanOf(std::span<const float> values) {
-  if (values.empty()) return 0;
-  return static_cast<float>(std::accumulate(values.begin(), values.end(), 0.0) / std::ssize(values));
-}
-
-}  // namespace
 
 Predictor::Predictor(const TrainingData& data, const FittedModel& model)
     : data_(data), histories_(data.byUser), model_(model) {
@@ -28,11 +21,11 @@ Predictor::Predictor(const Split& split, const FittedModel& model, const Progres
 
 void Predictor::findFallbacks(const FittedModel& trained) {
   if (!usesValues(data_.task) || (trained.factors() != nullptr && trained.factors()->isCentred())) return;
-  overallMean_ = meanOf(data_.byUser.values);
+  overallMean_ = static_cast<float>(average(data_.byUser.values));
   for (Index user = 0; user < data_.users(); ++user)
-    userMeans_.push_back(meanOf(histories_.row(user).values));
+    userMeans_.push_back(static_cast<float>(average(histories_.row(user).values)));
   for (Index item = 0; item < data_.items(); ++item)
-    itemMeans_.push_back(meanOf(data_.byItem.row(item).values));
+    itemMeans_.push_back(static_cast<float>(average(data_.byItem.row(item).values)));
 }
 
 void Predictor::score(std::span<ScoreRequest> requests, const Progress& progress) const {

@@ -8,10 +8,8 @@ namespace asnmf {
 
 inline constexpr int kSampledNegatives = 99;
 
-// The users with both a history and test data.
+// The users with both a history and test data. The ratings task scores those without a history too.
 std::vector<Index> scoredUsers(const Split& split);
-// The ratings task scores users without a history too.
-std::vector<Index> testedUsers(const Split& split);
 
 // Draws the items that a user's test items are ranked against under the sampled protocol.
 class NegativeSampler {

@@ -4,6 +4,7 @@
 #include "core/evaluation/protocols.h"
 #include "core/evaluation/statistics.h"
 #include "core/evaluation/subsets.h"
+#include "core/kernels/dense.h"
 
 namespace asnmf {
 namespace {
@@ -63,7 +64,7 @@ Score errorScore(const MetricInfo& metric, const Split& split, const std::vector
 }  // namespace
 
 Scores scoreRatings(const Split& split, const Scorer& scorer, const Progress& progress) {
-  const std::vector<Index> raters = testedUsers(split);
+  const std::vector<Index> raters = occupiedRows(split.test);
   std::vector<ScoreRequest> predictions;
   for (const Index user : raters) {
     const std::span<const Index> items = split.test.row(user).indices;

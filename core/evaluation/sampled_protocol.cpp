@@ -7,6 +7,7 @@
 #include "core/base/random.h"
 #include "core/evaluation/protocols.h"
 #include "core/evaluation/statistics.h"
+#include "core/kernels/dense.h"
 #include "core/kernels/parallel.h"
 #include "core/kernels/score_kernels.h"
 
@@ -52,12 +53,10 @@ std::map<Measure, std::vector<double>> valuesByPlace(const std::vector<int>& ks)
 
 }  // namespace
 
-NegativeSampler::NegativeSampler(const Split& split) : split_(split), positions_(split.train.items(), -1) {
-  for (Index item = 0; item < split.train.items(); ++item) {
-    if (!split.ranks(item)) continue;
-    positions_[item] = static_cast<Index>(pool_.size());
-    pool_.push_back(item);
-  }
+NegativeSampler::NegativeSampler(const Split& split)
+    : split_(split), pool_(indicesBelow(split.train.items())) {
+  std::erase_if(pool_, [&](Index item) { return !split.ranks(item); });
+  positions_ = positionsAmong(pool_, split.train.items());
 }
 
 std::vector<Index> NegativeSampler::touchedBy(Index user) const {
@@ -128,14 +127,9 @@ Scores scoreSampled(const Split& split, const Scorer& scorer, const std::vector<
   };
   for (std::size_t top = 0; top < users.size(); top += kUsersABatch) {
     std::vector<ScoreRequest> batch(std::min(kUsersABatch, users.size() - top));
-    forEachChunk(batch.size(), 64, progress, [&](std::size_t first, std::size_t end) {
-      for (std::size_t position = first; position < end; ++position)
-        batch[position] = ask(users[top + position]);
-    });
+    forEachIndex(batch.size(), 64, progress, [&](std::size_t j) { batch[j] = ask(users[top + j]); });
     scorer.score(batch, progress);
-    forEachChunk(batch.size(), 64, progress, [&](std::size_t first, std::size_t end) {
-      std::for_each(batch.begin() + first, batch.begin() + end, tally);
-    });
+    forEachIndex(batch.size(), 64, progress, [&](std::size_t j) { tally(batch[j]); });
   }
 
   Scores result;

@@ -4,14 +4,11 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
+
+#include "core/kernels/dense.h"
 
 namespace asnmf {
 namespace {
-
-double average(const std::vector<double>& values) {
-  return std::accumulate(values.begin(), values.end(), 0.0) / std::ssize(values);
-}
 
 boost::math::students_t distributionFor(const std::vector<double>& values) {
   return {static_cast<double>(values.size() - 1)};
@@ -21,10 +18,7 @@ boost::math::students_t distributionFor(const std::vector<double>& values) {
 
 double standardError(const std::vector<double>& values) {
   if (values.size() < 2) return 0;
-  const double mean = average(values);
-  double squares = 0;
-  for (const double value : values) squares += (value - mean) * (value - mean);
-  return std::sqrt(squares / (std::ssize(values) - 1) / std::ssize(values));
+  return std::sqrt(squaredDeviations(values) / (std::ssize(values) - 1) / std::ssize(values));
 }
 
 std::vector<double> pairedDifferences(const std::vector<float>& first, const std::vector<float>& second) {
@@ -85,13 +79,12 @@ double pairedTTest(const std::vector<double>& differences) {
 }
 
 std::vector<double> holmAdjusted(const std::vector<double>& pValues) {
-  std::vector<std::size_t> order(pValues.size());
-  std::iota(order.begin(), order.end(), 0);
-  std::ranges::sort(order, {}, [&](std::size_t index) { return pValues[index]; });
+  std::vector<Index> order = indicesBelow(static_cast<Index>(pValues.size()));
+  std::ranges::sort(order, {}, [&](Index index) { return pValues[index]; });
   std::vector<double> adjusted(pValues.size());
   double largest = 0;
   auto remaining = static_cast<double>(pValues.size());
-  for (const std::size_t index : order) {
+  for (const Index index : order) {
     largest = std::max(largest, pValues[index] * remaining--);
     adjusted[index] = std::min(1.0, largest);
   }

@@ -5,6 +5,7 @@
 #include "core/base/text.h"
 #include "core/evaluation/protocols.h"
 #include "core/evaluation/tasks.h"
+#include "core/kernels/dense.h"
 
 namespace asnmf {
 
@@ -47,7 +48,7 @@ TestCoverage checkTestCoverage(const Split& split) {
             .arg(split.train.lowest));
   if (!infoOf(split.train.task).ranksItems)
     return {static_cast<double>(split.test.entries() - trained) / split.test.entries(), 0,
-            SubsetLimits::of(split, testedUsers(split))};
+            SubsetLimits::of(split, occupiedRows(split.test))};
   if (refuses && 2 * withoutNegatives > std::ssize(users)) {
     throw ImportQuestion(
         QString("%1 of %2 have an interaction with every item, so there are no negatives and any ranking of "

@@ -37,11 +37,9 @@ Catalogue::Catalogue(const Matrix& items, const TopListQuery& query, const Progr
       candidateAt(indicesBelow(static_cast<Index>(candidates.size()))),
       placeOf(items.rows(), -1) {
   std::vector<double> lengths(candidates.size());
-  forEachChunk(lengths.size(), 1024, progress, [&](std::size_t first, std::size_t end) {
-    for (std::size_t position = first; position < end; ++position) {
-      const double length = lengthOf(items.row(candidates[position]), items.columns());
-      lengths[position] = std::isnan(length) ? INFINITY : length;
-    }
+  forEachIndex(lengths.size(), 1024, progress, [&](std::size_t position) {
+    const double length = lengthOf(items.row(candidates[position]), items.columns());
+    lengths[position] = std::isnan(length) ? INFINITY : length;
   });
   std::ranges::stable_sort(candidateAt, [&](Index a, Index b) { return lengths[a] > lengths[b]; });
   for (Index place = 0; place < std::ssize(candidateAt); ++place) {

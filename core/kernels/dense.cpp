@@ -70,16 +70,14 @@ std::optional<SparseMatrix> ifMostlyZeros(const Matrix& factors, std::span<const
 Matrix sparseGram(const SparseMatrix& rows, const Progress& progress) {
   const SparseMatrix columns = rows.transposed();
   Matrix gram(rows.columns, rows.columns);
-  forEachChunk(rows.columns, 8, progress, [&](Index first, Index end) {
-    for (Index k = first; k < end; ++k) {
-      float* sums = gram.row(k);
-      const SparseRow column = columns.row(k);
-      for (Index j = 0; j < column.size(); ++j) {
-        const SparseRow row = rows.row(column.indices[j]);
-        const float weight = column.values[j];
-        for (Index entry = row.size() - 1; entry >= 0 && row.indices[entry] >= k; --entry)
-          sums[row.indices[entry]] += weight * row.values[entry];
-      }
+  forEachIndex(rows.columns, 8, progress, [&](Index k) {
+    float* sums = gram.row(k);
+    const SparseRow column = columns.row(k);
+    for (Index j = 0; j < column.size(); ++j) {
+      const SparseRow row = rows.row(column.indices[j]);
+      const float weight = column.values[j];
+      for (Index entry = row.size() - 1; entry >= 0 && row.indices[entry] >= k; --entry)
+        sums[row.indices[entry]] += weight * row.values[entry];
     }
   });
   return gram;
@@ -158,21 +156,16 @@ void multiplyRows(Matrix& factors, std::span<const Index> rows, const Matrix& sq
 
 Matrix product(const SparseMatrix& left, const Matrix& right, const Progress& progress) {
   Matrix result(left.rows(), right.columns());
-  forEachChunk(left.rows(), 256, progress, [&](std::size_t first, std::size_t end) {
-    for (auto row = static_cast<Index>(first); row < static_cast<Index>(end); ++row) {
-      simd::addProduct(left.row(row), right, result.row(row));
-    }
-  });
+  forEachIndex(left.rows(), 256, progress,
+               [&](Index row) { simd::addProduct(left.row(row), right, result.row(row)); });
   return result;
 }
 
 std::vector<double> columnSquares(const Matrix& factors, std::span<const float> weights,
                                   const Progress& progress) {
   Matrix parts((factors.rows() + kRowsAPass - 1) / kRowsAPass, factors.columns());
-  forEachChunk(factors.rows(), kRowsAPass, progress, [&](std::size_t first, std::size_t end) {
-    for (auto row = static_cast<Index>(first); row < static_cast<Index>(end); ++row) {
-      simd::addSquares(factors.row(row), weights[row], factors.stride(), parts.row(row / kRowsAPass));
-    }
+  forEachIndex(factors.rows(), kRowsAPass, progress, [&](Index row) {
+    simd::addSquares(factors.row(row), weights[row], factors.stride(), parts.row(row / kRowsAPass));
   });
   std::vector<double> sums(factors.columns());
   for (Index part = 0; part < parts.rows(); ++part) {
@@ -210,11 +203,9 @@ Matrix columnsOf(const Matrix& matrix, int first, int count, float scale) {
 }
 
 void setColumns(Matrix& whole, int first, const Matrix& part, float scale, const Progress& progress) {
-  forEachChunk(whole.rows(), kRowsAPass, progress, [&](std::size_t top, std::size_t end) {
-    for (auto row = static_cast<Index>(top); row < static_cast<Index>(end); ++row) {
-      std::transform(part.row(row), part.row(row) + part.columns(), whole.row(row) + first,
-                     [scale](float value) { return value * scale; });
-    }
+  forEachIndex(whole.rows(), kRowsAPass, progress, [&](Index row) {
+    std::transform(part.row(row), part.row(row) + part.columns(), whole.row(row) + first,
+                   [scale](float value) { return value * scale; });
   });
 }
 

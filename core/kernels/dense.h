@@ -1,5 +1,6 @@
 #pragma once
 
+#include <numeric>
 #include <span>
 #include <vector>
 
@@ -14,6 +15,19 @@ std::vector<Index> indicesBelow(Index count);
 std::vector<Index> occupiedRows(const SparseMatrix& matrix);
 // For each index below `count`, where it is in `listed`, or −1.
 std::vector<Index> positionsAmong(std::span<const Index> listed, Index count);
+
+// In double; 0 for no values.
+double average(const auto& values) {
+  return values.empty() ? 0 : std::accumulate(values.begin(), values.end(), 0.0) / std::ssize(values);
+}
+
+// Σ (value − average)²
+double squaredDeviations(const auto& values) {
+  const double mean = average(values);
+  double squares = 0;
+  for (const double value : values) squares += (value - mean) * (value - mean);
+  return squares;
+}
 
 // Σ vᵀv over the listed rows v, in the same bits for any number of threads.
 Matrix gramMatrix(const Matrix& factors, std::span<const Index> rows, const Progress& progress = {});

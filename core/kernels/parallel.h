@@ -25,4 +25,12 @@ void forEachChunk(std::size_t count, std::size_t chunk, const Progress& progress
   });
 }
 
+// The same for work(position), where the positions of a run have nothing to share.
+template <class Work>
+void forEachIndex(std::size_t count, std::size_t chunk, const Progress& progress, const Work& work) {
+  forEachChunk(count, chunk, progress, [&](std::size_t first, std::size_t end) {
+    for (; first < end; ++first) work(first);
+  });
+}
+
 }  // namespace asnmf

@@ -7,6 +7,7 @@
 #include <numeric>
 
 #include "core/kernels/catalogue.h"
+#include "core/kernels/dense.h"
 #include "core/kernels/parallel.h"
 #include "core/kernels/rounded_search.h"
 #include "core/kernels/score_kernels.h"
@@ -133,9 +134,7 @@ void forEachTopList(const Matrix& users, const Matrix& items, const TopListQuery
 RowRanker::RowRanker(const TopListQuery& query, Index items)
     : query_(query),
       candidates_(candidatesOf(query, items)),
-      positionOf_((items + kPanelItems - 1) / kPanelItems * kPanelItems, -1) {
-  for (Index position = 0; const Index item : candidates_) positionOf_[item] = position++;
-}
+      positionOf_(positionsAmong(candidates_, (items + kPanelItems - 1) / kPanelItems * kPanelItems)) {}
 
 void RowRanker::rank(std::size_t request, float* scores, const TakeList& take) const {
   // NaN reaches no threshold.

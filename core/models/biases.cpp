@@ -1,5 +1,6 @@
 #include <numeric>
 
+#include "core/kernels/dense.h"
 #include "core/models/training.h"
 
 namespace asnmf {
@@ -17,15 +18,12 @@ class Offsets {
     double freedom = 0;  // The effective number of offsets.
   };
 
-  double mean = 0;
+  double mean;
   Side users;
   Side items;
 
   Offsets(const TrainingData& data, double userRidge, double itemRidge)
-      : users{data.byUser, userRidge}, items{data.byItem, itemRidge} {
-    const std::vector<float>& values = data.byUser.values;
-    if (!values.empty()) mean = std::accumulate(values.begin(), values.end(), 0.0) / std::ssize(values);
-  }
+      : mean(average(data.byUser.values)), users{data.byUser, userRidge}, items{data.byItem, itemRidge} {}
 
   void iterate() {
     solve(items, users);

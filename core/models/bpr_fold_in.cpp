@@ -47,7 +47,8 @@ float oddsOf(float score) {
 }  // namespace
 
 Matrix foldInBprUser(const TrainingData& data, const Factors& fit, SparseRow known) {
-  const std::vector<Index> seen = trainedEntries(known, data.byItem).indices;
+  const std::vector<Index> seen =
+      trainedEntries(SparseMatrix::ofRow(known, data.items()), data.byItem).indices;
   if (seen.empty()) return {1, fit.items.columns()};
   const std::vector<Index> inUse = occupiedRows(data.byItem);
   std::vector<Index> rows;
@@ -73,7 +74,7 @@ Matrix foldInBprUser(const TrainingData& data, const Factors& fit, SparseRow kno
 }
 
 Matrix foldInBprItem(const TrainingData& data, const Factors& fit, SparseRow known) {
-  const SparseMatrix audience = trainedEntries(known, data.byUser);
+  const SparseMatrix audience = trainedEntries(SparseMatrix::ofRow(known, data.users()), data.byUser);
   if (audience.entries() == 0) return {1, fit.users.columns()};
   const std::vector<Index> users = occupiedRows(data.byUser);
   const std::vector<Index> items = occupiedRows(data.byItem);

@@ -59,14 +59,11 @@ SparseMatrix nearestItems(const TrainingData& data, std::span<const float> userW
                           const Similarity& similarity, int count, const Progress& progress) {
   std::vector<std::vector<ScoredItem>> rows(data.items());
   tbb::enumerable_thread_specific<CoOccurrences> counters([&] { return CoOccurrences(data, userWeights); });
-  forEachChunk(rows.size(), 16, progress, [&](Index first, Index end) {
-    for (Index item = first; item < end; ++item) {
-      std::vector<ScoredItem>& candidates = counters.local().of(item);
-      similarity(item, candidates);
-      keepFirst(candidates, count,
-                [](const ScoredItem& a, const ScoredItem& b) { return ranksBefore(a, b); });
-      rows[item] = candidates;
-    }
+  forEachIndex(rows.size(), 16, progress, [&](Index item) {
+    std::vector<ScoredItem>& candidates = counters.local().of(item);
+    similarity(item, candidates);
+    keepFirst(candidates, count, [](const ScoredItem& a, const ScoredItem& b) { return ranksBefore(a, b); });
+    rows[item] = candidates;
   });
   return matrixOfRows(std::move(rows));
 }

@@ -79,12 +79,10 @@ class WeightsThroughUsers : public ItemWeights {
     positions_ = positionsAmong(users, data.users());
     inverse_ = inverseGram(data.byUser, users, lambda, progress);
     for (Index& user : audiences_.indices) user = positions_[user];
-    forEachChunk(scales_.size(), 64, progress, [&](Index first, Index end) {
-      for (Index item = first; item < end; ++item) {
-        double explained = 0;
-        for (const Index user : audiences_.row(item).indices) explained += sumOver(item, inverse_.row(user));
-        scales_[item] = static_cast<float>(1 / (1 - explained));
-      }
+    forEachIndex(scales_.size(), 64, progress, [&](Index item) {
+      double explained = 0;
+      for (const Index user : audiences_.row(item).indices) explained += sumOver(item, inverse_.row(user));
+      scales_[item] = static_cast<float>(1 / (1 - explained));
     });
   }
 
@@ -203,16 +201,14 @@ Matrix inverseGram(const SparseMatrix& ones, std::span<const Index> rows, double
   const SparseMatrix byColumn = listed.transposed();
 
   Matrix gram(listed.rows(), listed.rows());
-  forEachChunk(rows.size(), 16, progress, [&](Index first, Index end) {
-    for (Index row = first; row < end; ++row) {
-      float* counts = gram.row(row);
-      for (const Index column : listed.row(row).indices) {
-        // Each column holds `row` itself, which ends the lower triangle.
-        for (const Index* other = byColumn.row(column).indices.data(); *other < row; ++other)
-          counts[*other] += 1;
-      }
-      counts[row] = static_cast<float>(listed.row(row).size() + lambda);
+  forEachIndex(rows.size(), 16, progress, [&](Index row) {
+    float* counts = gram.row(row);
+    for (const Index column : listed.row(row).indices) {
+      // Each column holds `row` itself, which ends the lower triangle.
+      for (const Index* other = byColumn.row(column).indices.data(); *other < row; ++other)
+        counts[*other] += 1;
     }
+    counts[row] = static_cast<float>(listed.row(row).size() + lambda);
   });
   if (!invertPositiveDefinite(gram, progress))
     throw Error("EASE's λ is too small for these data: the matrix cannot be inverted.");

@@ -14,11 +14,10 @@ class FittedFactors : public FittedModel {
   const Factors* factors() const override { return &factors_; }
 
   void score(std::span<ScoreRequest> requests, const Progress& progress) const override {
-    forEachChunk(requests.size(), 32, progress, [&](std::size_t first, std::size_t end) {
-      for (ScoreRequest& request : requests.subspan(first, end - first)) {
-        request.scores.resize(request.items.size());
-        scoreItems(factors_.users, request.user, factors_.items, request.items, request.scores);
-      }
+    forEachIndex(requests.size(), 32, progress, [&](std::size_t position) {
+      ScoreRequest& request = requests[position];
+      request.scores.resize(request.items.size());
+      scoreItems(factors_.users, request.user, factors_.items, request.items, request.scores);
     });
   }
 
@@ -51,9 +50,8 @@ FittedPtr FactorModel::trainOwn(const TrainingData& data, const FitOptions& opti
 Matrix FactorModel::foldInUsers(const TrainingData& data, const Factors& fit, const SparseMatrix& histories,
                                 const Progress& progress) const {
   Matrix users(histories.rows(), fit.items.columns());
-  forEachChunk(histories.rows(), 4, progress, [&](std::size_t first, std::size_t end) {
-    for (auto user = static_cast<Index>(first); user < static_cast<Index>(end); ++user)
-      std::copy_n(foldInUser(data, fit, histories.row(user)).row(0), users.columns(), users.row(user));
+  forEachIndex(histories.rows(), 4, progress, [&](Index user) {
+    std::copy_n(foldInUser(data, fit, histories.row(user)).row(0), users.columns(), users.row(user));
   });
   return users;
 }

@@ -64,10 +64,9 @@ Matrix audiencesOfItems(const TrainingData& data, int rank, std::uint64_t key, c
 }
 
 void raiseToFloor(Matrix& factors, std::span<const Index> rows, float floor, const Progress& progress) {
-  forEachChunk(rows.size(), 1024, progress, [&](std::size_t first, std::size_t end) {
-    for (const Index row : rows.subspan(first, end - first)) {
-      for (float& value : std::span(factors.row(row), factors.columns())) value = std::max(value, floor);
-    }
+  forEachIndex(rows.size(), 1024, progress, [&](std::size_t position) {
+    for (float& value : std::span(factors.row(rows[position]), factors.columns()))
+      value = std::max(value, floor);
   });
 }
 

@@ -1,5 +1,5 @@
-#include <numeric>
 
+#include "core/kernels/dense.h"
 #include "core/models/training.h"
 
 namespace asnmf {
@@ -55,8 +55,7 @@ class Popular : public FactorModel {
 
  private:
   static float scoreOf(Task task, SparseRow item) {
-    if (task == Task::Ranking || item.empty()) return static_cast<float>(item.size());
-    return static_cast<float>(std::accumulate(item.values.begin(), item.values.end(), 0.0) / item.size());
+    return static_cast<float>(task == Task::Ranking ? item.size() : average(item.values));
   }
 
   static Matrix single(float value) {

@@ -81,8 +81,7 @@ void solveRows(const HalfStep& step, std::span<const Index> inUse, bool nonNegat
 Matrix foldInRows(const Matrix& fixed, const SparseMatrix& trained, const SparseMatrix& known,
                   const FactorisationSettings& settings, const Matrix& target, const Progress& progress) {
   const std::vector<Index> inUse = occupiedRows(trained);
-  const SparseMatrix entries =
-      known.filtered([&](Index, std::int64_t entry) { return !trained.row(known.indices[entry]).empty(); });
+  const SparseMatrix entries = trainedEntries(known, trained);
   Matrix rows(known.rows(), fixed.columns());
   const Objective& objective = settings.objective;
   const HalfStep step{entries,   fixed, static_cast<Index>(inUse.size()),

@@ -32,13 +32,11 @@ std::vector<double> sampleLosses(const Factors& fit, const SparseMatrix& samples
   const bool warm = fit.items.rows() == samples.rows() && fit.items.columns() == fit.users.columns();
   tbb::enumerable_thread_specific<ExactSolver> solvers([&] { return ExactSolver(fit.users, gram, weight); });
   std::vector<double> losses(samples.rows());
-  forEachChunk(losses.size(), 32, progress, [&](std::size_t first, std::size_t end) {
-    ExactSolver& solver = solvers.local();
-    for (auto row = static_cast<Index>(first); row < static_cast<Index>(end); ++row) {
-      progress.check();
-      if (samples.row(row).empty()) continue;
-      losses[row] = solver.solveNonNegative(samples.row(row), 0, warm ? fit.items.row(row) : nullptr).minimum;
-    }
+  forEachIndex(losses.size(), 32, progress, [&](Index row) {
+    progress.check();
+    if (samples.row(row).empty()) return;
+    const float* guess = warm ? fit.items.row(row) : nullptr;
+    losses[row] = solvers.local().solveNonNegative(samples.row(row), 0, guess).minimum;
   });
   return losses;
 }

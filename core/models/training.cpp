@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
 #include "core/base/random.h"
 #include "core/kernels/dense.h"
@@ -26,12 +25,7 @@ bool isLargeAndDense(const TrainingData& data) {
 }
 
 double standardDeviation(const std::vector<float>& values) {
-  if (values.empty()) return 0;
-  const auto count = static_cast<double>(values.size());
-  const double mean = std::accumulate(values.begin(), values.end(), 0.0) / count;
-  double squares = 0;
-  for (const float value : values) squares += (value - mean) * (value - mean);
-  return std::sqrt(squares / count);
+  return values.empty() ? 0 : std::sqrt(squaredDeviations(values) / std::ssize(values));
 }
 
 SettingSpec iterationsSpec(const QString& help) {
@@ -53,13 +47,11 @@ void requireFinite(const Model& model, const Factors& fit, const Progress& progr
 Matrix randomRows(const SparseMatrix& entries, const std::vector<std::uint64_t>& idKeys, int rank,
                   std::uint64_t key, double low, double high, const Progress& progress) {
   Matrix factors(entries.rows(), rank);
-  forEachChunk(entries.rows(), 1024, progress, [&](std::size_t first, std::size_t end) {
-    for (auto row = static_cast<Index>(first); row < static_cast<Index>(end); ++row) {
-      if (entries.row(row).empty()) continue;
-      Random random(keyOf(key, idKeys[row]));
-      for (int k = 0; k < rank; ++k)
-        factors(row, k) = static_cast<float>(low + (high - low) * random.uniform());
-    }
+  forEachIndex(entries.rows(), 1024, progress, [&](Index row) {
+    if (entries.row(row).empty()) return;
+    Random random(keyOf(key, idKeys[row]));
+    for (int k = 0; k < rank; ++k)
+      factors(row, k) = static_cast<float>(low + (high - low) * random.uniform());
   });
   return factors;
 }
@@ -91,14 +83,9 @@ double factorBytes(Index users, Index items, double columns) {
   return (static_cast<double>(users) + items) * stride * sizeof(float);
 }
 
-SparseMatrix trainedEntries(SparseRow known, const SparseMatrix& trained) {
-  SparseMatrix kept;
-  kept.columns = trained.rows();
-  for (Index j = 0; j < known.size(); ++j) {
-    if (!trained.row(known.indices[j]).empty()) kept.append(known.indices[j], known.values[j]);
-  }
-  kept.endRow();
-  return kept;
+SparseMatrix trainedEntries(const SparseMatrix& known, const SparseMatrix& trained) {
+  return known.filtered(
+      [&](Index, std::int64_t entry) { return !trained.row(known.indices[entry]).empty(); });
 }
 
 }  // namespace asnmf

@@ -52,7 +52,7 @@ class Training {
 // The bytes of one Matrix of factors for the users and one for the items.
 double factorBytes(Index users, Index items, double columns);
 
-// `known` as a matrix of one row, without the entries whose row of `trained` is empty.
-SparseMatrix trainedEntries(SparseRow known, const SparseMatrix& trained);
+// `known` without the entries whose row of `trained` is empty.
+SparseMatrix trainedEntries(const SparseMatrix& known, const SparseMatrix& trained);
 
 }  // namespace asnmf

@@ -72,8 +72,7 @@ class WeightedModel::Block {
     if (!shard_ && !isCentred()) return write(fit, run_.users(), run_.items(), progress);
 
     // A shard scores every user, from those of their items that it knows.
-    const SparseMatrix known = all_.byUser.filtered(
-        [&](Index, std::int64_t entry) { return !own_.byItem.row(all_.byUser.indices[entry]).empty(); });
+    const SparseMatrix known = trainedEntries(all_.byUser, own_.byItem);
     Matrix users = shard_ ? foldInAll(known, progress) : run_.users();
     Matrix items = run_.items();
     if (all_.task == Task::Ratings) {
@@ -265,8 +264,9 @@ Matrix WeightedModel::foldIn(const TrainingData& data, const Factors& fit, bool 
     // A shard that knows nothing of a newcomer's ratings would otherwise add a rating of 0 to the mean.
     const Matrix mean = meanOfTrained(columnsOf(isUser ? fit.users : fit.items, first, rank),
                                       isUser ? own.byUser : own.byItem);
+    const SparseMatrix usable = trainedEntries(known, trained);
     for (Index row = 0; row < known.rows(); ++row) {
-      if (!known.row(row).empty() && trainedEntries(known.row(row), trained).entries() == 0)
+      if (!known.row(row).empty() && usable.row(row).empty())
         std::copy_n(mean.row(0), rank, rows.row(row) + first);
     }
   }
