@@ -1,35 +1,13 @@
 #include "core/evaluation/metrics.h"
 
 #include <algorithm>
-#include <cmath>
 
 namespace asnmf {
 
-// Add new ones at the end: a metric's position orders the output files, and is part of the keys that saved
-// studies hold.
-#define ASNMF_METRICS                                                                                    \
-  hitRateMetric, ndcgMetric, recallMetric, rmseMetric, maeMetric, precisionMetric, mapMetric, mrrMetric, \
-      coverageMetric, giniMetric, popularityMetric
-using DefineMetric = MetricInfo();
-DefineMetric ASNMF_METRICS;
-
-double discount(int ahead) {
-  static const auto first = [] {
-    std::array<double, 128> values{};
-    for (std::size_t position = 0; position < values.size(); ++position)
-      values[position] = 1 / std::log2(position + 2.0);
-    return values;
-  }();
-  return ahead < std::ssize(first) ? first[ahead] : 1 / std::log2(ahead + 2.0);
-}
-
 const std::vector<MetricInfo>& allMetrics() {
   static const std::vector<MetricInfo> metrics = [] {
-    std::vector<MetricInfo> all;
-    for (DefineMetric* define : {ASNMF_METRICS}) {
-      all.push_back(define());
-      all.back().value = static_cast<Metric>(all.size() - 1);
-    }
+    std::vector<MetricInfo> all = standardMetrics();
+    for (std::size_t index = 0; index < all.size(); ++index) all[index].value = static_cast<Metric>(index);
     return all;
   }();
   return metrics;

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <array>
 #include <map>
 #include <optional>
 #include <span>
@@ -24,9 +23,6 @@ struct RankedList {
   Index relevant;             // The user's test items.
   int k;
 };
-
-// The gain of a hit that has `ahead` items before it.
-double discount(int ahead);
 
 // One metric. It sets exactly one of the four formulas, and the protocols do the rest.
 struct MetricInfo {
@@ -57,6 +53,8 @@ struct MetricInfo {
   bool isAccuracy() const { return ofList != nullptr || ofError != nullptr; }
 };
 
+// The table that allMetrics() numbers and keeps.
+std::vector<MetricInfo> standardMetrics();
 const std::vector<MetricInfo>& allMetrics();
 std::vector<Metric> metricsOf(Protocol protocol);
 

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "core/evaluation/metrics.h"
@@ -6,8 +7,15 @@
 namespace asnmf {
 namespace {
 
-double hitRateOf(const RankedList& list) {
-  return list.hits.empty() ? 0 : 1;
+// The gain of a hit that has `ahead` items before it.
+double discount(int ahead) {
+  static const auto first = [] {
+    std::array<double, 128> values{};
+    for (std::size_t position = 0; position < values.size(); ++position)
+      values[position] = 1 / std::log2(position + 2.0);
+    return values;
+  }();
+  return ahead < std::ssize(first) ? first[ahead] : 1 / std::log2(ahead + 2.0);
 }
 
 double ndcgOf(const RankedList& list) {
@@ -19,22 +27,10 @@ double ndcgOf(const RankedList& list) {
   return gain / idealGain;
 }
 
-double recallOf(const RankedList& list) {
-  return static_cast<double>(list.hits.size()) / list.relevant;
-}
-
-double precisionOf(const RankedList& list) {
-  return static_cast<double>(list.hits.size()) / list.k;
-}
-
 double averagePrecisionOf(const RankedList& list) {
   double sum = 0;
   for (int found = 1; const int ahead : list.hits) sum += found++ / (ahead + 1.0);
   return sum / std::min(list.k, list.relevant);
-}
-
-double reciprocalRankOf(const RankedList& list) {
-  return list.hits.empty() ? 0 : 1 / (list.hits.front() + 1.0);
 }
 
 double coverageOf(std::vector<Index> timesListed) {
@@ -57,100 +53,73 @@ double giniOf(std::vector<Index> timesListed) {
 
 }  // namespace
 
-MetricInfo hitRateMetric() {
-  return {.name = "hr",
-          .label = "HR",
-          .definition = "1 if the top K hold a test item",
-          .protocols = {Protocol::Sampled, Protocol::Full, Protocol::FullShared},
-          .ofList = hitRateOf};
-}
-
-MetricInfo ndcgMetric() {
-  return {.name = "ndcg",
-          .label = "NDCG",
-          .definition = "the sum of 1 / log₂(position + 1) over the hits, as a share of the best possible",
-          .protocols = {Protocol::Sampled, Protocol::Full, Protocol::FullShared},
-          .ofList = ndcgOf};
-}
-
-MetricInfo recallMetric() {
-  return {.name = "recall",
-          .label = "Recall",
-          .definition = "the share of a user's test items that are in the top K",
-          .protocols = {Protocol::Full, Protocol::FullShared},
-          .ofList = recallOf};
-}
-
-MetricInfo precisionMetric() {
-  return {.name = "precision",
-          .label = "Precision",
-          .definition = "the hits divided by K",
-          .protocols = {Protocol::Full, Protocol::FullShared},
-          .ofList = precisionOf};
-}
-
-MetricInfo mapMetric() {
+// Add new ones at the end: a metric's position orders the output files, and is part of the keys that saved
+// studies hold.
+std::vector<MetricInfo> standardMetrics() {
   return {
-      .name = "map",
-      .label = "MAP",
-      .definition =
-          "the sum of the precisions at the hits, divided by the lesser of K and the number of test items",
-      .protocols = {Protocol::Full, Protocol::FullShared},
-      .ofList = averagePrecisionOf};
-}
-
-MetricInfo mrrMetric() {
-  return {.name = "mrr",
-          .label = "MRR",
-          .definition = "1 / the position of the first hit, or 0",
-          .protocols = {Protocol::Full, Protocol::FullShared},
-          .ofList = reciprocalRankOf};
-}
-
-MetricInfo coverageMetric() {
-  return {.name = "coverage",
-          .label = "Coverage",
-          .definition = "the share of the catalogue that is in any scored user's top K",
-          .protocols = {Protocol::Full},
-          .ofListings = coverageOf};
-}
-
-MetricInfo giniMetric() {
-  return {.name = "gini",
-          .label = "Gini",
-          .definition = "the Gini index of how often each item of the catalogue is in a top K",
-          .protocols = {Protocol::Full},
-          .ofListings = giniOf,
-          .lowerIsBetter = true};
-}
-
-MetricInfo popularityMetric() {
-  return {.name = "popularity",
-          .label = "Popularity",
-          .definition = "the mean training count of the items in a user's top K",
-          .protocols = {Protocol::Full},
-          .ofItem = [](Index trainingCount, Index) -> double { return trainingCount; },
-          .lowerIsBetter = true,
-          .decimals = 1};
-}
-
-MetricInfo rmseMetric() {
-  return {.name = "rmse",
-          .label = "RMSE",
-          .definition = "the root of the mean squared error",
-          .protocols = {Protocol::Ratings},
-          .ofError = [](double error) { return error * error; },
-          .takesRoot = true,
-          .lowerIsBetter = true};
-}
-
-MetricInfo maeMetric() {
-  return {.name = "mae",
-          .label = "MAE",
-          .definition = "the mean absolute error",
-          .protocols = {Protocol::Ratings},
-          .ofError = [](double error) { return std::abs(error); },
-          .lowerIsBetter = true};
+      {.name = "hr",
+       .label = "HR",
+       .definition = "1 if the top K hold a test item",
+       .protocols = {Protocol::Sampled, Protocol::Full, Protocol::FullShared},
+       .ofList = [](const RankedList& list) { return list.hits.empty() ? 0.0 : 1.0; }},
+      {.name = "ndcg",
+       .label = "NDCG",
+       .definition = "the sum of 1 / log₂(position + 1) over the hits, as a share of the best possible",
+       .protocols = {Protocol::Sampled, Protocol::Full, Protocol::FullShared},
+       .ofList = ndcgOf},
+      {.name = "recall",
+       .label = "Recall",
+       .definition = "the share of a user's test items that are in the top K",
+       .protocols = {Protocol::Full, Protocol::FullShared},
+       .ofList = [](const RankedList& list) { return 1.0 * list.hits.size() / list.relevant; }},
+      {.name = "rmse",
+       .label = "RMSE",
+       .definition = "the root of the mean squared error",
+       .protocols = {Protocol::Ratings},
+       .ofError = [](double error) { return error * error; },
+       .takesRoot = true,
+       .lowerIsBetter = true},
+      {.name = "mae",
+       .label = "MAE",
+       .definition = "the mean absolute error",
+       .protocols = {Protocol::Ratings},
+       .ofError = [](double error) { return std::abs(error); },
+       .lowerIsBetter = true},
+      {.name = "precision",
+       .label = "Precision",
+       .definition = "the hits divided by K",
+       .protocols = {Protocol::Full, Protocol::FullShared},
+       .ofList = [](const RankedList& list) { return 1.0 * list.hits.size() / list.k; }},
+      {.name = "map",
+       .label = "MAP",
+       .definition =
+           "the sum of the precisions at the hits, divided by the lesser of K and the number of test items",
+       .protocols = {Protocol::Full, Protocol::FullShared},
+       .ofList = averagePrecisionOf},
+      {.name = "mrr",
+       .label = "MRR",
+       .definition = "1 / the position of the first hit, or 0",
+       .protocols = {Protocol::Full, Protocol::FullShared},
+       .ofList =
+           [](const RankedList& list) { return list.hits.empty() ? 0 : 1 / (list.hits.front() + 1.0); }},
+      {.name = "coverage",
+       .label = "Coverage",
+       .definition = "the share of the catalogue that is in any scored user's top K",
+       .protocols = {Protocol::Full},
+       .ofListings = coverageOf},
+      {.name = "gini",
+       .label = "Gini",
+       .definition = "the Gini index of how often each item of the catalogue is in a top K",
+       .protocols = {Protocol::Full},
+       .ofListings = giniOf,
+       .lowerIsBetter = true},
+      {.name = "popularity",
+       .label = "Popularity",
+       .definition = "the mean training count of the items in a user's top K",
+       .protocols = {Protocol::Full},
+       .ofItem = [](Index trainingCount, Index) -> double { return trainingCount; },
+       .lowerIsBetter = true,
+       .decimals = 1}};
 }
 
 }  // namespace asnmf
