@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "core/kernels/dense.h"
+#include "core/models/sample_loss.h"
 
 namespace asnmf {
 namespace {
@@ -18,6 +19,22 @@ constexpr int kMetricIntervals = 64;
 LossSample summariseLosses(std::span<const double> losses) {
   const auto count = static_cast<Index>(losses.size());
   return {count, average(losses), squaredDeviations(losses) / std::max(1, count - 1)};
+}
+
+LossCeiling lossCeiling(const Factors& fit, Range values) {
+  const double weight = numberIn(fit.settings, "weight");
+  // 1 / (1 + √w) for ranking, and the middle of the scale for ratings, whose w is 0.
+  const double target = (values.low + values.high) / 2 / (1 + std::sqrt(weight));
+  const std::vector<Index> users = indicesBelow(fit.users.rows());
+  const std::vector<float> constant(users.size(), static_cast<float>(target));
+
+  LossCeiling ceiling{0, sampleLoss(fit, {users, constant}).coefficients};
+  for (const Index user : users) {
+    const double g = std::inner_product(ceiling.coefficients.begin(), ceiling.coefficients.end(),
+                                        fit.users.row(user), 0.0);
+    ceiling.value += std::max({std::pow(values.low - g, 2), std::pow(values.high - g, 2), weight * g * g});
+  }
+  return ceiling;
 }
 
 LossCertificate LossCertificate::of(double ceiling, std::span<const double> training,

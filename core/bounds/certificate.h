@@ -4,6 +4,7 @@
 
 #include "core/bounds/betting.h"
 #include "core/evaluation/metrics.h"
+#include "core/tuning/tuning.h"
 
 namespace asnmf {
 
@@ -17,6 +18,21 @@ struct LossSample {
 
 // `losses` is not empty.
 LossSample summariseLosses(std::span<const double> losses);
+
+// M_U, which no column's loss L(x) can exceed. L(x) is a minimum over v ≥ 0, so any one v bounds it. With
+// g = Uv, and observed values within `values`,
+//
+//     M_U = Σ_a max((low − g_a)², (high − g_a)², w g_a²)
+//
+// over every user. v is the non-negative least-squares fit of the constant that makes a term smallest. The
+// argument uses nothing about how U was trained. `values` is shifted like TrainingData::byItem, and is [1, 1]
+// for ranking.
+struct LossCeiling {
+  double value = 0;
+  std::vector<double> coefficients;  // v
+};
+
+LossCeiling lossCeiling(const Factors& fit, Range values);
 
 // An upper bound on a fit's expected loss, when the held-out losses are independent draws within
 // [0, ceiling], and the ceiling and the training losses were fixed without them.

@@ -3,21 +3,14 @@
 #include <cmath>
 #include <numeric>
 
-#include "core/base/random.h"
 #include "core/kernels/decompositions.h"
 #include "core/kernels/dense.h"
 #include "core/kernels/parallel.h"
 #include "core/models/co_occurrence.h"
-#include "core/models/factor_start.h"
 #include "core/models/row_solvers.h"
 #include "core/models/training.h"
 
 namespace asnmf {
-namespace {
-
-constexpr std::size_t kRowsATask = 64;
-
-}  // namespace
 
 SparseMatrix itemGraph(const TrainingData& data, double gamma, const Progress& progress) {
   constexpr int kNeighbours = 10;
@@ -64,63 +57,7 @@ Factorisation::Factorisation(const TrainingData& data, int rank, std::uint64_t k
     });
   }
 
-  // Entries of this size make every score about the best constant.
-  const Shape shape = Shape::of(data);
-  const double total = std::accumulate(data.byUser.values.begin(), data.byUser.values.end(), 0.0);
-  const double weights = shape.pairs + settings.objective.weight * (shape.users * shape.items - shape.pairs);
-  const double size = std::sqrt(total / weights / rank);
-  if (settings.start == Start::Random) {
-    startAtRandom(data, key, rank, size, progress);
-  } else {
-    startAnchored(data, keyOf(key, purpose("anchors")), rank, size, progress);
-  }
-}
-
-void Factorisation::startAnchored(const TrainingData& data, std::uint64_t key, int rank, double size,
-                                  const Progress& progress) {
-  // Enough to find the leading subspace.
-  constexpr int kSignedIterations = 3;
-  // A multiplicative update cannot leave 0.
-  const auto floor = static_cast<float>(settings_.solver == Solver::Multiplicative ? size / 20 : 0);
-  const double length = size * std::sqrt(Shape::of(data).users);
-  items_.factors = Matrix(data.items(), rank);
-  if (settings_.start == Start::Audiences) {
-    users_.factors = audiencesOfItems(data, rank, key, progress);
-    for (Side* side : {&users_, &items_}) raiseToFloor(side->factors, side->inUse, floor, progress);
-    return;
-  }
-
-  users_.factors = anchoredUsers(data, rank, key, length, progress);
-  if (!settings_.isNonNegative()) return;
-  const Matrix guide = users_.factors;
-  for (int number = 0; number < kSignedIterations; ++number) {
-    move(items_, users_, Solver::ConjugateGradient, progress);
-    move(users_, items_, Solver::ConjugateGradient, progress);
-  }
-  makeNonNegative(data, users_.factors, items_.factors, guide, floor, progress);
-}
-
-void Factorisation::startAtRandom(const TrainingData& data, std::uint64_t key, int rank, double size,
-                                  const Progress& progress) {
-  // Ratings that lie close together get a start that does too. Where nothing is observed only the ridge
-  // removes the start's noise, and it is made for noise of the ratings' own size.
-  const Shape shape = Shape::of(data);
-  const double total = std::accumulate(data.byUser.values.begin(), data.byUser.values.end(), 0.0);
-  const bool ratings = data.task == Task::Ratings && total > 0;
-  const double spread =
-      ratings ? std::min(1.0, standardDeviation(data.byUser.values) * shape.pairs / total) : 1;
-  const bool aroundZero = !settings_.isNonNegative() && data.task == Task::Ranking;
-  const double high = (1 + spread) * size;
-  const double low = aroundZero ? -high : (1 - spread) * size;
-  // A centred ridge leaves the mean rows near where they start, and a user's offset costs their ridge over
-  // the mean item's squared length. This ratio makes users' and items' offsets cost the same.
-  const double scaleRatio = settings_.centre ? std::pow(shape.users / shape.items, 0.25) : 1;
-  users_.factors = randomRows(data.byUser, data.userKeys, rank, keyOf(key, purpose("user start")),
-                              low * scaleRatio, high * scaleRatio, progress);
-  items_.factors = aroundZero
-                       ? Matrix(data.items(), rank)
-                       : randomRows(data.byItem, data.itemKeys, rank, keyOf(key, purpose("item start")),
-                                    low / scaleRatio, high / scaleRatio, progress);
+  start(data, key, rank, progress);
 }
 
 void Factorisation::iterate(const Progress& progress) {
@@ -199,7 +136,7 @@ double Factorisation::objective(const Progress& progress) const {
   }
 
   std::vector<double> observed(users_.inUse.size());
-  forEachChunk(observed.size(), kRowsATask, progress, [&](std::size_t first, std::size_t end) {
+  forEachChunk(observed.size(), 64, progress, [&](std::size_t first, std::size_t end) {
     std::vector<float> scores;
     for (std::size_t position = first; position < end; ++position) {
       const SparseRow row = users_.entries.row(users_.inUse[position]);

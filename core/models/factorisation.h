@@ -34,9 +34,8 @@ class Factorisation {
     SparseMatrix neighbours = {};        // Times the factors, the graph's target for each row.
   };
 
+  void start(const TrainingData& data, std::uint64_t key, int rank, const Progress& progress);
   void startAnchored(const TrainingData& data, std::uint64_t key, int rank, double size,
-                     const Progress& progress);
-  void startAtRandom(const TrainingData& data, std::uint64_t key, int rank, double size,
                      const Progress& progress);
   static Matrix meanOf(const Side& side);
   Matrix targetsOf(const Side& side, const Progress& progress) const;
@@ -52,5 +51,10 @@ class Factorisation {
 // S of the graph regularisation: each item joined to its ten nearest by cosine, made symmetric, and scaled by
 // D^−½ on both sides. It has no rows where `gamma` is 0.
 SparseMatrix itemGraph(const TrainingData& data, double gamma, const Progress& progress);
+
+// Rotates signed factors, which changes no score, until little of them is negative, and then raises what is
+// below `floor` to it. The search begins at the rotation that brings `users` nearest to `guide`.
+void makeNonNegative(const TrainingData& data, Matrix& users, Matrix& items, const Matrix& guide, float floor,
+                     const Progress& progress);
 
 }  // namespace asnmf

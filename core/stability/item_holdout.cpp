@@ -7,7 +7,7 @@
 #include <mutex>
 
 #include "core/base/parallel.h"
-#include "core/bounds/ceiling.h"
+#include "core/bounds/certificate.h"
 #include "core/bounds/item_split.h"
 #include "core/models/factor_model.h"
 #include "core/models/sample_loss.h"

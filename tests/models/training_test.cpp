@@ -6,7 +6,7 @@
 #include "core/evaluation/evaluate.h"
 #include "core/kernels/decompositions.h"
 #include "core/kernels/dense.h"
-#include "core/models/factor_start.h"
+#include "core/models/factorisation.h"
 #include "tests/models/dense_reference.h"
 #include "tests/models/variants.h"
 #include "tests/support/test_main.h"

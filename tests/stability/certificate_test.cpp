@@ -4,7 +4,6 @@
 
 #include "core/base/random.h"
 #include "core/bounds/bounds.h"
-#include "core/bounds/ceiling.h"
 #include "core/bounds/item_split.h"
 #include "core/data/synthetic.h"
 #include "core/models/factor_model.h"

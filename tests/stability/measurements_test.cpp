@@ -1,7 +1,6 @@
 #include <numeric>
 
 #include "core/base/random.h"
-#include "core/bounds/ceiling.h"
 #include "core/bounds/factor_agreement.h"
 #include "core/bounds/item_split.h"
 #include "core/data/synthetic.h"
@@ -226,4 +225,5 @@ ASNMF_REGISTER_TEST(MeasurementsTest)
 
 }  // namespace asnmf
 
+#include "core/bounds/certificate.h"
 #include "measurements_test.moc"
