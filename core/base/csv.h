@@ -6,6 +6,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <utility>
 
 #include "core/base/formula_guard.h"
 
@@ -29,6 +30,8 @@ class CsvWriter {
   CsvWriter& endRow();
 
   const QByteArray& bytes() const { return bytes_; }
+  // The rows so far, which it then forgets, so that a long file is never in memory as a whole.
+  QByteArray takeBytes() { return std::exchange(bytes_, {}); }
 
  private:
   explicit CsvWriter(CsvText style) : style_(style) {}

@@ -1,5 +1,6 @@
 #include "core/explore/advice.h"
 
+#include "core/base/memory.h"
 #include "core/base/random.h"
 #include "core/base/text.h"
 #include "core/evaluation/protocols.h"
@@ -130,8 +131,6 @@ Advice chooseBestModel(const std::vector<FitRequest>& candidates, const Dataset&
   return {requestOf(ranking.front()), ranking.front().choice.resolution, reasonFor(ranking)};
 }
 
-}  // namespace
-
 std::vector<FitRequest> candidateRequests(const Study& study, DataHashes hashes, const QString& model) {
   const auto requestOf = [&](const Study& of, const QString& name) {
     return of.fitRequest(hashes, of.cellKey(name, 0, of.chartRank, of.seed), TrainedOn::AllData);
@@ -150,15 +149,23 @@ std::vector<FitRequest> candidateRequests(const Study& study, DataHashes hashes,
   return requests;
 }
 
-std::uint64_t adviceKey(const std::vector<FitRequest>& candidates) {
+}  // namespace
+
+std::uint64_t adviceKey(const Dataset& dataset, const Study& study, const QString& model) {
   std::uint64_t key = purpose("advice");
-  for (const FitRequest& request : candidates) key = keyOf(key, request.key());
+  for (const FitRequest& request : candidateRequests(study, dataset, model)) key = keyOf(key, request.key());
   return key;
 }
 
-Advice adviseOn(const std::vector<FitRequest>& candidates, const Dataset& dataset, Trainer& trainer,
+Advice adviseOn(const Dataset& dataset, const Study& study, const QString& model, Trainer& trainer,
                 const Progress& progress) {
-  return *trainer.cache().obtain(adviceKey(candidates), [&] {
+  return *trainer.cache().obtain(adviceKey(dataset, study, model), [&] {
+    const std::vector<FitRequest> candidates = candidateRequests(study, dataset, model);
+    double bytes = 0;
+    for (const FitRequest& request : candidates)
+      bytes = std::max(
+          bytes, bytesToTrain(request, dataset.users.size(), dataset.items.size(), dataset.pairs.entries()));
+    const MemoryReservation memory(bytes, progress);
     const auto data = trainer.data(dataset, candidates.front(), progress);
     return candidates.size() == 1 ? checkAgainstPopular(candidates.front(), dataset, *data, progress)
                                   : chooseBestModel(candidates, dataset, *data, progress);

@@ -24,16 +24,13 @@ struct Advice {
   std::size_t bytes() const { return 4096; }
 };
 
-// The requests that `model`, which may be kBestModel, stands for under the study's rank, first seed and
-// settings.
-std::vector<FitRequest> candidateRequests(const Study& study, DataHashes hashes, const QString& model);
+// For `model`, which may be kBestModel, under the study's rank, first seed and settings. One model is checked
+// against Popular. For the best, all are scored with their defaults, and the best few are tuned. Throws Error
+// or Stopped.
+Advice adviseOn(const Dataset& dataset, const Study& study, const QString& model, Trainer& trainer,
+                const Progress& progress);
 
 // Changes whenever adviseOn() would.
-std::uint64_t adviceKey(const std::vector<FitRequest>& candidates);
-
-// One candidate is checked against Popular. With several, all are scored with their defaults, and the best
-// few are tuned. Throws Error or Stopped.
-Advice adviseOn(const std::vector<FitRequest>& candidates, const Dataset& dataset, Trainer& trainer,
-                const Progress& progress);
+std::uint64_t adviceKey(const Dataset& dataset, const Study& study, const QString& model);
 
 }  // namespace asnmf

@@ -26,14 +26,13 @@ FactorReader::FactorReader(Recommender recommender)
 std::vector<Index> FactorReader::topItems(int factor, int length) const {
   if (share(factor) == 0) return {};
   const Matrix& items = recommender_.factors().items;
-  std::vector<std::pair<float, Index>> weighted;
+  BestItems best(length);
   for (Index item = 0; item < items.rows(); ++item) {
-    if (recommender_.data->byItem.row(item).size() < minimumCount_) continue;
-    if (items(item, column(factor)) > 0) weighted.emplace_back(-items(item, column(factor)), item);
+    const float weight = items(item, column(factor));
+    if (weight > 0 && recommender_.data->byItem.row(item).size() >= minimumCount_) best.offer(item, weight);
   }
-  std::vector<Index> top(std::min<std::size_t>(length, weighted.size()));
-  std::partial_sort(weighted.begin(), weighted.begin() + std::ssize(top), weighted.end());
-  for (std::size_t place = 0; place < top.size(); ++place) top[place] = weighted[place].second;
+  std::vector<Index> top;
+  for (const ScoredItem& entry : best.finish()) top.push_back(entry.item);
   return top;
 }
 

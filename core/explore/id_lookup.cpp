@@ -3,11 +3,11 @@
 #include <QRegularExpression>
 
 #include <algorithm>
-#include <numeric>
 
 #include "core/base/error.h"
 #include "core/base/text.h"
 #include "core/io/fields/fields.h"
+#include "core/kernels/dense.h"
 
 namespace asnmf {
 namespace {
@@ -52,18 +52,8 @@ bool holdsAll(const QString& plain, const QStringList& words) {
   return std::ranges::all_of(words, [&](const QString& word) { return plain.contains(word); });
 }
 
-}  // namespace
-
-QString quotedId(const Dataset& dataset, IdKind kind, Index index) {
-  const QString id = '"' + idsOf(dataset, kind).text(index) + '"';
-  const bool titled = hasTitles(dataset, kind) && !dataset.titles[index].isEmpty();
-  return titled ? QString("%1 (%2)").arg(id, dataset.titles[index]) : id;
-}
-
-std::optional<Index> findId(const Dataset& dataset, IdKind kind, const QString& id) {
-  return idsOf(dataset, kind).find(canonicalId(trimmed(id.toStdString())));
-}
-
+// What an unknown id may have meant, likeliest first: another case, leading zeros or a trailing ".0"; else a
+// title; else a small edit.
 std::vector<Index> nearMatches(const Dataset& dataset, IdKind kind, const QString& id) {
   const IdTable& ids = idsOf(dataset, kind);
   const QString wanted = looseId(id);
@@ -90,6 +80,18 @@ std::vector<Index> nearMatches(const Dataset& dataset, IdKind kind, const QStrin
   const bool isNumeric = std::ranges::all_of(wanted, [](QChar c) { return c.isDigit(); });
   if (!titled.empty() && (!isNumeric || oneEdit.empty())) return titled;
   return oneEdit.empty() ? twoEdits : oneEdit;
+}
+
+}  // namespace
+
+QString quotedId(const Dataset& dataset, IdKind kind, Index index) {
+  const QString id = '"' + idsOf(dataset, kind).text(index) + '"';
+  const bool titled = hasTitles(dataset, kind) && !dataset.titles[index].isEmpty();
+  return titled ? QString("%1 (%2)").arg(id, dataset.titles[index]) : id;
+}
+
+std::optional<Index> findId(const Dataset& dataset, IdKind kind, const QString& id) {
+  return idsOf(dataset, kind).find(canonicalId(trimmed(id.toStdString())));
 }
 
 Index requireId(const Dataset& dataset, IdKind kind, const QString& id) {
@@ -128,8 +130,7 @@ IdSearch::IdSearch(DatasetPtr dataset, IdKind kind)
     : dataset_(std::move(dataset)),
       kind_(kind),
       pairs_(idsOf(*dataset_, kind).size()),
-      order_(pairs_.size()) {
-  std::iota(order_.begin(), order_.end(), 0);
+      order_(indicesBelow(idsOf(*dataset_, kind).size())) {
   for (const Index index : order_) {
     const QString id = idsOf(*dataset_, kind).text(index);
     texts_.append(folded(hasTitles(*dataset_, kind) ? id + ' ' + dataset_->titles[index] : id));

@@ -31,10 +31,6 @@ std::optional<Index> findId(const Dataset& dataset, IdKind kind, const QString& 
 // Throws Error, naming the id and its near matches.
 Index requireId(const Dataset& dataset, IdKind kind, const QString& id);
 
-// What an unknown id may have meant, likeliest first: another case, leading zeros or a trailing ".0"; else a
-// title; else a small edit.
-std::vector<Index> nearMatches(const Dataset& dataset, IdKind kind, const QString& id);
-
 // Searches ids and titles as one types.
 class IdSearch {
  public:

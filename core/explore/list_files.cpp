@@ -4,10 +4,8 @@
 #include <QJsonDocument>
 #include <QJsonObject>
 
-#include <numeric>
-
-#include "core/base/csv.h"
 #include "core/explore/factors.h"
+#include "core/kernels/dense.h"
 
 namespace asnmf {
 namespace {
@@ -16,26 +14,6 @@ void writeBytes(QIODevice& out, const QByteArray& bytes) {
   if (out.write(bytes) != bytes.size())
     throw Error(QString("Cannot write the output: %1.").arg(out.errorString()));
 }
-
-// A CSV file that is written in blocks, so that it is never in memory as a whole.
-class CsvBlocks {
- public:
-  CsvBlocks(QIODevice& out, const QStringList& header, CsvText ids)
-      : out_(out), ids_(ids), rows_(header, ids) {
-    flush();
-  }
-
-  CsvWriter& rows() { return rows_; }
-  void flush() {
-    writeBytes(out_, rows_.bytes());
-    rows_ = CsvWriter::withoutHeader(ids_);
-  }
-
- private:
-  QIODevice& out_;
-  CsvText ids_;
-  CsvWriter rows_;
-};
 
 QStringList idColumns(const Dataset& dataset, IdKind kind) {
   return hasTitles(dataset, kind) ? QStringList{nounOf(kind), "title"} : QStringList{nounOf(kind)};
@@ -103,18 +81,17 @@ void writeList(QIODevice& out, const Recommender& recommender, const TopList& li
 QStringList writeAllLists(QIODevice& out, const Recommender& recommender, const ListOptions& options,
                           ListFormat format, const Progress& progress, CsvText ids) {
   const Dataset& dataset = *recommender.dataset;
-  std::optional<CsvBlocks> csv;
-  if (format == ListFormat::Csv)
-    csv.emplace(out, QStringList{"user"} + entryColumns(recommender, IdKind::Item), ids);
-  if (!csv) writeBytes(out, "[");
+  const bool isCsv = format == ListFormat::Csv;
+  CsvWriter csv(QStringList{"user"} + entryColumns(recommender, IdKind::Item), ids);
+  writeBytes(out, isCsv ? csv.takeBytes() : QByteArray("["));
   const char* separator = "\n";
   const auto writeBlock = [&](Index user, std::span<const std::vector<Suggestion>> lists) {
     for (const std::vector<Suggestion>& list : lists) {
       progress.check();
       const QString id = dataset.users.text(user++);
       for (int place = 0; place < std::ssize(list); ++place) {
-        if (csv) {
-          addEntryCells(csv->rows().text(id), recommender, IdKind::Item, list, place);
+        if (isCsv) {
+          addEntryCells(csv.text(id), recommender, IdKind::Item, list, place);
           continue;
         }
         QJsonObject entry = entryObject(recommender, IdKind::Item, list, place);
@@ -123,10 +100,10 @@ QStringList writeAllLists(QIODevice& out, const Recommender& recommender, const 
         separator = ",\n";
       }
     }
-    if (csv) csv->flush();
+    if (isCsv) writeBytes(out, csv.takeBytes());
   };
   QStringList notes = forEachUserList(recommender, options, writeBlock, progress);
-  if (!csv) writeBytes(out, "\n]\n");
+  if (!isCsv) writeBytes(out, "\n]\n");
   return notes;
 }
 
@@ -134,9 +111,8 @@ void writeFactors(QIODevice& out, const Recommender& recommender, IdKind kind, c
                   CsvText ids) {
   constexpr Index kRowsABlock = 64;
   const Dataset& dataset = *recommender.dataset;
-  const Matrix& factors = factorsOf(recommender.factors(), kind);
-  std::vector<int> columns(factors.columns());
-  std::iota(columns.begin(), columns.end(), 0);
+  const Matrix& factors = kind == IdKind::User ? recommender.factors().users : recommender.factors().items;
+  std::vector<Index> columns = indicesBelow(factors.columns());
   QStringList header = idColumns(dataset, kind);
   for (const int column : columns) header.append(QString("factor_%1").arg(column + 1));
   if (recommender.model().identity().nonNegative) {
@@ -146,17 +122,17 @@ void writeFactors(QIODevice& out, const Recommender& recommender, IdKind kind, c
   const float offset = recommender.data->offset();
   if (offset != 0) header.append("offset");
 
-  CsvBlocks csv(out, header, ids);
+  CsvWriter csv(header, ids);
   for (Index row = 0; row < factors.rows(); ++row) {
-    addIdCells(csv.rows(), dataset, kind, row);
-    for (const int column : columns) csv.rows().number(shortestDouble(factors(row, column)));
-    if (offset != 0) csv.rows().number(kind == IdKind::User ? 1 : shortestDouble(offset));
-    csv.rows().endRow();
+    addIdCells(csv, dataset, kind, row);
+    for (const int column : columns) csv.number(shortestDouble(factors(row, column)));
+    if (offset != 0) csv.number(kind == IdKind::User ? 1 : shortestDouble(offset));
+    csv.endRow();
     if (row % kRowsABlock != 0) continue;
     progress.report("Writing factors", row, factors.rows());
-    csv.flush();
+    writeBytes(out, csv.takeBytes());
   }
-  csv.flush();
+  writeBytes(out, csv.takeBytes());
 }
 
 QString factorFilesNote(const Recommender& recommender) {

@@ -2,11 +2,11 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 #include <utility>
 
 #include "core/base/text.h"
 #include "core/explore/factors.h"
+#include "core/kernels/dense.h"
 
 namespace asnmf {
 namespace {
@@ -157,8 +157,7 @@ Table historyTable(const Recommender& recommender, Index user) {
         dataset.times.empty() ? kNoTime : dataset.times[dataset.pairs.offsets[user] + j];
     return std::pair(time, pairs.values[j]);
   };
-  std::vector<Index> order(pairs.size());
-  std::iota(order.begin(), order.end(), 0);
+  std::vector<Index> order = indicesBelow(pairs.size());
   std::ranges::stable_sort(order, std::greater(), timeAndValue);
 
   Table table{"history-" + dataset.users.text(user),

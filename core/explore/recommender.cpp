@@ -8,28 +8,12 @@
 namespace asnmf {
 namespace {
 
-FitRequest requestOnSplit(const Dataset& dataset, const Study& study, const QString& model) {
-  return study.fitRequest(dataset, study.shownCell(model));
-}
-
 QString describe(const QString& subject, const Recommender& recommender, const QString& rank) {
   const FitRequest& request = recommender.request();
   const QString shape =
       request.rank != 0 ? QString(" at %1, seed %2").arg(rank).arg(request.seed) : QString();
   return QString("%1%2%3, trained on %4.")
       .arg(subject, shape, request.tune ? ", tuned" : "", recommender.trainingPhrase());
-}
-
-Advice adviseWithinMemory(const std::vector<FitRequest>& candidates, const Dataset& dataset, Trainer& trainer,
-                          const Progress& progress) {
-  double bytes = 0;
-  for (const FitRequest& request : candidates) {
-    bytes = std::max(
-        bytes, bytesToTrain(request, dataset.users.size(), dataset.items.size(), dataset.pairs.entries()));
-  }
-  // Advice that is cached takes none, and should not wait for other jobs.
-  const MemoryReservation memory(trainer.cache().peek<Advice>(adviceKey(candidates)) ? 0 : bytes, progress);
-  return adviseOn(candidates, dataset, trainer, progress);
 }
 
 }  // namespace
@@ -92,8 +76,8 @@ QString provenance(std::span<const Recommender> recommenders) {
 
 std::uint64_t recommenderKey(const Dataset& dataset, const Study& study, const QString& model,
                              TrainedOn part) {
-  return part == TrainedOn::Split ? requestOnSplit(dataset, study, model).key()
-                                  : adviceKey(candidateRequests(study, dataset, model));
+  return part == TrainedOn::Split ? study.fitRequest(dataset, study.shownCell(model)).key()
+                                  : adviceKey(dataset, study, model);
 }
 
 QString defaultRecommender(const Study& study, bool needsFactors) {
@@ -114,7 +98,7 @@ Recommender trainRecommender(Trainer& trainer, const DatasetPtr& dataset, const 
                              const DatasetResults& results) {
   requireRecommender(*dataset, study, model);
   if (part == TrainedOn::Split) {
-    const FitRequest request = requestOnSplit(*dataset, study, model);
+    const FitRequest request = study.fitRequest(*dataset, study.shownCell(model));
     const auto split = trainer.split(*dataset, request.splitSpec(), progress);
     return {dataset,
             {request},
@@ -122,8 +106,7 @@ Recommender trainRecommender(Trainer& trainer, const DatasetPtr& dataset, const 
             split,
             trainer.fit(*dataset, request, results.resolutionOf(request), progress)};
   }
-  const Advice advice =
-      adviseWithinMemory(candidateRequests(study, *dataset, model), *dataset, trainer, progress);
+  const Advice advice = adviseOn(*dataset, study, model, trainer, progress);
   return {dataset, advice, trainer.data(*dataset, advice.request, progress), nullptr,
           trainer.fit(*dataset, advice.request, advice.resolution ? &*advice.resolution : nullptr, progress)};
 }

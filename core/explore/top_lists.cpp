@@ -1,5 +1,6 @@
 #include "core/explore/top_lists.h"
 
+#include <array>
 #include <map>
 #include <numeric>
 
@@ -18,13 +19,18 @@ struct RankedEntries {
   int byPopularity = 0;  // How many are there only because they are popular.
 };
 
-// The users or items that may be listed, by falling popularity, which is how ties then go.
-class Candidates {
+// Makes a recommender's lists of users or of items. The candidates are by falling popularity, which is how
+// ties then go.
+class Lister {
  public:
-  Candidates(const Recommender& recommender, IdKind kind, const ListOptions& options)
-      : task_(recommender.data->task), trained_(trainingRows(*recommender.data, kind)) {
+  Lister(const Recommender& recommender, IdKind kind, const ListOptions& options)
+      : recommender_(recommender),
+        data_(*recommender.data),
+        predictor_(data_, recommender.fitted()),
+        trained_(kind == IdKind::User ? data_.byUser : data_.byItem),
+        length_(options.length) {
     if (kind == IdKind::Item)
-      minimum_ = options.minimumCount > 0 ? options.minimumCount : defaultMinimumCount(*recommender.data);
+      minimum_ = options.minimumCount > 0 ? options.minimumCount : defaultMinimumCount(data_);
     for (Index index = 0; index < trained_.rows(); ++index) {
       if (trained_.row(index).size() >= minimum_) indices_.push_back(index);
     }
@@ -32,33 +38,59 @@ class Candidates {
                              [this](Index index) { return trained_.row(index).size(); });
   }
 
+  std::vector<RankedEntries> forUsers(std::span<const Index> users, const Progress& progress) const {
+    const auto sharesNoItem = [this](Index user) {
+      return std::ranges::all_of(data_.byUser.row(user).indices,
+                                 [this](Index item) { return data_.byItem.row(item).size() == 1; });
+    };
+    return best(predictor_, users, recommender_.split ? data_.byUser : recommender_.dataset->pairs,
+                sharesNoItem, progress);
+  }
+
+  // For the one user of `model`, who was folded in from `given`.
+  RankedEntries forNewcomer(const FittedModel& model, const SparseMatrix& given,
+                            const Progress& progress) const {
+    const auto hasNothingTrained = [&](Index) {
+      return std::ranges::none_of(given.indices, [this](Index index) { return isTrained(index); });
+    };
+    RankedEntries list = best(model, std::array{0}, given, hasNothingTrained, progress).front();
+    for (Suggestion& entry : list.entries) entry.score = predictor_.shown(entry.score);
+    return list;
+  }
+
+  bool isTrained(Index index) const { return !trained_.row(index).empty(); }
+
+  QStringList notes() const {
+    QStringList notes{recommender_.advice.warning};
+    if (const auto rare = trained_.nonEmptyRows() - std::ssize(indices_); rare > 0)
+      notes.append(QString("Left out as too rare: %1 with fewer than %2.")
+                       .arg(formatCount(rare, "item"), formatCount(minimum_, infoOf(data_.task).pair)));
+    notes.append(lowRatingsNote(recommender_));
+    notes.removeAll(QString());
+    return notes;
+  }
+
+ private:
   // For each owner, the best that are not in their row of `owned`. isIsolated(owner) says that nothing links
-  // the owner to anybody else, so that no model can know anything of them.
+  // the owner to anybody else, so that no personal model can know anything of them.
   std::vector<RankedEntries> best(const Scorer& scorer, std::span<const Index> owners,
                                   const SparseMatrix& owned, const std::function<bool(Index)>& isIsolated,
-                                  int length, const Progress& progress) const {
+                                  const Progress& progress) const {
+    const bool isPersonal = recommender_.request().model != kPopularModel;
     std::vector<RankedEntries> lists(owners.size());
     if (indices_.empty()) return lists;
     std::vector<TopListRequest> requests;
-    for (const Index owner : owners) requests.push_back({owner, length});
+    for (const Index owner : owners) requests.push_back({owner, length_});
     const auto take = [&](std::size_t request, std::span<const ScoredItem> list) {
       const Index owner = owners[request];
       for (const ScoredItem& entry : list) lists[request].entries.push_back({entry.item, entry.score + 0.0F});
-      if (!usesValues(task_))
-        replaceNoise(lists[request], scorer, owner, owned.row(owner), isIsolated(owner));
+      if (!usesValues(data_.task))
+        replaceNoise(lists[request], scorer, owner, owned.row(owner), isPersonal && isIsolated(owner));
     };
     scorer.topLists({requests, owned, indices_}, take, progress);
     return lists;
   }
 
-  QStringList notes() const {
-    const auto rare = trained_.nonEmptyRows() - std::ssize(indices_);
-    if (rare == 0) return {};
-    return {QString("Left out as too rare: %1 with fewer than %2.")
-                .arg(formatCount(rare, "item"), formatCount(minimum_, infoOf(task_).pair))};
-  }
-
- private:
   // Replaces the entries whose scores are rounding noise by the most popular candidates with such a score.
   void replaceNoise(RankedEntries& list, const Scorer& scorer, Index owner, SparseRow owned,
                     bool isIsolated) const {
@@ -79,34 +111,14 @@ class Candidates {
     }
   }
 
-  const Task task_;
+  const Recommender& recommender_;
+  const TrainingData& data_;
+  const Predictor predictor_;
   const SparseMatrix& trained_;
+  const int length_;
   int minimum_ = 1;
   std::vector<Index> indices_;
 };
-
-bool sharesNoItem(const TrainingData& data, Index user) {
-  return std::ranges::all_of(data.byUser.row(user).indices,
-                             [&](Index item) { return data.byItem.row(item).size() == 1; });
-}
-
-std::vector<RankedEntries> listsOfUsers(const Recommender& recommender, const Predictor& predictor,
-                                        const Candidates& candidates, std::span<const Index> users,
-                                        int length, const Progress& progress) {
-  const TrainingData& data = *recommender.data;
-  const auto isIsolated = [&](Index user) {
-    return recommender.request().model != kPopularModel && sharesNoItem(data, user);
-  };
-  return candidates.best(predictor, users, recommender.split ? data.byUser : recommender.dataset->pairs,
-                         isIsolated, length, progress);
-}
-
-QStringList notesOn(const Recommender& recommender, const Candidates& candidates) {
-  QStringList notes = candidates.notes();
-  if (!recommender.advice.warning.isEmpty()) notes.prepend(recommender.advice.warning);
-  if (const QString note = lowRatingsNote(recommender); !note.isEmpty()) notes.append(note);
-  return notes;
-}
 
 void fill(TopList& list, RankedEntries ranked, const Recommender& recommender) {
   list.entries = std::move(ranked.entries);
@@ -139,11 +151,9 @@ int defaultMinimumCount(const TrainingData& data) {
 
 TopList listForUser(const Recommender& recommender, Index user, const ListOptions& options,
                     const Progress& progress) {
-  const Candidates candidates(recommender, IdKind::Item, options);
-  const Predictor predictor(*recommender.data, recommender.fitted());
-  TopList list{IdKind::Item, {}, recommender.trained->model, user, notesOn(recommender, candidates)};
-  fill(list, listsOfUsers(recommender, predictor, candidates, {&user, 1}, options.length, progress).front(),
-       recommender);
+  const Lister lister(recommender, IdKind::Item, options);
+  TopList list{IdKind::Item, {}, recommender.trained->model, user, lister.notes()};
+  fill(list, lister.forUsers({&user, 1}, progress).front(), recommender);
   if (recommender.predictsRatings() && recommender.data->byUser.row(user).empty()) {
     list.notes.append("This user has no training data, so the predictions are those for an average user.");
   }
@@ -155,8 +165,7 @@ QStringList forEachUserList(const Recommender& recommender, const ListOptions& o
                             const Progress& progress) {
   // A block is small enough to be written between two checks for a stop.
   constexpr Index kEntriesABlock = 50'000;
-  const Candidates candidates(recommender, IdKind::Item, options);
-  const Predictor predictor(*recommender.data, recommender.fitted());
+  const Lister lister(recommender, IdKind::Item, options);
   const Index count = recommender.data->users();
   const Index block = std::max(1, kEntriesABlock / std::clamp(options.length, 1, recommender.data->items()));
   Index usersByPopularity = 0;
@@ -165,15 +174,14 @@ QStringList forEachUserList(const Recommender& recommender, const ListOptions& o
     std::vector<Index> users(std::min(block, count - first));
     std::iota(users.begin(), users.end(), first);
     std::vector<std::vector<Suggestion>> lists;
-    for (RankedEntries& ranked :
-         listsOfUsers(recommender, predictor, candidates, users, options.length, progress)) {
+    for (RankedEntries& ranked : lister.forUsers(users, progress)) {
       usersByPopularity += ranked.byPopularity > 0 ? 1 : 0;
       lists.push_back(std::move(ranked.entries));
     }
     take(first, lists);
   }
 
-  QStringList notes = notesOn(recommender, candidates);
+  QStringList notes = lister.notes();
   if (usersByPopularity > 0) {
     notes.append(
         QString("%1 knows too little of %2: their places with a score of 0 go to the most popular items.")
@@ -193,15 +201,14 @@ TopList listForNewcomer(const Recommender& recommender, IdKind newcomer, const K
   requireNewcomer(recommender.model(), newcomer);
   const TrainingData& data = *recommender.data;
   TopList list{opposite(newcomer)};
-  const Candidates candidates(recommender, list.kind, options);
-  list.notes = notesOn(recommender, candidates);
+  const Lister lister(recommender, list.kind, options);
+  list.notes = lister.notes();
 
   SparseMatrix given;
   QStringList untrained;
   for (const auto& [index, value] : known) {
     given.append(index, recommender.predictsRatings() ? value - data.offset() : 1);
-    if (trainingRows(data, list.kind).row(index).empty())
-      untrained.append(idLabel(*recommender.dataset, list.kind, index));
+    if (!lister.isTrained(index)) untrained.append(idLabel(*recommender.dataset, list.kind, index));
   }
   given.endRow();
   const SparseRow x = given.row(0);
@@ -211,14 +218,7 @@ TopList listForNewcomer(const Recommender& recommender, IdKind newcomer, const K
 
   list.model = newcomer == IdKind::User ? recommender.fitted().forNewUser(data, x)
                                         : recommender.fitted().forNewItem(data, x);
-  const auto isIsolated = [&](Index) {
-    return recommender.request().model != kPopularModel && untrained.size() == x.size();
-  };
-  fill(list,
-       candidates.best(*list.model, {&list.owner, 1}, given, isIsolated, options.length, progress).front(),
-       recommender);
-  const Predictor predictor(data, recommender.fitted());
-  for (Suggestion& entry : list.entries) entry.score = predictor.shown(entry.score);
+  fill(list, lister.forNewcomer(*list.model, given, progress), recommender);
 
   if (newcomer == IdKind::Item && recommender.model().identity().nonNegative) {
     list.loss = sampleLoss(recommender.factors(), x).loss;

@@ -52,12 +52,4 @@ void requireNewcomer(const Model& model, IdKind newcomer);
 TopList listForNewcomer(const Recommender& recommender, IdKind newcomer, const KnownValues& known,
                         const ListOptions& options, const Progress& progress = {});
 
-// Users × items or items × users, as the model saw them.
-inline const SparseMatrix& trainingRows(const TrainingData& data, IdKind kind) {
-  return kind == IdKind::User ? data.byUser : data.byItem;
-}
-inline const Matrix& factorsOf(const Factors& fit, IdKind kind) {
-  return kind == IdKind::User ? fit.users : fit.items;
-}
-
 }  // namespace asnmf

@@ -48,13 +48,14 @@ class BestItems {
   }
 
   // Best first. Nothing may be offered afterwards.
-  void finish(std::vector<ScoredItem>& list) {
+  std::vector<ScoredItem> finish() {
     heap_.pop_back();
     std::sort(heap_.begin(), heap_.end(), std::greater<>());
-    list.clear();
+    std::vector<ScoredItem> list;
     for (const std::uint64_t key : heap_) {
       if (key != 0) list.push_back(itemOf(key));
     }
+    return list;
   }
 
  private:

@@ -22,8 +22,7 @@ std::vector<Index> candidatesOf(const TopListQuery& query, Index items) {
 
 void handOver(BestItems& best, const std::vector<Index>& candidates, std::size_t request,
               const TakeList& take) {
-  std::vector<ScoredItem> list;
-  best.finish(list);
+  std::vector<ScoredItem> list = best.finish();
   for (ScoredItem& entry : list) entry.item = candidates[entry.item];
   take(request, list);
 }
