@@ -7,40 +7,31 @@ namespace {
 
 class AsNmf : public WeightedModel {
  public:
-  const Identity& identity() const override {
-    static const Identity identity{
-        .name = "as-nmf",
-        .label = "AS-NMF",
-        .description =
-            "Non-negative matrix factorisation: weighted least squares with a ridge, in which every factor "
-            "entry is at least 0.",
-        .colour = "#D55E00",
-        .nonNegative = true,
-        .hasBounds = true};
-    return identity;
-  }
+  AsNmf()
+      : WeightedModel(
+            {.name = "as-nmf",
+             .label = "AS-NMF",
+             .description = "Non-negative matrix factorisation: weighted least squares with a ridge, in "
+                            "which every factor entry is at least 0.",
+             .colour = "#D55E00",
+             .nonNegative = true,
+             .hasBounds = true},
+            factorisationSpecs(
+                {"extended", "plain", "paper"},
+                "Passes over the items and the users. The default is larger for multiplicative updates and "
+                "for a random start, which converge more slowly.",
+                {choiceSetting(
+                     "solver", "Solver",
+                     "Both minimise the same objective. Coordinate descent is faster; multiplicative updates "
+                     "are the ones that the paper's Theorems 5 and 6 assume.",
+                     {"coordinate-descent", "multiplicative"}),
+                 realSetting("sparsity", "Sparsity",
+                             "The paper's sparsity parameter: a penalty on the sum of the factors' entries, "
+                             "for each unit of weight. It makes more of them 0.",
+                             0, 1e6),
+                 restartsSpec()})) {}
 
-  std::vector<SettingSpec> ownSettings() const override {
-    return factorisationSpecs(
-        {"extended", "plain", "paper"},
-        "Passes over the items and the users. The default is larger for multiplicative "
-        "updates and for a random start, which converge more slowly.",
-        {{"solver",
-          "Solver",
-          "Both minimise the same objective. Coordinate descent is faster; multiplicative "
-          "updates are the ones that the paper's Theorems 5 and 6 assume.",
-          SettingSpec::Kind::Choice,
-          0,
-          0,
-          {"coordinate-descent", "multiplicative"}},
-         {"sparsity", "Sparsity",
-          "The paper's sparsity parameter: a penalty on the sum of the factors' entries, "
-          "for each unit of weight. It makes more of them 0.",
-          SettingSpec::Kind::Real, 0, 1e6},
-         restartsSpec()});
-  }
-
-  Settings resolve(const TrainingData& data, int rank, const Settings& chosen) const override {
+  Settings defaults(const TrainingData& data, int rank, const Settings& chosen) const override {
     const bool asInThePaper = chosen.value("algorithm") == "paper";
     const bool isHighRank = isExtended(chosen) && rank > kLargestAnchoredRank;
     const QVariant solver = chosen.value("solver", asInThePaper ? "multiplicative" : "coordinate-descent");
@@ -52,9 +43,9 @@ class AsNmf : public WeightedModel {
                            : start == "random"        ? 20
                            : start == "anchored"      ? 12
                                                       : 9;
-    return resolveFactorisation(
-        *this, data, chosen, {},
-        {{"iterations", iterations}, {"solver", solver}, {"start", start}, {"sparsity", 0}, {"restarts", 1}});
+    Settings all = WeightedModel::defaults(data, rank, chosen);
+    all.insert({{"iterations", iterations}, {"solver", solver}, {"start", start}});
+    return all;
   }
 
   std::vector<SearchAxis> searchAxes(const TrainingData& data, int rank,

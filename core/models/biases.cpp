@@ -63,49 +63,35 @@ class Offsets {
   }
 };
 
+SettingSpec ridgeSetting(const QString& name, const QString& label) {
+  return realSetting(name, label,
+                     "An offset is shrunk as if it had this many more ratings without any. The default is "
+                     "the variance of the noise over that of the offsets.",
+                     0, kLargestOffsetRidge);
+}
+
 // A user is (1, offset), and an item is (mean + offset, 1).
 class Biases : public FactorModel {
  public:
-  const Identity& identity() const override {
-    static const Identity identity{.name = "biases",
-                                   .label = "Biases",
-                                   .description =
-                                       "The mean rating plus a user's and an item's offset, each shrunk by a "
-                                       "ridge that is estimated from the training data.",
-                                   .colour = "#DDCC77",
-                                   .tasks = {Task::Ratings},
-                                   .usesRank = false};
-    return identity;
-  }
+  Biases()
+      : FactorModel({.name = "biases",
+                     .label = "Biases",
+                     .description = "The mean rating plus a user's and an item's offset, each shrunk by a "
+                                    "ridge that is estimated from the training data.",
+                     .colour = "#DDCC77",
+                     .tasks = {Task::Ratings},
+                     .usesRank = false},
+                    {ridgeSetting("user-ridge", "User ridge"), ridgeSetting("item-ridge", "Item ridge")},
+                    {{"item-ridge"}, {"user-ridge"}}) {}
 
-  std::vector<SettingSpec> ownSettings() const override {
-    const auto ridge = [](const QString& name, const QString& label) {
-      return SettingSpec{name,
-                         label,
-                         "An offset is shrunk as if it had this many more ratings without any. The default "
-                         "is the variance of the noise over that of the offsets.",
-                         SettingSpec::Kind::Real,
-                         0,
-                         kLargestOffsetRidge};
-    };
-    return {ridge("user-ridge", "User ridge"), ridge("item-ridge", "Item ridge")};
-  }
-
-  Settings resolve(const TrainingData& data, int /*rank*/, const Settings& chosen) const override {
+  Settings defaults(const TrainingData& data, int /*rank*/, const Settings& chosen) const override {
     Offsets offsets(data, 5, 5);
     const bool isGiven = chosen.contains("user-ridge") && chosen.contains("item-ridge");
     for (int round = 0; round < kRounds && !isGiven; ++round) {
       offsets.iterate();
       offsets.estimateRidges();
     }
-    return completeSettings(settingSpecs(), data.task,
-                            {{"user-ridge", offsets.users.ridge}, {"item-ridge", offsets.items.ridge}},
-                            chosen);
-  }
-
-  std::vector<SearchAxis> searchAxes(const TrainingData& /*data*/, int /*rank*/,
-                                     const Settings& /*chosen*/) const override {
-    return {{"item-ridge"}, {"user-ridge"}};
+    return {{"user-ridge", offsets.users.ridge}, {"item-ridge", offsets.items.ridge}};
   }
 
   double bytesNeeded(Index users, Index items, std::int64_t /*pairs*/,

@@ -157,48 +157,34 @@ class Epochs : public Training {
 
 class Bpr : public FactorModel {
  public:
-  const Identity& identity() const override {
-    static const Identity identity{
-        .name = "bpr",
-        .label = "BPR",
-        .description =
-            "Bayesian personalised ranking: stochastic gradient steps that score a seen item above "
-            "a random unseen one.",
-        .colour = "#E69F00",
-        .tasks = {Task::Ranking},
-        .isSlow = true};
-    return identity;
-  }
+  Bpr()
+      : FactorModel({.name = "bpr",
+                     .label = "BPR",
+                     .description = "Bayesian personalised ranking: stochastic gradient steps that score a "
+                                    "seen item above a random unseen one.",
+                     .colour = "#E69F00",
+                     .tasks = {Task::Ranking},
+                     .isSlow = true},
+                    {realSetting("decay", "Weight decay",
+                                 "The penalty on the squared length of the three rows in each step. The "
+                                 "default falls as users and items have more interactions.",
+                                 0, 1),
+                     realSetting("step", "Step size",
+                                 "The learning rate at the start. It falls evenly to 0 over the epochs. The "
+                                 "default is larger for sparser data.",
+                                 0.0001, 1),
+                     iterationsSpec("Epochs: each pairs every interaction with one unseen item. The default "
+                                    "is larger when items have few interactions.")},
+                    {{"decay"}, {"step"}, {"iterations"}}) {}
 
-  std::vector<SettingSpec> ownSettings() const override {
-    return {
-        {"decay", "Weight decay",
-         "The penalty on the squared length of the three rows in each step. The default falls as users and "
-         "items have more interactions.",
-         SettingSpec::Kind::Real, 0, 1},
-        {"step", "Step size",
-         "The learning rate at the start. It falls evenly to 0 over the epochs. The default is larger for "
-         "sparser data.",
-         SettingSpec::Kind::Real, 0.0001, 1},
-        iterationsSpec("Epochs: each pairs every interaction with one unseen item. The default is larger "
-                       "when items have few interactions.")};
-  }
-
-  Settings resolve(const TrainingData& data, int /*rank*/, const Settings& chosen) const override {
+  Settings defaults(const TrainingData& data, int /*rank*/, const Settings& /*chosen*/) const override {
     const Shape shape = Shape::of(data);
     const double noiseEdge = (std::sqrt(shape.users) + std::sqrt(shape.items)) / std::sqrt(shape.pairs);
     // The constants were chosen on validation parts. In dense data more pairs stay misranked, so each step is
     // noisier.
-    return completeSettings(settingSpecs(), Task::Ranking,
-                            {{"decay", 0.16 * std::pow(shape.density(), 0.25) * noiseEdge},
-                             {"step", std::min(0.4, 0.04 / std::sqrt(shape.density()))},
-                             {"iterations", std::min(120.0, 40 + 600 * shape.items / shape.pairs)}},
-                            chosen);
-  }
-
-  std::vector<SearchAxis> searchAxes(const TrainingData& /*data*/, int /*rank*/,
-                                     const Settings& /*chosen*/) const override {
-    return {{"decay"}, {"step"}, {"iterations"}};
+    return {{"decay", 0.16 * std::pow(shape.density(), 0.25) * noiseEdge},
+            {"step", std::min(0.4, 0.04 / std::sqrt(shape.density()))},
+            {"iterations", std::min(120.0, 40 + 600 * shape.items / shape.pairs)}};
   }
 
   double bytesNeeded(Index users, Index items, std::int64_t /*pairs*/,

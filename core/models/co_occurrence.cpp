@@ -92,10 +92,6 @@ SparseMatrix matrixOfRows(std::vector<std::vector<ScoredItem>> rows) {
   return matrix;
 }
 
-SettingSpec neighboursSpec(const QString& help) {
-  return {"neighbours", "Neighbours k", help, SettingSpec::Kind::Integer, 1, 5000};
-}
-
 double neighbourBytes(Index items, std::int64_t pairs, double neighbours) {
   // The rows and their transpose, and the fit's copy of the histories.
   return sizeof(ScoredItem) *

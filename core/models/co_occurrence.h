@@ -28,7 +28,6 @@ void keepFirst(std::vector<ScoredItem>& entries, int count, const Before& before
 // A square matrix from its rows, each sorted by item.
 SparseMatrix matrixOfRows(std::vector<std::vector<ScoredItem>> rows);
 
-SettingSpec neighboursSpec(const QString& help);
 // The peak memory of a fit that keeps this many neighbours an item.
 double neighbourBytes(Index items, std::int64_t pairs, double neighbours);
 

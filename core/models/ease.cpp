@@ -23,40 +23,28 @@ double usualLambda(const TrainingData& data) {
 
 class Ease : public ItemWeightsModel {
  public:
-  const Identity& identity() const override {
-    static const Identity identity{
-        .name = "ease",
-        .label = "EASE",
-        .description = "Each item is predicted from all the others by ridge regression, in closed form.",
-        .colour = "#C4ADF2",
-        .tasks = {Task::Ranking},
-        .usesRank = false,
-        .isSlow = true};
-    return identity;
-  }
+  Ease()
+      : ItemWeightsModel(
+            {.name = "ease",
+             .label = "EASE",
+             .description = "Each item is predicted from all the others by ridge regression, in closed form.",
+             .colour = "#C4ADF2",
+             .tasks = {Task::Ranking},
+             .usesRank = false,
+             .isSlow = true},
+            {realSetting("lambda", "Ridge λ",
+                         "Added to the diagonal of XᵀX. The default follows the items' counts, with a quick "
+                         "check on validation data unless the data are large.",
+                         1, 1e9),
+             choiceSetting("inverse", "Inverse",
+                           "Exact inverts the whole matrix. Sparse inverts blocks of related items, and is "
+                           "the default when there are more than 16,000 users and more than 16,000 items.",
+                           {"exact", "sparse"})}) {}
 
-  std::vector<SettingSpec> ownSettings() const override {
-    return {
-        {"lambda", "Ridge λ",
-         "Added to the diagonal of XᵀX. The default follows the items' counts, with a quick check on "
-         "validation data unless the data are large.",
-         SettingSpec::Kind::Real, 1, 1e9},
-        {"inverse",
-         "Inverse",
-         "Exact inverts the whole matrix. Sparse inverts blocks of related items, and is the default when "
-         "there are more than 16,000 users and more than 16,000 items.",
-         SettingSpec::Kind::Choice,
-         0,
-         0,
-         {"exact", "sparse"}}};
-  }
-
-  Settings resolve(const TrainingData& data, int /*rank*/, const Settings& chosen) const override {
+  Settings defaults(const TrainingData& data, int /*rank*/, const Settings& /*chosen*/) const override {
     const Shape shape = Shape::of(data);
     const bool isSmall = std::min(shape.users, shape.items) <= kLargestExactSide;
-    return completeSettings(settingSpecs(), data.task,
-                            {{"lambda", usualLambda(data)}, {"inverse", isSmall ? "exact" : "sparse"}},
-                            chosen);
+    return {{"lambda", usualLambda(data)}, {"inverse", isSmall ? "exact" : "sparse"}};
   }
 
   std::vector<SearchAxis> searchAxes(const TrainingData& data, int /*rank*/,

@@ -7,6 +7,8 @@ namespace asnmf {
 // A model whose fit is two matrices.
 class FactorModel : public Model {
  public:
+  using Model::Model;
+
   bool scoresNewItems() const final { return true; }
 
   FittedPtr fitted(Factors factors) const;

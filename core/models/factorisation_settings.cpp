@@ -3,11 +3,10 @@
 #include <cmath>
 
 #include "core/models/training.h"
+#include "core/models/weighted_model.h"
 
 namespace asnmf {
 namespace {
-
-using Kind = SettingSpec::Kind;
 
 void requireWeightForTask(const Model& model, Task task, double weight) {
   if (task == Task::Ranking && weight == 0) {
@@ -16,10 +15,9 @@ void requireWeightForTask(const Model& model, Task task, double weight) {
                     .arg(model.identity().label));
   }
   if (task == Task::Ratings && weight != 0) {
-    throw Error(
-        QString("%1 was given a weight of %2, but the ratings task needs 0: a missing rating is not a "
-                "rating of 0. Leave the weight at its default.")
-            .arg(model.identity().label, QString::number(weight)));
+    throw Error(QString("%1 was given a weight of %2, but the ratings task needs 0: a missing rating is not "
+                        "a rating of 0. Leave the weight at its default.")
+                    .arg(model.identity().label, QString::number(weight)));
   }
 }
 
@@ -50,23 +48,22 @@ FactorisationSettings FactorisationSettings::of(const Settings& resolved, const 
   FactorisationSettings settings;
   settings.objective = {numberIn(resolved, "weight"), numberIn(resolved, "lambda"),
                         numberIn(resolved, "exponent"), Shape::of(data).density()};
-  const QString start = choiceIn(resolved, "start");
+  const QVariant start = resolved["start"];
   settings.start = start == "anchored"    ? Start::Anchored
                    : start == "audiences" ? Start::Audiences
                                           : Start::Random;
-  // Only AS-NMF has a solver and a sparsity, and SISA has no restarts.
+  // Only AS-NMF has a solver and a sparsity.
   if (resolved.contains("solver")) {
     settings.solver =
         resolved["solver"] == "multiplicative" ? Solver::Multiplicative : Solver::CoordinateDescent;
     settings.objective.sparsity = numberIn(resolved, "sparsity");
   }
-  settings.restarts = resolved.value("restarts", 1).toInt();
   if (data.task == Task::Ratings) {
-    settings.centre = choiceIn(resolved, "centre") == kYes;
+    settings.centre = resolved["centre"] == kYes;
     return settings;
   }
   settings.graph = numberIn(resolved, "graph");
-  settings.refit = choiceIn(resolved, "refit") == kYes;
+  settings.refit = resolved["refit"] == kYes;
   settings.popularity = numberIn(resolved, "popularity");
   return settings;
 }
@@ -74,91 +71,64 @@ FactorisationSettings FactorisationSettings::of(const Settings& resolved, const 
 std::vector<SettingSpec> factorisationSpecs(const QStringList& algorithms, const QString& iterationsHelp,
                                             const std::vector<SettingSpec>& more) {
   std::vector<SettingSpec> specs{
-      {"algorithm", "Algorithm",
-       "Sets the defaults of the other settings. Extended uses the centred ridge, the graph, the refit and "
-       "the popularity factor where they help. Plain uses none of them." +
-           QString(algorithms.contains("paper")
-                       ? " Paper is plain with multiplicative updates from a random start."
-                       : ""),
-       Kind::Choice, 0, 0, algorithms},
-      {"weight", "Unobserved weight w",
-       "How much a missing pair counts as a 0, against 1 for an observed pair. The default follows the "
-       "square root of the data's density. The ratings task always uses 0.",
-       Kind::Real, 0, 1},
-      {"lambda", "Ridge λ",
-       "The penalty on the factors' squared length, for each unit of weight. The default follows the size, "
-       "the density and the spread of the data.",
-       Kind::Real, 0, 1e6},
-      {"exponent", "Ridge exponent ν",
-       "Multiplies each user's and item's ridge by its number of pairs, over the mean, to this power. Above "
-       "0 it holds back popular items. For ratings, −1 gives every row the same ridge.",
-       Kind::Real, -1, 1},
-      {"centre",
-       "Centred ridge",
-       "The ridge pulls each row towards the mean row, and not towards 0, which would lower every predicted "
-       "rating.",
-       Kind::Choice,
-       0,
-       0,
-       {kNo, kYes},
-       Task::Ratings},
-      {"graph",
-       "Graph γ",
-       "The paper's graph regularisation: the ridge pulls each item towards this much of its ten nearest "
-       "items.",
-       Kind::Real,
-       0,
-       0.99,
-       {},
-       Task::Ranking},
-      {"refit",
-       "Leave-out refit",
-       "Learns each item again from users' rows that were built without it, which helps where histories are "
-       "short. The default comes from a quick check on validation data.",
-       Kind::Choice,
-       0,
-       0,
-       {kNo, kYes},
-       Task::Ranking},
-      {"popularity",
-       "Popularity factor γ",
-       "Adds γ times an item's share of the users to its scores, as one more factor. The default comes from "
-       "a quick check on validation data.",
-       Kind::Real,
-       0,
-       1000,
-       {},
-       Task::Ranking},
-      {"start",
-       "Start",
-       "Anchored begins each factor at the audience of a few items, and changes least with the data. "
-       "Audiences takes one item a factor, which is far quicker at a high rank. Random is the default for "
-       "ratings.",
-       Kind::Choice,
-       0,
-       0,
-       {"anchored", "audiences", "random"}},
+      choiceSetting("algorithm", "Algorithm",
+                    "Sets the defaults of the other settings. Extended uses the centred ridge, the graph, "
+                    "the refit and the popularity factor where they help. Plain uses none of them." +
+                        QString(algorithms.contains("paper")
+                                    ? " Paper is plain with multiplicative updates from a random start."
+                                    : ""),
+                    algorithms),
+      realSetting("weight", "Unobserved weight w",
+                  "How much a missing pair counts as a 0, against 1 for an observed pair. The default "
+                  "follows the square root of the data's density. The ratings task always uses 0.",
+                  0, 1),
+      realSetting("lambda", "Ridge λ",
+                  "The penalty on the factors' squared length, for each unit of weight. The default follows "
+                  "the size, the density and the spread of the data.",
+                  0, 1e6),
+      realSetting(
+          "exponent", "Ridge exponent ν",
+          "Multiplies each user's and item's ridge by its number of pairs, over the mean, to this power. "
+          "Above 0 it holds back popular items. For ratings, −1 gives every row the same ridge.",
+          -1, 1),
+      choiceSetting("centre", "Centred ridge",
+                    "The ridge pulls each row towards the mean row, and not towards 0, which would lower "
+                    "every predicted rating.",
+                    {kNo, kYes}, Task::Ratings),
+      realSetting("graph", "Graph γ",
+                  "The paper's graph regularisation: the ridge pulls each item towards this much of its ten "
+                  "nearest items.",
+                  0, 0.99, Task::Ranking),
+      choiceSetting("refit", "Leave-out refit",
+                    "Learns each item again from users' rows that were built without it, which helps where "
+                    "histories are short. The default comes from a quick check on validation data.",
+                    {kNo, kYes}, Task::Ranking),
+      realSetting("popularity", "Popularity factor γ",
+                  "Adds γ times an item's share of the users to its scores, as one more factor. The default "
+                  "comes from a quick check on validation data.",
+                  0, 1000, Task::Ranking),
+      choiceSetting("start", "Start",
+                    "Anchored begins each factor at the audience of a few items, and changes least with the "
+                    "data. Audiences takes one item a factor, which is far quicker at a high rank. Random is "
+                    "the default for ratings.",
+                    {"anchored", "audiences", "random"}),
       iterationsSpec(iterationsHelp)};
   specs.insert(specs.end(), more.begin(), more.end());
   return specs;
 }
 
 SettingSpec restartsSpec() {
-  return {"restarts",
-          "Restarts",
-          "Averages the scores of this many runs from different starts. It multiplies the time and the rank, "
-          "in the bound too.",
-          Kind::Integer,
-          1,
-          20};
+  return integerSetting("restarts", "Restarts",
+                        "Averages the scores of this many runs from different starts. It multiplies the time "
+                        "and the rank, in the bound too.",
+                        1, 20);
 }
 
 bool isExtended(const Settings& settings) {
   return settings.value("algorithm", "extended") == "extended";
 }
 
-Settings resolveFactorisation(const Model& model, const TrainingData& data, const Settings& chosen,
-                              RidgeRule rule, const Settings& defaults) {
+Settings WeightedModel::defaults(const TrainingData& data, int /*rank*/, const Settings& chosen) const {
   const Shape shape = Shape::of(data);
   const bool ranking = data.task == Task::Ranking;
   const bool extended = isExtended(chosen);
@@ -170,15 +140,19 @@ Settings resolveFactorisation(const Model& model, const TrainingData& data, cons
                {"graph", extended && !isLargeAndDense(data) ? 0.3 : 0},
                {"refit", kNo},
                {"popularity", 0},
-               {"start", ranking ? "anchored" : "random"}};
-  all.insert(defaults);
-  const double weight = numberIn(completeSettings(model.settingSpecs(), data.task, all, chosen), "weight");
-  requireWeightForTask(model, data.task, weight);
-  all["lambda"] = centred ? centredLambda(data, shape, rule) : lambdaAtNoiseEdge(data, shape, weight, rule);
-  return completeSettings(model.settingSpecs(), data.task, all, chosen);
+               {"start", ranking ? "anchored" : "random"},
+               {"iterations", 10},
+               {"sparsity", 0},
+               {"restarts", 1}};
+  const double weight = numberIn(completeSettings(settingSpecs(), data.task, all, chosen), "weight");
+  requireWeightForTask(*this, data.task, weight);
+  all["lambda"] =
+      centred ? centredLambda(data, shape, ridge_) : lambdaAtNoiseEdge(data, shape, weight, ridge_);
+  return all;
 }
 
-std::vector<SearchAxis> factorisationAxes(const TrainingData& data, int rank, const Settings& chosen) {
+std::vector<SearchAxis> WeightedModel::searchAxes(const TrainingData& data, int rank,
+                                                  const Settings& chosen) const {
   const bool extended = isExtended(chosen);
   // A rank near the size of the catalogue can learn each history by heart, however long they are.
   const bool checked = extended && (!isLargeAndDense(data) || Shape::of(data).items < 4.0 * rank);
@@ -198,7 +172,7 @@ std::vector<SearchAxis> factorisationAxes(const TrainingData& data, int rank, co
           {"iterations"}};
 }
 
-QStringList factorisationDepartures(const Settings& resolved) {
+QStringList WeightedModel::departures(const Settings& resolved) const {
   QStringList used;
   if (resolved.value("centre") == kYes) used.append("a ridge that is centred on the mean row");
   if (resolved.value("graph").toDouble() > 0)

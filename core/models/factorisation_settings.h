@@ -13,7 +13,6 @@ struct FactorisationSettings {
   Objective objective;
   Solver solver = Solver::ConjugateGradient;
   Start start = Start::Anchored;
-  int restarts = 1;
   bool centre = false;    // The ridge pulls each row towards the mean row.
   double graph = 0;       // γ: the ridge pulls each item towards this much of its neighbours.
   bool refit = false;     // See refitItems().
@@ -38,14 +37,7 @@ struct RidgeRule {
   double centred = 12;  // For a centred ridge: in standard deviations of the ratings.
 };
 
-// Model::resolve for a model with this objective. `defaults` replace or add to the shared ones.
-Settings resolveFactorisation(const Model& model, const TrainingData& data, const Settings& chosen,
-                              RidgeRule rule, const Settings& defaults);
-
 // Whether the extensions are on by default, and searched by tuning.
 bool isExtended(const Settings& settings);
-
-std::vector<SearchAxis> factorisationAxes(const TrainingData& data, int rank, const Settings& chosen);
-QStringList factorisationDepartures(const Settings& resolved);
 
 }  // namespace asnmf

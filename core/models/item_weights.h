@@ -29,6 +29,9 @@ std::shared_ptr<const ItemWeights> sparseItemWeights(SparseMatrix rows);
 
 // A ranking model whose fit is such a matrix.
 class ItemWeightsModel : public Model {
+ public:
+  using Model::Model;
+
  private:
   FittedPtr trainOwn(const TrainingData& data, const FitOptions& options,
                      const Progress& progress) const final;

@@ -32,22 +32,16 @@ QStringList defaultModelNames() {
   return names;
 }
 
-const std::vector<SettingSpec>& Model::settingSpecs() const {
-  std::call_once(settingsListed_, [this] {
-    settingSpecs_ = ownSettings();
-    if (!serves(Task::Ranking) || identity().name == kPopularModel ||
-        std::ranges::count(settingSpecs_, QString(kPopularitySetting), &SettingSpec::name) > 0)
-      return;
-    settingSpecs_.push_back(
-        {.name = kFallbackSetting,
-         .label = "Fall back to",
-         .help = "By default Popular takes the model's place where that is not ahead of it on validation "
-                 "data, and the label says so. None always keeps the model.",
-         .kind = SettingSpec::Kind::Choice,
-         .choices = {"none", kPopularModel},
-         .onlyFor = Task::Ranking});
-  });
-  return settingSpecs_;
+Model::Model(Identity identity, std::vector<SettingSpec> settings, std::vector<SearchAxis> axes)
+    : identity_(std::move(identity)), settingSpecs_(std::move(settings)), axes_(std::move(axes)) {
+  if (!serves(Task::Ranking) || identity_.name == kPopularModel ||
+      std::ranges::count(settingSpecs_, QString(kPopularitySetting), &SettingSpec::name) > 0)
+    return;
+  settingSpecs_.push_back(
+      choiceSetting(kFallbackSetting, "Fall back to",
+                    "By default Popular takes the model's place where that is not ahead of it on validation "
+                    "data, and the label says so. None always keeps the model.",
+                    {"none", kPopularModel}, Task::Ranking));
 }
 
 QString Model::qualifierOf(const std::vector<Settings>& fits) const {

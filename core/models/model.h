@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <functional>
-#include <mutex>
 
 #include "core/base/cache.h"
 #include "core/base/progress.h"
@@ -55,19 +54,20 @@ class Model {
     QString colour;       // #RRGGBB. Neighbours in allModels() also differ in lightness.
     std::vector<Task> tasks = {Task::Ranking, Task::Ratings};
     bool usesRank = true;
-    bool isQuick =
-        false;  // A fit costs so little that tuning can afford a grid, and several validation parts.
+    bool isQuick = false;      // So quick that tuning can afford a grid, and several validation parts.
     bool isSlow = false;       // Its cells run after the others, whose bars then come sooner.
     bool nonNegative = false;  // Its scores are then sums of parts, and the paper's loss L(x) applies.
     bool hasBounds = false;    // It offers the stability bounds and the loss certificate, from its factors.
     bool inDefaultStudy = true;
   };
 
+  // `axes` are its searchAxes(), where those do not depend on the data.
+  Model(Identity identity, std::vector<SettingSpec> settings, std::vector<SearchAxis> axes = {});
   virtual ~Model() = default;
 
-  virtual const Identity& identity() const = 0;
+  const Identity& identity() const { return identity_; }
   // Its own, and kFallbackSetting where that applies.
-  const std::vector<SettingSpec>& settingSpecs() const;
+  const std::vector<SettingSpec>& settingSpecs() const { return settingSpecs_; }
   // Throws Error, listing the model's settings.
   const SettingSpec& settingNamed(QAnyStringView name) const;
 
@@ -75,10 +75,14 @@ class Model {
   virtual bool scoresNewItems() const { return false; }
 
   // `chosen`, completed with defaults that are derived from the training data and the rank alone.
-  virtual Settings resolve(const TrainingData& data, int rank, const Settings& chosen) const = 0;
+  Settings resolve(const TrainingData& data, int rank, const Settings& chosen) const {
+    return completeSettings(settingSpecs_, data.task, defaults(data, rank, chosen), chosen);
+  }
   // The most influential first. An axis's default may follow the values of those after it.
-  virtual std::vector<SearchAxis> searchAxes(const TrainingData& data, int rank,
-                                             const Settings& chosen) const = 0;
+  virtual std::vector<SearchAxis> searchAxes(const TrainingData&, int /*rank*/,
+                                             const Settings& /*chosen*/) const {
+    return axes_;
+  }
   // What these resolved settings use beyond, or in place of, its description: phrases for the methods.
   virtual QStringList departures(const Settings& /*resolved*/) const { return {}; }
   // A word or two where these resolved settings make it another model than its label says; or empty.
@@ -94,12 +98,15 @@ class Model {
   FittedPtr train(const TrainingData& data, const FitOptions& options, const Progress& progress) const;
 
  private:
-  virtual std::vector<SettingSpec> ownSettings() const = 0;
+  virtual Settings defaults(const TrainingData&, int /*rank*/, const Settings& /*chosen*/) const {
+    return {};
+  }
   virtual FittedPtr trainOwn(const TrainingData& data, const FitOptions& options,
                              const Progress& progress) const = 0;
 
-  mutable std::once_flag settingsListed_;
-  mutable std::vector<SettingSpec> settingSpecs_;
+  Identity identity_;
+  std::vector<SettingSpec> settingSpecs_;
+  std::vector<SearchAxis> axes_;
 };
 
 // In the order in which they are shown.

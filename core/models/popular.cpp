@@ -7,26 +7,14 @@ namespace {
 
 class Popular : public FactorModel {
  public:
-  const Identity& identity() const override {
-    static const Identity identity{
-        .name = "popular",
-        .label = "Popular",
-        .description = "The same scores for everyone: each item's training count, or its mean rating.",
-        .colour = "#999999",
-        .usesRank = false};
-    return identity;
-  }
-
-  std::vector<SettingSpec> ownSettings() const override { return {}; }
-
-  Settings resolve(const TrainingData& data, int /*rank*/, const Settings& chosen) const override {
-    return completeSettings(settingSpecs(), data.task, {}, chosen);
-  }
-
-  std::vector<SearchAxis> searchAxes(const TrainingData& /*data*/, int /*rank*/,
-                                     const Settings& /*chosen*/) const override {
-    return {};
-  }
+  Popular()
+      : FactorModel(
+            {.name = "popular",
+             .label = "Popular",
+             .description = "The same scores for everyone: each item's training count, or its mean rating.",
+             .colour = "#999999",
+             .usesRank = false},
+            {}) {}
 
   double bytesNeeded(Index users, Index items, std::int64_t /*pairs*/,
                      const FitOptions& /*options*/) const override {

@@ -38,11 +38,6 @@ double numberIn(const Settings& settings, const QString& name) {
   return settings[name].toDouble();
 }
 
-QString choiceIn(const Settings& settings, const QString& name) {
-  if (!settings.contains(name)) throw Error(QString("The setting %1 is missing.").arg(name));
-  return settings[name].toString();
-}
-
 std::uint64_t keyOfSettings(const Settings& settings) {
   return keyOfText(QJsonDocument::fromVariant(settings).toJson(QJsonDocument::Compact).toStdString());
 }

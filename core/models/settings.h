@@ -30,13 +30,25 @@ struct SettingSpec {
   bool appliesTo(Task task) const { return onlyFor.value_or(task) == task; }
 };
 
+inline SettingSpec realSetting(const QString& name, const QString& label, const QString& help, double minimum,
+                               double maximum, std::optional<Task> onlyFor = {}) {
+  return {name, label, help, SettingSpec::Kind::Real, minimum, maximum, {}, onlyFor};
+}
+inline SettingSpec integerSetting(const QString& name, const QString& label, const QString& help,
+                                  double minimum, double maximum) {
+  return {name, label, help, SettingSpec::Kind::Integer, minimum, maximum};
+}
+inline SettingSpec choiceSetting(const QString& name, const QString& label, const QString& help,
+                                 const QStringList& choices, std::optional<Task> onlyFor = {}) {
+  return {name, label, help, SettingSpec::Kind::Choice, 0, 0, choices, onlyFor};
+}
+
 // The values of a setting that is on or off.
 inline constexpr const char* kNo = "no";
 inline constexpr const char* kYes = "yes";
 
-// The value of a resolved setting. Unlike operator[], these throw for a name that is not there.
+// The value of a resolved setting. Unlike operator[], it throws for a name that is not there.
 double numberIn(const Settings& settings, const QString& name);
-QString choiceIn(const Settings& settings, const QString& name);
 
 // Equal for equal settings.
 std::uint64_t keyOfSettings(const Settings& settings);

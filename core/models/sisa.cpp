@@ -7,28 +7,20 @@
 namespace asnmf {
 namespace {
 
+// Averaging the shards removes noise too, so each needs less ridge than a single model.
+constexpr RidgeRule kShardRidge{.ranking = 0.28, .ratings = 0.23, .centred = 7};
+
 // Nothing in a shard's WMF depends on any user of another.
 class Sisa : public WeightedModel {
  public:
-  const Identity& identity() const override {
-    static const Identity identity{
-        "sisa", "SISA",
-        "Users are dealt to five shards that each train a WMF, and scores are the mean over the shards, so "
-        "that forgetting a user retrains only one.",
-        "#009E73"};
-    return identity;
-  }
-
-  std::vector<SettingSpec> ownSettings() const override {
-    return factorisationSpecs({"extended", "plain"}, "Passes over the items and the users of each shard.",
-                              {});
-  }
-
-  Settings resolve(const TrainingData& data, int /*rank*/, const Settings& chosen) const override {
-    // Averaging the shards removes noise too, so each needs less ridge than a single model.
-    return resolveFactorisation(*this, data, chosen, {.ranking = 0.28, .ratings = 0.23, .centred = 7},
-                                {{"iterations", 10}});
-  }
+  Sisa()
+      : WeightedModel({"sisa", "SISA",
+                       "Users are dealt to five shards that each train a WMF, and scores are the mean over "
+                       "the shards, so that forgetting a user retrains only one.",
+                       "#009E73"},
+                      factorisationSpecs({"extended", "plain"},
+                                         "Passes over the items and the users of each shard.", {}),
+                      kShardRidge) {}
 
   double bytesNeeded(Index users, Index items, std::int64_t pairs, const FitOptions& options) const override {
     // One shard's copies while users are folded in; then the shards' entries both ways, and the entries that

@@ -29,7 +29,7 @@ double standardDeviation(const std::vector<float>& values) {
 }
 
 SettingSpec iterationsSpec(const QString& help) {
-  return {"iterations", "Iterations", help, SettingSpec::Kind::Integer, 1, 10000};
+  return integerSetting("iterations", "Iterations", help, 1, 10000);
 }
 
 void requireTrainable(const Model& model, const FitOptions& options) {

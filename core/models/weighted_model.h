@@ -9,11 +9,15 @@ namespace asnmf {
 // columns lie side by side, with the users carrying the division, and any popularity factor comes last.
 class WeightedModel : public FactorModel {
  public:
+  WeightedModel(Identity identity, std::vector<SettingSpec> settings, RidgeRule ridge = {})
+      : FactorModel(std::move(identity), std::move(settings)), ridge_(ridge) {}
+
+  // These three are defined with the settings, in factorisation_settings.cpp.
+  Settings defaults(const TrainingData& data, int rank, const Settings& chosen) const override;
   std::vector<SearchAxis> searchAxes(const TrainingData& data, int rank,
-                                     const Settings& chosen) const override {
-    return factorisationAxes(data, rank, chosen);
-  }
-  QStringList departures(const Settings& resolved) const final { return factorisationDepartures(resolved); }
+                                     const Settings& chosen) const override;
+  QStringList departures(const Settings& resolved) const final;
+
   QString qualifier(const Settings& resolved) const final;
   double bytesNeeded(Index users, Index items, std::int64_t pairs, const FitOptions& options) const override;
   Factors fit(const TrainingData& data, const FitOptions& options, const Progress& progress) const final;
@@ -41,6 +45,8 @@ class WeightedModel : public FactorModel {
                   const Progress& progress) const;
   Matrix foldIn(const TrainingData& data, const Factors& fit, bool isUser, const SparseMatrix& known,
                 const Progress& progress) const;
+
+  RidgeRule ridge_;
 };
 
 }  // namespace asnmf
