@@ -1,10 +1,9 @@
 #pragma once
 
 #include "core/data/dataset.h"
+#include "core/models/fitted_model.h"
 
 namespace asnmf {
-
-enum class IdKind { User, Item };
 
 inline IdKind opposite(IdKind kind) {
   return kind == IdKind::User ? IdKind::Item : IdKind::User;

@@ -1,6 +1,7 @@
 #include <numeric>
 
 #include "core/kernels/dense.h"
+#include "core/kernels/parallel.h"
 #include "core/models/training.h"
 
 namespace asnmf {
@@ -99,10 +100,10 @@ class Biases : public FactorModel {
     return 2 * factorBytes(users, items, 2);
   }
 
-  Factors fit(const TrainingData& data, const FitOptions& options, const Progress& progress) const override {
-    Factors fit{Matrix(data.users(), 2), Matrix(data.items(), 2),
-                resolve(data, options.rank, options.settings)};
-    Offsets offsets(data, numberIn(fit.settings, "user-ridge"), numberIn(fit.settings, "item-ridge"));
+  Factors fitResolved(const TrainingData& data, const FitOptions& options,
+                      const Progress& progress) const override {
+    Factors fit{Matrix(data.users(), 2), Matrix(data.items(), 2)};
+    Offsets offsets(data, numberIn(options.settings, "user-ridge"), numberIn(options.settings, "item-ridge"));
     for (int round = 0; round < kRounds; ++round) {
       progress.report("Training " + identity().label, round, kRounds);
       offsets.iterate();
@@ -116,12 +117,23 @@ class Biases : public FactorModel {
     return fit;
   }
 
-  Matrix foldInUser(const TrainingData& /*data*/, const Factors& fit, SparseRow known) const override {
-    return withOffset(fit.meanUser, 1, fit.items, known, numberIn(fit.settings, "user-ridge"));
-  }
-
-  Matrix foldInItem(const TrainingData& /*data*/, const Factors& fit, SparseRow known) const override {
-    return withOffset(fit.meanItem, 0, fit.users, known, numberIn(fit.settings, "item-ridge"));
+  Matrix foldIn(const TrainingData& /*data*/, const Factors& fit, IdKind newcomers, const SparseMatrix& known,
+                const Progress& progress) const override {
+    const bool areUsers = newcomers == IdKind::User;
+    const Matrix& mean = areUsers ? fit.meanUser : fit.meanItem;
+    const double ridge = numberIn(fit.settings, areUsers ? "user-ridge" : "item-ridge");
+    Matrix rows(known.rows(), 2);
+    forEachIndex(known.rows(), 64, progress, [&](Index row) {
+      setRow(rows, row, mean(0, 0), mean(0, 1));
+      const SparseRow rated = known.row(row);
+      if (rated.empty()) return;
+      std::vector<float> expected(rated.size());
+      scoreItems(mean, 0, areUsers ? fit.items : fit.users, rated.indices, expected);
+      double residual = 0;
+      for (Index j = 0; j < rated.size(); ++j) residual += rated.values[j] - expected[j];
+      rows(row, areUsers ? 1 : 0) += static_cast<float>(residual / (rated.size() + ridge));
+    });
+    return rows;
   }
 
  private:
@@ -130,16 +142,6 @@ class Biases : public FactorModel {
   static void setRow(Matrix& factors, Index row, double first, double second) {
     factors(row, 0) = static_cast<float>(first);
     factors(row, 1) = static_cast<float>(second);
-  }
-
-  static Matrix withOffset(Matrix mean, int column, const Matrix& others, SparseRow known, double ridge) {
-    if (known.empty()) return mean;
-    std::vector<float> expected(known.size());
-    scoreItems(mean, 0, others, known.indices, expected);
-    double residual = 0;
-    for (Index j = 0; j < known.size(); ++j) residual += known.values[j] - expected[j];
-    mean(0, column) += static_cast<float>(residual / (known.size() + ridge));
-    return mean;
   }
 };
 

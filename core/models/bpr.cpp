@@ -4,18 +4,11 @@
 #include "core/base/random.h"
 #include "core/kernels/dense.h"
 #include "core/kernels/pairwise.h"
-#include "core/kernels/scoring.h"
 #include "core/models/bpr_fold_in.h"
 #include "core/models/training.h"
 
 namespace asnmf {
 namespace {
-
-float squareOf(const Matrix& factors, Index row) {
-  float square = 0;
-  scoreItems(factors, row, factors, {&row, 1}, {&square, 1});
-  return square;
-}
 
 // Pairs each of a user's items, in random order, with a random item that the user has not seen.
 class PairSampler {
@@ -70,15 +63,14 @@ class PairSampler {
 
 // An epoch visits the users in random order, and each of a user's interactions once. It runs on one thread,
 // so that it can be repeated exactly.
-class Epochs : public Training {
+class Epochs {
  public:
-  Epochs(const TrainingData& data, const FitOptions& options, const Settings& settings,
-         const Progress& progress)
+  Epochs(const TrainingData& data, const FitOptions& options, const Progress& progress)
       : data_(data),
         seed_(options.seed),
-        step_(numberIn(settings, "step")),
-        decay_(numberIn(settings, "decay")),
-        epochs_(static_cast<int>(numberIn(settings, "iterations"))),
+        step_(numberIn(options.settings, "step")),
+        decay_(numberIn(options.settings, "decay")),
+        epochs_(static_cast<int>(numberIn(options.settings, "iterations"))),
         inUse_(occupiedRows(data.byUser)),
         samplers_{PairSampler(data), PairSampler(data)},
         users_(randomRows(data.byUser, data.userKeys, options.rank, keyOf(seed_, purpose("bpr users")),
@@ -86,7 +78,7 @@ class Epochs : public Training {
         items_(randomRows(data.byItem, data.itemKeys, options.rank, keyOf(seed_, purpose("bpr items")),
                           -startSize(options.rank), startSize(options.rank), progress)) {}
 
-  void iterate(int number, const Progress& progress) override {
+  void run(int number, const Progress& progress) {
     // Large steps cover ground, and small ones then remove the noise that they leave.
     const auto step = static_cast<float>(step_ * (epochs_ - number + 0.5) / epochs_);
     std::vector<std::pair<std::uint64_t, Index>> order;
@@ -114,32 +106,7 @@ class Epochs : public Training {
     }
   }
 
-  Factors factors(const Progress& /*progress*/) const override { return {users_, items_, {}}; }
-
-  // The loss of one epoch's triples, which are the same at every call.
-  double objective(const Progress& progress) const override {
-    std::vector<double> itemSquares(data_.items());
-    for (Index item = 0; item < data_.items(); ++item) itemSquares[item] = squareOf(items_, item);
-    PairSampler sampler(data_);
-    std::vector<float> high;
-    std::vector<float> low;
-    double total = 0;
-    for (const Index user : inUse_) {
-      progress.check();
-      sampler.draw(user, keyOf(seed_, purpose("bpr objective"), data_.userKeys[user]));
-      high.resize(sampler.seen.size());
-      low.resize(high.size());
-      scoreItems(users_, user, items_, sampler.seen, high);
-      scoreItems(users_, user, items_, sampler.unseen, low);
-      const double userSquare = squareOf(users_, user);
-      for (std::size_t j = 0; j < high.size(); ++j) {
-        const double deficit = low[j] - high[j];
-        total += std::max(deficit, 0.0) + std::log1p(std::exp(-std::abs(deficit))) +
-                 decay_ / 2 * (userSquare + itemSquares[sampler.seen[j]] + itemSquares[sampler.unseen[j]]);
-      }
-    }
-    return total;
-  }
+  Factors factors() const { return {users_, items_}; }
 
  private:
   static double startSize(int rank) { return 1 / std::sqrt(rank); }
@@ -193,18 +160,17 @@ class Bpr : public FactorModel {
     return 2 * factorBytes(users, items, options.rank) + 20 * (static_cast<double>(users) + items);
   }
 
-  Factors fit(const TrainingData& data, const FitOptions& options, const Progress& progress) const override {
-    requireTrainable(*this, options);
-    const Settings settings = resolve(data, options.rank, options.settings);
-    return Epochs(data, options, settings, progress).run(*this, settings, options, progress);
+  Factors fitResolved(const TrainingData& data, const FitOptions& options,
+                      const Progress& progress) const override {
+    Epochs epochs(data, options, progress);
+    const Training training{[&](int number) { epochs.run(number, progress); },
+                            [&] { return epochs.factors(); }};
+    return training.run(*this, options, progress);
   }
 
-  Matrix foldInUser(const TrainingData& data, const Factors& fit, SparseRow known) const override {
-    return foldInBprUser(data, fit, known);
-  }
-
-  Matrix foldInItem(const TrainingData& data, const Factors& fit, SparseRow known) const override {
-    return foldInBprItem(data, fit, known);
+  Matrix foldIn(const TrainingData& data, const Factors& fit, IdKind newcomers, const SparseMatrix& known,
+                const Progress& progress) const override {
+    return foldInBpr(data, fit, newcomers, known, progress);
   }
 };
 

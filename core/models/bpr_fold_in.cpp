@@ -10,6 +10,7 @@
 #include "core/kernels/dense.h"
 #include "core/kernels/dense_kernels.h"
 #include "core/kernels/pairwise.h"
+#include "core/kernels/parallel.h"
 #include "core/kernels/scoring.h"
 #include "core/models/training.h"
 
@@ -102,11 +103,9 @@ float oddsOf(float score) {
   return std::exp(std::clamp(score, -40.0F, 40.0F));
 }
 
-}  // namespace
-
+// In these two, `known` holds only entries with training data.
 Matrix foldInBprUser(const TrainingData& data, const Factors& fit, SparseRow known) {
-  const std::vector<Index> seen =
-      trainedEntries(SparseMatrix::ofRow(known, data.items()), data.byItem).indices;
+  const std::span<const Index> seen = known.indices;
   if (seen.empty()) return {1, fit.items.columns()};
   const std::vector<Index> inUse = occupiedRows(data.byItem);
   std::vector<Index> rows;
@@ -132,8 +131,7 @@ Matrix foldInBprUser(const TrainingData& data, const Factors& fit, SparseRow kno
 }
 
 Matrix foldInBprItem(const TrainingData& data, const Factors& fit, SparseRow known) {
-  const SparseMatrix audience = trainedEntries(SparseMatrix::ofRow(known, data.users()), data.byUser);
-  if (audience.entries() == 0) return {1, fit.users.columns()};
+  if (known.empty()) return {1, fit.users.columns()};
   const std::vector<Index> users = occupiedRows(data.byUser);
   const std::vector<Index> items = occupiedRows(data.byItem);
 
@@ -146,7 +144,7 @@ Matrix foldInBprItem(const TrainingData& data, const Factors& fit, SparseRow kno
   std::vector<Opponents> opponents;
   double draws = 0;
   for (const Index user : users) {
-    const bool hasItem = audience.row(0).contains(user);
+    const bool hasItem = known.contains(user);
     const std::span<const Index> seen = data.byUser.row(user).indices;
     std::vector<Index> others(seen.begin(), seen.end());
     if (hasItem) {
@@ -174,6 +172,20 @@ Matrix foldInBprItem(const TrainingData& data, const Factors& fit, SparseRow kno
     }
     return slopes;
   });
+}
+
+}  // namespace
+
+Matrix foldInBpr(const TrainingData& data, const Factors& fit, IdKind newcomers, const SparseMatrix& known,
+                 const Progress& progress) {
+  const bool areUsers = newcomers == IdKind::User;
+  const SparseMatrix usable = trainedEntries(known, areUsers ? data.byItem : data.byUser);
+  Matrix rows(known.rows(), fit.items.columns());
+  forEachIndex(known.rows(), 4, progress, [&](Index row) {
+    const Matrix folded = (areUsers ? foldInBprUser : foldInBprItem)(data, fit, usable.row(row));
+    std::copy_n(folded.row(0), rows.columns(), rows.row(row));
+  });
+  return rows;
 }
 
 }  // namespace asnmf

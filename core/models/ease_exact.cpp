@@ -14,9 +14,8 @@ constexpr int kPanel = simd::kPanelItems;
 class DenseWeights : public ItemWeights {
  public:
   DenseWeights(const TrainingData& data, double lambda, const Progress& progress)
-      : items_(data.items()),
-        trained_(occupiedRows(data.byItem)),
-        positions_(positionsAmong(trained_, items_)),
+      : trained_(occupiedRows(data.byItem)),
+        positions_(positionsAmong(trained_, data.items())),
         panels_((trained_.size() + kPanel - 1) / kPanel) {
     const Matrix inverse = inverseGram(data.byItem, trained_, lambda, progress);
     forEachChunk(trained_.size(), kPanel, progress, [&](Index first, Index end) {
@@ -30,7 +29,6 @@ class DenseWeights : public ItemWeights {
     });
   }
 
-  Index items() const override { return items_; }
   std::size_t bytes() const override { return panels_.size() * trained_.size() * kPanel * sizeof(float); }
   int historiesACall() const override { return 256; }
 
@@ -63,7 +61,6 @@ class DenseWeights : public ItemWeights {
   }
 
  private:
-  const Index items_;
   const std::vector<Index> trained_;
   const std::vector<Index> positions_;
   std::vector<Matrix> panels_;
@@ -86,7 +83,6 @@ class WeightsThroughUsers : public ItemWeights {
     });
   }
 
-  Index items() const override { return audiences_.rows(); }
   std::size_t bytes() const override { return inverse_.bytes() + audiences_.bytes(); }
   int historiesACall() const override { return kPanel; }
 
@@ -113,8 +109,8 @@ class WeightsThroughUsers : public ItemWeights {
 
     // A cache line of items at a time, since the sums come by item and the scores go by history.
     Matrix sums(Matrix::kRowMultiple, kPanel);
-    for (Index first = 0; first < items(); first += sums.rows()) {
-      const Index count = std::min(sums.rows(), items() - first);
+    for (Index first = 0; first < audiences_.rows(); first += sums.rows()) {
+      const Index count = std::min(sums.rows(), audiences_.rows() - first);
       std::fill(sums.row(0), sums.row(count), 0.0F);
       for (Index k = 0; k < count; ++k) simd::addProduct(audiences_.row(first + k), userWeights, sums.row(k));
       for (int j = 0; j < std::ssize(histories); ++j) {

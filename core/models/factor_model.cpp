@@ -28,11 +28,13 @@ class FittedFactors : public FittedModel {
   FittedPtr forNewUsers(const TrainingData& data, const SparseMatrix& histories,
                         const Progress& progress) const override {
     return model_.fitted(
-        {model_.foldInUsers(data, factors_, histories, progress), factors_.items, settings()});
+        {model_.foldIn(data, factors_, IdKind::User, histories, progress), factors_.items, settings()});
   }
 
   FittedPtr forNewItem(const TrainingData& data, SparseRow known) const override {
-    return model_.fitted({model_.foldInItem(data, factors_, known), factors_.users, settings()});
+    const SparseMatrix audience = SparseMatrix::ofRow(known, data.users());
+    return model_.fitted(
+        {model_.foldIn(data, factors_, IdKind::Item, audience, {}), factors_.users, settings()});
   }
 
  private:
@@ -47,13 +49,15 @@ FittedPtr FactorModel::trainOwn(const TrainingData& data, const FitOptions& opti
   return fitted(fit(data, options, progress));
 }
 
-Matrix FactorModel::foldInUsers(const TrainingData& data, const Factors& fit, const SparseMatrix& histories,
-                                const Progress& progress) const {
-  Matrix users(histories.rows(), fit.items.columns());
-  forEachIndex(histories.rows(), 4, progress, [&](Index user) {
-    std::copy_n(foldInUser(data, fit, histories.row(user)).row(0), users.columns(), users.row(user));
-  });
-  return users;
+Factors FactorModel::fit(const TrainingData& data, const FitOptions& options,
+                         const Progress& progress) const {
+  if (identity().usesRank && options.rank < 1)
+    throw Error(QString("The rank must be at least 1, not %1.").arg(options.rank));
+  FitOptions resolved = options;
+  resolved.settings = resolve(data, options.rank, options.settings);
+  Factors factors = fitResolved(data, resolved, progress);
+  factors.settings = resolved.settings;
+  return factors;
 }
 
 FittedPtr FactorModel::fitted(Factors factors) const {

@@ -13,17 +13,16 @@ class FactorModel : public Model {
 
   FittedPtr fitted(Factors factors) const;
 
-  virtual Factors fit(const TrainingData& data, const FitOptions& options,
-                      const Progress& progress) const = 0;
-  // A one-row matrix that scores a new user against fit.items, or a new item against fit.users. `known` is
-  // shifted like data.byUser.
-  virtual Matrix foldInUser(const TrainingData& data, const Factors& fit, SparseRow known) const = 0;
-  virtual Matrix foldInItem(const TrainingData& data, const Factors& fit, SparseRow known) const = 0;
-  // A row for each history. Override it where the users can share work.
-  virtual Matrix foldInUsers(const TrainingData& data, const Factors& fit, const SparseMatrix& histories,
-                             const Progress& progress) const;
+  Factors fit(const TrainingData& data, const FitOptions& options, const Progress& progress) const;
+  // For each row of `known`, which is shifted like data.byUser, a row that scores a new user against
+  // fit.items, or a new item against fit.users.
+  virtual Matrix foldIn(const TrainingData& data, const Factors& fit, IdKind newcomers,
+                        const SparseMatrix& known, const Progress& progress) const = 0;
 
  private:
+  // `options` hold every setting.
+  virtual Factors fitResolved(const TrainingData& data, const FitOptions& options,
+                              const Progress& progress) const = 0;
   FittedPtr trainOwn(const TrainingData& data, const FitOptions& options,
                      const Progress& progress) const final;
 };

@@ -8,6 +8,8 @@
 
 namespace asnmf {
 
+enum class IdKind { User, Item };
+
 // A model whose score for (user, item) is users.row(user) · items.row(item). A bias is a column, and a mean
 // of several models' scores is their columns side by side. Ratings are shifted like TrainingData::byUser.
 struct Factors {

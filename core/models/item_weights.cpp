@@ -12,7 +12,6 @@ class SparseWeights : public ItemWeights {
  public:
   explicit SparseWeights(SparseMatrix rows) : rows_(std::move(rows)) {}
 
-  Index items() const override { return rows_.columns; }
   std::size_t bytes() const override { return rows_.bytes(); }
   int historiesACall() const override { return 1; }
 
@@ -57,14 +56,15 @@ class FittedWeights : public FittedModel {
   }
 
   void topLists(const TopListQuery& query, const TakeList& take, const Progress& progress) const override {
-    const RowRanker ranker(query, weights_->items());
+    const RowRanker ranker(query, histories_.columns);
     forEachRow(query.requests, progress,
                [&](std::size_t position, float* scores) { ranker.rank(position, scores, take); });
   }
 
-  FittedPtr forNewUsers(const TrainingData& /*data*/, const SparseMatrix& histories,
+  FittedPtr forNewUsers(const TrainingData& data, const SparseMatrix& histories,
                         const Progress& /*progress*/) const override {
     SparseMatrix ones = histories;
+    ones.columns = data.items();
     std::ranges::fill(ones.values, 1.0F);
     return std::make_shared<const FittedWeights>(weights_, settings_, std::move(ones), false);
   }
@@ -83,7 +83,7 @@ class FittedWeights : public FittedModel {
   void forEachRow(const Requests& requests, const Progress& progress, const Take& take) const {
     const auto together = std::min<std::size_t>(weights_->historiesACall(), requests.size());
     if (together == 0) return;
-    const int width = (weights_->items() + simd::kPanelItems - 1) / simd::kPanelItems * simd::kPanelItems;
+    const int width = (histories_.columns + simd::kPanelItems - 1) / simd::kPanelItems * simd::kPanelItems;
     tbb::enumerable_thread_specific<Matrix> scratch(static_cast<Index>(together), width);
     forEachChunk(requests.size(), together, progress, [&](std::size_t first, std::size_t end) {
       std::vector<ItemWeights::History> histories;

@@ -14,7 +14,6 @@ class ItemWeights {
 
   virtual ~ItemWeights() = default;
 
-  virtual Index items() const = 0;
   virtual std::size_t bytes() const = 0;
   // How many histories share the work of one call best.
   virtual int historiesACall() const = 0;

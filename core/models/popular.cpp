@@ -21,35 +21,28 @@ class Popular : public FactorModel {
     return factorBytes(users, items, 1);
   }
 
-  Factors fit(const TrainingData& data, const FitOptions& options, const Progress& progress) const override {
-    progress.report("Training " + identity().label);
-    Factors fit{Matrix(data.users(), 1), Matrix(data.items(), 1),
-                resolve(data, options.rank, options.settings)};
-    for (Index user = 0; user < data.users(); ++user) fit.users(user, 0) = 1;
-    for (Index item = 0; item < data.items(); ++item) {
-      fit.items(item, 0) = scoreOf(data.task, data.byItem.row(item));
-    }
-    return fit;
-  }
-
-  Matrix foldInUser(const TrainingData& /*data*/, const Factors& /*fit*/,
-                    SparseRow /*known*/) const override {
-    return single(1);
-  }
-
-  Matrix foldInItem(const TrainingData& data, const Factors& /*fit*/, SparseRow known) const override {
-    return single(scoreOf(data.task, known));
-  }
-
  private:
-  static float scoreOf(Task task, SparseRow item) {
-    return static_cast<float>(task == Task::Ranking ? item.size() : average(item.values));
+  Factors fitResolved(const TrainingData& data, const FitOptions& /*options*/,
+                      const Progress& progress) const override {
+    progress.report("Training " + identity().label);
+    return {rowsOf(IdKind::User, data.task, data.byUser), rowsOf(IdKind::Item, data.task, data.byItem)};
   }
 
-  static Matrix single(float value) {
-    Matrix row(1, 1);
-    row(0, 0) = value;
-    return row;
+  Matrix foldIn(const TrainingData& data, const Factors& /*fit*/, IdKind newcomers, const SparseMatrix& known,
+                const Progress& /*progress*/) const override {
+    return rowsOf(newcomers, data.task, known);
+  }
+
+  // A user is 1, and an item is its score.
+  static Matrix rowsOf(IdKind kind, Task task, const SparseMatrix& known) {
+    Matrix rows(known.rows(), 1);
+    for (Index row = 0; row < known.rows(); ++row) {
+      const SparseRow pairs = known.row(row);
+      rows(row, 0) = static_cast<float>(kind == IdKind::User    ? 1
+                                        : task == Task::Ranking ? pairs.size()
+                                                                : average(pairs.values));
+    }
+    return rows;
   }
 };
 

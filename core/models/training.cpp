@@ -32,12 +32,6 @@ SettingSpec iterationsSpec(const QString& help) {
   return integerSetting("iterations", "Iterations", help, 1, 10000);
 }
 
-void requireTrainable(const Model& model, const FitOptions& options) {
-  if (model.identity().usesRank && options.rank < 1) {
-    throw Error(QString("The rank must be at least 1, not %1.").arg(options.rank));
-  }
-}
-
 void requireFinite(const Model& model, const Factors& fit, const Progress& progress) {
   if (isFinite(fit.users, progress) && isFinite(fit.items, progress)) return;
   throw Error(QString("%1 overflowed: the values in the data, or one of its settings, are too large.")
@@ -56,24 +50,21 @@ Matrix randomRows(const SparseMatrix& entries, const std::vector<std::uint64_t>&
   return factors;
 }
 
-Factors Training::run(const Model& model, const Settings& settings, const FitOptions& options,
-                      const Progress& progress) {
+Factors Training::run(const Model& model, const FitOptions& options, const Progress& progress) const {
   const QString activity = "Training " + model.identity().label;
-  const int iterations = static_cast<int>(numberIn(settings, "iterations"));
+  const int iterations = static_cast<int>(numberIn(options.settings, "iterations"));
   int done = 0;
   const auto snapshot = [&] {
-    Factors fit = factors(progress);
+    Factors fit = factors();
     requireFinite(model, fit, progress);
-    fit.settings = settings;
+    fit.settings = options.settings;
     fit.iterations = done;
     return fit;
   };
   while (done < iterations) {
     progress.report(activity, done, iterations);
-    iterate(++done, progress);
-    if (options.onIteration && !options.onIteration({done, snapshot, [&] { return objective(progress); }})) {
-      break;
-    }
+    iterate(++done);
+    if (options.onIteration && !options.onIteration({done, snapshot, objective})) break;
   }
   return snapshot();
 }

@@ -24,9 +24,6 @@ double standardDeviation(const std::vector<float>& values);
 
 SettingSpec iterationsSpec(const QString& help);
 
-// Throws Error when the model cannot be fitted at this rank.
-void requireTrainable(const Model& model, const FitOptions& options);
-
 // Throws Error when the factors have overflowed.
 void requireFinite(const Model& model, const Factors& fit, const Progress& progress);
 
@@ -34,19 +31,15 @@ void requireFinite(const Model& model, const Factors& fit, const Progress& progr
 Matrix randomRows(const SparseMatrix& entries, const std::vector<std::uint64_t>& idKeys, int rank,
                   std::uint64_t key, double low, double high, const Progress& progress);
 
-// The state of a model in training.
-class Training {
- public:
-  virtual ~Training() = default;
-  virtual void iterate(int number, const Progress& progress) = 0;
-  // Fills `users` and `items`.
-  virtual Factors factors(const Progress& progress) const = 0;
-  virtual double objective(const Progress& progress) const = 0;
+// A model in training.
+struct Training {
+  std::function<void(int number)> iterate;
+  std::function<Factors()> factors;  // Fills `users` and `items`.
+  std::function<double()> objective = {};
 
-  // Runs the "iterations" of `settings`, with progress and the caller's callback. Throws Error when the
-  // factors overflow.
-  Factors run(const Model& model, const Settings& settings, const FitOptions& options,
-              const Progress& progress);
+  // Runs the "iterations" of the resolved `options`, with progress and the caller's callback. Throws Error
+  // when the factors overflow.
+  Factors run(const Model& model, const FitOptions& options, const Progress& progress) const;
 };
 
 // The bytes of one Matrix of factors for the users and one for the items.

@@ -121,37 +121,28 @@ class WeightedModel::Block {
 };
 
 // The blocks advance together, so that a snapshot is their mean at one iteration.
-class WeightedModel::Blocks : public Training {
- public:
-  Blocks(const WeightedModel& model, const TrainingData& data, const FitOptions& options,
-         const Progress& progress)
-      : data_(data), columns_(model.blocks(options.settings) * options.rank) {
-    for (int number = 0; number < model.blocks(options.settings); ++number)
-      blocks_.emplace_back(model, data, number, options, progress);
-  }
-
-  void iterate(int /*number*/, const Progress& progress) override {
-    for (Block& block : blocks_) block.iterate(progress);
-  }
-
-  Factors factors(const Progress& progress) const override {
-    Factors fit{Matrix(data_.users(), columns_), Matrix(data_.items(), columns_)};
-    if (blocks_.front().isCentred()) fit.meanUser = fit.meanItem = Matrix(1, columns_);
-    for (const Block& block : blocks_) block.writeTo(fit, progress);
+Factors WeightedModel::iterateBlocks(const TrainingData& data, const FitOptions& options,
+                                     const Progress& progress) const {
+  std::deque<Block> all;
+  for (int number = 0; number < blocks(options.settings); ++number)
+    all.emplace_back(*this, data, number, options, progress);
+  const auto iterate = [&](int /*number*/) {
+    for (Block& block : all) block.iterate(progress);
+  };
+  const auto factors = [&] {
+    const int columns = blocks(options.settings) * options.rank;
+    Factors fit{Matrix(data.users(), columns), Matrix(data.items(), columns)};
+    if (all.front().isCentred()) fit.meanUser = fit.meanItem = Matrix(1, columns);
+    for (const Block& block : all) block.writeTo(fit, progress);
     return fit;
-  }
-
-  double objective(const Progress& progress) const override {
+  };
+  const auto objective = [&] {
     double sum = 0;
-    for (const Block& block : blocks_) sum += block.objective(progress);
+    for (const Block& block : all) sum += block.objective(progress);
     return sum;
-  }
-
- private:
-  const TrainingData& data_;
-  const int columns_;
-  std::deque<Block> blocks_;
-};
+  };
+  return Training{iterate, factors, objective}.run(*this, options, progress);
+}
 
 // The factors give scores of up to about 1. From a weight of 3 on, an item that a third of the users have
 // gets as much for that alone; from 100 on, the factors do little more than break ties.
@@ -169,22 +160,18 @@ double WeightedModel::bytesNeeded(Index users, Index items, std::int64_t pairs,
          (mayRefit ? refitBytes(users, items, pairs, options.rank) : 0);
 }
 
-Factors WeightedModel::fit(const TrainingData& data, const FitOptions& options,
-                           const Progress& progress) const {
-  requireTrainable(*this, options);
-  FitOptions resolved = options;
-  resolved.settings = resolve(data, options.rank, options.settings);
-  const FactorisationSettings settings = FactorisationSettings::of(resolved.settings, data);
+Factors WeightedModel::fitResolved(const TrainingData& data, const FitOptions& options,
+                                   const Progress& progress) const {
+  const FactorisationSettings settings = FactorisationSettings::of(options.settings, data);
 
-  Settings beforeLastStages = resolved.settings;
+  Settings beforeLastStages = options.settings;
   beforeLastStages.remove("refit");
   beforeLastStages.remove("popularity");
   const std::uint64_t key = keyOf(keyOfText(identity().name.toStdString()), options.rank, options.seed,
                                   keyOfSettings(beforeLastStages));
   const auto iterated = [&] {
-    return options.stage(keyOf(purpose("iterated"), key), [&] {
-      return Blocks(*this, data, resolved, progress).run(*this, resolved.settings, options, progress);
-    });
+    return options.stage(keyOf(purpose("iterated"), key),
+                         [&] { return iterateBlocks(data, options, progress); });
   };
   const auto refitted = [&] {
     Factors fit = *iterated();
@@ -197,7 +184,7 @@ Factors WeightedModel::fit(const TrainingData& data, const FitOptions& options,
   };
 
   Factors fit = *(settings.refit ? options.stage(keyOf(purpose("refitted"), key), refitted) : iterated());
-  fit.settings = resolved.settings;
+  fit.settings = options.settings;
   if (settings.popularity == 0) return fit;
   for (Matrix* factors : {&fit.users, &fit.items}) {
     Matrix wider(factors->rows(), factors->columns() + 1);
@@ -239,8 +226,9 @@ void WeightedModel::retrainBlock(const TrainingData& data, int number, std::uint
   writePopularityFactor(data, fit);
 }
 
-Matrix WeightedModel::foldIn(const TrainingData& data, const Factors& fit, bool isUser,
+Matrix WeightedModel::foldIn(const TrainingData& data, const Factors& fit, IdKind newcomers,
                              const SparseMatrix& known, const Progress& progress) const {
+  const bool isUser = newcomers == IdKind::User;
   const int rank = rankOf(fit);
   const int count = blocks(fit.settings);
   // What the newcomer's side and the fixed side carry of the mean's division.
@@ -274,19 +262,6 @@ Matrix WeightedModel::foldIn(const TrainingData& data, const Factors& fit, bool 
     rows(row, count * rank) =
         isUser ? 1 : popularityEntry(fit.settings, known.row(row).size(), Shape::of(data).users);
   return rows;
-}
-
-Matrix WeightedModel::foldInUsers(const TrainingData& data, const Factors& fit, const SparseMatrix& histories,
-                                  const Progress& progress) const {
-  return foldIn(data, fit, true, histories, progress);
-}
-
-Matrix WeightedModel::foldInUser(const TrainingData& data, const Factors& fit, SparseRow known) const {
-  return foldIn(data, fit, true, SparseMatrix::ofRow(known, data.items()), {});
-}
-
-Matrix WeightedModel::foldInItem(const TrainingData& data, const Factors& fit, SparseRow known) const {
-  return foldIn(data, fit, false, SparseMatrix::ofRow(known, data.users()), {});
 }
 
 }  // namespace asnmf

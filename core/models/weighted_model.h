@@ -20,12 +20,8 @@ class WeightedModel : public FactorModel {
 
   QString qualifier(const Settings& resolved) const final;
   double bytesNeeded(Index users, Index items, std::int64_t pairs, const FitOptions& options) const override;
-  Factors fit(const TrainingData& data, const FitOptions& options, const Progress& progress) const final;
-  Matrix foldInUser(const TrainingData& data, const Factors& fit, SparseRow known) const final;
-  Matrix foldInItem(const TrainingData& data, const Factors& fit, SparseRow known) const final;
-
-  Matrix foldInUsers(const TrainingData& data, const Factors& fit, const SparseMatrix& histories,
-                     const Progress& progress) const final;
+  Matrix foldIn(const TrainingData& data, const Factors& fit, IdKind newcomers, const SparseMatrix& known,
+                const Progress& progress) const final;
 
   // Trains one block of `fit` again on `data`, and brings the popularity factor up to date.
   void retrainBlock(const TrainingData& data, int number, std::uint64_t seed, Factors& fit,
@@ -38,13 +34,14 @@ class WeightedModel : public FactorModel {
 
  private:
   class Block;
-  class Blocks;
+
+  Factors fitResolved(const TrainingData& data, const FitOptions& options,
+                      const Progress& progress) const final;
+  Factors iterateBlocks(const TrainingData& data, const FitOptions& options, const Progress& progress) const;
 
   int rankOf(const Factors& fit) const;
   void refitBlock(const TrainingData& data, int number, std::uint64_t seed, Factors& fit,
                   const Progress& progress) const;
-  Matrix foldIn(const TrainingData& data, const Factors& fit, bool isUser, const SparseMatrix& known,
-                const Progress& progress) const;
 
   RidgeRule ridge_;
 };

@@ -31,7 +31,8 @@ class ModelsRealDataTest : public QObject {
       for (const Index item : history.indices) hidden.append(item, 1);
       hidden.endRow();
       const std::vector<Index> trained = topTen(fit.users, user, fit.items, data.byUser);
-      for (const Index item : topTen(model.foldInUser(data, fit, history), 0, fit.items, hidden))
+      for (const Index item :
+           topTen(foldInOne(model, data, fit, IdKind::User, history), 0, fit.items, hidden))
         shared += static_cast<double>(std::ranges::count(trained, item));
     }
     return shared / count;

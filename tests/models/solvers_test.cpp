@@ -124,7 +124,7 @@ class SolversTest : public QObject {
     RowProblem problem(data.byUser.row(3), data.byItem, fit.settings);
     if (fit.isCentred()) problem.target = denseOf(fit.meanUser)[0];
     ASNMF_VERIFY_AT_MOST(
-        relativeError(denseOf(variant.factorModel().foldInUser(data, fit, data.byUser.row(3))),
+        relativeError(denseOf(foldInOne(variant.factorModel(), data, fit, IdKind::User, data.byUser.row(3))),
                       {problem.minimiser(denseOf(fit.items), variant.isNonNegative())}),
         1e-4);
   }
@@ -224,8 +224,8 @@ class SolversTest : public QObject {
       const Factors fit = variant.fit(data, 5, {{"algorithm", "plain"}, {"restarts", restarts}});
       for (Index sample = 0; sample < samples.rows(); ++sample) {
         const SparseRow known = samples.row(sample);
-        const Matrix user = variant.factorModel().foldInUser(data, fit, known);
-        const Matrix item = variant.factorModel().foldInItem(data, fit, known);
+        const Matrix user = foldInOne(variant.factorModel(), data, fit, IdKind::User, known);
+        const Matrix item = foldInOne(variant.factorModel(), data, fit, IdKind::Item, known);
         // In a mean of runs, the users carry the division.
         for (int run = 0; run < restarts; ++run) {
           const Vector bestUser = RowProblem(known, data.byItem, fit.settings)
@@ -252,8 +252,9 @@ class SolversTest : public QObject {
     const SparseRow known = data.byUser.row(1);
     const Vector best =
         RowProblem(known, data.byItem, fit.settings).minimiser(denseOf(fit.items), nonNegative);
-    ASNMF_VERIFY_AT_MOST(relativeError(denseOf(variant.factorModel().foldInUser(data, fit, known)), {best}),
-                         1e-4);
+    ASNMF_VERIFY_AT_MOST(
+        relativeError(denseOf(foldInOne(variant.factorModel(), data, fit, IdKind::User, known)), {best}),
+        1e-4);
     fit.settings["exponent"] = 0;
     ASNMF_VERIFY_AT_MOST(0.01, DenseModel(data, fit).distanceFromStationary(nonNegative));
   }
@@ -285,7 +286,7 @@ class SolversTest : public QObject {
       ASNMF_VERIFY_AT_MOST(wmf.distanceFromStationary(false), 0.003);
     }
     ASNMF_VERIFY_AT_MOST(relativeError(actual, expected), 1e-3);
-    const Matrix asNewUser = variant.factorModel().foldInUser(data, fit, data.byUser.row(1));
+    const Matrix asNewUser = foldInOne(variant.factorModel(), data, fit, IdKind::User, data.byUser.row(1));
     ASNMF_VERIFY_AT_MOST(relativeError(denseOf(asNewUser), {users[1]}), 1e-3);
   }
 

@@ -27,6 +27,13 @@ struct Variant {
   }
 };
 
+// The row of one new user or item.
+inline Matrix foldInOne(const FactorModel& model, const TrainingData& data, const Factors& fit,
+                        IdKind newcomer, SparseRow known) {
+  return model.foldIn(data, fit, newcomer,
+                      SparseMatrix::ofRow(known, newcomer == IdKind::User ? data.items() : data.users()), {});
+}
+
 // Adds the column "variant", and a row for each of these tasks and each solver of the named models, or of
 // all.
 void addVariantRows(const QStringList& names = {},
