@@ -4,7 +4,6 @@
 #include <bit>
 #include <cstdint>
 #include <limits>
-#include <span>
 #include <vector>
 
 #include "core/data/sparse_matrix.h"

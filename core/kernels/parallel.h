@@ -4,7 +4,6 @@
 #include <tbb/task_arena.h>
 
 #include <algorithm>
-#include <span>
 
 #include "core/base/progress.h"
 

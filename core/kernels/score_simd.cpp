@@ -18,16 +18,12 @@ using simd::PanelUser;
 using simd::RoundedPair;
 using simd::RoundedUser;
 
-HWY_INLINE std::uint64_t reaching(const float* scores, float threshold) {
+HWY_INLINE std::uint64_t scoresReaching(const float* scores, float threshold) {
   std::uint64_t bits = 0;
   ASNMF_UNROLL for (int i = 0; i < kPanelItems; i += kLanes) {
     bits |= bitsOf(load(scores + i) >= splat(threshold)) << i;
   }
   return bits;
-}
-
-std::uint64_t scoresReaching(const float* scores, float threshold) {
-  return reaching(scores, threshold);
 }
 
 void scoreDensePanel(std::span<const PanelUser* const> users, const float* panel, int depth, Matrix& scores,
@@ -39,7 +35,7 @@ void scoreDensePanel(std::span<const PanelUser* const> users, const float* panel
     ASNMF_UNROLL for (int j = 0; j < kTileRows; ++j) left[j] = users[std::min(first + j, count - 1)]->factors;
     multiplyTile(left, depth, panel, kPanelItems, scores.row(first));
     for (int j = first; j < std::min(first + kTileRows, count); ++j) {
-      reached[j] = reaching(scores.row(j), users[j]->threshold);
+      reached[j] = scoresReaching(scores.row(j), users[j]->threshold);
     }
   }
 }
@@ -52,7 +48,7 @@ void scoreSparsePanel(std::span<const PanelUser* const> users, const float* pane
     ASNMF_FOR_VECTORS(i, kPanelItems) store(splat(0), out + i);
     combine({panel, kPanelItems, user.nonZeroColumns.data(), static_cast<int>(user.nonZeroColumns.size())},
             user.nonZeroValues, out);
-    reached[j] = reaching(out, user.threshold);
+    reached[j] = scoresReaching(out, user.threshold);
   }
 }
 

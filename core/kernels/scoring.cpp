@@ -4,10 +4,8 @@
 #include <bit>
 #include <cmath>
 #include <limits>
-#include <numeric>
 
 #include "core/kernels/catalogue.h"
-#include "core/kernels/dense.h"
 #include "core/kernels/parallel.h"
 #include "core/kernels/rounded_search.h"
 #include "core/kernels/score_kernels.h"
@@ -129,25 +127,6 @@ void forEachTopList(const Matrix& users, const Matrix& items, const TopListQuery
       handOver(searches[request - first].best, catalogue.candidates, request, take);
     }
   });
-}
-
-RowRanker::RowRanker(const TopListQuery& query, Index items)
-    : query_(query),
-      candidates_(candidatesOf(query, items)),
-      positionOf_(positionsAmong(candidates_, (items + kPanelItems - 1) / kPanelItems * kPanelItems)) {}
-
-void RowRanker::rank(std::size_t request, float* scores, const TakeList& take) const {
-  // NaN reaches no threshold.
-  for (const Index item : query_.hidden.row(query_.requests[request].user).indices) scores[item] = NAN;
-  BestItems best(lengthWithin(query_.requests[request], candidates_));
-  for (std::size_t first = 0; first < positionOf_.size(); first += kPanelItems) {
-    for (auto reached = simd::scoresReaching(scores + first, best.threshold()); reached != 0;
-         reached &= reached - 1) {
-      const std::size_t item = first + std::countr_zero(reached);
-      if (positionOf_[item] >= 0) best.offer(positionOf_[item], scores[item]);
-    }
-  }
-  handOver(best, candidates_, request, take);
 }
 
 }  // namespace asnmf

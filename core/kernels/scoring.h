@@ -32,18 +32,4 @@ using TakeList = std::function<void(std::size_t request, std::span<const ScoredI
 void forEachTopList(const Matrix& users, const Matrix& items, const TopListQuery& query, const TakeList& take,
                     const Progress& progress = {});
 
-// Picks a query's lists from whole rows of scores.
-class RowRanker {
- public:
-  RowRanker(const TopListQuery& query, Index items);
-
-  // `scores` is a Matrix row of whole panels, with a score for each item. It is overwritten.
-  void rank(std::size_t request, float* scores, const TakeList& take) const;
-
- private:
-  const TopListQuery& query_;
-  std::vector<Index> candidates_;
-  std::vector<Index> positionOf_;  // By item: where it is among the candidates, or −1.
-};
-
 }  // namespace asnmf

@@ -1,5 +1,4 @@
 #include "core/base/text.h"
-#include "core/models/training.h"
 #include "core/models/weighted_model.h"
 
 namespace asnmf {

@@ -4,7 +4,6 @@
 #include <numeric>
 
 #include "core/kernels/decompositions.h"
-#include "core/kernels/dense.h"
 #include "core/kernels/parallel.h"
 #include "core/models/co_occurrence.h"
 #include "core/models/row_solvers.h"
@@ -68,12 +67,8 @@ void Factorisation::iterate(const Progress& progress) {
   move(users_, items_, settings_.solver, progress);
 }
 
-Matrix Factorisation::meanOf(const Side& side) {
-  return weightedMeanRow(side.factors, side.unitRidges);
-}
-
 Matrix Factorisation::targetsOf(const Side& side, const Progress& progress) const {
-  return settings_.centre ? meanOf(side) : product(side.neighbours, side.factors, progress);
+  return settings_.centre ? side.mean() : product(side.neighbours, side.factors, progress);
 }
 
 // Each factor's ridge penalty for λ = 1. With a centred or a graph target t, it is Σ ridge · v·(v − t).

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/kernels/dense.h"
 #include "core/models/factorisation_settings.h"
 
 namespace asnmf {
@@ -19,8 +20,8 @@ class Factorisation {
   const Matrix& users() const { return users_.factors; }
   const Matrix& items() const { return items_.factors; }
   // One row each: what a centred ridge pulls towards.
-  Matrix meanUser() const { return meanOf(users_); }
-  Matrix meanItem() const { return meanOf(items_); }
+  Matrix meanUser() const { return users_.mean(); }
+  Matrix meanItem() const { return items_.mean(); }
 
   // The peak memory beyond the factors themselves.
   static double workingBytes(Index users, Index items, std::int64_t pairs, int rank);
@@ -32,12 +33,13 @@ class Factorisation {
     Matrix factors = {};
     std::vector<float> unitRidges = {};  // By row, for λ = 1.
     SparseMatrix neighbours = {};        // Times the factors, the graph's target for each row.
+
+    Matrix mean() const { return weightedMeanRow(factors, unitRidges); }
   };
 
   void start(const TrainingData& data, std::uint64_t key, int rank, const Progress& progress);
   void startAnchored(const TrainingData& data, std::uint64_t key, int rank, double size,
                      const Progress& progress);
-  static Matrix meanOf(const Side& side);
   Matrix targetsOf(const Side& side, const Progress& progress) const;
   std::vector<double> unitPenalties(const Side& side, const Progress& progress) const;
   void balance(const Progress& progress);

@@ -2,8 +2,11 @@
 
 #include <tbb/enumerable_thread_specific.h>
 
-#include "core/kernels/parallel.h"
-#include "core/kernels/score_kernels.h"
+#include <bit>
+#include <cmath>
+
+#include "core/kernels/catalogue.h"
+#include "core/kernels/dense.h"
 
 namespace asnmf {
 namespace {
@@ -56,9 +59,21 @@ class FittedWeights : public FittedModel {
   }
 
   void topLists(const TopListQuery& query, const TakeList& take, const Progress& progress) const override {
-    const RowRanker ranker(query, histories_.columns);
-    forEachRow(query.requests, progress,
-               [&](std::size_t position, float* scores) { ranker.rank(position, scores, take); });
+    const std::vector<Index> candidates = candidatesOf(query, histories_.columns);
+    const std::vector<Index> positionOf = positionsAmong(candidates, width());
+    forEachRow(query.requests, progress, [&](std::size_t request, float* scores) {
+      // NaN reaches no threshold.
+      for (const Index item : query.hidden.row(query.requests[request].user).indices) scores[item] = NAN;
+      BestItems best(lengthWithin(query.requests[request], candidates));
+      for (std::size_t first = 0; first < positionOf.size(); first += simd::kPanelItems) {
+        for (auto reached = simd::scoresReaching(scores + first, best.threshold()); reached != 0;
+             reached &= reached - 1) {
+          const std::size_t item = first + std::countr_zero(reached);
+          if (positionOf[item] >= 0) best.offer(positionOf[item], scores[item]);
+        }
+      }
+      handOver(best, candidates, request, take);
+    });
   }
 
   FittedPtr forNewUsers(const TrainingData& data, const SparseMatrix& histories,
@@ -78,13 +93,17 @@ class FittedWeights : public FittedModel {
   }
 
  private:
+  // Of a row of scores: whole panels.
+  int width() const {
+    return (histories_.columns + simd::kPanelItems - 1) / simd::kPanelItems * simd::kPanelItems;
+  }
+
   // Calls take(position, every item's score) for each request.
   template <class Requests, class Take>
   void forEachRow(const Requests& requests, const Progress& progress, const Take& take) const {
     const auto together = std::min<std::size_t>(weights_->historiesACall(), requests.size());
     if (together == 0) return;
-    const int width = (histories_.columns + simd::kPanelItems - 1) / simd::kPanelItems * simd::kPanelItems;
-    tbb::enumerable_thread_specific<Matrix> scratch(static_cast<Index>(together), width);
+    tbb::enumerable_thread_specific<Matrix> scratch(static_cast<Index>(together), width());
     forEachChunk(requests.size(), together, progress, [&](std::size_t first, std::size_t end) {
       std::vector<ItemWeights::History> histories;
       for (const auto& request : requests.subspan(first, end - first)) {

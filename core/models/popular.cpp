@@ -1,4 +1,3 @@
-
 #include "core/kernels/dense.h"
 #include "core/models/training.h"
 

@@ -9,12 +9,8 @@
 namespace asnmf {
 namespace {
 
-double weightOf(const Factors& fit) {
-  return numberIn(fit.settings, "weight");
-}
-
 Matrix gramOfBasis(const Factors& fit, const Progress& progress) {
-  if (weightOf(fit) == 0) return {};
+  if (numberIn(fit.settings, "weight") == 0) return {};
   return gramMatrix(fit.users, indicesBelow(fit.users.rows()), progress);
 }
 
@@ -22,13 +18,13 @@ Matrix gramOfBasis(const Factors& fit, const Progress& progress) {
 
 SampleLoss sampleLoss(const Factors& fit, SparseRow sample) {
   const Matrix gram = gramOfBasis(fit, {});
-  auto solution = ExactSolver(fit.users, gram, weightOf(fit)).solveNonNegative(sample, 0);
+  auto solution = ExactSolver(fit.users, gram, numberIn(fit.settings, "weight")).solveNonNegative(sample, 0);
   return {solution.minimum, std::move(solution.coefficients)};
 }
 
 std::vector<double> sampleLosses(const Factors& fit, const SparseMatrix& samples, const Progress& progress) {
   const Matrix gram = gramOfBasis(fit, progress);
-  const double weight = weightOf(fit);
+  const double weight = numberIn(fit.settings, "weight");
   const bool warm = fit.items.rows() == samples.rows() && fit.items.columns() == fit.users.columns();
   tbb::enumerable_thread_specific<ExactSolver> solvers([&] { return ExactSolver(fit.users, gram, weight); });
   std::vector<double> losses(samples.rows());

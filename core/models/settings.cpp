@@ -44,11 +44,9 @@ std::uint64_t keyOfSettings(const Settings& settings) {
 
 QString describeSettings(const Settings& settings) {
   QStringList parts;
-  for (auto setting = settings.begin(); setting != settings.end(); ++setting) {
-    const bool isChoice = setting.value().typeId() == QMetaType::QString;
-    parts.append(
-        setting.key() + " = " +
-        (isChoice ? setting.value().toString() : QString::number(setting.value().toDouble(), 'g', 4)));
+  for (const auto& [name, value] : settings.asKeyValueRange()) {
+    const bool isChoice = value.typeId() == QMetaType::QString;
+    parts.append(name + " = " + (isChoice ? value.toString() : QString::number(value.toDouble(), 'g', 4)));
   }
   return parts.isEmpty() ? "none" : parts.join(", ");
 }

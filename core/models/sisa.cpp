@@ -40,11 +40,6 @@ class Sisa : public WeightedModel {
   }
 };
 
-const Sisa& sisa() {
-  static const Sisa model;
-  return model;
-}
-
 // What a fit holds for a user or an item without training data.
 void clearRow(Matrix& factors, Index row, const Matrix& mean) {
   for (int k = 0; k < factors.columns(); ++k) factors(row, k) = mean.rows() > 0 ? mean(0, k) : 0;
@@ -53,7 +48,8 @@ void clearRow(Matrix& factors, Index row, const Matrix& mean) {
 }  // namespace
 
 const Model& sisaModel() {
-  return sisa();
+  static const Sisa model;
+  return model;
 }
 
 int shardOf(const TrainingData& data, Index user) {
@@ -68,7 +64,7 @@ Factors forgetUser(const TrainingData& data, const Factors& fit, Index user, std
                    const Progress& progress) {
   const TrainingData remaining = withoutUser(data, user);
   Factors result = fit;
-  sisa().retrainBlock(remaining, shardOf(data, user), seed, result, progress);
+  static_cast<const Sisa&>(sisaModel()).retrainBlock(remaining, shardOf(data, user), seed, result, progress);
 
   // The other shards hold the user's folded-in history, and stand-ins for items that only the user had.
   clearRow(result.users, user, result.meanUser);

@@ -1,6 +1,7 @@
 #include "core/models/weighted_model.h"
 
 namespace asnmf {
+
 const Model& wmfModel() {
   static const WeightedModel model(
       {"wmf", "WMF",

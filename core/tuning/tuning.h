@@ -68,8 +68,6 @@ struct Resolution {
 struct Choice {
   Resolution resolution;
   Score score;  // On the validation part.
-
-  std::size_t bytes() const { return 1024 + score.byUser.size() * sizeof(float); }
 };
 
 // Whether the request leaves anything to choose on validation data.
