@@ -25,7 +25,7 @@ dependencies:
   - libiconv
   - uchardet
   - zlib
-  - libparquet
+  - libparquet >=19
   # For the tests.
   - rapidcheck
   - poppler

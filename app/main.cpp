@@ -2,10 +2,14 @@
 #include <QIcon>
 #include <QLoggingCategory>
 
+#include <tbb/global_control.h>
+
 #include <clocale>
+#include <cmath>
 
 #include "app/commands.h"
 #include "app/console.h"
+#include "core/base/process_limits.h"
 #include "core/base/version.h"
 #include "ui/window/main_window.h"
 
@@ -96,6 +100,10 @@ class Program {
 
 int main(int argc, char** argv) {
   try {
+    // Never destroyed: lifting the limit would start the workers that it held back.
+    [[gnu::used]] static const auto* const threadLimit =
+        new tbb::global_control(tbb::global_control::max_allowed_parallelism,
+                                static_cast<std::size_t>(std::ceil(asnmf::processLimits().processors)));
     return asnmf::Program(argc, argv).run();
   } catch (const asnmf::Stopped&) {
     asnmf::printNote("asnmf: Stopped.");

@@ -1,34 +1,13 @@
 #include "core/base/memory.h"
 
-#include <QFile>
-#include <QStringList>
-
-#include <sys/resource.h>
-#include <unistd.h>
-
 #include <algorithm>
 #include <condition_variable>
-#include <limits>
 #include <mutex>
+
+#include "core/base/process_limits.h"
 
 namespace asnmf {
 namespace {
-
-QString systemFileText(const QString& path) {
-  QFile file(path);
-  return file.open(QIODevice::ReadOnly) ? QString::fromUtf8(file.readAll()) : QString();
-}
-
-double processLimit() {
-  double limit =
-      std::min(static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(sysconf(_SC_PAGE_SIZE)),
-               controlGroupLimit(systemFileText("/proc/self/cgroup"), "/sys/fs/cgroup"));
-  for (const auto resource : {RLIMIT_AS, RLIMIT_DATA}) {
-    if (rlimit set{}; getrlimit(resource, &set) == 0)
-      limit = std::min(limit, static_cast<double>(set.rlim_cur));
-  }
-  return limit;
-}
 
 std::mutex reservationMutex;
 std::condition_variable reservationEnded;
@@ -36,27 +15,8 @@ std::int64_t reservedBytes = 0;
 
 }  // namespace
 
-double controlGroupLimit(const QString& membership, const QString& root) {
-  double limit = std::numeric_limits<double>::infinity();
-  for (const QString& line : membership.split('\n', Qt::SkipEmptyParts)) {
-    const QString controllers = line.section(':', 1, 1);
-    const bool isVersion2 = controllers.isEmpty();
-    if (!isVersion2 && !controllers.split(',').contains("memory")) continue;
-    // In a container the group's own folder may be mounted as the root, so every ancestor is tried.
-    QString folder = isVersion2 ? root : root + "/memory";
-    for (const QString& step : line.section(':', 2).split('/')) {
-      folder += step + '/';
-      for (const char* name : {"memory.max", "memory.high", "memory.limit_in_bytes"}) {
-        if (const double bytes = systemFileText(folder + name).toDouble(); bytes > 0)
-          limit = std::min(limit, bytes);
-      }
-    }
-  }
-  return limit;
-}
-
 double usableMemory() {
-  static const double usable = 0.75 * processLimit();
+  static const double usable = 0.75 * processLimits().bytes;
   return usable;
 }
 

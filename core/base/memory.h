@@ -8,10 +8,6 @@ namespace asnmf {
 // cluster job or ulimit sets. The rest is left to the data, the cache and other programs.
 double usableMemory();
 
-// The tightest limit on the control groups that `membership` lists, as /proc/self/cgroup does, and on their
-// ancestors below `root`. Infinite where there is none.
-double controlGroupLimit(const QString& membership, const QString& root);
-
 // A share of usableMemory(), which all jobs of the process draw on. Never ask for one while holding another.
 class MemoryReservation {
  public:

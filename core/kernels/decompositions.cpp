@@ -2,6 +2,7 @@
 
 #include <Eigen/Cholesky>
 
+#include "core/kernels/blas.h"
 #include "core/kernels/eigen_view.h"
 #include "core/kernels/parallel.h"
 
@@ -24,7 +25,6 @@ constexpr Index kStripRows = 256;
 // Replaces a symmetric matrix by its eigenvectors, one a column, and returns the eigenvalues. Both ascend.
 template <class Real>
 Eigen::VectorX<Real> diagonalise(Eigen::MatrixX<Real>& matrix, Syevd<Real>* syevd) {
-  useOneBlasThread();
   const auto size = static_cast<int>(matrix.rows());
   const int workSize = 1 + 6 * size + 2 * size * size;
   const int integersSize = 3 + 5 * size;
@@ -43,6 +43,7 @@ Eigen::VectorX<Real> diagonalise(Eigen::MatrixX<Real>& matrix, Syevd<Real>* syev
 }  // namespace
 
 Eigenbasis eigenbasisOf(const Matrix& gram) {
+  const auto turn = blasTurn();
   Eigen::MatrixXf vectors = viewOf(gram);
   Eigenbasis basis{Matrix(gram.rows(), gram.rows()), Matrix(1, gram.rows())};
   viewOf(basis.values) = diagonalise(vectors, ssyevd_).reverse().transpose();
@@ -54,7 +55,7 @@ Eigenbasis eigenbasisOf(const Matrix& gram) {
 Matrix nearestOrthogonal(const Matrix& square) {
   // Singular values below this share of the largest entry are rounding noise.
   constexpr double kNegligible = 1e-6;
-  useOneBlasThread();
+  const auto turn = blasTurn();
   const Eigen::MatrixXd a = viewOf(square).cast<double>();
   Eigen::MatrixXd vectors = a.transpose() * a;
   const Eigen::ArrayXd singular = diagonalise(vectors, dsyevd_).cwiseSqrt();
@@ -69,8 +70,6 @@ Matrix nearestOrthogonal(const Matrix& square) {
 // The symmetric sweep operator, a block of pivots at a time. Sweeping every pivot turns A into −A⁻¹ in n³
 // operations, nearly all in matrix products. Those go to OpenBLAS in fixed strips, one strip a thread.
 bool invertPositiveDefinite(Matrix& matrix, const Progress& progress) {
-  useOneBlasThread();
-
   const Index size = matrix.rows();
   auto a = viewOf(matrix);
   // The longest strips of the triangle go first.
@@ -81,15 +80,20 @@ bool invertPositiveDefinite(Matrix& matrix, const Progress& progress) {
   for (Index first = 0; first < size; first += kPivotRows) {
     const Index count = std::min(kPivotRows, size - first);
     const Index rest = size - first - count;
-    const Eigen::LLT<Eigen::MatrixXd> cholesky(a.block(first, first, count, count).cast<double>());
-    if (cholesky.info() != Eigen::Success) return false;
-    const RowMajor pivot = cholesky.solve(Eigen::MatrixXd::Identity(count, count)).cast<float>();
+    RowMajor pivot;
+    {
+      const auto turn = blasTurn();
+      const Eigen::LLT<Eigen::MatrixXd> cholesky(a.block(first, first, count, count).cast<double>());
+      if (cholesky.info() != Eigen::Success) return false;
+      pivot = cholesky.solve(Eigen::MatrixXd::Identity(count, count)).cast<float>();
+    }
 
     RowMajor columns = RowMajor::Zero(size, count);
     columns.topRows(first) = a.block(first, 0, count, first).transpose();
     columns.bottomRows(rest) = a.block(first + count, first, rest, count);
     RowMajor swept(size, count);
     forEachStrip([&](Index top, Index rows) {
+      const auto turn = blasTurn();
       swept.middleRows(top, rows).noalias() = columns.middleRows(top, rows) * pivot;
       a.block(top, 0, rows, top + rows).noalias() -=
           swept.middleRows(top, rows) * columns.topRows(top + rows).transpose();

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "core/kernels/blas.h"
 #include "core/kernels/dense_kernels.h"
 #include "core/kernels/eigen_view.h"
 
@@ -34,9 +35,7 @@ ExactSolver::ExactSolver(const Matrix& fixed, const Matrix& gram, double weight)
       stride_(fixed.stride()),
       observedGram_(weight > 0 && rank_ <= kLargestDenseRank ? Matrix(stride_, rank_) : Matrix()),
       hessian_(static_cast<std::size_t>(rank_) * stride_),
-      cholesky_(static_cast<std::size_t>(rank_) * rank_) {
-  useOneBlasThread();
-}
+      cholesky_(static_cast<std::size_t>(rank_) * rank_) {}
 
 void ExactSolver::begin(SparseRow x, double ridge) {
   x_ = x;
@@ -152,6 +151,7 @@ ExactSolver::Solution ExactSolver::finish() const {
 
 ExactSolver::Solution ExactSolver::solve(SparseRow x, double ridge) {
   begin(x, ridge);
+  const auto turn = blasTurn();
   for (Index k = 0; k < rank_; ++k) release(k);
   solveFree();
   for (int j = 0; j < std::ssize(free_); ++j) v_[free_[j]] = target_[j];
@@ -160,6 +160,7 @@ ExactSolver::Solution ExactSolver::solve(SparseRow x, double ridge) {
 
 ExactSolver::Solution ExactSolver::solveNonNegative(SparseRow x, double ridge, const float* start) {
   begin(x, ridge);
+  const auto turn = blasTurn();
   // The gradient costs rank × free, so at a high rank one serves for several coordinates.
   const std::size_t together = 1 + rank_ / 129;
   // There a guess frees hundreds too many, and binding each again costs more than it saved.
