@@ -1,9 +1,16 @@
 #include "ui/report/report_pdf.h"
 
+#include <QAbstractTextDocumentLayout>
 #include <QBuffer>
+#include <QPainter>
 #include <QPdfWriter>
+#include <QTextBlock>
+#include <QTextDocument>
+#include <QTextFrame>
 
 #include <algorithm>
+#include <cmath>
+#include <memory>
 #include <utility>
 
 #include "core/base/error.h"
@@ -12,172 +19,206 @@
 #include "core/figures/figure_data.h"
 #include "ui/charts/figure_drawing.h"
 #include "ui/charts/series_layout.h"
-#include "ui/report/report_pages.h"
-#include "ui/report/report_table.h"
+#include "ui/report/report_html.h"
 
 namespace asnmf {
 namespace {
 
+// A4, in tenths of a point.
+constexpr QRectF kPage(0, 0, 5950, 8420);
+constexpr QRectF kTextArea(600, 600, kReportWidth, 7100);
+
 constexpr double kBlockGap = 150;
-constexpr double kFigureHeight = 1850;
-constexpr double kLineBandHeight = 300;
-constexpr double kDotRowHeight = 125;
-constexpr double kDotFrameHeight = 450;
 constexpr double kLeastFigureShare = 0.76;  // A somewhat lower figure is better than a gap in the page.
 constexpr double kCaptionGap = 70;
-constexpr double kHeadingGap = 70;
+
+// Pages on which `html` starts `offset` below the top of the text area.
+std::shared_ptr<QTextDocument> typeset(const QString& html, double offset = 0,
+                                       const QSizeF& page = kPage.size()) {
+  auto text = std::make_shared<QTextDocument>();
+  text->setDefaultFont(scalableFont(ChartTheme().family, 75));
+  text->setDefaultStyleSheet(reportStyleSheet());
+  text->setUseDesignMetrics(true);
+  text->setHtml(ruleHtml(1 + offset) + html + ruleHtml(1));
+  QTextFrameFormat margins;
+  margins.setMargin(kTextArea.top());
+  margins.setBottomMargin(kPage.bottom() - kTextArea.bottom());
+  text->rootFrame()->setFrameFormat(margins);
+  text->setPageSize(page);
+  return text;
+}
+
+double endOf(const QTextDocument& text) {
+  return text.documentLayout()->blockBoundingRect(text.lastBlock()).top() - kTextArea.top();
+}
+
+double heightOf(const QString& html) {
+  return endOf(*typeset(html, 0, {kPage.width(), -1}));
+}
+
+// Text, or a figure with its caption.
+struct Piece {
+  QString html;
+  double gap = kBlockGap;
+  double leadingHeight = heightOf(html);  // What must fit on the page where it starts.
+  QString continuation = {};              // Heads any further pages.
+  std::optional<FigureDrawing> drawing = {};
+  double drawingHeight = 0;
+};
 
 double usualHeight(const Figure& figure) {
   if (figure.dotPlot)
-    return std::clamp(kDotFrameHeight + kDotRowHeight * figure.dotPlot->rows.size(), 900.0,
-                      ReportPages::kHeight / 2);
-  return kFigureHeight + (hasLineBand(figure) ? kLineBandHeight : 0);
+    return std::clamp(450 + 125.0 * figure.dotPlot->rows.size(), 900.0, kTextArea.height() / 2);
+  return hasLineBand(figure) ? 2150 : 1850;
 }
 
-// A figure with its caption, made lower if that lets both fit into `room`.
-struct ReportFigure {
-  ReportFigure(const Figure& given, int number, double room)
-      : caption{.text = captionOf(given),
-                .font = proseFont(8),
-                .label = QString("Figure %1.").arg(number),
-                .justified = true} {
-    Figure figure = stampedIfStale(given);
-    figure.title = figure.subtitle = QString();  // The caption holds both.
-    const auto fitsAt = [&](double tried) {
-      height = tried;
-      const bool tallest = height >= ReportPages::kHeight * 0.7;
-      drawing.emplace(figure, ChartTheme(),
-                      FigureDrawing::Options{.size = {ReportPages::kWidth, height},
-                                             .textSize = 75,
-                                             .smallestTextSize = tallest ? 40.0 : 75.0});
-      return tallest || drawing->layout().fit == FigureLayout::Fit::Good;
-    };
-    const double usual = usualHeight(figure);
-    const double left = room - kCaptionGap - caption.height() - 1;
-    if (left < usual && left >= usual * kLeastFigureShare && fitsAt(left) && !drawing->layout().valuesLeftOut)
-      return;
+// The figure is made lower if that lets it and its caption fit into `room`.
+Piece figurePiece(const Figure& given, int number, double room) {
+  Piece piece{ruleHtml(kCaptionGap) +
+              paragraphHtml("caption", captionOf(given), QString("Figure %1.").arg(number))};
+  Figure figure = stampedIfStale(given);
+  figure.title = figure.subtitle = QString();  // The caption holds both.
+  const auto fitsAt = [&](double height, bool needsValues) {
+    const bool tallest = height >= kTextArea.height() * 0.7;
+    const FigureDrawing drawing(
+        figure, ChartTheme(),
+        {.size = {kReportWidth, height}, .textSize = 75, .smallestTextSize = tallest ? 40.0 : 75.0});
+    piece.drawing = drawing;
+    piece.drawingHeight = height;
+    return (tallest || drawing.layout().fit == FigureLayout::Fit::Good) &&
+           !(needsValues && drawing.layout().valuesLeftOut);
+  };
+  const double usual = usualHeight(figure);
+  const double left = room - piece.leadingHeight - 1;
+  if (left >= usual || left < usual * kLeastFigureShare || !fitsAt(left, true)) {
     // A figure with many names gets more height before it gets smaller text.
-    for (int step = 0; !fitsAt(usual + 250 * step);) ++step;
+    for (int step = 0; !fitsAt(usual + 250 * step, false);) ++step;
   }
-
-  double heightWithCaption() const { return height + kCaptionGap + caption.height(); }
-
-  ReportPages::Text caption;
-  std::optional<FigureDrawing> drawing;
-  double height = 0;
-};
-
-ReportPages::Text proseOf(const Paragraph& paragraph) {
-  return {.text = paragraph.text, .font = proseFont(9), .justified = true};
+  piece.leadingHeight += piece.drawingHeight;
+  return piece;
 }
 
 class ReportLayout {
  public:
   explicit ReportLayout(const Report& report) {
-    pages_.addText({report.title, reportFont(17, true)});
-    pages_.skip(40);
-    pages_.addText({report.subtitle, reportFont(10), kReportGrey});
-    pages_.skip(80);
-    pages_.add(12, [](QPainter& painter) {
-      painter.fillRect(QRectF(0, 0, ReportPages::kWidth, 12), kReportAccent);
-    });
+    place({paragraphHtml("title", report.title) + paragraphHtml("subtitle", report.subtitle) +
+           ruleHtml(12, "#005A8F")});
     for (auto block = report.blocks.begin(); block != report.blocks.end();) {
       // What follows a figure or table that must wait for the next page fills the rest of this one.
       const Report::Block& waiting = *block++;
       const bool floats = std::holds_alternative<Figure>(waiting) || std::holds_alternative<Table>(waiting);
-      if (floats && !fitsThisPage(waiting)) {
-        while (block != report.blocks.end() && block->index() != waiting.index() && fitsThisPage(*block))
-          add(*block++);
-      }
-      add(waiting);
+      if (floats && add(waiting, Where::OnThisPage)) continue;
+      while (floats && block != report.blocks.end() && block->index() != waiting.index() &&
+             add(*block, Where::OnThisPage))
+        ++block;
+      add(waiting, Where::Anywhere);
     }
-    if (!headings_.empty()) start(0);
+    if (!headings_.isEmpty()) place({});
   }
 
-  const ReportPages& pages() const { return pages_; }
+  int pageCount() const { return page_ + 1; }
+
+  void paint(QPainter& painter, int page) const {
+    for (const auto& [piece, text, firstPage, top] : placed_) {
+      if (page < firstPage || page >= firstPage + text->pageCount()) continue;
+      QAbstractTextDocumentLayout::PaintContext context;
+      context.clip = kPage.translated(0, (page - firstPage) * kPage.height());
+      context.palette.setColor(QPalette::Text, 0x1A1A1A);
+      painter.save();
+      painter.translate(-context.clip.topLeft());
+      text->documentLayout()->draw(&painter, context);
+      painter.translate(kTextArea.left(), kTextArea.top() + top);
+      if (piece.drawing) piece.drawing->paint(painter);
+      painter.restore();
+      if (page > firstPage) paintInMargin(painter, -140, Qt::AlignLeft, piece.continuation);
+    }
+    const double footer = kTextArea.height() + 220;
+    paintInMargin(painter, footer, Qt::AlignLeft, QString("asnmf ") + programVersion());
+    paintInMargin(painter, footer, Qt::AlignRight, QString("Page %1 of %2").arg(page + 1).arg(pageCount()));
+  }
 
  private:
-  void add(const Report::Block& block) {
-    std::visit([this](const auto& part) { add(part); }, block);
+  enum class Where { OnThisPage, Anywhere };
+
+  struct Placed {
+    Piece piece;
+    std::shared_ptr<QTextDocument> text;
+    int firstPage;
+    double top;
+  };
+
+  static void paintInMargin(QPainter& painter, double top, Qt::Alignment alignment, const QString& text) {
+    painter.setFont(scalableFont(ChartTheme().family, 75));
+    painter.setPen(QColor(0x5A5A5A));
+    painter.drawText(kTextArea.translated(0, top), static_cast<int>(alignment), text);
   }
 
-  // False for a heading, so that a float never moves into the next section.
-  bool fitsThisPage(const Report::Block& block) const {
-    const double room = pages_.room() - leadIn();
-    if (const auto* figure = std::get_if<Figure>(&block))
-      return ReportFigure(*figure, figures_ + 1, room).heightWithCaption() <= room;
-    if (const auto* table = std::get_if<Table>(&block))
-      return ReportTable(*table, tables_ + 1).leadingHeight() <= room;
-    const auto* paragraph = std::get_if<Paragraph>(&block);
-    return paragraph != nullptr && proseOf(*paragraph).height() <= room;
+  // A heading never fills a page, so that a float stays in its section.
+  bool add(const Report::Block& block, Where where) {
+    if (const auto* heading = std::get_if<Heading>(&block); heading != nullptr && where == Where::Anywhere)
+      headings_ += paragraphHtml("heading", heading->text, QString::number(++sections_));
+    const std::vector<Piece> pieces = piecesOf(block);
+    if (where == Where::OnThisPage && (pieces.empty() || pieces[0].leadingHeight > roomAfter(pieces[0].gap)))
+      return false;
+    for (const Piece& piece : pieces) place(piece);
+    figures_ += std::holds_alternative<Figure>(block) ? 1 : 0;
+    tables_ += std::holds_alternative<Table>(block) ? 1 : 0;
+    return true;
   }
 
-  // A heading waits for the block that follows it, so that the two share a page.
-  void add(const Heading& heading) {
-    headings_.push_back({heading.text, reportFont(12, true), kReportAccent, QString::number(++sections_)});
-  }
-
-  // What the next block's gap and headings take.
-  double leadIn() const {
-    double height = headings_.empty() ? kBlockGap : 1.5 * kBlockGap;
-    for (const ReportPages::Text& heading : headings_) height += heading.height() + kHeadingGap;
-    return height;
-  }
-
-  void start(double height) {
-    pages_.require(leadIn() + height);
-    pages_.skip(headings_.empty() ? kBlockGap : 1.5 * kBlockGap);
-    for (const ReportPages::Text& heading : std::exchange(headings_, {})) {
-      pages_.addText(heading);
-      pages_.skip(kHeadingGap);
+  std::vector<Piece> piecesOf(const Report::Block& block) const {
+    std::vector<Piece> pieces;
+    if (const auto* figure = std::get_if<Figure>(&block)) {
+      pieces.push_back(figurePiece(*figure, figures_ + 1, roomAfter(kBlockGap)));
+    } else if (const auto* table = std::get_if<Table>(&block)) {
+      for (const QString& html : tableHtml(*table, QString("Table %1.").arg(tables_ + 1))) {
+        Piece part{.html = html, .continuation = QString("Table %1 (continued)").arg(tables_ + 1)};
+        if (part.leadingHeight > kTextArea.height() * 0.4) part.leadingHeight = 1000;
+        pieces.push_back(part);
+      }
+    } else if (const auto* paragraph = std::get_if<Paragraph>(&block)) {
+      // Only a long paragraph is divided, and not so that its first or last line stands alone.
+      Piece text{paragraphHtml("prose", paragraph->text), 100};
+      if (text.leadingHeight > roomAfter(text.gap) + 130)
+        text.leadingHeight = std::min(text.leadingHeight, 380.0);
+      pieces.push_back(text);
+    } else if (const auto* references = std::get_if<References>(&block)) {
+      for (const QString& entry : references->entries)
+        pieces.push_back({paragraphHtml("reference", entry), 25});
     }
+    return pieces;
   }
 
-  void add(const Paragraph& paragraph) {
-    const ReportPages::Text text = proseOf(paragraph);
-    pages_.skip(headings_.empty() ? -kBlockGap / 3 : 0);
-    start(std::min(text.height(), 380.0));
-    pages_.addText(text);
+  // Headings wait for the piece that follows them, so that they share its page.
+  double roomAfter(double gap) const {
+    return kTextArea.height() - used_ - (headings_.isEmpty() ? gap : 1.5 * kBlockGap + heightOf(headings_)) -
+           10;
   }
 
-  void add(const References& references) {
-    for (bool first = true; const QString& entry : references.entries) {
-      const ReportPages::Text text{.text = entry, .font = proseFont(7.5), .hangingIndent = 160};
-      if (std::exchange(first, false)) start(text.height());
-      pages_.addText(text);
-      pages_.skip(25);
+  void place(const Piece& piece) {
+    if (used_ > 0 && piece.leadingHeight > roomAfter(piece.gap)) {
+      ++page_;
+      used_ = 0;
     }
+    if (used_ > 0) used_ += headings_.isEmpty() ? piece.gap : 1.5 * kBlockGap;
+    const auto append = [this](const Piece& next) {
+      placed_.push_back({next, typeset(next.html, used_ + next.drawingHeight), page_, used_});
+      const double end = endOf(*placed_.back().text);
+      page_ += static_cast<int>(end / kPage.height());
+      used_ = std::fmod(end, kPage.height());
+    };
+    if (!headings_.isEmpty()) append({std::exchange(headings_, {})});
+    append(piece);
   }
 
-  void add(const Table& table) {
-    const ReportTable printed(table, ++tables_);
-    start(printed.leadingHeight());
-    printed.addTo(pages_);
-  }
-
-  void add(const Figure& figure) {
-    const ReportFigure printed(figure, ++figures_, pages_.room() - leadIn());
-    start(printed.heightWithCaption());
-    pages_.add(printed.height, [drawing = *printed.drawing](QPainter& painter) { drawing.paint(painter); });
-    pages_.skip(kCaptionGap);
-    pages_.addText(printed.caption);
-    pages_.skip(40);
-  }
-
-  ReportPages pages_;
-  std::vector<ReportPages::Text> headings_;
+  std::vector<Placed> placed_;
+  int page_ = 0;
+  double used_ = 0;  // Of that page's text area.
+  QString headings_;
   int sections_ = 0;
   int figures_ = 0;
   int tables_ = 0;
 };
-
-void paintFooter(QPainter& painter, qsizetype page, qsizetype count) {
-  const double top = ReportPages::kHeight + 220;
-  const TextBlock number(QString("Page %1 of %2").arg(page + 1).arg(count), reportFont(7.5));
-  painter.setPen(kReportGrey);
-  TextBlock(QString("asnmf ") + programVersion(), reportFont(7.5)).draw(painter, {0, top});
-  number.draw(painter, {ReportPages::kWidth - number.width(), top});
-}
 
 }  // namespace
 
@@ -186,18 +227,16 @@ void writeReport(const Report& report, const QString& path) {
   QBuffer buffer;
   buffer.open(QIODevice::WriteOnly);
   QPdfWriter writer(&buffer);
-  writer.setResolution(72 * ReportPages::kUnitsInPoint);
+  writer.setResolution(720);
   writer.setPageSize(QPageSize(QPageSize::A4));
   writer.setPageMargins({});
   writer.setTitle(report.title);
   writer.setCreator(QString("asnmf ") + programVersion());
   QPainter painter;
   if (!painter.begin(&writer)) throw Error("The report could not be drawn.");
-  painter.translate(ReportPages::kMargin, ReportPages::kMargin);
-  for (qsizetype page = 0; page < layout.pages().count(); ++page) {
+  for (int page = 0; page < layout.pageCount(); ++page) {
     if (page > 0) writer.newPage();
-    layout.pages().paint(painter, page);
-    paintFooter(painter, page, layout.pages().count());
+    layout.paint(painter, page);
   }
   painter.end();
   writeFileAtomically(path, buffer.data());

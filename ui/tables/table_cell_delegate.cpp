@@ -5,9 +5,18 @@
 
 #include "core/figures/table_columns.h"
 #include "core/figures/table_formats.h"
-#include "ui/charts/cell_font.h"
 
 namespace asnmf {
+namespace {
+
+QFont cellFont(QFont font, const TableCell& cell) {
+  font.setBold(cell.bold);
+  font.setItalic(cell.stale);
+  font.setUnderline(cell.underlined);
+  return font;
+}
+
+}  // namespace
 
 void TableCellDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option,
                               const QModelIndex& index) const {
