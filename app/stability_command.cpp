@@ -63,7 +63,7 @@ void printVerdicts(const Document& document, int index) {
     if (!verdict.details.isEmpty())
       paragraphs << (QStringList{verdict.sentence} + verdict.details).join('\n');
   }
-  paragraphs << rankAdvice(document, index).join(' ');
+  paragraphs << rankSweepVerdict(document, index);
   paragraphs.removeAll(QString());
   printLine(paragraphs.join("\n\n") + '\n');
 }

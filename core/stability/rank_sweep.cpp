@@ -177,7 +177,7 @@ const SweptRank& bestRank(const RankSweep& sweep) {
                                    [sign](const SweptRank& swept) { return sign * swept.score; });
 }
 
-const SweptRank& suggestedRank(const RankSweep& sweep) {
+const SweptRank& smallestRankLikeBest(const RankSweep& sweep) {
   const double best = bestRank(sweep).score;
   return *std::ranges::find_if(
       sweep.ranks, [best](const SweptRank& swept) { return std::abs(swept.score - best) <= swept.margin; });

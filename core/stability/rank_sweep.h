@@ -20,6 +20,6 @@ RankSweep repeatSweep(const Dataset& dataset, const RankSweep& earlier, Trainer&
 // The rank with the best validation score.
 const SweptRank& bestRank(const RankSweep& sweep);
 // The smallest rank whose score the validation data cannot tell from the best.
-const SweptRank& suggestedRank(const RankSweep& sweep);
+const SweptRank& smallestRankLikeBest(const RankSweep& sweep);
 
 }  // namespace asnmf

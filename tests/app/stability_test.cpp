@@ -47,7 +47,8 @@ class StabilityCommandsTest : public QObject {
                                      "loss,churn,rank-sweep", "--largest-rank", "8"} +
                          small_);
     QVERIFY2(outcome.exitCode == 0, qPrintable(outcome.errors));
-    QVERIFY(outcome.output.contains("With 95% confidence") && outcome.output.contains("Rank 4 is suggested"));
+    QVERIFY(outcome.output.contains("With 95% confidence") &&
+            outcome.output.contains("rank 4 has the best validation"));
     QVERIFY(folder_.read("first/stability.csv")
                 .startsWith("dataset,task,split,model,rate,rank,seed,holdout,quantity,k,value"));
     QStringList quantities;

@@ -7,7 +7,6 @@
 #include "core/report/stability/certified_accuracy.h"
 #include "core/report/stability/churn_figures.h"
 #include "core/report/stability/rank_figures.h"
-#include "core/report/stability/stability_explorer.h"
 #include "core/report/stability/stability_figures.h"
 #include "core/report/stability/stability_report.h"
 #include "core/report/stability/stability_verdict.h"
@@ -167,28 +166,11 @@ class StabilityFiguresTest : public QObject {
     QCOMPARE(titles.removeDuplicates(), 0);
   }
 
-  void theExplorerSaysWhenTheDataContradictAWhatIf() {
+  void aWhatIfLeavesTheMeasuredLossAlone() {
     Document document = document_;
-    const auto findings = [&] {
-      return exploreBound(document, 0, BoundInput::NormU, LineKind::BoundFixed).findings.join(' ');
-    };
-    QVERIFY(findings().contains("is the term 2nβ") && !findings().contains("contradict"));
     document.view.whatIf.normU = 0.02;
-    QVERIFY(findings().contains("The data contradict these what-if values"));
     QCOMPARE(toCsv(lossFigure(document, 0, HoldoutAxis::Rate)),
              toCsv(lossFigure(document_, 0, HoldoutAxis::Rate)));
-  }
-
-  void theExplorersTermsAddUpToItsBound() {
-    for (const BoundInput varied :
-         {BoundInput::NormX, BoundInput::Rank, BoundInput::NormU, BoundInput::Delta, BoundInput::Items}) {
-      const BoundExploration exploration = exploreBound(document_, 0, varied, LineKind::BoundUpdated);
-      const std::vector<Point>& curve = seriesNamed(exploration.curves, "Theorem 6 (U updated)").points;
-      double sum = 0;
-      for (const std::size_t term : {0, 2, 4, 6}) sum += exploration.terms.series.at(term).points.back().y;
-      QCOMPARE(sum, curve.back().y);
-      QCOMPARE(curve.front().y < curve.back().y, varied != BoundInput::Delta);
-    }
   }
 
   void nothingOutOfDateIsShown() {
@@ -207,7 +189,7 @@ class StabilityFiguresTest : public QObject {
     Document edited = document_;
     edited.study.settings["as-nmf"]["iterations"] = 3.0;
     edited.alignResults();
-    QVERIFY(certificateVerdict(edited, 0).details.isEmpty() && shownSweep(edited, 0) == nullptr);
+    QVERIFY(certificateVerdict(edited, 0).details.isEmpty() && rankSweepVerdict(edited, 0).isEmpty());
     QCOMPARE(churnTable(edited, 0).rows.size(), 4U);
     QVERIFY(churnScatter(edited, 0, LineKind::Churn).stamp.contains("Partial churn: 8 of 10"));
   }
@@ -238,7 +220,7 @@ class StabilityFiguresTest : public QObject {
     QVERIFY(!holdout.certificate && std::abs(holdout.bernsteinCertificate(0.05).value() - 80.0493) < 1e-3);
     const auto churn = read.all<Churn>();
     QVERIFY((*std::ranges::find_if(churn, isWanted))->at(Refit::Reduced, 10)->mean > 0);
-    QCOMPARE(suggestedRank(*read.all<RankSweep>().at(0)).rank, 4);
+    QCOMPARE(smallestRankLikeBest(*read.all<RankSweep>().at(0)).rank, 4);
     saved["churn"] = 1;
     QVERIFY(test::errorOf([&] { storeWith(saved); }).contains("churn"));
   }

@@ -12,7 +12,7 @@
 
 namespace asnmf {
 
-// What "The rank suggestion" in docs/tuning.md says.
+// What "The rank sweep" in docs/tuning.md says.
 class RankSweepTest : public QObject {
   Q_OBJECT
 
@@ -90,13 +90,13 @@ class RankSweepTest : public QObject {
                    {.rank = 8, .score = 0.28, .margin = 0.01, .heldOutLoss = 7, .agreement = 0.5},
                    {.rank = 16, .score = 0.30, .margin = 0, .heldOutLoss = 1, .agreement = 0.5}};
     QCOMPARE(bestRank(sweep).rank, 16);
-    QCOMPARE(suggestedRank(sweep).rank, 4);
+    QCOMPARE(smallestRankLikeBest(sweep).rank, 4);
     sweep.ranks[1].margin = 0.02;
-    QCOMPARE(suggestedRank(sweep).rank, 16);
+    QCOMPARE(smallestRankLikeBest(sweep).rank, 16);
 
     sweep.measure = {Protocol::Ratings, Metric::Rmse, 0};
     for (SweptRank& swept : sweep.ranks) swept.score = 1 - swept.score;
-    QCOMPARE(suggestedRank(sweep).rank, 16);
+    QCOMPARE(smallestRankLikeBest(sweep).rank, 16);
   }
 
   void theSuggestionIsTheNumberOfPlantedGroups_data() {
@@ -116,7 +116,7 @@ class RankSweepTest : public QObject {
     study.seed = seed;
     const DatasetPtr data = makeSynthetic({.groups = groups, .seed = static_cast<std::uint64_t>(seed)});
     const RankSweep sweep = sweepOf(study, *data, 4 * groups);
-    const SweptRank& suggested = suggestedRank(sweep);
+    const SweptRank& suggested = smallestRankLikeBest(sweep);
     QCOMPARE(suggested.rank, groups);
 
     // Restarts find the planted factors again, and disagree on surplus ones.
@@ -135,8 +135,8 @@ class RankSweepTest : public QObject {
       study.seed = seed;
       const DatasetPtr data = makeSynthetic({.groups = 16, .seed = static_cast<std::uint64_t>(seed)});
       const RankSweep sweep = sweepOf(study, *data, 64);
-      QCOMPARE_GE(suggestedRank(sweep).rank, 8);
-      QCOMPARE_LE(suggestedRank(sweep).rank, 32);
+      QCOMPARE_GE(smallestRankLikeBest(sweep).rank, 8);
+      QCOMPARE_LE(smallestRankLikeBest(sweep).rank, 32);
     }
   }
 

@@ -4,7 +4,6 @@
 #include "core/explore/factors.h"
 #include "core/explore/forgetting.h"
 #include "core/report/data/dataset_summary.h"
-#include "core/report/stability/stability_explorer.h"
 #include "core/report/study/study_report.h"
 #include "core/running/runner.h"
 #include "core/stability/churn.h"
@@ -30,16 +29,14 @@ inline std::vector<Figure> productFigures(Document document, const DatasetPtr& d
   for (const Report::Block& block : studyReport(document).blocks) {
     if (const auto* figure = std::get_if<Figure>(&block)) figures.push_back(*figure);
   }
-  const BoundExploration bound = exploreBound(document, 0, BoundInput::NormX, LineKind::BoundFixed);
   const Convergence convergence = measureConvergence(trainer, *dataset, study);
   const auto trained = [&](const QString& model) {
     return trainRecommender(trainer, dataset, study, model, TrainedOn::AllData);
   };
-  figures.insert(figures.end(),
-                 {bound.curves, bound.terms, objectiveFigure(convergence, ConvergenceAxis::Iteration),
-                  validationFigure(convergence, ConvergenceAxis::Seconds),
-                  factorHeatMap(FactorReader(trained("as-nmf")), 0),
-                  forgettingFigure(forgetAndCompare({trained(kForgettingModel)}, 0))});
+  figures.insert(figures.end(), {objectiveFigure(convergence, ConvergenceAxis::Iteration),
+                                 validationFigure(convergence, ConvergenceAxis::Seconds),
+                                 factorHeatMap(FactorReader(trained("as-nmf")), 0),
+                                 forgettingFigure(forgetAndCompare({trained(kForgettingModel)}, 0))});
   return figures;
 }
 

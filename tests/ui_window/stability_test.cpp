@@ -60,11 +60,6 @@ class StabilityTabsTest : public QObject {
     QVERIFY(ui.settle());
     ui.showPage("Certificates");
     QVERIFY(ui.named<QLabel>("Verdict")->text().startsWith("With 80% confidence"));
-    ui.showPage("Bound explorer");
-    ui.type("Norm of U", "0.03");
-    QVERIFY(ui.settle());
-    const QString findings = ui.named<QTextEdit>("Findings about the bound")->toPlainText();
-    QVERIFY2(findings.contains("The data contradict"), qPrintable(findings));
   }
 
   void theCertificateFollowsTheBarsButNotAStopOrAnOpenedStudy() {
@@ -122,7 +117,7 @@ class StabilityTabsTest : public QObject {
     const QSlider* normX = ui.named<QSlider>("R");
     ui.workspace.editView([](View& view) { view.line = LineKind::Certificate; });
     QVERIFY(!normX->isVisible());
-    ui.showPage("Bound explorer");
+    ui.workspace.editView([](View& view) { view.line = LineKind::BoundFixed; });
     QVERIFY(normX->isVisible());
   }
 
@@ -142,15 +137,18 @@ class StabilityTabsTest : public QObject {
     QVERIFY(test::savedMeasurements(ui.workspace.results()).isEmpty());
   }
 
-  void aSweepLeadsToARankThatEachSplitChooses() {
+  void aSweepShowsTheRanksAndAutoChoosesInEachSplit() {
     test::WindowDriver ui;
-    open(ui, "Rank suggestion");
+    open(ui, "Stability");
+    ui.showPage("Rank sweep");
     ui.type("Rank", "7");
-    ui.click("Sweep ranks");
+    ui.click("Measure stability");
     QVERIFY(ui.settle());
-    QVERIFY(ui.named<QTextEdit>("Suggestion")->toPlainText().startsWith("Rank 4 is suggested:"));
+    QVERIFY(ui.named<QLabel>("Verdict")->text().contains("rank 4 ", Qt::CaseInsensitive));
+    QVERIFY(hasData(ui.named<FigureView>("Agreement of restarts")->figure()));
+    QVERIFY(!ui.named<QPushButton>("Measure stability")->isEnabled());
     ui.workspace.editStudy([](Study& study) { study.tuning.ranges["rank"] = {2, 8}; });
-    ui.click("Choose the rank in each split");
+    ui.click("Automatic rank");
     QVERIFY(ui.settle());
     QVERIFY(ui.named<QCheckBox>("Automatic rank")->isChecked());
     const Figure figure = rateFigure(ui.workspace.document(), 0);

@@ -6,12 +6,13 @@
 #include "core/base/text.h"
 #include "core/report/stability/certified_accuracy.h"
 #include "core/report/stability/churn_figures.h"
+#include "core/report/stability/rank_figures.h"
 #include "core/report/stability/stability_figures.h"
 #include "core/report/stability/stability_verdict.h"
 #include "core/stability/churn.h"
+#include "core/stability/rank_sweep.h"
 #include "core/study/parse_options.h"
 #include "ui/stability/certificate_job.h"
-#include "ui/stability/explorer_page.h"
 
 namespace asnmf {
 namespace {
@@ -22,6 +23,8 @@ const QString kCertificateHelp = "Fits AS-NMF on a share of the items, and bound
 const QString kReplacementsHelp =
     "Fits AS-NMF on a share of the items. Then it refits ten times, each with one item replaced, to see how "
     "far a loss moves.";
+const QString kRankSweepHelp =
+    "Fits AS-NMF four times at each of the ranks 2, 4, 8 and so on, up to 128 or the slider's rank.";
 
 }  // namespace
 
@@ -42,22 +45,18 @@ StabilityTab::StabilityTab(Workspace& workspace)
       delta_(new ValueSlider("Failure chance δ", "Delta",
                              "The chance that a certificate or a bound fails. Changing it refits nothing.")),
       measured_(new MeasuredPage),
-      pages_(new QStackedWidget),
       churnJob_(new MeasurementJob(workspace, MeasurementJob::kChurn, this)),
       holdoutJob_(new MeasurementJob(workspace, MeasurementJob::kHoldouts, this)),
+      sweepJob_(new MeasurementJob(workspace, "rank sweep", this)),
       refresher_(new Refresher(this, [this] { refresh(); })) {
   new CertificateJob(workspace, this);
-  auto* explorer = new ExplorerPage(workspace);
-  pages_->addWidget(measured_);
-  pages_->addWidget(explorer);
   auto* layout = new QVBoxLayout(this);
   layout->setContentsMargins(6, 2, 6, 6);
   layout->setSpacing(2);
   layout->addLayout(buildHeader());
-  layout->addWidget(pages_, 1);
+  layout->addWidget(measured_, 1);
 
   connect(pageChoice_, &QTabBar::currentChanged, this, &StabilityTab::refresh);
-  connect(explorer, &ExplorerPage::shown, this, &StabilityTab::explorerShown);
   connect(measure_, &QPushButton::clicked, this, &StabilityTab::measure);
   connect(scale_, &QLineEdit::editingFinished, this, &StabilityTab::declareScale);
   connect(delta_, &ValueSlider::moved, this,
@@ -69,7 +68,7 @@ StabilityTab::StabilityTab(Workspace& workspace)
 
 QLayout* StabilityTab::buildHeader() {
   pageChoice_->setDrawBase(false);
-  for (const char* name : {"Churn", "Certificates", "Paper's bounds", "Bound explorer"})
+  for (const char* name : {"Churn", "Certificates", "Paper's bounds", "Rank sweep"})
     pageChoice_->addTab(name);
   refit_->addItem("Without 1% of the data", static_cast<int>(LineKind::Churn));
   refit_->addItem("From another seed", static_cast<int>(LineKind::SeedChurn));
@@ -91,6 +90,10 @@ QLayout* StabilityTab::buildHeader() {
   return header;
 }
 
+MeasurementJob* StabilityTab::job() const {
+  return page() == Page::Churn ? churnJob_ : page() == Page::RankSweep ? sweepJob_ : holdoutJob_;
+}
+
 HoldoutDepth StabilityTab::depth() const {
   return page() == Page::Certificates ? HoldoutDepth::Certificate : HoldoutDepth::Replacements;
 }
@@ -108,6 +111,12 @@ std::vector<CellKey> StabilityTab::lacking() const {
 
 void StabilityTab::measure() {
   if (!job()->canStart()) return;
+  if (page() == Page::RankSweep) {
+    return job()->start([](const MeasurementInputs& job) {
+      sweepRanks(job.study, job.dataset, std::max(kDefaultLargestSweptRank, job.study.chartRank), job.results,
+                 job.trainer, job.progress, job.onMeasured);
+    });
+  }
   job()->start(
       [keys = lacking(), isChurn = page() == Page::Churn, deep = depth()](const MeasurementInputs& job) {
         if (isChurn) {
@@ -145,20 +154,20 @@ void StabilityTab::refresh() {
     const std::optional<Range>& scale = study.ratingScale;
     scale_->setText(scale ? formatExact(scale->low) + ", " + formatExact(scale->high) : QString());
   }
-  delta_->setVisible(page() != Page::Churn);
+  delta_->setVisible(showsHoldouts);
   delta_->setValue(workspace_.view().whatIf.delta);
-  measure_->setVisible(page() != Page::Explorer);
-  pages_->setCurrentIndex(page() == Page::Explorer ? 1 : 0);
-  if (page() == Page::Explorer) return;
 
-  measure_->setEnabled(job()->canStart() && !lacking().empty());
-  describeWidget(measure_, "Measure stability",
-                 page() == Page::Churn          ? kChurnHelp
-                 : page() == Page::Certificates ? kCertificateHelp
-                                                : kReplacementsHelp);
+  const RankSweep* sweep = workspace_.results().rankSweep(study);
+  const bool isMeasured = page() == Page::RankSweep
+                              ? sweep != nullptr && std::ssize(sweep->ranks) >= sweep->plannedRanks
+                              : lacking().empty();
+  measure_->setEnabled(job()->canStart() && !isMeasured);
+  const std::array helps{kChurnHelp, kCertificateHelp, kReplacementsHelp, kRankSweepHelp};
+  describeWidget(measure_, "Measure stability", helps[pageChoice_->currentIndex()]);
   measured_->setContent(page() == Page::Churn          ? churnContent()
                         : page() == Page::Certificates ? certificatesContent()
-                                                       : paperContent());
+                        : page() == Page::PaperBounds  ? paperContent()
+                                                       : sweepContent());
 }
 
 QString StabilityTab::stateText() const {
@@ -212,6 +221,19 @@ MeasuredPage::Content StabilityTab::paperContent() const {
           {stateText(), stateText()},
           verdict.details,
           holdoutTable(document, dataset, axis())};
+}
+
+MeasuredPage::Content StabilityTab::sweepContent() const {
+  const Document& document = workspace_.document();
+  const int dataset = document.view.dataset;
+  const QString verdict = rankSweepVerdict(document, dataset);
+  return {verdict.isEmpty() ? stateText() : verdict,
+          rankSweepFigures(document, dataset),
+          {stateText(), stateText(), stateText()},
+          {"To choose a rank: tick Auto beside the rank slider, which chooses inside each split. This sweep "
+           "sees pairs that other splits test on.",
+           "Measure: " + kRankSweepHelp},
+          rankSweepTable(document, dataset)};
 }
 
 }  // namespace asnmf

@@ -2,7 +2,6 @@
 
 #include <QLineEdit>
 #include <QPushButton>
-#include <QStackedWidget>
 #include <QTabBar>
 
 #include "core/stability/item_holdout.h"
@@ -14,25 +13,21 @@
 
 namespace asnmf {
 
-// Every model's churn, the certificates, the paper's bounds and the bound explorer.
+// Every model's churn, the certificates, the paper's bounds and the rank sweep.
 class StabilityTab : public QWidget {
   Q_OBJECT
 
  public:
   explicit StabilityTab(Workspace& workspace);
 
- Q_SIGNALS:
-  // The explorer follows the sliders for R and ‖U‖, whatever the Compare charts' line.
-  void explorerShown(bool isShown);
-
  private:
-  enum class Page { Churn, Certificates, PaperBounds, Explorer };
+  enum class Page { Churn, Certificates, PaperBounds, RankSweep };
 
   QLayout* buildHeader();
   Page page() const { return static_cast<Page>(pageChoice_->currentIndex()); }
   HoldoutAxis axis() const { return static_cast<HoldoutAxis>(axis_->currentData().toInt()); }
   HoldoutDepth depth() const;
-  MeasurementJob* job() const { return page() == Page::Churn ? churnJob_ : holdoutJob_; }
+  MeasurementJob* job() const;
   // What the page shows and is not measured yet.
   std::vector<CellKey> lacking() const;
   void measure();
@@ -42,6 +37,7 @@ class StabilityTab : public QWidget {
   MeasuredPage::Content churnContent() const;
   MeasuredPage::Content certificatesContent() const;
   MeasuredPage::Content paperContent() const;
+  MeasuredPage::Content sweepContent() const;
 
   Workspace& workspace_;
   QTabBar* pageChoice_;
@@ -52,9 +48,9 @@ class StabilityTab : public QWidget {
   QLabel* scaleLabel_;
   ValueSlider* delta_;
   MeasuredPage* measured_;
-  QStackedWidget* pages_;
   MeasurementJob* churnJob_;
   MeasurementJob* holdoutJob_;
+  MeasurementJob* sweepJob_;
   Refresher* refresher_;
 };
 

@@ -14,13 +14,10 @@ class SweepTab : public QWidget {
  public:
   explicit SweepTab(Workspace& workspace);
 
-  void showRankSuggestion();
-
  private:
   void refresh();
 
   Workspace& workspace_;
-  QTabBar* bar_;
   FindingPane* finding_;
   SweepForm* form_;
   Refresher* refresher_;

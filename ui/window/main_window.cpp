@@ -113,8 +113,6 @@ QWidget* MainWindow::buildWorkbench() {
   splitter->setSizes({256, 1024});
 
   connect(sliders, &SliderPanel::lineRangeHeld, compare, &CompareTab::holdLineRange);
-  connect(tabs_->findChild<StabilityTab*>(), &StabilityTab::explorerShown, sliders,
-          &SliderPanel::setExplorerShown);
   return splitter;
 }
 

@@ -5,7 +5,6 @@
 
 #include "core/base/version.h"
 #include "ui/export/figure_view.h"
-#include "ui/sweep/sweep_tab.h"
 #include "ui/window/appearance.h"
 #include "ui/window/model_list.h"
 #include "ui/window/outside_dialog.h"
@@ -173,11 +172,6 @@ class MenuBuilder {
       add(tabs_.tabText(tab), QString("Ctrl+%1").arg(tab + 1), hasStudy_,
           [&tabs = tabs_, tab] { tabs.setCurrentIndex(tab); });
     }
-    add("&Rank suggestion", {}, hasStudy_, [&tabs = tabs_] {
-      auto* sweep = tabs.findChild<SweepTab*>();
-      tabs.setCurrentWidget(sweep);
-      sweep->showRankSuggestion();
-    });
     menu_->addSeparator();
     addAppearanceChoices(*menu_);
     menu_->addSeparator();

@@ -120,11 +120,6 @@ SliderPanel::SliderPanel(Workspace& workspace)
   connect(&workspace, &Workspace::changed, this, &SliderPanel::refresh);
 }
 
-void SliderPanel::setExplorerShown(bool isShown) {
-  explorerIsShown_ = isShown;
-  refresh();
-}
-
 void SliderPanel::connectNorm(ValueSlider* slider, std::optional<double> WhatIf::*whatIf,
                               double BoundInputs::*measured) {
   connect(slider, &ValueSlider::moved, this, [this, whatIf, measured](double value) {
@@ -163,7 +158,7 @@ void SliderPanel::refresh() {
   const std::optional<BoundInputs> inputs = measuredInputs();
   showNorm(normX_, inputs ? std::optional(inputs->normX) : std::nullopt, whatIf.normX);
   showNorm(normU_, inputs ? std::optional(inputs->normU) : std::nullopt, whatIf.normU);
-  bound_->setVisible(study.hasBounds() && (explorerIsShown_ || isPaperLine(workspace_.view().line)));
+  bound_->setVisible(study.hasBounds() && isPaperLine(workspace_.view().line));
   reset_->setEnabled(whatIf.departsFromData());
 }
 

@@ -16,9 +16,6 @@ class SliderPanel : public QWidget {
  public:
   explicit SliderPanel(Workspace& workspace);
 
-  // The sliders for R and ‖U‖ show while the Compare charts or the bound explorer draw the paper's bound.
-  void setExplorerShown(bool isShown);
-
  Q_SIGNALS:
   // During a drag, the range that the line can reach; nothing once the drag ends.
   void lineRangeHeld(const std::optional<std::pair<double, double>>& range);
@@ -38,7 +35,6 @@ class SliderPanel : public QWidget {
   ValueSlider* normU_;
   QPushButton* reset_;
   QWidget* bound_;
-  bool explorerIsShown_ = false;
 };
 
 }  // namespace asnmf

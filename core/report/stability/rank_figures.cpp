@@ -1,6 +1,6 @@
 #include "core/report/stability/rank_figures.h"
 
-#include <cmath>
+#include <algorithm>
 
 #include "core/base/text.h"
 #include "core/report/common/compare_text.h"
@@ -35,14 +35,6 @@ Series sweptLine(const RankSweep& sweep, const QString& name, double SweptRank::
   return line;
 }
 
-Series suggestionMark(const RankSweep& sweep, double SweptRank::*value) {
-  const SweptRank& suggested = suggestedRank(sweep);
-  return {.name = "Suggested",
-          .kind = Series::Kind::Scatter,
-          .showValues = true,
-          .points = {{.x = static_cast<double>(suggested.rank), .y = suggested.*value}}};
-}
-
 std::vector<Series> validationSeries(const RankSweep& sweep) {
   Series scores = sweptLine(sweep, QString("Mean of %1 restarts").arg(sweep.restarts), &SweptRank::score);
   Series best{
@@ -54,29 +46,20 @@ std::vector<Series> validationSeries(const RankSweep& sweep) {
     point.low = point.y - margin;
     point.high = point.y + margin;
   }
-  // Its value would be printed over the line of the best.
-  Series suggested = suggestionMark(sweep, &SweptRank::score);
-  suggested.showValues = false;
-  return {scores, best, suggested};
+  return {scores, best};
 }
 
 }  // namespace
 
-const RankSweep* shownSweep(const Document& document, int dataset) {
-  const DatasetResults& results = document.results[dataset];
-  return results.rankSweep(document.study);
-}
-
 std::array<Figure, 3> rankSweepFigures(const Document& document, int dataset) {
   const Study& study = document.study;
-  const RankSweep* sweep = shownSweep(document, dataset);
+  const RankSweep* sweep = document.results[dataset].rankSweep(document.study);
   std::array<Figure, 3> figures{
       Figure{.name = "sweep-validation",
              .title = "Validation " + infoOf(study.task).quality,
              .caption =
                  "A tenth of the training part is held out and scored; no test data are used. A bar is "
-                 "the 95% interval, paired over users, of the difference from the best rank. The smallest "
-                 "rank whose bar reaches the best score is suggested."},
+                 "the 95% interval, paired over users, of the difference from the best rank."},
       Figure{.name = "sweep-loss",
              .title = "Loss of an item",
              .caption = "More factors reconstruct any item better, seen or not, so the held-out loss seldom "
@@ -95,11 +78,9 @@ std::array<Figure, 3> rankSweepFigures(const Document& document, int dataset) {
       QString("The basis is fitted on %1% of the training part's items. ").arg(sweep->itemRate));
   figures[0].series = validationSeries(*sweep);
   figures[1].series = {sweptLine(*sweep, "Held-out items", &SweptRank::heldOutLoss),
-                       sweptLine(*sweep, "Fitted items", &SweptRank::trainLoss, Series::Stroke::Dashed),
-                       suggestionMark(*sweep, &SweptRank::heldOutLoss)};
+                       sweptLine(*sweep, "Fitted items", &SweptRank::trainLoss, Series::Stroke::Dashed)};
   figures[2].series = {
-      sweptLine(*sweep, QString("Pairs of %1 restarts").arg(sweep->restarts), &SweptRank::agreement),
-      suggestionMark(*sweep, &SweptRank::agreement)};
+      sweptLine(*sweep, QString("Pairs of %1 restarts").arg(sweep->restarts), &SweptRank::agreement)};
   for (Figure& figure : figures) {
     figure.x = {.title = "Rank r", .logarithmic = true};
     figure.subtitle = sweepSubtitle(document, dataset, *sweep);
@@ -117,11 +98,11 @@ std::array<Figure, 3> rankSweepFigures(const Document& document, int dataset) {
 }
 
 Table rankSweepTable(const Document& document, int dataset) {
-  const RankSweep* sweep = shownSweep(document, dataset);
+  const RankSweep* sweep = document.results[dataset].rankSweep(document.study);
   if (sweep == nullptr) return {};
   Table table{.name = "table-rank-sweep",
               .title = "Rank sweep: " + sweepSubtitle(document, dataset, *sweep),
-              .note = "Bold: suggested. ±: 95% interval of the difference from the best." +
+              .note = "±: 95% interval of the difference from the best." +
                       preprocessingNote(document.results[dataset].facts),
               .columns = {"Rank", "Validation " + metricLabel(sweep->measure), "Fitted loss", "Held-out loss",
                           "Agreement"}};
@@ -135,46 +116,23 @@ Table rankSweepTable(const Document& document, int dataset) {
                           {formatNumber(swept.trainLoss), swept.trainLoss},
                           {formatNumber(swept.heldOutLoss), swept.heldOutLoss},
                           {QString::number(swept.agreement, 'f', 2), swept.agreement}});
-    for (TableCell& cell : table.rows.back()) cell.bold = swept.rank == suggestedRank(*sweep).rank;
   }
   return table;
 }
 
-QStringList rankAdvice(const Document& document, int dataset) {
-  const RankSweep* sweep = shownSweep(document, dataset);
+QString rankSweepVerdict(const Document& document, int dataset) {
+  const RankSweep* sweep = document.results[dataset].rankSweep(document.study);
   if (sweep == nullptr) return {};
-  const SweptRank& suggested = suggestedRank(*sweep);
   const SweptRank& best = bestRank(*sweep);
-  const QString metric = metricLabel(sweep->measure);
-  QString reason = QString("Rank %1 is suggested%2: ")
-                       .arg(suggested.rank)
-                       .arg(sweepStamp(*sweep).isEmpty() ? "" : " so far");
-  if (suggested.rank == best.rank) {
-    reason +=
-        QString("it has the best validation %1, %2%3.")
-            .arg(
-                metric, formatNumber(best.score),
-                best.rank == sweep->ranks.front().rank ? "" : ", and every smaller rank is measurably worse");
-  } else {
-    reason +=
-        QString(
-            "it is the smallest whose validation %1, %2, cannot be told from the best, %3 at rank %4. They "
-            "differ by %5 ± %6 (95%, paired over users).")
-            .arg(metric, formatNumber(suggested.score), formatNumber(best.score), QString::number(best.rank),
-                 formatNumber(std::abs(best.score - suggested.score), 2), formatNumber(suggested.margin, 2));
-  }
-  if (suggested.rank == sweep->ranks.back().rank)
-    reason += " It is also the largest rank tried, so a larger one may do better.";
-  QString factors = QString(
-                        "At this rank the factors of independent restarts agree to a mean cosine of %1, "
-                        "where 1 means the same factors.")
-                        .arg(QString::number(suggested.agreement, 'f', 2));
-  if (const auto live = std::lround(suggested.liveFactors); live < suggested.rank) {
-    factors += QString(" About %1 of the %2 factors end up all zero.")
-                   .arg(suggested.rank - live)
-                   .arg(suggested.rank);
-  }
-  return {reason + " No test data were used.", factors};
+  const int smallest = smallestRankLikeBest(*sweep).rank;
+  return QString("Of ranks %1 to %2, rank %3 has the best validation %4, %5.")
+             .arg(sweep->ranks.front().rank)
+             .arg(sweep->ranks.back().rank)
+             .arg(best.rank)
+             .arg(metricLabel(sweep->measure), formatNumber(best.score)) +
+         (smallest == best.rank
+              ? QString()
+              : QString(" Rank %1 is the smallest that cannot be told from it.").arg(smallest));
 }
 
 }  // namespace asnmf

@@ -1,5 +1,4 @@
 #include "core/report/common/result_csv.h"
-#include "core/report/stability/rank_figures.h"
 #include "core/report/stability/stability_figures.h"
 #include "core/report/stability/stability_report.h"
 #include "core/stability/churn_comparison.h"
@@ -89,7 +88,7 @@ void appendCertificateRows(CsvWriter& csv, const Document& document, int dataset
 }
 
 void appendSweepRows(CsvWriter& csv, const Document& document, int dataset) {
-  const RankSweep* sweep = shownSweep(document, dataset);
+  const RankSweep* sweep = document.results[dataset].rankSweep(document.study);
   if (sweep == nullptr) return;
 
   for (const SweptRank& swept : sweep->ranks) {
@@ -99,7 +98,7 @@ void appendSweepRows(CsvWriter& csv, const Document& document, int dataset) {
     for (const double value :
          {swept.score, swept.margin, swept.trainLoss, swept.heldOutLoss, swept.agreement, swept.liveFactors})
       csv.number(value);
-    csv.integer(swept.rank == suggestedRank(*sweep).rank ? 1 : 0).endRow();
+    csv.integer(swept.rank == smallestRankLikeBest(*sweep).rank ? 1 : 0).endRow();
   }
 }
 

@@ -75,8 +75,8 @@ std::vector<Report::Block> stabilityBlocks(const Document& document, int dataset
     blocks.insert(blocks.end(), {accuracy, certifiedAccuracyTable(document, dataset)});
   }
   addHoldoutBlocks(blocks, document, dataset);
-  if (shownSweep(document, dataset) != nullptr) {
-    addSentences(blocks, rankAdvice(document, dataset));
+  if (const QString verdict = rankSweepVerdict(document, dataset); !verdict.isEmpty()) {
+    addSentences(blocks, {verdict});
     for (const Figure& figure : rankSweepFigures(document, dataset)) blocks.emplace_back(figure);
     blocks.emplace_back(rankSweepTable(document, dataset));
   }
