@@ -5,7 +5,7 @@
 #include "core/report/stability/certified_accuracy.h"
 #include "core/report/stability/churn_figures.h"
 #include "core/report/stability/rank_figures.h"
-#include "core/report/stability/stability_verdict.h"
+#include "core/report/stability/stability_figures.h"
 #include "core/running/runner.h"
 #include "core/stability/churn.h"
 #include "core/stability/item_holdout.h"

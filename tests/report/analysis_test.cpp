@@ -1,8 +1,6 @@
 #include <cmath>
 
 #include "core/report/analysis/analyses.h"
-#include "core/report/analysis/main_table.h"
-#include "core/report/analysis/verdict.h"
 #include "core/study/paired_tests.h"
 #include "core/study/parse_options.h"
 #include "tests/support/studies.h"

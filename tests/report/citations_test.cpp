@@ -5,7 +5,6 @@
 
 #include "core/io/sources/benchmarks.h"
 #include "core/models/model.h"
-#include "core/report/common/cited_works.h"
 #include "tests/support/latex.h"
 #include "tests/support/test_main.h"
 

@@ -1,9 +1,8 @@
 #include "core/figures/table_formats.h"
 #include "core/report/common/compare_text.h"
-#include "core/report/compare/compare_figures.h"
-#include "core/report/compare/compare_tables.h"
+#include "core/report/compare/comparison.h"
 #include "core/report/stability/bound_line.h"
-#include "core/report/study/methods_text.h"
+#include "core/report/study/study_report.h"
 #include "tests/support/studies.h"
 #include "tests/support/test_main.h"
 

@@ -2,14 +2,13 @@
 #include <QJsonDocument>
 
 #include "core/figures/figure_data.h"
-#include "core/report/compare/compare_figures.h"
+#include "core/report/compare/comparison.h"
 #include "core/report/stability/bound_line.h"
 #include "core/report/stability/certified_accuracy.h"
 #include "core/report/stability/churn_figures.h"
 #include "core/report/stability/rank_figures.h"
 #include "core/report/stability/stability_figures.h"
 #include "core/report/stability/stability_report.h"
-#include "core/report/stability/stability_verdict.h"
 #include "core/report/study/study_report.h"
 #include "core/stability/churn.h"
 #include "core/stability/rank_sweep.h"

@@ -3,7 +3,7 @@
 #include "core/data/synthetic.h"
 #include "core/data/validation_split.h"
 #include "core/evaluation/evaluate.h"
-#include "core/report/study/methods_text.h"
+#include "core/report/study/study_report.h"
 #include "core/running/trainer.h"
 #include "core/study/parse_options.h"
 #include "tests/support/matrices.h"

@@ -16,7 +16,7 @@
 #include <QToolButton>
 
 #include "core/report/common/figure_edits.h"
-#include "core/report/compare/compare_figures.h"
+#include "core/report/compare/comparison.h"
 #include "tests/support/pdf_tools.h"
 #include "tests/support/sample_tables.h"
 #include "tests/support/studies.h"

@@ -6,7 +6,7 @@
 #include <QTextEdit>
 
 #include "core/figures/figure_data.h"
-#include "core/report/compare/compare_figures.h"
+#include "core/report/compare/comparison.h"
 #include "tests/support/studies.h"
 #include "tests/support/test_main.h"
 #include "tests/ui_window/window_driver.h"

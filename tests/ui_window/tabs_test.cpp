@@ -2,7 +2,6 @@
 #include <QTemporaryDir>
 
 #include "core/report/analysis/analyses.h"
-#include "core/report/analysis/verdict.h"
 #include "core/study_file/study_file.h"
 #include "tests/support/studies.h"
 #include "tests/support/test_main.h"

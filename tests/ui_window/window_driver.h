@@ -12,8 +12,8 @@
 #include <QTest>
 
 #include "core/figures/figure_data.h"
-#include "core/report/compare/compare_figures.h"
-#include "core/report/stability/certificate_line.h"
+#include "core/report/compare/comparison.h"
+#include "core/report/stability/bound_line.h"
 #include "core/running/runner.h"
 #include "core/stability/item_holdout.h"
 #include "tests/support/widgets.h"

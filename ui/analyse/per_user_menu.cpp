@@ -1,7 +1,7 @@
 #include "ui/analyse/per_user_menu.h"
 
 #include "core/base/files.h"
-#include "core/report/analysis/main_table.h"
+#include "core/report/analysis/analyses.h"
 #include "core/report/common/compare_text.h"
 #include "ui/widgets/controls.h"
 #include "ui/widgets/dialogs.h"

@@ -2,12 +2,11 @@
 
 #include <QHBoxLayout>
 
-#include "core/report/analysis/verdict.h"
+#include "core/report/analysis/analyses.h"
 #include "core/report/common/compare_text.h"
-#include "core/report/compare/compare_figures.h"
+#include "core/report/compare/comparison.h"
 #include "core/report/stability/bound_line.h"
 #include "core/report/stability/churn_figures.h"
-#include "core/report/stability/churn_lines.h"
 #include "ui/compare/fitting_splitter.h"
 #include "ui/compare/table_pane.h"
 #include "ui/stability/churn_pane.h"

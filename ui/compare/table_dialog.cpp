@@ -10,7 +10,7 @@
 #include <QSpinBox>
 #include <QTabWidget>
 
-#include "core/report/analysis/main_table.h"
+#include "core/report/analysis/analyses.h"
 #include "core/report/common/compare_text.h"
 #include "ui/widgets/controls.h"
 #include "ui/widgets/dialogs.h"

@@ -3,11 +3,10 @@
 #include <QBoxLayout>
 #include <QPushButton>
 
-#include "core/report/analysis/main_table.h"
-#include "core/report/compare/compare_tables.h"
+#include "core/report/analysis/analyses.h"
+#include "core/report/compare/comparison.h"
 #include "core/report/stability/churn_figures.h"
-#include "core/report/stability/churn_lines.h"
-#include "core/report/study/settings_tables.h"
+#include "core/report/study/study_report.h"
 #include "ui/compare/table_dialog.h"
 #include "ui/widgets/study_boxes.h"
 

@@ -10,7 +10,6 @@
 #include "core/report/common/citations.h"
 #include "core/report/common/result_csv.h"
 #include "core/report/stability/stability_report.h"
-#include "core/report/study/methods_text.h"
 #include "core/report/study/study_report.h"
 #include "core/study/borrowing.h"
 #include "core/study_file/study_file.h"

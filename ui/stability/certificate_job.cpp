@@ -1,6 +1,6 @@
 #include "ui/stability/certificate_job.h"
 
-#include "core/report/stability/certificate_line.h"
+#include "core/report/stability/bound_line.h"
 #include "core/stability/item_holdout.h"
 
 namespace asnmf {

@@ -3,7 +3,6 @@
 #include <QVBoxLayout>
 
 #include "core/report/stability/churn_figures.h"
-#include "core/report/stability/churn_lines.h"
 #include "core/stability/churn.h"
 
 namespace asnmf {

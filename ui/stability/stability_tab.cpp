@@ -8,7 +8,6 @@
 #include "core/report/stability/churn_figures.h"
 #include "core/report/stability/rank_figures.h"
 #include "core/report/stability/stability_figures.h"
-#include "core/report/stability/stability_verdict.h"
 #include "core/stability/churn.h"
 #include "core/stability/rank_sweep.h"
 #include "core/study/parse_options.h"

@@ -2,7 +2,7 @@
 
 #include <QFileInfo>
 
-#include "core/report/stability/churn_lines.h"
+#include "core/report/stability/churn_figures.h"
 #include "core/study_file/study_file.h"
 #include "ui/workspace/workspace.h"
 

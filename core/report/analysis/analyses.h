@@ -10,7 +10,7 @@ struct Finding {
   Figure figure;
 };
 
-// All of these show the analysed measure at the rate and rank of the sliders.
+// Each Finding shows the analysed measure at the rate and rank of the sliders.
 inline Column analysedColumn(const Document& document) {
   const Measure measure = analysedMeasure(document);
   return {measureLabel(measure), document.shownGroup(), measure};
@@ -31,5 +31,23 @@ Finding againstTrainingTime(const Document& document, int dataset);
 QStringList sweptSettings(const Study& study);
 // One line for each model whose setting is swept.
 Finding sweepOf(const Document& document, int dataset, const QString& setting);
+
+// Which model is best by full NDCG, or by RMSE, at the rate and rank of the sliders: by how much, and which
+// cannot be told from it. Empty until every model has its results.
+QString bestModelVerdict(const Document& document, int dataset);
+// One for each dataset that has one, led by its name where there are several.
+QStringList bestModelVerdicts(const Document& document);
+
+// The user's choice, as far as the study has it. Otherwise full Recall and NDCG at its first two K, or both
+// errors.
+std::vector<Measure> tableMeasures(const Document& document);
+
+// A row for each model and a column for each dataset and measure, at the rate and rank of the sliders. The
+// marks and the gain row are about the focus, or without one about the best of each column.
+Table mainTable(const Document& document);
+
+// The same columns for each model that has variants, and those, which are tested against it. It has no rows
+// without a variant.
+Table ablationTable(const Document& document);
 
 }  // namespace asnmf

@@ -1,8 +1,7 @@
-#include "core/report/analysis/main_table.h"
-
 #include <algorithm>
 
 #include "core/base/text.h"
+#include "core/report/analysis/analyses.h"
 #include "core/report/common/compare_text.h"
 #include "core/report/common/ranked_column.h"
 

@@ -4,7 +4,6 @@
 
 #include "core/base/text.h"
 #include "core/figures/latex_text.h"
-#include "core/report/common/cited_works.h"
 
 namespace asnmf {
 namespace {

@@ -1,4 +1,4 @@
-#include "core/report/common/cited_works.h"
+#include "core/report/common/citations.h"
 
 namespace asnmf {
 

@@ -21,7 +21,6 @@ struct Coverage {
   TestCoverage worst;
   std::set<QString> modelsWithGaps;
   bool pastSharedRate = false;
-  bool predatesMetric = false;
 
   Coverage(const Document& document, int dataset, const std::vector<Column>& columns)
       : study(document.study) {
@@ -40,8 +39,7 @@ struct Coverage {
           worst.fewNegativesShare = std::max(worst.fewNegativesShare, cell->coverage.fewNegativesShare);
         if (const auto score = cell->scores.find(column.measure); score != cell->scores.end()) {
           usersScored.insert(score->second.usersScored);
-        } else if (!cell->hasEveryMetric() && column.measure.metric > Metric::Mae) {
-          predatesMetric = true;
+
         } else {
           modelsWithGaps.insert(key.model);
         }
@@ -126,9 +124,9 @@ QString warningsFor(const Document& document, int dataset, const std::vector<Col
   const Coverage coverage(document, dataset, columns);
   if (coverage.pastSharedRate)
     warnings.append(QString("The shared test part exists up to %1% training.").arg(kSharedRate));
-  if (coverage.predatesMetric) warnings.append(kPredatesMetrics);
   for (const QString& model : coverage.modelsWithGaps) {
-    warnings.append(document.study.modelOf(model) != nullptr
+    warnings.append(document.results[dataset].lacksNewerMetrics() ? kPredatesMetrics
+                    : document.study.modelOf(model) != nullptr
                         ? "Where a value is missing, no user could be scored."
                         : QString("%1: too few rows for this protocol.").arg(model));
   }
@@ -138,12 +136,7 @@ QString warningsFor(const Document& document, int dataset, const std::vector<Col
     warnings.append(QString("The values are over different users: %1.").arg(coverage.userRange()));
   if (coverage.worst.untrainedShare >= kNotableShare) warnings.append(coverage.untrainedSentence());
   for (const Column& column : columns) warnings += comparisonWarnings(document, dataset, column);
-  const Index items = document.results[dataset].facts.items;
-  if (columns.front().measure.protocol == Protocol::Sampled && items <= kSampledNegatives + 1) {
-    warnings.append(QString("With %1, users have fewer than %2 negatives.")
-                        .arg(formatCount(items, "item"))
-                        .arg(kSampledNegatives));
-  } else if (coverage.worst.fewNegativesShare >= kNotableShare) {
+  if (coverage.worst.fewNegativesShare >= kNotableShare) {
     warnings.append(QString("Up to %1% of the users have fewer than %2 negatives.")
                         .arg(qRound(100 * coverage.worst.fewNegativesShare))
                         .arg(kSampledNegatives));

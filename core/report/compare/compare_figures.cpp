@@ -1,12 +1,10 @@
-#include "core/report/compare/compare_figures.h"
-
 #include "core/report/common/compare_notes.h"
 #include "core/report/common/compare_text.h"
 #include "core/report/common/ranked_column.h"
+#include "core/report/compare/comparison.h"
 #include "core/report/stability/bound_line.h"
-#include "core/report/stability/certificate_line.h"
 #include "core/report/stability/certified_accuracy.h"
-#include "core/report/stability/churn_lines.h"
+#include "core/report/stability/churn_figures.h"
 
 namespace asnmf {
 namespace {

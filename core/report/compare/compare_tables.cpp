@@ -1,5 +1,3 @@
-#include "core/report/compare/compare_tables.h"
-
 #include <algorithm>
 #include <cmath>
 
@@ -7,6 +5,7 @@
 #include "core/report/common/compare_notes.h"
 #include "core/report/common/compare_text.h"
 #include "core/report/common/ranked_column.h"
+#include "core/report/compare/comparison.h"
 
 namespace asnmf {
 namespace {

@@ -5,9 +5,7 @@
 
 #include "core/base/text.h"
 #include "core/report/common/compare_text.h"
-#include "core/report/stability/certificate_line.h"
 #include "core/report/stability/stability_figures.h"
-#include "core/report/stability/stability_verdict.h"
 
 namespace asnmf {
 namespace {

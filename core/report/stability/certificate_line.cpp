@@ -1,8 +1,6 @@
-#include "core/report/stability/certificate_line.h"
-
 #include "core/base/text.h"
+#include "core/report/stability/bound_line.h"
 #include "core/report/stability/stability_figures.h"
-#include "core/report/stability/stability_verdict.h"
 
 namespace asnmf {
 namespace {

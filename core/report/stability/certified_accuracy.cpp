@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "core/report/common/compare_text.h"
-#include "core/report/stability/stability_verdict.h"
+#include "core/report/stability/stability_figures.h"
 
 namespace asnmf {
 namespace {
@@ -21,21 +21,11 @@ struct CertifiedModel {
   double lower;
 };
 
+// Each repeat has another fitted model, so the lower bound is the mean of the repeats' bounds, each at δ
+// divided by their number: then all hold at once with probability 1 − δ. None where the measure or the split
+// has no certificate.
 std::optional<CertifiedModel> certifiedModel(const Document& document, int dataset, const QString& model,
                                              const Column& column) {
-  const std::optional<double> lower = certifiedMean(document, dataset, model, column);
-  if (!lower) return std::nullopt;
-  return CertifiedModel{comparedSummary(document, dataset, model, column).value().estimate.mean, *lower};
-}
-
-QString fixedDecimals(double value) {
-  return QString::number(value, 'f', kCertifiedDecimals);
-}
-
-}  // namespace
-
-std::optional<double> certifiedMean(const Document& document, int dataset, const QString& model,
-                                    const Column& column) {
   const Study& study = document.study;
   if (!certifiesAccuracy(study)) return std::nullopt;
   const DatasetResults& results = document.results[dataset];
@@ -52,8 +42,15 @@ std::optional<double> certifiedMean(const Document& document, int dataset, const
   double sum = 0;
   for (const UnitHistogram* users : repeats)
     sum += certifiedAccuracy(*users, document.view.whatIf.delta / std::ssize(repeats));
-  return sum / std::ssize(repeats);
+  const double measured = comparedSummary(document, dataset, model, column).value().estimate.mean;
+  return CertifiedModel{measured, sum / std::ssize(repeats)};
 }
+
+QString fixedDecimals(double value) {
+  return QString::number(value, 'f', kCertifiedDecimals);
+}
+
+}  // namespace
 
 void addCertifiedAccuracy(Figure& figure, const Document& document, int dataset,
                           const std::vector<Column>& columns) {
@@ -61,8 +58,9 @@ void addCertifiedAccuracy(Figure& figure, const Document& document, int dataset,
   for (Series& bars : figure.series) {
     if (bars.kind != Series::Kind::Bars) continue;
     for (Point& point : bars.points) {
-      point.lowerBound = certifiedMean(document, dataset, bars.model, columns[std::lround(point.x)]);
-      any = any || point.lowerBound;
+      const auto certified = certifiedModel(document, dataset, bars.model, columns[std::lround(point.x)]);
+      if (certified) point.lowerBound = certified->lower;
+      any = any || certified;
     }
   }
   if (!any) return;

@@ -10,12 +10,6 @@ inline bool certifiesAccuracy(const Study& study) {
   return infoOf(study.task).ranksItems && study.split == SplitKind::NewUsers;
 }
 
-// A lower bound under comparedSummary(). Each repeat has another fitted model, so it is the mean of the
-// repeats' bounds, each at δ divided by their number: then all hold at once with probability 1 − δ. None
-// where the measure or the split has no certificate.
-std::optional<double> certifiedMean(const Document& document, int dataset, const QString& model,
-                                    const Column& column);
-
 // Gives each bar of a figure its lower bound, with the legend and the caption. Its categories are `columns`.
 void addCertifiedAccuracy(Figure& figure, const Document& document, int dataset,
                           const std::vector<Column>& columns);

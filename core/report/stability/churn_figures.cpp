@@ -5,8 +5,7 @@
 #include "core/base/text.h"
 #include "core/report/common/compare_text.h"
 #include "core/report/common/ranked_column.h"
-#include "core/report/stability/churn_lines.h"
-#include "core/report/stability/stability_verdict.h"
+#include "core/report/stability/stability_figures.h"
 #include "core/stability/churn_comparison.h"
 
 namespace asnmf {
@@ -99,19 +98,11 @@ class ShownChurn {
   Measure measure_;
 };
 
-QString churnPValue(double p) {
-  return p < 0.001 ? "< 0.001" : QString::number(p, 'f', 3);
-}
-
 QString churnTestNote() {
   return QString(
              "Significance is by a %1. It takes these refits as given; with several repeats, a model's "
              "interval covers other refits too.")
       .arg(testPhrase());
-}
-
-QString churnPercent(double share) {
-  return QString::number(100 * share, 'f', 1) + '%';
 }
 
 }  // namespace
@@ -220,7 +211,8 @@ Table churnTestsTable(const Document& document, int dataset, LineKind kind) {
       const Comparison& test = found->second;
       row[2] = estimateCell({test.difference, test.margin}, kChurnDecimals);
       row[2].text.replace('-', std::abs(test.difference) < 0.0005 ? "" : "−");
-      row[3] = {churnPValue(test.adjustedPValue), test.adjustedPValue};
+      const double p = test.adjustedPValue;
+      row[3] = {p < 0.001 ? "< 0.001" : QString::number(p, 'f', 3), p};
       row[4] = {formatCount(test.users), test.users};
     }
     table.rows.push_back(std::move(row));
@@ -231,10 +223,10 @@ Table churnTestsTable(const Document& document, int dataset, LineKind kind) {
 QString churnVerdict(const Document& document, int dataset, LineKind kind) {
   const ShownChurn churn(document, dataset, kind);
   if (!churn.isComplete() || churn.models().isEmpty()) return {};
-  QString sentence = QString("%1 changes %2 of %3's top %4")
+  QString sentence = QString("%1 changes %2% of %3's top %4")
                          .arg(kind == LineKind::Churn ? "Dropping 1% of the training data" : "Another seed",
-                              churnPercent(churn.of(churn.subject()).mean), churn.nameOf(churn.subject()),
-                              QString::number(shownK(document)));
+                              QString::number(100 * churn.of(churn.subject()).mean, 'f', 1),
+                              churn.nameOf(churn.subject()), QString::number(shownK(document)));
   const auto tests = churn.testsAgainstSubject();
   QStringList steadier;
   int lessSteady = 0;

@@ -1,10 +1,9 @@
-#include "core/report/stability/churn_lines.h"
-
 #include <algorithm>
 #include <set>
 
 #include "core/base/text.h"
 #include "core/report/common/compare_text.h"
+#include "core/report/stability/churn_figures.h"
 #include "core/stability/churn.h"
 #include "core/stability/churn_comparison.h"
 

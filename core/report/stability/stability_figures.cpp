@@ -4,7 +4,6 @@
 
 #include "core/base/text.h"
 #include "core/report/common/compare_text.h"
-#include "core/report/stability/stability_verdict.h"
 
 namespace asnmf {
 namespace {

@@ -3,7 +3,7 @@
 #include "core/base/text.h"
 #include "core/report/common/citations.h"
 #include "core/report/stability/certified_accuracy.h"
-#include "core/report/stability/churn_lines.h"
+#include "core/report/stability/churn_figures.h"
 #include "core/report/stability/stability_figures.h"
 #include "core/report/stability/stability_report.h"
 

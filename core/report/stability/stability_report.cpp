@@ -7,7 +7,6 @@
 #include "core/report/stability/churn_figures.h"
 #include "core/report/stability/rank_figures.h"
 #include "core/report/stability/stability_figures.h"
-#include "core/report/stability/stability_verdict.h"
 
 namespace asnmf {
 namespace {

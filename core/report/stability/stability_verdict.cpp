@@ -1,4 +1,3 @@
-#include "core/report/stability/stability_verdict.h"
 
 #include <cmath>
 

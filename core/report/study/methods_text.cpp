@@ -1,13 +1,12 @@
-#include "core/report/study/methods_text.h"
-
 #include <set>
 
 #include "core/base/text.h"
 #include "core/base/version.h"
-#include "core/report/analysis/main_table.h"
+#include "core/report/analysis/analyses.h"
 #include "core/report/common/citations.h"
 #include "core/report/common/compare_text.h"
 #include "core/report/stability/stability_report.h"
+#include "core/report/study/study_report.h"
 
 namespace asnmf {
 namespace {
@@ -186,6 +185,8 @@ QStringList choiceSentences(const Document& document) {
       study.choosesRank()
           ? "Each model's rank was chosen inside each split."
           : QString("The %1 %2.").arg(ranks.size() == 1 ? "rank was" : "ranks were", listOf(ranks))};
+  const auto hasRank = [&](const QString& model) { return study.modelOf(model)->identity().usesRank; };
+  if (std::ranges::none_of(study.builtInModels(), hasRank)) sentences.clear();
   sentences.append(
       study.tune
           ? QString("Settings that were not given were searched inside each split, with up to %1 a model.")

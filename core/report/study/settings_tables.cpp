@@ -1,7 +1,6 @@
-#include "core/report/study/settings_tables.h"
-
 #include "core/base/text.h"
 #include "core/report/common/compare_text.h"
+#include "core/report/study/study_report.h"
 
 namespace asnmf {
 namespace {

@@ -3,18 +3,13 @@
 #include "core/base/text.h"
 #include "core/figures/figure_data.h"
 #include "core/report/analysis/analyses.h"
-#include "core/report/analysis/main_table.h"
-#include "core/report/analysis/verdict.h"
 #include "core/report/common/citations.h"
 #include "core/report/common/compare_text.h"
 #include "core/report/common/figure_edits.h"
-#include "core/report/compare/compare_figures.h"
-#include "core/report/compare/compare_tables.h"
+#include "core/report/compare/comparison.h"
 #include "core/report/data/dataset_summary.h"
 #include "core/report/stability/bound_line.h"
 #include "core/report/stability/stability_report.h"
-#include "core/report/study/methods_text.h"
-#include "core/report/study/settings_tables.h"
 
 namespace asnmf {
 namespace {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/figures/report.h"
+#include "core/figures/table.h"
 #include "core/study/document.h"
 
 namespace asnmf {
@@ -16,5 +17,15 @@ void retitle(Document& document, FigureText which, const QString& figureName, co
 
 // Its stability sections alone.
 Report stabilityReport(const Document& document);
+
+// The methods section, written from the study's actual settings: one string a paragraph.
+QStringList methodsParagraphs(const Document& document);
+// The works that it cites.
+QStringList citedWorks(const Document& document);
+
+// Both are of the first repeat of the cells that the sliders point at.
+Table settingsTable(const Document& document, int dataset);
+// What tuning and the quick checks tried and chose.
+Table tuningTable(const Document& document, int dataset);
 
 }  // namespace asnmf

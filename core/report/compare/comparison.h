@@ -1,9 +1,15 @@
 #pragma once
 
+#include "core/figures/figure.h"
 #include "core/figures/table.h"
 #include "core/study/document.h"
 
 namespace asnmf {
+
+// The paper's Figure 2: each model's bars with the view's line, against training rate and against K. The
+// ratings task has no K, so its second figure shows the other error against rate.
+Figure rateFigure(const Document& document, int dataset);
+Figure kFigure(const Document& document, int dataset);
 
 // The numbers of both charts for one dataset.
 Table chartsTable(const Document& document, int dataset);
