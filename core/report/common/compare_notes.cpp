@@ -136,7 +136,12 @@ QString warningsFor(const Document& document, int dataset, const std::vector<Col
     warnings.append(QString("The values are over different users: %1.").arg(coverage.userRange()));
   if (coverage.worst.untrainedShare >= kNotableShare) warnings.append(coverage.untrainedSentence());
   for (const Column& column : columns) warnings += comparisonWarnings(document, dataset, column);
-  if (coverage.worst.fewNegativesShare >= kNotableShare) {
+  const Index items = document.results[dataset].facts.items;
+  if (columns.front().measure.protocol == Protocol::Sampled && items <= kSampledNegatives + 1) {
+    warnings.append(QString("With %1, users have fewer than %2 negatives.")
+                        .arg(formatCount(items, "item"))
+                        .arg(kSampledNegatives));
+  } else if (coverage.worst.fewNegativesShare >= kNotableShare) {
     warnings.append(QString("Up to %1% of the users have fewer than %2 negatives.")
                         .arg(qRound(100 * coverage.worst.fewNegativesShare))
                         .arg(kSampledNegatives));
