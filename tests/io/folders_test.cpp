@@ -13,7 +13,8 @@ class FoldersTest : public QObject {
     for (const auto& [name, content] : files) test::writeFile(folder.filePath(name), content);
     QString pairs;
     const QString refusal = test::errorOf([&] {
-      pairs = test::pairsOf(*loadDataset({folder.filePath(below), {}, test::optionsOf(options)}));
+      pairs = test::pairsOf(
+          *loadDataset({QDir().relativeFilePath(folder.filePath(below)), {}, test::optionsOf(options)}));
     });
     return pairs + refusal;
   }

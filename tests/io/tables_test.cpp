@@ -56,6 +56,12 @@ class TablesTest : public QObject {
     row("a colon before words", "ann:Up,Heat\nbob:Up\n", "ann/Up ann/Heat bob/Up");
     row("Hive's separator", "ann\1Up\0014\nbob\1Heat\0012.5\n", usual);
     row("a till roll", "2024-03-25,08:58:42,100,Tea\n2024-03-25,09:00:00,101,Jam\n", "100/Tea 101/Jam");
+    row("the time of day first", "08:58,2024-03-25,100,Tea\n09:00,2024-03-25,101,Jam\n", "100/Tea 101/Jam");
+    row("a spreadsheet's till roll", "45376,08:58:42,100,Tea,2\n45376,09:00:00,101,Jam,1\n",
+        "100/Tea=2 101/Jam=1");
+    row("types below the header", "user,item\nreal,real\n,class\n" + QByteArray("1,2\n").repeated(30), "1/2");
+    row("an escape that passes for valid", "user,review,item\n1,\"5\\\"\",a\n2,\\\",b\n3,6\\\" c,c\n",
+        "1/a 2/b 3/c");
     row("R's exponents", "user,item\n1e+05,a\n100000,b\n1.2e+07,a\n", "100000/a 100000/b 12000000/a");
     row("few values that describe the item", "user,item,genre\n" + QByteArray("1,a,x\n1,b,y\n").repeated(3),
         "1/a 1/b");
@@ -204,6 +210,7 @@ class TablesTest : public QObject {
     const std::vector<std::int64_t> times = timesOf("user,item,date\n1,a,2024-01-31\n1,b,2024-02-01\n");
     QCOMPARE(timesOf("user,item,t_dat\n1,a,2024-01-31\n1,b,2024-02-01\n"), times);
     QCOMPARE(timesOf("user,item,wann\n1,a,1706659200\n1,b,1706745600\n"), times);
+    QCOMPARE(timesOf("user,item,tag\n1,a,20240131\n1,b,20240201\n"), times);
     QVERIFY(timesOf("user,item,order_id\n1,a,1706659200\n1,b,1706745600\n").empty());
     QVERIFY(
         timesOf("user,item,dob\n1,a,1990-01-31\n1,b,1990-01-31\n2,a,1980-01-31\n2,b,1980-01-31\n").empty());

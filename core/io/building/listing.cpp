@@ -135,12 +135,6 @@ void ListingWriter::refuseRow(std::int64_t line, const QString& cause, std::vect
   if (!options_.skipBadRows) {
     otherAnswers.insert(otherAnswers.begin(),
                         {"Correct the file, or skip such rows with", {{"skip-bad-rows", ""}}});
-    const auto differsInLength = [&](const SampleRow& row) { return row.filled() != plan_.width(); };
-    const SampleRows body = table_.rows().subspan(plan_.firstRow);
-    if (!plan_.hasHeader && options_.layout == Layout::Automatic && plan_.layout == Layout::List &&
-        std::ranges::count_if(body, differsInLength) > 1) {
-      otherAnswers.insert(otherAnswers.end(), {kUserThenItems, kItemsAlone});
-    }
     throw ImportQuestion(table_.placeOf(line) + cause + '.', std::move(otherAnswers));
   }
   ++listing_.summary.rowsSkipped;

@@ -39,6 +39,9 @@ double asSerialDate(double milliseconds);
 double asCompactDate(double milliseconds);
 
 bool isDate(std::string_view field);
+inline bool isClock(std::string_view field) {
+  return field.find(':') != field.npos && !std::isnan(readClock(field));
+}
 // In 1973. Smaller numbers are more likely ids or counts.
 inline constexpr double kLeastUnixTime = 1e8;
 // A date, or a number large enough to be a Unix time.

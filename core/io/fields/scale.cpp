@@ -35,10 +35,6 @@ bool isOneValue(const ValueBin& bin) {
   return bin.least == bin.most;
 }
 
-bool hasSeveralValues(ValueBins bins) {
-  return bins.front().least != bins.back().most;
-}
-
 // 99, -999 and their like.
 bool isAllNines(double value) {
   const double digits = std::round(std::log10(std::abs(value) + 1));
@@ -60,8 +56,7 @@ bool isScale(ValueBins bins) {
 // Whether `top` are codes: single values at least the width of the scale above it, as 99 is above 1 to 5.
 bool liesAbove(ValueBins top, ValueBins rest) {
   const double span = rest.back().most - std::max(rest.front().least, 0.0);
-  return hasSeveralValues(rest) && std::ranges::all_of(top, isOneValue) && top.front().least > kMostStars &&
-         rest.back().most > 0 && top.front().least - rest.back().most >= span &&
+  return top.front().least > kMostStars && top.front().least - rest.back().most >= span &&
          (isScale(rest) || isAllNines(top.back().most));
 }
 
@@ -69,8 +64,7 @@ bool liesAbove(ValueBins top, ValueBins rest) {
 bool liesBelow(ValueBins bottom, ValueBins rest, bool areAmounts) {
   const double nearest = bottom.back().most;
   const double highest = rest.back().most;
-  if (!hasSeveralValues(rest) || !std::ranges::all_of(bottom, isOneValue) || nearest >= 0 || highest <= 0)
-    return false;
+  if (nearest >= 0) return false;
   const bool isFar = -nearest > 2 * std::max(highest, -rest.front().least);
   if (isFar && (isAllNines(bottom.front().least) || (!areAmounts && isScale(rest)))) return true;
   // A scale that has a negative side, such as -2 to 2, has about as many steps on it as on the other.
@@ -92,19 +86,18 @@ std::vector<double> valuesApartFromScale(std::span<const double> values, bool ar
   const std::vector<ValueBin> bins = binsOf(values);
   ValueBins rest = bins;
   std::vector<double> apart;
-  const auto takeApart = [&](ValueBins codes, ValueBins others) {
-    for (const ValueBin& bin : codes) apart.push_back(bin.least);
-    rest = others;
-  };
-  for (std::size_t codes = kMostCodes; codes > 0 && !areAmounts; --codes) {
-    if (codes >= rest.size() || !liesAbove(rest.last(codes), rest.first(rest.size() - codes))) continue;
-    takeApart(rest.last(codes), rest.first(rest.size() - codes));
-    break;
-  }
-  for (std::size_t codes = kMostCodes; codes > 0; --codes) {
-    if (codes >= rest.size() || !liesBelow(rest.first(codes), rest.subspan(codes), areAmounts)) continue;
-    takeApart(rest.first(codes), rest.subspan(codes));
-    break;
+  for (const bool isTop : {true, false}) {
+    for (std::size_t count = std::min(kMostCodes, rest.size() - 1); count > 0; --count) {
+      const ValueBins codes = isTop ? rest.last(count) : rest.first(count);
+      const ValueBins others = isTop ? rest.first(rest.size() - count) : rest.subspan(count);
+      if (others.front().least == others.back().most || !std::ranges::all_of(codes, isOneValue) ||
+          others.back().most <= 0)
+        continue;
+      if (isTop ? areAmounts || !liesAbove(codes, others) : !liesBelow(codes, others, areAmounts)) continue;
+      for (const ValueBin& bin : codes) apart.push_back(bin.least);
+      rest = others;
+      break;
+    }
   }
   std::ranges::sort(apart);
   return apart;

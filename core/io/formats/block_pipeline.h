@@ -4,6 +4,7 @@
 #include <tbb/task_arena.h>
 
 #include <array>
+#include <exception>
 #include <memory>
 
 #include "core/io/formats/rows.h"
@@ -22,9 +23,14 @@ void runBlockPipeline(const Next& next, const BlockReader& read, const Finish& f
   // Owned here, because a cancelled pipeline does not free the tokens in flight.
   std::array<Token, 12> tokens;
   std::size_t count = 0;
+  std::exception_ptr failure;  // A fault in an earlier row is told first, whatever the number of threads.
   const auto produce = [&](tbb::flow_control& flow) {
     Token& token = tokens[count++ % tokens.size()];
-    token.block = next();
+    try {
+      token.block = next();
+    } catch (const Error&) {
+      failure = std::current_exception();
+    }
     if (!token.block) flow.stop();
     return &token;
   };
@@ -42,6 +48,7 @@ void runBlockPipeline(const Next& next, const BlockReader& read, const Finish& f
                                               tbb::make_filter<Token*, Token*>(Mode::parallel, parse) &
                                               tbb::make_filter<Token*, void>(Mode::serial_in_order, consume));
   });
+  if (failure) std::rethrow_exception(failure);
 }
 
 }  // namespace asnmf

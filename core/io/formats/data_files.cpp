@@ -21,7 +21,7 @@ namespace {
 // Hidden files, documents, pictures and scripts, and what hubs, Spark and Dask leave beside their parts.
 constexpr const char* kNoData =
     R"(__MACOSX/.*|[.~][^/]*|(readme|licen[cs]e)[^/]*|[^/]*\.(md|pdf|html?|png|jpe?g|sh|pl|py)|)"
-    R"(_SUCCESS|_(common_)?metadata|_(started|committed)_\d+|_temporary/.*|dataset_infos?\.json|[^/]*manifest)";
+    R"(_SUCCESS|_(common_)?metadata|_(started|committed)_\d+|_[^/=]*/.*|dataset_infos?\.json|[^/]*manifest)";
 constexpr const char* kTestWords = "test|testing";
 constexpr const char* kValidationWords = "val|valid|validate|validation|dev|eval";
 constexpr const char* kTitleTables = R"(movies\.(csv|dat|parquet)|movie_titles\.(csv|txt)|[^/]+\.item)";
@@ -62,8 +62,7 @@ struct Candidates {
 // Hubs and pipelines keep their files in folders below the one that is downloaded.
 QStringList filesBelow(const QDir& folder, const Progress& progress) {
   QStringList files;
-  for (QDirIterator entry(folder.path(), QDir::Files, QDirIterator::Subdirectories);
-       entry.hasNext() && files.size() < kMaxMembers;) {
+  for (QDirIterator entry(folder.path(), QDir::Files, QDirIterator::Subdirectories); entry.hasNext();) {
     progress.check();
     files << folder.relativeFilePath(entry.next());
   }
@@ -110,7 +109,7 @@ std::optional<Candidates> candidatesIn(const Input& input, const Progress& progr
   }
   const bool looksBelow =
       QFileInfo(input.path).isDir() && without(without(*members, kNoData), kTitleTables).isEmpty();
-  const QStringList all = looksBelow ? filesBelow(input.path, progress) : *members;
+  const QStringList all = looksBelow ? filesBelow(QDir(input.path).absolutePath(), progress) : *members;
   refuseTableWithLog(input, all);
   QStringList names = without(all, kNoData);
   const QMap<QString, QStringList> parts = findTableParts(input, names);
@@ -177,9 +176,8 @@ QString chooseMember(const Candidates& candidates, const Progress& progress) {
   series.removeIf([](const auto& entry) { return entry.value() < 2; });
   QStringList wildcards = series.keys();
   if (const QString all = "*." + QFileInfo(others.value(0)).suffix();
-      wildcards.isEmpty() && candidates.matching(all).size() > 1 &&
-      shareHeader(candidates, candidates.matching(all), progress))
-    wildcards << all;
+      candidates.matching(all).size() > 1 && shareHeader(candidates, candidates.matching(all), progress))
+    wildcards = QStringList{all};
   Question question{QString("%1 holds %2.").arg(label, formatCount(members.size(), "file")),
                     oneOf("Use", "member", members)};
   std::ranges::move(oneOf("To read several as one table, use", "member", wildcards),

@@ -68,11 +68,7 @@ class DelimitedRows : public RowSource {
  private:
   RawBlock nextBlock(std::size_t bytes) {
     RawBlock block{.linesBefore = text_.lineNumber()};
-    try {
-      block.text = text_.nextLines(bytes);
-    } catch (const Error&) {
-      block.failure = std::current_exception();
-    }
+    block.text = text_.nextLines(bytes);
     block.isLast = block.text.empty();
     return block;
   }

@@ -189,18 +189,8 @@ class ParquetRows : public RowSource {
   }
 
   bool readInBlocks(const BlockReader& read, std::size_t) override {
-    // A fault in an earlier row is told first, whatever the number of threads.
-    std::exception_ptr failure;
-    const auto nextOrNull = [&]() -> std::unique_ptr<ParquetBatch> {
-      try {
-        return batch_ ? std::move(batch_) : nextBatch();
-      } catch (const Error&) {
-        failure = std::current_exception();
-        return nullptr;
-      }
-    };
-    runBlockPipeline(nextOrNull, read, [](auto, const auto& deliver) { deliver(); });
-    if (failure) std::rethrow_exception(failure);
+    runBlockPipeline([&] { return batch_ ? std::move(batch_) : nextBatch(); }, read,
+                     [](auto, const auto& deliver) { deliver(); });
     return true;
   }
 

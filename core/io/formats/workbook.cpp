@@ -54,7 +54,7 @@ bool XmlPart::next() {
   while (xml_.readNext() == QXmlStreamReader::Invalid) {
     const bool wantsMore = xml_.error() == QXmlStreamReader::PrematureEndOfDocumentError;
     const std::string_view more = wantsMore ? bytes_.read() : std::string_view();
-    if (more.empty()) throw Error(QString("The workbook %1 is damaged: %2").arg(label_, xml_.errorString()));
+    if (more.empty()) fail(xml_.errorString());
     if ((bytesInToken_ += more.size()) > kMaxLineBytes) break;
     xml_.addData(QByteArray(more.data(), std::ssize(more)));
   }
@@ -64,16 +64,18 @@ bool XmlPart::next() {
                     .arg(label_, formatBytes(kMaxLineBytes)));
   }
   // No spreadsheet writes one, and its entities could expand without bound.
-  if (xml_.isDTD())
-    throw Error(QString("The workbook %1 is damaged: it declares a document type.").arg(label_));
+  if (xml_.isDTD()) fail("it declares a document type.");
   depth_ += xml_.isStartElement() ? 1 : xml_.isEndElement() ? -1 : 0;
-  if (depth_ > kDeepestElement)
-    throw Error(QString("The workbook %1 is damaged: it is nested too deeply.").arg(label_));
+  if (depth_ > kDeepestElement) fail("it is nested too deeply.");
   if (!xml_.isEndDocument() && (depth_ > 0 || !xml_.isEndElement())) return true;
   // The checksum is compared at the last byte.
   while (!bytes_.read().empty()) {
   }
   return false;
+}
+
+void XmlPart::fail(const QString& cause) const {
+  throw Error(QString("The workbook %1 is damaged: %2").arg(label_, cause));
 }
 
 QString XmlPart::attribute(QLatin1String name) const {

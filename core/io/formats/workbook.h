@@ -22,6 +22,7 @@ class XmlPart {
   QString attribute(QLatin1String name) const;
   // Reads up to the end tag `name`, and gives the text of the value and text elements on the way.
   std::string textUntil(QLatin1String name);
+  [[noreturn]] void fail(const QString& cause) const;
 
  private:
   QString label_;

@@ -62,7 +62,8 @@ class SheetRows : public RowSource {
         column = column * 26 + (letter.unicode() - 'A' + 1);
     }
     nextColumn_ = column > 0 ? column : nextColumn_ + 1;
-    if (nextColumn_ > kLastColumn) fail("a cell lies past the last column");
+    if (nextColumn_ > kLastColumn)
+      xml_.fail(QString("in row %1, a cell lies past the last column.").arg(line_));
     const QString type = xml_.attribute("t"_L1);
     const std::size_t style = xml_.attribute("s"_L1).toUInt();
     const std::string text = shown(xml_.textUntil("c"_L1), type, style);
@@ -77,7 +78,7 @@ class SheetRows : public RowSource {
     if (type == "s"_L1) {
       const double index = parseNumber(stored).value_or(-1);
       if (index < 0 || index >= static_cast<double>(book_->sharedStrings.size()))
-        fail("a cell's text is missing");
+        xml_.fail(QString("in row %1, a cell's text is missing.").arg(line_));
       return book_->sharedStrings[static_cast<std::size_t>(index)];
     }
     if (type == "b"_L1) return stored == "0" ? "FALSE" : "TRUE";
@@ -101,11 +102,6 @@ class SheetRows : public RowSource {
       number.insert(0, style.paddedDigits - number.size(), '0');
     }
     return number;
-  }
-
-  [[noreturn]] void fail(const QString& cause) const {
-    throw Error(
-        QString("The workbook %1 is damaged: in row %2, %3.").arg(label_, QString::number(line_), cause));
   }
 
   QString label_;

@@ -106,7 +106,7 @@ struct RoleFinder : Planning {
     std::vector<int> columns = unused;
     std::erase_if(columns, [&](int column) {
       return nameScore(plan.names[column], Role::Value) > kVagueName ||
-             nearlyAllCells(body, column, isDate) || isClock(column) ||
+             nearlyAllCells(body, column, isDate) || mostCells(body, column, isClock) ||
              (unused.size() > 1 && namesKindsOfEvents(body, plan, column));
     });
     return columns.empty() ? unused : columns;
@@ -131,7 +131,8 @@ struct RoleFinder : Planning {
   }
 
   bool contentSuits(Role role, int column, int score) const {
-    if (role == Role::Time) return !isClock(column) && (score >= kSureName || holdsTimes(column));
+    if (role == Role::Time)
+      return !mostCells(body, column, isClock) && (score >= kSureName || holdsTimes(column));
     if (role == Role::Title) return holdsTitles(column);
     return role != Role::Value ||
            (!tellsKindsInWords(column) && (score >= kSureName - 1 || isNumericColumn(body, column)));
@@ -150,11 +151,6 @@ struct RoleFinder : Planning {
            (plan.keptValues.contains(column) || namesKindsOfEvents(body, plan, column));
   }
 
-  bool isClock(int column) const {
-    return mostCells(body, column,
-                     [](auto cell) { return cell.find(':') != cell.npos && !std::isnan(readClock(cell)); });
-  }
-
   // Dates or Unix times of recent years, under any name. A date that never changes for a user or an item is a
   // birth or a release.
   void findTimesByCells() {
@@ -162,6 +158,7 @@ struct RoleFinder : Planning {
       constexpr double kYear1995 = 7.9e8;
       constexpr double kYear2036 = 2.1e9;
       double seconds = parseNumber(cell).value_or(0);
+      if (!std::isnan(asCompactDate(unixMilliseconds(seconds)))) return true;
       while (seconds > kYear2036) seconds /= 1000;
       return isDate(cell) || seconds > kYear1995;
     };
@@ -180,7 +177,7 @@ struct RoleFinder : Planning {
     const int dates = plan[Role::Time];
     if (dates == kNoColumn) return;
     const auto clock = std::ranges::find_if(unused, [&](int column) {
-      if (column == dates + 1 && isClock(column)) return true;
+      if (std::abs(column - dates) == 1 && mostCells(body, column, isClock)) return true;
       return nameScore(plan.names[column], Role::Time) > kVagueName &&
              mostCells(body, column, [](auto cell) { return !std::isnan(readClock(cell)); });
     });
@@ -253,8 +250,8 @@ struct RoleFinder : Planning {
   }
 
   bool endsWithId(int column) const {
-    static const QRegularExpression id("((?<!pa|val)id|[ _](no|nr|number))$",
-                                       QRegularExpression::CaseInsensitiveOption);
+    static const QRegularExpression id(
+        "((?i)(?<!pa|val)id|(?i)[ _](no|nr|number)|(?-i)[a-z](No|Nr|Number))$");
     return toText(plan.names[column]).contains(id);
   }
 
@@ -340,12 +337,16 @@ struct RoleFinder : Planning {
     if (isOpen(Role::Time) && unused.size() > (guessesIds ? 2 : 0)) {
       // A long number in the first two columns is an id, but a date never is.
       const auto time = std::ranges::find_if(unused, [&](int column) {
+        const auto isDay = [](auto cell) { return isSerialDate(parseNumber(cell).value_or(0)); };
+        if (mostCells(body, column + 1, isClock) && nearlyAllCells(body, column, isDay)) return true;
         return guessesIds && column <= unused[1] ? nearlyAllCells(body, column, isDate)
                                                  : mostCells(body, column, looksLikeTime);
       });
       if (time != unused.end()) assign(Role::Time, *time);
     }
     findClock();
+    if (unused.size() > 2)
+      std::erase_if(unused, [&](int column) { return mostCells(body, column, isClock); });
     // In a short table of three columns, users 1, 2, 3 with one rating each are as likely as an index.
     constexpr std::size_t kShortTable = 20;
     if (isOpen(Role::User) && unused.size() > 2 && countsRows(unused[0]) &&

@@ -10,6 +10,7 @@ namespace asnmf {
 namespace {
 
 constexpr std::size_t kMostRowsAbove = 50;
+constexpr std::size_t kMostHeaderRows = 4;
 
 bool isNumberOrDate(std::string_view cell) {
   return isNumber(cell) || isDate(cell);
@@ -125,11 +126,22 @@ bool startsWithHeader(SampleRows rows, int width) {
   return typedColumns > 0 || codeColumns > 1;
 }
 
-// Database shells and Markdown underline the header.
-bool isRule(const SampleRow& row) {
+// Below the header may stand a rule, as in Markdown, or the units or types of the columns, which show as
+// words above every column of numbers.
+bool startsWithMoreHeader(SampleRows rows) {
+  const SampleRow& row = rows[0];
   const auto onlyLines = [](const std::string& cell) { return cell.find_first_not_of("-=+: ") == cell.npos; };
-  return std::ranges::all_of(row.cells, onlyLines) &&
-         std::ranges::any_of(row.cells, [](const std::string& cell) { return cell.size() > 2; });
+  if (std::ranges::all_of(row.cells, onlyLines))
+    return std::ranges::any_of(row.cells, [](const std::string& cell) { return cell.size() > 2; });
+  int typedColumns = 0;
+  bool hasWords = false;
+  for (int column = 0; column < rows.back().size(); ++column) {
+    if (!isNumberOrDate(rows.back()[column]) || !nearlyAllCells(rows, column, isNumberOrDate)) continue;
+    if (isNumberOrDate(row[column])) return false;
+    ++typedColumns;
+    hasWords = hasWords || !row[column].empty();
+  }
+  return typedColumns > 1 && hasWords;
 }
 
 // pandas numbers the columns of a frame that has no names.
@@ -158,7 +170,9 @@ void findHeader(const TableSample& table, const ImportOptions& options, TablePla
       traits.hasHeader || (guess ? startsWithHeader(rows, width) : options.header == HeaderRow::Yes);
   plan.firstRow = start + (plan.hasHeader ? 1 : 0);
   plan.headerRow = start;
-  if (plan.hasHeader && rows.size() > 1 && isRule(rows[1])) ++plan.firstRow;
+  while (plan.hasHeader && plan.firstRow < std::min(table.rows().size(), start + kMostHeaderRows) &&
+         startsWithMoreHeader(table.rows().subspan(plan.firstRow)))
+    plan.notes << QString("Took line %1 for a part of the header.").arg(table.rows()[plan.firstRow++].line);
   const SampleRows body = table.rows().subspan(plan.firstRow);
   if (plan.hasHeader) {
     plan.names = namesIn(rows[0], width);

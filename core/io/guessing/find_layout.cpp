@@ -132,7 +132,9 @@ struct LayoutFinder : Planning {
     const auto overlong =
         std::ranges::count_if(body, [&](const SampleRow& row) { return row.filled() > plan.width(); });
     const bool overflows = overlong > 1 && overlong * 5 > std::ssize(body) && !options.skipBadRows;
-    if (std::ssize(used) - std::ssize(plan.keptValues) <= kWidestPlainList && !overflows &&
+    const auto clocks =
+        std::ranges::count_if(used, [&](int column) { return mostCells(body, column, isClock); });
+    if (std::ssize(used) - std::ssize(plan.keptValues) - clocks <= kWidestPlainList && !overflows &&
         (!ragged || body.size() < 3 || lastLooksLikeTime())) {
       return Layout::List;
     }
@@ -143,7 +145,8 @@ struct LayoutFinder : Planning {
       question.answers.insert(question.answers.begin(),
                               {"For one pair a row, set", {{"user-column"}, {"item-column"}}});
     }
-    question.answers.insert(question.answers.end(), {kUserThenItems, kItemsAlone});
+    if (overflows || std::ranges::count_if(body, listsItems) * 10 > std::ssize(body) * 9)
+      question.answers.insert(question.answers.end(), {kUserThenItems, kItemsAlone});
     throw ImportQuestion(question);
   }
 

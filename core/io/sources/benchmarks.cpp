@@ -3,33 +3,20 @@
 namespace asnmf {
 
 const std::vector<Benchmark>& benchmarks() {
-  static const QString groupLens = "GroupLens Research, University of Minnesota";
-  static const QString movieLens = "https://files.grouplens.org/datasets/movielens/";
-  static const QString movieLensTerms =
-      "For research only. You must acknowledge the data in publications, may not redistribute it or use it "
-      "commercially without permission from GroupLens, and may not state or imply their endorsement.";
+  const auto movieLens = [](const QString& key, const QString& name, const QString& file, Index users,
+                            Index items, std::int64_t pairs) {
+    const QString address = "https://files.grouplens.org/datasets/movielens/" + key;
+    const QString makers = "GroupLens Research, University of Minnesota";
+    const QString terms =
+        "For research only. You must acknowledge the data in publications, may not redistribute it or use it "
+        "commercially without permission from GroupLens, and may not state or imply their endorsement.";
+    return Benchmark{
+        key, name, file, users, items, pairs, {address + ".zip"}, makers, terms, address + "-README.txt"};
+  };
   static const QString lightGcn = "https://raw.githubusercontent.com/kuandeng/LightGCN/master/Data/yelp2018/";
   static const std::vector<Benchmark> list{
-      {"ml-100k",
-       "MovieLens-100k",
-       "u.data",
-       943,
-       1682,
-       100'000,
-       {movieLens + "ml-100k.zip"},
-       groupLens,
-       movieLensTerms,
-       movieLens + "ml-100k-README.txt"},
-      {"ml-1m",
-       "MovieLens-1M",
-       "ratings.dat",
-       6040,
-       3706,
-       1'000'209,
-       {movieLens + "ml-1m.zip"},
-       groupLens,
-       movieLensTerms,
-       movieLens + "ml-1m-README.txt"},
+      movieLens("ml-100k", "MovieLens-100k", "u.data", 943, 1682, 100'000),
+      movieLens("ml-1m", "MovieLens-1M", "ratings.dat", 6040, 3706, 1'000'209),
       {"yelp2018",
        "Yelp2018",
        "train.txt",

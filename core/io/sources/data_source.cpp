@@ -10,6 +10,7 @@
 #include "core/io/building/dataset_builder.h"
 #include "core/io/building/item_titles.h"
 #include "core/io/building/preprocessing.h"
+#include "core/io/fields/dates.h"
 #include "core/io/formats/data_files.h"
 #include "core/io/options/import_question.h"
 #include "core/io/sources/benchmarks.h"
@@ -83,13 +84,14 @@ class AnswerTrial {
     source.import = options;
     const Listing listing = std::move(readFiles(filesOf(source, progress_), options, progress_)[0]);
     if (listing.summary.rowsSkipped * 2 > listing.summary.rowsRead) return {"Most rows are skipped."};
-    const auto isUseless = [&](const IdPool& ids) {
-      return ids.size() < 2 || ids.size() == std::ssize(listing);
+    const auto areNoIds = [&](const IdPool& ids) {
+      Index times = 0;
+      for (Index id = 0; id < ids.size(); ++id) times += isDate(ids[id]) || isClock(ids[id]) ? 1 : 0;
+      const bool connectNothing = ids.size() < 2 || ids.size() == std::ssize(listing);
+      return times * 2 > ids.size() ||
+             (connectNothing && !listing.isCut && std::ssize(listing) >= kFewestToJudge);
     };
-    if (!listing.isCut && std::ssize(listing) >= kFewestToJudge &&
-        (isUseless(listing.userIds) || isUseless(listing.itemIds)))
-      return {"The pairs have nothing in common."};
-    return {};
+    return {areNoIds(listing.userIds) || areNoIds(listing.itemIds) ? "The ids are none." : ""};
   } catch (const ImportQuestion& asked) {
     return asked.question();
   } catch (const Error& error) {
