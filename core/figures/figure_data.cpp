@@ -52,7 +52,7 @@ Figure stampedIfStale(Figure figure) {
 }
 
 Figure withBarValues(Figure figure) {
-  for (Series& series : figure.series) series.showValues |= series.kind == Series::Kind::Bars;
+  for (Series& series : figure.series) series.showValues |= isBars(series);
   return figure;
 }
 

@@ -6,6 +6,10 @@
 
 namespace asnmf {
 
+inline bool isBars(const Series& series) {
+  return series.kind == Series::Kind::Bars;
+}
+
 // Whether the figure has a point, a dot or a heat map cell.
 bool hasData(const Figure& figure);
 

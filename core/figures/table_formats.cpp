@@ -28,12 +28,8 @@ bool isStaleRow(const std::vector<TableCell>& row) {
 }
 
 QString markdownText(const QString& text) {
-  static const QRegularExpression markup(R"([\\`*_\[\]<>|&~$#])");
-  QString escaped = text.simplified();
-  for (qsizetype at = escaped.indexOf(markup); at >= 0; at = escaped.indexOf(markup, at + 2)) {
-    escaped.insert(at, '\\');
-  }
-  return escaped;
+  static const QRegularExpression markup(R"(([\\`*_\[\]<>|&~$#]))");
+  return text.simplified().replace(markup, R"(\\1)");
 }
 
 QString markdownCell(const TableCell& cell) {

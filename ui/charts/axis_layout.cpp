@@ -107,6 +107,21 @@ std::vector<SpacedName> stackNames(FigureLayout& layout, const ChartTheme& theme
   return stacked;
 }
 
+double addRowNames(FigureLayout& layout, const ChartTheme& theme, const std::vector<SpacedName>& names,
+                   Qt::Alignment side) {
+  const QRectF& plot = layout.plot;
+  const bool left = side == Qt::AlignLeft;
+  double edge = plot.left();
+  for (const auto& [text, centre] : names) {
+    const QPointF corner(left ? plot.left() - kLabelGap - text.width() : plot.right() + 2 * kLabelGap,
+                         plot.top() + centre - text.height() / 2);
+    layout.labels.push_back({text, QRectF(corner, text.size()), left ? theme.text : theme.muted(),
+                             left ? Qt::AlignRight : Qt::AlignLeft});
+    edge = std::min(edge, corner.x());
+  }
+  return edge;
+}
+
 bool labelsAreApart(const Scale& scale, const ChartTheme& theme) {
   double edge = -std::numeric_limits<double>::infinity();
   for (const Tick& tick : scale.ticks) {

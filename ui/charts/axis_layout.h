@@ -37,5 +37,8 @@ struct SpacedName {
 };
 std::vector<SpacedName> stackNames(FigureLayout& layout, const ChartTheme& theme, const QStringList& names,
                                    double length, double maxWidth);
+// Beside the plot's rows: names on the left, or muted notes on the right. Returns the left edge.
+double addRowNames(FigureLayout& layout, const ChartTheme& theme, const std::vector<SpacedName>& names,
+                   Qt::Alignment side);
 
 }  // namespace asnmf

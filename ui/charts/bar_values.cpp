@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/figures/figure_data.h"
 #include "ui/charts/scale.h"
 
 namespace asnmf {
@@ -15,7 +16,7 @@ constexpr double kValueGap = 2;
 constexpr double kRotatedValueGap = 3.5;  // Any closer, and an error bar reads as the number's sign.
 
 bool showsBarValues(const Series& series) {
-  return series.kind == Series::Kind::Bars && series.showValues;
+  return isBars(series) && series.showValues;
 }
 
 }  // namespace

@@ -16,8 +16,7 @@ Scale differenceScale(const Figure& figure, const DotPlot& dots, const ChartThem
   extent.logarithmic = false;
   extent.add(0);
   for (const DotPlot::Row& row : dots.rows) {
-    for (const std::optional<double> value : {std::optional(row.point.y), row.point.low, row.point.high})
-      extent.add(value);
+    for (const auto& value : {std::optional(row.point.y), row.point.low, row.point.high}) extent.add(value);
   }
   return horizontalScale(extent, theme, plot);
 }
@@ -38,17 +37,8 @@ double addRowTexts(FigureLayout& layout, const ChartTheme& theme, const QStringL
     const TextBlock wrapped(text, theme.font(), maxWidth);
     return wrapped.height() <= plot.height() / texts.size() && !wrapped.splitsWords();
   });
-  const bool left = side == Qt::AlignLeft;
-  double edge = plot.left();
-  for (const SpacedName& name :
-       stackNames(layout, theme, texts, plot.height(), maxWidth * (wraps ? 1 : 1.7))) {
-    const QPointF corner(left ? plot.left() - kLabelGap - name.text.width() : plot.right() + 2 * kLabelGap,
-                         plot.top() + name.centre - name.text.height() / 2);
-    layout.labels.push_back({name.text, QRectF(corner, name.text.size()), left ? theme.text : theme.muted(),
-                             left ? Qt::AlignRight : Qt::AlignLeft});
-    edge = std::min(edge, corner.x());
-  }
-  return edge;
+  return addRowNames(layout, theme,
+                     stackNames(layout, theme, texts, plot.height(), maxWidth * (wraps ? 1 : 1.7)), side);
 }
 
 }  // namespace

@@ -3,11 +3,8 @@
 #include <QPainter>
 
 #include <algorithm>
-#include <cmath>
-#include <map>
 
 #include "core/figures/figure_data.h"
-#include "ui/charts/scale.h"
 #include "ui/charts/series_chart.h"
 
 namespace asnmf {
@@ -16,32 +13,6 @@ namespace {
 constexpr double kRuleWidth = 0.8;
 constexpr double kShrinkStep = 0.95;
 constexpr double kMostShrinkingForNames = 0.7;
-
-// Bars stand on the left axis and in categories: on a numeric x axis each value becomes one.
-Figure withPlacesForBars(Figure figure) {
-  if (figure.dotPlot) figure.series.clear();
-  bool hasBars = false;
-  for (Series& series : figure.series) {
-    if (series.kind != Series::Kind::Bars) continue;
-    hasBars = true;
-    series.onRightAxis = false;
-  }
-  if (!hasBars || !figure.x.categories.isEmpty()) return figure;
-  std::map<double, double> places;
-  for (const Series& series : figure.series) {
-    for (const Point& point : series.points) {
-      if (std::isfinite(point.x)) places[point.x] = 0;
-    }
-  }
-  for (auto& [value, place] : places) {
-    place = figure.x.categories.size();
-    figure.x.categories << formatValue(value);
-  }
-  for (Series& series : figure.series) {
-    for (Point& point : series.points) point.x = std::isfinite(point.x) ? places[point.x] : point.x;
-  }
-  return figure;
-}
 
 // On a screen, horizontal and vertical lines are moved onto whole pixels, where they are sharp.
 void drawRules(QPainter& painter, const std::vector<Rule>& rules) {
@@ -77,7 +48,7 @@ void drawMarks(QPainter& painter, const Figure& figure, const ChartTheme& theme,
     const qsizetype stride = symbols.markerStride(index);
     for (qsizetype i = 0; i < std::ssize(marks); ++i) {
       const Mark& mark = marks[i];
-      if (series.kind == Series::Kind::Bars) {
+      if (isBars(series)) {
         symbols.drawHatching(painter, index, mark.bar, mark.point.stale);
         drawInterval(painter, mark, theme.faded(theme.text, mark.point.stale ? 0.35 : 0.9));
         if (mark.lowerBoundY)
@@ -122,7 +93,7 @@ void drawLabel(QPainter& painter, const Label& label) {
 }  // namespace
 
 FigureDrawing::FigureDrawing(Figure figure, ChartTheme theme, const Options& options)
-    : figure_(withPlacesForBars(std::move(figure))), theme_(std::move(theme)) {
+    : figure_(std::move(figure)), theme_(std::move(theme)) {
   const auto layOut = [&](double size) {
     scale_ = size / kTextUnits;
     const double margin = options.margin / scale_;

@@ -75,6 +75,7 @@ std::vector<LegendEntry> legendEntries(const Figure& figure, const ChartTheme& t
   if (figure.dotPlot) {
     add(kFilledDotKey, figure.dotPlot->filledMeans);
     add(kHollowDotKey, figure.dotPlot->hollowMeans);
+    return entries;
   }
   for (qsizetype index = 0; index < std::ssize(figure.series); ++index) {
     if (figure.series[index].inLegend) add(index, figure.series[index].name);
@@ -125,8 +126,7 @@ void addLegend(FigureLayout& layout, const Figure& figure, const ChartTheme& the
   std::vector<LegendEntry> entries = legendEntries(figure, theme, area.width());
   if (entries.empty()) return;
   auto others = std::stable_partition(entries.begin(), entries.end(), [&](const LegendEntry& entry) {
-    return figure.dotPlot ||
-           (entry.series != kLowerBoundKey && figure.series[entry.series].kind == Series::Kind::Bars);
+    return figure.dotPlot || (entry.series != kLowerBoundKey && isBars(figure.series[entry.series]));
   });
   if (legendColumns(entries, area.width()).size() == entries.size()) others = entries.end();
   addLegendGrid(layout, {others, entries.end()}, theme, area);

@@ -74,8 +74,8 @@ struct FigureLayout {
   std::vector<Label> labels;
 };
 
-// `figure` must have categories if it has bars, and no series if it is a dot plot. The title keeps clear of a
-// top right corner of size `corner`.
+// Bars stand in categories and on the left axis. The title keeps clear of a top right corner of size
+// `corner`.
 FigureLayout layOutFigure(const Figure& figure, const ChartTheme& theme, const QRectF& area, QSizeF corner);
 
 }  // namespace asnmf

@@ -76,7 +76,7 @@ std::optional<FigureDrawing::Spot> markSpot(const Figure& figure, const FigureLa
   std::optional<FigureDrawing::Spot> spot;
   double nearest = kHoverReach;
   for (std::size_t index = 0; index < layout.marks.size(); ++index) {
-    const bool bars = figure.series[index].kind == Series::Kind::Bars;
+    const bool bars = isBars(figure.series[index]);
     for (const Mark& mark : layout.marks[index]) {
       const bool onBar = bars && mark.bar.adjusted(0, -4, 0, 4).contains(at);
       const double distance = bars ? kHoverReach - (onBar ? 0.01 : 0) : QLineF(mark.at, at).length();

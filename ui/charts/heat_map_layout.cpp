@@ -83,13 +83,8 @@ FigureLayout layOutHeatMapFrame(const Figure& figure, const ChartTheme& theme, c
   FigureLayout layout;
   layout.plot = plot;
 
-  double left = plot.left();
-  for (const SpacedName& name : placeRows(layout, theme, map.rowLabels, area.width() * 0.5)) {
-    const QPointF corner(plot.left() - kLabelGap - name.text.width(),
-                         plot.top() + name.centre - name.text.height() / 2);
-    layout.labels.push_back({name.text, QRectF(corner, name.text.size()), theme.text, Qt::AlignRight});
-    left = std::min(left, corner.x());
-  }
+  const double left =
+      addRowNames(layout, theme, placeRows(layout, theme, map.rowLabels, area.width() * 0.5), Qt::AlignLeft);
   addRotatedTitle(layout, theme, figure.y.title, scale, left, Qt::AlignLeft, area);
   addBottomTitle(layout, theme, figure.x.title, addCategoryLabels(layout, theme, map.columnLabels, area),
                  area);

@@ -14,6 +14,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/figures/figure_data.h"
+
 namespace asnmf {
 namespace {
 
@@ -76,9 +78,9 @@ class SeriesChart {
   void addBars() {
     QList<QBarSet*> sets;
     for (qsizetype series = 0; series < std::ssize(figure_.series); ++series) {
-      if (figure_.series[series].kind == Series::Kind::Bars) sets << barSet(series);
+      if (isBars(figure_.series[series])) sets << barSet(series);
     }
-    if (sets.isEmpty()) return;
+    if (sets.isEmpty() || figure_.x.categories.isEmpty()) return;
     // A stack of one bar and some of no height is a centred bar.
     auto* bars =
         layout_.barsAreGrouped ? static_cast<QAbstractBarSeries*>(new QBarSeries) : new QStackedBarSeries;

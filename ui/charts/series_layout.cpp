@@ -5,6 +5,7 @@
 #include <set>
 
 #include "core/base/text.h"
+#include "core/figures/figure_data.h"
 #include "ui/charts/axis_layout.h"
 #include "ui/charts/bar_values.h"
 
@@ -18,15 +19,12 @@ constexpr double kValueLabelRoom = 12;
 constexpr double kWidestBar = 44;
 constexpr int kManyBars = 6;  // In a group, which then gives less of its room to the gap.
 
-bool isBars(const Series& series) {
-  return series.kind == Series::Kind::Bars;
-}
-
 bool hasPlace(const Figure& figure, const Series& series, const Point& point) {
   const bool logarithmic = (series.onRightAxis ? figure.rightY : figure.y).logarithmic;
   const qsizetype categories = figure.x.categories.size();
-  return isDrawable(point.y, logarithmic) && (categories > 0 ? point.x > -0.5 && point.x < categories - 0.5
-                                                             : isDrawable(point.x, figure.x.logarithmic));
+  return isDrawable(point.y, logarithmic) &&
+         (categories > 0 || isBars(series) ? point.x > -0.5 && point.x < categories - 0.5
+                                           : isDrawable(point.x, figure.x.logarithmic));
 }
 
 // `barRoom` is what a bar's value takes beyond the bar's end.
@@ -38,8 +36,7 @@ Scale verticalScale(const Figure& figure, bool right, double bottom, double top,
     showsValues = showsValues || (series.showValues && !isBars(series));
     for (const Point& point : series.points) {
       if (!hasPlace(figure, series, point)) continue;
-      for (const std::optional<double> value : {std::optional(point.y), point.low, point.high})
-        extent.add(value);
+      for (const auto& value : {std::optional(point.y), point.low, point.high}) extent.add(value);
       // A logarithmic axis has no zero; its shortest bar still needs some length.
       if (isBars(series)) extent.add(extent.logarithmic ? point.y / 1.5 : 0);
     }

@@ -6,7 +6,9 @@
 #include <array>
 #include <cmath>
 #include <numbers>
+#include <span>
 
+#include "core/figures/figure_data.h"
 #include "ui/charts/figure_layout.h"
 
 namespace asnmf {
@@ -64,63 +66,55 @@ QPolygonF starOutline(int points, double outer, double inner, double rotation) {
   return outline;
 }
 
-// Of about the area of a circle of radius 1; empty for that circle.
-QPolygonF markerOutline(qsizetype shape) {
-  switch (shape % 16) {
-    case 1:
-      return QRectF(-0.88, -0.88, 1.76, 1.76);
-    case 2:
-      return QList<QPointF>{{0, -1.3}, {1.2, 0.85}, {-1.2, 0.85}};
-    case 3:
-      return QList<QPointF>{{0, -1.25}, {1.25, 0}, {0, 1.25}, {-1.25, 0}};
-    case 4:
-      return QList<QPointF>{{0, 1.3}, {1.2, -0.85}, {-1.2, -0.85}};
-    case 5:
-      return starOutline(4, 1.55, 0.55, 0);
-    case 6:
-      return starOutline(4, 1.55, 0.55, std::numbers::pi / 4);
-    case 7:
-      return QList<QPointF>{{1.3, 0}, {-0.85, 1.2}, {-0.85, -1.2}};
-    case 8:
-      return QList<QPointF>{{-1.3, 0}, {0.85, 1.2}, {0.85, -1.2}};
-    case 9:
-      return starOutline(5, 1.5, 0.65, 0);
-    case 10:
-      return QList<QPointF>{{-1.15, -1.15}, {1.15, -1.15}, {-1.15, 1.15}, {1.15, 1.15}};
-    case 11:
-      return starOutline(3, 1.7, 0.45, std::numbers::pi);
-    case 12:
-      return QList<QPointF>{{-1.15, -1.15}, {-1.15, 1.15}, {1.15, -1.15}, {1.15, 1.15}};
-    case 13:
-      return QRectF(-0.55, -1.4, 1.1, 2.8);
-    case 14:
-      return starOutline(3, 1.7, 0.45, 0);
-    case 15:
-      return QRectF(-1.4, -0.6, 2.8, 1.2);
-    default:
-      return {};
+// Each of about the area of a circle of radius 1.
+const std::array<QPolygonF, 16> kMarkerOutlines{
+    QPolygonF(),  // That circle.
+    QRectF(-0.88, -0.88, 1.76, 1.76),
+    QList<QPointF>{{0, -1.3}, {1.2, 0.85}, {-1.2, 0.85}},
+    QList<QPointF>{{0, -1.25}, {1.25, 0}, {0, 1.25}, {-1.25, 0}},
+    QList<QPointF>{{0, 1.3}, {1.2, -0.85}, {-1.2, -0.85}},
+    starOutline(4, 1.55, 0.55, 0),
+    starOutline(4, 1.55, 0.55, std::numbers::pi / 4),
+    QList<QPointF>{{1.3, 0}, {-0.85, 1.2}, {-0.85, -1.2}},
+    QList<QPointF>{{-1.3, 0}, {0.85, 1.2}, {0.85, -1.2}},
+    starOutline(5, 1.5, 0.65, 0),
+    QList<QPointF>{{-1.15, -1.15}, {1.15, -1.15}, {-1.15, 1.15}, {1.15, 1.15}},
+    starOutline(3, 1.7, 0.45, std::numbers::pi),
+    QList<QPointF>{{-1.15, -1.15}, {-1.15, 1.15}, {1.15, -1.15}, {1.15, 1.15}},
+    QRectF(-0.55, -1.4, 1.1, 2.8),
+    starOutline(3, 1.7, 0.45, 0),
+    QRectF(-1.4, -0.6, 2.8, 1.2)};
+
+bool hasOpenMarkers(const Series& series) {
+  return series.stroke == Series::Stroke::Dashed;
+}
+
+// No two series have the same marker, up to sixteen. A dashed line has the shape of the solid line of its
+// colour, but open, which also lets a marker beneath it show through.
+const QPolygonF& markerOutline(const Figure& figure, qsizetype series) {
+  QList<std::pair<QString, bool>> earlier;
+  QList<std::pair<QString, qsizetype>> shapes;
+  std::pair<QString, qsizetype> shape;
+  for (const Series& other : std::span(figure.series).first(series + 1)) {
+    if (isBars(other)) continue;
+    shape = {other.colour, earlier.count(std::pair(other.colour, hasOpenMarkers(other)))};
+    earlier.append({other.colour, hasOpenMarkers(other)});
+    if (!shapes.contains(shape)) shapes << shape;
   }
+  return kMarkerOutlines[shapes.indexOf(shape) % kMarkerOutlines.size()];
+}
+
+// A line in the colour of some bars, with no legend entry of its own, shows its marker in theirs.
+std::optional<qsizetype> lineSharingKey(const Figure& figure, qsizetype bars) {
+  const auto line = std::ranges::find_if(figure.series, [&](const Series& other) {
+    return other.kind == Series::Kind::Line && !other.inLegend &&
+           other.colour == figure.series[bars].colour && other.showMarkers && !other.points.empty();
+  });
+  if (line == figure.series.end()) return {};
+  return line - figure.series.begin();
 }
 
 }  // namespace
-
-// A dashed line has the shape of the solid line of its colour, but open, which also lets a marker beneath it
-// show through.
-Symbols::Marker Symbols::markerOf(qsizetype series) const {
-  QList<std::pair<QString, bool>> earlier;
-  QList<std::pair<QString, qsizetype>> shapes;
-  Marker marker{0, false};
-  for (qsizetype index = 0; index <= series; ++index) {
-    const Series& other = figure_.series[index];
-    if (other.kind == Series::Kind::Bars) continue;
-    marker.open = other.stroke == Series::Stroke::Dashed;
-    const std::pair shape(other.colour, earlier.count(std::pair(other.colour, marker.open)));
-    earlier.append({other.colour, marker.open});
-    if (!shapes.contains(shape)) shapes << shape;
-    marker.shape = shapes.indexOf(shape);
-  }
-  return marker;
-}
 
 QPen Symbols::linePen(qsizetype series, bool stale) const {
   const Series& line = figure_.series[series];
@@ -151,11 +145,11 @@ void Symbols::drawMarker(QPainter& painter, qsizetype series, QPointF at, bool s
   const bool minor =
       marked.stroke == Series::Stroke::Faint || (marked.kind == Series::Kind::Line && !marked.showMarkers);
   const double radius = crowded ? 1.5 : minor ? 2.2 : 3;
-  const auto [shape, open] = markerOf(series);
+  const bool open = hasOpenMarkers(marked);
   const QColor colour = theme_.colourOf(marked, stale);
   painter.setPen(open ? QPen(colour, 1) : QPen(Qt::NoPen));
   painter.setBrush(open ? QBrush(Qt::NoBrush) : QBrush(colour));
-  const QPolygonF outline = markerOutline(shape);
+  const QPolygonF& outline = markerOutline(figure_, series);
   if (outline.isEmpty()) {
     painter.drawEllipse(at, radius, radius);
   } else {
@@ -178,8 +172,7 @@ void Symbols::drawLowerBound(QPainter& painter, QPointF centre, double width) co
 
 void Symbols::drawHatching(QPainter& painter, qsizetype series, const QRectF& bar, bool stale) const {
   if (!theme_.hatched) return;
-  const auto place = std::count_if(figure_.series.begin(), figure_.series.begin() + series,
-                                   [](const Series& other) { return other.kind == Series::Kind::Bars; });
+  const auto place = std::count_if(figure_.series.begin(), figure_.series.begin() + series, isBars);
   const std::vector<QLineF> lines = hatchLines(bar, kHatches[place % kHatches.size()]);
   painter.setPen(QPen(theme_.faded(theme_.text, stale ? 0.3 : 0.8), 0.5, Qt::SolidLine, Qt::FlatCap));
   painter.setBrush(Qt::NoBrush);
@@ -187,20 +180,11 @@ void Symbols::drawHatching(QPainter& painter, qsizetype series, const QRectF& ba
   painter.drawRect(bar);
 }
 
-std::optional<qsizetype> Symbols::lineSharingKey(qsizetype bars) const {
-  const auto line = std::ranges::find_if(figure_.series, [&](const Series& other) {
-    return other.kind == Series::Kind::Line && !other.inLegend &&
-           other.colour == figure_.series[bars].colour && other.showMarkers && !other.points.empty();
-  });
-  if (line == figure_.series.end()) return {};
-  return line - figure_.series.begin();
-}
-
 double Symbols::legendKeyWidth(qsizetype series) const {
   if (figure_.dotPlot || series == kLowerBoundKey) return 9;
   const Series::Kind kind = figure_.series[series].kind;
   if (kind != Series::Kind::Bars) return kind == Series::Kind::Line ? 20 : 9;
-  return (theme_.hatched ? 14 : 9) + (lineSharingKey(series) ? kSharedMarkerWidth : 0);
+  return (theme_.hatched ? 14 : 9) + (lineSharingKey(figure_, series) ? kSharedMarkerWidth : 0);
 }
 
 void Symbols::drawLegendKey(QPainter& painter, qsizetype series, const QRectF& box) const {
@@ -208,7 +192,7 @@ void Symbols::drawLegendKey(QPainter& painter, qsizetype series, const QRectF& b
   if (figure_.dotPlot) return drawDot(painter, box.center(), theme_.text, series == kFilledDotKey);
   const Series::Kind kind = figure_.series[series].kind;
   if (kind == Series::Kind::Bars) {
-    const std::optional<qsizetype> line = lineSharingKey(series);
+    const std::optional<qsizetype> line = lineSharingKey(figure_, series);
     const QRectF swatch = box.adjusted(0, 0, line ? -kSharedMarkerWidth : 0, 0);
     painter.fillRect(swatch, barFill(series, false));
     drawHatching(painter, series, swatch, false);

@@ -27,22 +27,10 @@ class Symbols {
   double legendKeyWidth(qsizetype series) const;
   void drawLegendKey(QPainter& painter, qsizetype series, const QRectF& box) const;
 
-  // No two series of a figure have the same, up to sixteen.
-  struct Marker {
-    qsizetype shape;
-    bool open;
-
-    bool operator==(const Marker&) const = default;
-  };
-  Marker markerOf(qsizetype series) const;
-
   // Every how many points a line has a marker; 0 for none.
   qsizetype markerStride(qsizetype series) const;
 
  private:
-  // A line in the colour of some bars, with no legend entry of its own, shows its marker in theirs.
-  std::optional<qsizetype> lineSharingKey(qsizetype bars) const;
-
   const Figure& figure_;
   const ChartTheme& theme_;
 };
