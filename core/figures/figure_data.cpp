@@ -1,8 +1,11 @@
 #include "core/figures/figure_data.h"
 
+#include <QHash>
+
 #include <algorithm>
 
 #include "core/base/csv.h"
+#include "core/figures/latex_text.h"
 
 namespace asnmf {
 namespace {
@@ -34,6 +37,21 @@ bool hasStalePoint(const Figure& figure) {
     return std::ranges::any_of(plot->rows, [](const DotPlot::Row& row) { return row.point.stale; });
   return std::ranges::any_of(
       figure.series, [](const Series& series) { return std::ranges::any_of(series.points, &Point::stale); });
+}
+
+// Escapes such as \% print a character; in a file's name they would be looked for as written.
+QString latexFileName(const QString& name) {
+  static const QHash<QChar, QString> special{
+      {'%', "percent"}, {'#', "hash"}, {'~', "tilde"}, {'{', "left_brace"}, {'}', "right_brace"}};
+  QString text;
+  for (const QChar c : name) {
+    if (special.contains(c)) {
+      text += QString("\\csname c_%1_str\\endcsname ").arg(special[c]);
+    } else {
+      text += c == ' ' && text.endsWith(' ') ? QString("\\space ") : QString(c);  // TeX skips a second space.
+    }
+  }
+  return text;
 }
 
 }  // namespace
@@ -89,6 +107,17 @@ QByteArray toCsv(const Figure& figure) {
     }
   }
   return csv.bytes();
+}
+
+QByteArray toLatex(const Figure& figure, const ExportStyle& style, const QString& stem) {
+  constexpr double kWidestColumnMm = 90;
+  const QString environment = style.widthMm > kWidestColumnMm ? "{figure*}" : "{figure}";
+  const QString text =
+      "% Needs \\usepackage{graphicx}, and \\graphicspath if the PDF is not beside the main file.\n\\begin" +
+      environment + "[!t]\n  \\centering\n  " +
+      latexWithinLine("    \\includegraphics{" + latexFileName(stem) + ".pdf}") + "\n  \\caption{" +
+      latexText(captionOf(figure)) + "}\n  \\label{fig:" + latexLabel(stem) + "}\n\\end" + environment + '\n';
+  return text.toUtf8();
 }
 
 }  // namespace asnmf

@@ -1,8 +1,8 @@
-#include "ui/charts/dot_plot_layout.h"
 
 #include <algorithm>
 
 #include "ui/charts/axis_layout.h"
+#include "ui/charts/plot_layouts.h"
 
 namespace asnmf {
 namespace {

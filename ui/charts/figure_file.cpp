@@ -15,7 +15,6 @@
 #include "core/base/text.h"
 #include "core/base/version.h"
 #include "core/figures/figure_data.h"
-#include "core/figures/figure_latex.h"
 #include "ui/charts/font_families.h"
 
 namespace asnmf {

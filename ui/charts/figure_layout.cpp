@@ -6,12 +6,9 @@
 
 #include "core/base/text.h"
 #include "core/figures/figure_data.h"
-#include "ui/charts/dot_plot_layout.h"
-#include "ui/charts/heat_map_layout.h"
-#include "ui/charts/point_names.h"
-#include "ui/charts/series_layout.h"
+#include "ui/charts/plot_layouts.h"
+#include "ui/charts/point_labels.h"
 #include "ui/charts/symbols.h"
-#include "ui/charts/value_labels.h"
 
 namespace asnmf {
 namespace {

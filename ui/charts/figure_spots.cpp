@@ -6,7 +6,7 @@
 
 #include "core/figures/figure_data.h"
 #include "ui/charts/figure_drawing.h"
-#include "ui/charts/heat_map_layout.h"
+#include "ui/charts/plot_layouts.h"
 #include "ui/charts/scale.h"
 
 namespace asnmf {

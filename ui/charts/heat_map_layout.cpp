@@ -1,10 +1,10 @@
-#include "ui/charts/heat_map_layout.h"
 
 #include <algorithm>
 #include <array>
 #include <numeric>
 
 #include "ui/charts/axis_layout.h"
+#include "ui/charts/plot_layouts.h"
 
 namespace asnmf {
 namespace {

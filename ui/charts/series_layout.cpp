@@ -1,4 +1,3 @@
-#include "ui/charts/series_layout.h"
 
 #include <algorithm>
 #include <cmath>
@@ -8,6 +7,7 @@
 #include "core/figures/figure_data.h"
 #include "ui/charts/axis_layout.h"
 #include "ui/charts/bar_values.h"
+#include "ui/charts/plot_layouts.h"
 
 namespace asnmf {
 namespace {

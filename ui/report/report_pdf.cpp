@@ -18,7 +18,7 @@
 #include "core/base/version.h"
 #include "core/figures/figure_data.h"
 #include "ui/charts/figure_drawing.h"
-#include "ui/charts/series_layout.h"
+#include "ui/charts/plot_layouts.h"
 #include "ui/report/report_html.h"
 
 namespace asnmf {

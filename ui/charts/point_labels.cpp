@@ -1,14 +1,16 @@
-#include "ui/charts/point_names.h"
+#include "ui/charts/point_labels.h"
 
 #include <algorithm>
 #include <cmath>
 #include <numbers>
 
-#include "ui/charts/obstacles.h"
+#include "core/figures/figure_data.h"
+#include "ui/charts/scale.h"
 
 namespace asnmf {
 namespace {
 
+constexpr std::size_t kMostLabelledPoints = 100;
 constexpr double kBesidePoint = 5.5;
 constexpr double kFarthestName = 70;
 constexpr int kDirections = 24;
@@ -16,6 +18,53 @@ constexpr std::size_t kMostNamedPoints = 30;
 // Costs, against one for each unit of distance.
 constexpr double kLeaderCost = 8;
 constexpr double kCrossingCost = 25;
+
+bool passesThrough(const QLineF& line, const QRectF& box) {
+  return line.intersects({box.topLeft(), box.bottomRight()}) == QLineF::BoundedIntersection ||
+         line.intersects({box.bottomLeft(), box.topRight()}) == QLineF::BoundedIntersection;
+}
+
+QRectF markerBox(const Mark& mark) {
+  constexpr double kReach = 3.6;
+  return {mark.at - QPointF(kReach, kReach), QSizeF(2 * kReach, 2 * kReach)};
+}
+
+// The marker with its error bar.
+QRectF footprint(const Mark& mark) {
+  if (!mark.interval) return markerBox(mark);
+  return markerBox(mark) |
+         QRectF(mark.interval->p2(), mark.interval->p1()).normalized().adjusted(-2, 0, 2, 0);
+}
+
+// What a label inside the plot must keep clear of.
+struct Obstacles {
+  std::vector<QRectF> boxes;  // Never covered.
+  std::vector<QLineF> lines;  // Covered only for want of a better place.
+
+  // The layout's marks, and the labels that it has so far.
+  Obstacles(const FigureLayout& layout, const Figure& figure) {
+    for (const Label& label : layout.labels) boxes.push_back(label.box);
+    for (std::size_t index = 0; index < figure.series.size(); ++index) {
+      const Series& series = figure.series[index];
+      const Mark* previous = nullptr;
+      for (const Mark& mark : layout.marks[index]) {
+        if (isBars(series)) boxes.push_back(mark.bar);
+        if (series.showMarkers && series.stroke != Series::Stroke::Faint) boxes.push_back(footprint(mark));
+        if (series.kind == Series::Kind::Line && previous != nullptr && !mark.afterGap)
+          lines.emplace_back(previous->at, mark.at);
+        previous = &mark;
+      }
+    }
+  }
+
+  void addLabel(const QRectF& box) { boxes.push_back(box.adjusted(-3, 0, 3, 0)); }
+  bool blocks(const QRectF& box) const {
+    return std::ranges::any_of(boxes, [&](const QRectF& other) { return other.intersects(box); });
+  }
+  bool crosses(const QRectF& box) const {
+    return std::ranges::any_of(lines, [&](const QLineF& line) { return passesThrough(line, box); });
+  }
+};
 
 struct NamedPoint {
   TextBlock name;
@@ -44,7 +93,7 @@ class NamePlacer {
       const std::optional<NamePlace> place = bestPlace(point);
       if (!place) break;
       placed_.push_back(*place);
-      obstacles_.boxes.push_back(place->box.adjusted(-3, 0, 3, 0));
+      obstacles_.addLabel(place->box);
     }
     return placed_;
   }
@@ -107,6 +156,35 @@ class NamePlacer {
   std::vector<NamePlace> placed_;
 };
 
+// For a value, best first.
+std::vector<QRectF> placesFor(const Mark& mark, QSizeF size, const QRectF& bounds) {
+  const QRectF around = footprint(mark).adjusted(-0.1, -0.1, 0.1, 0.1);
+  const double centred =
+      std::max(bounds.left(), std::min(mark.at.x() - size.width() / 2, bounds.right() - size.width()));
+  const double above = around.top() - size.height();
+  // A label stays straight above or below its point if it can: set aside, it may seem to be a neighbour's.
+  std::vector<QRectF> places;
+  for (const double away : {0, 3, 6}) places.emplace_back(QPointF(centred, above - away), size);
+  for (const double away : {0, 3, 6}) places.emplace_back(QPointF(centred, around.bottom() + away), size);
+  const double level = mark.at.y() - size.height() / 2;
+  places.emplace_back(QPointF(around.right() + 2, level), size);
+  places.emplace_back(QPointF(around.left() - 2 - size.width(), level), size);
+  return places;
+}
+
+// A value above this mark would be read as that of a dotted line, which shows none of its own.
+bool liesJustBelowDottedLine(const Mark& mark, double height, const Figure& figure,
+                             const FigureLayout& layout) {
+  for (std::size_t index = 0; index < figure.series.size(); ++index) {
+    if (figure.series[index].stroke != Series::Stroke::Dotted) continue;
+    for (const Mark& other : layout.marks[index]) {
+      const double gap = mark.at.y() - other.at.y();
+      if (other.point.x == mark.point.x && gap > 0 && gap < 1.5 * height) return true;
+    }
+  }
+  return false;
+}
+
 }  // namespace
 
 bool namesItsPoints(const Figure& figure) {
@@ -126,7 +204,7 @@ bool addPointNames(FigureLayout& layout, const Figure& figure, const ChartTheme&
     points.push_back({TextBlock::balanced(series.name, theme.font(), layout.plot.width() / 2), &mark,
                       theme.faded(colour, mark.point.stale ? 0.5 : 1)});
   }
-  const Obstacles obstacles = Obstacles::of(layout, figure);
+  const Obstacles obstacles(layout, figure);
   for (std::size_t attempt = 0; attempt <= 2 * points.size(); ++attempt) {
     const std::vector<NamePlace> places =
         NamePlacer(points, obstacles, layout.plot.adjusted(1.5, -5, 0, -1)).placeAll();
@@ -146,6 +224,35 @@ bool addPointNames(FigureLayout& layout, const Figure& figure, const ChartTheme&
     return true;
   }
   return false;
+}
+
+void addValueLabels(FigureLayout& layout, const Figure& figure, const ChartTheme& theme) {
+  if (std::ranges::none_of(figure.series, &Series::showValues)) return;
+  Obstacles obstacles(layout, figure);
+  const QRectF bounds = layout.plot.adjusted(1.5, -5, -1.5, 0);
+  for (std::size_t index = 0; index < figure.series.size(); ++index) {
+    const Series& series = figure.series[index];
+    if (!series.showValues || isBars(series) || layout.marks[index].size() > kMostLabelledPoints) continue;
+    for (const Mark& mark : layout.marks[index]) {
+      const TextBlock text(formatValue(mark.point.y), theme.font());
+      std::vector<QRectF> places = placesFor(mark, text.size(), bounds);
+      if (liesJustBelowDottedLine(mark, text.height(), figure, layout))
+        std::erase_if(places, [&](const QRectF& box) { return box.top() < mark.at.y(); });
+      std::erase_if(places, [&](const QRectF& box) {
+        return !bounds.adjusted(-0.1, 0, 0.1, 0).contains(box) || obstacles.blocks(box);
+      });
+      if (places.empty()) continue;
+      const auto clear =
+          std::ranges::find_if(places, [&](const QRectF& box) { return !obstacles.crosses(box); });
+      const QRectF box = clear == places.end() ? places.front() : *clear;
+      const QColor colour = blend(theme.colourOf(series), theme.text, 0.3);
+      layout.labels.push_back({.text = text,
+                               .box = box,
+                               .colour = theme.faded(colour, mark.point.stale ? 0.5 : 1),
+                               .backing = theme.background});
+      obstacles.addLabel(box);
+    }
+  }
 }
 
 }  // namespace asnmf
