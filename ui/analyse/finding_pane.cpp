@@ -4,13 +4,10 @@
 
 namespace asnmf {
 
-FindingPane::FindingPane(const QString& name)
-    : sentence_(answerLabel(name)), chart_(new FigureView), column_(new QVBoxLayout(this)) {
+FindingPane::FindingPane(const QString& name) : sentence_(answerLabel(name)), chart_(new FigureView) {
   sentence_->setAlignment(Qt::AlignTop);
   chart_->setObjectName(name);
-  column_->setContentsMargins({});
-  column_->addWidget(sentence_);
-  column_->addWidget(chart_, 1);
+  layOut(this, inColumn({sentence_, {chart_, 1}}));
 }
 
 void FindingPane::setFinding(const Finding& finding, const QString& placeholder) {
@@ -20,7 +17,7 @@ void FindingPane::setFinding(const Finding& finding, const QString& placeholder)
 }
 
 void FindingPane::addControl(QWidget* control, Qt::Alignment alignment) {
-  column_->insertWidget(column_->count() - 1, control, 0, alignment);
+  static_cast<QBoxLayout*>(layout())->insertWidget(layout()->count() - 1, control, 0, alignment);
 }
 
 void FindingPane::reserveLines(int lines) {

@@ -22,7 +22,6 @@ class FindingPane : public QWidget {
  private:
   QLabel* sentence_;
   FigureView* chart_;
-  QVBoxLayout* column_;
 };
 
 }  // namespace asnmf

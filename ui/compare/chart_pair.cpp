@@ -1,8 +1,6 @@
 #include "ui/compare/chart_pair.h"
 
-#include <QHBoxLayout>
-#include <QLabel>
-
+#include "core/figures/figure_data.h"
 #include "ui/export/figure_view.h"
 #include "ui/widgets/controls.h"
 
@@ -12,27 +10,18 @@ ChartPair::ChartPair(FigureView* left, FigureView* right) : left_(left), right_(
   legend_->setObjectName("shared-legend");
   legend_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
   legend_->hide();
-  auto* entries = new QHBoxLayout(legend_);
-  entries->setContentsMargins({});
-  entries->setSpacing(4);
-  auto* charts = new QHBoxLayout;
-  charts->setSpacing(6);
-  for (FigureView* chart : {left, right}) charts->addWidget(chart, 1);
-  auto* layout = new QVBoxLayout(this);
-  layout->setContentsMargins({});
-  layout->setSpacing(2);
-  layout->addLayout(charts, 1);
-  layout->addWidget(legend_);
+  layOut(legend_, inRow({}, 4));
+  layOut(this, inColumn({{inRow({{left, 1}, {right, 1}}, 6), 1}, legend_}, 2));
 }
 
 void ChartPair::followFigures() {
   QList<std::pair<QString, QString>> entries;
   for (const Series& series : left_->figure().series) {
-    if (series.kind == Series::Kind::Bars) entries.append({series.name, series.colour});
+    if (isBars(series)) entries.append({series.name, series.colour});
   }
   if (std::exchange(entries_, entries) == entries) return;
 
-  auto* row = static_cast<QHBoxLayout*>(legend_->layout());
+  auto* row = static_cast<QBoxLayout*>(legend_->layout());
   qDeleteAll(legend_->findChildren<QLabel*>());
   while (const QLayoutItem* space = row->takeAt(0)) delete space;
   row->addStretch();

@@ -1,7 +1,5 @@
 #include "ui/compare/compare_tab.h"
 
-#include <QHBoxLayout>
-
 #include "core/report/analysis/analyses.h"
 #include "core/report/common/compare_text.h"
 #include "core/report/compare/comparison.h"
@@ -49,26 +47,13 @@ CompareTab::CompareTab(Workspace& workspace)
   details_->setToolTip("Help ▸ Symbols and metrics explains the symbols.");
   details_->setTextInteractionFlags(Qt::TextSelectableByMouse);
 
-  auto* charts = new QHBoxLayout;
-  charts->addWidget(charts_);
-  auto* numbers = new QHBoxLayout;
-  numbers->addWidget(new TablePane(workspace), 3);
   auto* churn = new ChurnPane(workspace);
   // It takes the table's height, not the charts'.
   churn->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Ignored);
   churn->setMinimumHeight(16 * fontMetrics().height());
-  numbers->addWidget(churn, 2);
-  auto* below = new QVBoxLayout;
-  below->setSpacing(4);
-  below->addLayout(buildChoices());
-  below->addWidget(sentence_);
-  below->addWidget(details_);
-  below->addLayout(numbers, 1);
-  auto* layout = new QVBoxLayout(this);
-  layout->setContentsMargins(6, 6, 6, 4);
-  layout->setSpacing(4);
-  layout->addWidget(verdict_);
-  layout->addWidget(new FittingSplitter(charts, below), 1);
+  QLayout* numbers = inRow({{new TablePane(workspace), 3}, {churn, 2}});
+  QWidget* below = paneOf(inColumn({buildChoices(), sentence_, details_, {numbers, 1}}, 4));
+  layOut(this, inColumn({verdict_, {new FittingSplitter(charts_, below), 1}}, 4), {6, 6, 6, 4});
 
   connect(showDetails_, &QAbstractButton::toggled, refresher_, &Refresher::request);
   refresher_->follow(workspace);
@@ -77,18 +62,6 @@ CompareTab::CompareTab(Workspace& workspace)
 QLayout* CompareTab::buildChoices() {
   for (QComboBox* box : {metric_, k_, protocol_, line_})
     box->setSizeAdjustPolicy(QComboBox::AdjustToContents);
-  auto* row = new QHBoxLayout;
-  row->addWidget(labelFor("&Metric", metric_));
-  row->addWidget(metric_);
-  row->addWidget(k_);
-  row->addSpacing(12);
-  row->addWidget(protocolLabel_);
-  row->addWidget(protocol_);
-  row->addSpacing(12);
-  row->addWidget(labelFor("Li&ne", line_));
-  row->addWidget(line_);
-  row->addWidget(showDetails_);
-  row->addStretch();
   onChoice(metric_, [this](int code) { chooseMetric(code); });
   onChoice(k_, [this](int k) { workspace_.editView([&](View& view) { view.k = k; }); });
   onChoice(protocol_, [this](int code) {
@@ -97,7 +70,8 @@ QLayout* CompareTab::buildChoices() {
   onChoice(line_, [this](int code) {
     workspace_.editView([&](View& view) { view.line = static_cast<LineKind>(code); });
   });
-  return row;
+  return inRow({labelFor("&Metric", metric_), metric_, k_, Gap{12}, protocolLabel_, protocol_, Gap{12},
+                labelFor("Li&ne", line_), line_, showDetails_, Gap{}});
 }
 
 void CompareTab::chooseMetric(int code) {

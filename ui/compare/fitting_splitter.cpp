@@ -7,8 +7,8 @@
 
 namespace asnmf {
 
-FittingSplitter::FittingSplitter(QLayout* upper, QLayout* lower) : QSplitter(Qt::Vertical) {
-  for (QLayout* part : {upper, lower}) addWidget(paneOf(part));
+FittingSplitter::FittingSplitter(QWidget* upper, QWidget* lower) : QSplitter(Qt::Vertical) {
+  for (QWidget* part : {upper, lower}) addWidget(part);
   setChildrenCollapsible(false);
   setStretchFactor(0, 1);
   connect(this, &QSplitter::splitterMoved, this, [this] { wasMoved_ = true; });

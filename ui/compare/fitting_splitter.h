@@ -7,7 +7,7 @@ namespace asnmf {
 // Gives the lower part the height that it asks for and the upper the rest, until the user moves the handle.
 class FittingSplitter : public QSplitter {
  public:
-  FittingSplitter(QLayout* upper, QLayout* lower);
+  FittingSplitter(QWidget* upper, QWidget* lower);
 
  protected:
   bool event(QEvent* event) override;

@@ -5,11 +5,11 @@
 #include <QFormLayout>
 #include <QLineEdit>
 #include <QListWidget>
-#include <QPushButton>
 #include <QScrollArea>
 #include <QSpinBox>
 #include <QTabWidget>
 
+#include "core/base/text.h"
 #include "core/report/analysis/analyses.h"
 #include "core/report/common/compare_text.h"
 #include "ui/widgets/controls.h"
@@ -36,12 +36,10 @@ TableDialog::TableDialog(Workspace& workspace, QWidget* parent)
     if (!study.computes(
             {protocol, metricsOf(protocol).front(), protocol == Protocol::Ratings ? 0 : study.ks.front()}))
       continue;
-    const QString label = labelOf(protocol);
-    const int page = protocols->addTab(buildMetricGrid(protocol), label.front().toUpper() + label.mid(1));
+    const int page = protocols->addTab(buildMetricGrid(protocol), capitalised(labelOf(protocol)));
     protocols->setTabToolTip(page, plainToolTip(protocolSentence(protocol)));
     if (protocol == tableMeasures(workspace.document()).front().protocol) protocols->setCurrentIndex(page);
   }
-  QDialogButtonBox* buttons = okAndCancel(this);
 
   auto* grid = new QGridLayout(this);
   grid->setSpacing(8);
@@ -51,7 +49,7 @@ TableDialog::TableDialog(Workspace& workspace, QWidget* parent)
   grid->addLayout(buildRows(), 1, 1);
   grid->addLayout(buildFormat(), 2, 0, 1, 2);
   grid->addWidget(problem_, 3, 0);
-  grid->addWidget(buttons, 3, 1);
+  grid->addWidget(okAndCancel(this), 3, 1);
   grid->setRowStretch(1, 1);
   grid->setColumnStretch(0, 3);
   grid->setColumnStretch(1, 2);
@@ -104,17 +102,9 @@ QLayout* TableDialog::buildRows() {
   rows_->setDragDropMode(QAbstractItemView::InternalMove);
   rows_->setCurrentRow(0);
 
-  auto* layout = new QGridLayout;
-  layout->addWidget(rows_, 0, 0, 1, 2);
-  for (const int step : {-1, 1}) {
-    auto* button =
-        described(new QPushButton(step < 0 ? "Move &up" : "Move &down"), step < 0 ? "Move up" : "Move down",
-                  "Moves the selected row. You can also drag it.");
-    button->setAutoDefault(false);
-    connect(button, &QPushButton::clicked, this, [this, step] { moveRow(step); });
-    layout->addWidget(button, 1, step < 0 ? 0 : 1);
-  }
-  return layout;
+  const QString help = "Moves the selected row. You can also drag it.";
+  return inColumn({rows_, inRow({actionButton("Move &up", help, [this] { moveRow(-1); }),
+                                 actionButton("Move &down", help, [this] { moveRow(1); })})});
 }
 
 QLayout* TableDialog::buildFormat() {
@@ -122,12 +112,8 @@ QLayout* TableDialog::buildFormat() {
   decimals_->setRange(1, kMostDecimals);
   decimals_->setValue(document.view.table.decimals);
   intervals_->setChecked(document.view.table.intervals);
-  auto* numbers = new QHBoxLayout;
-  numbers->addWidget(decimals_);
-  numbers->addSpacing(12);
-  numbers->addWidget(intervals_, 1);
   auto* form = new QFormLayout;
-  form->addRow(labelFor("De&cimals", decimals_), numbers);
+  form->addRow(labelFor("De&cimals", decimals_), inRow({decimals_, Gap{12}, {intervals_, 1}}));
   for (std::size_t index = 0; index < document.results.size(); ++index) {
     const QString own = document.results[index].facts.ownName;
     auto* edit = described(new QLineEdit(document.study.data[index].name), "Name of " + own,

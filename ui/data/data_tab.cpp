@@ -1,9 +1,6 @@
 #include "ui/data/data_tab.h"
 
-#include <QBoxLayout>
-#include <QLabel>
 #include <QPointer>
-#include <QPushButton>
 
 #include "ui/export/figure_view.h"
 #include "ui/import/answer_bar.h"
@@ -24,11 +21,12 @@ DataTab::DataTab(Workspace& workspace)
     : workspace_(workspace),
       banner_(new QWidget),
       warning_(plainLabel()),
-      filter_(
-          described(new QPushButton, "Filter users",
-                    "Removes the users who have fewer interactions. It sets the k-core filter on the left.")),
-      options_(described(new QPushButton("Import options…"), "Import options",
-                         "See and change how the file is read, merged and filtered")),
+      filter_(actionButton(
+          "Filter users",
+          "Removes the users who have fewer interactions. It sets the k-core filter on the left.",
+          [this] { applyFilter(); })),
+      options_(actionButton("Import options…", "See and change how the file is read, merged and filtered",
+                            [this] { openImportOptions(); })),
       size_(new TableView),
       steps_(new TableView),
       figures_{new FigureView, new FigureView, new FigureView} {
@@ -37,31 +35,16 @@ DataTab::DataTab(Workspace& workspace)
   size_->setObjectName("data-size");
   steps_->setObjectName("data-steps");
 
-  auto* bannerRow = new QHBoxLayout(banner_);
-  bannerRow->setContentsMargins({});
-  bannerRow->addWidget(warningIcon());
-  bannerRow->addWidget(warning_, 1);
-  bannerRow->addWidget(filter_);
-  auto* left = new QVBoxLayout;
-  left->addWidget(size_, 1);
-  left->addWidget(options_, 0, Qt::AlignLeft);
-  auto* tables = new QHBoxLayout;
-  tables->setSpacing(16);
-  tables->addLayout(left, 5);
-  tables->addWidget(steps_, 4);
-  auto* charts = new QHBoxLayout;
-  for (FigureView* figure : figures_) charts->addWidget(figure, 1);
-  auto* layout = new QVBoxLayout(this);
-  layout->addWidget(banner_);
-  layout->addLayout(tables, 4);
-  layout->addLayout(charts, 5);
+  layOut(banner_, inRow({warningIcon(), {warning_, 1}, filter_}));
+  QLayout* left = inColumn({{size_, 1}, {options_, 0, Qt::AlignLeft}});
+  QLayout* tables = inRow({{left, 5}, {steps_, 4}}, 16);
+  QLayout* charts = inRow({{figures_[0], 1}, {figures_[1], 1}, {figures_[2], 1}});
+  setLayout(inColumn({banner_, {tables, 4}, {charts, 5}}));
 
   connect(&workspace, &Workspace::datasetChanged, this, &DataTab::datasetChanged);
   connect(&workspace, &Workspace::studyChanged, this, [this] {
     if (!workspace_.isEmpty() && workspace_.results().facts.name != name_) datasetChanged();
   });
-  connect(filter_, &QPushButton::clicked, this, &DataTab::applyFilter);
-  connect(options_, &QPushButton::clicked, this, &DataTab::openImportOptions);
   datasetChanged();
 }
 

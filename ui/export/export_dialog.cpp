@@ -1,12 +1,9 @@
 #include "ui/export/export_dialog.h"
 
-#include <QBoxLayout>
 #include <QClipboard>
 #include <QFileInfo>
 #include <QGuiApplication>
-#include <QLabel>
 #include <QMimeData>
-#include <QPushButton>
 #include <QTabWidget>
 
 #include <memory>
@@ -70,14 +67,8 @@ ExportDialog::ExportDialog(const Figure& figure, QWidget* parent)
   tabs->setTabBarAutoHide(true);
   tabs->addTab(style_, "Pa&ge");
   if (!modelsOf(figure).isEmpty()) tabs->addTab(new ModelsForm(draft_), "&Models");
-  auto* middle = new QHBoxLayout;
-  middle->addWidget(preview_, 1);
-  middle->addWidget(tabs);
-  auto* all = new QVBoxLayout(this);
-  all->addWidget(createTitlesForm(draft_));
-  all->addLayout(middle, 1);
-  all->addWidget(status_);
-  all->addLayout(createButtons());
+  setLayout(
+      inColumn({createTitlesForm(draft_), {inRow({{preview_, 1}, tabs}), 1}, status_, createButtons()}));
 
   connect(&draft_, &FigureDraft::changed, this, &ExportDialog::refresh);
   refresh();
@@ -91,36 +82,29 @@ void ExportDialog::done(int result) {
 }
 
 QLayout* ExportDialog::createButtons() {
-  auto* row = new QHBoxLayout;
-  const auto addButton = [&](const QString& text, const QString& help, auto action) {
-    auto* button = new QPushButton(text, this);
-    button->setAutoDefault(false);
-    describeWidget(button, QString(text).remove('&').remove(u'…'), help);
-    connect(button, &QPushButton::clicked, this, action);
-    row->addWidget(button);
-    return button;
-  };
-  needPicture_ << addButton("&Copy", "Put the figure on the clipboard", [this] { copy(); });
-  addButton("Copy capti&on", "Put a caption that says what the figure shows on the clipboard", [this] {
-    QGuiApplication::clipboard()->setText(captionOf(draft_.figure()));
-    status_->setText("Copied the caption.");
-  });
-  addButton("Save &numbers…", "Save the values behind the figure as CSV", [this] { save("CSV", ".csv"); });
-  needPicture_ << addButton("Save &PNG…", "Save a bitmap, for slides and web pages",
-                            [this] { save("PNG image", ".png"); });
-  needPicture_ << addButton("Save S&VG…", "Save vectors with editable text, for drawing programs and Word",
-                            [this] { save("SVG drawing", ".svg"); });
-  needPicture_ << addButton("Save P&DF…", "Save vectors with the font embedded, for LaTeX and print",
-                            [this] { save("PDF document", ".pdf"); });
-  needPicture_ << addButton("Save for &LaTeX…",
-                            "Save the PDF and a .tex file with its caption and label, to \\input",
-                            [this] { saveForLatex(); });
-  row->addSpacing(12);
-  row->addStretch();
-  addButton("Cancel", "Close, and drop the edits made since the figure was last saved or copied",
-            [this] { reject(); });
-  addButton("Done", "Close, and keep these edits in the study", [this] { accept(); });
-  return row;
+  QWidget* picture = actionButton("&Copy", "Put the figure on the clipboard", [this] { copy(); });
+  QWidget* caption =
+      actionButton("Copy capti&on", "Put a caption that says what the figure shows on the clipboard", [this] {
+        QGuiApplication::clipboard()->setText(captionOf(draft_.figure()));
+        status_->setText("Copied the caption.");
+      });
+  QWidget* numbers = actionButton("Save &numbers…", "Save the values behind the figure as CSV",
+                                  [this] { save("CSV", ".csv"); });
+  QWidget* png = actionButton("Save &PNG…", "Save a bitmap, for slides and web pages",
+                              [this] { save("PNG image", ".png"); });
+  QWidget* svg = actionButton("Save S&VG…", "Save vectors with editable text, for drawing programs and Word",
+                              [this] { save("SVG drawing", ".svg"); });
+  QWidget* pdf = actionButton("Save P&DF…", "Save vectors with the font embedded, for LaTeX and print",
+                              [this] { save("PDF document", ".pdf"); });
+  QWidget* latex =
+      actionButton("Save for &LaTeX…", "Save the PDF and a .tex file with its caption and label, to \\input",
+                   [this] { saveForLatex(); });
+  QWidget* cancel =
+      actionButton("Cancel", "Close, and drop the edits made since the figure was last saved or copied",
+                   [this] { reject(); });
+  QWidget* keep = actionButton("Done", "Close, and keep these edits in the study", [this] { accept(); });
+  needPicture_ = {picture, png, svg, pdf, latex};
+  return inRow({picture, caption, numbers, png, svg, pdf, latex, Gap{12}, Gap{}, cancel, keep});
 }
 
 void ExportDialog::refresh() {

@@ -17,11 +17,7 @@ FoldedNote::FoldedNote(QWidget* parent)
   more_->setAutoRaise(true);
   more_->setCheckable(true);
   connect(more_, &QToolButton::toggled, this, &FoldedNote::fold);
-  auto* row = new QHBoxLayout(this);
-  row->setContentsMargins({});
-  row->setSpacing(2);
-  row->addWidget(label_, 1);
-  row->addWidget(more_, 0, Qt::AlignBottom);
+  layOut(this, inRow({{label_, 1}, {more_, 0, Qt::AlignBottom}}, 2));
 }
 
 void FoldedNote::setText(const QString& text) {

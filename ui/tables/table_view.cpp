@@ -1,7 +1,6 @@
 #include "ui/tables/table_view.h"
 
 #include <QAction>
-#include <QBoxLayout>
 #include <QClipboard>
 #include <QEvent>
 #include <QGuiApplication>
@@ -117,16 +116,7 @@ TableView::TableView(QWidget* parent)
                    [this] { QGuiApplication::clipboard()->setText(toLatex(table())); });
   grid_->addAction("Export…", this, &TableView::openExportDialog);
 
-  auto* top = new QHBoxLayout;
-  top->addWidget(title_, 1);
-  top->addWidget(export_);
-  auto* column = new QVBoxLayout(this);
-  column->setContentsMargins({});
-  column->setSpacing(2);
-  column->addLayout(top);
-  column->addWidget(grid_, 1);
-  column->addWidget(stamp_);
-  column->addWidget(note_);
+  layOut(this, inColumn({inRow({{title_, 1}, export_}), {grid_, 1}, stamp_, note_}, 2));
   setTable({});
 }
 

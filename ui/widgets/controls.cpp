@@ -1,6 +1,5 @@
 #include "ui/widgets/controls.h"
 
-#include <QLayout>
 #include <QMenu>
 #include <QStatusBar>
 #include <QStyle>
@@ -76,10 +75,32 @@ QFont smallFontOf(const QWidget* widget) {
   return small;
 }
 
+QBoxLayout* inRow(std::initializer_list<BoxPart> parts, int spacing) {
+  auto* box = new QBoxLayout(QBoxLayout::LeftToRight);
+  box->setSpacing(spacing);
+  for (const auto& [content, stretch, alignment] : parts) {
+    if (const auto* widget = std::get_if<QWidget*>(&content)) box->addWidget(*widget, stretch, alignment);
+    if (const auto* layout = std::get_if<QLayout*>(&content)) box->addLayout(*layout, stretch);
+    if (const auto* gap = std::get_if<Gap>(&content))
+      gap->pixels > 0 ? box->addSpacing(gap->pixels) : box->addStretch(stretch);
+  }
+  return box;
+}
+
+QBoxLayout* inColumn(std::initializer_list<BoxPart> parts, int spacing) {
+  QBoxLayout* box = inRow(parts, spacing);
+  box->setDirection(QBoxLayout::TopToBottom);
+  return box;
+}
+
+void layOut(QWidget* widget, QLayout* layout, QMargins margins) {
+  layout->setContentsMargins(margins);
+  widget->setLayout(layout);
+}
+
 QWidget* paneOf(QLayout* layout) {
   auto* pane = new QWidget;
-  layout->setContentsMargins({});
-  pane->setLayout(layout);
+  layOut(pane, layout);
   return pane;
 }
 
@@ -93,6 +114,13 @@ QAbstractButton* disclosure(const QString& text, const QString& help, QWidget* d
   };
   follow(false);
   QObject::connect(button, &QToolButton::toggled, details, follow);
+  return button;
+}
+
+QPushButton* actionButton(const QString& text, const QString& help, const std::function<void()>& action) {
+  auto* button = described(new QPushButton(text), QString(text).remove('&').remove(u'…'), help);
+  button->setAutoDefault(false);
+  QObject::connect(button, &QPushButton::clicked, button, action);
   return button;
 }
 

@@ -1,13 +1,14 @@
 #pragma once
 
+#include <QBoxLayout>
 #include <QComboBox>
 #include <QLabel>
+#include <QPushButton>
 
 #include <functional>
+#include <variant>
 
-class QAbstractButton;
 class QMenu;
-
 class QTabBar;
 
 namespace asnmf {
@@ -34,10 +35,32 @@ QPixmap swatchOf(const QString& colour);
 QLabel* warningIcon();
 // A little smaller than the widget's own, for notes and minor buttons.
 QFont smallFontOf(const QWidget* widget);
+
+// A space in a row or a column: of so many pixels, or without any, all the spare room.
+struct Gap {
+  int pixels = 0;
+};
+// With its share of the spare room.
+struct BoxPart {
+  template <class Content>
+  BoxPart(Content part, int share = 0, Qt::Alignment side = {})
+      : content(part), stretch(share), alignment(side) {}
+
+  std::variant<QWidget*, QLayout*, Gap> content;
+  int stretch;
+  Qt::Alignment alignment;
+};
+// Without a spacing they take that of the layout around them.
+QBoxLayout* inRow(std::initializer_list<BoxPart> parts, int spacing = -1);
+QBoxLayout* inColumn(std::initializer_list<BoxPart> parts, int spacing = -1);
+// QWidget::setLayout with these margins in place of the style's.
+void layOut(QWidget* widget, QLayout* layout, QMargins margins = {});
 // A widget that holds the layout, without margins.
 QWidget* paneOf(QLayout* layout);
 // A button that shows and hides `details`, which start hidden.
 QAbstractButton* disclosure(const QString& text, const QString& help, QWidget* details);
+// Screen readers call it by its text. Enter in a dialog does not press it.
+QPushButton* actionButton(const QString& text, const QString& help, const std::function<void()>& action);
 // Makes a click open a menu, which `fill` fills each time.
 void giveMenu(QAbstractButton* button, std::function<void(QMenu&)> fill);
 // For the pages within a tab.

@@ -1,7 +1,5 @@
 #include "ui/widgets/study_boxes.h"
 
-#include <QHBoxLayout>
-
 #include "core/report/common/compare_text.h"
 #include "ui/widgets/controls.h"
 #include "ui/widgets/dialogs.h"
@@ -63,13 +61,9 @@ QWidget* makeAnalysedBoxes(Workspace& workspace) {
   auto* metric = described(new QComboBox, "Analysed metric",
                            "What Analyse and Sweep show. It is of full ranking unless it says otherwise.");
   auto* k = described(new QComboBox, "Analysed K", "The length of the lists that are scored.");
-  auto* boxes = new QWidget;
-  auto* row = new QHBoxLayout(boxes);
-  row->setContentsMargins({});
-  row->addWidget(labelFor("&Metric", metric));
+  QWidget* boxes = paneOf(inRow({labelFor("&Metric", metric), metric, k}));
   for (QComboBox* box : {metric, k}) {
     box->setSizeAdjustPolicy(QComboBox::AdjustToContents);
-    row->addWidget(box);
     onChoice(box, [&workspace, metric, k](int) {
       const int code = metric->currentData().toInt();
       const auto chosen = static_cast<Metric>(code % kMetricCodes);
