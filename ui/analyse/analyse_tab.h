@@ -1,11 +1,7 @@
 #pragma once
 
-#include <QPushButton>
-#include <QStackedWidget>
+#include <QWidget>
 
-#include "ui/analyse/finding_pane.h"
-#include "ui/widgets/controls.h"
-#include "ui/widgets/refresher.h"
 #include "ui/workspace/workspace.h"
 
 namespace asnmf {
@@ -14,23 +10,6 @@ namespace asnmf {
 class AnalyseTab : public QWidget {
  public:
   explicit AnalyseTab(Workspace& workspace);
-
- private:
-  void buildPages();
-  void refresh();
-
-  Workspace& workspace_;
-  QTabBar* bar_;
-  QStackedWidget* pages_;
-  QComboBox* focus_;
-  QLabel* focusLabel_;
-  QPushButton* perUser_;
-  QPushButton* time_;
-  FindingPane* differences_;
-  FindingPane* users_;
-  FindingPane* items_;
-  FindingPane* times_;
-  Refresher* refresher_;
 };
 
 }  // namespace asnmf

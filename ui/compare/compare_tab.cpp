@@ -1,15 +1,17 @@
 #include "ui/compare/compare_tab.h"
 
+#include <QEvent>
+#include <QSplitter>
+
 #include "core/report/analysis/analyses.h"
 #include "core/report/common/compare_text.h"
 #include "core/report/compare/comparison.h"
 #include "core/report/stability/bound_line.h"
 #include "core/report/stability/churn_figures.h"
-#include "ui/compare/fitting_splitter.h"
+#include "core/report/stability/churn_lines.h"
 #include "ui/compare/table_pane.h"
 #include "ui/stability/churn_pane.h"
 #include "ui/widgets/dialogs.h"
-#include "ui/widgets/one_line_label.h"
 #include "ui/widgets/study_boxes.h"
 
 namespace asnmf {
@@ -17,6 +19,32 @@ namespace {
 
 // In place of a metric: hit rate against training rate, and NDCG against K.
 constexpr int kPaperPair = -1;
+
+// Gives the lower part the height that it asks for and the upper the rest, until the user moves the handle.
+class FittingSplitter : public QSplitter {
+ public:
+  FittingSplitter(QWidget* upper, QWidget* lower) : QSplitter(Qt::Vertical) {
+    for (QWidget* part : {upper, lower}) addWidget(part);
+    setChildrenCollapsible(false);
+    setStretchFactor(0, 1);
+    connect(this, &QSplitter::splitterMoved, this, [this] { wasMoved_ = true; });
+  }
+
+ protected:
+  bool event(QEvent* event) override {
+    const bool handled = QSplitter::event(event);
+    if (!wasMoved_ && (event->type() == QEvent::LayoutRequest || event->type() == QEvent::Resize)) {
+      const QWidget* lower = widget(1);
+      const int wanted =
+          lower->hasHeightForWidth() ? lower->heightForWidth(width()) : lower->sizeHint().height();
+      setSizes({std::max(1, height() - handleWidth() - wanted), wanted});
+    }
+    return handled;
+  }
+
+ private:
+  bool wasMoved_ = false;
+};
 
 }  // namespace
 
@@ -35,7 +63,7 @@ CompareTab::CompareTab(Workspace& workspace)
                               '\n' + protocolSentence(Protocol::FullShared))),
       protocolLabel_(labelFor("&Protocol", protocol_)),
       line_(described(new QComboBox, "Line", "The bound or the measured churn that is drawn over the bars.")),
-      sentence_(new OneLineLabel),
+      sentence_(oneLineLabel()),
       details_(plainLabel()),
       showDetails_(
           disclosure("Details", "Shows the whole sentence about the line, and its formula.", details_)),
@@ -51,7 +79,7 @@ CompareTab::CompareTab(Workspace& workspace)
   // It takes the table's height, not the charts'.
   churn->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Ignored);
   churn->setMinimumHeight(16 * fontMetrics().height());
-  QLayout* numbers = inRow({{new TablePane(workspace), 3}, {churn, 2}});
+  QLayout* numbers = inRow({{createTablePane(workspace), 3}, {churn, 2}});
   QWidget* below = paneOf(inColumn({buildChoices(), sentence_, details_, {numbers, 1}}, 4));
   layOut(this, inColumn({verdict_, {new FittingSplitter(charts_, below), 1}}, 4), {6, 6, 6, 4});
 

@@ -1,119 +1,87 @@
 #include "ui/compare/table_pane.h"
 
-#include <QBoxLayout>
-#include <QPushButton>
-
 #include "core/report/analysis/analyses.h"
+#include "core/report/compare/compare_tables.h"
 #include "core/report/compare/comparison.h"
 #include "core/report/stability/churn_figures.h"
 #include "core/report/study/study_report.h"
 #include "ui/compare/table_dialog.h"
+#include "ui/tables/table_view.h"
+#include "ui/widgets/controls.h"
+#include "ui/widgets/refresher.h"
 #include "ui/widgets/study_boxes.h"
 
 namespace asnmf {
 namespace {
 
-enum class TableKind { Main, Ablation, Charts, ByRate, ByK, ByRank, Churn, Settings, Tuning };
+constexpr auto kMainResults = "Main results";
+constexpr auto kAblationResults = "Ablation";
+constexpr auto kChurnResults = "Churn";
 
-Table tableOf(TableKind kind, const Document& document) {
-  switch (kind) {
-    case TableKind::Ablation:
-      return ablationTable(document);
-    case TableKind::Charts:
-      return chartsTable(document, document.view.dataset);
-    case TableKind::ByRate:
-      return rateTable(document);
-    case TableKind::ByK:
-      return kTable(document);
-    case TableKind::ByRank:
-      return rankTable(document);
-    case TableKind::Churn:
-      return churnTable(document, document.view.dataset);
-    case TableKind::Settings:
-      return settingsTable(document, document.view.dataset);
-    case TableKind::Tuning:
-      return tuningTable(document, document.view.dataset);
-    case TableKind::Main:
-      break;
+struct TableChoice {
+  QString label;
+  std::function<Table()> build;
+  bool applies = true;
+};
+
+// Offers the tables that apply, and returns the chosen one.
+Table offerTables(QComboBox* box, const Document& document) {
+  const Study& study = document.study;
+  const int dataset = document.view.dataset;
+  const bool showsChurn = isChurnLine(document.view.line);
+  const bool hasVariants = std::ranges::any_of(
+      study.variants, [&](const Variant& variant) { return study.builtInModels().contains(variant.name); });
+  const std::vector<TableChoice> tables{
+      {kMainResults, [&] { return mainTable(document); }},
+      {kAblationResults, [&] { return ablationTable(document); }, hasVariants},
+      {"Both charts", [&] { return chartsTable(document, dataset); }},
+      {"By rate", [&] { return rateTable(document); }},
+      {"By K", [&] { return kTable(document); }, infoOf(study.task).ranksItems},
+      {"By rank", [&] { return rankTable(document); }, study.allRanks().size() > 1},
+      {kChurnResults, [&] { return churnTable(document, dataset); }, showsChurn},
+      {"Settings used", [&] { return settingsTable(document, dataset); }},
+      {"Settings tried", [&] { return tuningTable(document, dataset); }}};
+  QList<std::pair<QString, int>> choices;
+  for (int index = 0; index < std::ssize(tables); ++index) {
+    if (tables[index].applies) choices.append({tables[index].label, index});
   }
-  return mainTable(document);
+  const bool bringsChurn = showsChurn && box->findText(kChurnResults) < 0;  // The line's table comes with it.
+  setChoices(box, choices, box->currentData().toInt());
+  if (bringsChurn) box->setCurrentText(kChurnResults);
+  if (box->currentIndex() < 0) box->setCurrentIndex(0);
+  return tables[box->currentData().toInt()].build();
 }
 
 QWidget* belowLabel(const QString& label, QWidget* control) {
-  auto* both = new QWidget;
-  auto* column = new QVBoxLayout(both);
-  column->setContentsMargins({});
-  column->setSpacing(2);
-  column->addWidget(labelFor(label, control));
-  column->addWidget(control);
-  return both;
+  return paneOf(inColumn({labelFor(label, control), control}, 2));
 }
 
 }  // namespace
 
-TablePane::TablePane(Workspace& workspace)
-    : workspace_(workspace),
-      table_(new TableView),
-      kind_(described(new QComboBox, "Table", "Which table is shown.")),
-      focus_(belowLabel("F&ocus", makeFocusBox(workspace))),
-      refresher_(new Refresher(this, [this] { refresh(); })) {
-  auto* options = described(new QPushButton("Table options…"), "Table options",
-                            "Choose the table's metrics, rows, decimals and dataset names.");
-  options_ = options;
-  kind_->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
-  kind_->setMinimumContentsLength(13);
-  auto* controls = new QVBoxLayout;
-  controls->setSpacing(8);
-  controls->addSpacing(6);
-  controls->addWidget(belowLabel("Ta&ble", kind_));
-  controls->addWidget(focus_);
-  controls->addWidget(options_);
-  controls->addStretch();
-  auto* row = new QHBoxLayout(this);
-  row->setContentsMargins({});
-  row->setSpacing(10);
-  row->addWidget(table_, 1);
-  row->addLayout(controls);
+QWidget* createTablePane(Workspace& workspace) {
+  auto* pane = new QWidget;
+  auto* view = new TableView;
+  auto* kind = described(new QComboBox, "Table", "Which table is shown.");
+  kind->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+  kind->setMinimumContentsLength(13);
+  QWidget* focus = belowLabel("F&ocus", makeFocusBox(workspace));
+  QWidget* options =
+      actionButton("Table options…", "Choose the table's metrics, rows, decimals and dataset names.",
+                   [&workspace, pane] { (new TableDialog(workspace, pane->window()))->open(); });
+  QLayout* controls = inColumn({Gap{6}, belowLabel("Ta&ble", kind), focus, options, Gap{}}, 8);
+  layOut(pane, inRow({{view, 1}, controls}, 10));
 
-  onChoice(kind_, [this](int) { refresher_->request(); });
-  connect(options, &QPushButton::clicked, this, [this] { (new TableDialog(workspace_, window()))->open(); });
-  connect(&workspace, &Workspace::changed, refresher_, &Refresher::request);
-}
-
-void TablePane::refreshKinds() {
-  const Study& study = workspace_.study();
-  const bool showsChurn = isChurnLine(workspace_.view().line);
-  const QStringList models = study.builtInModels();
-  QList<std::pair<QString, int>> kinds;
-  const auto offer = [&](const QString& label, TableKind kind, bool applies = true) {
-    if (applies) kinds.append({label, static_cast<int>(kind)});
-  };
-  offer("Main results", TableKind::Main);
-  offer("Ablation", TableKind::Ablation, std::ranges::any_of(study.variants, [&](const Variant& variant) {
-          return models.contains(variant.name);
-        }));
-  offer("Both charts", TableKind::Charts);
-  offer("By rate", TableKind::ByRate);
-  offer("By K", TableKind::ByK, infoOf(study.task).ranksItems);
-  offer("By rank", TableKind::ByRank, study.allRanks().size() > 1);
-  offer("Churn", TableKind::Churn, showsChurn);
-  offer("Settings used", TableKind::Settings);
-  offer("Settings tried", TableKind::Tuning);
-  // A churn line brings its table with it.
-  const int churn = static_cast<int>(TableKind::Churn);
-  setChoices(kind_, kinds, showsChurn && kind_->findData(churn) < 0 ? churn : kind_->currentData().toInt());
-  if (kind_->currentIndex() < 0) kind_->setCurrentIndex(0);
-}
-
-void TablePane::refresh() {
-  if (workspace_.isEmpty()) return;
-  refreshKinds();
-  const auto kind = static_cast<TableKind>(kind_->currentData().toInt());
-  focus_->setVisible(kind == TableKind::Main);
-  options_->setVisible(kind == TableKind::Main || kind == TableKind::Ablation);
-  const Table table = tableOf(kind, workspace_.document());
-  // A what-if drag leaves it as it is, and laying it out again would take much of a frame.
-  if (table != table_->table()) table_->setTable(table);
+  auto* refresher = new Refresher(pane, [=, &workspace] {
+    if (workspace.isEmpty()) return;
+    const Table table = offerTables(kind, workspace.document());
+    focus->setVisible(kind->currentText() == kMainResults);
+    options->setVisible(kind->currentText() == kMainResults || kind->currentText() == kAblationResults);
+    // A what-if drag leaves it as it is, and laying it out again would take much of a frame.
+    if (table != view->table()) view->setTable(table);
+  });
+  QObject::connect(kind, &QComboBox::activated, refresher, &Refresher::request);
+  QObject::connect(&workspace, &Workspace::changed, refresher, &Refresher::request);
+  return pane;
 }
 
 }  // namespace asnmf

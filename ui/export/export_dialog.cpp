@@ -4,6 +4,7 @@
 #include <QFileInfo>
 #include <QGuiApplication>
 #include <QMimeData>
+#include <QPainter>
 #include <QTabWidget>
 
 #include <memory>
@@ -15,11 +16,8 @@
 #include "core/report/common/figure_edits.h"
 #include "ui/charts/figure_file.h"
 #include "ui/charts/font_families.h"
+#include "ui/export/draft_forms.h"
 #include "ui/export/export_preferences.h"
-#include "ui/export/export_preview.h"
-#include "ui/export/models_form.h"
-#include "ui/export/style_form.h"
-#include "ui/export/titles_form.h"
 #include "ui/widgets/controls.h"
 #include "ui/widgets/dialogs.h"
 
@@ -51,13 +49,44 @@ QStringList remarksOn(const FigureDraft& draft, const FigureDrawing& drawing) {
 
 }  // namespace
 
+// A sheet of paper with a printed figure on it, scaled to the widget.
+class ExportDialog::Preview : public QWidget {
+ public:
+  QSizeF points;
+  std::optional<FigureDrawing> drawing;  // Without one the sheet is blank.
+
+  QSize sizeHint() const override { return {640, 420}; }
+  QSize minimumSizeHint() const override { return {320, 220}; }
+
+ protected:
+  void paintEvent(QPaintEvent* /*event*/) override {
+    QPainter painter(this);
+    painter.fillRect(rect(), blend(palette().color(QPalette::Window), Qt::gray, 0.5));
+    QRect sheet({}, points.scaled(size().shrunkBy({14, 14, 14, 14}), Qt::KeepAspectRatio).toSize());
+    sheet.moveCenter(rect().center());
+    painter.fillRect(sheet.translated(2, 2), QColor(0, 0, 0, 50));
+    painter.fillRect(sheet, Qt::white);
+    if (!drawing) return;
+    painter.translate(sheet.topLeft());
+    painter.scale(sheet.width() / points.width(), sheet.width() / points.width());
+    drawing->paint(painter);
+  }
+};
+
 ExportDialog::ExportDialog(const Figure& figure, QWidget* parent)
     : QDialog(parent),
       draft_(figure),
-      preview_(new ExportPreview(this)),
-      style_(new StyleForm(draft_)),
+      preview_(described(new Preview, "Preview", "The figure as it will be saved, scaled to fit here")),
+      fitHeight_(actionButton("F&it height",
+                              "Make the figure tall enough for all of its text at this font size",
+                              [this] {
+                                draft_.edit([&](View& view) {
+                                  view.style.heightMm = fittingHeightMm(draft_.figure(), draft_.style());
+                                });
+                              })),
       status_(plainLabel()) {
   setWindowTitle("Export figure");
+  preview_->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Expanding);
   status_->setAlignment(Qt::AlignTop);
   status_->setAccessibleName("Export status");
   status_->setMinimumHeight(2 * fontMetrics().lineSpacing());  // The preview then holds still.
@@ -65,13 +94,12 @@ ExportDialog::ExportDialog(const Figure& figure, QWidget* parent)
   auto* tabs = new QTabWidget;
   tabs->setAccessibleName("Figure settings");
   tabs->setTabBarAutoHide(true);
-  tabs->addTab(style_, "Pa&ge");
-  if (!modelsOf(figure).isEmpty()) tabs->addTab(new ModelsForm(draft_), "&Models");
+  tabs->addTab(createStyleForm(draft_, fitHeight_), "Pa&ge");
+  if (!modelsOf(figure).isEmpty()) tabs->addTab(createModelsForm(draft_), "&Models");
   setLayout(
       inColumn({createTitlesForm(draft_), {inRow({{preview_, 1}, tabs}), 1}, status_, createButtons()}));
 
-  connect(&draft_, &FigureDraft::changed, this, &ExportDialog::refresh);
-  refresh();
+  draft_.follow(this, [this] { refresh(); });
   resize(sizeHint());  // Qt would limit it to two thirds of the screen, at the preview's expense.
 }
 
@@ -116,10 +144,12 @@ void ExportDialog::refresh() {
   } catch (const Error& error) {
     status_->setText(error.message());
   }
-  style_->offerToFitHeight(!drawing || isCramped(*drawing, style) ||
-                           drawing->layout().fit != FigureLayout::Fit::Good);
+  fitHeight_->setEnabled(!drawing || isCramped(*drawing, style) ||
+                         drawing->layout().fit != FigureLayout::Fit::Good);
   for (QWidget* button : needPicture_) button->setEnabled(drawing.has_value());
-  preview_->setSheet(sizeInPoints(style), std::move(drawing));
+  preview_->points = sizeInPoints(style);
+  preview_->drawing = std::move(drawing);
+  preview_->update();
 }
 
 void ExportDialog::announceExport(const QString& message) {

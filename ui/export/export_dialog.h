@@ -10,9 +10,6 @@ class QLabel;
 
 namespace asnmf {
 
-class ExportPreview;
-class StyleForm;
-
 // Previews a figure on paper, and edits, saves or copies it. Its edits reach ExportPreferences once, when it
 // closes: all of them if it is accepted, and otherwise those with which it last saved or copied the figure.
 class ExportDialog : public QDialog {
@@ -25,6 +22,8 @@ class ExportDialog : public QDialog {
   void done(int result) override;
 
  private:
+  class Preview;
+
   QLayout* createButtons();
   void refresh();
   void save(const QString& format, const QString& suffix);
@@ -34,8 +33,8 @@ class ExportDialog : public QDialog {
 
   FigureDraft draft_;
   std::optional<View> exported_;
-  ExportPreview* preview_;
-  StyleForm* style_;
+  Preview* preview_;
+  QWidget* fitHeight_;
   QLabel* status_;
   QList<QWidget*> needPicture_;
 };

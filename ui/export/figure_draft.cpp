@@ -19,6 +19,11 @@ void FigureDraft::edit(const std::function<void(View&)>& change) {
   Q_EMIT changed();
 }
 
+void FigureDraft::follow(const QObject* owner, const std::function<void()>& show) {
+  show();
+  connect(this, &FigureDraft::changed, owner, show);
+}
+
 // The original may have been built in the study's order and colours, so an edit that is gone must be undone.
 Figure FigureDraft::figure() const {
   const ExportPreferences& saved = ExportPreferences::instance();

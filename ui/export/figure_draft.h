@@ -22,6 +22,8 @@ class FigureDraft : public QObject {
 
   const View& edits() const { return edits_; }
   void edit(const std::function<void(View&)>& change);
+  // Calls `show` now and after every change, for as long as `owner` lives.
+  void follow(const QObject* owner, const std::function<void()>& show);
 
   // What would be saved now. A font that is not installed gives way to the usual one.
   Figure figure() const;

@@ -95,8 +95,7 @@ const FigureDrawing& FigureView::drawing() {
     if (shown.title.trimmed().isEmpty()) shown.title = figure_.title;  // A window has no caption.
     if (compact_) {
       shown.subtitle.clear();
-      for (Series& series : shown.series)
-        series.inLegend = series.inLegend && series.kind != Series::Kind::Bars;
+      for (Series& series : shown.series) series.inLegend = series.inLegend && !isBars(series);
     }
     drawing_ =
         std::make_unique<FigureDrawing>(std::move(shown), ChartTheme::forScreen(palette(), font()), options);

@@ -1,14 +1,11 @@
-#include "ui/export/models_form.h"
-
 #include <QColorDialog>
-#include <QGridLayout>
 #include <QListWidget>
-#include <QPushButton>
 
 #include <algorithm>
 
 #include "core/report/common/figure_edits.h"
 #include "ui/charts/chart_theme.h"
+#include "ui/export/draft_forms.h"
 #include "ui/widgets/controls.h"
 
 namespace asnmf {
@@ -29,71 +26,67 @@ ModelLook lookOf(const Figure& figure, const QString& model) {
   return {series->name, ChartTheme().colourOf(series->colour)};
 }
 
-}  // namespace
-
-ModelsForm::ModelsForm(FigureDraft& draft)
-    : draft_(draft),
-      list_(described(new QListWidget, "Models", "A model's colour and place are the same in every figure")) {
-  list_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
-  list_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-  auto* grid = new QGridLayout(this);
-  grid->addWidget(list_, 0, 0, 1, 2);
-  const auto addButton = [&](const QString& text, const QString& name, const QString& help, int row,
-                             int column, auto action) {
-    auto* button = described(new QPushButton(text), name, help);
-    button->setAutoDefault(false);
-    connect(button, &QPushButton::clicked, this, action);
-    grid->addWidget(button, row, column);
-    return button;
-  };
-  up_ = addButton("Move &up", "Move up", "Put this model earlier", 1, 0, [this] { moveCurrent(-1); });
-  down_ = addButton("Move do&wn", "Move down", "Put this model later", 1, 1, [this] { moveCurrent(1); });
-  addButton("Colou&r…", "Colour", "Choose this model's colour", 2, 0, [this] { chooseColour(); });
-  addButton("R&eset", "Reset models", "Go back to these models' usual colours and order", 2, 1,
-            [this] { draft_.resetColoursAndOrder(); });
-  connect(list_, &QListWidget::itemDoubleClicked, this, &ModelsForm::chooseColour);
-  connect(list_, &QListWidget::currentRowChanged, this, &ModelsForm::enableButtons);
-  connect(&draft_, &FigureDraft::changed, this, &ModelsForm::showModels);
-  showModels();
+QString currentModel(const QListWidget* list) {
+  return list->currentIndex().data(Qt::UserRole).toString();
 }
 
-void ModelsForm::showModels() {
-  const QString current = models_.value(list_->currentRow());
-  const Figure figure = draft_.figure();
-  models_ = modelsOf(figure);
-  list_->clear();
-  for (const QString& model : models_) {
+void listModels(QListWidget* list, const Figure& figure) {
+  const QString current = currentModel(list);
+  const QStringList models = modelsOf(figure);
+  list->clear();
+  for (const QString& model : models) {
     const ModelLook look = lookOf(figure, model);
     QPixmap swatch(14, 14);
     swatch.fill(look.colour);
     QIcon icon(swatch);
     icon.addPixmap(swatch, QIcon::Selected);  // Or selecting it would tint it.
-    list_->addItem(new QListWidgetItem(icon, look.label));
+    (new QListWidgetItem(icon, look.label, list))->setData(Qt::UserRole, model);
   }
-  list_->setCurrentRow(std::max(0, static_cast<int>(models_.indexOf(current))));
-  enableButtons();
+  list->setCurrentRow(std::max(0, static_cast<int>(models.indexOf(current))));
 }
 
-void ModelsForm::enableButtons() {
-  up_->setEnabled(list_->currentRow() > 0);
-  down_->setEnabled(list_->currentRow() + 1 < list_->count());
-}
+}  // namespace
 
-void ModelsForm::moveCurrent(int step) {
-  QStringList order = models_;
-  order.move(list_->currentRow(), list_->currentRow() + step);
-  draft_.setOrder(order);
-}
+QWidget* createModelsForm(FigureDraft& draft) {
+  auto* form = new QWidget;
+  auto* list =
+      described(new QListWidget, "Models", "A model's colour and place are the same in every figure");
+  list->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
+  list->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+  const auto moveBy = [&draft, list](int step) {
+    QStringList order = modelsOf(draft.figure());
+    order.move(list->currentRow(), list->currentRow() + step);
+    draft.setOrder(order);
+  };
+  const auto chooseColour = [&draft, list, form] {
+    const QString model = currentModel(list);
+    if (model.isEmpty()) return;
+    auto* dialog = new QColorDialog(lookOf(draft.figure(), model).colour, form);
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    QObject::connect(dialog, &QColorDialog::colorSelected, &draft, [&draft, model](const QColor& chosen) {
+      draft.edit([&](View& view) { view.colours[model] = chosen.name().toUpper(); });
+    });
+    dialog->open();
+  };
+  QWidget* up = actionButton("Move &up", "Put this model earlier", [moveBy] { moveBy(-1); });
+  QWidget* down = actionButton("Move do&wn", "Put this model later", [moveBy] { moveBy(1); });
+  QWidget* colour = actionButton("Colou&r…", "Choose this model's colour", chooseColour);
+  QWidget* reset = actionButton("R&eset", "Go back to these models' usual colours and order",
+                                [&draft] { draft.resetColoursAndOrder(); });
+  reset->setAccessibleName("Reset models");
+  form->setLayout(inColumn({list, inRow({up, down}), inRow({colour, reset})}));
 
-void ModelsForm::chooseColour() {
-  const QString model = models_.value(list_->currentRow());
-  if (model.isEmpty()) return;
-  auto* dialog = new QColorDialog(lookOf(draft_.figure(), model).colour, this);
-  dialog->setAttribute(Qt::WA_DeleteOnClose);
-  connect(dialog, &QColorDialog::colorSelected, this, [this, model](const QColor& colour) {
-    draft_.edit([&](View& view) { view.colours[model] = colour.name().toUpper(); });
+  const auto enableMoves = [list, up, down] {
+    up->setEnabled(list->currentRow() > 0);
+    down->setEnabled(list->currentRow() + 1 < list->count());
+  };
+  QObject::connect(list, &QListWidget::itemDoubleClicked, &draft, chooseColour);
+  QObject::connect(list, &QListWidget::currentRowChanged, &draft, enableMoves);
+  draft.follow(form, [&draft, list, enableMoves] {
+    listModels(list, draft.figure());
+    enableMoves();
   });
-  dialog->open();
+  return form;
 }
 
 }  // namespace asnmf

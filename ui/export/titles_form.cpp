@@ -1,5 +1,3 @@
-#include "ui/export/titles_form.h"
-
 #include <QGridLayout>
 #include <QLineEdit>
 #include <QToolButton>
@@ -7,6 +5,7 @@
 #include <array>
 
 #include "core/report/common/figure_edits.h"
+#include "ui/export/draft_forms.h"
 #include "ui/widgets/controls.h"
 
 namespace asnmf {
@@ -34,12 +33,10 @@ constexpr std::array<TitleField, 3> kTitleFields{
 
 QLineEdit* titleBox(FigureDraft& draft, const TitleField& field) {
   auto* box = described(new QLineEdit, field.name, field.help);
-  const auto show = [box, &draft, &field] {
+  draft.follow(box, [box, &draft, &field] {
     // Setting the same text would move the cursor.
     if (const QString text = field.textIn(draft.figure()); text != box->text()) box->setText(text);
-  };
-  show();
-  QObject::connect(&draft, &FigureDraft::changed, box, show);
+  });
   QObject::connect(box, &QLineEdit::textEdited, &draft, [&draft, &field](const QString& text) {
     draft.edit([&](View& view) {
       const QString key = field.key(draft.original());
@@ -53,9 +50,7 @@ QLineEdit* titleBox(FigureDraft& draft, const TitleField& field) {
 }  // namespace
 
 QWidget* createTitlesForm(FigureDraft& draft) {
-  auto* form = new QWidget;
-  auto* grid = new QGridLayout(form);
-  grid->setContentsMargins({});
+  auto* grid = new QGridLayout;
   const auto add = [&](const TitleField& field, int row, int column, int width) {
     QLineEdit* box = titleBox(draft, field);
     grid->addWidget(labelFor(field.label, box), row, column);
@@ -72,7 +67,7 @@ QWidget* createTitlesForm(FigureDraft& draft) {
       for (const TitleField& field : kTitleFields) (view.*field.written).remove(field.key(draft.original()));
     });
   });
-  return form;
+  return paneOf(grid);
 }
 
 }  // namespace asnmf

@@ -1,6 +1,7 @@
 #include "ui/widgets/controls.h"
 
 #include <QMenu>
+#include <QPainter>
 #include <QStatusBar>
 #include <QStyle>
 #include <QTabBar>
@@ -10,6 +11,18 @@
 #include "ui/workspace/job_queue.h"
 
 namespace asnmf {
+namespace {
+
+class ElidingLabel : public QLabel {
+ protected:
+  void paintEvent(QPaintEvent* /*event*/) override {
+    QPainter painter(this);
+    style()->drawItemText(&painter, rect(), Qt::AlignVCenter | Qt::TextSingleLine, palette(), isEnabled(),
+                          fontMetrics().elidedText(text(), Qt::ElideRight, width()), foregroundRole());
+  }
+};
+
+}  // namespace
 
 void describeWidget(QWidget* widget, const QString& name, const QString& help) {
   widget->setAccessibleName(name);
@@ -22,6 +35,14 @@ QLabel* plainLabel(const QString& text) {
   label->setTextFormat(Qt::PlainText);
   label->setWordWrap(true);
   label->setText(text);
+  return label;
+}
+
+QLabel* oneLineLabel(const QString& text) {
+  auto* label = new ElidingLabel;
+  label->setTextFormat(Qt::PlainText);
+  label->setText(text);
+  label->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
   return label;
 }
 

@@ -23,6 +23,8 @@ Widget* described(Widget* widget, const QString& name, const QString& help) {
 
 // A wrapping label that never reads its text as markup.
 QLabel* plainLabel(const QString& text = {});
+// Plain text that ends in an ellipsis where it lacks room, and so never widens or heightens its layout.
+QLabel* oneLineLabel(const QString& text = {});
 QLabel* headingLabel(const QString& text, double scale = 1);
 // The sentence that a page leads with.
 QLabel* answerLabel(const QString& name);

@@ -8,7 +8,7 @@
 #include <QRegularExpression>
 #include <QSettings>
 
-#include "core/base/error.h"
+#include "ui/widgets/controls.h"
 
 namespace asnmf {
 namespace {
@@ -26,17 +26,6 @@ QString filterFor(const QString& path, const QStringList& nameFilters) {
     if (!suffixOf(filter).isEmpty() && path.endsWith(suffixOf(filter), Qt::CaseInsensitive)) return filter;
   }
   return {};
-}
-
-void confirmReplacing(QWidget* parent, const QString& path, const std::function<void()>& proceed) {
-  if (!QFileInfo::exists(path)) return proceed();
-  QMessageBox* box = messageBox(parent, QMessageBox::Warning, QApplication::applicationDisplayName(),
-                                QString("%1 already exists. Replace it?").arg(path),
-                                QMessageBox::Yes | QMessageBox::No, QMessageBox::No);
-  QObject::connect(box, &QDialog::finished, box, [proceed](int answer) {
-    if (answer == QMessageBox::Yes) proceed();
-  });
-  box->open();
 }
 
 }  // namespace
@@ -73,13 +62,15 @@ void showError(QWidget* parent, const QString& message) {
 }
 
 void confirmAndSave(QWidget* parent, const QString& path, const std::function<void(const QString&)>& save) {
-  confirmReplacing(parent, path, [=] {
-    try {
-      save(path);
-    } catch (const Error& error) {
-      showError(parent, error.message());
-    }
+  const auto proceed = [=] { guarded(parent, [&] { save(path); }); };
+  if (!QFileInfo::exists(path)) return proceed();
+  QMessageBox* box = messageBox(parent, QMessageBox::Warning, QApplication::applicationDisplayName(),
+                                QString("%1 already exists. Replace it?").arg(path),
+                                QMessageBox::Yes | QMessageBox::No, QMessageBox::No);
+  QObject::connect(box, &QDialog::finished, box, [proceed](int answer) {
+    if (answer == QMessageBox::Yes) proceed();
   });
+  box->open();
 }
 
 void askSavePath(QWidget* parent, const QString& title, const QString& suggestedName,

@@ -13,17 +13,17 @@ namespace asnmf {
 
 class ValueSlider::Track : public QSlider {
  public:
-  explicit Track(const std::optional<int>& markedStop) : QSlider(Qt::Horizontal), markedStop_(markedStop) {
-    setMinimumHeight(26);
-  }
+  std::optional<int> markedStop;
+
+  Track() : QSlider(Qt::Horizontal) { setMinimumHeight(26); }
 
  protected:
   void paintEvent(QPaintEvent* event) override {
     QSlider::paintEvent(event);
-    if (!markedStop_) return;
+    if (!markedStop) return;
     QStyleOptionSlider option;
     initStyleOption(&option);
-    option.sliderPosition = *markedStop_;
+    option.sliderPosition = *markedStop;
     const double x =
         QRectF(style()->subControlRect(QStyle::CC_Slider, &option, QStyle::SC_SliderHandle, this))
             .center()
@@ -35,14 +35,10 @@ class ValueSlider::Track : public QSlider {
     painter.setBrush(palette().windowText());
     painter.drawPolygon(QPolygonF{{x, bottom - 5}, {x + 4, bottom}, {x - 4, bottom}});
   }
-
- private:
-  const std::optional<int>& markedStop_;
 };
 
 ValueSlider::ValueSlider(const QString& label, const QString& name, const QString& help)
-    : slider_(described(new Track(markedStop_), name, help)),
-      box_(described(new QDoubleSpinBox, name + " value", help)) {
+    : slider_(described(new Track, name, help)), box_(described(new QDoubleSpinBox, name + " value", help)) {
   box_->setKeyboardTracking(false);
   box_->setAlignment(Qt::AlignRight);
   box_->setFixedWidth(fontMetrics().horizontalAdvance("00000.000") + 24);
@@ -54,15 +50,12 @@ ValueSlider::ValueSlider(const QString& label, const QString& name, const QStrin
   layout->addWidget(box_, 0, 2);
   layout->setColumnStretch(0, 1);
 
-  connect(slider_, &QSlider::valueChanged, this, [this](int stop) {
-    const double value = stops_[stop];
+  const auto moveTo = [this](double value) {
     setValue(value);
     Q_EMIT moved(value);
-  });
-  connect(box_, &QDoubleSpinBox::valueChanged, this, [this](double value) {
-    setValue(value);
-    Q_EMIT moved(value);
-  });
+  };
+  connect(slider_, &QSlider::valueChanged, this, [this, moveTo](int stop) { moveTo(stops_[stop]); });
+  connect(box_, &QDoubleSpinBox::valueChanged, this, moveTo);
   connect(slider_, &QSlider::sliderPressed, this, &ValueSlider::dragChanged);
   connect(slider_, &QSlider::sliderReleased, this, &ValueSlider::dragChanged);
 }
@@ -102,7 +95,7 @@ void ValueSlider::setReadOnly(bool readOnly) {
 }
 
 void ValueSlider::setMarkedStop(std::optional<int> stop) {
-  markedStop_ = stop;
+  static_cast<Track*>(slider_)->markedStop = stop;
   slider_->update();
 }
 

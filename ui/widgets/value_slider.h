@@ -41,7 +41,6 @@ class ValueSlider : public QWidget {
   std::vector<double> stops_{0, 1};
   QSlider* slider_;
   QDoubleSpinBox* box_;
-  std::optional<int> markedStop_;
 };
 
 }  // namespace asnmf

@@ -5,7 +5,6 @@
 #include "core/report/common/compare_text.h"
 #include "ui/widgets/controls.h"
 #include "ui/widgets/dialogs.h"
-#include "ui/widgets/one_line_label.h"
 #include "ui/window/model_edits.h"
 #include "ui/window/outside_dialog.h"
 #include "ui/window/outside_models.h"
@@ -77,7 +76,7 @@ QWidget* ModelList::buildRow(const Row& row) {
   const QString label = modelLabel(row.model);
   auto* swatch = new QLabel;
   swatch->setPixmap(swatchOf(row.colour));
-  auto* text = new OneLineLabel(row.note.isEmpty() ? label : label + ": " + row.note);
+  auto* text = oneLineLabel(row.note.isEmpty() ? label : label + ": " + row.note);
   text->setObjectName("model-row");
   text->setToolTip(plainToolTip(text->text()));
   QToolButton* edit = smallButton("Edit ▾", "Edit " + label, "Change or remove this.");
