@@ -202,6 +202,7 @@ class ExportTest : public QObject {
     auto* grid = view.findChild<QTableView*>();
     QTRY_COMPARE(grid->horizontalScrollBar()->maximum(), 0);
     QCOMPARE(grid->model()->headerData(0, Qt::Horizontal).toString(), "Top items");
+    QCOMPARE_LT(grid->horizontalHeader()->height(), 2 * grid->fontMetrics().height());
 
     const QSignalSpy changes(&view, &TableView::currentRowChanged);
     view.setCurrentRow(1);
@@ -273,5 +274,7 @@ class ExportTest : public QObject {
 ASNMF_REGISTER_TEST(ExportTest)
 
 }  // namespace asnmf
+
+#include <QHeaderView>
 
 #include "export_test.moc"

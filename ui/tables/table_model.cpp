@@ -23,7 +23,6 @@ void TableModel::setTable(const Table& table) {
   const bool reshaped = table.columns.size() != columnCount() || std::ssize(table.rows) != rowCount();
   if (reshaped) beginResetModel();
   table_ = table;
-  narrowHeadings_.resize(table_.columns.size());
   numeric_.clear();
   longestMarks_.clear();
   for (int column = 0; column < columnCount(); ++column) {
@@ -33,22 +32,6 @@ void TableModel::setTable(const Table& table) {
   if (reshaped) return endResetModel();
   if (columnCount() > 0) Q_EMIT headerDataChanged(Qt::Horizontal, 0, columnCount() - 1);
   if (hasIndex(0, 0)) Q_EMIT dataChanged(index(0, 0), index(rowCount() - 1, columnCount() - 1));
-}
-
-QString TableModel::heading(int column, bool narrow) const {
-  QString text = table_.columns[column].simplified();
-  for (qsizetype away = 0; narrow && away < text.size() / 2; ++away) {
-    for (const qsizetype at : {text.size() / 2 - away, text.size() / 2 + away}) {
-      if (text[at] == ' ') return text.replace(at, 1, '\n');
-    }
-  }
-  return text;
-}
-
-void TableModel::setNarrowHeading(int column, bool narrow) {
-  if (narrowHeadings_[column] == narrow) return;
-  narrowHeadings_[column] = narrow;
-  Q_EMIT headerDataChanged(Qt::Horizontal, column, column);
 }
 
 int TableModel::rowCount(const QModelIndex& parent) const {
@@ -64,21 +47,15 @@ QVariant TableModel::data(const QModelIndex& index, int role) const {
   const TableCell& cell = cellAt(table_, index.row(), index.column());
   if (role == Qt::DisplayRole) return QString(cell.text + cell.mark);
   if (role == Qt::ToolTipRole) return cellToolTip(cell);
-  if (role == Qt::TextAlignmentRole) return alignment(index.column());
   return {};
 }
 
 QVariant TableModel::headerData(int section, Qt::Orientation orientation, int role) const {
   if (orientation != Qt::Horizontal || section < 0 || section >= columnCount()) return {};
-  if (role == Qt::DisplayRole) return heading(section, narrowHeadings_[section]);
+  if (role == Qt::DisplayRole) return table_.columns[section];
   if (role == Qt::ToolTipRole) return plainToolTip(fullHeading(table_, section));
   if (role == Qt::AccessibleTextRole) return fullHeading(table_, section);
-  if (role == Qt::TextAlignmentRole) return alignment(section);
   return {};
-}
-
-int TableModel::alignment(int column) const {
-  return (Qt::AlignVCenter | (numeric_[column] ? Qt::AlignRight : Qt::AlignLeft)).toInt();
 }
 
 }  // namespace asnmf

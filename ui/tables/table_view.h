@@ -5,14 +5,11 @@
 #include "core/figures/table.h"
 
 class QLabel;
-class QTableView;
 class QToolButton;
 
 namespace asnmf {
 
-class FoldedNote;
-class TableHeader;
-class TableModel;
+class TableGrid;
 
 // Shows a Table with its title and note, and lets the user copy or export it. Its size hint has room for
 // every row of a short table; the vertical size policy Minimum makes a layout grant that.
@@ -37,17 +34,12 @@ class TableView : public QWidget {
   // By mouse, keyboard or setCurrentRow. A table of a new shape has no current row, and does not signal that.
   void currentRowChanged(int row);
 
- protected:
-  bool eventFilter(QObject* watched, QEvent* event) override;
-
  private:
-  void fitColumns();
+  class FoldedNote;
 
-  TableModel* model_;
   QLabel* title_;
   QToolButton* export_;
-  QTableView* grid_;
-  TableHeader* header_;
+  TableGrid* grid_;
   QLabel* stamp_;
   FoldedNote* note_;
 };
