@@ -6,6 +6,8 @@
 namespace asnmf {
 namespace {
 
+constexpr double kTickLength = 3;
+constexpr double kLabelGap = 3;
 // Beyond this many names, leaving some out is expected, and smaller text would not help.
 constexpr qsizetype kNamesWorthKeeping = 48;
 
@@ -51,8 +53,8 @@ std::vector<SpacedName> spacedNumbers(const ChartTheme& theme, const QStringList
 
 }  // namespace
 
-double addValueTicks(FigureLayout& layout, const ChartTheme& theme, const Scale& scale, double x,
-                     Qt::Alignment side) {
+void addValueAxis(FigureLayout& layout, const ChartTheme& theme, const QString& title, const Scale& scale,
+                  double x, Qt::Alignment side, const QRectF& area) {
   const double outwards = side == Qt::AlignLeft ? -1 : 1;
   layout.axes.push_back({{x, scale.start, x, scale.end}, theme.axis()});
   double widest = 0;
@@ -67,7 +69,7 @@ double addValueTicks(FigureLayout& layout, const ChartTheme& theme, const Scale&
     layout.labels.push_back({text, QRectF(corner, text.size()), theme.text});
     widest = std::max(widest, text.width());
   }
-  return x + outwards * (kTickLength + kLabelGap + widest);
+  addRotatedTitle(layout, theme, title, scale, x + outwards * (kTickLength + kLabelGap + widest), side, area);
 }
 
 void addRotatedTitle(FigureLayout& layout, const ChartTheme& theme, const QString& title, const Scale& scale,

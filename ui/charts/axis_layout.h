@@ -8,12 +8,9 @@ namespace asnmf {
 // The parts of an axis, added to a layout whose plot is set. Those that return a position give their outer
 // edge.
 
-inline constexpr double kTickLength = 3;
-inline constexpr double kLabelGap = 3;
-
-// `side` is Qt::AlignLeft or Qt::AlignRight, and `x` is where the axis runs.
-double addValueTicks(FigureLayout& layout, const ChartTheme& theme, const Scale& scale, double x,
-                     Qt::Alignment side);
+// Its line, ticks and title. `side` is Qt::AlignLeft or Qt::AlignRight, and `x` is where the axis runs.
+void addValueAxis(FigureLayout& layout, const ChartTheme& theme, const QString& title, const Scale& scale,
+                  double x, Qt::Alignment side, const QRectF& area);
 // Centred on the scale as far as `area` allows.
 void addRotatedTitle(FigureLayout& layout, const ChartTheme& theme, const QString& title, const Scale& scale,
                      double x, Qt::Alignment side, const QRectF& area);

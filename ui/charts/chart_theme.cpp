@@ -1,7 +1,5 @@
 #include "ui/charts/chart_theme.h"
 
-#include <QPalette>
-
 #include <cmath>
 
 namespace asnmf {
@@ -15,12 +13,6 @@ QFont scalableFont(const QString& family, int units, bool bold) {
   // Without shaping there are no ligatures, which a search in a PDF would miss.
   font.setStyleStrategy(QFont::StyleStrategy(QFont::NoSubpixelAntialias | QFont::PreferNoShaping));
   return font;
-}
-
-ChartTheme ChartTheme::forScreen(const QPalette& palette, const QFont& font) {
-  return {.background = palette.color(QPalette::Base),
-          .text = palette.color(QPalette::Text),
-          .family = font.family()};
 }
 
 QColor ChartTheme::faded(const QColor& colour, double strength) const {

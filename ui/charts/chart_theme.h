@@ -5,8 +5,6 @@
 
 #include "core/figures/figure.h"
 
-class QPalette;
-
 namespace asnmf {
 
 // Figures are laid out in units in which ordinary text is this tall, then scaled to the screen or the page.
@@ -22,8 +20,6 @@ struct ChartTheme {
   // One family with Greek letters and superscripts, which makes a file look the same from any desktop.
   QString family = "DejaVu Sans";
   bool hatched = false;
-
-  static ChartTheme forScreen(const QPalette& palette, const QFont& font);
 
   QFont titleFont() const { return scalableFont(family, kTextUnits + 2, true); }
   QFont largeFont() const { return scalableFont(family, kTextUnits + 1); }

@@ -29,11 +29,9 @@ void drawRules(QPainter& painter, const std::vector<Rule>& rules) {
   }
 }
 
-void drawInterval(QPainter& painter, const Mark& mark, const QColor& colour) {
+// `cap` reaches from an end of the interval to one tip of its cap.
+void drawInterval(QPainter& painter, const Mark& mark, const QColor& colour, double width, QPointF cap) {
   if (!mark.interval) return;
-  const QPointF cap(mark.bar.width() > 0 ? std::min(3.0, mark.bar.width() / 4) : 2.5, 0);
-  // A thin bar would vanish behind a line of full width.
-  const double width = mark.bar.width() > 0 ? std::clamp(mark.bar.width() / 8, 0.5, 0.9) : 0.9;
   painter.setPen(QPen(colour, width, Qt::SolidLine, Qt::FlatCap));
   painter.drawLine(*mark.interval);
   painter.drawLine(mark.interval->p2() - cap, mark.interval->p2() + cap);
@@ -50,12 +48,14 @@ void drawMarks(QPainter& painter, const Figure& figure, const ChartTheme& theme,
       const Mark& mark = marks[i];
       if (isBars(series)) {
         symbols.drawHatching(painter, index, mark.bar, mark.point.stale);
-        drawInterval(painter, mark, theme.faded(theme.text, mark.point.stale ? 0.35 : 0.9));
+        // A thin bar would vanish behind a line of full width.
+        drawInterval(painter, mark, theme.faded(theme.text, mark.point.stale ? 0.35 : 0.9),
+                     std::clamp(mark.bar.width() / 8, 0.5, 0.9), {std::min(3.0, mark.bar.width() / 4), 0});
         if (mark.lowerBoundY)
           symbols.drawLowerBound(painter, {mark.at.x(), *mark.lowerBoundY}, 0.9 * mark.bar.width());
         continue;
       }
-      drawInterval(painter, mark, theme.colourOf(series, mark.point.stale));
+      drawInterval(painter, mark, theme.colourOf(series, mark.point.stale), 0.9, {2.5, 0});
       const bool alone = mark.afterGap && (i + 1 == std::ssize(marks) || marks[i + 1].afterGap);
       if (alone || (stride > 0 && i % stride == 0))
         symbols.drawMarker(painter, index, mark.at, mark.point.stale);
@@ -69,12 +69,7 @@ void drawDots(QPainter& painter, const DotPlot& plot, const ChartTheme& theme, c
     const DotPlot::Row& row = plot.rows[index];
     const QColor colour = theme.colourOf(row.colour, row.point.stale);
     for (const Mark& mark : layout.marks[index]) {
-      if (const auto& interval = mark.interval) {
-        const QPointF cap(0, 2.5);
-        painter.setPen(QPen(colour, 1.3, Qt::SolidLine, Qt::FlatCap));
-        painter.drawLine(*interval);
-        for (const QPointF end : {interval->p1(), interval->p2()}) painter.drawLine(end - cap, end + cap);
-      }
+      drawInterval(painter, mark, colour, 1.3, {0, 2.5});
       symbols.drawDot(painter, mark.at, colour, row.filled);
     }
   }

@@ -95,8 +95,7 @@ FigureLayout layOutHeatMapFrame(const Figure& figure, const ChartTheme& theme, c
     const QRectF box(key.left(), key.top() + step * height, key.width(), height);
     layout.patches.push_back({underNeighbours(box, key), colourAt(scale, box.center().y())});
   }
-  const double edge = addValueTicks(layout, theme, scale, key.right(), Qt::AlignRight);
-  addRotatedTitle(layout, theme, map.valueTitle, scale, edge, Qt::AlignRight, area);
+  addValueAxis(layout, theme, map.valueTitle, scale, key.right(), Qt::AlignRight, area);
   return layout;
 }
 

@@ -203,13 +203,11 @@ FigureLayout layOutAxes(const Figure& figure, const ChartTheme& theme, const QRe
   const bool usesLeft = !std::ranges::all_of(figure.series, &Series::onRightAxis);
 
   if (usesLeft) {
-    const double edge = addValueTicks(layout, theme, left, plot.left(), Qt::AlignLeft);
-    addRotatedTitle(layout, theme, figure.y.title, left, edge, Qt::AlignLeft, area);
+    addValueAxis(layout, theme, figure.y.title, left, plot.left(), Qt::AlignLeft, area);
     addGrid(layout, theme, left);
   }
   if (usesRight) {
-    const double edge = addValueTicks(layout, theme, right, plot.right(), Qt::AlignRight);
-    addRotatedTitle(layout, theme, figure.rightY.title, right, edge, Qt::AlignRight, area);
+    addValueAxis(layout, theme, figure.rightY.title, right, plot.right(), Qt::AlignRight, area);
     if (banded || !usesLeft) addGrid(layout, theme, right);
   }
 

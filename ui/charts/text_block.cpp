@@ -13,8 +13,9 @@ TextBlock::TextBlock(const QString& text, const QFont& font, double maxWidth) : 
   lineHeight_ = 1.25 * font.pixelSize();
   ascent_ = 0.97 * font.pixelSize();  // Centres digits and capitals on the line.
   for (const QString& paragraph : printableText(text).trimmed().split('\n', Qt::SkipEmptyParts)) {
-    if (const double width = metrics.horizontalAdvance(paragraph); width <= maxWidth) {
-      addLine(paragraph, width);
+    if (const double whole = metrics.horizontalAdvance(paragraph); whole <= maxWidth) {
+      lines_ << paragraph;
+      width_ = std::max(width_, whole);
       continue;
     }
     // Where lines are long enough to afford it, "δ = 0.05" stays on one.
@@ -33,7 +34,8 @@ TextBlock::TextBlock(const QString& text, const QFont& font, double maxWidth) : 
       const QString part = paragraph.mid(line.textStart(), line.textLength());
       const bool isLast = line.textStart() + line.textLength() == paragraph.size();
       splitsWords_ = splitsWords_ || (!isLast && !part.back().isSpace() && part.back() != '-');
-      addLine(part.trimmed(), metrics.horizontalAdvance(part.trimmed()));
+      lines_ << part.trimmed();
+      width_ = std::max(width_, metrics.horizontalAdvance(lines_.last()));
     }
     layout.endLayout();
   }
@@ -57,20 +59,14 @@ TextBlock TextBlock::number(const QString& text, const QFont& font) {
   return block;
 }
 
-void TextBlock::addLine(const QString& line, double width) {
-  lines_ << line;
-  widths_.push_back(width);
-  width_ = std::max(width_, width);
-}
-
 void TextBlock::draw(QPainter& painter, QPointF topLeft, Qt::Alignment alignment) const {
   const double share = alignment.testFlag(Qt::AlignRight)     ? 1
                        : alignment.testFlag(Qt::AlignHCenter) ? 0.5
                                                               : 0;
   painter.setFont(font_);
   for (qsizetype line = 0; line < lineCount(); ++line) {
-    painter.drawText(topLeft + QPointF(share * (width_ - widths_[line]), ascent_ + line * lineHeight_),
-                     lines_[line]);
+    const double spare = lineCount() > 1 ? width_ - QFontMetricsF(font_).horizontalAdvance(lines_[line]) : 0;
+    painter.drawText(topLeft + QPointF(share * spare, ascent_ + line * lineHeight_), lines_[line]);
   }
 }
 

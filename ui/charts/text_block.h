@@ -5,7 +5,6 @@
 #include <QStringList>
 
 #include <limits>
-#include <vector>
 
 class QPainter;
 
@@ -35,11 +34,8 @@ class TextBlock {
   void draw(QPainter& painter, QPointF topLeft, Qt::Alignment alignment = Qt::AlignLeft) const;
 
  private:
-  void addLine(const QString& line, double width);
-
   QFont font_;
   QStringList lines_;
-  std::vector<double> widths_;
   double width_ = 0;
   double lineHeight_ = 0;
   double ascent_ = 0;

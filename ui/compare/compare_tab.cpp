@@ -68,8 +68,6 @@ CompareTab::CompareTab(Workspace& workspace)
       showDetails_(
           disclosure("Details", "Shows the whole sentence about the line, and its formula.", details_)),
       refresher_(new Refresher(this, [this] { refresh(); })) {
-  rateChart_->setAccessibleName("Chart against training rate");
-  kChart_->setAccessibleName("Chart against K");
   sentence_->setObjectName("line-sentence");
   details_->setObjectName("line-details");
   details_->setToolTip("Help ▸ Symbols and metrics explains the symbols.");

@@ -10,12 +10,9 @@ ExportPreferences& ExportPreferences::instance() {
 }
 
 void ExportPreferences::follow(const Document& document) {
-  models_.clear();
-  for (int dataset = 0; dataset < std::ssize(document.study.data); ++dataset)
-    models_ += document.study.allModelNames(dataset);
-  models_.removeDuplicates();
-  defaultColours_.clear();
   const Document unedited{document.study, {}, {}};
+  models_ = unedited.shownModels();
+  defaultColours_.clear();
   for (const QString& model : models_) defaultColours_[model] = unedited.colourOf(model);
   setEdits(document.view);
 }

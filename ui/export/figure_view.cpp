@@ -21,6 +21,10 @@ namespace {
 constexpr int kViewMargin = 8;
 constexpr int kButtonInset = 3;
 
+ChartTheme screenTheme(const QWidget& view) {
+  return {view.palette().color(QPalette::Base), view.palette().color(QPalette::Text), view.font().family()};
+}
+
 }  // namespace
 
 FigureView::FigureView(QWidget* parent) : QWidget(parent), export_(new QToolButton(this)) {
@@ -97,8 +101,7 @@ const FigureDrawing& FigureView::drawing() {
       shown.subtitle.clear();
       for (Series& series : shown.series) series.inLegend = series.inLegend && !isBars(series);
     }
-    drawing_ =
-        std::make_unique<FigureDrawing>(std::move(shown), ChartTheme::forScreen(palette(), font()), options);
+    drawing_ = std::make_unique<FigureDrawing>(std::move(shown), screenTheme(*this), options);
   }
   return *drawing_;
 }
@@ -131,7 +134,7 @@ bool FigureView::event(QEvent* event) {
 }
 
 void FigureView::paintEvent(QPaintEvent* /*event*/) {
-  const ChartTheme theme = ChartTheme::forScreen(palette(), font());
+  const ChartTheme theme = screenTheme(*this);
   if (picture_.isNull() || picture_.devicePixelRatio() != devicePixelRatio()) {
     picture_ = QPixmap(size() * devicePixelRatio());
     picture_.setDevicePixelRatio(devicePixelRatio());
