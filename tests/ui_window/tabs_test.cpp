@@ -6,7 +6,6 @@
 #include "tests/support/studies.h"
 #include "tests/support/test_main.h"
 #include "tests/ui_window/window_driver.h"
-#include "ui/compare/table_dialog.h"
 
 namespace asnmf {
 
@@ -67,7 +66,7 @@ class TabsTest : public QObject {
     ui.click("EASE");
     QVERIFY(ui.settle());
     ui.click("Table options");
-    auto* dialog = test::WindowDriver::dialog<TableDialog>();
+    auto* dialog = test::WindowDriver::dialog<QDialog>();
     for (const char* measure : {"Recall@20", "NDCG@20", "MRR@10"})
       ui.named<QAbstractButton>(measure + QString(", full ranking"))->click();
     ui.named<QSpinBox>("Decimals")->setValue(2);

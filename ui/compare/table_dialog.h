@@ -1,42 +1,12 @@
 #pragma once
 
-#include <QDialog>
+#include <QWidget>
 
 #include "ui/workspace/workspace.h"
 
-class QCheckBox;
-class QLabel;
-class QLineEdit;
-class QListWidget;
-class QSpinBox;
-
 namespace asnmf {
 
-// The main table's columns, rows and number format, and the datasets' names.
-class TableDialog : public QDialog {
-  Q_OBJECT
-
- public:
-  TableDialog(Workspace& workspace, QWidget* parent);
-
-  void accept() override;
-
- private:
-  QWidget* buildMetricGrid(Protocol protocol);
-  QLayout* buildRows();
-  QLayout* buildFormat();
-  void moveRow(int step);
-  std::vector<Measure> tickedMeasures() const;
-  void applyRows(View& view) const;
-
-  Workspace& workspace_;
-  std::vector<std::pair<Measure, QCheckBox*>> measures_;
-  QListWidget* rows_;
-  QStringList firstOrder_;
-  QSpinBox* decimals_;
-  QCheckBox* intervals_;
-  std::vector<QLineEdit*> names_;
-  QLabel* problem_;
-};
+// For the main table's columns, rows and number format, and the datasets' names. Returns at once.
+void openTableDialog(Workspace& workspace, QWidget* parent);
 
 }  // namespace asnmf

@@ -67,7 +67,7 @@ QWidget* createTablePane(Workspace& workspace) {
   QWidget* focus = belowLabel("F&ocus", makeFocusBox(workspace));
   QWidget* options =
       actionButton("Table options…", "Choose the table's metrics, rows, decimals and dataset names.",
-                   [&workspace, pane] { (new TableDialog(workspace, pane->window()))->open(); });
+                   [&workspace, pane] { openTableDialog(workspace, pane->window()); });
   QLayout* controls = inColumn({Gap{6}, belowLabel("Ta&ble", kind), focus, options, Gap{}}, 8);
   layOut(pane, inRow({{view, 1}, controls}, 10));
 

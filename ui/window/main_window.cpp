@@ -97,7 +97,7 @@ QWidget* MainWindow::buildWorkbench() {
   tabs_->addTab(new SweepTab(workspace_), "Sweep");
   tabs_->addTab(new StabilityTab(workspace_), "Stability");
   tabs_->addTab(makeExploreTab(workspace_), "Explore");
-  tabs_->addTab(new DataTab(workspace_), "Data");
+  tabs_->addTab(createDataTab(workspace_), "Data");
 
   auto* right = new QWidget;
   auto* column = new QVBoxLayout(right);
