@@ -80,19 +80,10 @@ void DownloadDialog::layOut() {
   buttons->addButton(stop_, QDialogButtonBox::ActionRole);
   connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
 
-  auto* folderRow = new QHBoxLayout;
-  folderRow->addWidget(folder_, 1);
-  folderRow->addWidget(browse_);
   auto* form = new QFormLayout;
   form->addRow("&Benchmark", benchmark_);
-  form->addRow(labelFor("&Folder", folder_), folderRow);
-  auto* layout = new QVBoxLayout(this);
-  layout->addLayout(form);
-  layout->addWidget(terms_, 1);
-  layout->addWidget(accept_);
-  layout->addWidget(progress_);
-  layout->addWidget(status_);
-  layout->addWidget(buttons);
+  form->addRow(labelFor("&Folder", folder_), inRow({{folder_, 1}, browse_}));
+  setLayout(inColumn({form, {terms_, 1}, accept_, progress_, status_, buttons}));
   download_->setDefault(true);
   resize(600, 400);
 }

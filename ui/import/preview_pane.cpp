@@ -1,6 +1,5 @@
 #include "ui/import/preview_pane.h"
 
-#include <QBoxLayout>
 #include <QFontDatabase>
 #include <QHeaderView>
 #include <QLabel>
@@ -9,6 +8,7 @@
 
 #include "core/io/fields/column_names.h"
 #include "core/report/data/dataset_summary.h"
+#include "ui/widgets/controls.h"
 
 namespace asnmf {
 namespace {
@@ -68,13 +68,7 @@ void PreviewPane::addStage(const QString& title, const QString& name, const QStr
   view->setObjectName(name);
   view->setAccessibleName(title);
   view->setToolTip(help);
-  auto* stage = new QWidget;
-  auto* layout = new QVBoxLayout(stage);
-  layout->setContentsMargins({});
-  layout->setSpacing(3);
-  layout->addWidget(new QLabel(title));
-  layout->addWidget(view);
-  addWidget(stage);
+  addWidget(paneOf(inColumn({new QLabel(title), view}, 3)));
 }
 
 void PreviewPane::showPreview(const ImportPreview& preview) {

@@ -1,7 +1,5 @@
 #include "ui/stability/churn_pane.h"
 
-#include <QVBoxLayout>
-
 #include "core/report/stability/churn_figures.h"
 #include "core/stability/churn.h"
 
@@ -14,10 +12,7 @@ ChurnPane::ChurnPane(Workspace& workspace)
                          "Refits every model twice for each bar whose churn is missing or out of date.")),
       job_(new MeasurementJob(workspace, MeasurementJob::kChurn, this)),
       refresher_(new Refresher(this, [this] { refresh(); })) {
-  auto* layout = new QVBoxLayout(this);
-  layout->setContentsMargins({});
-  layout->addWidget(scatter_, 1);
-  layout->addWidget(measure_);
+  layOut(this, inColumn({{scatter_, 1}, measure_}));
   hide();
 
   connect(measure_, &QPushButton::clicked, this, [this] {

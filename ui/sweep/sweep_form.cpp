@@ -53,25 +53,12 @@ SweepForm::SweepForm(Workspace& workspace)
       problem_(headingLabel({})) {
   problem_->setObjectName("sweep-problem");
   settingBox_->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
-  auto* choice = new QHBoxLayout;
-  choice->addWidget(labelFor("&Setting", settingBox_));
-  choice->addWidget(settingBox_, 1);
-  auto* buttons = new QHBoxLayout;
-  buttons->addWidget(run_);
-  buttons->addWidget(remove_);
-  buttons->addStretch();
   grid_->setColumnStretch(1, 1);
   grid_->setVerticalSpacing(4);
-  auto* layout = new QVBoxLayout(this);
-  layout->setContentsMargins({});
-  layout->setSpacing(8);
-  layout->addLayout(choice);
-  layout->addWidget(help_);
-  layout->addWidget(headingLabel("Models and values"));
-  layout->addLayout(grid_);
-  layout->addLayout(buttons);
-  layout->addWidget(problem_);
-  layout->addStretch();
+  QLayout* choice = inRow({labelFor("&Setting", settingBox_), {settingBox_, 1}});
+  QLayout* buttons = inRow({run_, remove_, Gap{}});
+  layOut(this,
+         inColumn({choice, help_, headingLabel("Models and values"), grid_, buttons, problem_, Gap{}}, 8));
 
   onChoice(settingBox_, [this](int position) {
     setting_ = settings_[position];
