@@ -10,17 +10,6 @@ namespace {
 // Up to this many rows, a size at which one would lose its name is too small.
 constexpr qsizetype kRowsAlwaysNamed = 24;
 
-Scale differenceScale(const Figure& figure, const DotPlot& dots, const ChartTheme& theme,
-                      const QRectF& plot) {
-  Extent extent = Extent::of(figure.x);
-  extent.logarithmic = false;
-  extent.add(0);
-  for (const DotPlot::Row& row : dots.rows) {
-    for (const auto& value : {std::optional(row.point.y), row.point.low, row.point.high}) extent.add(value);
-  }
-  return horizontalScale(extent, theme, plot);
-}
-
 std::vector<Mark> dotOf(const Point& point, const Scale& scale, double y) {
   if (!isDrawable(point.y, false)) return {};
   Mark mark{.point = point, .at = {scale.position(point.y), y}};
@@ -46,7 +35,11 @@ double addRowTexts(FigureLayout& layout, const ChartTheme& theme, const QStringL
 FigureLayout layOutDotPlot(const Figure& figure, const ChartTheme& theme, const QRectF& plot,
                            const QRectF& area) {
   const DotPlot& dots = *figure.dotPlot;
-  const Scale scale = differenceScale(figure, dots, theme, plot);
+  Extent extent = Extent::of(figure.x);
+  extent.logarithmic = false;
+  extent.add(0);
+  for (const DotPlot::Row& row : dots.rows) extent.addWithInterval(row.point);
+  const Scale scale = horizontalScale(extent, theme, plot);
   FigureLayout layout;
   layout.plot = plot;
   QStringList names;

@@ -93,10 +93,10 @@ std::optional<FigureDrawing::Spot> markSpot(const Figure& figure, const FigureLa
 
 std::optional<FigureDrawing::Spot> FigureDrawing::spotAt(QPointF position) const {
   if (!hasData(figure_)) return {};
-  std::optional<Spot> spot = figure_.heatMap ? cellSpot(*figure_.heatMap, layout_, position / scale_)
-                             : figure_.dotPlot
-                                 ? dotSpot(figure_, *figure_.dotPlot, layout_, position / scale_)
-                                 : markSpot(figure_, layout_, position / scale_);
+  const QPointF at = position / scale_;
+  std::optional<Spot> spot = figure_.heatMap   ? cellSpot(*figure_.heatMap, layout_, at)
+                             : figure_.dotPlot ? dotSpot(figure_, *figure_.dotPlot, layout_, at)
+                                               : markSpot(figure_, layout_, at);
   if (spot) spot->box = QTransform::fromScale(scale_, scale_).mapRect(spot->box);
   return spot;
 }

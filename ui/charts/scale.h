@@ -25,6 +25,9 @@ struct Extent {
   static Extent of(const Axis& axis);
 
   void add(std::optional<double> value);
+  void addWithInterval(const Point& point) {
+    for (const auto& value : {std::optional(point.y), point.low, point.high}) add(value);
+  }
   bool isEmpty() const { return low > high; }
 };
 

@@ -36,7 +36,7 @@ Scale verticalScale(const Figure& figure, bool right, double bottom, double top,
     showsValues = showsValues || (series.showValues && !isBars(series));
     for (const Point& point : series.points) {
       if (!hasPlace(figure, series, point)) continue;
-      for (const auto& value : {std::optional(point.y), point.low, point.high}) extent.add(value);
+      extent.addWithInterval(point);
       // A logarithmic axis has no zero; its shortest bar still needs some length.
       if (isBars(series)) extent.add(extent.logarithmic ? point.y / 1.5 : 0);
     }

@@ -110,7 +110,12 @@ void ExportDialog::done(int result) {
 }
 
 QLayout* ExportDialog::createButtons() {
-  QWidget* picture = actionButton("&Copy", "Put the figure on the clipboard", [this] { copy(); });
+  QWidget* picture = actionButton("&Copy", "Put the figure on the clipboard", [this] {
+    guarded(this, [this] {
+      copyFigure(draft_.figure(), draft_.style());
+      announceExport("Copied to the clipboard.");
+    });
+  });
   QWidget* caption =
       actionButton("Copy capti&on", "Put a caption that says what the figure shows on the clipboard", [this] {
         QGuiApplication::clipboard()->setText(captionOf(draft_.figure()));
@@ -174,13 +179,6 @@ void ExportDialog::saveForLatex() {
                       QString("Saved %1 and %2.").arg(QFileInfo(tex).fileName(), QFileInfo(pdf).fileName()));
                 });
               });
-}
-
-void ExportDialog::copy() {
-  guarded(this, [this] {
-    copyFigure(draft_.figure(), draft_.style());
-    announceExport("Copied to the clipboard.");
-  });
 }
 
 void copyFigure(const Figure& figure, const ExportStyle& style) {

@@ -28,7 +28,6 @@ class ExportDialog : public QDialog {
   void refresh();
   void save(const QString& format, const QString& suffix);
   void saveForLatex();
-  void copy();
   void announceExport(const QString& message);
 
   FigureDraft draft_;

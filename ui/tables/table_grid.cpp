@@ -7,10 +7,13 @@
 #include <QStyledItemDelegate>
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 
+#include "core/base/text.h"
 #include "core/figures/table_columns.h"
 #include "core/figures/table_formats.h"
+#include "ui/widgets/dialogs.h"
 
 namespace asnmf {
 namespace {
@@ -28,10 +31,75 @@ QFont cellFont(QFont font, const TableCell& cell) {
   return font;
 }
 
-// Marks beside aligned digits, stale cells dimmed, rules between groups.
-class CellDelegate : public QStyledItemDelegate {
+QString cellToolTip(const TableCell& cell) {
+  QString text = cell.number ? formatNumber(*cell.number, 6) : cell.text;
+  if (cell.number && !cell.margin && *cell.number == std::round(*cell.number)) text = cell.text;
+  if (cell.margin) text += " ± " + formatNumber(*cell.margin) + " (95% interval)";
+  return plainToolTip(cell.stale ? text + "\nOut of date" : text);
+}
+
+}  // namespace
+
+// The table as Qt's views and screen readers ask for it.
+class TableGrid::Cells : public QAbstractTableModel {
  public:
-  explicit CellDelegate(TableModel* model) : QStyledItemDelegate(model), model_(model) {}
+  using QAbstractTableModel::QAbstractTableModel;
+
+  void setTable(const Table& table) {
+    const bool reshaped = table.columns.size() != columnCount() || std::ssize(table.rows) != rowCount();
+    if (reshaped) beginResetModel();
+    table_ = table;
+    numeric_.clear();
+    longestMarks_.clear();
+    for (int column = 0; column < columnCount(); ++column) {
+      numeric_.push_back(isNumericColumn(table_, column));
+      longestMarks_ << asnmf::longestMark(table_, column);
+    }
+    if (reshaped) return endResetModel();
+    if (columnCount() > 0) Q_EMIT headerDataChanged(Qt::Horizontal, 0, columnCount() - 1);
+    if (hasIndex(0, 0)) Q_EMIT dataChanged(index(0, 0), index(rowCount() - 1, columnCount() - 1));
+  }
+
+  const Table& table() const { return table_; }
+  bool isNumeric(int column) const { return numeric_[column]; }
+  Qt::Alignment sideOf(int column) const { return isNumeric(column) ? Qt::AlignRight : Qt::AlignLeft; }
+  // The longest mark in a column, for which all of its cells leave room.
+  const QString& longestMark(int column) const { return longestMarks_[column]; }
+
+  int rowCount(const QModelIndex& parent = {}) const override {
+    return parent.isValid() ? 0 : static_cast<int>(table_.rows.size());
+  }
+
+  int columnCount(const QModelIndex& parent = {}) const override {
+    return parent.isValid() ? 0 : static_cast<int>(table_.columns.size());
+  }
+
+  QVariant data(const QModelIndex& index, int role) const override {
+    if (!index.isValid()) return {};
+    const TableCell& cell = cellAt(table_, index.row(), index.column());
+    if (role == Qt::DisplayRole) return QString(cell.text + cell.mark);
+    if (role == Qt::ToolTipRole) return cellToolTip(cell);
+    return {};
+  }
+
+  QVariant headerData(int section, Qt::Orientation orientation, int role) const override {
+    if (orientation != Qt::Horizontal || section < 0 || section >= columnCount()) return {};
+    if (role == Qt::DisplayRole) return table_.columns[section];
+    if (role == Qt::ToolTipRole) return plainToolTip(fullHeading(table_, section));
+    if (role == Qt::AccessibleTextRole) return fullHeading(table_, section);
+    return {};
+  }
+
+ private:
+  Table table_;
+  std::vector<bool> numeric_;
+  QStringList longestMarks_;
+};
+
+// Marks beside aligned digits, stale cells dimmed, rules between groups.
+class TableGrid::CellDelegate : public QStyledItemDelegate {
+ public:
+  explicit CellDelegate(Cells* model) : QStyledItemDelegate(model), model_(model) {}
 
   void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override {
     const TableCell& cell = cellAt(model_->table(), index.row(), index.column());
@@ -68,15 +136,13 @@ class CellDelegate : public QStyledItemDelegate {
   }
 
  private:
-  const TableModel* model_;
+  const Cells* model_;
 };
-
-}  // namespace
 
 // The headings, aligned with their cells' text, below a row for the table's spans if it has any.
 class TableGrid::Header : public QHeaderView {
  public:
-  explicit Header(const TableModel* model) : QHeaderView(Qt::Horizontal), model_(model) {
+  explicit Header(const Cells* model) : QHeaderView(Qt::Horizontal), model_(model) {
     setSectionsClickable(true);
     setResizeContentsPrecision(200);
     setMinimumSectionSize(1);
@@ -150,10 +216,10 @@ class TableGrid::Header : public QHeaderView {
   }
   int markRoom(int column) const { return fontMetrics().horizontalAdvance(model_->longestMark(column)); }
 
-  const TableModel* model_;
+  const Cells* model_;
 };
 
-TableGrid::TableGrid() : model_(new TableModel(this)), header_(new Header(model_)) {
+TableGrid::TableGrid() : model_(new Cells(this)), header_(new Header(model_)) {
   setHorizontalHeader(header_);
   setModel(model_);
   setItemDelegate(new CellDelegate(model_));
@@ -165,6 +231,10 @@ TableGrid::TableGrid() : model_(new TableModel(this)), header_(new Header(model_
   verticalHeader()->hide();
   verticalHeader()->setMinimumSectionSize(1);
   verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 5);
+}
+
+const Table& TableGrid::table() const {
+  return model_->table();
 }
 
 void TableGrid::setTable(const Table& table) {

@@ -2,7 +2,7 @@
 
 #include <QTableView>
 
-#include "ui/tables/table_model.h"
+#include "core/figures/table.h"
 
 namespace asnmf {
 
@@ -12,7 +12,7 @@ class TableGrid : public QTableView {
   TableGrid();
 
   void setTable(const Table& table);
-  const Table& table() const { return model_->table(); }
+  const Table& table() const;
 
   QSize sizeHint() const override;
 
@@ -20,11 +20,13 @@ class TableGrid : public QTableView {
   void resizeEvent(QResizeEvent* event) override;
 
  private:
+  class Cells;
+  class CellDelegate;
   class Header;
 
   void fitColumns();
 
-  TableModel* model_;
+  Cells* model_;
   Header* header_;
 };
 

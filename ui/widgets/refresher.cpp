@@ -13,8 +13,7 @@ Refresher::Refresher(QWidget* widget, std::function<void()> refresh)
 
 void Refresher::request() {
   due_ = true;
-  QMetaObject::invokeMethod(
-      this, [this] { refreshIfDue(); }, Qt::QueuedConnection);
+  QMetaObject::invokeMethod(this, &Refresher::refreshIfDue, Qt::QueuedConnection);
 }
 
 void Refresher::follow(Workspace& workspace) {
