@@ -6,7 +6,6 @@
 
 #include "core/base/files.h"
 #include "core/report/analysis/analyses.h"
-#include "core/report/analysis/main_table.h"
 #include "core/report/common/compare_text.h"
 #include "ui/analyse/finding_pane.h"
 #include "ui/widgets/controls.h"

@@ -8,7 +8,6 @@
 #include "core/report/compare/comparison.h"
 #include "core/report/stability/bound_line.h"
 #include "core/report/stability/churn_figures.h"
-#include "core/report/stability/churn_lines.h"
 #include "ui/compare/table_pane.h"
 #include "ui/stability/churn_pane.h"
 #include "ui/widgets/dialogs.h"

@@ -1,7 +1,6 @@
 #include "ui/compare/table_pane.h"
 
 #include "core/report/analysis/analyses.h"
-#include "core/report/compare/compare_tables.h"
 #include "core/report/compare/comparison.h"
 #include "core/report/stability/churn_figures.h"
 #include "core/report/study/study_report.h"
