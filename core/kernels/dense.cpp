@@ -5,8 +5,9 @@
 #include <cmath>
 #include <numeric>
 
+#include "core/kernels/blas.h"
 #include "core/kernels/dense_kernels.h"
-#include "core/kernels/large_dense.h"
+#include "core/kernels/eigen_view.h"
 #include "core/kernels/parallel.h"
 
 namespace asnmf {
@@ -16,6 +17,23 @@ using simd::kCachedRows;
 
 // For work that only reads or writes each entry once.
 constexpr Index kRowsAPass = 1024;
+// Up to this rank our kernels are faster. Beyond it a matrix outgrows a core's cache, and Eigen takes over.
+constexpr int kLargestSmallRank = 512;
+
+// Replaces each listed row v by v · square.
+void multiplyByLarge(Matrix& factors, std::span<const Index> rows, const Matrix& square) {
+  const auto turn = blasTurn();
+  const RowMajor listed = viewOf(factors)(rows, Eigen::seqN(0, factors.columns()));
+  const RowMajor multiplied = listed * viewOf(square);
+  viewOf(factors)(rows, Eigen::seqN(0, factors.columns())) = multiplied;
+}
+
+// Adds vᵀv to the upper triangle of `sum` for each listed row v.
+void addLargeGram(const Matrix& factors, std::span<const Index> rows, Matrix& sum) {
+  const auto turn = blasTurn();
+  const RowMajor listed = viewOf(factors)(rows, Eigen::seqN(0, factors.columns()));
+  viewOf(sum).topRows(factors.columns()).selfadjointView<Eigen::Upper>().rankUpdate(listed.transpose());
+}
 
 // The rank × rank sum of what add(some rows, part) adds to `part`, over all the rows. The parts and their
 // order do not depend on the number of threads.
@@ -140,9 +158,7 @@ Matrix crossWithMagnitudes(const Matrix& factors, const Matrix& square, std::spa
 
 Matrix transposed(const Matrix& matrix) {
   Matrix result(matrix.columns(), matrix.rows());
-  for (Index j = 0; j < matrix.rows(); ++j) {
-    for (int k = 0; k < matrix.columns(); ++k) result(k, j) = matrix(j, k);
-  }
+  viewOf(result) = viewOf(matrix).transpose();
   return result;
 }
 
@@ -188,9 +204,8 @@ Matrix weightedMeanRow(const Matrix& factors, std::span<const float> weights) {
 }
 
 void scaleColumns(Matrix& factors, const Matrix& scales, const Progress& progress) {
-  forEachChunk(factors.rows(), kRowsAPass, progress, [&](std::size_t first, std::size_t end) {
-    simd::scaleRows(factors, static_cast<Index>(first), static_cast<Index>(end), scales.row(0));
-  });
+  forEachIndex(factors.rows(), kRowsAPass, progress,
+               [&](Index row) { viewOf(factors).row(row).array() *= viewOf(scales).row(0).array(); });
 }
 
 Matrix columnsOf(const Matrix& matrix, int first, int count, float scale) {

@@ -32,8 +32,6 @@ extern void (*const addProduct)(SparseRow left, const Matrix& right, float* out)
 
 // sums += weight · row², column by column. Both are Matrix rows of this stride.
 extern void (*const addSquares)(const float* row, float weight, int stride, float* sums);
-// Multiplies each row from `first` up to `end` by `scales`, column by column.
-extern void (*const scaleRows)(Matrix& factors, Index first, Index end, const float* scales);
 
 // out += Σ weights[j] · (row indices[j]) in double, for rows of `stride` numbers, a multiple of 16.
 extern void (*const addRows)(const float* first, int stride, std::span<const Index> indices,

@@ -86,13 +86,6 @@ void addSquares(const float* row, float weight, int stride, float* sums) {
   }
 }
 
-void scaleRows(Matrix& factors, Index first, Index end, const float* scales) {
-  for (Index index = first; index < end; ++index) {
-    float* row = factors.row(index);
-    ASNMF_FOR_VECTORS(k, factors.stride()) store(load(row + k) * load(scales + k), row + k);
-  }
-}
-
 // 32-bit NEON has no vectors of doubles.
 #if HWY_HAVE_FLOAT64
 using Doubles = hn::ScalableTag<double>;
@@ -146,7 +139,6 @@ ASNMF_DEFINE_KERNEL(multiplyRows);
 ASNMF_DEFINE_KERNEL(magnitudesOfProduct);
 ASNMF_DEFINE_KERNEL(addProduct);
 ASNMF_DEFINE_KERNEL(addSquares);
-ASNMF_DEFINE_KERNEL(scaleRows);
 ASNMF_DEFINE_KERNEL(addRows);
 ASNMF_DEFINE_KERNEL(addDoubleRows);
 
