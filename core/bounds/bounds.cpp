@@ -22,17 +22,13 @@ double largestSquaredRowNorm(const SparseMatrix& matrix) {
 
 }  // namespace
 
-double confidenceFactor(const BoundInputs& inputs) {
-  return std::sqrt(std::log(1 / inputs.delta) / (2 * inputs.items));
-}
-
 Bounds paperBounds(const BoundInputs& inputs) {
   const double r = inputs.rank;
   const double rootM = std::sqrt(inputs.users);
   const double fixedTerms = std::sqrt(inputs.users * r) + r;
   const double betaFixed = inputs.normX * fixedTerms * inputs.normU;
   const double betaUpdated = inputs.normX * (fixedTerms + inputs.normX * rootM + r * rootM) * inputs.normU;
-  const double confidence = confidenceFactor(inputs);
+  const double confidence = std::sqrt(std::log(1 / inputs.delta) / (2 * inputs.items));
   const auto bound = [&](double beta) {
     return inputs.risk + beta + (2 * inputs.items * beta + inputs.maxLoss) * confidence;
   };

@@ -30,9 +30,6 @@ struct Bounds {
 
 Bounds paperBounds(const BoundInputs& inputs);
 
-// √(ln(1/δ) / (2n))
-double confidenceFactor(const BoundInputs& inputs);
-
 // The inputs as measured on an AS-NMF fit of `data`.
 BoundInputs measureBoundInputs(const TrainingData& data, const Factors& fit, const Progress& progress = {});
 

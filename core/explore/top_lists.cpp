@@ -221,7 +221,7 @@ TopList listForNewcomer(const Recommender& recommender, IdKind newcomer, const K
   fill(list, lister.forNewcomer(*list.model, given, progress), recommender);
 
   if (newcomer == IdKind::Item && recommender.model().identity().nonNegative) {
-    list.loss = sampleLoss(recommender.factors(), x).loss;
+    list.loss = sampleLoss(recommender.factors(), x).minimum;
     list.largestLoss = std::inner_product(x.values.begin(), x.values.end(), x.values.begin(), 0.0);
   }
   return list;

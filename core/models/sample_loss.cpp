@@ -3,7 +3,6 @@
 #include <tbb/enumerable_thread_specific.h>
 
 #include "core/kernels/dense.h"
-#include "core/kernels/exact_solver.h"
 #include "core/kernels/parallel.h"
 
 namespace asnmf {
@@ -16,10 +15,9 @@ Matrix gramOfBasis(const Factors& fit, const Progress& progress) {
 
 }  // namespace
 
-SampleLoss sampleLoss(const Factors& fit, SparseRow sample) {
+ExactSolver::Solution sampleLoss(const Factors& fit, SparseRow sample) {
   const Matrix gram = gramOfBasis(fit, {});
-  auto solution = ExactSolver(fit.users, gram, numberIn(fit.settings, "weight")).solveNonNegative(sample, 0);
-  return {solution.minimum, std::move(solution.coefficients)};
+  return ExactSolver(fit.users, gram, numberIn(fit.settings, "weight")).solveNonNegative(sample, 0);
 }
 
 std::vector<double> sampleLosses(const Factors& fit, const SparseMatrix& samples, const Progress& progress) {

@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "core/kernels/exact_solver.h"
 #include "core/models/model.h"
 
 namespace asnmf {
@@ -14,12 +15,7 @@ namespace asnmf {
 //
 // It is solved exactly. Values are shifted like TrainingData::byItem. The entry of a user without training
 // data cannot be fitted, and adds its square.
-struct SampleLoss {
-  double loss = 0;
-  std::vector<double> coefficients;  // v
-};
-
-SampleLoss sampleLoss(const Factors& fit, SparseRow sample);
+ExactSolver::Solution sampleLoss(const Factors& fit, SparseRow sample);
 
 // L for every row of `samples` (items × users), on all threads; 0 for an empty row. When `samples` has a row
 // for each of fit.items, those serve as first guesses, which changes only the time taken.

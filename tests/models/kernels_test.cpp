@@ -115,8 +115,8 @@ class KernelsTest : public QObject {
          {std::tuple{0.0, 2.2, 2.8}, {0.25, 2.0952381, 3.9523810}, {1.0, 1.8333333, 6.8333333}}) {
       // The loss has no ridge, whatever the model's.
       fit.settings = {{"weight", weight}, {"lambda", 0.5}};
-      const SampleLoss found = sampleLoss(fit, sample.row(0));
-      ASNMF_VERIFY_AT_MOST(std::abs(found.loss - loss), 1e-6);
+      const ExactSolver::Solution found = sampleLoss(fit, sample.row(0));
+      ASNMF_VERIFY_AT_MOST(std::abs(found.minimum - loss), 1e-6);
       ASNMF_VERIFY_AT_MOST(relativeError({found.coefficients}, {{0, coefficient}}), 1e-6);
     }
   }
@@ -143,7 +143,7 @@ class KernelsTest : public QObject {
         ASNMF_VERIFY_AT_MOST(relativeError({sampleLosses(fit, data.byItem)}, {expected}), 1e-5);
         Vector oneByOne;
         for (Index item = 0; item < data.items(); ++item)
-          oneByOne.push_back(sampleLoss(fit, data.byItem.row(item)).loss);
+          oneByOne.push_back(sampleLoss(fit, data.byItem.row(item)).minimum);
         ASNMF_VERIFY_AT_MOST(relativeError({oneByOne}, {expected}), 1e-5);
         ASNMF_VERIFY_AT_MOST(0, std::ranges::min(oneByOne));
       });
