@@ -44,11 +44,9 @@ void writeSplits(StudyArguments& arguments) {
         writeScoreFiles(study, *dataset, model, trainer, staging, arguments.csvText(), refits, progress);
     };
     // More rates or seeds of the same kind of split add to those that are there.
-    printNotes(target.publish(write,
-                              keyOf(dataset->contentHash, study.task, study.split, study.coldItems) +
-                                  study.validationPercent +
-                                  (infoOf(study.split).usesTimes ? dataset->eventsHash : 0),
-                              "splits"));
+    const std::uint64_t series =
+        keyOf(DataHashes(*dataset).ofSplit(study.split), study.task, study.split, study.coldItems);
+    printNotes(target.publish(write, series + study.validationPercent, "splits"));
   }
 }
 

@@ -18,15 +18,16 @@ std::vector<Index> placesAmongKept(const IdTable& all, const IdTable& kept) {
 
 Events::Events(const Dataset& dataset) {
   if (dataset.times.empty()) return;
-  dataset_ = dataset.shared_from_this();
+  dataset_ = dataset.weak_from_this();
   for (const std::int64_t time : dataset.rows().times) holds_.push_back(time != kNoTime);
 }
 
 void Events::forEachPair(const TakePair& take, const Progress& progress) const {
   if (isEmpty()) return;
-  const Dataset& rows = dataset_->rows();
-  const std::vector<Index> users = placesAmongKept(rows.users, dataset_->users);
-  const std::vector<Index> items = placesAmongKept(rows.items, dataset_->items);
+  const DatasetPtr dataset(dataset_);
+  const Dataset& rows = dataset->rows();
+  const std::vector<Index> users = placesAmongKept(rows.users, dataset->users);
+  const std::vector<Index> items = placesAmongKept(rows.items, dataset->items);
   std::vector<Event> events;
   for (Index user = 0; user < rows.pairs.rows(); ++user) {
     progress.check();
@@ -44,22 +45,24 @@ void Events::forEachPair(const TakePair& take, const Progress& progress) const {
 }
 
 SparseMatrix Events::merged(Task task, const Progress& progress) const {
-  const RowRules& rules = dataset_->rules;
+  const DatasetPtr dataset(dataset_);
+  const RowRules& rules = dataset->rules;
   SparseMatrix pairs;
-  pairs.columns = dataset_->items.size();
+  pairs.columns = dataset->items.size();
   forEachPair(
       [&](Index user, Index item, std::span<const Event> events) {
         while (pairs.rows() < user) pairs.endRow();
         if (usesValues(task) || rules.isInteraction(events)) pairs.append(item, rules.valueOf(events));
       },
       progress);
-  while (pairs.rows() < dataset_->users.size()) pairs.endRow();
+  while (pairs.rows() < dataset->users.size()) pairs.endRow();
   return pairs;
 }
 
 PairParts Events::cut(SplitKind kind, Task task, std::uint64_t seed, std::span<const Share> cuts,
                       const Progress& progress) const {
-  const Dataset& rows = dataset_->rows();
+  const DatasetPtr dataset(dataset_);
+  const Dataset& rows = dataset->rows();
   std::vector<std::uint8_t> counts(holds_.size());
   for (std::size_t row = 0; row < counts.size(); ++row)
     counts[row] = holds_[row] && rows.counts(task, static_cast<std::int64_t>(row)) ? 1 : 0;

@@ -6,7 +6,7 @@
 namespace asnmf {
 
 // Some of a dataset's rows with their times, before repeats are merged and the minimums applied. It shares
-// the dataset's memory, and gives no way to the other rows.
+// the memory of the dataset, which must still exist when it is read, and gives no way to the other rows.
 class Events {
  public:
   Events() = default;
@@ -28,8 +28,8 @@ class Events {
   Events within(const PairParts& parts, std::uint8_t first, std::uint8_t last) const;
 
  private:
-  DatasetPtr dataset_;
-  std::vector<bool> holds_;  // Parallel to dataset_->rows().
+  std::weak_ptr<const Dataset> dataset_;  // Weak, so that a cached split does not keep closed data in memory.
+  std::vector<bool> holds_;               // Parallel to dataset_->rows().
 };
 
 }  // namespace asnmf

@@ -64,7 +64,9 @@ Factors Training::run(const Model& model, const FitOptions& options, const Progr
   while (done < iterations) {
     progress.report(activity, done, iterations);
     iterate(++done);
-    if (options.onIteration && !options.onIteration({done, snapshot, objective})) break;
+    // Named, since Clang 14 destroys a temporary's members twice if the callback throws.
+    const Iteration iteration{done, snapshot, objective};
+    if (options.onIteration && !options.onIteration(iteration)) break;
   }
   return snapshot();
 }

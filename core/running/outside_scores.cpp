@@ -58,8 +58,8 @@ ListedScorer readOutsideScores(const OutsideScores& outside, std::optional<Refit
   SplitName theirs = SplitName::of(outside.split, {});
   theirs.tag = SplitName::inFile(outside.path).tag;
   if (theirs.tag != ours.tag || outside.split.kind != split.spec.kind)
-    throw Error(otherSplitMessage(outside.path, theirs, ours));
-  if (outside.contentHash != 0 && outside.contentHash != dataset.contentHash) {
+    throw Error("By its name, " + otherSplitMessage(outside.path, theirs, ours));
+  if (outside.contentHash != 0 && outside.contentHash != DataHashes(dataset).ofSplit(split.spec.kind)) {
     throw Error(QString("The scores of %1 are for %2 before it changed, which was split otherwise. Remove "
                         "them, or add new ones.")
                     .arg(outside.name, dataset.name));

@@ -37,9 +37,9 @@ QStringList filesMatching(const QString& pattern) {
   return paths;
 }
 
-int settled(std::optional<int> named, std::optional<int> stated, const std::vector<int>& values,
-            const QString& what, const QString& path) {
-  if (named || stated) return named ? *named : *stated;
+int settled(std::optional<int> named, const std::vector<int>& values, const QString& what,
+            const QString& path) {
+  if (named) return *named;
   if (values.size() == 1) return values.front();
   throw Error(
       QString("The scores in %1 are for one split, and the study has several %2s. Put the %2 in the file's "
@@ -107,8 +107,8 @@ std::optional<double> reportedSeconds(const Study& study, const OutsideScores& s
 }  // namespace
 
 std::vector<OutsideScores> findOutsideModel(const Document& document, const QString& name,
-                                            const QString& pattern, bool topLists, std::optional<int> dataset,
-                                            const SplitName& stated) {
+                                            const QString& pattern, bool topLists,
+                                            std::optional<int> dataset) {
   std::map<int, QString> patterns = patternsByDataset(document, pattern);
   if (patterns.empty()) {
     if (!dataset) {
@@ -123,10 +123,10 @@ std::vector<OutsideScores> findOutsideModel(const Document& document, const QStr
   static const QRegularExpression declaredTopList("^top-(rate|seed)");
   std::vector<OutsideScores> found;
   for (const auto& [index, own] : patterns) {
-    for (OutsideScores scores : findScoreFiles(document.study, index, own, stated)) {
+    for (OutsideScores scores : findScoreFiles(document.study, index, own)) {
       scores.name = !name.isEmpty() ? name : given.isDir() ? given.fileName() : given.dir().dirName();
       scores.topLists = topLists || declaredTopList.match(QFileInfo(scores.path).fileName()).hasMatch();
-      scores.contentHash = document.results[index].facts.contentHash;
+      scores.contentHash = DataHashes(document.results[index].facts).ofSplit(scores.split.kind);
       scores.rehash();
       scores.fitSeconds = reportedSeconds(document.study, scores);
       found.push_back(scores);
@@ -135,8 +135,7 @@ std::vector<OutsideScores> findOutsideModel(const Document& document, const QStr
   return found;
 }
 
-std::vector<OutsideScores> findScoreFiles(const Study& study, int dataset, const QString& pattern,
-                                          const SplitName& stated) {
+std::vector<OutsideScores> findScoreFiles(const Study& study, int dataset, const QString& pattern) {
   const std::vector<int> rates = study.allRates();
   const std::vector<int> seeds = study.seeds();
   QString refusal = QString("There is no file %1 for any split of the study.").arg(pattern);
@@ -150,8 +149,8 @@ std::vector<OutsideScores> findScoreFiles(const Study& study, int dataset, const
       refusal = "By its name, " + otherSplitMessage(path, named, shown);
       continue;
     }
-    const int rate = settled(named.rate, stated.rate, rates, "rate", path);
-    const int seed = settled(named.seed, stated.seed, seeds, "seed", path);
+    const int rate = settled(named.rate, rates, "rate", path);
+    const int seed = settled(named.seed, seeds, "seed", path);
     const SplitSpec split{study.task, study.split, rate, static_cast<std::uint64_t>(seed)};
     if (const auto other = std::ranges::find(found, split, &OutsideScores::split); other != found.end()) {
       throw Error(

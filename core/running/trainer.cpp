@@ -12,6 +12,11 @@ namespace asnmf {
 
 namespace {
 
+// A part's events refer to the very object that it was cut from, and reserve its address.
+std::uint64_t keyOfParts(const Dataset& dataset) {
+  return keyOf(dataset.contentHash, dataset.eventsHash, reinterpret_cast<std::uintptr_t>(&dataset));
+}
+
 Resolution resolve(const Dataset& dataset, const TrainingData& data, const FitRequest& request,
                    const Progress& progress) {
   if (needsSearch(request, data)) {
@@ -92,8 +97,8 @@ Trainer::Trainer(std::size_t cacheBytes)
 
 std::shared_ptr<const Split> Trainer::split(const Dataset& dataset, const SplitSpec& spec,
                                             const Progress& progress) {
-  const std::uint64_t key = keyOf(purpose("split"), dataset.contentHash, dataset.eventsHash, spec.task,
-                                  spec.kind, spec.rate, spec.seed, spec.coldItems);
+  const std::uint64_t key = keyOf(purpose("split"), keyOfParts(dataset), spec.task, spec.kind, spec.rate,
+                                  spec.seed, spec.coldItems);
   const std::scoped_lock lock(splitMutex_);
   std::erase_if(splitsInUse_, [](const auto& entry) { return entry.second.expired(); });
   if (auto shared = splitsInUse_[key].lock()) return shared;
@@ -108,7 +113,7 @@ std::shared_ptr<const TrainingData> Trainer::data(const Dataset& dataset, const 
     const std::shared_ptr<const Split> whole = split(dataset, request.splitSpec(), progress);
     return {whole, &whole->train};
   }
-  return cache_.obtain(keyOf(purpose("all data"), dataset.contentHash, dataset.eventsHash, request.task),
+  return cache_.obtain(keyOf(purpose("all data"), keyOfParts(dataset), request.task),
                        [&] { return allTrainingData(dataset, request.task); });
 }
 

@@ -135,7 +135,8 @@ void Document::alignResults() {
   results.resize(study.data.size());
   nameDatasets();
   for (OutsideScores& scores : study.outside) {
-    if (scores.contentHash == 0) scores.contentHash = results[scores.dataset].facts.contentHash;
+    if (scores.contentHash == 0)
+      scores.contentHash = DataHashes(results[scores.dataset].facts).ofSplit(scores.split.kind);
   }
   const ResultStore all = store();
   for (int dataset = 0; dataset < std::ssize(results); ++dataset) {

@@ -16,6 +16,9 @@ struct DataHashes {
   template <class Data>
   DataHashes(const Data& data) : content(data.contentHash), events(data.eventsHash) {}
 
+  // Of all that a split of this kind depends on.
+  std::uint64_t ofSplit(SplitKind kind) const { return content + (infoOf(kind).usesTimes ? events : 0); }
+
   std::uint64_t content;
   std::uint64_t events;
 };

@@ -105,7 +105,7 @@ class ExperimentsTest : public QObject {
   }
 
   void exportedSplitsReadBackAsTheSameStudy() {
-    const QString stem = path("splits/Films/%1-rate90-seed0.csv");
+    const QString stem = path("splits/Films/%1-rate90-seed0-user-random.csv");
     const QStringList options{"--models", "ease", "--tune", "--repeats", "1", "--line", "none", "--out"};
     succeeds(
         QStringList{"run", stem.arg("train"), "--test", stem.arg("test"), "--valid", stem.arg("validation")} +

@@ -55,10 +55,27 @@ class RecommendTest : public QObject {
                                "--repeats", "1", "--set", "as-nmf.lambda=500", "--out", out})
                  .exitCode,
              0);
-    const QStringList implied{"recommend", out + "/study.asnmf", "--rated", "1=5,2=1", "--json"};
+    const QStringList implied{"recommend", out + "/study.asnmf", "--rated", "1=5,2=1", "--json", "--model",
+                              "as-nmf"};
     const test::Outcome stated = test::runProgram(implied + QStringList{"--task", "ratings"});
     QCOMPARE(stated.exitCode, 0);
     QCOMPARE(test::runProgram(implied).output, stated.output);
+  }
+
+  void aStudyGivesItsOwnModelAndSplit() {
+    const QString out = folder_.filePath("neighbours");
+    QCOMPARE(test::runProgram({"run", data_, "--models", "item-knn,popular", "--split", "leave-last",
+                               "--repeats", "1", "--out", out})
+                 .exitCode,
+             0);
+    const QStringList list{"recommend", out + "/study.asnmf", "--user", "1"};
+    QVERIFY(test::runProgram(list).errors.contains("\nItem-kNN"));
+    const QStringList best{"--model", "best", "--rank", "4", "--tune-budget", "1"};
+    QVERIFY(test::runProgram(list + best).errors.contains("from a leave-last split"));
+    const QStringList ofData = QStringList{"recommend", data_, "--user", "1"} + best;
+    QVERIFY(test::runProgram(ofData).errors.contains("from a time split"));
+    QVERIFY(
+        test::runProgram(ofData + QStringList{"--split", "random"}).errors.contains("from a random split"));
   }
 
   void badInputIsRefused_data() {
@@ -66,6 +83,9 @@ class RecommendTest : public QObject {
     QTest::addColumn<QString>("cause");
     QTest::newRow("user") << QStringList{"--user", "007"} << R"("007". Near match: "7")";
     QTest::newRow("one item of several") << QStringList{"--liked", "1,nothing"} << R"("nothing")";
+    QTest::newRow("filtered") << QStringList{"--min-user-interactions", "20", "--item-liked-by",
+                                             "1,2,3,4,5,6"}
+                              << "minimum interactions removed the user";
     QTest::newRow("no question") << QStringList{} << "--user";
     QTest::newRow("two questions") << QStringList{"--user", "1", "--all"} << "different lists";
     QTest::newRow("model") << QStringList{"--rated", "1=5", "--model", "bpr"} << "only ranks";

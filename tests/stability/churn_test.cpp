@@ -36,12 +36,16 @@ class ChurnTest : public QObject {
     return document;
   }
 
+  static QString stemOf(const Document& document) {
+    return SplitName::of(document.study.splitSpec(80, 0), {}).stem();
+  }
+
   // With AS-NMF's scores and refits in `folder`.
   void writeRefits(const Document& document, const QTemporaryDir& folder) const {
     Trainer trainer(0);
     writeSplitFiles(document.study, *data_, trainer, folder.path(), {});
     writeScoreFile(document.study, *data_, {"as-nmf", 80, 4, 0}, trainer,
-                   folder.filePath("s-rate80-seed0.csv"), {}, CsvText::Guarded, WithRefits::Yes);
+                   folder.filePath("s-" + stemOf(document) + ".csv"), {}, CsvText::Guarded, WithRefits::Yes);
   }
 
   Document withOutside(Document document, const QTemporaryDir& folder) const {
@@ -126,10 +130,9 @@ class ChurnTest : public QObject {
       QCOMPARE(document.results[0].current({"Mine", 80, 0, 0})->scores.at(measure).value, score.value);
 
     const auto lines = [&](const char* name) {
-      return test::readFile(folder.filePath(name)).count('\n') - 1;
+      return test::readFile(folder.filePath(name + stemOf(document) + ".csv")).count('\n') - 1;
     };
-    QCOMPARE(lines("reduced-rate80-seed0.csv"),
-             lines("train-rate80-seed0.csv") - lines("train-rate80-seed0.csv") / 100);
+    QCOMPARE(lines("reduced-"), lines("train-") - lines("train-") / 100);
   }
 
   void oneRefitIsEnoughAndIsWatchedLikeTheScores() {

@@ -110,11 +110,12 @@ QStringList fitByIds(const Dataset& data, const Split& split, const Model& model
   }
   std::vector<QString> lists(requests.size());
   const auto take = [&](std::size_t request, std::span<const ScoredItem> list) {
-    lists[request] = data.users.text(requests[request].user) + ':';
+    lists[request] += data.users.text(requests[request].user) + ':';
     for (const ScoredItem& entry : list) lists[request] += ' ' + data.items.text(entry.item);
   };
-  Predictor(split, *trained.model, {})
-      .topLists({requests, split.histories(), split.candidateItems()}, take, {});
+  // Tuning may end in Popular's lists, so the model's own defaults are tried as well.
+  for (const FittedPtr& fit : {trained.model, model.train(split.train, {.rank = 4}, {})})
+    Predictor(split, *fit, {}).topLists({requests, split.histories(), split.candidateItems()}, take, {});
   QStringList texts{model.identity().name, QString::number(keyOfSettings(trained.resolution.settings))};
   return texts + QStringList(lists.begin(), lists.end());
 }

@@ -114,11 +114,13 @@ class OutsideScoresTest : public QObject {
   void scoresForAnotherSplitOrOtherFiltersAreRefusedWithTheirOptions() {
     const QTemporaryDir folder;
     Study study = test::smallDocument().study;
+    study.rates = {80};
+    study.repeats = 1;
     for (const char* name :
          {"a/s-rate80-seed0.csv", "b/s-rate80-seed0-user-time-minm2p5-users5.csv", "c/mine.csv"})
       test::writeFile(folder.filePath(name), "");
     const auto refusalOf = [&](const char* pattern) {
-      return test::errorOf([&] { findScoreFiles(study, 0, folder.filePath(pattern), {80, 0}); });
+      return test::errorOf([&] { findScoreFiles(study, 0, folder.filePath(pattern)); });
     };
     QCOMPARE(refusalOf("a") + refusalOf("c/mine.csv"), "");
     QVERIFY(
@@ -238,18 +240,17 @@ class OutsideScoresTest : public QObject {
     for (const char* name : {"a-rate80-seed0.csv", "a-rate80-seed1.csv", "a-rate70-seed1.csv",
                              "test-rate80-seed0.csv", "items.csv"})
       test::writeFile(folder.filePath(name), "");
-    const auto splitsOf = [&](const QString& pattern, const SplitName& stated = {}) {
+    const auto splitsOf = [&](const QString& pattern) {
       QStringList stems;
-      for (const OutsideScores& scores : findScoreFiles(study, 0, folder.filePath(pattern), stated))
+      for (const OutsideScores& scores : findScoreFiles(study, 0, folder.filePath(pattern)))
         stems << SplitName::of(scores.split, {}).stem();
       return stems.join(' ');
     };
-    QCOMPARE(splitsOf("a-rate80-seed1.csv", {60, 0}), "rate80-seed1");
-    QCOMPARE(splitsOf("items.csv", {60, 1}), "rate60-seed1");
+    QCOMPARE(splitsOf("a-rate80-seed1.csv"), "rate80-seed1");
     for (const char* several : {".", "a-*.csv", "a-rate80-seed{seed}.csv"})
       QCOMPARE(splitsOf(several), "rate80-seed0 rate80-seed1");
     QVERIFY(test::errorOf([&] {
-              splitsOf("a-rate70-seed1.csv", {80, 1});
+              splitsOf("a-rate70-seed1.csv");
             }).contains("--split random --rates 70 --seed 1"));
     test::writeFile(folder.filePath("b-rate80-seed1.csv"), "");
     QVERIFY(test::errorOf([&] { splitsOf("."); }).contains("both for the split rate80-seed1"));

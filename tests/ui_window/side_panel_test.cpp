@@ -77,7 +77,8 @@ class SidePanelTest : public QObject {
     test::WindowDriver::chooseFile(folder_.path());
     QVERIFY(ui.settle());
     for (const QString name : {"ratings", "other"})
-      QVERIFY(QFileInfo::exists(folder_.filePath("study-splits/" + name + "/train-rate80-seed1.csv")));
+      QVERIFY(QFileInfo::exists(
+          folder_.filePath("study-splits/" + name + "/train-rate80-seed1-min3-users3-items2.csv")));
   }
 
   void aVariantIsMadeRenamedAndRemoved() {

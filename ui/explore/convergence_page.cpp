@@ -33,7 +33,7 @@ class ConvergencePage : public ExplorePage {
       const auto deliver = [&](const Convergence& convergence) {
         job.deliver([this, convergence] {
           convergence_ = convergence;
-          setDescription("Trained on nine tenths of the training part, and scored on the other tenth.");
+          setDescription("Scored on the validation part, and trained on the rest of the training part.");
           showResults();
         });
       };

@@ -16,17 +16,11 @@ ExplorePage::ExplorePage(Workspace& workspace, QString purpose)
       status_(plainLabel()),
       resume_(described(new QPushButton("Resume"), "Resume", "Starts the work that was stopped again.")),
       refresher_(new Refresher(this, [this] { refresh(); })) {
-  (new QHBoxLayout(controls_))->setContentsMargins({});
+  layOut(controls_, inRow({}));
   status_->setAccessibleName("Status");
   status_->setTextInteractionFlags(Qt::TextSelectableByMouse);
   status_->setMinimumHeight(resume_->sizeHint().height());
-  auto* top = new QHBoxLayout;
-  top->addWidget(controls_);
-  top->addWidget(status_, 1);
-  top->addWidget(resume_);
-  auto* layout = new QVBoxLayout(this);
-  layout->setContentsMargins({});
-  layout->addLayout(top);
+  layOut(this, inColumn({inRow({controls_, {status_, 1}, resume_})}));
 
   connect(resume_, &QPushButton::clicked, this, [this] {
     if (work_.unfinished) forgetWork();
@@ -49,14 +43,14 @@ ExplorePage::ExplorePage(Workspace& workspace, QString purpose)
 }
 
 void ExplorePage::addControl(const QString& label, QWidget* control) {
-  auto* row = static_cast<QHBoxLayout*>(controls_->layout());
+  auto* row = static_cast<QBoxLayout*>(controls_->layout());
   if (!label.isEmpty()) row->addWidget(labelFor(label, control));
   row->addWidget(control);
   row->addSpacing(6);
 }
 
 void ExplorePage::setContent(QWidget* content) {
-  static_cast<QVBoxLayout*>(layout())->addWidget(content_ = content, 1);
+  static_cast<QBoxLayout*>(layout())->addWidget(content_ = content, 1);
 }
 
 void ExplorePage::setDescription(const QString& description) {

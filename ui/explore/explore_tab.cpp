@@ -26,8 +26,7 @@ class ExploreTab : public QWidget {
     add("Save as CSV", "Every user's recommendations, and the factors U and V.",
         makeSavePage(workspace, options_), true);
 
-    auto* row = new QHBoxLayout(listOptions_);
-    row->setContentsMargins({});
+    layOut(listOptions_, inRow({}));
     addNumber("T&op", "List length", "How many items a list holds.", 1, options_.length);
     addNumber("M&in. users", "Minimum users",
               "Recommends only items that this many users have in the training data. Auto means 1 for "
@@ -37,13 +36,7 @@ class ExploreTab : public QWidget {
     QSizePolicy keepsItsPlace = listOptions_->sizePolicy();
     keepsItsPlace.setRetainSizeWhenHidden(true);
     listOptions_->setSizePolicy(keepsItsPlace);
-    auto* top = new QHBoxLayout;
-    top->addWidget(bar_, 1);
-    top->addWidget(listOptions_);
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins(6, 6, 6, 6);
-    layout->addLayout(top);
-    layout->addWidget(stack_, 1);
+    layOut(this, inColumn({inRow({{bar_, 1}, listOptions_}), {stack_, 1}}), {6, 6, 6, 6});
     connect(bar_, &QTabBar::currentChanged, this, [this](int page) {
       stack_->setCurrentIndex(page);
       listOptions_->setVisible(bar_->tabData(page).toBool());

@@ -19,11 +19,7 @@ class ForgetPage : public ModelPage {
     addControl({}, forget_);
     addControl({}, restore_);
     sentence_->setAccessibleName("Outcome");
-    auto* outcome = new QWidget;
-    auto* column = new QVBoxLayout(outcome);
-    column->setContentsMargins({});
-    column->addWidget(sentence_);
-    column->addWidget(splitPanes(Qt::Vertical, {chart_, table_}, {3, 2}), 1);
+    QWidget* outcome = paneOf(inColumn({sentence_, {splitPanes(Qt::Vertical, {chart_, table_}, {3, 2}), 1}}));
     setContent(splitPanes(Qt::Horizontal, {history_, outcome}, {32, 68}));
     chart_->setPlaceholder("Choose a user, and press Forget.");
 

@@ -1,7 +1,5 @@
 #include "ui/explore/list_view.h"
 
-#include <QVBoxLayout>
-
 #include "ui/widgets/controls.h"
 
 namespace asnmf {
@@ -14,11 +12,7 @@ ListView::ListView()
   reason_->setAlignment(Qt::AlignTop);
   // Room for two lines, so that the table holds still as the selection moves.
   reason_->setMinimumHeight(2 * fontMetrics().lineSpacing() + 2);
-  auto* column = new QVBoxLayout(this);
-  column->setContentsMargins({});
-  column->setSpacing(3);
-  column->addWidget(table_, 1);
-  column->addWidget(reason_);
+  layOut(this, inColumn({{table_, 1}, reason_}, 3));
   connect(table_, &TableView::currentRowChanged, this, &ListView::showReason);
 }
 

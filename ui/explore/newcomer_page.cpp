@@ -15,11 +15,7 @@ class NewcomerPage : public ModelPage {
         newcomer_(newcomer),
         ticks_(new TickPanel(opposite(newcomer))) {
     addModelChoice(newcomer == IdKind::Item);
-    auto* answer = new QWidget;
-    auto* column = new QVBoxLayout(answer);
-    column->setContentsMargins({});
-    column->addWidget(list_, 1);
-    column->addWidget(loss_);
+    QWidget* answer = paneOf(inColumn({{list_, 1}, loss_}));
     setContent(splitPanes(Qt::Horizontal, {ticks_, splitPanes(Qt::Vertical, {answer, profile_}, {58, 42})},
                           {34, 66}));
     connect(ticks_, &TickPanel::changed, this, &ExplorePage::requestRefresh);

@@ -29,14 +29,7 @@ class SavePage : public ModelPage {
     outcome_->setAccessibleName("Outcome");
     outcome_->setTextInteractionFlags(Qt::TextSelectableByMouse);
     outcome_->hide();
-    auto* content = new QWidget;
-    auto* column = new QVBoxLayout(content);
-    column->setContentsMargins({});
-    column->setSpacing(10);
-    column->addLayout(files_);
-    column->addWidget(outcome_);
-    column->addWidget(preview_, 1);
-    setContent(content);
+    setContent(paneOf(inColumn({files_, outcome_, {preview_, 1}}, 10)));
   }
 
  private:

@@ -4,7 +4,6 @@
 #include <QHeaderView>
 #include <QKeyEvent>
 #include <QStyledItemDelegate>
-#include <QVBoxLayout>
 
 #include "core/base/text.h"
 #include "ui/widgets/controls.h"
@@ -64,19 +63,8 @@ TickPanel::TickPanel(IdKind kind)
   found_->installEventFilter(this);
   ticked_->installEventFilter(this);
 
-  auto* searchRow = new QHBoxLayout;
-  searchRow->addWidget(labelFor("&Search", search_));
-  searchRow->addWidget(search_, 1);
-  auto* countRow = new QHBoxLayout;
-  countRow->addWidget(count_, 1);
-  countRow->addWidget(clear_);
-  auto* column = new QVBoxLayout(this);
-  column->setContentsMargins({});
-  column->setSpacing(4);
-  column->addLayout(searchRow);
-  column->addWidget(found_, 3);
-  column->addLayout(countRow);
-  column->addWidget(ticked_, 2);
+  QLayout* searchRow = inRow({labelFor("&Search", search_), {search_, 1}});
+  layOut(this, inColumn({searchRow, {found_, 3}, inRow({{count_, 1}, clear_}), {ticked_, 2}}, 4));
 
   connect(search_, &QLineEdit::textChanged, matches_, &IdListModel::search);
   connect(search_, &QLineEdit::returnPressed, this, [this] {

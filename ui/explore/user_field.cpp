@@ -2,7 +2,6 @@
 
 #include <QAbstractItemView>
 #include <QCompleter>
-#include <QHBoxLayout>
 #include <QToolButton>
 
 #include <algorithm>
@@ -23,16 +22,13 @@ UserField::UserField()
   text_->setFixedWidth(20 * fontMetrics().averageCharWidth());
   setFocusProxy(text_);
   setToolTip(text_->toolTip());
-  auto* row = new QHBoxLayout(this);
-  row->setContentsMargins({});
-  row->setSpacing(2);
-  row->addWidget(text_);
+  layOut(this, inRow({text_}, 2));
   for (const int by : {-1, 1}) {
     const QString name = by < 0 ? "Previous user" : "Next user";
     auto* button = described(new QToolButton, name, name + ", in the order of the ids.");
     button->setArrowType(by < 0 ? Qt::LeftArrow : Qt::RightArrow);
     button->setAutoRepeat(true);
-    row->addWidget(button);
+    layout()->addWidget(button);
     connect(button, &QToolButton::clicked, this, [this, by] { step(by); });
   }
 

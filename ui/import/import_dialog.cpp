@@ -1,6 +1,5 @@
 #include "ui/import/import_dialog.h"
 
-#include <QBoxLayout>
 #include <QDialogButtonBox>
 #include <QDir>
 #include <QLabel>
@@ -79,20 +78,8 @@ ImportDialog::ImportDialog(QWidget* parent, JobQueue& jobs, const DataSource& so
   buttons->button(QDialogButtonBox::Reset)->setToolTip("Set every option back to its default");
   buttons->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Fixed);
 
-  auto* problemRow = new QHBoxLayout;
-  problemRow->addWidget(problemIcon_);
-  problemRow->addWidget(problem_, 1);
-  auto* lastRow = new QHBoxLayout;
-  lastRow->addWidget(new QLabel("Command line:"));
-  lastRow->addWidget(commandLine_, 1);
-  lastRow->addWidget(buttons);
-  auto* layout = new QVBoxLayout(this);
-  layout->addWidget(form_);
-  layout->addWidget(pane_, 1);
-  layout->addWidget(status_);
-  layout->addLayout(problemRow);
-  layout->addWidget(answers_);
-  layout->addLayout(lastRow);
+  QLayout* lastRow = inRow({new QLabel("Command line:"), {commandLine_, 1}, buttons});
+  setLayout(inColumn({form_, {pane_, 1}, status_, inRow({problemIcon_, {problem_, 1}}), answers_, lastRow}));
   resize(1160, 650);
 
   constexpr int kDebounceMs = 150;

@@ -11,7 +11,6 @@
 #include <QSplitter>
 #include <QStackedWidget>
 #include <QTabWidget>
-#include <QVBoxLayout>
 
 #include "core/report/common/compare_text.h"
 #include "core/report/common/figure_edits.h"
@@ -22,6 +21,7 @@
 #include "ui/export/export_preferences.h"
 #include "ui/stability/stability_tab.h"
 #include "ui/sweep/sweep_tab.h"
+#include "ui/widgets/controls.h"
 #include "ui/widgets/dialogs.h"
 #include "ui/window/file_actions.h"
 #include "ui/window/menus.h"
@@ -39,13 +39,9 @@ QString droppedPath(const QMimeData* data) {
   return data->urls().size() == 1 ? data->urls().front().toLocalFile() : QString();
 }
 
-QWidget* scrollingColumn(std::initializer_list<QWidget*> widgets) {
+QWidget* scrollingColumn(QWidget* top, QWidget* bottom) {
   auto* column = new QWidget;
-  auto* layout = new QVBoxLayout(column);
-  layout->setContentsMargins(8, 6, 6, 0);
-  layout->setSpacing(6);
-  for (QWidget* widget : widgets) layout->addWidget(widget);
-  layout->addStretch();
+  layOut(column, inColumn({top, bottom, Gap{}}, 6), {8, 6, 6, 0});
   auto* area = new QScrollArea;
   area->setAccessibleName("Side panel");
   area->setWidget(column);
@@ -100,14 +96,11 @@ QWidget* MainWindow::buildWorkbench() {
   tabs_->addTab(createDataTab(workspace_), "Data");
 
   auto* right = new QWidget;
-  auto* column = new QVBoxLayout(right);
-  column->setContentsMargins(0, 4, 4, 0);
-  column->addWidget(banner);
-  column->addWidget(tabs_, 1);
+  layOut(right, inColumn({banner, {tabs_, 1}}), {0, 4, 4, 0});
   auto* splitter = new QSplitter;
   splitter->setObjectName("sideSplitter");
   splitter->setChildrenCollapsible(false);
-  splitter->addWidget(scrollingColumn({study, sliders}));
+  splitter->addWidget(scrollingColumn(study, sliders));
   splitter->addWidget(right);
   splitter->setStretchFactor(1, 1);
   splitter->setSizes({256, 1024});

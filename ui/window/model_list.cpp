@@ -39,17 +39,9 @@ ModelList::ModelList(Workspace& workspace)
     : workspace_(workspace), boxGrid_(new QGridLayout), rowColumn_(new QVBoxLayout) {
   QToolButton* add =
       smallButton("Add ▾", "Add a model", "Adds your own model, or a copy of one with other settings.");
-  auto* heading = new QHBoxLayout;
-  heading->addWidget(headingLabel("Models"), 1);
-  heading->addWidget(add);
   boxGrid_->setVerticalSpacing(0);
   for (const Model* model : allModels()) boxGrid_->addWidget(boxes_[model] = buildBox(*model), 0, 0);
-  auto* layout = new QVBoxLayout(this);
-  layout->setContentsMargins({});
-  layout->setSpacing(0);
-  layout->addLayout(heading);
-  layout->addLayout(boxGrid_);
-  layout->addLayout(rowColumn_);
+  layOut(this, inColumn({inRow({{headingLabel("Models"), 1}, add}), boxGrid_, rowColumn_}, 0));
 
   giveMenu(add, [this](QMenu& menu) {
     menu.addAction("Your &own model…", this, [this] { chooseOutsideFolder(workspace_, window()); });
@@ -82,12 +74,7 @@ QWidget* ModelList::buildRow(const Row& row) {
   QToolButton* edit = smallButton("Edit ▾", "Edit " + label, "Change or remove this.");
   giveMenu(edit, [this, model = row.model](QMenu& menu) { fillRowMenu(menu, model); });
   auto* widget = new QWidget;
-  auto* layout = new QHBoxLayout(widget);
-  layout->setContentsMargins(2, 0, 0, 0);
-  layout->setSpacing(5);
-  layout->addWidget(swatch);
-  layout->addWidget(text, 1);
-  layout->addWidget(edit);
+  layOut(widget, inRow({swatch, {text, 1}, edit}, 5), {2, 0, 0, 0});
   return widget;
 }
 

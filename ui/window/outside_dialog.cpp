@@ -8,7 +8,7 @@
 #include <QListWidget>
 #include <QPushButton>
 
-#include "core/report/common/compare_text.h"
+#include "core/study/names.h"
 #include "ui/widgets/controls.h"
 #include "ui/widgets/dialogs.h"
 
@@ -23,10 +23,6 @@ OutsideDialog::OutsideDialog(Workspace& workspace, QWidget* parent, const Outsid
       path_(described(new QLineEdit, "Scores file",
                       "A table with the columns user, item and score; a folder of them; or a name with "
                       "{rate} and {seed}.")),
-      rate_(described(new QComboBox, "Training rate of the scores",
-                      "The rate of the split that your model was trained on.")),
-      seed_(described(new QComboBox, "Seed of the scores",
-                      "The seed of the split that your model was trained on.")),
       topLists_(described(new QCheckBox("The file lists the top of each user's ranking"), "Top lists",
                           "Tick this only if every unlisted item ranks below the listed ones. Otherwise full "
                           "ranking needs a score for every item.")),
@@ -41,16 +37,12 @@ OutsideDialog::OutsideDialog(Workspace& workspace, QWidget* parent, const Outsid
                                      "Checks the file and draws it as a bar.");
   QPushButton* remove = described(buttons->addButton("&Remove", QDialogButtonBox::ActionRole), "Remove",
                                   "Removes the selected scores from the study.");
-  auto* layout = new QVBoxLayout(this);
-  layout->addWidget(plainLabel(
+  QLabel* help = plainLabel(
       "Train your model on the splits from File ▸ Export splits, and write its user,item,score rows. "
       "End each file's name as its training file's ends, as in scores-rate80-seed0-time.csv. To add several "
       "files, give "
-      "a folder, or a name with {dataset}, {rate} and {seed}."));
-  layout->addLayout(buildForm());
-  layout->addWidget(status_);
-  layout->addWidget(added_, 1);
-  layout->addWidget(buttons);
+      "a folder, or a name with {dataset}, {rate} and {seed}.");
+  setLayout(inColumn({help, buildForm(), status_, {added_, 1}, buttons}));
   // It holds only once the button is in the dialog.
   addButton->setDefault(true);
 
@@ -70,12 +62,7 @@ OutsideDialog::OutsideDialog(Workspace& workspace, QWidget* parent, const Outsid
 }
 
 QLayout* OutsideDialog::buildForm() {
-  const Study& study = workspace_.study();
-  for (const int rate : study.allRates()) rate_->addItem(rateLabel(study, rate), rate);
-  for (const int seed : study.seeds()) seed_->addItem(QString::number(seed), seed);
-  rate_->setCurrentIndex(rate_->findData(study.shownRate()));
-  auto* fileRow = new QHBoxLayout;
-  fileRow->addWidget(path_);
+  QLayout* fileRow = inRow({path_});
   const auto addBrowser = [&](const QString& name, const QString& title, Pick pick) {
     auto* button = described(new QPushButton(name + "…"), name, title + '.');
     button->setAutoDefault(false);
@@ -89,38 +76,17 @@ QLayout* OutsideDialog::buildForm() {
   auto* form = new QFormLayout;
   form->addRow(labelFor("&Name", name_), name_);
   form->addRow(labelFor("&File", path_), fileRow);
-  form->addRow(labelFor("&Training", rate_), rate_);
-  form->addRow(labelFor("&Seed", seed_), seed_);
   form->addRow(topLists_);
-  connect(path_, &QLineEdit::textChanged, this, &OutsideDialog::followPath);
   return form;
 }
 
-// The boxes can be used only for what the name of a single file leaves open.
-void OutsideDialog::followPath() {
-  const QString path = path_->text();
-  const bool isSeveral = !QFileInfo(path).isFile() && (QFileInfo(path).isDir() || path.contains('*'));
-  const SplitName named = SplitName::inFile(path);
-  for (const auto& [box, value, placeholder] :
-       {std::tuple(rate_, named.rate, "{rate}"), {seed_, named.seed, "{seed}"}}) {
-    const bool isOpen = !value && !path.contains(placeholder) && !isSeveral;
-    box->setEnabled(isOpen);
-    if (!isOpen) box->setCurrentIndex(value ? box->findData(*value) : -1);
-    if (isOpen && box->currentIndex() < 0)
-      box->setCurrentIndex(std::max(0, box == rate_ ? box->findData(workspace_.study().shownRate()) : 0));
-  }
-}
-
 void OutsideDialog::add() {
-  const auto stated = [](const QComboBox* box) {
-    return box->isEnabled() ? std::optional(box->currentData().toInt()) : std::nullopt;
-  };
   status_->setText("Checking the scores…");
   const auto show = [this](const QString& sentence) { status_->setText(sentence); };
-  addOutsideModel(workspace_, this,
-                  {name_->text().simplified(), path_->text(), topLists_->isChecked(),
-                   workspace_.view().dataset, SplitName{stated(rate_), stated(seed_)}},
-                  show, show);
+  addOutsideModel(
+      workspace_, this,
+      {name_->text().simplified(), path_->text(), topLists_->isChecked(), workspace_.view().dataset}, show,
+      show);
 }
 
 void OutsideDialog::refresh() {

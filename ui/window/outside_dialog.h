@@ -5,7 +5,6 @@
 #include "ui/window/outside_models.h"
 
 class QCheckBox;
-class QComboBox;
 class QLabel;
 class QLineEdit;
 class QListWidget;
@@ -23,15 +22,12 @@ class OutsideDialog : public QDialog {
 
  private:
   QLayout* buildForm();
-  void followPath();
   void add();
   void refresh();
 
   Workspace& workspace_;
   QLineEdit* name_;
   QLineEdit* path_;
-  QComboBox* rate_;
-  QComboBox* seed_;
   QCheckBox* topLists_;
   QListWidget* added_;
   QLabel* status_;

@@ -24,8 +24,8 @@ CheckedScores checkScores(const OutsideRequest& request, const Document& documen
                           const std::vector<DatasetPtr>& datasets, Trainer& trainer,
                           const Progress& progress) {
   Study study = document.study;
-  study.outside = findOutsideModel(document, request.name, request.pattern, request.topLists, request.dataset,
-                                   request.stated);
+  study.outside =
+      findOutsideModel(document, request.name, request.pattern, request.topLists, request.dataset);
   const QString name = study.outside.front().name;
   if (std::ranges::count(document.study.outside, name, &OutsideScores::name) == 0)
     document.study.requireFreeName(name);

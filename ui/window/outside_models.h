@@ -13,7 +13,6 @@ struct OutsideRequest {
   QString pattern = {};
   bool topLists = false;
   std::optional<int> dataset = {};
-  SplitName stated = {};
 };
 
 inline constexpr const char* kCheckingScores = "check scores";

@@ -1,6 +1,5 @@
 #include "ui/window/problem_banner.h"
 
-#include <QHBoxLayout>
 #include <QPainter>
 
 #include "ui/widgets/controls.h"
@@ -13,10 +12,7 @@ ProblemBanner::ProblemBanner(Workspace& workspace, FileActions& files)
     : workspace_(workspace), message_(plainLabel()), remedy_(new QPushButton) {
   setAccessibleName("Notice");
   message_->setTextInteractionFlags(Qt::TextSelectableByMouse);
-  auto* layout = new QHBoxLayout(this);
-  layout->setContentsMargins(8, 4, 4, 4);
-  layout->addWidget(message_, 1);
-  layout->addWidget(remedy_);
+  layOut(this, inRow({{message_, 1}, remedy_}), {8, 4, 4, 4});
   hide();
   connect(remedy_, &QPushButton::clicked, this, [&workspace, &files] {
     if (workspace.problem().kind == ProblemKind::DataMissing) return files.locateData();

@@ -29,11 +29,7 @@ SettingsDialog::SettingsDialog(Workspace& workspace, QWidget* parent, const QStr
     const int page = pages->addTab(buildModelPage(*model), model->identity().label);
     if (model->identity().name == shownModel) pages->setCurrentIndex(page);
   }
-  QDialogButtonBox* buttons = okAndCancel(this);
-  auto* layout = new QVBoxLayout(this);
-  layout->addWidget(pages);
-  layout->addWidget(problem_);
-  layout->addWidget(buttons);
+  setLayout(inColumn({pages, problem_, okAndCancel(this)}));
 }
 
 QWidget* SettingsDialog::buildStudyPage() {

@@ -1,8 +1,5 @@
 #include "ui/window/slider_panel.h"
 
-#include <QHBoxLayout>
-#include <QVBoxLayout>
-
 #include <bit>
 #include <cmath>
 
@@ -84,21 +81,8 @@ SliderPanel::SliderPanel(Workspace& workspace)
   rate_->setStops(rateStops(), 0);
   rate_->setSuffix(" %");
 
-  auto* boundHeading = new QHBoxLayout;
-  boundHeading->addWidget(headingLabel("Bound"), 1);
-  boundHeading->addWidget(reset_);
-  auto* layout = new QVBoxLayout(this);
-  layout->setContentsMargins({});
-  layout->setSpacing(4);
-  layout->addWidget(rank_);
-  layout->addWidget(rate_);
-  layout->addWidget(bound_);
-  auto* boundRows = new QVBoxLayout(bound_);
-  boundRows->setContentsMargins(0, 4, 0, 0);
-  boundRows->setSpacing(4);
-  boundRows->addLayout(boundHeading);
-  boundRows->addWidget(normX_);
-  boundRows->addWidget(normU_);
+  layOut(bound_, inColumn({inRow({{headingLabel("Bound"), 1}, reset_}), normX_, normU_}, 4), {0, 4, 0, 0});
+  layOut(this, inColumn({rank_, rate_, bound_}, 4));
 
   connect(rank_, &ValueSlider::moved, this, [this](double rank) {
     workspace_.editStudy([&](Study& study) { study.showRank(static_cast<int>(rank)); });

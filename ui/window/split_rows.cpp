@@ -43,10 +43,7 @@ void addSplitRows(Workspace& workspace, QFormLayout* form) {
   parts->setObjectName("split-parts");
   parts->setToolTip("Training / validation / test, in percent of all data");
   parts->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
-  auto* validationRow = new QHBoxLayout;
-  validationRow->setSpacing(6);
-  validationRow->addWidget(validation);
-  validationRow->addWidget(parts, 1);
+  QLayout* validationRow = inRow({validation, {parts, 1}}, 6);
   form->addRow(labelFor("Sp&lit", split), split);
   form->addRow(labelFor("Rates", rates), rates);
   form->addRow(labelFor("Validation", validation), validationRow);

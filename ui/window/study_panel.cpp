@@ -28,15 +28,7 @@ QWidget* makeChoices(Workspace& workspace) {
   addFilterRows(workspace, form);
   form->addRow(labelFor("Tas&k", task), task);
   addSplitRows(workspace, form);
-  auto* buttons = new QHBoxLayout;
-  buttons->addWidget(tune, 1);
-  buttons->addWidget(settings, 1);
-  auto* layout = new QVBoxLayout;
-  layout->setSpacing(4);
-  layout->addLayout(form);
-  layout->addWidget(new ModelList(workspace));
-  layout->addLayout(buttons);
-  QWidget* choices = paneOf(layout);
+  QWidget* choices = paneOf(inColumn({form, new ModelList(workspace), inRow({{tune, 1}, {settings, 1}})}, 4));
 
   onChoice(task, [&workspace](int chosen) {
     workspace.editStudy([&](Study& study) { study.changeTask(static_cast<Task>(chosen)); });
@@ -64,15 +56,7 @@ QWidget* makeStudyPanel(Workspace& workspace, FileActions& files) {
   // A long name must not widen the panel.
   name->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
   datasets->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
-  auto* heading = new QHBoxLayout;
-  heading->addWidget(name, 1);
-  heading->addWidget(datasets, 1);
-  heading->addWidget(open);
-  auto* layout = new QVBoxLayout;
-  layout->setSpacing(4);
-  layout->addLayout(heading);
-  layout->addWidget(counts);
-  layout->addWidget(makeChoices(workspace));
+  QLayout* layout = inColumn({inRow({{name, 1}, {datasets, 1}, open}), counts, makeChoices(workspace)}, 4);
 
   QObject::connect(open, &QPushButton::clicked, &files, &FileActions::chooseAndOpen);
   onChoice(datasets,

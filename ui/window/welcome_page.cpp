@@ -1,7 +1,6 @@
 #include "ui/window/welcome_page.h"
 
 #include <QPushButton>
-#include <QVBoxLayout>
 
 #include "ui/widgets/controls.h"
 
@@ -16,10 +15,7 @@ QWidget* makeWelcomePage(FileActions& files) {
   column->setSpacing(14);
   auto* icon = new QLabel;
   icon->setPixmap(QIcon(":/asnmf.svg").pixmap({64, 64}, page->devicePixelRatioF()));
-  auto* heading = new QHBoxLayout;
-  heading->addWidget(icon);
-  heading->addWidget(headingLabel("Compare recommenders on your data", 1.8), 1);
-  column->addLayout(heading);
+  column->addLayout(inRow({icon, {headingLabel("Compare recommenders on your data", 1.8), 1}}));
   column->addWidget(plainLabel(
       "asnmf trains non-negative matrix factorisation (AS-NMF) beside EASE, WMF, BPR, SISA and other "
       "baselines. It says which model is best, by how much and for whom, and draws AS-NMF's stability bound. "
@@ -61,10 +57,7 @@ QWidget* makeWelcomePage(FileActions& files) {
   }
   column->addLayout(recent);
 
-  auto* layout = new QVBoxLayout(page);
-  layout->addStretch(2);
-  layout->addWidget(content, 0, Qt::AlignHCenter);
-  layout->addStretch(3);
+  page->setLayout(inColumn({{Gap{}, 2}, {content, 0, Qt::AlignHCenter}, {Gap{}, 3}}));
   return page;
 }
 

@@ -150,16 +150,6 @@ class DatasetBuilder {
     }
   }
 
-  template <class Work>
-  void forEachGroup(const Work& work) {
-    constexpr std::size_t kGroupsPerTask = 8;
-    forEachChunk(entries_.size(), kGroupsPerTask, progress_, [&](std::size_t first, std::size_t end) {
-      GroupSorter sorter;
-      for (std::size_t group = first; group < end; ++group)
-        work(group, Rows{entries_.starts[group], entries_.starts[group + 1]}, sorter);
-    });
-  }
-
   // Puts each pair's rows of one file in the order of its events. Gives whether any pair repeats.
   bool sortRepeats(const Rows group) {
     bool repeats = false;
@@ -211,72 +201,41 @@ class DatasetBuilder {
     const bool hasTimes = !files_[0].times.empty() && dataset_.timeProblem.isEmpty();
     entries_ = groupByUser(files_, dataset_.users.size(), progress_);
     std::atomic<bool> repeats = false;
-    forEachGroup([&](std::size_t group, Rows ofGroup, GroupSorter& sorter) {
-      sorter.sort(entries_, group, progress_);
-      if (sortRepeats(ofGroup)) repeats = true;
+    constexpr std::size_t kGroupsPerTask = 8;
+    forEachChunk(entries_.size(), kGroupsPerTask, progress_, [&](std::size_t first, std::size_t end) {
+      GroupSorter sorter;
+      for (std::size_t group = first; group < end; ++group) {
+        sorter.sort(entries_, group, progress_);
+        if (sortRepeats({entries_.starts[group], entries_.starts[group + 1]})) repeats = true;
+      }
     });
     if (hasTimes && repeats) keepUnmerged();
-    const std::size_t rows = entries_.users.size();
-    resizeLarge(dataset_.isInteraction, rows);
-    dataset_.inTestFile.resize(files_.size() > 1 ? rows : 0);
-    dataset_.inValidationFile.resize(files_.size() == 3 ? rows : 0);
+    const std::size_t pairs = mergeInPlace();
+    const auto cutToPairs = [pairs](auto& column) {
+      column.resize(pairs);
+      if (pairs < column.capacity() / 4 * 3) column.shrink_to_fit();
+      return std::move(column);
+    };
+    entries_.users = std::vector<Index>();
+    dataset_.pairs.indices = cutToPairs(entries_.items);
+    dataset_.pairs.values = cutToPairs(entries_.values);
+    if (hasTimes) dataset_.times = cutToPairs(entries_.times);
+    if (hasTimes && !repeats) dataset_.nanoseconds = std::move(entries_.nanoseconds);
+  }
+
+  // Writes the pairs over the first of the sorted rows, and gives their number.
+  std::size_t mergeInPlace() {
+    const std::size_t end = entries_.users.size();
     std::vector<std::int64_t>& offsets = dataset_.pairs.offsets;
     offsets.resize(dataset_.users.size() + 1);
-    std::vector<MergedGroup> groups(entries_.size());
-    forEachGroup([&](std::size_t group, Rows ofGroup, GroupSorter&) { groups[group] = mergeGroup(ofGroup); });
-    std::partial_sum(offsets.begin(), offsets.end(), offsets.begin());
-    for (const MergedGroup& group : groups) {
-      dataset_.summary.testPairsInTraining += group.testPairsInTraining;
-      dataset_.summary.repeatsMerged += group.repeats;
-    }
-    dataset_.pairs.indices = std::move(entries_.items);
-    dataset_.pairs.values = std::move(entries_.values);
-    if (hasTimes) dataset_.times = std::move(entries_.times);
-    if (hasTimes && !repeats) dataset_.nanoseconds = std::move(entries_.nanoseconds);
-    entries_ = {};
-    const auto compactAll = [&](auto&... columns) {
-      const std::array<std::function<void()>, sizeof...(columns)> steps{[&] { compact(columns, groups); }...};
-      constexpr std::size_t kFewestRowsForThreads = 100'000;
-      forEachChunk(steps.size(), rows > kFewestRowsForThreads ? 1 : steps.size(), progress_,
-                   [&](std::size_t first, std::size_t end) {
-                     for (std::size_t step = first; step < end; ++step) steps[step]();
-                   });
-    };
-    compactAll(dataset_.times, dataset_.pairs.indices, dataset_.pairs.values, dataset_.isInteraction,
-               dataset_.inTestFile, dataset_.inValidationFile);
-  }
-
-  struct MergedGroup {
-    Rows pairs{};
-    std::int64_t repeats = 0;
-    std::int64_t testPairsInTraining = 0;
-  };
-
-  template <class T>
-  static void compact(std::vector<T>& column, const std::vector<MergedGroup>& groups) {
-    if (column.empty()) return;
-    std::size_t size = 0;
-    for (const MergedGroup& group : groups) {
-      const auto [first, end] = group.pairs;
-      if (size != first) std::copy(column.data() + first, column.data() + end, column.data() + size);
-      size += end - first;
-    }
-    const bool wastesMuch = size < column.size() / 4 * 3;
-    column.resize(size);
-    if (wastesMuch) column.shrink_to_fit();
-  }
-
-  // Writes the pairs of a sorted group over its first rows.
-  MergedGroup mergeGroup(const Rows group) {
-    MergedGroup merged;
-    std::size_t pair = group.first;
+    reserveLarge(dataset_.isInteraction, end);
+    std::size_t pair = 0;
     std::vector<Event> events;
-    for (std::size_t first = group.first; first < group.end; ++pair) {
+    for (std::size_t first = 0; first < end; ++pair) {
       constexpr std::size_t kPairsPerCheck = 4096;
       if (pair % kPairsPerCheck == 0) progress_.check();
-      const Rows rows = pairAt(first, group.end);
-      merged.repeats += static_cast<std::int64_t>(rows.end - first) - 1;
-      if (files_.size() > 1) noteFiles(rows, pair, merged);
+      const Rows rows = pairAt(first, end);
+      if (files_.size() > 1) noteFiles(rows);
       float value = entries_.values[first];
       bool isInteraction = dataset_.rules.isInteraction(value);
       if (rows.end - first > 1) {
@@ -284,17 +243,18 @@ class DatasetBuilder {
         value = mergedValue(events);
         isInteraction = dataset_.rules.isInteraction(events);
         // The pair takes its earliest time. Rows without one come first.
-        while (first + 1 < rows.first + events.size() && events[first - rows.first].time == kNoTime) ++first;
+        first += std::min<std::size_t>(std::ranges::count(events, kNoTime, &Event::time), events.size() - 1);
       }
-      ++dataset_.pairs.offsets[entries_.users[first] + 1];
+      ++offsets[entries_.users[first] + 1];
       entries_.items[pair] = entries_.items[first];
       entries_.values[pair] = dataset_.hasValues ? value : 1;
       if (!entries_.times.empty()) entries_.times[pair] = entries_.times[first];
-      dataset_.isInteraction[pair] = isInteraction ? 1 : 0;
+      dataset_.isInteraction.push_back(isInteraction ? 1 : 0);
       first = rows.end;
     }
-    merged.pairs = {group.first, pair};
-    return merged;
+    std::partial_sum(offsets.begin(), offsets.end(), offsets.begin());
+    dataset_.summary.repeatsMerged += static_cast<std::int64_t>(end - pair);
+    return pair;
   }
 
   // Of a pair that is in several files, the first file's rows count.
@@ -303,14 +263,14 @@ class DatasetBuilder {
     return rows;
   }
 
-  void noteFiles(Rows rows, std::size_t pair, MergedGroup& merged) {
+  void noteFiles(Rows rows) {
     const auto files = std::span(entries_.files).subspan(rows.first, rows.end - rows.first);
     const bool alsoInTest = !isTestFile(files.front()) && isTestFile(files.back());
     const bool inValidation = files_.size() == 3 && std::ranges::count(files, 1) > 0;
-    merged.testPairsInTraining += alsoInTest ? 1 : 0;
-    merged.repeats -= (alsoInTest ? 1 : 0) + (inValidation && files.front() == 0 ? 1 : 0);
-    dataset_.inTestFile[pair] = isTestFile(files.front()) ? 1 : 0;
-    if (inValidation) dataset_.inValidationFile[pair] = 1;
+    dataset_.summary.testPairsInTraining += alsoInTest ? 1 : 0;
+    dataset_.summary.repeatsMerged -= (alsoInTest ? 1 : 0) + (inValidation && files.front() == 0 ? 1 : 0);
+    dataset_.inTestFile.push_back(isTestFile(files.front()) ? 1 : 0);
+    if (files_.size() == 3) dataset_.inValidationFile.push_back(inValidation ? 1 : 0);
   }
 
   float mergedValue(std::span<const Event> events) const {

@@ -59,6 +59,11 @@ QString splitSentence(const Study& study) {
 QString protocolParagraph(const Document& document) {
   const Study& study = document.study;
   QStringList sentences{infoOf(study.task).method, splitSentence(study), infoOf(study.task).scoring};
+  const auto cutsEvents = [](const DatasetResults& results) { return results.facts.eventsHash != 0; };
+  if (infoOf(study.split).usesTimes && std::ranges::any_of(document.results, cutsEvents))
+    sentences.insert(2,
+                     "The cut came first: repeated pairs were merged on each side of it, and any minimum of "
+                     "interactions counted the training side alone.");
   if (infoOf(study.task).ranksItems) sentences.append(coldItemsSentence(study.coldItems));
 
   sentences.append(
