@@ -29,6 +29,13 @@ std::vector<double> contributionsTo(const Score& score) {
   return contributions;
 }
 
+Split sweepValidation(const Dataset& dataset, const TrainingData& training, const FitRequest& request) {
+  if (infoOf(request.split).usesTimes) return wholeValidationSplit(dataset, training, request.splitSpec(), 0);
+  // A derived seed: tuning splits the rest with the plain one, and its validation part would otherwise be
+  // empty.
+  return makeValidationSplit(training, keyOf(request.seed, purpose("sweep")));
+}
+
 class Sweeper {
  public:
   // Adds ranks to those that `plan` has.
@@ -37,9 +44,7 @@ class Sweeper {
         training_(training),
         sweep_(std::move(plan)),
         progress_(progress),
-        // A derived seed: tuning splits the rest with the plain one, and its validation part would otherwise
-        // be empty.
-        validation_(makeValidationSplit(training, keyOf(sweep_.request.seed, purpose("sweep")))),
+        validation_(sweepValidation(dataset, training, sweep_.request)),
         items_(splitItems(training.byUser, training.itemKeys, sweep_.itemRate, sweep_.request.seed)) {
     validation_.spec.coldItems = sweep_.request.coldItems;
     if (scoredUsers(validation_).size() < 2) {
@@ -75,7 +80,9 @@ class Sweeper {
   Factors train(FitRequest request, const TrainingData& data, int rank, const Settings& resolved,
                 int restart = 0) const {
     request.rank = rank;
-    request.split = SplitKind::Random;  // Like the sweep's own validation part.
+    // Like the sweep's own validation part. A share of the items has no events to cut.
+    if (!infoOf(validation_.spec.kind).usesTimes || &data != &validation_.train)
+      request.split = SplitKind::Random;
     if (resolved.isEmpty())
       return *trainModel(dataset_, data, request, nullptr, progress_.silent()).model->factors();
     const std::uint64_t seed = restart == 0 ? request.seed : keyOf(request.seed, purpose("sweep"), restart);
