@@ -146,7 +146,6 @@ class StabilityTabsTest : public QObject {
     QVERIFY(ui.settle());
     QVERIFY(ui.named<QLabel>("Verdict")->text().contains("rank 4 ", Qt::CaseInsensitive));
     QVERIFY(hasData(ui.named<FigureView>("Agreement of restarts")->figure()));
-    QVERIFY(!ui.named<QPushButton>("Measure stability")->isEnabled());
     ui.workspace.editStudy([](Study& study) { study.tuning.ranges["rank"] = {2, 8}; });
     ui.click("Automatic rank");
     QVERIFY(ui.settle());

@@ -112,8 +112,11 @@ void StabilityTab::measure() {
   if (!job()->canStart()) return;
   if (page() == Page::RankSweep) {
     return job()->start([](const MeasurementInputs& job) {
-      sweepRanks(job.study, job.dataset, std::max(kDefaultLargestSweptRank, job.study.chartRank), job.results,
-                 job.trainer, job.progress, job.onMeasured);
+      // A longer sweep is taken up, and not replaced.
+      const RankSweep* begun = job.results.rankSweep(job.study);
+      const int largest = std::max({kDefaultLargestSweptRank, job.study.chartRank,
+                                    begun != nullptr ? 1 << std::min(begun->plannedRanks, 30) : 0});
+      sweepRanks(job.study, job.dataset, largest, job.results, job.trainer, job.progress, job.onMeasured);
     });
   }
   job()->start(
@@ -156,11 +159,7 @@ void StabilityTab::refresh() {
   delta_->setVisible(showsHoldouts);
   delta_->setValue(workspace_.view().whatIf.delta);
 
-  const RankSweep* sweep = workspace_.results().rankSweep(study);
-  const bool isMeasured = page() == Page::RankSweep
-                              ? sweep != nullptr && std::ssize(sweep->ranks) >= sweep->plannedRanks
-                              : lacking().empty();
-  measure_->setEnabled(job()->canStart() && !isMeasured);
+  measure_->setEnabled(job()->canStart() && (page() == Page::RankSweep || !lacking().empty()));
   const std::array helps{kChurnHelp, kCertificateHelp, kReplacementsHelp, kRankSweepHelp};
   describeWidget(measure_, "Measure stability", helps[pageChoice_->currentIndex()]);
   measured_->setContent(page() == Page::Churn          ? churnContent()
