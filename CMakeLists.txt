@@ -32,8 +32,8 @@ find_package(simdjson REQUIRED)
 pkg_check_modules(Libraries REQUIRED IMPORTED_TARGET libhwy libxxhash libarchive uchardet zlib openblas)
 find_library(LBFGS_LIBRARY lbfgs REQUIRED)
 
-# Adds every source below a folder, so that a new file needs no line here. Every preset but dev reads
-# each folder as one translation unit, which instantiates Qt's templates once a folder instead of once a file.
+# Adds every source below a folder, so that a new file needs no line here. A unity build reads each folder as one
+# translation unit, which instantiates Qt's templates once a folder instead of once a file.
 function(asnmf_add_sources target folder)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp ${folder}/*.h)
   foreach(source IN LISTS sources)
@@ -47,6 +47,11 @@ function(asnmf_add_sources target folder)
   # CMake 3.25 otherwise does not run moc for a header that is new since the last build.
   file(REMOVE ${CMAKE_CURRENT_BINARY_DIR}/${target}_autogen/timestamp)
 endfunction()
+
+# Only what most files include: GCC instantiates the templates of a precompiled header again in every unit.
+set(ASNMF_CORE_HEADERS <algorithm> <cmath> <functional> <map> <memory> <mutex> <numeric> <optional> <set> <span>
+    <stop_token> <variant> <vector> <QDir> <QMap> <QRegularExpression> <QStringList> <QVariant>)
+set(ASNMF_UI_HEADERS ${ASNMF_CORE_HEADERS} <QBoxLayout> <QComboBox> <QLabel> <QPainter> <QPushButton> <QWidget>)
 
 add_subdirectory(core)
 add_subdirectory(ui)

@@ -1,8 +1,22 @@
+# The folders that leave their heavy loops to the engine are optimised only as much as the window, which spares
+# much compiling.
+add_library(asnmf_documents OBJECT)
 add_library(asnmf_core STATIC)
-asnmf_add_sources(asnmf_core ${CMAKE_CURRENT_SOURCE_DIR})
-target_include_directories(asnmf_core PUBLIC ${PROJECT_SOURCE_DIR})
+file(GLOB folders CONFIGURE_DEPENDS *)
+foreach(folder IN LISTS folders)
+  if(folder MATCHES "/(explore|figures|report|stability|study|study_file)$")
+    asnmf_add_sources(asnmf_documents ${folder})
+  elseif(IS_DIRECTORY ${folder})
+    asnmf_add_sources(asnmf_core ${folder})
+  endif()
+endforeach()
+
+target_include_directories(asnmf_documents PUBLIC ${PROJECT_SOURCE_DIR})
+target_link_libraries(asnmf_documents PUBLIC Qt6::Core TBB::tbb PkgConfig::Libraries PRIVATE Boost::headers)
+target_precompile_headers(asnmf_documents PRIVATE ${ASNMF_CORE_HEADERS})
+
 target_link_libraries(asnmf_core
-  PUBLIC Qt6::Core Qt6::Network Eigen3::Eigen TBB::tbb PkgConfig::Libraries
+  PUBLIC asnmf_documents Qt6::Network Eigen3::Eigen
   PRIVATE Boost::headers Iconv::Iconv simdjson::simdjson ${LBFGS_LIBRARY})
 if(Parquet_FOUND)
   target_link_libraries(asnmf_core PUBLIC Parquet::parquet_shared)
@@ -10,7 +24,7 @@ if(Parquet_FOUND)
 endif()
 # Eigen hands its matrix products to OpenBLAS, which picks the processor's instruction set at run time.
 target_compile_definitions(asnmf_core PUBLIC EIGEN_USE_BLAS)
-target_precompile_headers(asnmf_core PRIVATE <QtCore> <tbb/parallel_for.h> <span> <stop_token>)
+target_precompile_headers(asnmf_core PRIVATE ${ASNMF_CORE_HEADERS} <tbb/parallel_for.h>)
 set_source_files_properties(base/version.cpp PROPERTIES
   COMPILE_DEFINITIONS ASNMF_VERSION="${PROJECT_VERSION}" SKIP_PRECOMPILE_HEADERS ON)
 

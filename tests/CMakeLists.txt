@@ -1,9 +1,12 @@
 find_library(RAPIDCHECK_LIBRARY rapidcheck REQUIRED)
 
+# Optimising the tests' own code takes longer than it saves.
+add_compile_options(-O0)
+
 add_library(asnmf_test_support OBJECT)
 asnmf_add_sources(asnmf_test_support ${CMAKE_CURRENT_SOURCE_DIR}/support)
 target_link_libraries(asnmf_test_support PUBLIC asnmf_core Qt6::Widgets Qt6::Test ${RAPIDCHECK_LIBRARY})
-target_precompile_headers(asnmf_test_support PRIVATE <QtWidgets> <QtTest> <span> <stop_token>)
+target_precompile_headers(asnmf_test_support PRIVATE ${ASNMF_UI_HEADERS} <QTemporaryDir> <QTest>)
 
 # One program a folder, test_<folder>, and one CTest entry for each of its *_test.cpp files.
 file(GLOB test_files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*_test.cpp)
@@ -25,6 +28,10 @@ foreach(test_file IN LISTS test_files)
   endif()
   add_test(NAME ${folder}/${name} COMMAND ${program} ${name})
   set_tests_properties(${folder}/${name} PROPERTIES TIMEOUT 900)
+  # CTest starts the costliest first, so that no long test is left to run alone at the end.
+  if(${folder}/${name} MATCHES "real_data|blocks|window_test|stress|output|parts|tuning|rank_sweep|stability_test")
+    set_tests_properties(${folder}/${name} PROPERTIES COST 100)
+  endif()
   if(name MATCHES "real_data")
     set_tests_properties(${folder}/${name} PROPERTIES SKIP_REGULAR_EXPRESSION "ASNMF_DATA is not set")
   endif()

@@ -7,6 +7,7 @@
 #include "core/base/version.h"
 #include "core/data/validation_split.h"
 #include "core/evaluation/protocols.h"
+#include "core/evaluation/tasks.h"
 
 namespace asnmf {
 

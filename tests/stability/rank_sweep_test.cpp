@@ -25,6 +25,7 @@ class RankSweepTest : public QObject {
 
   static std::vector<int> ranksOf(const RankSweep& sweep) {
     std::vector<int> ranks;
+    ranks.reserve(sweep.ranks.size());
     for (const SweptRank& swept : sweep.ranks) ranks.push_back(swept.rank);
     return ranks;
   }

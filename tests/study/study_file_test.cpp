@@ -132,7 +132,7 @@ class StudyFileTest : public QObject {
     QCOMPARE(studyFileContent(again, {}), studyFileContent(opened, {}));
     const QJsonValue original = QJsonDocument::fromJson(saved)["results"][0];
     const QJsonArray converted = test::savedCells(again.results[0]);
-    QCOMPARE(test::savedTests(again.results[0]), original["paired_tests"]);
+    QCOMPARE(test::savedTests(again.results[0]), original["paired_tests"].toArray());
     for (qsizetype cell = 0; cell < original["cells"].toArray().size(); ++cell) {
       for (const char* field : {"scores", "bound_inputs", "fit_seconds"})
         QCOMPARE(converted[cell][field], original["cells"][cell][field]);
@@ -191,7 +191,7 @@ class StudyFileTest : public QObject {
     const QJsonValue original =
         QJsonDocument::fromJson(test::readFile(test::fixture("version-3.asnmf")))["results"][0];
     const DatasetResults results = test::reopened(opened).results[0];
-    QCOMPARE(test::savedTests(results), original["paired_tests"]);
+    QCOMPARE(test::savedTests(results), original["paired_tests"].toArray());
     QList<QJsonObject> converted;
     for (const ResultPtr& result : results.store.all())
       converted << inFormOfVersion3(toJson(*result).toObject());

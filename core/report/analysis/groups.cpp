@@ -61,6 +61,7 @@ class SubsetChart {
     std::map<double, QString> byValue;
     for (Series& series : figure.series) {
       std::vector<CellKey> keys;
+      keys.reserve(seeds_.size());
       for (const int seed : seeds_) keys.push_back(keyOf(series.model, seed));
       const auto summary = results_.summaryOver(keys, column_.measure, shown.subset);
       if (!summary) continue;

@@ -58,6 +58,7 @@ std::vector<Measure> kMeasures(const Document& document) {
   const Metric chosen = document.view.kMetric;
   const Metric metric = std::ranges::count(metricsOf(protocol), chosen) > 0 ? chosen : Metric::Ndcg;
   std::vector<Measure> measures;
+  measures.reserve(document.study.ks.size());
   for (const int k : document.study.ks) measures.push_back({protocol, metric, k});
   return measures;
 }
