@@ -9,7 +9,25 @@ import random
 import sys
 from pathlib import Path
 
-PIECES = ['"', '""', "\\", '\\"', "\n", "\r\n", "#", "# ", " ", ",", ";", "|", "\t", "a", "é", "7", "2.5"]
+PIECES = [
+    '"',
+    '""',
+    "\\",
+    '\\"',
+    "\n",
+    "\r\n",
+    "#",
+    "# ",
+    " ",
+    ",",
+    ";",
+    "|",
+    "\t",
+    "a",
+    "é",
+    "7",
+    "2.5",
+]
 
 
 def any_cell(rng: random.Random, separator: str, width: int) -> str:

@@ -157,12 +157,19 @@ std::string withSeparators(std::string_view field) {
   if (!(digits == 14 || digits == 17 || (digits == 8 && field.size() > 12 && field[8] != '.')) ||
       !(field.starts_with("19") || field.starts_with("20")))
     return {};
-  std::string clock(field.substr(digits == 8 ? 9 : 8));
+  const std::string_view clock = field.substr(digits == 8 ? 9 : 8);
   const std::size_t clockDigits = leadingDigits(clock);
-  if (clockDigits > 6) clock.insert(6, ".");
-  if (clockDigits > 4) clock.insert(4, ":");
-  if (clockDigits > 2) clock.insert(2, ":");
-  return std::string(field.substr(0, 8)).insert(6, "-").insert(4, "-") + ' ' + clock;
+  std::string separated;
+  for (std::size_t place = 0; place < 8; ++place) {
+    if (place == 4 || place == 6) separated += '-';
+    separated += field[place];
+  }
+  separated += ' ';
+  for (std::size_t place = 0; place < clock.size(); ++place) {
+    if (place < clockDigits && (place == 2 || place == 4 || place == 6)) separated += place == 6 ? '.' : ':';
+    separated += clock[place];
+  }
+  return separated;
 }
 
 }  // namespace
