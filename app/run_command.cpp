@@ -77,7 +77,8 @@ void requireSavedResults(const Document& document, int index) {
   const DatasetResults& results = document.results[index];
   if (results.countMissing(document.study, index) > std::ssize(results.failures) ||
       results.tests.size() < groupsOf(document.study).size()) {
-    throw Error(QString("%1 is missing, and the study does not hold every result. Open the study in the "
+    throw Error(QString("%1 is missing, and the study lacks results or has some that are out of date. Open "
+                        "the study in the "
                         "window to locate the file.")
                     .arg(path));
   }

@@ -126,7 +126,7 @@ QStringList OutputFolder::publish(const Write& write, Earlier earlier, const QSt
       } else if (!isInTheWay) {
         removed << name;
       }
-    } else if (isInTheWay && !written.contains(arriving[name])) {
+    } else if (isInTheWay && (isStudyPath(name) || !written.contains(arriving[name]))) {
       kept << name;
     } else {
       // The edit is of just what would be written again, or of a file that no longer is.

@@ -22,7 +22,7 @@ SplitInfo timeSplit() {
           .cut = cutAllPairs,
           .usesTimes = true,
           .help = "Trains on everything before one moment, and tests on what follows it.",
-          .method = "The earliest {rates} of the {pairs} were used for training and the rest for testing.",
+          .method = "The earliest {rates} of the rows were used for training and the rest for testing.",
           .validation = "the latest 10% of the training part",
           .sizedValidation = "the latest %1% of the data"};
 }
@@ -40,16 +40,16 @@ SplitInfo userRandomSplit() {
 }
 
 SplitInfo userTimeSplit() {
-  return {.name = "user-time",
-          .label = "Per user, by time",
-          .phrase = "per-user time",
-          .cut = cutEachUser,
-          .usesTimes = true,
-          .help = "Trains on each user's earlier interactions, and tests on their later ones.",
-          .method =
-              "The earliest {rates} of each user's {pairs} were used for training and the rest for testing.",
-          .validation = "the latest 10% of each user's training pairs",
-          .sizedValidation = "the latest %1% of each user's pairs"};
+  return {
+      .name = "user-time",
+      .label = "Per user, by time",
+      .phrase = "per-user time",
+      .cut = cutEachUser,
+      .usesTimes = true,
+      .help = "Trains on each user's earlier interactions, and tests on their later ones.",
+      .method = "The earliest {rates} of each user's rows were used for training and the rest for testing.",
+      .validation = "the latest 10% of each user's training pairs",
+      .sizedValidation = "the latest %1% of each user's pairs"};
 }
 
 SplitInfo leaveLastSplit() {

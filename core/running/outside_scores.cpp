@@ -56,13 +56,17 @@ ListedScorer readOutsideScores(const OutsideScores& outside, std::optional<Refit
                                const Dataset& dataset, const Split& split, const Progress& progress) {
   const SplitName ours = SplitName::of(split.spec, dataset.rules);
   SplitName theirs = SplitName::of(outside.split, {});
-  theirs.tag = SplitName::inFile(outside.path).tag;
-  if (theirs.tag != ours.tag || outside.split.kind != split.spec.kind)
-    throw Error("By its name, " + otherSplitMessage(outside.path, theirs, ours));
-  if (outside.contentHash != 0 && outside.contentHash != DataHashes(dataset).ofSplit(split.spec.kind)) {
-    throw Error(QString("The scores of %1 are for %2 before it changed, which was split otherwise. Remove "
-                        "them, or add new ones.")
-                    .arg(outside.name, dataset.name));
+  // Names were checked when the files were added. Those that asnmf 1.3 or earlier added have no tag.
+  if (const QString tag = SplitName::inFile(outside.path).tag; !tag.isEmpty()) theirs.tag = tag;
+  const bool hasOtherData =
+      outside.contentHash != 0 && outside.contentHash != DataHashes(dataset).ofSplit(split.spec.kind);
+  if (outside.split.kind != split.spec.kind || (hasOtherData && theirs.tag != ours.tag))
+    throw Error(otherSplitMessage(outside.path, theirs, ours));
+  if (hasOtherData) {
+    throw Error(
+        QString("The scores of %1 are for %2 before it changed, or as an earlier asnmf split it. Export the "
+                "splits again, and add new scores.")
+            .arg(outside.name, dataset.name));
   }
   const QString path = refit ? outside.refitPath(*refit) : outside.path;
   const std::uint64_t hash = refit ? outside.refitHashes.at(*refit) : outside.fileHash;

@@ -23,13 +23,16 @@ QByteArray checksumOf(const QByteArray& content) {
   return QByteArray::number(static_cast<qulonglong>(XXH3_64bits(content.data(), content.size())), 16);
 }
 
-// Null for a damaged file.
+// Null for a damaged file, which is of no use and is removed.
 ResultPtr readResultFile(const QString& path) {
   QFile file(path);
   if (!file.open(QIODevice::ReadOnly)) return nullptr;
   const QByteArray checksum = file.readLine().trimmed();
   const QByteArray content = file.readAll();
-  if (checksum != checksumOf(content)) return nullptr;
+  if (checksum != checksumOf(content)) {
+    if (file.error() == QFile::NoError) file.remove();
+    return nullptr;
+  }
   QDataStream stream(content);
   QJsonObject saved;
   stream >> saved;
@@ -87,8 +90,8 @@ QStringList ResultFolder::read(const std::function<void(const ResultPtr&)>& take
                  .arg(path(), joinWithAnd(versions));
   }
   if (damaged > 0)
-    notes
-        << QString("%1 holds %2, to be computed again.").arg(path(), formatCount(damaged, "damaged result"));
+    notes << QString("%1 held %2. What the study needs of them is computed again.")
+                 .arg(path(), formatCount(damaged, "damaged result"));
   return notes;
 }
 

@@ -146,7 +146,10 @@ std::vector<OutsideScores> findScoreFiles(const Study& study, int dataset, const
       return value && std::ranges::count(values, *value) == 0;
     };
     if (named.tag != shown.tag || lacks(rates, named.rate) || lacks(seeds, named.seed)) {
-      refusal = "By its name, " + otherSplitMessage(path, named, shown);
+      SplitName nearest = shown;
+      if (named.seed && !lacks(seeds, named.seed)) nearest.seed = named.seed;
+      if (named.rate && !lacks(rates, named.rate)) nearest.rate = named.rate;
+      refusal = "By its name, " + otherSplitMessage(path, named, nearest);
       continue;
     }
     const int rate = settled(named.rate, rates, "rate", path);

@@ -288,7 +288,8 @@ void convertVersion3(QJsonObject& saved) {
     }
   };
   changeEach(saved, "results", [&](QJsonObject& results) {
-    const QJsonValue earlier = uncompressedJson(results.value("earlier"));
+    const QJsonValue earlier =
+        results.value("earlier") == "" ? QJsonValue() : uncompressedJson(results.value("earlier"));
     const QJsonObject stability = part(results, "stability");
     results["earlier_pairs"] = earlier["pairs"].toArray();
     add(earlier["cells"], CellResult::kKind);

@@ -134,6 +134,10 @@ class FilesTest : public QObject {
     publish({"a.asnmf"}, "fifth", Earlier::Kept);
     QCOMPARE(folder.read("earlier-2-a.asnmf") + folder.read("earlier-3/both"), "thirdfourth");
 
+    test::writeFile(folder.filePath("a.asnmf"), "damaged");
+    publish({"a.asnmf"}, "fifth");
+    QCOMPARE(folder.read("a.asnmf") + folder.read("earlier-4-a.asnmf"), "fifthdamaged");
+
     const OutputFolder held(folder.path());
     QVERIFY(test::errorOf([&] { publish({"both"}, "last"); }).contains("in use"));
   }

@@ -7,6 +7,14 @@ class QuestionsTest : public QObject {
   Q_OBJECT
 
  private Q_SLOTS:
+  void aGuestsOrderIsNotFilledWithTheLastCustomer() {
+    const DatasetPtr data =
+        test::loadBytes("user,item,status\n1,a,paid\n,b,\n2,a,paid\n,b,\n,c,paid\n,d,\n3,a,paid\n,b,\n",
+                        "fill-down=user,status keep=status=paid skip-bad-rows");
+    QCOMPARE(data->pairs.entries(), 6);
+    QCOMPARE(data->summary.rowsWithoutId, 2);
+  }
+
   void everyAnswerLeadsToItsReading_data() {
     QTest::addColumn<QByteArray>("content");
     QTest::addColumn<QStringList>("expected");

@@ -148,6 +148,10 @@ class OutsideScoresTest : public QObject {
     };
     QVERIFY(failure().contains("another split: --split random --rates 80 --seed 0."));
 
+    // An older study's files have no tag, and are judged by their content alone.
+    study.outside = {{"Mine", path, 0, study.splitSpec(80, 0), true}};
+    QVERIFY(failure().contains("By the pairs that it leaves out"));
+
     const QString renamed = folder.filePath("top-rate80-seed0-time.csv");
     QVERIFY(QFile::rename(path, renamed));
     study.outside = {{"Mine", renamed, 0, study.splitSpec(80, 0), true}};

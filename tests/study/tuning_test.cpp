@@ -106,6 +106,7 @@ class TuningTest : public QObject {
   void theRankSearchStartsAt64AndDoublesAndLooksBelow() {
     const Resolution resolution = choose({"as-nmf", kAutoRank, 0, {{"algorithm", "plain"}}});
     std::vector<int> ranks;
+    ranks.reserve(resolution.trials.size());
     for (const Trial& trial : resolution.trials) ranks.push_back(trial.rank);
     // The data have four groups, so 128 gains nothing, and the neighbours of 4 are tried last.
     QCOMPARE(ranks, (std::vector{64, 128, 16, 4, 2, 8}));

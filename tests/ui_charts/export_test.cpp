@@ -276,6 +276,4 @@ ASNMF_REGISTER_TEST(ExportTest)
 
 }  // namespace asnmf
 
-#include <QHeaderView>
-
 #include "export_test.moc"

@@ -47,7 +47,7 @@ class WindowTest : public QObject {
     ui.click("Try the sample");
     QVERIFY(ui.settle());
     QCOMPARE(std::ssize(ui.rateFigure().series), ui.workspace.study().builtInModels().size() + 3);
-    const Figure before = ui.rateFigure();
+    const Figure before = Figure(ui.rateFigure());  // A copy: the chart is about to change.
 
     QTest::keyClick(ui.named<QSlider>("Rank"), Qt::Key_Right);
     QCoreApplication::processEvents();

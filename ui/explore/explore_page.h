@@ -41,7 +41,7 @@ class ExplorePage : public QWidget {
 
   // Short work on the results, such as one list. It replaces the last query.
   template <class Compute, class Take>
-  void query(Compute compute, Take take) {
+  void query(const Compute& compute, const Take& take) {
     start(query_, [compute, take](const JobQueue::Context& job) {
       job.deliver([take, value = compute(job.progress)] { take(value); });
     });

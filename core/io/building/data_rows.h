@@ -19,6 +19,12 @@ class DataRows {
         firstColumn_(usedColumns(table, plan).front()),
         byBlanks_(table.traits().separator == " ") {
     for (const int column : plan.filledColumns) above_[column] = {};
+    const auto countRows = [&](auto has) {
+      return std::ranges::count_if(table.rows(),
+                                   [&](const SampleRow& row) { return has(filledCellsIn(row)); });
+    };
+    fillsTogether_ = 2 * countRows([&](std::size_t cells) { return cells == above_.size(); }) >
+                     countRows([](std::size_t cells) { return cells > 0; });
     if (plan.hasHeader) header_ = table.rows()[plan.headerRow].cells;
     headerHasDigit_ = !header_.empty() && hasDigit(header_[0]);
   }
@@ -81,11 +87,16 @@ class DataRows {
            (byBlanks_ && row[0] == "#") || (width_ != SIZE_MAX && row.fields.size() != width_);
   }
 
+  std::size_t filledCellsIn(const auto& row) const {
+    return std::ranges::count_if(above_, [&](const auto& entry) { return !row[entry.first].empty(); });
+  }
+
   [[gnu::noinline]] const Row& filledDown(const Row& row) {
+    const bool startsGroup = fillsTogether_ && filledCellsIn(row) > 0;
     filled_ = row;
     for (auto& [column, above] : above_) {
       filled_.fields.resize(std::max<std::size_t>(filled_.fields.size(), column + 1));
-      if (!row[column].empty()) above = row[column];
+      if (startsGroup || !row[column].empty()) above = row[column];
       filled_.fields[column] = above;
     }
     return filled_;
@@ -116,6 +127,9 @@ class DataRows {
   int firstColumn_;
   bool byBlanks_;
   std::map<int, std::string> above_;  // The last text of each column that is filled down.
+  // Whether those columns mostly have their text in the same rows. One that is then empty, as the customer of
+  // a guest's order, must not repeat the last group's.
+  bool fillsTogether_ = false;
   Row filled_;
   std::span<const std::string> header_;
   bool headerHasDigit_ = false;

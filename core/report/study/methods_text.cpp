@@ -37,6 +37,9 @@ QString metricsParagraph(const Document& document) {
                      .arg(metric.label, metric.hasK() ? "@K" : "", metric.definition, cite(metric.name));
   }
   for (const Measure& measure : reportedMeasures(document)) sentences << protocolSentence(measure.protocol);
+  if (infoOf(document.study.split).usesTimes && infoOf(document.study.task).ranksItems &&
+      document.study.coldItems == ColdItems::Missed)
+    sentences << "Lists hold only items that have training data.";
   if (reportsSampled(document))
     sentences << QString("Sampled metrics%1 can order models otherwise than full ranking does%2.")
                      .arg(cite("sampled"), cite("sampled-caution"));
@@ -61,9 +64,10 @@ QString protocolParagraph(const Document& document) {
   QStringList sentences{infoOf(study.task).method, splitSentence(study), infoOf(study.task).scoring};
   const auto cutsEvents = [](const DatasetResults& results) { return results.facts.eventsHash != 0; };
   if (infoOf(study.split).usesTimes && std::ranges::any_of(document.results, cutsEvents))
-    sentences.insert(2,
-                     "The cut came first: repeated pairs were merged on each side of it, and any minimum of "
-                     "interactions counted the training side alone.");
+    sentences.insert(
+        2,
+        "The cut came first: repeated pairs were merged on each side of it, and any minimum of "
+        "interactions counted the training side alone. A later row of a training pair is not tested.");
   if (infoOf(study.task).ranksItems) sentences.append(coldItemsSentence(study.coldItems));
 
   sentences.append(
