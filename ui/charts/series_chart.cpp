@@ -76,11 +76,12 @@ class SeriesChart {
   }
 
   void addBars() {
+    if (figure_.x.categories.isEmpty()) return;
     QList<QBarSet*> sets;
     for (qsizetype series = 0; series < std::ssize(figure_.series); ++series) {
       if (isBars(figure_.series[series])) sets << barSet(series);
     }
-    if (sets.isEmpty() || figure_.x.categories.isEmpty()) return;
+    if (sets.isEmpty()) return;
     // A stack of one bar and some of no height is a centred bar.
     auto* bars =
         layout_.barsAreGrouped ? static_cast<QAbstractBarSeries*>(new QBarSeries) : new QStackedBarSeries;
