@@ -77,7 +77,11 @@ class FolderSafetyTest : public QObject {
       }
       present << entry;
     };
-    ResultFolder(out_.filePath("unfinished")).read(note);
+    // A copy, since reading removes what is damaged, and the next command is to meet that.
+    const QTemporaryDir copy;
+    for (const QFileInfo& file : QDir(out_.filePath("unfinished")).entryInfoList(QDir::Files))
+      QFile::copy(file.filePath(), copy.filePath(file.fileName()));
+    ResultFolder(copy.path()).read(note);
     for (const QString& path : allFiles().filter(QRegularExpression("\\.asnmf$"))) {
       const Document study = readStudy(path);
       if (missingFileOf(study.study.data[0]).isEmpty()) std::ranges::for_each(study.store().all(), note);

@@ -39,9 +39,9 @@ void AnswerBar::offer(const std::vector<Question>& questions) {
       QStringList words;
       for (const OptionValue& option : answer.options) words << controlAndValue(option);
       const QString text = words.join(", ");
-      // A line for each option, so that a long one does not hide what tells the answers apart.
-      for (QString& line : words) line = fontMetrics().elidedText(line, Qt::ElideMiddle, kWidestText);
-      auto* button = new QPushButton(withoutMnemonic(words.join('\n')));
+      // The first option tells the answers apart.
+      auto* button =
+          new QPushButton(withoutMnemonic(fontMetrics().elidedText(text, Qt::ElideRight, kWidestText)));
       button->setAccessibleName(text);
       button->setToolTip(plainToolTip(Question{{}, {answer}}.text(asControl)));
       button->setAutoDefault(false);
