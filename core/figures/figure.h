@@ -44,6 +44,8 @@ struct Series {
   bool inLegend = true;
   std::vector<Point> points = {};  // A category without a point is left blank.
   QString model = {};  // Whose values these are, if one model's. The user's colours and order go by it.
+  // Of a line, in plain words with its value. Written beside it where it is not in the legend.
+  QString label = {};
 };
 
 struct HeatMap {
@@ -61,11 +63,13 @@ struct DotPlot {
     QString colour;
     Point point;  // Its y, low and high lie along the figure's x axis.
     bool filled = true;
-    QString note = {};  // Printed at the end of the row.
+    QString note = {};   // Printed at the end of the row.
+    QString value = {};  // Printed before that.
   };
   std::vector<Row> rows;
   QString filledMeans = {};  // The legend.
   QString hollowMeans = {};
+  bool isRanking = false;  // Bars from 0 with their values, in the order of the rows, in place of dots.
 };
 
 struct Figure {

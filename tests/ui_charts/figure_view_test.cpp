@@ -5,7 +5,6 @@
 #include <QClipboard>
 #include <QMimeData>
 #include <QTextDocumentFragment>
-#include <QToolButton>
 #include <QToolTip>
 
 #include "tests/support/test_main.h"
@@ -63,7 +62,7 @@ class FigureViewTest : public QObject {
     QPalette dark(QColor(50, 50, 50));
     dark.setColor(QPalette::Base, QColor(30, 31, 32));
     view.setPalette(dark);
-    QCOMPARE(view.grab().toImage().pixelColor(4, 4), QColor(30, 31, 32));
+    QCOMPARE(view.grab().toImage().pixelColor(6, 6), QColor(30, 31, 32));
   }
 
   void anEmptyFigureShowsThePlaceholderAndCannotBeExported() {
@@ -72,9 +71,9 @@ class FigureViewTest : public QObject {
     const QImage blank = view.grab().toImage();
     view.setPlaceholder("Open a file");
     QVERIFY(view.grab().toImage() != blank);
-    QVERIFY(!view.findChild<QToolButton*>()->isVisible());
+    QVERIFY(!view.actions().first()->isEnabled());
     view.setFigure(test::barFigure());
-    QVERIFY(view.findChild<QToolButton*>()->isVisible());
+    QVERIFY(view.actions().first()->isEnabled());
   }
 
   void copiesABitmapAndVectors() {

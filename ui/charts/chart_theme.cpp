@@ -1,7 +1,5 @@
 #include "ui/charts/chart_theme.h"
 
-#include <cmath>
-
 namespace asnmf {
 
 QFont scalableFont(const QString& family, int units, bool bold) {
@@ -29,11 +27,6 @@ QColor ChartTheme::colourOf(const QString& name, bool stale) const {
 
 QColor ChartTheme::colourOf(const Series& series, bool stale) const {
   return faded(colourOf(series.colour, stale), series.stroke == Series::Stroke::Faint ? 0.35 : 1);
-}
-
-QColor blend(const QColor& from, const QColor& to, double share) {
-  const auto channel = [&](int a, int b) { return static_cast<int>(std::lround(a + (b - a) * share)); };
-  return {channel(from.red(), to.red()), channel(from.green(), to.green()), channel(from.blue(), to.blue())};
 }
 
 }  // namespace asnmf

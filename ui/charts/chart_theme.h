@@ -4,6 +4,7 @@
 #include <QFont>
 
 #include "core/figures/figure.h"
+#include "ui/theme/theme.h"
 
 namespace asnmf {
 
@@ -34,7 +35,5 @@ struct ChartTheme {
   QColor colourOf(const QString& name, bool stale = false) const;  // As in Series::colour.
   QColor colourOf(const Series& series, bool stale = false) const;
 };
-
-QColor blend(const QColor& from, const QColor& to, double share);
 
 }  // namespace asnmf

@@ -3,7 +3,6 @@
 #include <QAction>
 #include <QMouseEvent>
 #include <QPainter>
-#include <QToolButton>
 #include <QToolTip>
 
 #include "core/base/error.h"
@@ -18,16 +17,13 @@
 namespace asnmf {
 namespace {
 
-constexpr int kViewMargin = 8;
-constexpr int kButtonInset = 3;
-
 ChartTheme screenTheme(const QWidget& view) {
   return {view.palette().color(QPalette::Base), view.palette().color(QPalette::Text), view.font().family()};
 }
 
 }  // namespace
 
-FigureView::FigureView(QWidget* parent) : QWidget(parent), export_(new QToolButton(this)) {
+FigureView::FigureView(QWidget* parent) : QWidget(parent) {
   setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Expanding);
   setMouseTracking(true);
   setFocusPolicy(Qt::ClickFocus);
@@ -35,12 +31,6 @@ FigureView::FigureView(QWidget* parent) : QWidget(parent), export_(new QToolButt
   addAction("Export…", this, &FigureView::openExportDialog);
   addAction("Copy", QKeySequence::Copy, this, &FigureView::copy)
       ->setShortcutContext(Qt::WidgetWithChildrenShortcut);
-
-  export_->setFont(smallFontOf(this));
-  export_->setText("Export…");
-  export_->setAutoRaise(true);
-  export_->setToolTip("Save this figure as PDF, SVG or PNG, or its numbers as CSV");
-  connect(export_, &QToolButton::clicked, this, &FigureView::openExportDialog);
   connect(&ExportPreferences::instance(), &ExportPreferences::changed, this, &FigureView::invalidate);
   setFigure({});
 }
@@ -49,8 +39,6 @@ FigureView::~FigureView() = default;
 
 void FigureView::setFigure(const Figure& figure) {
   figure_ = figure;
-  export_->setVisible(hasData(figure_));
-  export_->setAccessibleName(("Export figure " + figure_.title).trimmed());
   for (QAction* action : actions()) action->setEnabled(hasData(figure_));
   setAccessibleName(figure_.title.isEmpty() ? "Figure" : figure_.title);
   setAccessibleDescription((figure_.subtitle + ' ' + figure_.stamp).trimmed());
@@ -87,13 +75,11 @@ void FigureView::invalidate() {
 
 const FigureDrawing& FigureView::drawing() {
   if (!drawing_) {
-    const double textSize = QFontInfo(font()).pixelSize() * 11.0 / 12;
-    const int overlap = kViewMargin - kButtonInset;
+    const double textSize = QFontInfo(fontOf(TextSize::Small)).pixelSize();
     const FigureDrawing::Options options{.size = size(),
                                          .textSize = textSize,
                                          .smallestTextSize = textSize * 0.7,
-                                         .margin = kViewMargin,
-                                         .corner = export_->sizeHint() - QSize(0, overlap + 2),
+                                         .margin = kPad - kTight,
                                          .placeholder = placeholder_};
     Figure shown = edited(figure_, ExportPreferences::instance().edits());
     if (shown.title.trimmed().isEmpty()) shown.title = figure_.title;  // A window has no caption.
@@ -117,8 +103,6 @@ bool FigureView::event(QEvent* event) {
     case QEvent::Resize:
     case QEvent::FontChange:
     case QEvent::PaletteChange:
-      export_->resize(export_->sizeHint());
-      export_->move(width() - export_->width() - kButtonInset, kButtonInset);
       invalidate();
       break;
     case QEvent::Leave:
@@ -138,15 +122,14 @@ void FigureView::paintEvent(QPaintEvent* /*event*/) {
   if (picture_.isNull() || picture_.devicePixelRatio() != devicePixelRatio()) {
     picture_ = QPixmap(size() * devicePixelRatio());
     picture_.setDevicePixelRatio(devicePixelRatio());
-    picture_.fill(theme.background);
+    picture_.fill(Qt::transparent);
     QPainter painter(&picture_);
+    drawCard(painter, rect(), palette());
     drawing().paint(painter);
   }
   QPainter painter(this);
   painter.drawPixmap(0, 0, picture_);
   painter.setRenderHint(QPainter::Antialiasing);
-  painter.setPen(theme.faded(theme.text, 0.2));
-  painter.drawRect(QRectF(rect()).adjusted(0.5, 0.5, -0.5, -0.5));
   painter.setPen(QPen(theme.text, 1.2));
   if (!highlight_.isNull()) painter.drawRoundedRect(highlight_, 1, 1);
 }

@@ -8,14 +8,12 @@
 
 #include "core/figures/figure.h"
 
-class QToolButton;
-
 namespace asnmf {
 
 class ExportDialog;
 class FigureDrawing;
 
-// Shows a Figure in the colours of the palette, and lets the user copy or export it.
+// Shows a Figure on a card, in the colours of the palette, and lets the user copy or export it.
 class FigureView : public QWidget {
   Q_OBJECT
 
@@ -56,7 +54,6 @@ class FigureView : public QWidget {
   std::unique_ptr<FigureDrawing> drawing_;  // These two are made on demand.
   QPixmap picture_;
   QRectF highlight_;
-  QToolButton* export_;
   QPointer<ExportDialog> dialog_;
 };
 

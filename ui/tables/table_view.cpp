@@ -81,11 +81,11 @@ TableView::TableView(QWidget* parent)
       title_(headingLabel({})),
       export_(new QToolButton(this)),
       grid_(new TableGrid),
-      stamp_(headingLabel({}, 0.9)),
+      stamp_(headingLabel({})),
       note_(new FoldedNote) {
-  note_->setFont(smallFontOf(this));
+  note_->setFont(fontOf(TextSize::Small));
   export_->setText("Export…");
-  export_->setFont(smallFontOf(this));
+  export_->setFont(fontOf(TextSize::Small));
   export_->setAutoRaise(true);
   export_->setToolTip("Save this table as CSV, Markdown or LaTeX");
   export_->setAccessibleName("Export table");

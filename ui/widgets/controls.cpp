@@ -1,5 +1,6 @@
 #include "ui/widgets/controls.h"
 
+#include <QGuiApplication>
 #include <QMenu>
 #include <QPainter>
 #include <QStatusBar>
@@ -7,6 +8,7 @@
 #include <QTabBar>
 #include <QToolButton>
 
+#include "ui/theme/flat_style.h"
 #include "ui/widgets/dialogs.h"
 #include "ui/workspace/job_queue.h"
 
@@ -19,6 +21,14 @@ class ElidingLabel : public QLabel {
     QPainter painter(this);
     style()->drawItemText(&painter, rect(), Qt::AlignVCenter | Qt::TextSingleLine, palette(), isEnabled(),
                           fontMetrics().elidedText(text(), Qt::ElideRight, width()), foregroundRole());
+  }
+};
+
+class Card : public QWidget {
+ protected:
+  void paintEvent(QPaintEvent* /*event*/) override {
+    QPainter painter(this);
+    drawCard(painter, rect(), palette());
   }
 };
 
@@ -46,20 +56,22 @@ QLabel* oneLineLabel(const QString& text) {
   return label;
 }
 
-QLabel* headingLabel(const QString& text, double scale) {
+QLabel* headingLabel(const QString& text) {
   QLabel* label = plainLabel(text);
-  QFont font = label->font();
-  font.setBold(true);
-  font.setPointSizeF(font.pointSizeF() * scale);
-  label->setFont(font);
+  label->setFont(fontOf(TextSize::Body, QFont::Bold));
+  return label;
+}
+
+QLabel* noteLabel(const QString& text) {
+  QLabel* label = plainLabel(text);
+  label->setFont(fontOf(TextSize::Small));
+  label->setForegroundRole(QPalette::PlaceholderText);
   return label;
 }
 
 QLabel* answerLabel(const QString& name) {
   QLabel* label = plainLabel();
-  QFont font = label->font();
-  font.setPointSizeF(font.pointSizeF() * 1.1);
-  label->setFont(font);
+  label->setFont(fontOf(TextSize::Title, QFont::Bold));
   label->setObjectName(name);
   label->setTextInteractionFlags(Qt::TextSelectableByMouse);
   // A long name in the sentence must not widen the window.
@@ -78,22 +90,31 @@ QString withoutMnemonic(QString text) {
   return text.replace('&', "&&");
 }
 
+QString spokenName(QString text) {
+  return text.remove('&').remove(u'…');
+}
+
 QPixmap swatchOf(const QString& colour) {
-  QPixmap swatch(10, 10);
-  swatch.fill(QColor(colour));
+  constexpr int kSide = 10;
+  const double density = qGuiApp->devicePixelRatio();
+  QPixmap swatch(QSize(kSide, kSide) * density);
+  swatch.setDevicePixelRatio(density);
+  swatch.fill(Qt::transparent);
+  QPainter painter(&swatch);
+  drawPanel(painter, QRectF(0, 0, kSide, kSide), QColor(colour), QColor(colour), 2);
   return swatch;
+}
+
+QLabel* swatchLabel(const QString& colour) {
+  auto* label = new QLabel;
+  label->setPixmap(swatchOf(colour));
+  return label;
 }
 
 QLabel* warningIcon() {
   auto* icon = new QLabel;
   icon->setPixmap(icon->style()->standardIcon(QStyle::SP_MessageBoxWarning).pixmap(24));
   return icon;
-}
-
-QFont smallFontOf(const QWidget* widget) {
-  QFont small;
-  small.setPointSizeF(QFontInfo(widget->font()).pointSizeF() * 0.9);
-  return small;
 }
 
 QBoxLayout* inRow(std::initializer_list<BoxPart> parts, int spacing) {
@@ -125,6 +146,12 @@ QWidget* paneOf(QLayout* layout) {
   return pane;
 }
 
+QWidget* cardOf(QLayout* layout) {
+  auto* card = new Card;
+  layOut(card, layout, {kPad, kPad, kPad, kPad});
+  return card;
+}
+
 QAbstractButton* disclosure(const QString& text, const QString& help, QWidget* details) {
   auto* button = described(new QToolButton, text, help);
   button->setAutoRaise(true);
@@ -139,9 +166,24 @@ QAbstractButton* disclosure(const QString& text, const QString& help, QWidget* d
 }
 
 QPushButton* actionButton(const QString& text, const QString& help, const std::function<void()>& action) {
-  auto* button = described(new QPushButton(text), QString(text).remove('&').remove(u'…'), help);
+  auto* button = described(new QPushButton(text), spokenName(text), help);
   button->setAutoDefault(false);
   QObject::connect(button, &QPushButton::clicked, button, action);
+  return button;
+}
+
+QPushButton* primaryButton(const QString& text, const QString& help, const std::function<void()>& action) {
+  QPushButton* button = actionButton(text, help, action);
+  button->setProperty(kPrimaryProperty, true);
+  button->setFont(fontOf(TextSize::Body, QFont::Bold));
+  return button;
+}
+
+QPushButton* linkButton(const QString& text, const QString& help, const std::function<void()>& action) {
+  QPushButton* button = actionButton(text, help, action);
+  button->setFlat(true);
+  button->setCursor(Qt::PointingHandCursor);
+  button->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Fixed);
   return button;
 }
 

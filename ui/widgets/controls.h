@@ -8,6 +8,8 @@
 #include <functional>
 #include <variant>
 
+#include "ui/theme/theme.h"
+
 class QMenu;
 class QTabBar;
 
@@ -25,7 +27,9 @@ Widget* described(Widget* widget, const QString& name, const QString& help) {
 QLabel* plainLabel(const QString& text = {});
 // Plain text that ends in an ellipsis where it lacks room, and so never widens or heightens its layout.
 QLabel* oneLineLabel(const QString& text = {});
-QLabel* headingLabel(const QString& text, double scale = 1);
+QLabel* headingLabel(const QString& text);
+// Small and muted.
+QLabel* noteLabel(const QString& text = {});
 // The sentence that a page leads with.
 QLabel* answerLabel(const QString& name);
 // A label whose mnemonic focuses `buddy`.
@@ -33,10 +37,11 @@ QLabel* labelFor(const QString& text, QWidget* buddy);
 
 // A user's text for a button or a menu, which would take an ampersand for a mnemonic.
 QString withoutMnemonic(QString text);
+// What screen readers call a button with this text.
+QString spokenName(QString text);
 QPixmap swatchOf(const QString& colour);
+QLabel* swatchLabel(const QString& colour);
 QLabel* warningIcon();
-// A little smaller than the widget's own, for notes and minor buttons.
-QFont smallFontOf(const QWidget* widget);
 
 // A space in a row or a column: of so many pixels, or without any, all the spare room.
 struct Gap {
@@ -59,10 +64,15 @@ QBoxLayout* inColumn(std::initializer_list<BoxPart> parts, int spacing = -1);
 void layOut(QWidget* widget, QLayout* layout, QMargins margins = {});
 // A widget that holds the layout, without margins.
 QWidget* paneOf(QLayout* layout);
+// The same on a card, with kPad around it.
+QWidget* cardOf(QLayout* layout);
 // A button that shows and hides `details`, which start hidden.
 QAbstractButton* disclosure(const QString& text, const QString& help, QWidget* details);
 // Screen readers call it by its text. Enter in a dialog does not press it.
 QPushButton* actionButton(const QString& text, const QString& help, const std::function<void()>& action);
+// The same in the accent colour, for the one thing to do next, and as a link, for a minor one.
+QPushButton* primaryButton(const QString& text, const QString& help, const std::function<void()>& action);
+QPushButton* linkButton(const QString& text, const QString& help, const std::function<void()>& action);
 // Makes a click open a menu, which `fill` fills each time.
 void giveMenu(QAbstractButton* button, std::function<void(QMenu&)> fill);
 // For the pages within a tab.

@@ -4,7 +4,12 @@
 
 namespace asnmf {
 
-// Applies the remembered choice of the desktop's, light or dark colours, and adds the choices to `menu`.
+// Gives the application its style and the remembered colours. Make it before any control.
+struct Appearance {
+  Appearance();
+};
+
+// Light, dark, or whichever the desktop is.
 void addAppearanceChoices(QMenu& menu);
 
 }  // namespace asnmf

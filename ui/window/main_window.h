@@ -3,6 +3,7 @@
 #include <QMainWindow>
 
 #include "ui/widgets/input_rules.h"
+#include "ui/window/appearance.h"
 #include "ui/window/recovery.h"
 #include "ui/workspace/workspace.h"
 
@@ -40,6 +41,7 @@ class MainWindow : public QMainWindow {
   void saveLayout() const;
   void refresh();
 
+  Appearance appearance_;
   InputRules inputRules_;
   Workspace workspace_;
   Recovery recovery_{workspace_, *this};

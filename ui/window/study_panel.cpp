@@ -49,7 +49,7 @@ QWidget* makeChoices(Workspace& workspace) {
 }  // namespace
 
 QWidget* makeStudyPanel(Workspace& workspace, FileActions& files) {
-  QLabel* name = headingLabel({}, 1.1);
+  QLabel* name = headingLabel({});
   auto* datasets = described(new QComboBox, "Dataset", "Which of the study's datasets is shown.");
   auto* open = described(new QPushButton("Open…"), "Open", "Opens a ratings file or a saved study.");
   QLabel* counts = plainLabel();

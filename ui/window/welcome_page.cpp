@@ -15,7 +15,7 @@ QWidget* makeWelcomePage(FileActions& files) {
   column->setSpacing(14);
   auto* icon = new QLabel;
   icon->setPixmap(QIcon(":/asnmf.svg").pixmap({64, 64}, page->devicePixelRatioF()));
-  column->addLayout(inRow({icon, {headingLabel("Compare recommenders on your data", 1.8), 1}}));
+  column->addLayout(inRow({icon, {headingLabel("Compare recommenders on your data"), 1}}));
   column->addWidget(plainLabel(
       "asnmf trains non-negative matrix factorisation (AS-NMF) beside EASE, WMF, BPR, SISA and other "
       "baselines. It says which model is best, by how much and for whom, and draws AS-NMF's stability bound. "

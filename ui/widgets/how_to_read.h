@@ -1,0 +1,14 @@
+#pragma once
+
+#include <QPushButton>
+
+#include <functional>
+
+#include "core/report/common/glossary.h"
+
+namespace asnmf {
+
+// The link "How to read this", which explains the terms that its page shows at that moment. F1 follows it.
+QPushButton* howToRead(std::function<Explanations()> explain);
+
+}  // namespace asnmf
