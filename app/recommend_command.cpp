@@ -92,7 +92,7 @@ class RecommendCommand {
     requireOneQuestion();
     const Progress progress = consoleProgress();
     const std::optional<Task> task = isRated() ? std::optional(Task::Ratings) : std::nullopt;
-    arguments_.load(progress, {task, [this](Study& study) { adjust(study); }});
+    arguments_.load(progress, {task, [this](Study& study) { adjust(study); }, false});
     Study study = arguments_.document.study;
     const QString model =
         isGiven("--model") ? arguments_.text("--model") : defaultRecommender(study, needsFactors());

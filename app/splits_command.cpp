@@ -46,7 +46,8 @@ void writeSplits(StudyArguments& arguments) {
     // More rates or seeds of the same kind of split add to those that are there.
     const std::uint64_t series =
         keyOf(DataHashes(*dataset).ofSplit(study.split), study.task, study.split, study.coldItems);
-    printNotes(target.publish(write, series + study.validationPercent, "splits"));
+    printNotes(target.publish(
+        write, series + study.validationPercent + 100 * static_cast<std::uint64_t>(study.seen), "splits"));
   }
 }
 

@@ -26,6 +26,19 @@ void followMetric(Document& document, bool protocolIsGiven) {
                                 : Measure{Protocol::Ratings, view.metric, 0};
 }
 
+// Only a split by time can test on seen items.
+void followSeen(StudyArguments& arguments) {
+  Study& study = arguments.document.study;
+  if (!arguments.isGiven("--seen") || study.seenInSplit() == study.seen) return;
+  if (arguments.isGiven("--split") || study.split == SplitKind::Given) {
+    throw Error(QString("The %1 split puts each pair on one side only, so a seen item could never be a hit. "
+                        "--seen allowed needs --split time, user-time or leave-last.")
+                    .arg(nameOf(study.split)));
+  }
+  study.split = SplitKind::Time;
+  printNote("--seen allowed implies --split time: only a split by time puts a pair on both sides.");
+}
+
 void requireConsistent(const StudyArguments& arguments) {
   const Document& document = arguments.document;
   const Study& study = document.study;
@@ -135,6 +148,7 @@ void StudyArguments::load(const Progress& progress, const ImpliedOptions& implie
 
   if (implied.task && !isGiven("--task")) study.changeTask(*implied.task);
   apply(Stage::Study);
+  if (implied.testsOnSplit) followSeen(*this);
   study.tune = study.tune || isGiven("--tune-for") || isGiven("--tune-budget") || isGiven("--tune-range");
   // A variant runs whether or not it is listed.
   study.models.removeIf(

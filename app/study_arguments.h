@@ -15,6 +15,7 @@ namespace asnmf {
 struct ImpliedOptions {
   std::optional<Task> task = {};            // Acts like --task, unless that is given.
   std::function<void(Study&)> adjust = {};  // Called after the study's options, and before the checks.
+  bool testsOnSplit = true;                 // If not, the split only says how the data are validated.
 };
 
 // A command's options, most of which are edits of `document`. Keep it alive until the command has run.

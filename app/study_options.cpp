@@ -75,6 +75,10 @@ StudyArguments::StudyArguments(CLI::App& parser) : command(parser) {
         study.ranks = parseWholeNumbers(text, "--rank");
         study.chartRank = nearestListed(study.ranks, study.chartRank);
       });
+  add("--seen", "excluded|allowed",
+      "Whether a list may hold items that its user already has (default excluded); allowed implies a split "
+      "by time",
+      [&](const QString& text) { study.seen = parseName<Seen>(text, "rule for seen items"); });
   add("--seed", "N", "The first repeat's seed (default 0)", study.seed);
   addSwitch("--tune", "Search each model's settings on a validation part of the training part", study.tune);
   add("--tune-for", "PROTOCOL:METRIC@K",

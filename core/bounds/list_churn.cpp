@@ -33,16 +33,16 @@ double shareChanged(const ListPositions& before, std::span<const ScoredItem> aft
   return 1 - static_cast<double>(kept) / length;
 }
 
-std::vector<TopListRequest> listsToCompare(const SparseMatrix& histories, std::span<const Index> candidates,
-                                           int longest) {
+std::vector<TopListRequest> listsToCompare(const SparseMatrix& histories, const SparseMatrix& hidden,
+                                           std::span<const Index> candidates, int longest) {
   std::vector<TopListRequest> requests;
   for (Index user = 0; user < histories.rows(); ++user) {
-    const SparseRow history = histories.row(user);
+    const SparseRow leftOut = hidden.row(user);
     const auto isCandidate = [&](Index item) { return std::ranges::binary_search(candidates, item); };
     const auto offered = static_cast<int>(
-        candidates.empty() ? histories.columns - history.size()
-                           : std::ssize(candidates) - std::ranges::count_if(history.indices, isCandidate));
-    if (!history.empty() && offered > 0) requests.push_back({user, std::min(longest, offered)});
+        candidates.empty() ? histories.columns - leftOut.size()
+                           : std::ssize(candidates) - std::ranges::count_if(leftOut.indices, isCandidate));
+    if (!histories.row(user).empty() && offered > 0) requests.push_back({user, std::min(longest, offered)});
   }
   if (!requests.empty()) return requests;
   throw Error(
@@ -53,21 +53,22 @@ std::vector<TopListRequest> listsToCompare(const SparseMatrix& histories, std::s
 }  // namespace
 
 std::vector<std::vector<double>> churnByUser(const Scorer& before, const Scorer& after,
-                                             const SparseMatrix& histories, std::span<const Index> candidates,
-                                             const std::vector<int>& ks, const Progress& progress) {
+                                             const SparseMatrix& histories, const SparseMatrix& hidden,
+                                             std::span<const Index> candidates, const std::vector<int>& ks,
+                                             const Progress& progress) {
   const int longest = std::min(std::ranges::max(ks), histories.columns);
-  const std::vector<TopListRequest> requests = listsToCompare(histories, candidates, longest);
+  const std::vector<TopListRequest> requests = listsToCompare(histories, hidden, candidates, longest);
   std::vector shares(ks.size(), std::vector<double>(histories.rows(), NAN));
   const std::size_t batchSize = std::max(1, kListEntriesABatch / longest);
   for (std::size_t first = 0; first < requests.size(); first += batchSize) {
     const std::span batch(&requests[first], std::min(batchSize, requests.size() - first));
     std::vector<ListPositions> lists(batch.size());
     before.topLists(
-        {batch, histories, candidates},
+        {batch, hidden, candidates},
         [&](std::size_t request, std::span<const ScoredItem> list) { lists[request] = positionsIn(list); },
         progress);
     after.topLists(
-        {batch, histories, candidates},
+        {batch, hidden, candidates},
         [&](std::size_t request, std::span<const ScoredItem> list) {
           const auto [user, length] = batch[request];
           for (std::size_t j = 0; j < ks.size(); ++j)

@@ -7,11 +7,12 @@
 namespace asnmf {
 
 // For each K and user, the share of the user's top K under `before` that is not in their top K under `after`.
-// Both lists leave out the user's row of `histories`, and hold only `candidates`, if any are given. It is NaN
+// Both lists leave out the user's row of `hidden`, and hold only `candidates`, if any are given. It is NaN
 // for a user without a history or without an item left to recommend, and where a list is cut short.
 std::vector<std::vector<double>> churnByUser(const Scorer& before, const Scorer& after,
-                                             const SparseMatrix& histories, std::span<const Index> candidates,
-                                             const std::vector<int>& ks, const Progress& progress = {});
+                                             const SparseMatrix& histories, const SparseMatrix& hidden,
+                                             std::span<const Index> candidates, const std::vector<int>& ks,
+                                             const Progress& progress = {});
 
 // Paired tests of churn use every j-th user, with the smallest j that leaves at most this many.
 inline constexpr int kMostPairedUsers = 10'000;

@@ -45,6 +45,9 @@ struct SparseMatrix {
   }
   void endRow() { offsets.push_back(static_cast<std::int64_t>(indices.size())); }
 
+  static SparseMatrix withoutEntries(Index rows, Index columns) {
+    return {columns, std::vector<std::int64_t>(rows + 1), {}, {}};
+  }
   static SparseMatrix ofRow(SparseRow row, Index columns) {
     return {columns,
             {0, row.size()},

@@ -72,8 +72,9 @@ Split splitEvents(const Dataset& dataset, const Events& events, const SplitSpec&
   Events earlier = events.within(parts, kTrainingPart, kTrainingPart);
   Events later = events.within(parts, kTestPart, kSharedTestPart);
   SparseMatrix train = earlier.merged(spec.task, progress);
-  SparseMatrix test = pairsWhere(later.merged(spec.task, progress),
-                                 [&](Index user, Index item) { return !train.row(user).contains(item); });
+  SparseMatrix test = pairsWhere(later.merged(spec.task, progress), [&](Index user, Index item) {
+    return spec.allowsSeen() || !train.row(user).contains(item);
+  });
   if (dataset.rules.hasMinimums()) {
     const KCore core(earlier.merged(Task::Ranking, progress), dataset.rules, progress);
     for (SparseMatrix* part : {&train, &test})
@@ -85,11 +86,11 @@ Split splitEvents(const Dataset& dataset, const Events& events, const SplitSpec&
     const SparseMatrix last =
         events.within(parts, kSharedTestPart, kSharedTestPart).merged(spec.task, progress);
     sharedTest = pairsWhere(test, [&](Index user, Index item) {
-      return last.row(user).contains(item) && !known.row(user).contains(item);
+      return last.row(user).contains(item) && (spec.allowsSeen() || !known.row(user).contains(item));
     });
   }
   return {spec,
-          TrainingData::from(dataset, spec.task, std::move(train), std::move(earlier)),
+          TrainingData::from(dataset, spec.task, std::move(train), std::move(earlier), spec.seen),
           std::move(test),
           std::move(sharedTest),
           {},

@@ -21,10 +21,14 @@ struct SplitSpec {
   int rate = 80;  // Percent; ignored unless usesRate(kind).
   std::uint64_t seed = 0;
   ColdItems coldItems = ColdItems::Missed;
+  Seen seen = Seen::Excluded;
 
+  // Whether a training pair can be a candidate and a test pair. Only a cut by time puts a pair on both sides.
+  bool allowsSeen() const { return seen == Seen::Allowed && infoOf(kind).usesTimes; }
   // Whether both have the same training and test parts.
   bool cutsLike(const SplitSpec& other) const {
-    return task == other.task && kind == other.kind && rate == other.rate && seed == other.seed;
+    return task == other.task && kind == other.kind && rate == other.rate && seed == other.seed &&
+           allowsSeen() == other.allowsSeen();
   }
   bool operator==(const SplitSpec&) const = default;
 };
@@ -42,6 +46,8 @@ struct Split {
   bool hasNewUsers() const { return newHistories.rows() > 0; }
   // What a model is told of the users that it is scored on. Shifted like train.byUser.
   const SparseMatrix& histories() const { return hasNewUsers() ? newHistories : train.byUser; }
+  // What each user's list leaves out.
+  const SparseMatrix& hidden() const { return spec.allowsSeen() ? train.noPairs : histories(); }
 
   // Whether the item can be a hit or a sampled negative.
   bool ranks(Index item) const {
@@ -62,7 +68,8 @@ void requireSplittable(const Dataset& dataset, Task task, SplitKind kind);
 Split makeSplit(const Dataset& dataset, const SplitSpec& spec, const Progress& progress = {});
 
 // Cuts the events, and then merges each side by itself. The minimums count the earlier side alone. A pair
-// that is in training is no test pair. A second cut is that of the shared test part.
+// that is in training is no test pair, unless seen items are allowed. A second cut is that of the shared test
+// part.
 Split splitEvents(const Dataset& dataset, const Events& events, const SplitSpec& spec,
                   std::span<const Share> cuts, const Progress& progress = {});
 

@@ -7,10 +7,12 @@
 
 namespace asnmf {
 
-TrainingData TrainingData::from(const Dataset& dataset, Task task, SparseMatrix pairs, Events events) {
+TrainingData TrainingData::from(const Dataset& dataset, Task task, SparseMatrix pairs, Events events,
+                                Seen seen) {
   TrainingData frame;
   frame.events = std::move(events);
   frame.task = task;
+  frame.seen = seen;
   frame.userKeys = dataset.users.keys();
   frame.itemKeys = dataset.items.keys();
   if (usesValues(task) && pairs.entries() > 0) {
@@ -24,13 +26,15 @@ TrainingData TrainingData::from(const Dataset& dataset, Task task, SparseMatrix 
 
 TrainingData TrainingData::with(SparseMatrix entries) const {
   SparseMatrix transposed = entries.transposed();
-  return {task, std::move(entries), std::move(transposed), userKeys, itemKeys, lowest, highest, events};
+  SparseMatrix empty = SparseMatrix::withoutEntries(entries.rows(), entries.columns);
+  return {task, std::move(entries), std::move(transposed), userKeys, itemKeys, lowest, highest, events,
+          seen, std::move(empty)};
 }
 
-TrainingData allTrainingData(const Dataset& dataset, Task task) {
+TrainingData allTrainingData(const Dataset& dataset, Task task, Seen seen) {
   requireTask(dataset, task);
   const auto counts = [&](Index, std::int64_t entry) { return dataset.counts(task, entry); };
-  return TrainingData::from(dataset, task, dataset.pairs.filtered(counts), Events(dataset));
+  return TrainingData::from(dataset, task, dataset.pairs.filtered(counts), Events(dataset), seen);
 }
 
 void requireTask(const Dataset& dataset, Task task) {

@@ -59,7 +59,8 @@ Split makeValidationSplit(const Dataset& dataset, const TrainingData& training, 
   const Share remaining = remainingShare(dataset, training, spec, percent);
   if (infoOf(kind).usesTimes) {
     requireSplittable(dataset, spec.task, kind);
-    return splitEvents(dataset, training.events, {spec.task, kind, 90, spec.seed}, {&remaining, 1});
+    return splitEvents(dataset, training.events,
+                       {spec.task, kind, 90, spec.seed, spec.coldItems, training.seen}, {&remaining, 1});
   }
   const PairParts parts = infoOf(kind).cut({training.byUser, training.userKeys, training.itemKeys, spec.seed},
                                            {&remaining, 1}, {});

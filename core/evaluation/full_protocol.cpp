@@ -55,21 +55,23 @@ class FullRanking {
     std::vector<TopListRequest> requests;
     for (std::size_t position = 0; position < users_.size(); ++position) {
       const Index user = users_[position];
-      const std::span<const Index> history = split_.histories().row(user).indices;
+      const std::span<const Index> history = split_.hidden().row(user).indices;
       const auto offered = static_cast<Index>(
           candidates.empty() ? split_.train.items() - std::ssize(history)
                              : std::ssize(candidates) - std::ranges::count_if(history, [&](Index item) {
                                  return split_.ranks(item);
                                }));
-      // Full-shared hides the test items before the last 10%, so one list that is longer by that many serves
-      // both.
-      const Index hidden = sharedOf(user).empty() ? 0 : split_.test.row(user).size() - sharedOf(user).size();
+      // Full-shared hides the test items before the last 10% like seen ones, so one list that is longer by
+      // that many serves both.
+      const Index hidden = sharedOf(user).empty() || split_.spec.allowsSeen()
+                               ? 0
+                               : split_.test.row(user).size() - sharedOf(user).size();
       full_[position].candidates = offered;
       if (!shared_.empty()) shared_[position].candidates = offered - hidden;
       requests.push_back({user, std::min(std::min(ks_.back(), offered) + hidden, offered)});
     }
     scorer.topLists(
-        {requests, split_.histories(), candidates},
+        {requests, split_.hidden(), candidates},
         [&](std::size_t position, std::span<const ScoredItem> list) { take(position, list); }, progress);
   }
 
@@ -126,7 +128,7 @@ class FullRanking {
     for (int ahead = 0; ahead < std::ssize(list); ++ahead) {
       const Index item = list[ahead].item;
       if (marks[item] == 0) continue;
-      hidden += marks[item] == kTested ? 1 : 0;
+      hidden += marks[item] == kTested && !split_.spec.allowsSeen() ? 1 : 0;
       if (!split_.ranks(item)) continue;
       if (marks[item] == kShared) shared_[position].positions.push_back(ahead - hidden);
       if (ahead >= ks_.back()) continue;

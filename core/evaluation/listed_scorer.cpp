@@ -16,7 +16,7 @@ ListedScorer::ListedScorer(const Split& split, SparseMatrix scores, bool topList
   const std::vector<Index> candidates = split.candidateItems();
   for (const Index user : users) {
     const auto isOffered = [&](Index item) {
-      return !split.histories().row(user).contains(item) && (candidates.empty() || split.ranks(item));
+      return !split.hidden().row(user).contains(item) && (candidates.empty() || split.ranks(item));
     };
     listLength_ =
         std::max(listLength_, static_cast<int>(std::ranges::count_if(scores_.row(user).indices, isOffered)));

@@ -22,7 +22,7 @@ class NegativeSampler {
   Index candidates(Index user) const;
 
  private:
-  // The positions in pool_, ascending, of the user's training and test items.
+  // The positions in pool_, ascending, of the user's hidden and test items.
   std::vector<Index> touchedBy(Index user) const;
 
   const Split& split_;

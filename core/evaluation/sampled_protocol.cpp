@@ -60,7 +60,7 @@ NegativeSampler::NegativeSampler(const Split& split)
 }
 
 std::vector<Index> NegativeSampler::touchedBy(Index user) const {
-  const SparseRow trained = split_.histories().row(user);
+  const SparseRow trained = split_.hidden().row(user);
   const SparseRow tested = split_.test.row(user);
   std::vector<Index> touched(trained.size() + tested.size());
   std::ranges::merge(trained.indices, tested.indices, touched.begin());

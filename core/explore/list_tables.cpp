@@ -65,11 +65,16 @@ void addFactorColumn(ExplainedList& explained, const FactorReader& factors, cons
 }
 
 // Adds the items of the history that add most to each score, with their parts of it as the reasons.
-void addHistoryColumn(ExplainedList& explained, const Dataset& dataset, const TopList& list) {
+void addHistoryColumn(ExplainedList& explained, const Recommender& recommender, const TopList& list) {
+  const Dataset& dataset = *recommender.dataset;
   constexpr std::ptrdiff_t kNamed = 3;
   explained.table.columns.append("Because of");
   for (std::size_t row = 0; row < list.entries.size(); ++row) {
-    std::vector<ScoredItem> parts = list.model->partsFromHistory(list.owner, list.entries[row].index);
+    const Matrix ofEntry = list.model->partsFromHistory(*recommender.data, list.owner, list.history.row(0),
+                                                        {&list.entries[row].index, 1});
+    std::vector<ScoredItem> parts;
+    parts.reserve(ofEntry.columns());
+    for (int j = 0; j < ofEntry.columns(); ++j) parts.push_back({list.history.indices[j], ofEntry(0, j)});
     std::ranges::sort(parts, ranksBefore);
     QStringList named;
     QStringList described;
@@ -136,7 +141,7 @@ ExplainedList explainList(const Recommender& recommender, const TopList& list, c
   ExplainedList explained{std::move(table)};
   if (recommender.model().identity().nonNegative && list.kind == IdKind::Item)
     addFactorColumn(explained, FactorReader(recommender), list);
-  if (list.model->factors() == nullptr) addHistoryColumn(explained, dataset, list);
+  if (list.model->factors() == nullptr) addHistoryColumn(explained, recommender, list);
   return explained;
 }
 

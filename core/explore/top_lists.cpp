@@ -43,8 +43,10 @@ class Lister {
       return std::ranges::all_of(data_.byUser.row(user).indices,
                                  [this](Index item) { return data_.byItem.row(item).size() == 1; });
     };
-    return best(predictor_, users, recommender_.split ? data_.byUser : recommender_.dataset->pairs,
-                sharesNoItem, progress);
+    return best(
+        predictor_, users,
+        recommender_.split || data_.seen == Seen::Allowed ? data_.hidden() : recommender_.dataset->pairs,
+        sharesNoItem, progress);
   }
 
   // For the one user of `model`, who was folded in from `given`.
@@ -153,6 +155,7 @@ TopList listForUser(const Recommender& recommender, Index user, const ListOption
                     const Progress& progress) {
   const Lister lister(recommender, IdKind::Item, options);
   TopList list{IdKind::Item, {}, recommender.trained->model, user, lister.notes()};
+  list.history = SparseMatrix::ofRow(recommender.data->byUser.row(user), recommender.data->items());
   fill(list, lister.forUsers({&user, 1}, progress).front(), recommender);
   if (recommender.predictsRatings() && recommender.data->byUser.row(user).empty()) {
     list.notes.append("This user has no training data, so the predictions are those for an average user.");
@@ -211,6 +214,7 @@ TopList listForNewcomer(const Recommender& recommender, IdKind newcomer, const K
     if (!lister.isTrained(index)) untrained.append(idLabel(*recommender.dataset, list.kind, index));
   }
   given.endRow();
+  list.history = given;
   const SparseRow x = given.row(0);
   if (!untrained.isEmpty())
     list.notes.append(

@@ -33,6 +33,7 @@ struct TopList {
   // Of a new item under AS-NMF: L(x), and ‖x‖², which it cannot pass.
   std::optional<double> loss = {};
   double largestLoss = 0;
+  SparseMatrix history = {};  // One row: what the model was told of the owner.
 };
 
 // Never lists an item without training data, nor one that the user has: in the training part, or with all the

@@ -1,13 +1,20 @@
 #include "core/models/factor_model.h"
 
 #include "core/kernels/parallel.h"
+#include "core/models/factor_reasons.h"
 
 namespace asnmf {
 namespace {
 
 class FittedFactors : public FittedModel {
  public:
-  FittedFactors(const FactorModel& model, Factors factors) : model_(model), factors_(std::move(factors)) {}
+  // `reasons` are those of the trained model, where `factors` hold users who were folded in.
+  FittedFactors(const FactorModel& model, Factors factors, std::shared_ptr<const FactorReasons> reasons = {})
+      : model_(model),
+        shared_(std::make_shared<const Factors>(std::move(factors))),
+        factors_(*shared_),
+        reasons_(reasons ? std::move(reasons)
+                         : std::make_shared<const FactorReasons>(shared_, model.identity().nonNegative)) {}
 
   const Settings& settings() const override { return factors_.settings; }
   std::size_t bytes() const override { return factors_.bytes(); }
@@ -27,8 +34,10 @@ class FittedFactors : public FittedModel {
 
   FittedPtr forNewUsers(const TrainingData& data, const SparseMatrix& histories,
                         const Progress& progress) const override {
-    return model_.fitted(
-        {model_.foldIn(data, factors_, IdKind::User, histories, progress), factors_.items, settings()});
+    return std::make_shared<const FittedFactors>(
+        model_,
+        Factors{model_.foldIn(data, factors_, IdKind::User, histories, progress), factors_.items, settings()},
+        reasons_);
   }
 
   FittedPtr forNewItem(const TrainingData& data, SparseRow known) const override {
@@ -37,9 +46,16 @@ class FittedFactors : public FittedModel {
         {model_.foldIn(data, factors_, IdKind::Item, audience, {}), factors_.users, settings()});
   }
 
+  Matrix partsFromHistory(const TrainingData& data, Index user, SparseRow history,
+                          std::span<const Index> items) const override {
+    return reasons_->parts(data, factors_.users.row(user), history, items);
+  }
+
  private:
   const FactorModel& model_;
-  const Factors factors_;
+  const std::shared_ptr<const Factors> shared_;
+  const Factors& factors_;
+  const std::shared_ptr<const FactorReasons> reasons_;
 };
 
 }  // namespace

@@ -71,8 +71,12 @@ class FittedModel : public Scorer {
 
   // Null for a model without factors.
   virtual const Factors* factors() const { return nullptr; }
-  // What each item of the user's history adds to one score. Empty where a score is no such sum.
-  virtual std::vector<ScoredItem> partsFromHistory(Index /*user*/, Index /*item*/) const { return {}; }
+  // Row j: what each item of `history` adds to the user's score of items[j]. No rows where the history plays
+  // no part. `history` is the user's row of data.byUser, or of those that were folded in.
+  virtual Matrix partsFromHistory(const TrainingData& /*data*/, Index /*user*/, SparseRow /*history*/,
+                                  std::span<const Index> /*items*/) const {
+    return {};
+  }
 };
 
 }  // namespace asnmf

@@ -84,11 +84,11 @@ class FittedWeights : public FittedModel {
     return std::make_shared<const FittedWeights>(weights_, settings_, std::move(ones), false);
   }
 
-  std::vector<ScoredItem> partsFromHistory(Index user, Index item) const override {
-    const std::span<const Index> history = histories_.row(user).indices;
-    std::vector<ScoredItem> parts;
-    for (const float weight : weights_->weightsTowards(item, history))
-      parts.push_back({history[parts.size()], weight});
+  Matrix partsFromHistory(const TrainingData& /*data*/, Index /*user*/, SparseRow history,
+                          std::span<const Index> items) const override {
+    Matrix parts(static_cast<Index>(items.size()), history.size());
+    for (Index j = 0; j < parts.rows(); ++j)
+      std::ranges::copy(weights_->weightsTowards(items[j], history.indices), parts.row(j));
     return parts;
   }
 

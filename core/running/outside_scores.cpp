@@ -60,7 +60,8 @@ ListedScorer readOutsideScores(const OutsideScores& outside, std::optional<Refit
   if (const QString tag = SplitName::inFile(outside.path).tag; !tag.isEmpty()) theirs.tag = tag;
   const bool hasOtherData =
       outside.contentHash != 0 && outside.contentHash != DataHashes(dataset).ofSplit(split.spec.kind);
-  if (outside.split.kind != split.spec.kind || (hasOtherData && theirs.tag != ours.tag))
+  if (outside.split.kind != split.spec.kind || outside.split.allowsSeen() != split.spec.allowsSeen() ||
+      (hasOtherData && theirs.tag != ours.tag))
     throw Error(otherSplitMessage(outside.path, theirs, ours));
   if (hasOtherData) {
     throw Error(

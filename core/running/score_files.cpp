@@ -154,7 +154,8 @@ std::vector<OutsideScores> findScoreFiles(const Study& study, int dataset, const
     }
     const int rate = settled(named.rate, rates, "rate", path);
     const int seed = settled(named.seed, seeds, "seed", path);
-    const SplitSpec split{study.task, study.split, rate, static_cast<std::uint64_t>(seed)};
+    const SplitSpec split{study.task,        study.split,        rate, static_cast<std::uint64_t>(seed),
+                          ColdItems::Missed, study.seenInSplit()};
     if (const auto other = std::ranges::find(found, split, &OutsideScores::split); other != found.end()) {
       throw Error(
           QString("%1 and %2 are both for the split %3. Name one model's files, with {rate} and {seed}.")

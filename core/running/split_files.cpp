@@ -81,7 +81,7 @@ std::vector<Index> itemsToScore(const Split& split, Index user, WithRefits refit
   if (!hasList && !isRanking) return {tested.indices.begin(), tested.indices.end()};
   std::vector<Index> items;
   for (Index item = 0; item < split.train.items() && hasList; ++item) {
-    if (!trained.contains(item)) items.push_back(item);
+    if (!split.hidden().row(user).contains(item)) items.push_back(item);
   }
   return items;
 }

@@ -23,7 +23,7 @@ bool isTagged(SplitKind kind) {
 
 // It follows the seed or ends the name, so that a model's own name, such as time-svd, is not taken for one.
 QString tagIn(const QString& name) {
-  QStringList words{R"(minm?\d+(?:p\d+)?)", R"(users\d+)", R"(items\d+)", "keep[0-9a-f]{6}"};
+  QStringList words{"seen", R"(minm?\d+(?:p\d+)?)", R"(users\d+)", R"(items\d+)", "keep[0-9a-f]{6}"};
   for (const SplitInfo& split : allSplits()) {
     if (isTagged(split.value)) words << split.name;
   }
@@ -37,6 +37,7 @@ QString tagIn(const QString& name) {
 
 SplitName SplitName::of(const SplitSpec& spec, const RowRules& rules) {
   QString tag = isTagged(spec.kind) ? QString("-") + infoOf(spec.kind).name : QString();
+  if (spec.allowsSeen()) tag += "-seen";
   // A point or a minus sign would cut the name: -2.5 is m2p5.
   if (rules.minValue)
     tag += "-min" + QString::number(*rules.minValue, 'f', QLocale::FloatingPointShortest)
@@ -67,7 +68,8 @@ QString SplitName::options() const {
   }
   QString text = "--split " + kind;
   for (const QString& word : filters.split('-', Qt::SkipEmptyParts)) {
-    text += word.startsWith("min")    ? " --min-value " + word.mid(3).replace('p', '.').replace('m', '-')
+    text += word == "seen"            ? QString(" --seen allowed")
+            : word.startsWith("min")  ? " --min-value " + word.mid(3).replace('p', '.').replace('m', '-')
             : word.startsWith("keep") ? QString(" --keep (the filter tagged %1)").arg(word)
                                       : QString(" --min-%1-interactions %2").arg(word.left(4), word.mid(5));
   }

@@ -10,7 +10,7 @@ namespace asnmf {
 struct SplitName {
   std::optional<int> rate = {};
   std::optional<int> seed = {};
-  QString tag = {};  // The kind of split and the filters; empty for a random or given split without filters.
+  QString tag = {};  // The kind of split, "seen" and the filters; empty for a plain random or given split.
 
   static SplitName of(const SplitSpec& spec, const RowRules& rules);
   static SplitName inFile(const QString& path);

@@ -99,7 +99,7 @@ Trainer::Trainer(std::size_t cacheBytes)
 std::shared_ptr<const Split> Trainer::split(const Dataset& dataset, const SplitSpec& spec,
                                             const Progress& progress) {
   const std::uint64_t key = keyOf(purpose("split"), keyOfParts(dataset), spec.task, spec.kind, spec.rate,
-                                  spec.seed, spec.coldItems);
+                                  spec.seed, spec.coldItems, spec.seen);
   const std::scoped_lock lock(splitMutex_);
   std::erase_if(splitsInUse_, [](const auto& entry) { return entry.second.expired(); });
   if (auto shared = splitsInUse_[key].lock()) return shared;
@@ -114,8 +114,8 @@ std::shared_ptr<const TrainingData> Trainer::data(const Dataset& dataset, const 
     const std::shared_ptr<const Split> whole = split(dataset, request.splitSpec(), progress);
     return {whole, &whole->train};
   }
-  return cache_.obtain(keyOf(purpose("all data"), keyOfParts(dataset), request.task),
-                       [&] { return allTrainingData(dataset, request.task); });
+  return cache_.obtain(keyOf(purpose("all data"), keyOfParts(dataset), request.task, request.seen),
+                       [&] { return allTrainingData(dataset, request.task, request.seen); });
 }
 
 class Trainer::FitClaim {

@@ -20,7 +20,7 @@ namespace {
 
 std::vector<std::vector<double>> churnOnSplit(const Split& split, const Scorer& before, const Scorer& after,
                                               const std::vector<int>& ks, const Progress& progress) {
-  return churnByUser(before, after, split.histories(), split.candidateItems(), ks, progress);
+  return churnByUser(before, after, split.histories(), split.hidden(), split.candidateItems(), ks, progress);
 }
 
 void addChurnOfFit(Churn& churn, const Split& split, const Trained& original, const Progress& progress) {

@@ -31,6 +31,7 @@ QStringList optionsBetween(const CellRequest& first, const CellRequest& second) 
       {a.settings != b.settings, "--set, --variant or --sweep"},
       {a.validationPercent != b.validationPercent, "--validation"},
       {a.coldItems != b.coldItems, "--cold-items"},
+      {a.seen != b.seen, "--seen"},
       {first.ks != second.ks, "--k"},
       {first.onlyProtocol != second.onlyProtocol, "--protocols"},
       {first.fileHash != second.fileHash || first.topLists != second.topLists, "the score files"}};

@@ -27,10 +27,10 @@ void fields(Fields& saved, Tuning& tuning) {
   saved("ranges", ranges);
 }
 
-// A struct with a base cannot be bound. These are the base, its seven members, and one too many.
+// A struct with a base cannot be bound. These are the base, its eight members, and one too many.
 template <class Request>
 concept HasFurtherMember = requires {
-  Request{{}, {}, {}, {}, {}, {}, {}, {}, {}};
+  Request{{}, {}, {}, {}, {}, {}, {}, {}, {}, {}};
 };
 static_assert(!HasFurtherMember<FitRequest>);
 
@@ -50,6 +50,7 @@ void fields(Fields& saved, FitRequest& request) {
   saved("rate", request.rate);
   saved("cold_items", request.coldItems);
   saved.optional("events_hash", request.eventsHash);
+  saved.optional("seen", request.seen);
 }
 
 void fields(Fields& saved, CellRequest& request) {

@@ -33,8 +33,11 @@ struct FitRequest : ModelRequest {
   int rate = 0;                             // 0 where the part has none.
   ColdItems coldItems = ColdItems::Missed;  // For its validation and its test.
   std::uint64_t eventsHash = 0;             // 0 but for a split by time.
+  Seen seen = Seen::Excluded;
 
-  SplitSpec splitSpec() const { return {task, split, rate, static_cast<std::uint64_t>(seed), coldItems}; }
+  SplitSpec splitSpec() const {
+    return {task, split, rate, static_cast<std::uint64_t>(seed), coldItems, seen};
+  }
   std::uint64_t key() const;
 
   bool operator==(const FitRequest&) const = default;

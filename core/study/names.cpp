@@ -16,6 +16,12 @@ std::span<const Named<ColdItems>> namesFor(ColdItems) {
   return kNames;
 }
 
+std::span<const Named<Seen>> namesFor(Seen) {
+  static constexpr Named<Seen> kNames[]{{Seen::Excluded, "excluded", "Excluded"},
+                                        {Seen::Allowed, "allowed", "Allowed"}};
+  return kNames;
+}
+
 std::span<const Named<Protocol>> namesFor(Protocol) {
   static constexpr Named<Protocol> kNames[]{
       {Protocol::Sampled, "sampled", "sampled"},

@@ -35,6 +35,7 @@ struct Named {
 std::span<const TaskInfo> namesFor(Task);
 std::span<const SplitInfo> namesFor(SplitKind);
 std::span<const Named<ColdItems>> namesFor(ColdItems);
+std::span<const Named<Seen>> namesFor(Seen);
 std::span<const Named<Protocol>> namesFor(Protocol);
 std::span<const MetricInfo> namesFor(Metric);
 std::span<const Named<TrainedOn>> namesFor(TrainedOn);

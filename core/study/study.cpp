@@ -201,7 +201,8 @@ Settings Study::settingsOf(const QString& model) const {
 }
 
 SplitSpec Study::splitSpec(int rate, int cellSeed) const {
-  return {task, split, usesRate(split) ? rate : 0, static_cast<std::uint64_t>(cellSeed), coldItems};
+  return {task,      split,        usesRate(split) ? rate : 0, static_cast<std::uint64_t>(cellSeed),
+          coldItems, seenInSplit()};
 }
 
 CellKey Study::cellKey(const QString& model, int rate, int rank, int cellSeed) const {
@@ -217,7 +218,7 @@ const OutsideScores* Study::outsideScores(int dataset, const CellKey& key) const
   for (const OutsideScores& scores : outside) {
     if (scores.name != key.model || scores.dataset != dataset || scores.split.task != task) continue;
     if (scores.split.cutsLike(splitSpec(key.rate, key.seed))) return &scores;
-    hasOwnKind = hasOwnKind || scores.split.kind == split;
+    hasOwnKind = hasOwnKind || (scores.split.kind == split && scores.split.seen == seenInSplit());
     if (ofOtherKind == nullptr) ofOtherKind = &scores;
   }
   // Such a model keeps one cell, whose failure says which split its scores are for.
@@ -264,6 +265,7 @@ FitRequest Study::fitRequest(DataHashes hashes, const CellKey& key, TrainedOn pa
                      part == TrainedOn::Items ? SplitKind::Random : split,
                      part == TrainedOn::AllData ? 0 : key.rate,
                      coldItems};
+  if (part == TrainedOn::AllData || infoOf(request.split).usesTimes) request.seen = seen;
   if (infoOf(request.split).usesTimes) request.eventsHash = hashes.events;
   const Model* model = modelOf(key.model);
   if (model == nullptr) return request;

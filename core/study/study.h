@@ -116,6 +116,7 @@ struct Study {
   bool timesFits = false;                // Whether each model is also fitted alone, to time it.
   std::optional<Range>
       ratingScale;  // The lowest and highest rating that is possible, as the user declares it.
+  Seen seen = Seen::Excluded;
 
   bool operator==(const Study&) const = default;
 
@@ -127,6 +128,8 @@ struct Study {
   std::vector<int> allRanks() const;
   int shownRate() const { return usesRate(split) ? chartRate : 0; }
   std::vector<int> seeds() const;
+  // A split that is not by time tests on new items alone. Lists from all the data still follow `seen`.
+  Seen seenInSplit() const { return infoOf(split).usesTimes ? seen : Seen::Excluded; }
   // Moves the rank slider: a study of one rank follows it, and a study of several keeps them.
   void showRank(int rank);
   bool choosesRank() const { return chartRank == kAutoRank; }

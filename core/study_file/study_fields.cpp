@@ -33,6 +33,7 @@ void fields(Fields& saved, OutsideScores& scores) {
   saved("file_hash", scores.fileHash);
   saved.optional("refit_hashes", scores.refitHashes);
   saved.optional("fit_seconds", scores.fitSeconds);
+  saved.optional("seen", scores.split.seen);
 }
 
 void fields(Fields& saved, Variant& variant) {
@@ -70,6 +71,7 @@ void fields(Fields& saved, Study& study) {
   saved.optional("only_protocol", study.onlyProtocol);
   saved.optional("time_fits", study.timesFits);
   saved.optional("rating_scale", study.ratingScale);
+  saved.optional("seen", study.seen);
 }
 
 void fields(Fields& saved, TableChoices& table) {

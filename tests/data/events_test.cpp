@@ -34,6 +34,14 @@ class EventsTest : public QObject {
     QCOMPARE(partsOf("u,a,0,1\nu,b,1,2\nu,a,1,3\n", {.kind = SplitKind::Time, .rate = 50}), "u/b | u/a");
   }
 
+  void aSeenPairIsATestPairWhereThatIsAllowed() {
+    const QByteArray rows = "u,a,1,1\nu,b,1,2\nu,c,1,3\nu,a,1,4\n";
+    QCOMPARE(partsOf(rows, {.kind = SplitKind::Time, .rate = 50}), "u/a u/b | u/c");
+    QCOMPARE(partsOf(rows, {.kind = SplitKind::Time, .rate = 50, .seen = Seen::Allowed}),
+             "u/a u/b | u/a u/c");
+    QCOMPARE(partsOf(rows, {.kind = SplitKind::LeaveLast, .seen = Seen::Allowed}), "u/a u/b u/c | u/a");
+  }
+
   void aRowThatIsListedTwiceIsNotParted() {
     QCOMPARE(partsOf("u,a,1,1\nu,b,1,2\nu,b,1,2\n", {.kind = SplitKind::LeaveLast}), "u/a | u/b");
   }

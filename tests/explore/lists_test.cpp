@@ -157,12 +157,12 @@ class ListsTest : public QObject {
         const ExplainedList explained = explainList(recommender, list, {});
         QCOMPARE(explained.table.columns.last(), "Because of");
         for (std::size_t row = 0; const auto& [item, score] : list.entries) {
-          const std::vector<ScoredItem> parts = list.model->partsFromHistory(list.owner, item);
-          double sum = 0;
-          for (const ScoredItem& part : parts) sum += part.score;
-          QVERIFY(std::abs(sum - score) < 1e-4);
-          QVERIFY(explained.table.rows[row++].back().text.startsWith(
-              recommender.dataset->itemLabel(std::ranges::min(parts, ranksBefore).item)));
+          const Matrix matrix =
+              list.model->partsFromHistory(*recommender.data, list.owner, list.history.row(0), {&item, 1});
+          const std::span parts(matrix.row(0), matrix.columns());
+          QVERIFY(std::abs(std::accumulate(parts.begin(), parts.end(), 0.0) - score) < 1e-4);
+          QVERIFY(explained.table.rows[row++].back().text.startsWith(recommender.dataset->itemLabel(
+              list.history.indices[std::ranges::max_element(parts) - parts.begin()])));
         }
       }
       QVERIFY(test::errorOf([&] {

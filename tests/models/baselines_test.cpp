@@ -43,8 +43,9 @@ class BaselinesTest : public QObject {
     everything.endRow();
     const FittedPtr forUser = model.forNewUser(data, everything.row(0));
     Square b(data.items(), data.items());
+    const Matrix parts = forUser->partsFromHistory(data, 0, everything.row(0), everything.indices);
     for (Index to = 0; to < data.items(); ++to) {
-      for (const auto& [from, weight] : forUser->partsFromHistory(0, to)) b(from, to) = weight;
+      for (Index from = 0; from < data.items(); ++from) b(from, to) = parts(to, from);
     }
     return b;
   }

@@ -182,8 +182,9 @@ class MeasurementsTest : public QObject {
   void churnIsTheShareOfAListThatChanged() {
     // Item 0 is in training. The lists are 1 2 3 4 5 and 2 5 1 3 4.
     const SparseMatrix training{6, {0, 1}, {0}, {1}};
-    const auto churn = churnByUser(*test::scoringAlike(1, {9, 5, 4, 3, 2, 1}),
-                                   *test::scoringAlike(1, {0, 3, 5, 2, 1, 4}), training, {}, {1, 2, 4, 50});
+    const auto churn =
+        churnByUser(*test::scoringAlike(1, {9, 5, 4, 3, 2, 1}), *test::scoringAlike(1, {0, 3, 5, 2, 1, 4}),
+                    training, training, {}, {1, 2, 4, 50});
     QCOMPARE(churn, (std::vector<std::vector<double>>{{1.0}, {0.5}, {0.25}, {0.0}}));
   }
 

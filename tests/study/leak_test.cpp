@@ -99,6 +99,7 @@ QStringList fitByIds(const Dataset& data, const Split& split, const Model& model
   Study study;
   study.task = split.spec.task;
   study.split = split.spec.kind;
+  study.seen = split.spec.seen;
   study.tune = true;
   study.tuning.budget = 3;
   const CellKey key =
@@ -115,7 +116,7 @@ QStringList fitByIds(const Dataset& data, const Split& split, const Model& model
   };
   // Tuning may end in Popular's lists, so the model's own defaults are tried as well.
   for (const FittedPtr& fit : {trained.model, model.train(split.train, {.rank = 4}, {})})
-    Predictor(split, *fit, {}).topLists({requests, split.histories(), split.candidateItems()}, take, {});
+    Predictor(split, *fit, {}).topLists({requests, split.hidden(), split.candidateItems()}, take, {});
   QStringList texts{model.identity().name, QString::number(keyOfSettings(trained.resolution.settings))};
   return texts + QStringList(lists.begin(), lists.end());
 }
@@ -139,6 +140,12 @@ class LeakTest : public QObject {
               << SplitSpec{task.value, split.value, split.usesRate ? kLogRate : 0, seed++} << options;
         }
       }
+      if (!split.usesTimes) continue;
+      QTest::addRow("%s, seen items allowed", split.name) << SplitSpec{.kind = split.value,
+                                                                       .rate = split.usesRate ? kLogRate : 0,
+                                                                       .seed = seed + 100,
+                                                                       .seen = Seen::Allowed}
+                                                          << "merge=sum min-item-interactions=2";
     }
   }
 
@@ -151,6 +158,7 @@ class LeakTest : public QObject {
     const Split split = makeSplit(*data, spec);
     const Split validation = wholeValidationSplit(*data, split.train, spec, 0);
     QCOMPARE(validation.spec.kind, spec.kind);
+    QCOMPARE(validation.spec.seen, spec.seen);
 
     const DatasetPtr other = loadLog(alteredAfterCut(log, spec, false, random), options);
     const Split otherSplit = makeSplit(*other, spec);

@@ -26,6 +26,10 @@ void addSplitRows(Workspace& workspace, QFormLayout* form) {
   setNamedChoices(split, SplitKind::Random);
   for (int row = 0; const SplitInfo& kind : allSplits())
     split->setItemData(row++, plainToolTip(kind.help), Qt::ToolTipRole);
+  auto* seen = described(new QComboBox, "Seen items",
+                         "Whether a list may hold items that its user already has. Allow them where people "
+                         "buy or play the same things again.");
+  setNamedChoices(seen, Seen::Excluded);
   auto* rates =
       described(new QComboBox, "Rates",
                 "Every training rate is a run of its own, so one rate is the quickest. It follows the "
@@ -45,6 +49,7 @@ void addSplitRows(Workspace& workspace, QFormLayout* form) {
   parts->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
   QLayout* validationRow = inRow({validation, {parts, 1}}, 6);
   form->addRow(labelFor("Sp&lit", split), split);
+  form->addRow(labelFor("Seen items", seen), seen);
   form->addRow(labelFor("Rates", rates), rates);
   form->addRow(labelFor("Validation", validation), validationRow);
 
@@ -54,6 +59,10 @@ void addSplitRows(Workspace& workspace, QFormLayout* form) {
     if (workspace.isEmpty()) return;
     const Study& study = workspace.study();
     setNamedChoices(split, study.split);
+    setNamedChoices(seen, study.seen);
+    const DatasetPtr dataset = workspace.dataset();
+    const bool mayRepeat = study.seen == Seen::Allowed || (dataset && dataset->summary.repeatsMerged > 0);
+    form->setRowVisible(seen, infoOf(study.split).usesTimes && mayRepeat);
 
     const bool hasOneRate = study.rates == std::vector{study.chartRate};
     if (!hasOneRate) *severalRates = study.rates;
@@ -80,7 +89,11 @@ void addSplitRows(Workspace& workspace, QFormLayout* form) {
       refresh();
     };
   };
-  onChoice(split, editor([](Study& study, int kind) { study.split = static_cast<SplitKind>(kind); }));
+  onChoice(split, editor([](Study& study, int kind) {
+             study.split = static_cast<SplitKind>(kind);
+             study.seen = study.seenInSplit();
+           }));
+  onChoice(seen, editor([](Study& study, int rule) { study.seen = static_cast<Seen>(rule); }));
   onChoice(rates, editor([severalRates](Study& study, int choice) {
              study.rates = choice == kOneRate ? std::vector{study.chartRate} : *severalRates;
            }));

@@ -20,8 +20,10 @@ QString nameOfModelEdit(const QStringList& before, const QStringList& after) {
 
 QString nameOfStudyEdit(const Study& before, const Study& after) {
   const auto differs = [&](auto field) { return before.*field != after.*field; };
+  if (differs(&Study::seen) && after.seen == Seen::Allowed) return "allowing seen items";
   if (differs(&Study::task)) return "changing the task";
   if (differs(&Study::split)) return "changing the split";
+  if (differs(&Study::seen)) return "excluding seen items";
   if (differs(&Study::models)) return nameOfModelEdit(before.models, after.models);
   if (differs(&Study::chartRank)) return "changing the rank";
   if (differs(&Study::chartRate) || differs(&Study::rates)) return "changing the training rate";

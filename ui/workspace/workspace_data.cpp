@@ -28,6 +28,7 @@ Document freshDocument(const Document& last, const DataSource& source, const Dat
   study.tune = false;
   study.tuning = {};
   study.coldItems = Study().coldItems;
+  study.seen = Study().seen;
   // Only one rank has a control, and a search for it is too slow to begin unasked.
   study.chartRank = study.choosesRank() ? Study().chartRank : study.chartRank;
   study.ranks = {study.chartRank};

@@ -113,6 +113,7 @@ QString conditionsOf(const Study& study, const QStringList& models, Varied varie
                                          .arg(100 - study.chartRate)
                                    : QString(", %1% training").arg(study.chartRate);
   }
+  if (study.seenInSplit() == Seen::Allowed) parts.last() += ", seen items allowed";
   const auto any = [&](const auto& holds) {
     return std::ranges::any_of(models, [&](const QString& name) { return holds(study.modelOf(name)); });
   };
@@ -166,21 +167,25 @@ QString repeatsPhrase(const Study& study, int fewest, int most, bool withInterva
                                : " with 95% interval over users and seeds");
 }
 
-QString protocolSentence(Protocol protocol) {
+QString protocolSentence(Protocol protocol, Seen seen) {
+  const bool allowsSeen = seen == Seen::Allowed;
   switch (protocol) {
     case Protocol::Sampled:
       return QString(
-                 "Sampled: each test item is ranked against %1 items that its user has no interaction with "
+                 "Sampled: each test item is ranked against %1 items that its user has no %2interaction with "
                  "(all of them if there are fewer), and ties count against the model.")
-          .arg(kSampledNegatives);
+          .arg(kSampledNegatives)
+          .arg(allowsSeen ? "test " : "");
     case Protocol::Full:
-      return "Full ranking: every item outside the user's training set is ranked.";
+      return allowsSeen ? "Full ranking: every item is ranked, also those in the user's training set."
+                        : "Full ranking: every item outside the user's training set is ranked.";
     case Protocol::FullShared:
       return QString(
                  "Full-shared: full ranking in which every rate up to %1% is scored on the same last %2% of "
-                 "the interactions, with all others hidden.")
+                 "the interactions%3.")
           .arg(kSharedRate)
-          .arg(100 - kSharedRate);
+          .arg(100 - kSharedRate)
+          .arg(allowsSeen ? "" : ", with all others hidden");
     case Protocol::Ratings:
       return "Errors are means over all test ratings, with predictions clipped to the scale; lower is "
              "better.";

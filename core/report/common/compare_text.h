@@ -56,7 +56,7 @@ inline QString repeatsPhrase(const Study& study, bool withInterval = true) {
   return repeatsPhrase(study, study.repeats, study.repeats, withInterval);
 }
 // One or two sentences that define a protocol.
-QString protocolSentence(Protocol protocol);
+QString protocolSentence(Protocol protocol, Seen seen = Seen::Excluded);
 // Empty, or the warning for something drawn from these groups while their cells are missing or out of date.
 QString incompleteStamp(const Document& document, int dataset, const std::vector<Group>& groups);
 

@@ -24,8 +24,10 @@ Figure completed(Figure figure, const Document& document, int dataset, const std
     groups.push_back(column.group);
     ks.push_back(column.measure.k);
   }
-  shown.describe(figure, shown.repeats(), protocolSentence(columns.front().measure.protocol) + figure.caption,
-                 Varied::Rate);
+  shown.describe(
+      figure, shown.repeats(),
+      protocolSentence(columns.front().measure.protocol, document.study.seenInSplit()) + figure.caption,
+      Varied::Rate);
   if (showsCertificates(document.view.line)) {
     addCertifiedAccuracy(figure, document, dataset, columns);
     addCertificateLine(figure, document, dataset, groups);

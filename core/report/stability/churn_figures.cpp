@@ -148,10 +148,11 @@ Figure churnScatter(const Document& document, int dataset, LineKind kind) {
                 .stamp = churn.warnings().join(' '),
                 .x = {.title = churn.label() + " (lower is steadier)", .includeLow = 0},
                 .y = {.title = measureLabel(measure)}};
-  figure.caption = QString("%1: %2. The best models lie towards the %3 left. %4 %5")
-                       .arg(figure.title, figure.subtitle, isError ? "bottom" : "top",
-                            churnDefinition(refitOf(kind)), protocolSentence(measure.protocol)) +
-                   churn.notes();
+  figure.caption =
+      QString("%1: %2. The best models lie towards the %3 left. %4 %5")
+          .arg(figure.title, figure.subtitle, isError ? "bottom" : "top", churnDefinition(refitOf(kind)),
+               protocolSentence(measure.protocol, document.study.seenInSplit())) +
+      churn.notes();
   for (const QString& model : churn.models()) {
     const std::optional<Summary> accuracy = churn.accuracyOf(model, measure);
     if (!accuracy) continue;

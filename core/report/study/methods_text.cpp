@@ -36,7 +36,8 @@ QString metricsParagraph(const Document& document) {
     sentences << QString("%1%2 is %3%4.")
                      .arg(metric.label, metric.hasK() ? "@K" : "", metric.definition, cite(metric.name));
   }
-  for (const Measure& measure : reportedMeasures(document)) sentences << protocolSentence(measure.protocol);
+  for (const Measure& measure : reportedMeasures(document))
+    sentences << protocolSentence(measure.protocol, document.study.seenInSplit());
   if (infoOf(document.study.split).usesTimes && infoOf(document.study.task).ranksItems &&
       document.study.coldItems == ColdItems::Missed)
     sentences << "Lists hold only items that have training data.";
@@ -67,7 +68,11 @@ QString protocolParagraph(const Document& document) {
     sentences.insert(
         2,
         "The cut came first: repeated pairs were merged on each side of it, and any minimum of "
-        "interactions counted the training side alone. A later row of a training pair is not tested.");
+        "interactions counted the training side alone." +
+            QString(study.seen == Seen::Allowed ? "" : " A later row of a training pair is not tested."));
+  if (study.seenInSplit() == Seen::Allowed)
+    sentences << "Seen items were allowed: a pair that is in training stays a candidate, and is a test pair "
+                 "if it comes again after the cut.";
   if (infoOf(study.task).ranksItems) sentences.append(coldItemsSentence(study.coldItems));
 
   sentences.append(
