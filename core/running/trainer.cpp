@@ -19,12 +19,12 @@ std::uint64_t keyOfParts(const Dataset& dataset) {
 }
 
 Resolution resolve(const Dataset& dataset, const TrainingData& data, const FitRequest& request,
-                   const Progress& progress) {
+                   const Progress& progress, TrialMemory memory) {
   if (needsSearch(request, data)) {
     const Split validation = validationSplit(dataset, data, request);
     // Data too small for a quick check keep the defaults. A search that was asked for says why it cannot run.
     if (request.tune || request.rank == kAutoRank || !scoredUsers(validation).empty())
-      return resolveSettings(request, data, validation, progress);
+      return resolveSettings(request, data, validation, progress, memory);
   }
   return {request.rank, request.settings};
 }
@@ -68,7 +68,7 @@ double bytesToTrain(const ModelRequest& request, const TrainingData& data) {
 }
 
 Trained trainModel(const Dataset& dataset, const TrainingData& data, const FitRequest& request,
-                   const Resolution* earlier, const Progress& progress) {
+                   const Resolution* earlier, const Progress& progress, TrialMemory memory) {
   const Model& model = modelNamed(request.model);
   infoOf(data.task).requireServedBy(model);
   const auto optionsFor = [&](int rank, const Settings& settings) {
@@ -77,13 +77,13 @@ Trained trainModel(const Dataset& dataset, const TrainingData& data, const FitRe
     return options;
   };
   optionsFor(request.rank, request.settings);
-  const MemoryReservation memory(
+  const MemoryReservation reserved(
       bytesToTrain(earlier != nullptr ? ModelRequest{request.model, earlier->rank, 0, earlier->settings}
                                       : ModelRequest(request),
                    data),
       progress);
 
-  Trained trained{nullptr, earlier != nullptr ? *earlier : resolve(dataset, data, request, progress)};
+  Trained trained{nullptr, earlier != nullptr ? *earlier : resolve(dataset, data, request, progress, memory)};
   if (earlier == nullptr) trained.resolution.version = programVersion();
   const Stopwatch stopwatch;
   trained.model =
@@ -94,7 +94,8 @@ Trained trainModel(const Dataset& dataset, const TrainingData& data, const FitRe
 }
 
 Trainer::Trainer(std::size_t cacheBytes)
-    : cache_(std::min(cacheBytes, static_cast<std::size_t>(usableMemory() / 6))) {}
+    : cache_(std::min(cacheBytes, static_cast<std::size_t>(usableMemory() / 6))),
+      trials_(std::min(cacheBytes, static_cast<std::size_t>(usableMemory() / 6)) / 8) {}
 
 std::shared_ptr<const Split> Trainer::split(const Dataset& dataset, const SplitSpec& spec,
                                             const Progress& progress) {
@@ -152,8 +153,22 @@ std::shared_ptr<const Trained> Trainer::fit(const Dataset& dataset, const FitReq
                 keyOfText(earlier->version.toStdString()));
   }
   return cache_.obtain(key, [&] {
-    return trainModel(dataset, *data(dataset, request, progress), request, earlier, progress);
+    return trainModel(dataset, *data(dataset, request, progress), request, earlier, progress,
+                      trialsOf(request));
   });
+}
+
+RankLadder Trainer::ladder(const Dataset& dataset, const FitRequest& request, const Progress& progress) {
+  const std::shared_ptr<const TrainingData> training = data(dataset, request, progress);
+  Split validation = validationSplit(dataset, *training, request);
+  if (scoredUsers(validation).size() < 2) throw Error("The training part is too small to compare ranks on.");
+  return {request, training, std::move(validation), trialsOf(request)};
+}
+
+TrialMemory Trainer::trialsOf(FitRequest request) {
+  static_cast<ModelRequest&>(request) = {
+      .model = request.model, .seed = request.seed, .validationPercent = request.validationPercent};
+  return {&trials_, request.key()};
 }
 
 }  // namespace asnmf

@@ -7,6 +7,7 @@
 #include "core/base/cache.h"
 #include "core/base/memory.h"
 #include "core/study/fit_request.h"
+#include "core/tuning/rank_ladder.h"
 
 namespace asnmf {
 
@@ -31,7 +32,7 @@ double bytesToTrain(const ModelRequest& request, const TrainingData& data);
 // Trains on `data`, a part of `dataset`. What the request leaves open is taken from `earlier`, so that a
 // saved result keeps its settings even if the defaults have changed since, or else chosen on validation data.
 Trained trainModel(const Dataset& dataset, const TrainingData& data, const FitRequest& request,
-                   const Resolution* earlier, const Progress& progress);
+                   const Resolution* earlier, const Progress& progress, TrialMemory memory = {});
 
 // Hands out data parts and fits, from its cache when it can. Safe to use from any thread.
 class Trainer {
@@ -45,11 +46,16 @@ class Trainer {
                                            const Progress& progress);
   std::shared_ptr<const Trained> fit(const Dataset& dataset, const FitRequest& request,
                                      const Resolution* earlier, const Progress& progress);
+  // For the request's model and data, on the validation part of its fits. Throws Error or Stopped.
+  RankLadder ladder(const Dataset& dataset, const FitRequest& request, const Progress& progress);
 
   Cache& cache() { return cache_; }
 
  private:
+  TrialMemory trialsOf(FitRequest request);
+
   Cache cache_;
+  Cache trials_;  // Their scores are small, and must outlast the fits that pass through the other.
   // Waits while another thread trains the same fit, and holds others off until it is destroyed.
   class FitClaim;
   std::mutex claimsMutex_;

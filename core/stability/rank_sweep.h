@@ -13,13 +13,16 @@ inline constexpr int kDefaultLargestSweptRank = 128;
 void sweepRanks(const Study& study, const Dataset& dataset, int largestRank, DatasetResults& results,
                 Trainer& trainer, const Progress& progress, const OnMeasured& onMeasured = {});
 
-// Measures the ranks of a current sweep again, with the settings that it resolved.
+// Measures the ranks of a sweep again, with the settings that it resolved.
 RankSweep repeatSweep(const Dataset& dataset, const RankSweep& earlier, Trainer& trainer,
                       const Progress& progress);
 
-// The rank with the best validation score.
-const SweptRank& bestRank(const RankSweep& sweep);
-// The smallest rank whose score the validation data cannot tell from the best.
-const SweptRank& smallestRankLikeBest(const RankSweep& sweep);
+// Null until the first rank is scored for this study and these data.
+std::shared_ptr<const ValidationCurve> curveOf(const Study& study, const DatasetResults& results);
+
+// Scores those ranks alone: as far as `rank` in any case, and on while they gain and are cheap. Goes on with
+// the curve that `results` holds. Throws Error or Stopped.
+void traceCurve(const Study& study, const Dataset& dataset, int rank, DatasetResults& results,
+                Trainer& trainer, const Progress& progress, const OnMeasured& onMeasured = {});
 
 }  // namespace asnmf

@@ -49,6 +49,8 @@ Reproduction reproduceStability(const Study& study, int index, const Dataset& da
     return results.churn(study, index, key) == nullptr || !canMeasureChurn(study, index, key);
   });
   const RankSweep* sweep = results.rankSweep(study);
+  // Its scores were measured another way, and stay as they are.
+  if (sweep != nullptr && !sweep->isOfLadder) sweep = nullptr;
   Reproduction reproduction{static_cast<int>(holdouts.size() + churned.size()) + (sweep != nullptr ? 1 : 0)};
 
   const std::vector<double> before = numbersOf(study, index, results, holdouts, churned);

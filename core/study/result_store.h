@@ -22,7 +22,8 @@ struct FitTime {
 };
 
 // Whatever is computed from data. Each kind holds the request that it answers.
-using Result = std::variant<CellResult, PairTests, FitTime, ItemHoldout, HoldoutFailure, Churn, RankSweep>;
+using Result = std::variant<CellResult, PairTests, FitTime, ItemHoldout, HoldoutFailure, Churn, RankSweep,
+                            ValidationCurve>;
 using ResultPtr = std::shared_ptr<const Result>;
 
 // The version of asnmf whose defaults chose its settings. Empty up to 1.3, and for a kind without settings.

@@ -9,6 +9,7 @@
 #include "core/bounds/list_churn.h"
 #include "core/evaluation/metrics.h"
 #include "core/study/study.h"
+#include "core/tuning/rank_ladder.h"
 
 namespace asnmf {
 
@@ -82,24 +83,29 @@ struct Churn {
   bool hasUserValues() const { return !values.empty() && values.begin()->second.users > 0; }
 };
 
-struct SweptRank {
-  int rank = 0;
-  double score = 0;   // On the validation part, the mean over the restarts.
-  double margin = 0;  // Half the 95% interval, paired over users, of the difference from the best score.
+// AS-NMF's validation score at doubling ranks, as far as they gain, within the training part of one split.
+struct ValidationCurve {
+  static constexpr const char* kKind = "rank curve";
+
+  FitRequest request;       // With a rank of 0.
+  Measure measure;          // Of the scores.
+  std::vector<Rung> rungs;  // Ascending and never empty.
+  int reach = 0;            // The highest rank that it was traced for; 0 while it is under way.
+};
+
+struct SweptRank : Rung {
+  // Of a fit on some of the items.
   double trainLoss = 0;
   double heldOutLoss = 0;
-  double agreement = 0;    // factorAgreement(), the mean over pairs of restarts.
-  double liveFactors = 0;  // Those that are not all zero, the mean over the restarts.
-
-  Settings settings = {};      // As resolved for the restarts,
-  Settings lossSettings = {};  // and for the fit whose losses are given.
-  // Each scored user's part of the score. Later ranks' margins need it, so it is kept until the sweep ends.
-  std::vector<double> byUser = {};
+  Settings lossSettings = {};  // As resolved.
+  // Of that fit and its restarts.
+  double agreement = 0;    // factorAgreement(), the mean over the pairs.
+  double liveFactors = 0;  // Those that are not all zero, the mean.
 
   bool operator==(const SweptRank&) const = default;
 };
 
-// AS-NMF at doubling ranks, within the training part of one split.
+// The same scores up to a given rank, with each rank's loss and the agreement of its restarts.
 struct RankSweep {
   static constexpr const char* kKind = "rank sweep";
 
@@ -110,8 +116,14 @@ struct RankSweep {
   int plannedRanks = 0;
   std::vector<SweptRank> ranks;  // Ascending and never empty; fewer than planned while under way or stopped.
   QString version = {};          // As in a Resolution.
+  // Not up to asnmf 1.4, whose score is the mean of the restarts on a tenth of the sweep's own.
+  bool isOfLadder = false;
+
+  const SweptRank& best() const { return bestRung(ranks, measure); }
+  const SweptRank& suggested() const { return lowestLikeBest(ranks, measure); }
 };
 
+// Of both.
 FitRequest sweepRequest(const Study& study, DataHashes hashes);
 
 // What a chart of the hold-outs runs along. The other of the two stays at its slider.

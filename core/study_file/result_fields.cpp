@@ -175,19 +175,30 @@ void fields(Fields& saved, Churn& churn) {
   saved("values", churn.values);
 }
 
+void fields(Fields& saved, Rung& rung) {
+  saved("rank", rung.rank);
+  saved("validation_score", rung.score);
+  saved("margin", rung.margin);
+  saved("settings", rung.settings);
+  if (rung.rank < 1 || rung.margin < 0)
+    throw Error("The rank sweep has a rank below 1 or a negative margin.");
+}
+
+void fields(Fields& saved, ValidationCurve& curve) {
+  saved("request", curve.request);
+  saved("measure", curve.measure);
+  saved("ranks", curve.rungs);
+  saved("reach", curve.reach);
+  if (curve.rungs.empty()) throw Error("The rank curve has no ranks.");
+}
+
 void fields(Fields& saved, SweptRank& swept) {
-  saved("rank", swept.rank);
-  saved("validation_score", swept.score);
-  saved("margin", swept.margin);
+  fields(saved, static_cast<Rung&>(swept));
   saved("train_loss", swept.trainLoss);
   saved("heldout_loss", swept.heldOutLoss);
   saved("agreement", swept.agreement);
   saved("live_factors", swept.liveFactors);
-  saved("settings", swept.settings);
   saved("loss_settings", swept.lossSettings);
-  saved.optional("by_user", swept.byUser);
-  if (swept.rank < 1 || swept.margin < 0)
-    throw Error("The rank sweep has a rank below 1 or a negative margin.");
 }
 
 void fields(Fields& saved, RankSweep& sweep) {
@@ -198,6 +209,7 @@ void fields(Fields& saved, RankSweep& sweep) {
   saved("planned_ranks", sweep.plannedRanks);
   saved("ranks", sweep.ranks);
   saved.optional("resolved_by", sweep.version);
+  saved.optional("of_ladder", sweep.isOfLadder);
   if (sweep.ranks.empty() || sweep.restarts < 2 || sweep.itemRate < 1 || sweep.itemRate > 99)
     throw Error("The rank sweep has no ranks, fewer than two restarts, or an item rate outside 1 to 99.");
 }

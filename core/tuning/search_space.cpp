@@ -28,7 +28,8 @@ QVariantList valuesWithin(const QVariantList& values, const SettingSpec& spec, R
 
 SearchSpace::SearchSpace(const ModelRequest& request, const TrainingData& training)
     : request_(request), model_(modelNamed(request.model)), training_(training) {
-  listRanks();
+  ranks_ = request.rank == kAutoRank ? ladderRanks(request.tuning.rankRange(), training)
+                                     : std::vector{request.rank};
   const int rank = request.rank == kAutoRank ? kFirstRank : std::max(1, request.rank);
   const Settings defaults = model_.resolve(training, rank, request.settings);
   const std::vector<SearchAxis> declared = model_.searchAxes(training, rank, request.settings);
@@ -55,18 +56,6 @@ void SearchSpace::addAxis(SearchAxis axis, const Settings& defaults) {
   origin_.push_back(static_cast<double>(std::ranges::min_element(std::as_const(axis.values), {}, distance) -
                                         axis.values.constBegin()));
   axes_.push_back(std::move(axis));
-}
-
-void SearchSpace::listRanks() {
-  if (request_.rank != kAutoRank) {
-    ranks_ = {request_.rank};
-    return;
-  }
-  const Range range = request_.tuning.rankRange();
-  const Index shorterSide = std::min(training_.byUser.nonEmptyRows(), training_.byItem.nonEmptyRows());
-  ranks_ = {static_cast<int>(range.low)};
-  while (ranks_.back() < range.high && ranks_.back() < shorterSide)
-    ranks_.push_back(static_cast<int>(std::min<double>(range.high, std::bit_ceil(ranks_.back() + 1U))));
 }
 
 std::optional<Range> SearchSpace::userRange(const QString& setting) const {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/tuning/tuning.h"
+#include "core/tuning/rank_ladder.h"
 
 namespace asnmf {
 
@@ -36,7 +36,6 @@ class SearchSpace {
 
  private:
   void addAxis(SearchAxis axis, const Settings& defaults);
-  void listRanks();
   std::optional<Range> userRange(const QString& setting) const;
 
   const ModelRequest& request_;
@@ -46,8 +45,5 @@ class SearchSpace {
   std::vector<double> origin_;
   std::vector<int> ranks_;
 };
-
-// Where a search for the rank begins.
-inline constexpr int kFirstRank = 64;
 
 }  // namespace asnmf

@@ -3,19 +3,20 @@
 #include <deque>
 
 #include "core/base/memory.h"
+#include "core/base/random.h"
+#include "core/base/stopwatch.h"
 #include "core/base/text.h"
 #include "core/data/validation_split.h"
 #include "core/evaluation/evaluate.h"
 #include "core/evaluation/protocols.h"
 #include "core/evaluation/statistics.h"
 #include "core/models/training.h"
+#include "core/tuning/rank_ladder.h"
 #include "core/tuning/search_space.h"
 
 namespace asnmf {
 namespace {
 
-// Settings are explored at no more than this rank, where a fit is cheap. Only the best go on to a higher one.
-constexpr int kExploringRank = 256;
 // A quick check makes at most this many fits.
 constexpr int kCheckBudget = 8;
 
@@ -52,11 +53,12 @@ Score meanOver(const std::vector<Score>& folds) {
   return mean;
 }
 
-bool isSurelyBetter(const Measure& measure, const Score& score, const Score& than, double standardErrors) {
-  return isBetter(measure.metric, score.value, than.value) &&
-         std::abs(score.value - than.value) >
-             standardErrors * standardError(pairedDifferences(score.byUser, than.byUser));
-}
+struct TimedScore {
+  Score score;
+  double seconds = 0;
+
+  std::size_t bytes() const { return sizeof(*this) + score.byUser.size() * sizeof(float); }
+};
 
 // Whether a small item-kNN is ahead of Popular by a fifth and beyond doubt. So large a lead shows on few
 // users.
@@ -79,13 +81,14 @@ class PatternSearch {
   using Point = SearchSpace::Point;
 
   PatternSearch(const ModelRequest& request, const TrainingData& training, const Split& validation,
-                const Progress& progress)
+                const Progress& progress, TrialMemory memory)
       : request_(request),
         model_(modelNamed(request.model)),
         space_(request, training),
         validation_(validation),
         progress_(progress),
-        measure_(request.tuning.target.value_or(infoOf(training.task).leading)),
+        memory_(memory),
+        measure_(request.tuning.measureFor(training.task)),
         budget_(request.tune || request.rank == kAutoRank ? request.tuning.budget : kCheckBudget),
         folds_(furtherFolds(request, training, validation)) {
     const double bytes = std::min(2e9, usableMemory() / 8) / static_cast<double>(1 + folds_.size());
@@ -118,7 +121,7 @@ class PatternSearch {
     Resolution resolution{best_.point.rank, trials_[best_.trial].settings, {},
                           measure_,         validation_.spec.kind,         static_cast<int>(stages_.size())};
     if (trials_.size() > 1) resolution.trials = trials_;
-    return {resolution, best_.score};
+    return {resolution, best_.score, longestSeconds_};
   }
 
  private:
@@ -246,12 +249,8 @@ class PatternSearch {
   }
 
   bool isWorthTaking(const Scored& tried) const {
-    if (tried.point.rank > best_.point.rank) {
-      // A higher rank costs time in every use, so its gain must exceed both the noise and a minimum.
-      const double leastGain = tried.point.rank > kExploringRank ? 0.01 : 0.002;
-      return isSurelyBetter(measure_, tried.score, best_.score, 0.5) &&
-             std::abs(tried.score.value - best_.score.value) > leastGain * best_.score.value;
-    }
+    if (tried.point.rank > best_.point.rank)
+      return isWorthHigherRank(measure_, tried.point.rank, tried.score, best_.score);
     if (tried.point.rank < best_.point.rank) return isSurelyBetter(measure_, tried.score, best_.score, 0);
     // A quick check leaves the defaults only for a gain of more than its standard error.
     return isSurelyBetter(measure_, tried.score, best_.score, 0) &&
@@ -280,18 +279,28 @@ class PatternSearch {
     QString activity = (request_.tune ? "Tuning " : "Validating ") + model_.identity().label;
     if (space_.ranks().size() > 1) activity += QString(" with rank %1").arg(point.rank);
     progress_.report(activity, fits_ - 1, budget_);
+    const auto validate = [&] { return validated(point.rank, settings); };
+    const std::uint64_t key = keyOf(memory_.key, measure_.protocol, measure_.metric, measure_.k,
+                                    folds_.size(), point.rank, keyOfSettings(settings));
+    const TimedScore timed = memory_.cache != nullptr ? *memory_.cache->obtain(key, validate) : validate();
+    longestSeconds_ = std::max(longestSeconds_, timed.seconds);
+    scores_.push_back(timed.score);
+    trials_.push_back({point.rank, settings, timed.score.value});
+    return Scored{point, trials_.size() - 1, timed.score};
+  }
+
+  TimedScore validated(int rank, const Settings& settings) {
+    const Stopwatch stopwatch;
     std::vector<Score> byFold;
     for (std::size_t fold = 0; fold < stages_.size(); ++fold) {
       const Split& part = fold == 0 ? validation_ : folds_[fold - 1];
       const FitOptions options{
-          std::max(1, point.rank), static_cast<std::uint64_t>(request_.seed), settings, {}, &stages_[fold]};
+          std::max(1, rank), static_cast<std::uint64_t>(request_.seed), settings, {}, &stages_[fold]};
       requireMemory(model_, part.train.users(), part.train.items(), part.train.byUser.entries(), options);
       byFold.push_back(validationScore(part, *model_.train(part.train, options, progress_.silent()), measure_,
                                        progress_.silent()));
     }
-    const Score& score = scores_.emplace_back(meanOver(byFold));
-    trials_.push_back({point.rank, settings, score.value});
-    return Scored{point, trials_.size() - 1, score};
+    return {meanOver(byFold), stopwatch.seconds()};
   }
 
   const ModelRequest& request_;
@@ -299,6 +308,7 @@ class PatternSearch {
   const SearchSpace space_;
   const Split& validation_;
   const Progress& progress_;
+  const TrialMemory memory_;
   const Measure measure_;
   const int budget_;
   const std::vector<Split> folds_;
@@ -310,9 +320,16 @@ class PatternSearch {
   std::vector<Trial> trials_;
   std::vector<Score> scores_;  // Of the trials.
   Scored best_;
+  double longestSeconds_ = 0;
 };
 
 }  // namespace
+
+bool isSurelyBetter(const Measure& measure, const Score& score, const Score& than, double standardErrors) {
+  return isBetter(measure.metric, score.value, than.value) &&
+         std::abs(score.value - than.value) >
+             standardErrors * standardError(pairedDifferences(score.byUser, than.byUser));
+}
 
 bool needsSearch(const ModelRequest& request, const TrainingData& training) {
   const SearchSpace space(request, training);
@@ -321,16 +338,16 @@ bool needsSearch(const ModelRequest& request, const TrainingData& training) {
 }
 
 Resolution resolveSettings(const ModelRequest& request, const TrainingData& training, const Split& validation,
-                           const Progress& progress) {
+                           const Progress& progress, TrialMemory memory) {
   const bool onlyChecksPopular = request.rank != kAutoRank && SearchSpace(request, training).axes().empty();
   if (onlyChecksPopular && showsTastes(validation, progress.silent()))
     return {request.rank, request.settings};
-  return chooseSettings(request, training, validation, progress).resolution;
+  return chooseSettings(request, training, validation, progress, memory).resolution;
 }
 
 Choice chooseSettings(const ModelRequest& request, const TrainingData& training, const Split& validation,
-                      const Progress& progress) {
-  return PatternSearch(request, training, validation, progress).run();
+                      const Progress& progress, TrialMemory memory) {
+  return PatternSearch(request, training, validation, progress, memory).run();
 }
 
 int requireMemory(const Model& model, Index users, Index items, std::int64_t pairs,

@@ -4,6 +4,7 @@
 
 #include "core/data/split.h"
 #include "core/evaluation/metrics.h"
+#include "core/evaluation/tasks.h"
 #include "core/models/model.h"
 
 namespace asnmf {
@@ -11,6 +12,8 @@ namespace asnmf {
 // In place of a rank: it is chosen on validation data.
 inline constexpr int kAutoRank = -1;
 inline constexpr int kLargestAutoRank = 2048;
+// Settings are explored at no more than this rank, where a fit is cheap. Only the best go on to a higher one.
+inline constexpr int kExploringRank = 256;
 inline constexpr int kDefaultTuningBudget = 36;
 // The name under which Tuning::ranges limits the rank.
 inline constexpr const char* kRankRange = "rank";
@@ -28,6 +31,7 @@ struct Tuning {
   int budget = kDefaultTuningBudget;     // The most fits, the same for every model.
   std::map<QString, Range> ranges = {};  // By "model.setting", or kRankRange.
 
+  Measure measureFor(Task task) const { return target.value_or(infoOf(task).leading); }
   Range rankRange() const {
     return ranges.contains(kRankRange) ? ranges.at(kRankRange) : Range{2, kLargestAutoRank};
   }
@@ -67,8 +71,18 @@ struct Resolution {
 
 struct Choice {
   Resolution resolution;
-  Score score;  // On the validation part.
+  Score score;                // On the validation part.
+  double longestSeconds = 0;  // That one of its trials took, now or when it was remembered.
 };
+
+// Lets the searches on one validation part share their trials' scores. It changes no result.
+struct TrialMemory {
+  Cache* cache = nullptr;
+  std::uint64_t key = 0;  // Of the model, the seed, the training part and how its validation part is cut.
+};
+
+// Whether it is better by more than so many standard errors, paired over users.
+bool isSurelyBetter(const Measure& measure, const Score& score, const Score& than, double standardErrors);
 
 // Whether the request leaves anything to choose on validation data.
 bool needsSearch(const ModelRequest& request, const TrainingData& training);
@@ -76,12 +90,12 @@ bool needsSearch(const ModelRequest& request, const TrainingData& training);
 // Chooses on `validation`, a split of `training`, and where that is a small random one on more like it. With
 // nothing to choose, it scores the defaults.
 Choice chooseSettings(const ModelRequest& request, const TrainingData& training, const Split& validation,
-                      const Progress& progress);
+                      const Progress& progress, TrialMemory memory = {});
 
 // The same without the score. Where only the check against Popular is left, which would double the time, it
 // spares that on data with plain tastes.
 Resolution resolveSettings(const ModelRequest& request, const TrainingData& training, const Split& validation,
-                           const Progress& progress);
+                           const Progress& progress, TrialMemory memory = {});
 
 // Throws Error, with the size that it would need, when the fit cannot be held in memory. Otherwise returns
 // how many such fits can be held at once.

@@ -219,7 +219,7 @@ class StabilityFiguresTest : public QObject {
     QVERIFY(!holdout.certificate && std::abs(holdout.bernsteinCertificate(0.05).value() - 80.0493) < 1e-3);
     const auto churn = read.all<Churn>();
     QVERIFY((*std::ranges::find_if(churn, isWanted))->at(Refit::Reduced, 10)->mean > 0);
-    QCOMPARE(smallestRankLikeBest(*read.all<RankSweep>().at(0)).rank, 4);
+    QCOMPARE(read.all<RankSweep>().at(0)->suggested().rank, 4);
     saved["churn"] = 1;
     QVERIFY(test::errorOf([&] { storeWith(saved); }).contains("churn"));
   }

@@ -1,18 +1,15 @@
 #include "core/stability/rank_sweep.h"
 
-#include "core/base/random.h"
 #include "core/data/synthetic.h"
-#include "core/data/validation_split.h"
-#include "core/evaluation/evaluate.h"
 #include "core/evaluation/statistics.h"
-#include "core/models/factor_model.h"
+#include "core/report/stability/rank_figures.h"
 #include "core/study_file/saved_fields.h"
 #include "tests/support/studies.h"
 #include "tests/support/test_main.h"
 
 namespace asnmf {
 
-// What "The rank sweep" in docs/tuning.md says.
+// What "The rank" in docs/tuning.md says.
 class RankSweepTest : public QObject {
   Q_OBJECT
 
@@ -23,10 +20,17 @@ class RankSweepTest : public QObject {
     return *results.rankSweep(study);
   }
 
-  static std::vector<int> ranksOf(const RankSweep& sweep) {
+  static ValidationCurve tracedCurve(const Study& study, const Dataset& dataset, int rank) {
+    DatasetResults results{DatasetFacts::of(dataset)};
+    Trainer trainer(0);
+    traceCurve(study, dataset, rank, results, trainer, {});
+    return *curveOf(study, results);
+  }
+
+  static std::vector<int> ranksOf(const auto& rungs) {
     std::vector<int> ranks;
-    ranks.reserve(sweep.ranks.size());
-    for (const SweptRank& swept : sweep.ranks) ranks.push_back(swept.rank);
+    ranks.reserve(rungs.size());
+    for (const Rung& rung : rungs) ranks.push_back(rung.rank);
     return ranks;
   }
 
@@ -42,62 +46,111 @@ class RankSweepTest : public QObject {
 
  private Q_SLOTS:
   void theRanksDoubleUpToTheLimitOrTheShorterSide() {
-    QCOMPARE(ranksOf(sweepOf({}, *test::smallDataset(), 12)), (std::vector{2, 4, 8}));
+    QCOMPARE(ranksOf(sweepOf({}, *test::smallDataset(), 12).ranks), (std::vector{2, 4, 8}));
     const DatasetPtr narrow = makeSynthetic({.users = 150, .items = 20, .groups = 2, .meanInteractions = 8});
-    QCOMPARE(ranksOf(sweepOf({}, *narrow, 128)), (std::vector{2, 4, 8, 16}));
+    QCOMPARE(ranksOf(sweepOf({}, *narrow, 128).ranks), (std::vector{2, 4, 8, 16}));
   }
 
-  void aScoreIsTheMeanOfThreeRestartsAndItsMarginIsPairedOverUsers() {
-    for (const auto& [task, measure] : {std::pair{Task::Ranking, Measure{Protocol::Full, Metric::Ndcg, 20}},
-                                        {Task::Ratings, Measure{Protocol::Ratings, Metric::Rmse, 0}}}) {
+  void aScoreIsWhatAFitOfThatRankGetsOnValidationAndItsMarginIsPairedOverUsers() {
+    const Dataset& data = *test::smallDataset();
+    for (const auto& [task, tune] :
+         {std::pair{Task::Ranking, false}, {Task::Ratings, false}, {Task::Ranking, true}}) {
       Study study;
       study.task = task;
-      const RankSweep sweep = sweepOf(study, *test::smallDataset(), 8);
-      QVERIFY(sweep.measure == measure);
+      study.tune = tune;
+      study.tuning.budget = 4;
+      const RankSweep sweep = sweepOf(study, data, 8);
+      QVERIFY(sweep.measure == infoOf(task).leading);
 
-      const Split split = makeSplit(*test::smallDataset(), study.splitSpec(study.chartRate, 0));
-      const Split validation = makeValidationSplit(split.train, keyOf(0, purpose("sweep")));
-      std::map<int, std::vector<double>> byUser;
+      Trainer trainer(0);
+      const auto choiceAt = [&](int rank) {
+        const FitRequest request = study.fitRequest(data, {"as-nmf", study.chartRate, rank, 0});
+        const auto training = trainer.data(data, request, {});
+        return chooseSettings(request, *training, validationSplit(data, *training, request), {});
+      };
+      const Score best = choiceAt(sweep.best().rank).score;
       for (const SweptRank& swept : sweep.ranks) {
-        double mean = 0;
-        for (int restart = 0; restart < 3; ++restart) {
-          const std::uint64_t seed = restart == 0 ? 0 : keyOf(0, purpose("sweep"), restart);
-          const FittedPtr fit =
-              modelNamed("as-nmf").train(validation.train, {swept.rank, seed, swept.settings}, {});
-          Score score = validationScore(validation, *fit, measure);
-          mean += score.value / 3;
-          std::erase_if(score.byUser, [](float value) { return std::isnan(value); });
-          byUser[swept.rank].resize(score.byUser.size());
-          for (std::size_t user = 0; user < score.byUser.size(); ++user)
-            byUser[swept.rank][user] += score.byUser[user] / 3.0;
-        }
-        QCOMPARE(swept.score, mean);
-      }
-      for (const SweptRank& swept : sweep.ranks) {
-        std::vector<double> differences = byUser[swept.rank];
-        for (std::size_t user = 0; user < differences.size(); ++user)
-          differences[user] -= byUser[bestRank(sweep).rank][user];
-        QCOMPARE(swept.margin, estimateMean(differences).margin.value());
+        const Choice choice = choiceAt(swept.rank);
+        QCOMPARE(swept.score, choice.score.value);
+        QCOMPARE(swept.settings, choice.resolution.settings);
+        QCOMPARE(swept.margin,
+                 estimateMean(pairedDifferences(choice.score.byUser, best.byUser)).margin.value());
       }
     }
   }
 
-  void theSuggestionIsTheSmallestRankThatCannotBeToldFromTheBest() {
-    RankSweep sweep;
-    sweep.measure = {Protocol::Full, Metric::Ndcg, 20};
-    // Loss and agreement would point to other ranks.
-    sweep.ranks = {{.rank = 2, .score = 0.20, .margin = 0.09, .heldOutLoss = 9, .agreement = 1},
-                   {.rank = 4, .score = 0.27, .margin = 0.04, .heldOutLoss = 8, .agreement = 0.1},
-                   {.rank = 8, .score = 0.28, .margin = 0.01, .heldOutLoss = 7, .agreement = 0.5},
-                   {.rank = 16, .score = 0.30, .margin = 0, .heldOutLoss = 1, .agreement = 0.5}};
-    QCOMPARE(bestRank(sweep).rank, 16);
-    QCOMPARE(smallestRankLikeBest(sweep).rank, 4);
-    sweep.ranks[1].margin = 0.02;
-    QCOMPARE(smallestRankLikeBest(sweep).rank, 16);
+  void theCurveHasTheSweepsScoresAndEndsWithTheGainsUnlessTheSliderIsHigher() {
+    const DatasetPtr data = makeSynthetic({.users = 400, .items = 300, .groups = 4});
+    Study study;
+    study.settings["as-nmf"] = {{"algorithm", "plain"}};
+    DatasetResults results{DatasetFacts::of(*data)};
+    Trainer trainer(0);
+    std::vector<int> reaches;
+    const auto note = [&] { reaches.push_back(curveOf(study, results)->reach); };
+    traceCurve(study, *data, 8, results, trainer, {}, note);
+    const auto curve = curveOf(study, results);
+    QCOMPARE(ranksOf(curve->rungs), (std::vector{2, 4, 8, 16, 32, 64, 128}));
+    QCOMPARE(reaches, (std::vector{0, 0, 0, 0, 0, 0, 0, 128}));
+    for (std::size_t rung = 0; const SweptRank& swept : sweepOf(study, *data, 8).ranks)
+      QCOMPARE(swept.score, curve->rungs[rung++].score);
 
-    sweep.measure = {Protocol::Ratings, Metric::Rmse, 0};
-    for (SweptRank& swept : sweep.ranks) swept.score = 1 - swept.score;
-    QCOMPARE(smallestRankLikeBest(sweep).rank, 16);
+    results = test::reopened({test::smallDocument().study, {}, {results}}).results[0];
+    reaches.clear();
+    traceCurve(study, *data, 160, results, trainer, {}, note);
+    QCOMPARE(reaches, (std::vector{0, 256}));
+    QVERIFY(std::ranges::equal(curve->rungs, std::span(curveOf(study, results)->rungs).first(7)));
+  }
+
+  void theAutomaticRankTakesItsTrialsFromTheCurveAndChoosesAsWithoutIt() {
+    const Dataset& data = *test::smallDataset();
+    const Study study;
+    DatasetResults results{DatasetFacts::of(data)};
+    Trainer trainer(100'000'000);
+    traceCurve(study, data, 64, results, trainer, {});
+    const FitRequest request = study.fitRequest(data, {"as-nmf", study.chartRate, kAutoRank, 0});
+    const Resolution resolution = trainer.fit(data, request, nullptr, {})->resolution;
+    QCOMPARE(toJson(resolution), toJson(Trainer(0).fit(data, request, nullptr, {})->resolution));
+
+    Cache trials(100'000'000);
+    const auto training = trainer.data(data, request, {});
+    const Split validation = validationSplit(data, *training, request);
+    RankLadder ladder(sweepRequest(study, data), training, validation, {&trials});
+    for (const Rung& rung : curveOf(study, results)->rungs) ladder.climbTo(rung.rank, {}, {});
+    const std::size_t remembered = trials.bytes();
+    chooseSettings(request, *training, validation, {}, {&trials});
+    QVERIFY(remembered > 0 && trials.bytes() == remembered);
+  }
+
+  void theSuggestionIsTheSmallestRankThatCannotBeToldFromTheBest() {
+    std::vector<Rung> rungs{{2, 0.20, 0.09}, {4, 0.27, 0.04}, {8, 0.28, 0.01}, {16, 0.30, 0}};
+    const Measure ndcg = infoOf(Task::Ranking).leading;
+    QCOMPARE(bestRung(rungs, ndcg).rank, 16);
+    QCOMPARE(lowestLikeBest(rungs, ndcg).rank, 4);
+    rungs[1].margin = 0.02;
+    QCOMPARE(lowestLikeBest(rungs, ndcg).rank, 16);
+
+    for (Rung& rung : rungs) rung.score = 1 - rung.score;
+    QCOMPARE(lowestLikeBest(rungs, infoOf(Task::Ratings).leading).rank, 16);
+  }
+
+  void theAdviceNamesOnlyWhatWasMeasuredAndIsSure() {
+    const auto advice = [](Task task, const std::vector<Rung>& rungs, int rank, int reach = 256) {
+      const RankAdvice given = adviceOn({{}, infoOf(task).leading, rungs, reach}, rank);
+      return given.sentence.mid(QString("In validation, AS-NMF").size()) + QString::number(given.betterRank);
+    };
+    const std::vector<Rung> rising{{32, 0.1}, {64, 0.2}, {128, 0.298}, {256, 0.3}};
+    QCOMPARE(advice(Task::Ranking, rising, 64), " gains 49% from rank 64 to 128.128");
+    QCOMPARE(advice(Task::Ranking, rising, 112), " gains 49% from rank 64 to 128.128");
+    QCOMPARE(advice(Task::Ranking, rising, 1, 0), " gains 198% from rank 32 to 128.128");
+    QCOMPARE(advice(Task::Ranking, rising, 256), " gains little above rank 128.0");
+    QCOMPARE(advice(Task::Ranking, rising, 256, 0), "0");
+    QCOMPARE(advice(Task::Ranking, {{64, 0.2}, {128, 0.3}}, 128),
+             " does best at rank 128, the highest tried.0");
+    QCOMPARE(advice(Task::Ranking, {{8, 0.3}, {64, 0.2}}, 64), " gains 50% from rank 64 down to 8.8");
+    QCOMPARE(advice(Task::Ranking, {{64, 0.2, 0.15}, {128, 0.3}}, 64), " has no sure gain above rank 64.0");
+    QCOMPARE(advice(Task::Ratings, {{2, 1.0}, {4, 0.99}, {8, 0.989}}, 2),
+             "'s error falls 1.0% from rank 2 to 4.4");
+    QCOMPARE(advice(Task::Ratings, {{2, 0.9}, {4, 1.0}}, 2), " gains little above rank 2.0");
   }
 
   void theSuggestionIsTheNumberOfPlantedGroups_data() {
@@ -117,7 +170,7 @@ class RankSweepTest : public QObject {
     study.seed = seed;
     const DatasetPtr data = makeSynthetic({.groups = groups, .seed = static_cast<std::uint64_t>(seed)});
     const RankSweep sweep = sweepOf(study, *data, 4 * groups);
-    const SweptRank& suggested = smallestRankLikeBest(sweep);
+    const SweptRank& suggested = sweep.suggested();
     QCOMPARE(suggested.rank, groups);
 
     // Restarts find the planted factors again, and disagree on surplus ones.
@@ -136,8 +189,8 @@ class RankSweepTest : public QObject {
       study.seed = seed;
       const DatasetPtr data = makeSynthetic({.groups = 16, .seed = static_cast<std::uint64_t>(seed)});
       const RankSweep sweep = sweepOf(study, *data, 64);
-      QCOMPARE_GE(smallestRankLikeBest(sweep).rank, 8);
-      QCOMPARE_LE(smallestRankLikeBest(sweep).rank, 32);
+      QCOMPARE_GE(sweep.suggested().rank, 8);
+      QCOMPARE_LE(sweep.suggested().rank, 32);
     }
   }
 
@@ -149,6 +202,8 @@ class RankSweepTest : public QObject {
     const RankSweep sweep = sweepOf(study, data, 8);
     QVERIFY(sweepOf(study, *withValues(data, split.test, 77), 8).ranks == sweep.ranks);
     QVERIFY(sweepOf(study, *withValues(data, split.train.byUser, 3), 8).ranks != sweep.ranks);
+    QVERIFY(tracedCurve(study, *withValues(data, split.test, 77), 8).rungs ==
+            tracedCurve(study, data, 8).rungs);
   }
 
   void aTunedSweepHasOneWeightAndGoesOnWhereItStopped() {

@@ -176,7 +176,8 @@ class StudyFileTest : public QObject {
           QCOMPARE_LT(std::abs(again.current(key)->scores.at(measure).value - score.value), 1e-4);
       }
       const ResultStore shown = opened.resultsInUse();
-      const auto measurements = std::ssize(shown.all<ItemHoldout>()) + std::ssize(shown.all<RankSweep>()) +
+      const auto measurements = std::ssize(shown.all<ItemHoldout>()) +
+                                std::ranges::count_if(shown.all<RankSweep>(), &RankSweep::isOfLadder) +
                                 std::ranges::count_if(shown.all<Churn>(), [](const Churn* churn) {
                                   return findModel(churn->request.model) != nullptr;
                                 });

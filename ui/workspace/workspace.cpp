@@ -170,9 +170,13 @@ void Workspace::addOutsideScores(const std::vector<OutsideScores>& added) {
 }
 
 void Workspace::addMeasurements(const ResultStore& measured) {
-  for (DatasetResults& own : document_.results) own.store.merge(measured);
+  remember(measured);
   ++revision_;
   announceEdit();
+}
+
+void Workspace::remember(const ResultStore& computed) {
+  for (DatasetResults& own : document_.results) own.store.merge(computed);
 }
 
 void Workspace::train() {

@@ -88,6 +88,8 @@ class Workspace : public QObject {
   // Throws Error.
   void addOutsideScores(const std::vector<OutsideScores>& added);
   void addMeasurements(const ResultStore& measured);
+  // For results that nobody asked for: they leave the study unmodified, and no signal follows.
+  void remember(const ResultStore& computed);
 
   // Trains the cells that are missing, out of date, or from a version with fewer metrics.
   void train();

@@ -4,7 +4,6 @@
 
 #include "core/base/text.h"
 #include "core/report/common/compare_text.h"
-#include "core/stability/rank_sweep.h"
 
 namespace asnmf {
 namespace {
@@ -36,12 +35,14 @@ Series sweptLine(const RankSweep& sweep, const QString& name, double SweptRank::
 }
 
 std::vector<Series> validationSeries(const RankSweep& sweep) {
-  Series scores = sweptLine(sweep, QString("Mean of %1 restarts").arg(sweep.restarts), &SweptRank::score);
+  Series scores =
+      sweptLine(sweep, sweep.isOfLadder ? "AS-NMF" : QString("Mean of %1 restarts").arg(sweep.restarts),
+                &SweptRank::score);
   Series best{
       .name = "Best", .kind = Series::Kind::Line, .stroke = Series::Stroke::Dotted, .showMarkers = false};
   for (std::size_t position = 0; Point & point : scores.points) {
     const double margin = sweep.ranks[position++].margin;
-    best.points.push_back({.x = point.x, .y = bestRank(sweep).score});
+    best.points.push_back({.x = point.x, .y = sweep.best().score});
     if (margin == 0) continue;
     point.low = point.y - margin;
     point.high = point.y + margin;
@@ -51,15 +52,21 @@ std::vector<Series> validationSeries(const RankSweep& sweep) {
 
 }  // namespace
 
+QString validationLabel(const Measure& measure) {
+  return "Validation " +
+         (measure.protocol == Protocol::Sampled ? measureLabel(measure) : metricLabel(measure));
+}
+
 std::array<Figure, 3> rankSweepFigures(const Document& document, int dataset) {
   const Study& study = document.study;
   const RankSweep* sweep = document.results[dataset].rankSweep(document.study);
   std::array<Figure, 3> figures{
-      Figure{.name = "sweep-validation",
-             .title = "Validation " + infoOf(study.task).quality,
-             .caption =
-                 "A tenth of the training part is held out and scored; no test data are used. A bar is "
-                 "the 95% interval, paired over users, of the difference from the best rank."},
+      Figure{
+          .name = "sweep-validation",
+          .title = "Validation " + infoOf(study.task).quality,
+          .caption =
+              "The scores are on validation data within the training part; no test data are used. A bar is "
+              "the 95% interval, paired over users, of the difference from the best rank."},
       Figure{.name = "sweep-loss",
              .title = "Loss of an item",
              .caption = "More factors reconstruct any item better, seen or not, so the held-out loss seldom "
@@ -72,8 +79,7 @@ std::array<Figure, 3> rankSweepFigures(const Document& document, int dataset) {
              .y = {.title = "Mean cosine of matched factors", .includeLow = 0, .includeHigh = 1}}};
   if (sweep == nullptr) return figures;
 
-  figures[0].y.title =
-      infoOf(study.task).ranksItems ? measureLabel(sweep->measure) : metricLabel(sweep->measure);
+  figures[0].y.title = validationLabel(sweep->measure);
   figures[1].caption.prepend(
       QString("The basis is fitted on %1% of the training part's items. ").arg(sweep->itemRate));
   figures[0].series = validationSeries(*sweep);
@@ -100,17 +106,17 @@ std::array<Figure, 3> rankSweepFigures(const Document& document, int dataset) {
 Table rankSweepTable(const Document& document, int dataset) {
   const RankSweep* sweep = document.results[dataset].rankSweep(document.study);
   if (sweep == nullptr) return {};
-  Table table{.name = "table-rank-sweep",
-              .title = "Rank sweep: " + sweepSubtitle(document, dataset, *sweep),
-              .note = "±: 95% interval of the difference from the best." +
-                      preprocessingNote(document.results[dataset].facts),
-              .columns = {"Rank", "Validation " + metricLabel(sweep->measure), "Fitted loss", "Held-out loss",
-                          "Agreement"}};
+  Table table{
+      .name = "table-rank-sweep",
+      .title = "Rank sweep: " + sweepSubtitle(document, dataset, *sweep),
+      .note = "±: 95% interval of the difference from the best." +
+              preprocessingNote(document.results[dataset].facts),
+      .columns = {"Rank", validationLabel(sweep->measure), "Fitted loss", "Held-out loss", "Agreement"}};
   table.stamp = sweepStamp(*sweep);
   for (const SweptRank& swept : sweep->ranks) {
     const QString score =
         QString::number(swept.score, 'f', 4) +
-        (swept.rank == bestRank(*sweep).rank ? " (best)" : " ± " + QString::number(swept.margin, 'f', 4));
+        (swept.rank == sweep->best().rank ? " (best)" : " ± " + QString::number(swept.margin, 'f', 4));
     table.rows.push_back({{QString::number(swept.rank), swept.rank},
                           {score, swept.score, swept.margin},
                           {formatNumber(swept.trainLoss), swept.trainLoss},
@@ -123,8 +129,8 @@ Table rankSweepTable(const Document& document, int dataset) {
 QString rankSweepVerdict(const Document& document, int dataset) {
   const RankSweep* sweep = document.results[dataset].rankSweep(document.study);
   if (sweep == nullptr) return {};
-  const SweptRank& best = bestRank(*sweep);
-  const int smallest = smallestRankLikeBest(*sweep).rank;
+  const SweptRank& best = sweep->best();
+  const int smallest = sweep->suggested().rank;
   return QString("Of ranks %1 to %2, rank %3 has the best validation %4, %5.")
              .arg(sweep->ranks.front().rank)
              .arg(sweep->ranks.back().rank)
@@ -133,6 +139,43 @@ QString rankSweepVerdict(const Document& document, int dataset) {
          (smallest == best.rank
               ? QString()
               : QString(" Rank %1 is the smallest that cannot be told from it.").arg(smallest));
+}
+
+double littleGain(const Measure& measure) {
+  // Models differ far less in an error than in a ranking metric.
+  return lowerIsBetter(measure.metric) ? 0.005 : 0.02;
+}
+
+RankAdvice adviceOn(const ValidationCurve& curve, int rank) {
+  const auto& [request, measure, rungs, reach] = curve;
+  if (reach == 0 && rungs.back().rank <= rank) return {};
+  // Between two rungs nothing is measured, so the sentence names the one below.
+  const Rung& present =
+      *(std::ranges::upper_bound(rungs.begin() + 1, rungs.end(), rank, {}, &Rung::rank) - 1);
+  const Rung& best = bestRung(rungs, measure);
+  const Rung& enough = lowestLikeBest(rungs, measure, littleGain(measure));
+  const auto gains = [&present](const Rung& rung, Metric metric, double share) {
+    return isBetter(metric, rung.score, present.score) &&
+           std::abs(rung.score - present.score) > share * present.score;
+  };
+  const bool isSure = std::abs(best.score - present.score) > present.margin;
+  if (isSure && gains(enough, measure.metric, littleGain(measure))) {
+    const double percent = 100 * std::abs(enough.score / present.score - 1);
+    const QString amount = present.score > 0 ? QString(" %1%").arg(percent, 0, 'f', percent < 2 ? 1 : 0) : "";
+    return {QString("In validation, AS-NMF%1%2 from rank %3 %4 %5.")
+                .arg(lowerIsBetter(measure.metric) ? "'s error falls" : " gains", amount,
+                     formatCount(present.rank), enough.rank < present.rank ? "down to" : "to",
+                     formatCount(enough.rank)),
+            enough.rank};
+  }
+  if (reach == 0) return {};
+  const int lowest = std::min(present.rank, enough.rank);
+  return {QString(lowest == rungs.back().rank
+                      ? "In validation, AS-NMF does best at rank %1, the highest tried."
+                  : !isSure && gains(best, measure.metric, 2 * littleGain(measure))
+                      ? "In validation, AS-NMF has no sure gain above rank %1."
+                      : "In validation, AS-NMF gains little above rank %1.")
+              .arg(formatCount(lowest))};
 }
 
 }  // namespace asnmf

@@ -17,4 +17,16 @@ Table rankSweepTable(const Document& document, int dataset);
 // Empty without a sweep.
 QString rankSweepVerdict(const Document& document, int dataset);
 
+// Validation NDCG@20
+QString validationLabel(const Measure& measure);
+// The share of a score below which a gain is not worth another rank.
+double littleGain(const Measure& measure);
+
+struct RankAdvice {
+  QString sentence = {};  // Empty while the curve is too short to tell.
+  int betterRank = 0;     // 0 where no other rank is worth taking.
+};
+// What the curve says to somebody who is at `rank`.
+RankAdvice adviceOn(const ValidationCurve& curve, int rank);
+
 }  // namespace asnmf

@@ -2,7 +2,6 @@
 #include "core/report/stability/stability_figures.h"
 #include "core/report/stability/stability_report.h"
 #include "core/stability/churn_comparison.h"
-#include "core/stability/rank_sweep.h"
 
 namespace asnmf {
 namespace {
@@ -98,7 +97,7 @@ void appendSweepRows(CsvWriter& csv, const Document& document, int dataset) {
     for (const double value :
          {swept.score, swept.margin, swept.trainLoss, swept.heldOutLoss, swept.agreement, swept.liveFactors})
       csv.number(value);
-    csv.integer(swept.rank == smallestRankLikeBest(*sweep).rank ? 1 : 0).endRow();
+    csv.integer(swept.rank == sweep->suggested().rank ? 1 : 0).endRow();
   }
 }
 
