@@ -72,11 +72,12 @@ void StudyArguments::addAnalysisOptions() {
 void StudyArguments::addFigureOptions() {
   View& view = document.view;
   command.option_defaults()->group("Figures");
-  add("--protocol", "sampled|full", "The protocol that is drawn (default sampled)", [&](const QString& text) {
-    const auto protocol = parseName<Protocol>(text, "protocol");
-    if (protocol == Protocol::Ratings) throw Error("--protocol is for ranking. Use --task ratings.");
-    view.protocol = protocol == Protocol::Sampled ? Protocol::Sampled : Protocol::Full;
-  });
+  add("--protocol", "sampled|full", "The protocol that is drawn (default full; the paper's is sampled)",
+      [&](const QString& text) {
+        const auto protocol = parseName<Protocol>(text, "protocol");
+        if (protocol == Protocol::Ratings) throw Error("--protocol is for ranking. Use --task ratings.");
+        view.protocol = protocol == Protocol::Sampled ? Protocol::Sampled : Protocol::Full;
+      });
   add("--metric", "NAME",
       "What the charts show: " + metricChoices() + " (default: hr against rate and ndcg against K)",
       [&](const QString& text) { view.metric = view.kMetric = parseName<Metric>(text, "metric"); });

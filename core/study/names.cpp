@@ -72,6 +72,13 @@ QString metricLabel(const Measure& measure) {
   return labelOf(measure.metric) + (measure.k > 0 ? '@' + QString::number(measure.k) : QString());
 }
 
+QString measureName(const Measure& measure) {
+  const char* prefix = measure.protocol == Protocol::Sampled      ? "Sampled "
+                       : measure.protocol == Protocol::FullShared ? "Shared-test "
+                                                                  : "";
+  return prefix + metricLabel(measure) + (measure.k == 0 && infoOf(measure.metric).hasK() ? "@K" : "");
+}
+
 QString measureLabel(const Measure& measure) {
   return metricLabel(measure) + ", " + labelOf(measure.protocol);
 }

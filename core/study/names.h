@@ -68,6 +68,8 @@ Enum parseName(const QString& name, const QString& what) {
 QString rankText(int rank);
 // NDCG@10
 QString metricLabel(const Measure& measure);
+// A name for each value: NDCG@10, Sampled NDCG@10, Shared-test NDCG@10. Without a K it ends in @K.
+QString measureName(const Measure& measure);
 // NDCG@10, full ranking
 QString measureLabel(const Measure& measure);
 

@@ -23,10 +23,10 @@ struct TableChoices {
 // How the results are shown. Changing it retrains nothing.
 struct View {
   int dataset = 0;
-  Metric metric = Metric::HitRate;        // Of the chart against rate.
-  Metric kMetric = Metric::Ndcg;          // Of the chart against K.
-  Protocol protocol = Protocol::Sampled;  // Sampled or Full; against rate, Full is shown as full-shared.
-  int k = 10;                             // Of the chart against rate.
+  Metric metric = Metric::HitRate;     // Of the chart against rate.
+  Metric kMetric = Metric::Ndcg;       // Of the chart against K.
+  Protocol protocol = Protocol::Full;  // Sampled or Full; against rate, Full is shown as full-shared.
+  int k = 10;                          // Of the chart against rate.
   LineKind line = LineKind::BoundAndCertificate;
   WhatIf whatIf;
   std::optional<Measure> analysed;  // Of the differences, groups, times and sweeps.

@@ -92,8 +92,10 @@ class SidePanelTest : public QObject {
     ui.named<QSpinBox>("Variant rank")->setValue(2);
     ui.enter<QLineEdit>("Variant name", "<b>Small");
     QVERIFY(ui.settle());
+    ui.click("Models and tuning");
     QCOMPARE(ui.texts("model-row"),
              (QStringList{"WMF: iterations = 3", "<b>Small: iterations = 3, rank = 2"}));
+    ui.click("Full table");
     ui.choose("Focus", "<b>Small");
     ui.choose("Table", "Ablation");
     QCOMPARE(ui.compareTable().rows.size(), 2U);
@@ -134,6 +136,7 @@ class SidePanelTest : public QObject {
     write("Late/scores-rate80-seed7.csv", 0);
     ui.drop(folder_.filePath("Late"));
     test::WindowDriver::dialog<OutsideDialog>()->reject();
+    ui.click("Models and tuning");
     QCOMPARE(ui.texts("model-row"), QStringList{"Ours"});
 
     ui.chooseFromButton("Edit Ours", "Rename…");
@@ -159,14 +162,14 @@ class SidePanelTest : public QObject {
     panel->setFocus();
     QTRY_VERIFY(panel->verticalScrollBar()->maximum() > 0);
     for (QWidget* control :
-         std::initializer_list<QWidget*>{ui.named<QComboBox>("Split"), ui.named<QDoubleSpinBox>("Rank value"),
+         std::initializer_list<QWidget*>{ui.named<QComboBox>("Split"), ui.named<QSpinBox>("Validation part"),
                                          ui.named<QSlider>("Rank")}) {
       panel->verticalScrollBar()->setValue(0);
       turnWheel(control);
       QVERIFY(panel->verticalScrollBar()->value() > 0);
       QCOMPARE(ui.workspace.history().count(), 0);
     }
-    ui.named<QDoubleSpinBox>("Rank value")->setFocus();
+    QTest::keyClick(ui.named<QSlider>("Rank"), Qt::Key_Return);
     turnWheel(ui.named<QDoubleSpinBox>("Rank value"));
     QCOMPARE(ui.workspace.study().chartRank, 3);
   }

@@ -20,51 +20,12 @@ class TabsTest : public QObject {
   }
 
  private Q_SLOTS:
-  void compareLeadsWithTheVerdictAndOneMetricSetsBothCharts() {
-    test::WindowDriver ui;
-    QVERIFY(ui.openSmallStudy(data_));
-    QCOMPARE(ui.texts("verdict"), QStringList{bestModelVerdict(ui.workspace.document(), 0)});
-    QCOMPARE(ui.compareTable().name, "table-main");
-    ui.choose("Metric", "MAP");
-    QCOMPARE(ui.workspace.view().protocol, Protocol::Full);
-    QVERIFY(ui.rateFigure().y.title.contains("MAP@10") && ui.kFigure().y.title.contains("MAP@K"));
-    ui.choose("K", "@20");
-    QVERIFY(ui.texts("verdict").front().contains("NDCG@20"));
-    ui.choose("Metric", "HR and NDCG, as in the paper");
-    QVERIFY(ui.workspace.view() == View());
-  }
-
-  void shortChartsShareOneLegend() {
-    test::WindowDriver ui;
-    QVERIFY(ui.openSmallStudy(data_));
-    const QWidget* legend = ui.window.findChild<QWidget*>("shared-legend");
-    ui.window.resize(1280, 1100);
-    QTRY_VERIFY(!legend->isVisible());
-    ui.workspace.editStudy([](Study& study) { study.models = allModelNames(); });
-    // In lines of text, as the choice is.
-    ui.window.resize(1280, 42 * ui.window.fontMetrics().height());
-    QVERIFY(ui.settle());
-    QTRY_VERIFY(legend->isVisible());
-    QCOMPARE(legend->findChildren<QLabel*>().size(), 2 * ui.workspace.study().builtInModels().size());
-  }
-
-  void theLineHasOneSentenceOnlyWhileItIsShown() {
-    test::WindowDriver ui;
-    QVERIFY(ui.openSmallStudy(data_));
-    ui.click("AS-NMF");
-    QVERIFY(ui.settle());
-    QVERIFY(ui.texts("line-sentence").size() == 1 && ui.texts("line-details").isEmpty());
-    ui.click("Details");
-    QVERIFY(ui.texts("line-details").value(0).contains("β = "));
-    ui.choose("Line", "None");
-    QVERIFY(ui.texts("line-sentence").isEmpty() && ui.texts("line-details").isEmpty());
-  }
-
   void theTableOptionsAreOneStepThatTrainsNothing() {
     test::WindowDriver ui;
     QVERIFY(ui.openSmallStudy(data_));
     ui.click("EASE");
     QVERIFY(ui.settle());
+    ui.click("Full table");
     ui.click("Table options");
     auto* dialog = test::WindowDriver::dialog<QDialog>();
     for (const char* measure : {"Recall@20", "NDCG@20", "MRR@10"})

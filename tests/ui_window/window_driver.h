@@ -8,6 +8,7 @@
 #include <QLineEdit>
 #include <QMenuBar>
 #include <QMimeData>
+#include <QSlider>
 #include <QTabBar>
 #include <QTest>
 
@@ -19,6 +20,7 @@
 #include "tests/support/widgets.h"
 #include "ui/compare/compare_tab.h"
 #include "ui/tables/table_view.h"
+#include "ui/widgets/fold.h"
 #include "ui/window/main_window.h"
 
 namespace asnmf::test {
@@ -37,8 +39,15 @@ class WindowDriver {
     });
   }
 
+  // It opens the folded group that hides the control.
   template <class Widget>
   Widget* named(const QString& name) const {
+    for (Widget* control : window.findChildren<Widget*>()) {
+      if (control->accessibleName() != name) continue;
+      for (QWidget* around = control->parentWidget(); around != nullptr; around = around->parentWidget()) {
+        if (auto* fold = dynamic_cast<Fold*>(around)) fold->setOpen(true);
+      }
+    }
     return test::named<Widget>(window, name, Among::Visible);
   }
 
@@ -54,7 +63,10 @@ class WindowDriver {
 
   void click(const QString& name) const { QTest::mouseClick(named<QAbstractButton>(name), Qt::LeftButton); }
 
-  void type(const QString& name, const QString& text) const { enter<QDoubleSpinBox>(name + " value", text); }
+  void type(const QString& slider, const QString& text) const {
+    QTest::keyClick(named<QSlider>(slider), Qt::Key_Return);
+    enter<QDoubleSpinBox>(slider + " value", text);
+  }
 
   template <class Field>
   void enter(const QString& name, const QString& text) const {
@@ -77,7 +89,7 @@ class WindowDriver {
     QCoreApplication::processEvents();
     click(button);
     QWidget* menu = QApplication::activePopupWidget();
-    for (QAction* action : menu != nullptr ? menu->actions() : QList<QAction*>()) {
+    for (QAction* action : menu != nullptr ? menu->findChildren<QAction*>() : QList<QAction*>()) {
       if (action->text().remove('&') != item) continue;
       menu->close();
       return action->trigger();
@@ -127,8 +139,10 @@ class WindowDriver {
   }
 
   const Table& compareTable() const {
+    const auto* view = window.findChild<CompareTab*>()->findChild<TableView*>();
+    if (!view->isVisible()) click("Full table");
     QCoreApplication::processEvents();
-    return window.findChild<CompareTab*>()->findChild<TableView*>()->table();
+    return view->table();
   }
 
   void chooseMenuItem(const QString& text) const {

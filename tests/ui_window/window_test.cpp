@@ -65,7 +65,7 @@ class WindowTest : public QObject {
     QVERIFY(!ui.workspace.isTraining());
     QTRY_VERIFY(ui.kFigure().stamp.contains("What-if"));
     QVERIFY(ui.kFigure().series.back().points[0].y > 300 * measured);
-    ui.click("Return to measured values");
+    ui.click("Reset");
     QTRY_COMPARE(ui.kFigure().series.back().points[0].y, measured);
     QVERIFY(ui.showsAFreshRun());
   }
@@ -363,6 +363,8 @@ class WindowTest : public QObject {
                              widget->inherits("QCheckBox");
       // The banner's button is named when it is shown.
       if (!isControl || widget->parentWidget()->accessibleName() == "Notice") continue;
+      // An empty page says what its button does.
+      if (dynamic_cast<EmptyPage*>(widget->parentWidget()) != nullptr) continue;
       if (widget->accessibleName().isEmpty() || widget->toolTip().isEmpty()) {
         bare.append(
             QString("%1 %2").arg(widget->metaObject()->className(), widget->property("text").toString()));

@@ -32,6 +32,7 @@ struct ChartTheme {
   QColor muted() const { return faded(text, 0.68); }
   QColor axis() const { return faded(text, 0.55); }
   QColor grid() const { return faded(text, 0.11); }
+  QColor tint() const { return faded(text, 0.035); }
   QColor colourOf(const QString& name, bool stale = false) const;  // As in Series::colour.
   QColor colourOf(const Series& series, bool stale = false) const;
 };

@@ -93,7 +93,7 @@ FigureDrawing::FigureDrawing(Figure figure, ChartTheme theme, const Options& opt
     scale_ = size / kTextUnits;
     const double margin = options.margin / scale_;
     const QRectF area = QRectF({}, options.size / scale_).adjusted(margin, margin, -margin, -margin);
-    layout_ = layOutFigure(figure_, theme_, area, options.corner / scale_);
+    layout_ = layOutFigure(figure_, theme_, area);
   };
   layOut(options.textSize);
   while (!fits() && textSize() > options.smallestTextSize + 1e-6) {
@@ -118,7 +118,13 @@ void FigureDrawing::paint(QPainter& painter) const {
   painter.save();
   painter.setRenderHints(QPainter::Antialiasing | QPainter::TextAntialiasing);
   painter.scale(scale_, scale_);
-  for (const Patch& patch : layout_.patches) painter.fillRect(patch.box, patch.colour);
+  painter.setPen(Qt::NoPen);
+  for (const Patch& patch : layout_.patches) {
+    painter.setBrush(patch.colour);
+    patch.radius > 0 ? painter.drawRoundedRect(patch.box, patch.radius, patch.radius)
+                     : painter.fillRect(patch.box, patch.colour);
+  }
+  painter.setBrush(Qt::NoBrush);
   drawRules(painter, layout_.grid);
   const Symbols symbols(figure_, theme_);
   if (!layout_.marks.empty() && !figure_.dotPlot) drawBarsAndLines(painter, figure_, layout_, symbols);
@@ -126,10 +132,10 @@ void FigureDrawing::paint(QPainter& painter) const {
     if (label.backing.isValid()) painter.fillRect(label.box.adjusted(-1, 1.5, 1, -1.5), label.backing);
   }
   drawRules(painter, layout_.axes);
-  if (figure_.dotPlot) {
-    drawDots(painter, *figure_.dotPlot, theme_, layout_, symbols);
-  } else {
+  if (!figure_.dotPlot) {
     drawMarks(painter, figure_, theme_, layout_, symbols);
+  } else if (!figure_.dotPlot->isRanking) {
+    drawDots(painter, *figure_.dotPlot, theme_, layout_, symbols);
   }
   for (const LegendKey& key : layout_.legendKeys) symbols.drawLegendKey(painter, key.series, key.box);
   for (const Label& label : layout_.labels) drawLabel(painter, label);

@@ -15,7 +15,6 @@ class FigureDrawing {
     double textSize = kTextUnits;
     double smallestTextSize = kTextUnits;  // Text shrinks as far as this if the figure needs it.
     double margin = 0;
-    QSizeF corner = {0, 0};  // Kept free at the top right, within the margin.
     QString placeholder = "No data";
   };
 

@@ -20,15 +20,13 @@ constexpr QSizeF kSmallestPlot(70, 56);
 
 // Each of these takes its room from `area`.
 
-void addHeader(FigureLayout& layout, const Figure& figure, const ChartTheme& theme, QRectF& area,
-               QSizeF corner) {
-  const double cornerBottom = area.top() + corner.height();
+void addHeader(FigureLayout& layout, const Figure& figure, const ChartTheme& theme, QRectF& area) {
+  const double top = area.top();
   const auto add = [&](const TextBlock& text, const QColor& colour, QPointF inset) {
     layout.labels.push_back({text, QRectF(area.topLeft() + inset, text.size()), colour});
     area.setTop(area.top() + text.height() + 2 * inset.y());
   };
-  add(TextBlock::balanced(figure.title, theme.titleFont(), area.width() - corner.width()), theme.text, {});
-  area.setTop(std::max(area.top(), cornerBottom));
+  add(TextBlock::balanced(figure.title, theme.titleFont(), area.width()), theme.text, {});
   add(TextBlock::balanced(figure.subtitle, theme.font(), area.width()), theme.muted(), {});
   if (!figure.stamp.isEmpty()) {
     const QPointF inset(4, 1);
@@ -39,7 +37,7 @@ void addHeader(FigureLayout& layout, const Figure& figure, const ChartTheme& the
         {QRectF(area.topLeft(), text.size() + 2 * QSizeF(inset.x(), inset.y())), theme.faded(amber, 0.3)});
     add(text, blend(amber, theme.text, 0.8), inset);
   }
-  if (area.top() > cornerBottom || !figure.title.isEmpty()) area.setTop(area.top() + kSectionGap);
+  if (area.top() > top) area.setTop(area.top() + kSectionGap);
 }
 
 void addOmissionNote(FigureLayout& layout, const Figure& figure, const ChartTheme& theme, QRectF& area) {
@@ -158,10 +156,10 @@ FigureLayout fitPlot(const Figure& figure, const ChartTheme& theme, const QRectF
 
 }  // namespace
 
-FigureLayout layOutFigure(const Figure& figure, const ChartTheme& theme, const QRectF& area, QSizeF corner) {
+FigureLayout layOutFigure(const Figure& figure, const ChartTheme& theme, const QRectF& area) {
   FigureLayout around;
   QRectF rest = area;
-  addHeader(around, figure, theme, rest, corner);
+  addHeader(around, figure, theme, rest);
   FigureLayout layout;
   if (!hasData(figure)) {
     layout.plot = rest;
@@ -169,6 +167,8 @@ FigureLayout layOutFigure(const Figure& figure, const ChartTheme& theme, const Q
   } else if (figure.heatMap) {
     layout = fitPlot(figure, theme, rest);
     addHeatMapCells(layout, *figure.heatMap, theme);
+  } else if (figure.dotPlot && figure.dotPlot->isRanking) {
+    layout = layOutRanking(*figure.dotPlot, theme, rest);
   } else if (figure.dotPlot) {
     addLegend(around, figure, theme, rest);
     layout = fitPlot(figure, theme, rest);
@@ -179,6 +179,7 @@ FigureLayout layOutFigure(const Figure& figure, const ChartTheme& theme, const Q
       addLegend(around, figure, theme, rest);
       layout = fitPlot(figure, theme, rest);
     }
+    addLineLabels(layout, figure, theme);
     addValueLabels(layout, figure, theme);
   }
   layout.legendKeys = around.legendKeys;

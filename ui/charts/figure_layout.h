@@ -32,6 +32,7 @@ struct Rule {
 struct Patch {
   QRectF box;
   QColor colour;
+  double radius = 0;  // Of its corners.
 };
 
 // A point that has a place on the axes.
@@ -60,6 +61,7 @@ struct FigureLayout {
   Fit fit = Fit::Good;
   bool valuesLeftOut = false;  // Of bars that were to show them.
   QRectF plot;
+  QRectF band;               // The part of it that is tinted for lines with labels.
   double baseline = 0;       // Where bars start.
   double barGroupWidth = 0;  // As a share of a category's width.
   double barWidth = 0;
@@ -74,8 +76,7 @@ struct FigureLayout {
   std::vector<Label> labels;
 };
 
-// Bars stand in categories and on the left axis. The title keeps clear of a top right corner of size
-// `corner`.
-FigureLayout layOutFigure(const Figure& figure, const ChartTheme& theme, const QRectF& area, QSizeF corner);
+// Bars stand in categories and on the left axis.
+FigureLayout layOutFigure(const Figure& figure, const ChartTheme& theme, const QRectF& area);
 
 }  // namespace asnmf

@@ -52,7 +52,7 @@ std::optional<FigureDrawing::Spot> dotSpot(const Figure& figure, const DotPlot& 
   if (index >= plot.rows.size() || layout.marks[index].empty()) return {};
   const DotPlot::Row& row = plot.rows[index];
   return FigureDrawing::Spot{
-      highlightAround(layout.marks[index].front().at),
+      plot.isRanking ? layout.marks[index].front().bar : highlightAround(layout.marks[index].front().at),
       describeSpot({row.label, namedValue(figure.x.title, formatValue(row.point.y, 4))}, row.point,
                    {row.filled ? plot.filledMeans : plot.hollowMeans, row.note})};
 }

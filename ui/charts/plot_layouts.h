@@ -14,11 +14,18 @@ FigureLayout layOutAxes(const Figure& figure, const ChartTheme& theme, const QRe
 // Whether the right axis gets a band of its own above the bars. Its lines then never cross a bar, and cannot
 // be read against the bars' axis.
 bool hasLineBand(const Figure& figure);
+// Whether the label of a line stands beside it.
+inline bool isLabelled(const Series& series) {
+  return !series.inLegend && !series.label.isEmpty();
+}
 std::int64_t countUndrawable(const Figure& figure);
 
 // Row names, dots, notes and the axis. A row whose value is not finite has no mark.
 FigureLayout layOutDotPlot(const Figure& figure, const ChartTheme& theme, const QRectF& plot,
                            const QRectF& area);
+
+// Names, bars, values and notes, within `area` and without an axis.
+FigureLayout layOutRanking(const DotPlot& list, const ChartTheme& theme, const QRectF& area);
 
 // Row and column names and the colour key.
 FigureLayout layOutHeatMapFrame(const Figure& figure, const ChartTheme& theme, const QRectF& plot,

@@ -5,6 +5,7 @@
 #include <numbers>
 
 #include "core/figures/figure_data.h"
+#include "ui/charts/plot_layouts.h"
 #include "ui/charts/scale.h"
 
 namespace asnmf {
@@ -172,6 +173,35 @@ std::vector<QRectF> placesFor(const Mark& mark, QSizeF size, const QRectF& bound
   return places;
 }
 
+// For a line's label, best first: above and below its one end, then its other, and then further off.
+std::vector<QRectF> placesAlong(const std::vector<Mark>& marks, QSizeF size, const QRectF& bounds,
+                                bool leftFirst) {
+  const double right = std::min(marks.back().at.x() + kBesidePoint, bounds.right()) - size.width();
+  std::vector<double> starts{std::max(right, bounds.left()), bounds.left() + 3};
+  if (marks.size() == 1) starts.front() = marks.front().at.x() - size.width() / 2;
+  if (leftFirst) std::ranges::reverse(starts);
+  QRectF course;
+  for (const Mark& mark : marks) course |= markerBox(mark).adjusted(0, -0.1, 0, 0.1);
+  std::vector<QRectF> places;
+  for (const double away : {0.0, size.height() / 2, size.height(), 1.5 * size.height(), 2 * size.height()}) {
+    for (const double start : starts) {
+      places.emplace_back(QPointF(start, course.top() - size.height() - away), size);
+      places.emplace_back(QPointF(start, course.bottom() + away), size);
+    }
+  }
+  return places;
+}
+
+// The first place that is free and crosses no line, or else the first that is free.
+std::optional<QRectF> bestOf(std::vector<QRectF> places, const Obstacles& obstacles, const QRectF& bounds) {
+  std::erase_if(places, [&](const QRectF& box) {
+    return !bounds.adjusted(-0.1, 0, 0.1, 0).contains(box) || obstacles.blocks(box);
+  });
+  if (places.empty()) return {};
+  const auto clear = std::ranges::find_if(places, [&](const QRectF& box) { return !obstacles.crosses(box); });
+  return clear == places.end() ? places.front() : *clear;
+}
+
 // A value above this mark would be read as that of a dotted line, which shows none of its own.
 bool liesJustBelowDottedLine(const Mark& mark, double height, const Figure& figure,
                              const FigureLayout& layout) {
@@ -226,6 +256,31 @@ bool addPointNames(FigureLayout& layout, const Figure& figure, const ChartTheme&
   return false;
 }
 
+void addLineLabels(FigureLayout& layout, const Figure& figure, const ChartTheme& theme) {
+  if (std::ranges::none_of(figure.series, isLabelled)) return;
+  Obstacles obstacles(layout, figure);
+  const QRectF bounds = (layout.band.isNull() ? layout.plot : layout.band).adjusted(1.5, -5, -1.5, 11);
+  for (std::size_t index = 0; index < figure.series.size(); ++index) {
+    const Series& series = figure.series[index];
+    const std::vector<Mark>& marks = layout.marks[index];
+    if (!isLabelled(series) || marks.empty()) continue;
+    const TextBlock text(series.label, theme.font(), bounds.width() - 3);
+    const bool isGuide = series.stroke == Series::Stroke::Dotted;
+    const std::optional<QRectF> box =
+        bestOf(placesAlong(marks, text.size(), bounds, isGuide), obstacles, bounds);
+    if (!box) {
+      layout.fit = std::max(layout.fit, FigureLayout::Fit::LabelsLeftOut);
+      continue;
+    }
+    const QColor colour = isGuide ? theme.muted() : blend(theme.colourOf(series), theme.text, 0.25);
+    layout.labels.push_back({.text = text,
+                             .box = *box,
+                             .colour = theme.faded(colour, marks.back().point.stale ? 0.5 : 1),
+                             .backing = obstacles.crosses(*box) ? theme.tint() : QColor()});
+    obstacles.addLabel(*box);
+  }
+}
+
 void addValueLabels(FigureLayout& layout, const Figure& figure, const ChartTheme& theme) {
   if (std::ranges::none_of(figure.series, &Series::showValues)) return;
   Obstacles obstacles(layout, figure);
@@ -238,19 +293,14 @@ void addValueLabels(FigureLayout& layout, const Figure& figure, const ChartTheme
       std::vector<QRectF> places = placesFor(mark, text.size(), bounds);
       if (liesJustBelowDottedLine(mark, text.height(), figure, layout))
         std::erase_if(places, [&](const QRectF& box) { return box.top() < mark.at.y(); });
-      std::erase_if(places, [&](const QRectF& box) {
-        return !bounds.adjusted(-0.1, 0, 0.1, 0).contains(box) || obstacles.blocks(box);
-      });
-      if (places.empty()) continue;
-      const auto clear =
-          std::ranges::find_if(places, [&](const QRectF& box) { return !obstacles.crosses(box); });
-      const QRectF box = clear == places.end() ? places.front() : *clear;
+      const std::optional<QRectF> box = bestOf(places, obstacles, bounds);
+      if (!box) continue;
       const QColor colour = blend(theme.colourOf(series), theme.text, 0.3);
       layout.labels.push_back({.text = text,
-                               .box = box,
+                               .box = *box,
                                .colour = theme.faded(colour, mark.point.stale ? 0.5 : 1),
                                .backing = theme.background});
-      obstacles.addLabel(box);
+      obstacles.addLabel(*box);
     }
   }
 }

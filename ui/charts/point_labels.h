@@ -13,6 +13,9 @@ bool namesItsPoints(const Figure& figure);
 // unless every name finds a free place.
 bool addPointNames(FigureLayout& layout, const Figure& figure, const ChartTheme& theme);
 
+// Writes each label above or below its line. Earlier lines get the better places.
+void addLineLabels(FigureLayout& layout, const Figure& figure, const ChartTheme& theme);
+
 // Writes the values beside the markers of series that ask for it. A value that finds no free place is left
 // out.
 void addValueLabels(FigureLayout& layout, const Figure& figure, const ChartTheme& theme);

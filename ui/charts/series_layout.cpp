@@ -33,7 +33,7 @@ Scale verticalScale(const Figure& figure, bool right, double bottom, double top,
   bool showsValues = false;
   for (const Series& series : figure.series) {
     if (series.onRightAxis != right) continue;
-    showsValues = showsValues || (series.showValues && !isBars(series));
+    showsValues = showsValues || ((series.showValues || isLabelled(series)) && !isBars(series));
     for (const Point& point : series.points) {
       if (!hasPlace(figure, series, point)) continue;
       extent.addWithInterval(point);
@@ -208,7 +208,12 @@ FigureLayout layOutAxes(const Figure& figure, const ChartTheme& theme, const QRe
   }
   if (usesRight) {
     addValueAxis(layout, theme, figure.rightY.title, right, plot.right(), Qt::AlignRight, area);
-    if (banded || !usesLeft) addGrid(layout, theme, right);
+    if (banded && std::ranges::any_of(figure.series, isLabelled)) {
+      layout.band = QRectF(plot.topLeft(), QPointF(plot.right(), divide));
+      layout.patches.push_back({layout.band, theme.tint()});
+    } else if (banded || !usesLeft) {
+      addGrid(layout, theme, right);
+    }
   }
 
   const QStringList& categories = figure.x.categories;

@@ -1,115 +1,77 @@
 #include "ui/compare/compare_tab.h"
 
-#include <QEvent>
-#include <QSplitter>
+#include <QMenu>
 
-#include "core/report/analysis/analyses.h"
+#include <algorithm>
+
 #include "core/report/common/compare_text.h"
 #include "core/report/compare/comparison.h"
+#include "core/report/compare/ranking.h"
 #include "core/report/stability/bound_line.h"
 #include "core/report/stability/churn_figures.h"
 #include "ui/compare/table_pane.h"
+#include "ui/compare/view_menus.h"
 #include "ui/stability/churn_pane.h"
-#include "ui/widgets/dialogs.h"
-#include "ui/widgets/study_boxes.h"
+#include "ui/widgets/how_to_read.h"
 
 namespace asnmf {
 namespace {
 
-// In place of a metric: hit rate against training rate, and NDCG against K.
-constexpr int kPaperPair = -1;
-
-// Gives the lower part the height that it asks for and the upper the rest, until the user moves the handle.
-class FittingSplitter : public QSplitter {
- public:
-  FittingSplitter(QWidget* upper, QWidget* lower) : QSplitter(Qt::Vertical) {
-    for (QWidget* part : {upper, lower}) addWidget(part);
-    setChildrenCollapsible(false);
-    setStretchFactor(0, 1);
-    connect(this, &QSplitter::splitterMoved, this, [this] { wasMoved_ = true; });
-  }
-
- protected:
-  bool event(QEvent* event) override {
-    const bool handled = QSplitter::event(event);
-    if (!wasMoved_ && (event->type() == QEvent::LayoutRequest || event->type() == QEvent::Resize)) {
-      const QWidget* lower = widget(1);
-      const int wanted =
-          lower->hasHeightForWidth() ? lower->heightForWidth(width()) : lower->sizeHint().height();
-      setSizes({std::max(1, height() - handleWidth() - wanted), wanted});
-    }
-    return handled;
-  }
-
- private:
-  bool wasMoved_ = false;
-};
+QString sentenceOnLine(const Document& document) {
+  const View& view = document.view;
+  if (isChurnLine(view.line)) return churnVerdict(document, view.dataset, view.line);
+  return view.line == LineKind::None ? QString() : boundInPlainWords(document, view.dataset);
+}
 
 }  // namespace
 
-CompareTab::CompareTab(Workspace& workspace)
-    : workspace_(workspace),
-      verdict_(answerLabel("verdict")),
-      rateChart_(new FigureView),
-      kChart_(new FigureView),
-      charts_(new ChartPair(rateChart_, kChart_)),
-      metric_(described(new QComboBox, "Metric",
-                        "What both charts show. The paper's pair is sampled HR@10 on the left, which is our "
-                        "reading of its “accuracy”, and NDCG on the right.")),
-      k_(described(new QComboBox, "K", "The list length of the left chart and of the sentence above it.")),
-      protocol_(described(new QComboBox, "Protocol",
-                          protocolSentence(Protocol::Sampled) + '\n' + protocolSentence(Protocol::Full) +
-                              '\n' + protocolSentence(Protocol::FullShared))),
-      protocolLabel_(labelFor("&Protocol", protocol_)),
-      line_(described(new QComboBox, "Line", "The bound or the measured churn that is drawn over the bars.")),
-      sentence_(oneLineLabel()),
-      details_(plainLabel()),
-      showDetails_(
-          disclosure("Details", "Shows the whole sentence about the line, and its formula.", details_)),
-      refresher_(new Refresher(this, [this] { refresh(); })) {
-  sentence_->setObjectName("line-sentence");
-  details_->setObjectName("line-details");
-  details_->setToolTip("Help ▸ Symbols and metrics explains the symbols.");
-  details_->setTextInteractionFlags(Qt::TextSelectableByMouse);
-
-  auto* churn = new ChurnPane(workspace);
-  // It takes the table's height, not the charts'.
-  churn->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Ignored);
-  churn->setMinimumHeight(16 * fontMetrics().height());
-  QLayout* numbers = inRow({{createTablePane(workspace), 3}, {churn, 2}});
-  QWidget* below = paneOf(inColumn({buildChoices(), sentence_, details_, {numbers, 1}}, 4));
-  layOut(this, inColumn({verdict_, {new FittingSplitter(charts_, below), 1}}, 4), {6, 6, 6, 4});
-
-  connect(showDetails_, &QAbstractButton::toggled, refresher_, &Refresher::request);
+CompareTab::CompareTab(Workspace& workspace, const std::function<void(QMenu&)>& offerModels)
+    : workspace_(workspace), refresher_(new Refresher(this, [this] { refresh(); })) {
+  below_->addWidget(buildCharts());
+  below_->addWidget(createTablePane(workspace));
+  content_ = paneOf(inColumn({buildAnswerCard(offerModels), {below_, 1}}, kGap));
+  noModels_->say("There is no model to compare.", "Add the usual models",
+                 [&workspace] { workspace.editStudy([](Study& study) { study.models = Study().models; }); });
+  noModels_->hide();
+  layOut(this, inColumn({content_, noModels_}), {0, kGap, 0, 0});
+  showTable(false);
   refresher_->follow(workspace);
 }
 
-QLayout* CompareTab::buildChoices() {
-  for (QComboBox* box : {metric_, k_, protocol_, line_})
-    box->setSizeAdjustPolicy(QComboBox::AdjustToContents);
-  onChoice(metric_, [this](int code) { chooseMetric(code); });
-  onChoice(k_, [this](int k) { workspace_.editView([&](View& view) { view.k = k; }); });
-  onChoice(protocol_, [this](int code) {
-    workspace_.editView([&](View& view) { view.protocol = static_cast<Protocol>(code); });
-  });
-  onChoice(line_, [this](int code) {
-    workspace_.editView([&](View& view) { view.line = static_cast<LineKind>(code); });
-  });
-  return inRow({labelFor("&Metric", metric_), metric_, k_, Gap{12}, protocolLabel_, protocol_, Gap{12},
-                labelFor("Li&ne", line_), line_, showDetails_, Gap{}});
+QWidget* CompareTab::buildAnswerCard(const std::function<void(QMenu&)>& offerModels) {
+  detail_->setObjectName("verdict-detail");
+  detail_->setForegroundRole(QPalette::PlaceholderText);
+  warnings_->setObjectName("warnings");
+  warnings_->setForegroundRole(QPalette::Link);
+  ranking_->setBare(true);
+  metric_ = menuButton("Metric", "What the models are scored by.",
+                       [this](QMenu& menu) { addMetricChoices(menu, workspace_); });
+  table_ = linkButton({}, {}, [this] { showTable(below_->currentIndex() == 0); });
+  QPushButton* add =
+      linkButton("Add a model", "Another baseline, your own model, or a copy with other settings.");
+  giveMenu(add, offerModels);
+  QLayout* controls = inRow({metric_, table_, add, Gap{}}, kGap);
+  QWidget* answer = paneOf(inColumn({headline_, detail_, warnings_, Gap{}, controls}, kTight));
+  return cardOf(inRow({{answer, 10}, {ranking_, 11}}, 2 * kPad));
 }
 
-void CompareTab::chooseMetric(int code) {
-  workspace_.editView([code](View& view) {
-    if (code == kPaperPair) {
-      const View paper;
-      std::tie(view.metric, view.kMetric, view.protocol, view.k) =
-          std::tie(paper.metric, paper.kMetric, paper.protocol, paper.k);
-      return;
-    }
-    view.metric = view.kMetric = static_cast<Metric>(code);
-    if (infoOf(view.metric).protocols.front() == Protocol::Full) view.protocol = Protocol::Full;
-  });
+QWidget* CompareTab::buildCharts() {
+  lineSentence_->setObjectName("line-sentence");
+  lineSentence_->setForegroundRole(QPalette::PlaceholderText);
+  // The charts keep their size while a drag changes the sentence.
+  lineSentence_->setMinimumHeight(2 * fontMetrics().lineSpacing() + kTight);
+  QPushButton* lines = linkButton("Other lines", "The bound, certificate or churn above the bars.");
+  giveMenu(lines, [this](QMenu& menu) { addLineChoices(menu, workspace_); });
+  QPushButton* guide = howToRead([this] { return explainComparison(workspace_.document()); });
+  QLayout* charts = inRow({{rateChart_, 1}, {kChart_, 1}, {new ChurnPane(workspace_), 1}}, kGap);
+  return paneOf(inColumn({{charts, 1}, inRow({Gap{kTight}, {lineSentence_, 1}, lines, guide}, kGap)}, kGap));
+}
+
+void CompareTab::showTable(bool isShown) {
+  below_->setCurrentIndex(isShown ? 1 : 0);
+  table_->setText(isShown ? "Charts" : "Full table");
+  describeWidget(table_, table_->text(),
+                 isShown ? "Returns to the charts." : "Every metric with its tests, and the settings used.");
 }
 
 void CompareTab::holdLineRange(const std::optional<std::pair<double, double>>& range) {
@@ -117,69 +79,60 @@ void CompareTab::holdLineRange(const std::optional<std::pair<double, double>>& r
   refresher_->request();
 }
 
-void CompareTab::refreshChoices() {
-  const Study& study = workspace_.study();
-  const View& view = workspace_.view();
-  const bool ranks = infoOf(study.task).ranksItems;
-  const Measure shown = shownMeasure(workspace_.document());
-  QList<std::pair<QString, int>> metrics;
-  if (ranks) metrics.append({"HR and NDCG, as in the paper", kPaperPair});
-  for (const Metric metric : metricsOf(leadingMeasure(workspace_.document()).protocol))
-    metrics.append({labelOf(metric), static_cast<int>(metric)});
-  const bool showsPair =
-      shown.metric == Metric::HitRate && kMeasures(workspace_.document()).front().metric == Metric::Ndcg;
-  setChoices(metric_, metrics, showsPair ? kPaperPair : static_cast<int>(shown.metric));
-  explainMetrics(metric_);
-  showKChoices(k_, study, shown.k);
-
-  const int sampled = static_cast<int>(Protocol::Sampled);
-  const int full = static_cast<int>(Protocol::Full);
-  setChoices(protocol_, {{"Sampled", sampled}, {"Full ranking", full}},
-             view.protocol == Protocol::Sampled ? sampled : full);
-  protocol_->setVisible(ranks && !study.onlyProtocol);
-  protocolLabel_->setVisible(ranks && !study.onlyProtocol);
-  setNamedChoices(line_, view.line);
+void CompareTab::resizeEvent(QResizeEvent* /*event*/) {
+  fitListToModels();
 }
 
-void CompareTab::refreshLineText() {
-  const Document& document = workspace_.document();
-  const View& view = document.view;
-  BoundExplanation text;
-  if (isChurnLine(view.line)) {
-    text.sentence = churnVerdict(document, view.dataset, view.line);
-  } else if (view.line != LineKind::None) {
-    text = explainBound(document, view.dataset);
-  }
-  const QString whole = (text.sentence + '\n' + text.formula).trimmed();
-  const bool hasText = !text.sentence.isEmpty();
-  sentence_->setText(text.sentence.simplified());
-  sentence_->setToolTip(plainToolTip(whole));
-  details_->setText(whole);
-  showDetails_->setVisible(hasText);
-  sentence_->setVisible(hasText && !showDetails_->isChecked());
-  details_->setVisible(hasText && showDetails_->isChecked());
+// A quarter of the page, or what the rows need.
+void CompareTab::fitListToModels() {
+  constexpr int kRowsOfTheAnswer = 9;
+  const auto& list = ranking_->figure().dotPlot;
+  const int rows = std::max(kRowsOfTheAnswer, list ? static_cast<int>(list->rows.size()) : 0);
+  const int line = fontMetrics().height() + 1;
+  ranking_->setMinimumHeight(
+      std::max(std::min(rows * line, height() * 2 / 5), std::min(height() / 4, 2 * rows * line)));
 }
 
 void CompareTab::refresh() {
   if (workspace_.isEmpty()) return;
+  const bool hasModels = !workspace_.study().allModelNames(workspace_.view().dataset).isEmpty();
+  content_->setVisible(hasModels);
+  noModels_->setVisible(!hasModels);
+  refreshCharts();
+  refreshAnswer();
+}
+
+void CompareTab::refreshAnswer() {
   const Document& document = workspace_.document();
-  const int dataset = document.view.dataset;
-  refreshChoices();
-  refreshLineText();
-  const bool hasModels = !document.study.allModelNames(dataset).isEmpty();
-  const QString verdict = bestModelVerdict(document, dataset);
-  verdict_->setText(!verdict.isEmpty() ? verdict
-                    : hasModels        ? "The best model is named here once every model has its results."
-                                       : "There is no model to compare.");
+  const Answer answer = answerOf(document, document.view.dataset);
+  headline_->setText(!answer.headline.isEmpty() ? answer.headline
+                     : workspace_.isTraining()  ? "Training the models…"
+                                                : "No result yet");
+  detail_->setText(answer.detail);
+  detail_->setVisible(!answer.detail.isEmpty());
+  metric_->setText(measureName(rankedMeasure(document)));
+  ranking_->setFigure(rankingFigure(document, document.view.dataset));
+  fitListToModels();
+
+  // The line's own label says what-if.
+  const QString whatIf = whatIfStamp(document, document.view.dataset);
+  warnings_->setText(jointWarnings(
+      {QString(rateChart_->figure().stamp).remove(whatIf), QString(kChart_->figure().stamp).remove(whatIf)}));
+  warnings_->setVisible(!warnings_->text().isEmpty());
+}
+
+void CompareTab::refreshCharts() {
+  const Document& document = workspace_.document();
+  lineSentence_->setText(sentenceOnLine(document));
+  const Measure left = rateMeasure(document);
+  const Metric right = kMeasures(document).front().metric;
+  rateChart_->setHint(gistOf(left.metric));
+  kChart_->setHint(right == left.metric ? "The same for lists of other lengths." : gistOf(right));
   for (const auto& [chart, build] : {std::pair{rateChart_, &rateFigure}, {kChart_, &kFigure}}) {
-    Figure figure = build(document, dataset);
+    Figure figure = build(document, document.view.dataset);
     if (heldRange_) std::tie(figure.rightY.includeLow, figure.rightY.includeHigh) = *heldRange_;
-    chart->setPlaceholder(!hasModels                ? "Tick a model on the left."
-                          : workspace_.isTraining() ? "Training…"
-                                                    : "No results yet.");
     chart->setFigure(figure);
   }
-  charts_->followFigures();
 }
 
 }  // namespace asnmf

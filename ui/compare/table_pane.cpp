@@ -51,24 +51,20 @@ Table offerTables(QComboBox* box, const Document& document) {
   return tables[box->currentData().toInt()].build();
 }
 
-QWidget* belowLabel(const QString& label, QWidget* control) {
-  return paneOf(inColumn({labelFor(label, control), control}, 2));
-}
-
 }  // namespace
 
 QWidget* createTablePane(Workspace& workspace) {
-  auto* pane = new QWidget;
   auto* view = new TableView;
   auto* kind = described(new QComboBox, "Table", "Which table is shown.");
   kind->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
   kind->setMinimumContentsLength(13);
-  QWidget* focus = belowLabel("F&ocus", makeFocusBox(workspace));
+  QComboBox* focusBox = makeFocusBox(workspace);
+  QWidget* focus = paneOf(inRow({labelFor("F&ocus", focusBox), focusBox}));
   QWidget* options =
       actionButton("Table options…", "Choose the table's metrics, rows, decimals and dataset names.",
-                   [&workspace, pane] { openTableDialog(workspace, pane->window()); });
-  QLayout* controls = inColumn({Gap{6}, belowLabel("Ta&ble", kind), focus, options, Gap{}}, 8);
-  layOut(pane, inRow({{view, 1}, controls}, 10));
+                   [&workspace, view] { openTableDialog(workspace, view->window()); });
+  QLayout* controls = inRow({labelFor("Ta&ble", kind), kind, Gap{kGap}, focus, Gap{}, options}, kGap);
+  QWidget* pane = cardOf(inColumn({controls, {view, 1}}, kGap));
 
   auto* refresher = new Refresher(pane, [=, &workspace] {
     if (workspace.isEmpty()) return;

@@ -17,8 +17,23 @@
 namespace asnmf {
 namespace {
 
+constexpr int kRoomyHeight = 560;
+
 ChartTheme screenTheme(const QWidget& view) {
   return {view.palette().color(QPalette::Base), view.palette().color(QPalette::Text), view.font().family()};
+}
+
+Figure withHint(Figure figure, const QString& hint) {
+  figure.subtitle = hint;
+  figure.stamp.clear();
+  std::erase_if(figure.series, [](const Series& series) {
+    return series.stroke == Series::Stroke::Dotted && series.label.isEmpty();
+  });
+  for (Series& series : figure.series) {
+    series.inLegend = false;
+    series.showValues = series.showValues && series.label.isEmpty();
+  }
+  return figure;
 }
 
 }  // namespace
@@ -51,8 +66,13 @@ void FigureView::setPlaceholder(const QString& text) {
   invalidate();
 }
 
-void FigureView::setCompact(bool compact) {
-  if (std::exchange(compact_, compact) != compact) invalidate();
+void FigureView::setHint(const QString& hint) {
+  if (std::exchange(hint_, hint) != hint) invalidate();
+}
+
+void FigureView::setBare(bool isBare) {
+  isBare_ = isBare;
+  invalidate();
 }
 
 void FigureView::openExportDialog() {
@@ -75,18 +95,17 @@ void FigureView::invalidate() {
 
 const FigureDrawing& FigureView::drawing() {
   if (!drawing_) {
-    const double textSize = QFontInfo(fontOf(TextSize::Small)).pixelSize();
+    const double textSize =
+        QFontInfo(fontOf(isBare_ || height() > kRoomyHeight ? TextSize::Body : TextSize::Small)).pixelSize();
     const FigureDrawing::Options options{.size = size(),
                                          .textSize = textSize,
                                          .smallestTextSize = textSize * 0.7,
-                                         .margin = kPad - kTight,
+                                         .margin = isBare_ ? 1.0 : kPad - kTight,
                                          .placeholder = placeholder_};
     Figure shown = edited(figure_, ExportPreferences::instance().edits());
     if (shown.title.trimmed().isEmpty()) shown.title = figure_.title;  // A window has no caption.
-    if (compact_) {
-      shown.subtitle.clear();
-      for (Series& series : shown.series) series.inLegend = series.inLegend && !isBars(series);
-    }
+    if (!hint_.isEmpty()) shown = withHint(std::move(shown), hint_);
+    if (isBare_) shown.title = shown.subtitle = shown.stamp = {};
     drawing_ = std::make_unique<FigureDrawing>(std::move(shown), screenTheme(*this), options);
   }
   return *drawing_;
@@ -124,7 +143,7 @@ void FigureView::paintEvent(QPaintEvent* /*event*/) {
     picture_.setDevicePixelRatio(devicePixelRatio());
     picture_.fill(Qt::transparent);
     QPainter painter(&picture_);
-    drawCard(painter, rect(), palette());
+    if (!isBare_) drawCard(painter, rect(), palette());
     drawing().paint(painter);
   }
   QPainter painter(this);

@@ -29,13 +29,16 @@ class FigureView : public QWidget {
   // Shown below the title while the figure has no data.
   void setPlaceholder(const QString& text);
 
-  // Leaves the subtitle and the bars' legend to the page, on screen only.
-  void setCompact(bool compact);
+  // These two change it on screen only. With a hint in place of its subtitle, it labels its lines where they
+  // are drawn, and leaves its stamp and the bars' legend to the page.
+  void setHint(const QString& hint);
+  // The plot alone, for a card that holds more.
+  void setBare(bool isBare);
   // Returns at once.
   void openExportDialog();
 
-  QSize sizeHint() const override { return {480, 330}; }
-  QSize minimumSizeHint() const override { return {260, 200}; }
+  QSize sizeHint() const override { return {480, isBare_ ? 0 : 330}; }
+  QSize minimumSizeHint() const override { return {260, isBare_ ? 0 : 200}; }
 
  protected:
   bool event(QEvent* event) override;
@@ -50,7 +53,8 @@ class FigureView : public QWidget {
 
   Figure figure_;
   QString placeholder_;
-  bool compact_ = false;
+  QString hint_;
+  bool isBare_ = false;
   std::unique_ptr<FigureDrawing> drawing_;  // These two are made on demand.
   QPixmap picture_;
   QRectF highlight_;

@@ -131,6 +131,9 @@ void FlatStyle::drawPrimitive(PrimitiveElement element, const QStyleOption* opti
                   colourIn(*option, isOnAccent ? QPalette::HighlightedText : QPalette::Text), 3);
       }
       return;
+    case PE_IndicatorArrowDown:
+      return drawChevron(*painter, QRectF(option->rect).center() - QPointF(kTight, 0), Qt::DownArrow,
+                         colourIn(*option, QPalette::PlaceholderText));
     case PE_Frame:
       return drawPanel(*painter, option->rect, Qt::transparent, colourIn(*option, QPalette::Mid), 0);
     case PE_FrameTabWidget:

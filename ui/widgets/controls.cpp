@@ -3,8 +3,9 @@
 #include <QGuiApplication>
 #include <QMenu>
 #include <QPainter>
-#include <QStatusBar>
+#include <QStatusTipEvent>
 #include <QStyle>
+#include <QStyleOptionButton>
 #include <QTabBar>
 #include <QToolButton>
 
@@ -21,6 +22,18 @@ class ElidingLabel : public QLabel {
     QPainter painter(this);
     style()->drawItemText(&painter, rect(), Qt::AlignVCenter | Qt::TextSingleLine, palette(), isEnabled(),
                           fontMetrics().elidedText(text(), Qt::ElideRight, width()), foregroundRole());
+  }
+};
+
+// QPushButton::setMenu() would run an event loop inside the click.
+class MenuButton : public QPushButton {
+ public:
+  QSize sizeHint() const override { return QPushButton::sizeHint() + QSize(kPad, 0); }
+
+ protected:
+  void initStyleOption(QStyleOptionButton* option) const override {
+    QPushButton::initStyleOption(option);
+    option->features |= QStyleOptionButton::HasMenu;
   }
 };
 
@@ -117,6 +130,14 @@ QLabel* warningIcon() {
   return icon;
 }
 
+QWidget* hairline() {
+  auto* line = new QWidget;
+  line->setFixedHeight(1);
+  line->setBackgroundRole(QPalette::Mid);
+  line->setAutoFillBackground(true);
+  return line;
+}
+
 QBoxLayout* inRow(std::initializer_list<BoxPart> parts, int spacing) {
   auto* box = new QBoxLayout(QBoxLayout::LeftToRight);
   box->setSpacing(spacing);
@@ -168,7 +189,7 @@ QAbstractButton* disclosure(const QString& text, const QString& help, QWidget* d
 QPushButton* actionButton(const QString& text, const QString& help, const std::function<void()>& action) {
   auto* button = described(new QPushButton(text), spokenName(text), help);
   button->setAutoDefault(false);
-  QObject::connect(button, &QPushButton::clicked, button, action);
+  if (action) QObject::connect(button, &QPushButton::clicked, button, action);
   return button;
 }
 
@@ -198,6 +219,12 @@ void giveMenu(QAbstractButton* button, std::function<void(QMenu&)> fill) {
   });
 }
 
+QPushButton* menuButton(const QString& name, const QString& help, std::function<void(QMenu&)> fill) {
+  auto* button = described(new MenuButton, name, help);
+  giveMenu(button, std::move(fill));
+  return button;
+}
+
 QTabBar* pageBar(const QString& name) {
   auto* bar = new QTabBar;
   bar->setAccessibleName(name);
@@ -207,8 +234,8 @@ QTabBar* pageBar(const QString& name) {
 }
 
 void announce(const QWidget* widget, const QString& message) {
-  constexpr int kShownMs = 5000;
-  if (auto* bar = widget->window()->findChild<QStatusBar*>()) bar->showMessage(message, kShownMs);
+  QStatusTipEvent tip(message);
+  QCoreApplication::sendEvent(widget->window(), &tip);
 }
 
 void guarded(QWidget* parent, const std::function<void()>& action) {

@@ -42,6 +42,7 @@ QString spokenName(QString text);
 QPixmap swatchOf(const QString& colour);
 QLabel* swatchLabel(const QString& colour);
 QLabel* warningIcon();
+QWidget* hairline();
 
 // A space in a row or a column: of so many pixels, or without any, all the spare room.
 struct Gap {
@@ -72,9 +73,11 @@ QAbstractButton* disclosure(const QString& text, const QString& help, QWidget* d
 QPushButton* actionButton(const QString& text, const QString& help, const std::function<void()>& action);
 // The same in the accent colour, for the one thing to do next, and as a link, for a minor one.
 QPushButton* primaryButton(const QString& text, const QString& help, const std::function<void()>& action);
-QPushButton* linkButton(const QString& text, const QString& help, const std::function<void()>& action);
+QPushButton* linkButton(const QString& text, const QString& help, const std::function<void()>& action = {});
 // Makes a click open a menu, which `fill` fills each time.
 void giveMenu(QAbstractButton* button, std::function<void(QMenu&)> fill);
+// A button that looks like a combo box, and opens such a menu.
+QPushButton* menuButton(const QString& name, const QString& help, std::function<void(QMenu&)> fill);
 // For the pages within a tab.
 QTabBar* pageBar(const QString& name);
 // Sets the value quietly, and leaves alone what is being typed if the value is the same.
@@ -84,7 +87,7 @@ void showValue(SpinBox* box, Number value) {
   if (box->value() != value) box->setValue(value);
 }
 
-// Shows a message for a few seconds in the status bar of the widget's window.
+// Shows a message for a few seconds where the widget's window shows its progress.
 void announce(const QWidget* widget, const QString& message);
 // Runs `action`, and shows any error that it throws.
 void guarded(QWidget* parent, const std::function<void()>& action);

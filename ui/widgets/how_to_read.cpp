@@ -34,7 +34,7 @@ QWidget* glossaryOf(const Explanations& explanations) {
 }  // namespace
 
 QPushButton* howToRead(std::function<Explanations()> explain) {
-  QPushButton* link = linkButton("How to read this", "Explains what this page shows (F1).", [] {});
+  QPushButton* link = linkButton("How to read this", "Explains what this page shows (F1).");
   link->setObjectName("how-to-read");
   QObject::connect(link, &QPushButton::clicked, link,
                    [link, explain = std::move(explain)] { showPopover(link, glossaryOf(explain())); });

@@ -1,12 +1,14 @@
 #include "ui/widgets/value_slider.h"
 
-#include <QGridLayout>
+#include <QCoreApplication>
+#include <QKeyEvent>
 #include <QPainter>
 #include <QStyleOptionSlider>
 
 #include <algorithm>
 #include <cmath>
 
+#include "core/base/text.h"
 #include "ui/widgets/controls.h"
 
 namespace asnmf {
@@ -15,40 +17,40 @@ class ValueSlider::Track : public QSlider {
  public:
   std::optional<int> markedStop;
 
-  Track() : QSlider(Qt::Horizontal) { setMinimumHeight(26); }
+  Track() : QSlider(Qt::Horizontal) { setMinimumHeight(kPad + kTight); }
 
  protected:
   void paintEvent(QPaintEvent* event) override {
+    if (markedStop) {
+      QStyleOptionSlider option;
+      initStyleOption(&option);
+      option.sliderPosition = *markedStop;
+      const QRectF handle =
+          style()->subControlRect(QStyle::CC_Slider, &option, QStyle::SC_SliderHandle, this);
+      QPainter(this).fillRect(QRectF(handle.center().x() - 1, kTight, 2, height() - 2 * kTight),
+                              palette().placeholderText());
+    }
     QSlider::paintEvent(event);
-    if (!markedStop) return;
-    QStyleOptionSlider option;
-    initStyleOption(&option);
-    option.sliderPosition = *markedStop;
-    const double x =
-        QRectF(style()->subControlRect(QStyle::CC_Slider, &option, QStyle::SC_SliderHandle, this))
-            .center()
-            .x();
-    const double bottom = height();
-    QPainter painter(this);
-    painter.setRenderHint(QPainter::Antialiasing);
-    painter.setPen(Qt::NoPen);
-    painter.setBrush(palette().windowText());
-    painter.drawPolygon(QPolygonF{{x, bottom - 5}, {x + 4, bottom}, {x - 4, bottom}});
   }
 };
 
-ValueSlider::ValueSlider(const QString& label, const QString& name, const QString& help)
-    : slider_(described(new Track, name, help)), box_(described(new QDoubleSpinBox, name + " value", help)) {
+ValueSlider::ValueSlider(const QString& label, const QString& name, const QString& note, const QString& help)
+    : slider_(described(new Track, name, help)),
+      value_(headingLabel({})),
+      box_(described(new QDoubleSpinBox, name + " value", help)) {
+  value_->setWordWrap(false);
+  value_->setCursor(Qt::IBeamCursor);
+  value_->setToolTip("Click to type a value");
   box_->setKeyboardTracking(false);
   box_->setAlignment(Qt::AlignRight);
-  box_->setFixedWidth(fontMetrics().horizontalAdvance("00000.000") + 24);
-  auto* layout = new QGridLayout(this);
-  layout->setContentsMargins({});
-  layout->setVerticalSpacing(0);
-  layout->addWidget(labelFor(label, slider_), 0, 0);
-  layout->addWidget(slider_, 1, 0, 1, 3);
-  layout->addWidget(box_, 0, 2);
-  layout->setColumnStretch(0, 1);
+  box_->setButtonSymbols(QAbstractSpinBox::NoButtons);
+  box_->setFixedSize(fontMetrics().horizontalAdvance("000000.000"), fontMetrics().height() + kTight);
+  value_->setFixedHeight(box_->height());
+  box_->hide();
+  layOut(this,
+         inColumn({inRow({labelFor(label, slider_), Gap{}, value_, box_}), noteLabel(note), slider_}, 0));
+  for (QWidget* part : std::initializer_list<QWidget*>{slider_, value_}) part->installEventFilter(this);
+  connect(box_, &QDoubleSpinBox::editingFinished, this, [this] { setTyping(false); });
 
   const auto moveTo = [this](double value) {
     setValue(value);
@@ -58,6 +60,36 @@ ValueSlider::ValueSlider(const QString& label, const QString& name, const QStrin
   connect(box_, &QDoubleSpinBox::valueChanged, this, moveTo);
   connect(slider_, &QSlider::sliderPressed, this, &ValueSlider::dragChanged);
   connect(slider_, &QSlider::sliderReleased, this, &ValueSlider::dragChanged);
+}
+
+bool ValueSlider::eventFilter(QObject* watched, QEvent* event) {
+  if (!isEnabled()) return false;
+  const auto* key = event->type() == QEvent::KeyPress ? static_cast<QKeyEvent*>(event) : nullptr;
+  const bool isDigit = key != nullptr && key->key() >= Qt::Key_0 && key->key() <= Qt::Key_9;
+  const bool isEnter = key != nullptr && (key->key() == Qt::Key_Return || key->key() == Qt::Key_Enter);
+  if (!isDigit && !isEnter && (watched != value_ || event->type() != QEvent::MouseButtonPress)) return false;
+  setTyping(true);
+  if (isDigit) QCoreApplication::sendEvent(box_, event);
+  return true;
+}
+
+void ValueSlider::setTyping(bool isTyping) {
+  if (!isTyping && box_->hasFocus()) slider_->setFocus();
+  box_->setVisible(isTyping);
+  value_->setVisible(!isTyping);
+  if (!isTyping) return;
+  box_->setFocus();
+  box_->selectAll();
+}
+
+void ValueSlider::showValueText() {
+  value_->setText((box_->decimals() > 0 ? formatNumber(box_->value()) : formatCount(qRound(box_->value()))) +
+                  box_->suffix());
+}
+
+void ValueSlider::setSuffix(const QString& suffix) {
+  if (suffix != box_->suffix()) box_->setSuffix(suffix);
+  showValueText();
 }
 
 void ValueSlider::setStops(std::vector<double> stops, int decimals) {
@@ -80,18 +112,11 @@ void ValueSlider::setValue(double value) {
       std::ranges::min_element(stops_, {}, [value](double stop) { return std::abs(stop - value); });
   slider_->setValue(static_cast<int>(nearest - stops_.begin()));
   // Results that arrive must not wipe out what is being typed. A study may hold a value beyond the stops.
-  if (box_->textFromValue(box_->value()) == box_->textFromValue(value)) return;
-  box_->setRange(std::min(lowest(), value), std::max(highest(), value));
-  box_->setValue(value);
-}
-
-void ValueSlider::addOption(QWidget* option) {
-  static_cast<QGridLayout*>(layout())->addWidget(option, 0, 1);
-}
-
-void ValueSlider::setReadOnly(bool readOnly) {
-  slider_->setDisabled(readOnly);
-  box_->setDisabled(readOnly);
+  if (box_->textFromValue(box_->value()) != box_->textFromValue(value)) {
+    box_->setRange(std::min(lowest(), value), std::max(highest(), value));
+    box_->setValue(value);
+  }
+  showValueText();
 }
 
 void ValueSlider::setMarkedStop(std::optional<int> stop) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <QDoubleSpinBox>
+#include <QLabel>
 #include <QSlider>
 
 #include <optional>
@@ -8,22 +9,18 @@
 
 namespace asnmf {
 
-// A label, a slider that moves between given stops, and a box that takes any value between the first and
-// last.
+// A label, its value, a note and a slider that moves between given stops. A click on the value, or a digit or
+// Enter on the slider, opens a box that takes any value between the first stop and the last.
 class ValueSlider : public QWidget {
   Q_OBJECT
 
  public:
-  ValueSlider(const QString& label, const QString& name, const QString& help);
+  ValueSlider(const QString& label, const QString& name, const QString& note, const QString& help);
 
   // `stops` are ascending. None of these emits moved().
   void setStops(std::vector<double> stops, int decimals);
-  void setSuffix(const QString& suffix) { box_->setSuffix(suffix); }
+  void setSuffix(const QString& suffix);
   void setValue(double value);
-  // Places a control between the label and the box.
-  void addOption(QWidget* option);
-  // For a value that is not the user's to set at present. An option stays usable.
-  void setReadOnly(bool readOnly);
   // Draws a mark on the track.
   void setMarkedStop(std::optional<int> stop);
 
@@ -35,11 +32,18 @@ class ValueSlider : public QWidget {
   void moved(double value);
   void dragChanged();
 
+ protected:
+  bool eventFilter(QObject* watched, QEvent* event) override;
+
  private:
   class Track;
 
+  void setTyping(bool isTyping);
+  void showValueText();
+
   std::vector<double> stops_{0, 1};
   QSlider* slider_;
+  QLabel* value_;
   QDoubleSpinBox* box_;
 };
 

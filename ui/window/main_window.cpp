@@ -5,7 +5,6 @@
 #include <QMimeData>
 #include <QScreen>
 #include <QScrollArea>
-#include <QScrollBar>
 #include <QSettings>
 #include <QSlider>
 #include <QSplitter>
@@ -25,6 +24,7 @@
 #include "ui/widgets/dialogs.h"
 #include "ui/window/file_actions.h"
 #include "ui/window/menus.h"
+#include "ui/window/model_list.h"
 #include "ui/window/outside_models.h"
 #include "ui/window/problem_banner.h"
 #include "ui/window/progress_strip.h"
@@ -39,28 +39,35 @@ QString droppedPath(const QMimeData* data) {
   return data->urls().size() == 1 ? data->urls().front().toLocalFile() : QString();
 }
 
-QWidget* scrollingColumn(QWidget* top, QWidget* bottom) {
-  auto* column = new QWidget;
-  layOut(column, inColumn({top, bottom, Gap{}}, 6), {8, 6, 6, 0});
+// `column` scrolls, and `foot` stays below it.
+QWidget* sidePanel(QLayout* column, QWidget* foot) {
+  constexpr int kPanelLines = 17;
+  auto* content = new QWidget;
+  layOut(content, column, {kPad, kPad - kTight, kPad, kGap});
   auto* area = new QScrollArea;
   area->setAccessibleName("Side panel");
-  area->setWidget(column);
+  area->setWidget(content);
   area->setWidgetResizable(true);
   area->setFrameShape(QFrame::NoFrame);
   area->setFocusPolicy(Qt::NoFocus);
   area->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-  area->setMinimumWidth(column->minimumSizeHint().width() + area->verticalScrollBar()->sizeHint().width());
-  return area;
+  content->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+  QWidget* panel = paneOf(inColumn({{area, 1}, foot}, 0));
+  for (QWidget* part : {panel, content}) {
+    part->setBackgroundRole(QPalette::Base);
+    part->setAutoFillBackground(true);
+  }
+  panel->setFixedWidth(kPanelLines * panel->fontMetrics().height() + 2 * kPad);
+  return panel;
 }
 
 }  // namespace
 
 MainWindow::MainWindow()
     : files_(new FileActions(workspace_, this)), pages_(new QStackedWidget), tabs_(new QTabWidget) {
-  pages_->addWidget(makeWelcomePage(*files_));
+  pages_->addWidget(makeWelcomePage(*files_, new ProgressStrip(workspace_, *this)));
   pages_->addWidget(buildWorkbench());
   setCentralWidget(pages_);
-  setStatusBar(makeProgressStrip(workspace_));
   buildMenus(*this, workspace_, *files_, *tabs_);
   setAcceptDrops(true);
   restoreLayout();
@@ -83,10 +90,12 @@ MainWindow::~MainWindow() {
 }
 
 QWidget* MainWindow::buildWorkbench() {
-  QWidget* study = makeStudyPanel(workspace_, *files_);
+  QWidget* header = makeDatasetHeader(workspace_, *files_);
   auto* sliders = new SliderPanel(workspace_);
+  QWidget* side = sidePanel(inColumn({header, Gap{kGap}, sliders, makeStudyFolds(workspace_), Gap{}}, kGap),
+                            new ProgressStrip(workspace_, *this));
   auto* banner = new ProblemBanner(workspace_, *files_);
-  auto* compare = new CompareTab(workspace_);
+  auto* compare = new CompareTab(workspace_, [this](QMenu& menu) { offerModels(menu, workspace_, this); });
   tabs_->setAccessibleName("Views");
   tabs_->addTab(compare, "Compare");
   tabs_->addTab(new AnalyseTab(workspace_), "Analyse");
@@ -94,19 +103,12 @@ QWidget* MainWindow::buildWorkbench() {
   tabs_->addTab(new StabilityTab(workspace_), "Stability");
   tabs_->addTab(makeExploreTab(workspace_), "Explore");
   tabs_->addTab(createDataTab(workspace_), "Data");
-
-  auto* right = new QWidget;
-  layOut(right, inColumn({banner, {tabs_, 1}}), {0, 4, 4, 0});
-  auto* splitter = new QSplitter;
-  splitter->setObjectName("sideSplitter");
-  splitter->setChildrenCollapsible(false);
-  splitter->addWidget(scrollingColumn(study, sliders));
-  splitter->addWidget(right);
-  splitter->setStretchFactor(1, 1);
-  splitter->setSizes({256, 1024});
-
+  tabs_->setCornerWidget(primaryButton("Export…", "Saves what this page shows.", [] {}));
   connect(sliders, &SliderPanel::lineRangeHeld, compare, &CompareTab::holdLineRange);
-  return splitter;
+
+  QLayout* right = inColumn({banner, {tabs_, 1}}, kGap);
+  right->setContentsMargins(kPad, kGap, kPad, kGap);
+  return paneOf(inRow({side, {right, 1}}, 0));
 }
 
 void MainWindow::keepExportChoicesInStudy() {

@@ -2,6 +2,7 @@
 
 #include <QMenuBar>
 #include <QMessageBox>
+#include <QPushButton>
 
 #include "core/base/version.h"
 #include "ui/export/figure_view.h"
@@ -33,12 +34,6 @@ QString symbolsText() {
          "<tr><td><b>risk</b><td>The mean loss of the training items."
          "<tr><td><b>β</b><td>How much the paper says that one item can change a loss."
          "<tr><td><b>δ</b><td>The chance that a bound fails."
-         "<tr><td><b>HR@K</b><td>Sampled: the share of test items in the top K. Full ranking: the share of "
-         "users with any hit."
-         "<tr><td><b>NDCG@K</b><td>Hits in the top K, weighted by how high they stand."
-         "<tr><td><b>Accuracy</b><td>Not defined in the paper; we read it as sampled HR@10."
-         "<tr><td><b>Churn@K</b><td>The share of a top K that changes when 1% of the training data is "
-         "dropped."
          "</table>";
 }
 
@@ -69,8 +64,12 @@ class MenuBuilder {
     buildStudyMenu();
     buildViewMenu();
     menu_ = window_.menuBar()->addMenu("&Help");
-    add("&Symbols and metrics", "F1", {},
-        [&window = window_] { showNotice(&window, "Symbols and metrics", symbolsText()); });
+    add("&How to read this page", "F1", hasStudy_, [&tabs = tabs_] {
+      for (auto* link : tabs.findChildren<QPushButton*>("how-to-read")) {
+        if (link->isVisible()) return link->click();
+      }
+    });
+    add("&Symbols", {}, {}, [&window = window_] { showNotice(&window, "Symbols", symbolsText()); });
     add("&About asnmf", {}, {}, [&window = window_] { showNotice(&window, "About asnmf", aboutText()); });
   }
 

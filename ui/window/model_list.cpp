@@ -1,7 +1,5 @@
 #include "ui/window/model_list.h"
 
-#include <QToolButton>
-
 #include "core/report/common/compare_text.h"
 #include "ui/widgets/controls.h"
 #include "ui/widgets/dialogs.h"
@@ -12,17 +10,23 @@
 #include "ui/window/variant_dialog.h"
 
 namespace asnmf {
-namespace {
 
-QToolButton* smallButton(const QString& text, const QString& name, const QString& help) {
-  auto* button = described(new QToolButton, name, help);
-  button->setText(text);
-  button->setAutoRaise(true);
-  button->setFixedHeight(button->fontMetrics().height() + 5);
-  return button;
+void offerModels(QMenu& menu, Workspace& workspace, QWidget* window) {
+  for (const Model* model : allModels()) {
+    const Model::Identity& identity = model->identity();
+    if (!model->serves(workspace.study().task) || workspace.study().models.contains(identity.name)) continue;
+    menu.addAction(swatchOf(workspace.document().colourOf(identity.name)), identity.label, window,
+                   [&workspace, name = identity.name] {
+                     workspace.editStudy([&](Study& study) { study.models.append(name); });
+                   })
+        ->setToolTip(plainToolTip(identity.description));
+  }
+  menu.addSeparator();
+  menu.addAction("Your &own model…", window,
+                 [&workspace, window] { chooseOutsideFolder(workspace, window); });
+  addDuplicateItems(*menu.addMenu("A &copy with other settings"), workspace, window);
+  for (QAction* item : menu.actions()) item->setEnabled(workspace.hasAllData());
 }
-
-}  // namespace
 
 void addDuplicateItems(QMenu& menu, Workspace& workspace, QWidget* window) {
   for (const Model* model : allModels()) {
@@ -37,17 +41,13 @@ void addDuplicateItems(QMenu& menu, Workspace& workspace, QWidget* window) {
 
 ModelList::ModelList(Workspace& workspace)
     : workspace_(workspace), boxGrid_(new QGridLayout), rowColumn_(new QVBoxLayout) {
-  QToolButton* add =
-      smallButton("Add ▾", "Add a model", "Adds your own model, or a copy of one with other settings.");
-  boxGrid_->setVerticalSpacing(0);
+  QPushButton* add =
+      linkButton("Add your own or a copy", "Adds your own model, or a copy of one with other settings.");
+  boxGrid_->setVerticalSpacing(kTight);
   for (const Model* model : allModels()) boxGrid_->addWidget(boxes_[model] = buildBox(*model), 0, 0);
-  layOut(this, inColumn({inRow({{headingLabel("Models"), 1}, add}), boxGrid_, rowColumn_}, 0));
+  layOut(this, inColumn({boxGrid_, rowColumn_, add}, 0));
 
-  giveMenu(add, [this](QMenu& menu) {
-    menu.addAction("Your &own model…", this, [this] { chooseOutsideFolder(workspace_, window()); });
-    menu.addSeparator();
-    addDuplicateItems(menu, workspace_, window());
-  });
+  giveMenu(add, [this](QMenu& menu) { offerModels(menu, workspace_, window()); });
   connect(&workspace, &Workspace::changed, this, &ModelList::refresh);
 }
 
@@ -66,16 +66,13 @@ QCheckBox* ModelList::buildBox(const Model& model) {
 
 QWidget* ModelList::buildRow(const Row& row) {
   const QString label = modelLabel(row.model);
-  auto* swatch = new QLabel;
-  swatch->setPixmap(swatchOf(row.colour));
   auto* text = oneLineLabel(row.note.isEmpty() ? label : label + ": " + row.note);
   text->setObjectName("model-row");
   text->setToolTip(plainToolTip(text->text()));
-  QToolButton* edit = smallButton("Edit ▾", "Edit " + label, "Change or remove this.");
+  QPushButton* edit = linkButton("Edit", "Change or remove this.");
+  edit->setAccessibleName("Edit " + label);
   giveMenu(edit, [this, model = row.model](QMenu& menu) { fillRowMenu(menu, model); });
-  auto* widget = new QWidget;
-  layOut(widget, inRow({swatch, {text, 1}, edit}, 5), {2, 0, 0, 0});
-  return widget;
+  return paneOf(inRow({swatchLabel(row.colour), {text, 1}, edit}, kGap));
 }
 
 void ModelList::fillRowMenu(QMenu& menu, const QString& model) {

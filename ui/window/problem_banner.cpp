@@ -12,7 +12,7 @@ ProblemBanner::ProblemBanner(Workspace& workspace, FileActions& files)
     : workspace_(workspace), message_(plainLabel()), remedy_(new QPushButton) {
   setAccessibleName("Notice");
   message_->setTextInteractionFlags(Qt::TextSelectableByMouse);
-  layOut(this, inRow({{message_, 1}, remedy_}), {8, 4, 4, 4});
+  layOut(this, inRow({{message_, 1}, remedy_}), {kPad, kTight, kTight, kTight});
   hide();
   connect(remedy_, &QPushButton::clicked, this, [&workspace, &files] {
     if (workspace.problem().kind == ProblemKind::DataMissing) return files.locateData();
@@ -25,7 +25,8 @@ ProblemBanner::ProblemBanner(Workspace& workspace, FileActions& files)
 
 // Translucent amber reads as a warning on light and dark palettes alike.
 void ProblemBanner::paintEvent(QPaintEvent* /*event*/) {
-  QPainter(this).fillRect(rect(), QColor(230, 159, 0, 60));
+  QPainter painter(this);
+  drawPanel(painter, rect(), QColor(230, 159, 0, 60), Qt::transparent, kGap);
 }
 
 void ProblemBanner::refresh() {

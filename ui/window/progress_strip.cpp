@@ -1,55 +1,66 @@
 #include "ui/window/progress_strip.h"
 
-#include <QProgressBar>
-#include <QPushButton>
+#include <QStatusTipEvent>
 
-#include "core/base/stopwatch.h"
-#include "core/base/time_left.h"
 #include "ui/widgets/controls.h"
 
 namespace asnmf {
 
-QStatusBar* makeProgressStrip(Workspace& workspace) {
-  constexpr int kSteps = 1000;
-  constexpr qint64 kLeastTotalInPercent = 10'000;
-  auto* strip = new QStatusBar;
-  QLabel* activity = plainLabel("Ready");
-  activity->setWordWrap(false);
-  activity->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
-  activity->setIndent(6);
-  auto* bar = described(new QProgressBar, "Progress", "How far the work under way is.");
-  bar->setFixedWidth(200);
-  auto* stop = described(new QPushButton("Stop"), "Stop",
-                         "Stops all work under way (Esc). Finished results are kept.");
+ProgressStrip::ProgressStrip(Workspace& workspace, QWidget& window)
+    : jobs_(workspace.jobs()),
+      text_(noteLabel()),
+      bar_(described(new QProgressBar, "Progress", "How far the work under way is.")) {
+  constexpr int kMessageMs = 5000;
+  text_->setObjectName("activity");
+  text_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+  bar_->setTextVisible(false);
+  bar_->setFixedHeight(kGap - 2);
+  QPushButton* stop = linkButton("Stop", "Stops all work under way (Esc). Finished results are kept.",
+                                 [&workspace] { workspace.stop(); });
   stop->setShortcut(Qt::Key_Escape);
-  strip->addWidget(activity, 1);
-  strip->addPermanentWidget(bar);
-  strip->addPermanentWidget(stop);
+  work_ = paneOf(inRow({{bar_, 1}, stop}, kGap));
+  layOut(this, inColumn({text_, work_}, 0), {kPad, kGap, kPad, kGap});
+  messageShown_.setSingleShot(true);
+  messageShown_.setInterval(kMessageMs);
+  window.installEventFilter(this);
+  hide();
 
-  JobQueue& jobs = workspace.jobs();
-  const auto timeLeft = std::make_shared<TimeLeft>();
-  const auto showState = [=, &jobs] {
-    stop->setEnabled(!jobs.isIdle());
-    if (!jobs.isIdle()) return;
-    *timeLeft = {};
-    bar->hide();
-    activity->setText("Ready");
-  };
-  showState();
-  QObject::connect(&jobs, &JobQueue::runningChanged, strip, showState);
-  QObject::connect(
-      &jobs, &JobQueue::progressed, strip,
-      [=, clock = Stopwatch()](const QString& text, qint64 done, qint64 total) {
-        const QString left = timeLeft->phrase(done, total, clock.seconds());
-        activity->setText(left.isEmpty() ? text : text + " (" + left + ')');
-        bar->setMaximum(total > 0 ? kSteps : 0);
-        bar->setValue(total > 0 ? static_cast<int>(kSteps * std::min(done, total) / total) : 0);
-        // A large total counts bytes or rows, which read better as a percentage.
-        bar->setFormat(total < kLeastTotalInPercent ? QString("%1 of %2").arg(done).arg(total) : "%p%");
-        bar->show();
-      });
-  QObject::connect(stop, &QPushButton::clicked, &workspace, &Workspace::stop);
-  return strip;
+  connect(&messageShown_, &QTimer::timeout, this, [this] {
+    message_.clear();
+    refresh();
+  });
+  connect(&jobs_, &JobQueue::runningChanged, this, &ProgressStrip::refresh);
+  connect(&jobs_, &JobQueue::progressed, this, &ProgressStrip::showProgress);
+}
+
+bool ProgressStrip::eventFilter(QObject* /*watched*/, QEvent* event) {
+  const QString tip =
+      event->type() == QEvent::StatusTip ? static_cast<QStatusTipEvent*>(event)->tip() : QString();
+  if (tip.isEmpty()) return false;
+  message_ = tip;
+  messageShown_.start();
+  refresh();
+  return false;
+}
+
+void ProgressStrip::showProgress(const QString& text, qint64 done, qint64 total) {
+  constexpr int kSteps = 1000;
+  const QString left = timeLeft_.phrase(done, total, clock_.seconds());
+  activity_ = left.isEmpty() ? text : text + " (" + left + ')';
+  bar_->setMaximum(total > 0 ? kSteps : 0);
+  bar_->setValue(total > 0 ? static_cast<int>(kSteps * std::min(done, total) / total) : 0);
+  refresh();
+}
+
+void ProgressStrip::refresh() {
+  if (jobs_.isIdle()) {
+    timeLeft_ = {};
+    activity_.clear();
+    bar_->reset();
+  }
+  text_->setText(message_.isEmpty() ? activity_ : message_);
+  work_->setVisible(!jobs_.isIdle());
+  setVisible(!jobs_.isIdle() || !message_.isEmpty());
 }
 
 }  // namespace asnmf

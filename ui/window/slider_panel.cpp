@@ -57,38 +57,38 @@ void showNorm(ValueSlider* slider, std::optional<double> measured, std::optional
 SliderPanel::SliderPanel(Workspace& workspace)
     : workspace_(workspace),
       rank_(new ValueSlider(
-          "&Rank r", "Rank",
+          "&Rank r", "Rank", "How many hidden tastes a model learns",
           "The number of factors. The bound follows at once, and the models retrain when you pause.")),
-      autoRank_(described(new QCheckBox("Auto"), "Automatic rank",
-                          "Chooses each model's rank, up to 2,048, on a validation part inside each split. "
-                          "The box then shows AS-NMF's, and the table \"Settings used\" every model's.")),
       rate_(new ValueSlider(
-          "Trainin&g rate", "Training rate",
-          "The share of the data used for training in the K chart. The rate chart gains a group for it.")),
-      normX_(
-          new ValueSlider("Column norm R", "R",
-                          "The largest norm of an item's column in the training data; the triangle marks the "
-                          "measured value. Moving it is a what-if: only the line changes, with M = R².")),
+          "Trainin&g rate", "Training rate", "The share of the data to learn from",
+          "The rest is the test. The list and the right chart follow it, and the left chart gains a group.")),
+      normX_(new ValueSlider("Column norm R", "R", "The size of the largest item's data",
+                             "The largest norm of an item's column in the training data; the tick marks the "
+                             "measured value. Moving it changes only the paper's bound, with M = R².")),
       normU_(new ValueSlider(
-          "Basis norm ‖&U‖", "Norm of U",
+          "Basis norm ‖&U‖", "Norm of U", "The size of AS-NMF's factors",
           "The Frobenius norm of the basis with unit columns, which is √r unless a factor has died; the "
-          "triangle marks the measured value. Moving it is a what-if: only the line changes.")),
-      reset_(described(new QPushButton("Measured ↺"), "Return to measured values",
-                       "Returns R and ‖U‖ to the values measured on the data.")),
+          "tick marks the measured value. Moving it changes only the paper's bound.")),
+      reset_(linkButton("Reset", "Returns R and ‖U‖ to the values measured on the data.",
+                        [this] {
+                          workspace_.editView(
+                              [](View& view) { view.whatIf.normX = view.whatIf.normU = std::nullopt; });
+                        })),
       bound_(new QWidget) {
   rank_->setStops(rankStops(), 0);
-  rank_->addOption(autoRank_);
   rate_->setStops(rateStops(), 0);
-  rate_->setSuffix(" %");
+  rate_->setSuffix("%");
+  QSizePolicy keepsItsPlace = reset_->sizePolicy();
+  keepsItsPlace.setRetainSizeWhenHidden(true);
+  reset_->setSizePolicy(keepsItsPlace);
 
-  layOut(bound_, inColumn({inRow({{headingLabel("Bound"), 1}, reset_}), normX_, normU_}, 4), {0, 4, 0, 0});
-  layOut(this, inColumn({rank_, rate_, bound_}, 4));
+  QLayout* whatIf = inColumn(
+      {inRow({{headingLabel("What if…"), 1}, reset_}), noteLabel("These move only the paper's bound.")}, 0);
+  layOut(bound_, inColumn({hairline(), whatIf, normX_, normU_}, kGap));
+  layOut(this, inColumn({rate_, rank_, bound_}, kGap));
 
   connect(rank_, &ValueSlider::moved, this, [this](double rank) {
     workspace_.editStudy([&](Study& study) { study.showRank(static_cast<int>(rank)); });
-  });
-  connect(autoRank_, &QCheckBox::clicked, this, [this](bool isAuto) {
-    workspace_.editStudy([&](Study& study) { study.showRank(isAuto ? kAutoRank : lastRank_); });
   });
   connect(rate_, &ValueSlider::moved, this, [this](double rate) {
     workspace_.editStudy([&](Study& study) { study.chartRate = static_cast<int>(rate); });
@@ -98,9 +98,6 @@ SliderPanel::SliderPanel(Workspace& workspace)
   holdLineDuringDrag(rank_, BoundControl::Rank);
   holdLineDuringDrag(normX_, BoundControl::NormX);
   holdLineDuringDrag(normU_, BoundControl::NormU);
-  connect(reset_, &QPushButton::clicked, this, [this] {
-    workspace_.editView([](View& view) { view.whatIf.normX = view.whatIf.normU = std::nullopt; });
-  });
   connect(&workspace, &Workspace::changed, this, &SliderPanel::refresh);
 }
 
@@ -131,19 +128,18 @@ void SliderPanel::refresh() {
   if (workspace_.isEmpty()) return;
   const Study& study = workspace_.study();
   const WhatIf& whatIf = workspace_.view().whatIf;
-  if (!study.choosesRank()) lastRank_ = study.chartRank;
   const auto fitted = workspace_.results().boundInputs(study, workspace_.document().shownGroup());
-  rank_->setValue(study.choosesRank() && fitted ? fitted->rank : lastRank_);
-  rank_->setReadOnly(study.choosesRank());
-  autoRank_->setChecked(study.choosesRank());
+  if (!study.choosesRank() || fitted) rank_->setValue(study.choosesRank() ? fitted->rank : study.chartRank);
+  rank_->setSuffix(study.choosesRank() ? " (auto)" : "");
   rate_->setValue(study.chartRate);
   rank_->setEnabled(workspace_.hasAllData());
-  rate_->setEnabled(workspace_.hasAllData() && usesRate(study.split));
+  rate_->setEnabled(workspace_.hasAllData());
+  rate_->setVisible(usesRate(study.split));
   const std::optional<BoundInputs> inputs = measuredInputs();
   showNorm(normX_, inputs ? std::optional(inputs->normX) : std::nullopt, whatIf.normX);
   showNorm(normU_, inputs ? std::optional(inputs->normU) : std::nullopt, whatIf.normU);
   bound_->setVisible(study.hasBounds() && isPaperLine(workspace_.view().line));
-  reset_->setEnabled(whatIf.departsFromData());
+  reset_->setVisible(whatIf.departsFromData());
 }
 
 }  // namespace asnmf

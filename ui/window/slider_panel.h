@@ -1,6 +1,5 @@
 #pragma once
 
-#include <QCheckBox>
 #include <QPushButton>
 
 #include "core/report/stability/bound_line.h"
@@ -28,8 +27,6 @@ class SliderPanel : public QWidget {
 
   Workspace& workspace_;
   ValueSlider* rank_;
-  QCheckBox* autoRank_;
-  int lastRank_ = Study().chartRank;  // Where the slider returns to from Auto.
   ValueSlider* rate_;
   ValueSlider* normX_;
   ValueSlider* normU_;

@@ -1,64 +1,103 @@
 #include "ui/window/study_panel.h"
 
 #include <QCheckBox>
-#include <QPushButton>
 
 #include "core/base/text.h"
 #include "core/report/common/compare_text.h"
 #include "ui/widgets/controls.h"
+#include "ui/widgets/dialogs.h"
+#include "ui/widgets/fold.h"
 #include "ui/window/model_list.h"
 #include "ui/window/settings_dialog.h"
 
 namespace asnmf {
 namespace {
 
-QWidget* makeChoices(Workspace& workspace) {
+const QString kStateSeparator = " · ";
+
+QString dataState(const Workspace& workspace) {
+  const Study& study = workspace.study();
+  const ImportOptions& options = workspace.source().import;
+  QStringList parts;
+  if (study.task != Study().task) parts << labelOf(study.task);
+  if (options.minValue) parts << "≥ " + formatExact(*options.minValue);
+  if (std::max(options.minUserInteractions, options.minItemInteractions) > 1) parts << "k-core";
+  if (parts.isEmpty()) parts << "All data";
+  parts << labelOf(study.split).toLower() << formatCount(study.repeats, "repeat");
+  return parts.join(kStateSeparator);
+}
+
+QString modelsState(const Workspace& workspace) {
+  const Study& study = workspace.study();
+  QStringList parts{formatCount(study.allModelNames(workspace.view().dataset).size(), "model")};
+  if (study.tune) parts << "tuned";
+  if (study.choosesRank()) parts << "best rank";
+  if (std::ranges::any_of(study.builtInModels(),
+                          [&](const QString& model) { return !study.settingsOf(model).isEmpty(); }))
+    parts << "your settings";
+  if (parts.size() == 1) parts << "default settings";
+  return parts.join(kStateSeparator);
+}
+
+QWidget* makeDataRows(Workspace& workspace) {
   auto* task =
       described(new QComboBox, "Task",
                 "Ranking scores each user's top-K list. Ratings scores the predicted values themselves.");
-  auto* settings = described(new QPushButton("Settings…"), "Settings",
-                             "The rates, K values, repeats and seed, the tuning, and each model's settings.");
-  auto* tune =
-      described(new QCheckBox("Tune models"), "Tune",
-                "Searches for each model's best settings on validation data. It takes about thirty times "
-                "as long, so consider running only one rate.");
-
   auto* form = new QFormLayout;
-  form->setVerticalSpacing(3);
+  form->setVerticalSpacing(kTight);
   addFilterRows(workspace, form);
   form->addRow(labelFor("Tas&k", task), task);
   addSplitRows(workspace, form);
-  QWidget* choices = paneOf(inColumn({form, new ModelList(workspace), inRow({{tune, 1}, {settings, 1}})}, 4));
-
   onChoice(task, [&workspace](int chosen) {
     workspace.editStudy([&](Study& study) { study.changeTask(static_cast<Task>(chosen)); });
   });
-  QObject::connect(tune, &QCheckBox::clicked, choices, [&workspace](bool isOn) {
+  QObject::connect(&workspace, &Workspace::changed, task,
+                   [task, &workspace] { setNamedChoices(task, workspace.study().task); });
+  return paneOf(form);
+}
+
+QWidget* makeModelRows(Workspace& workspace) {
+  auto* tune =
+      described(new QCheckBox("Tune the models' settings"), "Tune",
+                "Searches for each model's best settings on validation data. It takes about thirty times "
+                "as long, so consider running only one rate.");
+  auto* autoRank =
+      described(new QCheckBox("Choose each model's rank"), "Automatic rank",
+                "Chooses each model's rank, up to 2,048, on a validation part inside each split. The "
+                "slider then shows AS-NMF's, and the table \"Settings used\" every model's.");
+  QPushButton* settings = actionButton(
+      "Settings…", "The rates, K values, repeats and seed, the tuning, and each model's settings.",
+      [&workspace, tune] { (new SettingsDialog(workspace, tune->window()))->open(); });
+  // Where the slider returns to.
+  const auto lastRank = std::make_shared<int>(Study().chartRank);
+  QObject::connect(tune, &QCheckBox::clicked, tune, [&workspace](bool isOn) {
     workspace.editStudy([&](Study& study) { study.tune = isOn; });
   });
-  QObject::connect(settings, &QPushButton::clicked, choices,
-                   [&workspace, choices] { (new SettingsDialog(workspace, choices->window()))->open(); });
-  QObject::connect(&workspace, &Workspace::changed, choices, [=, &workspace] {
-    choices->setEnabled(workspace.hasAllData());
-    setNamedChoices(task, workspace.study().task);
-    tune->setChecked(workspace.study().tune);
+  QObject::connect(autoRank, &QCheckBox::clicked, tune, [&workspace, lastRank](bool isOn) {
+    workspace.editStudy([&](Study& study) { study.showRank(isOn ? kAutoRank : *lastRank); });
   });
-  return choices;
+  QObject::connect(&workspace, &Workspace::changed, tune, [=, &workspace] {
+    const Study& study = workspace.study();
+    tune->setChecked(study.tune);
+    autoRank->setChecked(study.choosesRank());
+    if (!study.choosesRank()) *lastRank = study.chartRank;
+  });
+  return paneOf(inColumn({new ModelList(workspace), tune, autoRank, settings}, kTight));
 }
 
 }  // namespace
 
-QWidget* makeStudyPanel(Workspace& workspace, FileActions& files) {
-  QLabel* name = headingLabel({});
+QWidget* makeDatasetHeader(Workspace& workspace, FileActions& files) {
+  QLabel* name = oneLineLabel();
+  name->setFont(fontOf(TextSize::Title, QFont::Bold));
   auto* datasets = described(new QComboBox, "Dataset", "Which of the study's datasets is shown.");
-  auto* open = described(new QPushButton("Open…"), "Open", "Opens a ratings file or a saved study.");
-  QLabel* counts = plainLabel();
   // A long name must not widen the panel.
-  name->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
   datasets->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
-  QLayout* layout = inColumn({inRow({{name, 1}, {datasets, 1}, open}), counts, makeChoices(workspace)}, 4);
+  QPushButton* open =
+      linkButton("Open…", "Opens a ratings file or a saved study.", [&files] { files.chooseAndOpen(); });
+  QLabel* counts = noteLabel();
+  QLayout* layout = inColumn({inRow({{name, 1}, {datasets, 1}, open}, kTight), counts}, 0);
 
-  QObject::connect(open, &QPushButton::clicked, &files, &FileActions::chooseAndOpen);
   onChoice(datasets,
            [&workspace](int dataset) { workspace.editView([&](View& view) { view.dataset = dataset; }); });
   QObject::connect(&workspace, &Workspace::changed, layout, [=, &workspace] {
@@ -72,12 +111,25 @@ QWidget* makeStudyPanel(Workspace& workspace, FileActions& files) {
     datasets->setVisible(names.size() > 1);
     name->setVisible(names.size() == 1);
     name->setText(datasetLabel(facts));
-    counts->setText(
-        QString("%1, %2\n%3")
-            .arg(formatCount(facts.users, "user"), formatCount(facts.items, "item"),
-                 formatCount(usesValues(task) ? facts.pairs : facts.interactions, infoOf(task).pair)));
+    name->setToolTip(plainToolTip(name->text()));
+    counts->setText(formatCount(facts.users, "user") + kStateSeparator + formatCount(facts.items, "item"));
+    counts->setToolTip(formatCount(usesValues(task) ? facts.pairs : facts.interactions, infoOf(task).pair));
   });
   return paneOf(layout);
+}
+
+QWidget* makeStudyFolds(Workspace& workspace) {
+  QWidget* dataRows = makeDataRows(workspace);
+  QWidget* modelRows = makeModelRows(workspace);
+  auto* data = new Fold("Data and split", dataRows);
+  auto* models = new Fold("Models and tuning", modelRows);
+  QObject::connect(&workspace, &Workspace::changed, data, [=, &workspace] {
+    if (workspace.isEmpty()) return;
+    for (QWidget* rows : {dataRows, modelRows}) rows->setEnabled(workspace.hasAllData());
+    data->setState(dataState(workspace));
+    models->setState(modelsState(workspace));
+  });
+  return paneOf(inColumn({hairline(), data, hairline(), models}, kGap));
 }
 
 }  // namespace asnmf

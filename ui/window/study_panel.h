@@ -6,10 +6,12 @@
 
 namespace asnmf {
 
-// The dataset and its filters, the task, the split and the models.
-QWidget* makeStudyPanel(Workspace& workspace, FileActions& files);
+// The side panel's head: the dataset's name and size, and Open.
+QWidget* makeDatasetHeader(Workspace& workspace, FileActions& files);
+// Its folded groups: the filters, the task and the split; and the models and their tuning.
+QWidget* makeStudyFolds(Workspace& workspace);
 
-// Its rows for the shown dataset's rating threshold and k-core filter.
+// The rows for the shown dataset's rating threshold and k-core filter.
 void addFilterRows(Workspace& workspace, QFormLayout* form);
 // Those for the kind of split, its training rates and the size of its validation part.
 void addSplitRows(Workspace& workspace, QFormLayout* form);

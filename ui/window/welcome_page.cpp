@@ -1,63 +1,57 @@
 #include "ui/window/welcome_page.h"
 
-#include <QPushButton>
-
 #include "ui/widgets/controls.h"
+#include "ui/window/recent_files.h"
 
 namespace asnmf {
 
-QWidget* makeWelcomePage(FileActions& files) {
+QWidget* makeWelcomePage(FileActions& files, QWidget* progress) {
+  constexpr int kIconSide = 48;
+  constexpr int kCardCharacters = 92;
+  constexpr int kRecentShown = 5;
   auto* page = new QWidget;
-  const QFontMetrics metrics = page->fontMetrics();
-  auto* content = new QWidget;
-  content->setFixedWidth(metrics.averageCharWidth() * 100);
-  auto* column = new QVBoxLayout(content);
-  column->setSpacing(14);
   auto* icon = new QLabel;
-  icon->setPixmap(QIcon(":/asnmf.svg").pixmap({64, 64}, page->devicePixelRatioF()));
-  column->addLayout(inRow({icon, {headingLabel("Compare recommenders on your data"), 1}}));
-  column->addWidget(plainLabel(
-      "asnmf trains non-negative matrix factorisation (AS-NMF) beside EASE, WMF, BPR, SISA and other "
-      "baselines. It says which model is best, by how much and for whom, and draws AS-NMF's stability bound. "
-      "You can add your own model, and export every table and chart for a paper."));
+  icon->setPixmap(QIcon(":/asnmf.svg").pixmap({kIconSide, kIconSide}, page->devicePixelRatioF()));
+  QLabel* title = answerLabel("welcome");
+  title->setText("Which recommender suits your data?");
+  QLabel* purpose = plainLabel(
+      "asnmf trains non-negative matrix factorisation beside strong baselines, says which is best, and makes "
+      "the "
+      "charts and tables for your report.");
 
   auto* ways = new QGridLayout;
-  ways->setHorizontalSpacing(14);
-  ways->setVerticalSpacing(10);
+  ways->setHorizontalSpacing(kPad);
   ways->setColumnStretch(1, 1);
-  const auto addWay = [&](const QString& text, const QString& help, const std::function<void()>& begin) {
-    auto* button = described(new QPushButton(text), QString(text).remove('&'), help);
-    button->setMinimumSize(metrics.averageCharWidth() * 28, metrics.height() * 5 / 2);
-    button->setAutoDefault(true);
+  const auto addWay = [ways](QPushButton* button) {
+    QLabel* help = plainLabel(button->accessibleDescription());
+    help->setForegroundRole(QPalette::PlaceholderText);
+    button->setMinimumHeight(button->sizeHint().height() + kGap);
     const int row = ways->count() / 2;
     ways->addWidget(button, row, 0);
-    ways->addWidget(plainLabel(help), row, 1);
-    QObject::connect(button, &QPushButton::clicked, &files, begin);
-    return button;
+    ways->addWidget(help, row, 1);
   };
-  addWay("Try the &sample", "Synthetic ratings with twelve planted tastes. Results in seconds.", [&files] {
-    files.open(kSamplePath);
-  })->setDefault(true);
-  addWay("&Open a file…",
-         "Ratings as CSV, Excel, JSON lines and more, or a saved study. You can also drop a file or a "
-         "benchmark's folder here.",
-         [&files] { files.chooseAndOpen(); });
-  addWay("Get a &benchmark…", "MovieLens-100k, MovieLens-1M or Yelp2018, from their makers.",
-         [&files] { files.getBenchmark(); });
-  column->addLayout(ways);
+  addWay(primaryButton("Try the &sample", "Synthetic ratings, with results in seconds.",
+                       [&files] { files.open(kSamplePath); }));
+  addWay(
+      actionButton("&Open a file…",
+                   "CSV, Excel, JSON and more, or a saved study. You can also drop a file or a folder here.",
+                   [&files] { files.chooseAndOpen(); }));
+  addWay(actionButton("Get a &benchmark…", "MovieLens or Yelp2018, from their makers.",
+                      [&files] { files.getBenchmark(); }));
 
-  auto* recent = new QVBoxLayout;
-  recent->setSpacing(0);
-  for (const QString& path : recentFiles().mid(0, 5)) {
-    if (recent->count() == 0) recent->addWidget(headingLabel("Recent"));
-    auto* button = described(new QPushButton(recentFileText(path)), path, path);
-    button->setFlat(true);
-    QObject::connect(button, &QPushButton::clicked, &files, [&files, path] { files.open(path); });
-    recent->addWidget(button, 0, Qt::AlignLeft);
+  QBoxLayout* column =
+      inColumn({inRow({icon, {inColumn({title, purpose}, kTight), 1}}, kPad), Gap{kGap}, ways}, kPad);
+  if (const QStringList paths = recentFiles().mid(0, kRecentShown); !paths.isEmpty()) {
+    QBoxLayout* recent = inColumn({hairline(), Gap{kGap}, noteLabel("Recent"), Gap{kTight}}, 0);
+    for (const QString& path : paths)
+      recent->addWidget(linkButton(recentFileText(path), path, [&files, path] { files.open(path); }));
+    column->addLayout(recent);
   }
-  column->addLayout(recent);
-
-  page->setLayout(inColumn({{Gap{}, 2}, {content, 0, Qt::AlignHCenter}, {Gap{}, 3}}));
+  QWidget* card = cardOf(column);
+  column->setContentsMargins(2 * kPad, 2 * kPad, 2 * kPad, 2 * kPad);
+  QWidget* middle = paneOf(inColumn({{Gap{}, 2}, card, progress, {Gap{}, 3}}));
+  middle->setFixedWidth(kCardCharacters * page->fontMetrics().averageCharWidth() + 4 * kPad);
+  layOut(page, inRow({Gap{}, middle, Gap{}}));
   return page;
 }
 

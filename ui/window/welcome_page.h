@@ -5,6 +5,6 @@
 namespace asnmf {
 
 // The first screen: what the program does, and the ways to begin.
-QWidget* makeWelcomePage(FileActions& files);
+QWidget* makeWelcomePage(FileActions& files, QWidget* progress);
 
 }  // namespace asnmf

@@ -40,7 +40,9 @@ Figure edited(Figure figure, const View& view) {
   retitle(figure, figure.x, view.xTitles);
   retitle(figure, figure.y, view.yTitles);
   colourAndOrder(figure.series, view);
-  if (figure.dotPlot) colourAndOrder(figure.dotPlot->rows, view);
+  View colours;
+  colours.colours = view.colours;
+  if (figure.dotPlot) colourAndOrder(figure.dotPlot->rows, figure.dotPlot->isRanking ? colours : view);
   return view.style.valueLabels ? withBarValues(std::move(figure)) : figure;
 }
 

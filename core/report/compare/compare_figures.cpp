@@ -37,20 +37,26 @@ Figure completed(Figure figure, const Document& document, int dataset, const std
   return figure;
 }
 
+QString axisTitleOf(const Measure& measure) {
+  const bool namesProtocol =
+      measure.protocol == Protocol::Sampled || measure.protocol == Protocol::FullShared;
+  return measureName(measure) + (namesProtocol ? "" : ", " + labelOf(measure.protocol));
+}
+
 Figure againstRate(const Document& document, int dataset, const Measure& measure, const QString& name) {
   const Study& study = document.study;
   std::vector<Column> columns;
   for (const Group& group : rateGroups(study))
     columns.push_back({rateLabel(study, group.rate), group, measure});
-  const bool isAccuracy = isPaperAccuracy(measure);
-  const QString quantity = isAccuracy ? "Accuracy" : metricLabel(measure);
-  return completed(
-      {.name = name,
-       .title = quantity + (usesRate(study.split) ? " by training rate" : ""),
-       .caption = isAccuracy ? " The paper does not define its accuracy; sampled HR@10 is our reading." : "",
-       .x = {.title = usesRate(study.split) ? "Training rate" : "Split"},
-       .y = {.title = isAccuracy ? "Accuracy (sampled HR@10)" : measureLabel(measure)}},
-      document, dataset, columns);
+  const QString quantity = measure.metric == Metric::HitRate ? "Accuracy" : measureName(measure);
+  return completed({.name = name,
+                    .title = quantity + (usesRate(study.split) ? " by training rate" : ""),
+                    .caption = isPaperAccuracy(measure)
+                                   ? " The paper does not define its accuracy; sampled HR@10 is our reading."
+                                   : "",
+                    .x = {.title = usesRate(study.split) ? "Training rate" : "Split"},
+                    .y = {.title = axisTitleOf(measure)}},
+                   document, dataset, columns);
 }
 
 }  // namespace
@@ -71,13 +77,14 @@ Figure kFigure(const Document& document, int dataset) {
   columns.reserve(measures.size());
   for (const Measure& measure : measures)
     columns.push_back({QString::number(measure.k), document.shownGroup(), measure});
-  const QString quantity = labelOf(measures.front().metric) + "@K";
+  const Measure anyK{measures.front().protocol, measures.front().metric, 0};
+  const QString quantity = measureName(anyK);
   Figure figure = completed(
       {.name = nameOf(measures.front().metric) + "-by-k",
        .title = usesRate(study.split) ? QString("%1 at %2% training").arg(quantity).arg(study.chartRate)
                                       : quantity,
        .x = {.title = "List length K"},
-       .y = {.title = quantity + ", " + labelOf(measures.front().protocol)}},
+       .y = {.title = axisTitleOf(anyK)}},
       document, dataset, columns);
   if (!isChurnLine(document.view.line) && !figure.rightY.title.isEmpty())
     figure.caption += " A bound on the loss holds no K, so it is level.";

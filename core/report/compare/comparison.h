@@ -2,7 +2,7 @@
 
 #include "core/figures/figure.h"
 #include "core/figures/table.h"
-#include "core/study/document.h"
+#include "core/report/common/glossary.h"
 
 namespace asnmf {
 
@@ -10,6 +10,11 @@ namespace asnmf {
 // ratings task has no K, so its second figure shows the other error against rate.
 Figure rateFigure(const Document& document, int dataset);
 Figure kFigure(const Document& document, int dataset);
+
+// What the window says beside them: their stamps as one text, with the first of any sentences that differ
+// only in their numbers; and "How to read this".
+QString jointWarnings(const QStringList& stamps);
+Explanations explainComparison(const Document& document);
 
 // The numbers of both charts for one dataset.
 Table chartsTable(const Document& document, int dataset);

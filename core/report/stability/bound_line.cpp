@@ -36,28 +36,6 @@ std::optional<double> contradictingSpread(const Document& document, int dataset,
   return betaOfLine(line, inputs) < spread ? std::optional(spread) : std::nullopt;
 }
 
-QString whatIfStamp(const Document& document, int dataset) {
-  const WhatIf& whatIf = document.view.whatIf;
-  QStringList values;
-  if (whatIf.normX) values.append(QString("R = %1").arg(formatNumber(*whatIf.normX)));
-  if (whatIf.normU) values.append(QString("‖U‖ = %1").arg(formatNumber(*whatIf.normU)));
-  const auto found = document.results[dataset].boundInputs(document.study, document.shownGroup());
-  const bool isContradicted =
-      found && contradictingSpread(document, dataset, document.view.line, whatIf.appliedTo(found->inputs));
-  // One line, so that the plot does not shrink further during a drag.
-  return QString("What-if%1: %2.")
-      .arg(isContradicted ? " that the data contradict" : " line", values.join(", "));
-}
-
-// By how much β must fall to bring the line down to `trivial`; none if no β does.
-std::optional<double> neededFall(LineKind line, const BoundInputs& inputs, double trivial) {
-  BoundInputs withoutBeta = inputs;
-  withoutBeta.normU = 0;
-  const double rest = lineValue(line, withoutBeta);
-  if (rest >= trivial) return std::nullopt;
-  return (lineValue(line, inputs) - rest) / (trivial - rest);
-}
-
 QString verdictOf(const Document& document, int dataset, LineKind line, const BoundInputs& measured) {
   const bool isWhatIf = document.view.whatIf.departsFromData();
   const BoundInputs inputs = document.view.whatIf.appliedTo(measured);
@@ -76,10 +54,8 @@ QString verdictOf(const Document& document, int dataset, LineKind line, const Bo
     return QString("%1, which beats the trivial bound of %2%3.")
         .arg(opening, formatNumber(measured.maxLoss), isWhatIf ? " but does not describe these data" : "");
   }
-  const QString vacuous = QString("%1, which says nothing: no training loss can exceed %2.")
-                              .arg(opening, formatNumber(measured.maxLoss));
-  const std::optional<double> fall = neededFall(line, inputs, measured.maxLoss);
-  return fall ? QString("%1 β would have to be %2 times smaller.").arg(vacuous, formatRatio(*fall)) : vacuous;
+  return QString("%1, which says nothing: no training loss can exceed %2.")
+      .arg(opening, formatNumber(measured.maxLoss));
 }
 
 // The range of the axis: from a decade below the lowest what-if bound, which leaves room for the
@@ -102,6 +78,30 @@ std::pair<double, double> reachOfSliders(const Document& document, int dataset,
 }
 
 }  // namespace
+
+QString whatIfStamp(const Document& document, int dataset) {
+  const WhatIf& whatIf = document.view.whatIf;
+  if (!whatIf.departsFromData()) return {};
+  QStringList values;
+  if (whatIf.normX) values.append(QString("R = %1").arg(formatNumber(*whatIf.normX)));
+  if (whatIf.normU) values.append(QString("‖U‖ = %1").arg(formatNumber(*whatIf.normU)));
+  const auto found = document.results[dataset].boundInputs(document.study, document.shownGroup());
+  const bool isContradicted =
+      found && contradictingSpread(document, dataset, document.view.line, whatIf.appliedTo(found->inputs));
+  return QString("What-if%1: %2.")
+      .arg(isContradicted ? " that the data contradict" : " line", values.join(", "));
+}
+
+QString rangeInWords(const std::vector<Point>& points) {
+  const auto [lowest, highest] = std::ranges::minmax(points, {}, &Point::y);
+  const bool inMillions = lowest.y >= 1e5 && highest.y < 1e9;
+  const bool inBillions = !inMillions && lowest.y >= 1e8 && highest.y < 1e12;
+  const double unit = inMillions ? 1e6 : inBillions ? 1e9 : 1;
+  QStringList ends{formatNumber(lowest.y / unit, unit > 1 ? 2 : 3),
+                   formatNumber(highest.y / unit, unit > 1 ? 2 : 3)};
+  ends.removeDuplicates();
+  return ends.join(" to ") + (inMillions ? " million" : inBillions ? " billion" : "");
+}
 
 double lineValue(LineKind line, const BoundInputs& inputs) {
   const Bounds bounds = paperBounds(inputs);
@@ -163,6 +163,11 @@ void addBoundLine(Figure& figure, const Document& document, int dataset, const s
     ++position;
   }
   if (shown.points.empty()) return;
+  shown.label = (whatIf.departsFromData() ? "What-if " + quantity
+                 : isBeta(kind)           ? QString("The paper's β for AS-NMF")
+                                          : QString("The paper's bound on AS-NMF's loss")) +
+                ": " + rangeInWords(shown.points);
+  if (whatIf.departsFromData()) trivial.label = "Useless above " + rangeInWords(trivial.points);
   if (kind == LineKind::BoundAndCertificate) figure.series.push_back(trivial);
   if (whatIf.departsFromData()) {
     figure.series.push_back(measured);
@@ -210,6 +215,32 @@ std::optional<std::pair<double, double>> lineRange(const Document& document, Bou
     values.insert(values.end(), {low, high});
   }
   return std::pair(std::ranges::min(values), std::ranges::max(values));
+}
+
+QString boundInPlainWords(const Document& document, int dataset) {
+  const View& view = document.view;
+  if (!document.study.hasBounds())
+    return "The lines above the bars are about AS-NMF, which is not among the models.";
+  const auto found = document.results[dataset].boundInputs(document.study, document.shownGroup());
+  if (!found) return {};
+  if (view.line != LineKind::BoundAndCertificate) return explainBound(document, dataset).sentence;
+  const BoundInputs inputs = view.whatIf.appliedTo(found->inputs);
+  const bool isVacuous = lineValue(view.line, inputs) >= found->inputs.maxLoss;
+  if (view.whatIf.departsFromData()) {
+    return QString(
+               "The dashed line is the paper's bound for made-up values, and the faint one for the measured "
+               "values. ") +
+           (contradictingSpread(document, dataset, view.line, inputs) ? "The data contradict the dashed line."
+            : isVacuous ? "The dashed line is too large to say anything."
+                        : "The dashed line is small enough to say something, but not about these data.");
+  }
+  const ItemHoldout* holdout = holdoutAtSliders(document, dataset);
+  const bool isCertified = holdout != nullptr && holdout->certificateFor(document.study) != nullptr;
+  return QString("The lines are upper limits on AS-NMF's loss, its error in rebuilding a new item's data. ") +
+         (isVacuous ? "The paper's bound is too large to say anything here. " : "") +
+         (isCertified ? QString("The certificate is a real guarantee, with %1 confidence.")
+                            .arg(confidencePercent(view.whatIf.delta))
+                      : whyNoCertificate(document, dataset));
 }
 
 BoundExplanation explainBound(const Document& document, int dataset) {

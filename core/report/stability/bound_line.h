@@ -33,12 +33,19 @@ std::optional<std::pair<double, double>> lineRange(const Document& document, Bou
                                                    double from, double to);
 
 struct BoundExplanation {
-  QString sentence;  // What the line says here, in plain words.
+  QString sentence;  // What the line says here.
   QString formula;   // With today's numbers in it.
 };
 
-// For the group that the sliders point at.
+// These three are for the group that the sliders point at.
 BoundExplanation explainBound(const Document& document, int dataset);
+// What the lines are and whether they say anything, for a newcomer.
+QString boundInPlainWords(const Document& document, int dataset);
+// Empty unless R or ‖U‖ is moved.
+QString whatIfStamp(const Document& document, int dataset);
+
+// What a line's label says of its points: "22.3", or "4.5 to 5.7 million".
+QString rangeInWords(const std::vector<Point>& points);
 
 constexpr bool showsCertificates(LineKind line) {
   return line == LineKind::BoundAndCertificate || line == LineKind::Certificate;

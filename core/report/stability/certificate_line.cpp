@@ -47,6 +47,7 @@ void addCertificateLine(Figure& figure, const Document& document, int dataset,
       figure.stamp = (figure.stamp + ' ' + whyNoCertificate(document, dataset)).trimmed();
     return;
   }
+  line.label = "Certified limit on AS-NMF's loss: " + rangeInWords(line.points);
   figure.series.push_back(line);
   figure.rightY = {.title = "Loss bound", .includeLow = 0};
   figure.caption +=

@@ -1,0 +1,142 @@
+#include "core/report/compare/ranking.h"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "core/base/text.h"
+#include "core/report/common/ranked_column.h"
+
+namespace asnmf {
+namespace {
+
+constexpr double kSmallLeadPercent = 3;
+constexpr int kMostNamedTies = 3;
+
+Column rankedColumn(const Document& document) {
+  return {{}, document.shownGroup(), rankedMeasure(document)};
+}
+
+// 0.3%, 2%, 51%. A shortfall never rounds up to the whole.
+QString shortPercent(double percent) {
+  const double size = std::abs(percent);
+  return formatNumber(size, size < 9.5 ? 1 : size < 99.5 ? 2 : 3) + '%';
+}
+
+bool isTie(const RankedColumn& ranked, const QString& model) {
+  const QString& best = ranked.ranking().front();
+  return ranked.summaryOf(model)->estimate.mean == ranked.summaryOf(best)->estimate.mean ||
+         (ranked.test(best, model) && !ranked.differ(best, model));
+}
+
+QString distanceFromBest(const RankedColumn& ranked, const QString& model, Metric metric) {
+  if (ranked.ranking().size() < 2 || !ranked.ranking().contains(model)) return {};
+  if (model == ranked.ranking().front()) return "best";
+  if (isTie(ranked, model)) return "tie";
+  const std::optional<double> gain = ranked.gain(model, ranked.ranking().front());
+  return gain ? (lowerIsBetter(metric) ? "+" : "−") + shortPercent(*gain) : QString();
+}
+
+// Empty where Popular is no yardstick, or the headline has named it.
+QString worthAgainstPopular(const RankedColumn& ranked, Metric metric) {
+  const std::optional<double> gain = ranked.gain(ranked.ranking().front(), kPopularModel);
+  if (!gain || !infoOf(metric).isAccuracy() || ranked.ranking().indexOf(kPopularModel) < 2 ||
+      isTie(ranked, kPopularModel))
+    return {};
+  if (lowerIsBetter(metric))
+    return "The best error is " + shortPercent(*gain) + " below that of item averages.";
+  return QString("The best score is %1 that of listing the popular items.")
+      .arg(*gain < 50 ? shortPercent(*gain) + " above" : formatNumber(1 + *gain / 100, 2) + " times");
+}
+
+// Moving the training rate changes the test part too, which often outweighs the change in training.
+QString rateCaveat(const Document& document) {
+  const Study& study = document.study;
+  const int usualRate = Study().chartRate;
+  if (study.chartRate == usualRate || !usesRate(study.split) ||
+      !study.computes({Protocol::FullShared, Metric::HitRate, shownK(document)}) ||
+      rankedMeasure(document).protocol != Protocol::Full)
+    return {};
+  return QString("%1 items to hit, so compare rates only %2.")
+      .arg(study.chartRate < usualRate ? "Less training leaves more test" : "More training leaves fewer test",
+           study.allRates().size() > 1 ? "in the left chart" : "by running several");
+}
+
+}  // namespace
+
+Measure rankedMeasure(const Document& document) {
+  if (!infoOf(document.study.task).ranksItems) return shownMeasure(document);
+  Measure measure = kMeasures(document).front();
+  measure.k = shownK(document);
+  return measure;
+}
+
+Figure rankingFigure(const Document& document, int dataset) {
+  const Column column = rankedColumn(document);
+  const Metric metric = column.measure.metric;
+  const auto shown = ShownResults::of(document, dataset, {column});
+  const RankedColumn ranked(document, dataset, column, shown.models);
+  DotPlot list{.rows = {}, .isRanking = true};
+  for (const QString& model : shown.models) {
+    const Summary* summary = ranked.summaryOf(model);
+    list.rows.push_back({.label = shown.labelOf(model),
+                         .model = model,
+                         .colour = document.colourOf(model),
+                         .point = summary != nullptr ? estimatePoint(0, summary->estimate, summary->stale)
+                                                     : Point{.y = std::numeric_limits<double>::quiet_NaN()},
+                         .note = distanceFromBest(ranked, model, metric),
+                         .value = ranked.cellOf(model, ranked.decimalsFor(3)).text.section(" ±", 0, 0)});
+  }
+  std::ranges::stable_sort(list.rows, [metric](const DotPlot::Row& first, const DotPlot::Row& second) {
+    return !std::isnan(first.point.y) &&
+           (std::isnan(second.point.y) || isBetter(metric, first.point.y, second.point.y));
+  });
+  Figure figure{.name = "ranking",
+                .title = "Models by " + measureName(column.measure),
+                .x = {.title = measureLabel(column.measure)},
+                .dotPlot = std::move(list)};
+  shown.describe(figure, shown.repeats(false),
+                 protocolSentence(column.measure.protocol) +
+                     " A percentage is the distance from the best model. A tie does not differ from it (" +
+                     testPhrase() + ").");
+  return figure;
+}
+
+Answer answerOf(const Document& document, int dataset) {
+  const Column column = rankedColumn(document);
+  const MetricInfo& metric = infoOf(column.measure.metric);
+  const RankedColumn ranked(document, dataset, column, document.shownModels(dataset));
+  const QStringList& ranking = ranked.ranking();
+  if (ranking.isEmpty()) return {};
+  const QString best = modelLabel(ranking.front());
+  if (ranking.size() == 1)
+    return {best + " is the only model with a score", "Add a model to compare it with."};
+
+  QStringList ties;
+  for (const QString& model : ranking.mid(1)) {
+    if (isTie(ranked, model)) ties << modelLabel(model);
+  }
+  Answer answer;
+  if (!ties.isEmpty()) {
+    answer.headline = ties.size() < kMostNamedTies
+                          ? joinWithAnd(QStringList{best} + ties) + " tie for first place"
+                          : QString("%1 and %2 others tie for first place").arg(best).arg(ties.size());
+    answer.detail = "What separates them could be luck.";
+  } else {
+    const double behind = std::abs(ranked.gain(ranking[1], ranking.front()).value_or(0));
+    const QString verb = !metric.isAccuracy() ? "leads in " + metricLabel(column.measure)
+                         : metric.hasK()      ? QString("ranks best")
+                                              : QString("predicts best");
+    answer.headline =
+        QString("%1 %2, with %3 %4 behind").arg(best, verb, modelLabel(ranking[1]), shortPercent(behind));
+    answer.detail = !ranked.test(ranking.front(), ranking[1]) ? "The lead is not tested for luck."
+                    : behind < kSmallLeadPercent              ? "The lead is small but significant."
+                                                              : "The lead is significant.";
+  }
+  answer.detail = QStringList{answer.detail, worthAgainstPopular(ranked, metric.value), rateCaveat(document)}
+                      .join(' ')
+                      .simplified();
+  return answer;
+}
+
+}  // namespace asnmf

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "core/figures/figure.h"
+#include "core/study/document.h"
+
+namespace asnmf {
+
+// The top of Compare: the models in their order at the rate and rank of the sliders, and what that says.
+
+// The metric of the chart against K at the shown K, or for ratings the shown error.
+Measure rankedMeasure(const Document& document);
+
+// Best first, each with its distance from the best. Models without a value come last.
+Figure rankingFigure(const Document& document, int dataset);
+
+struct Answer {
+  QString headline;
+  QString detail;  // Whether the lead is real, and what it is worth.
+};
+// Empty until every model has its results.
+Answer answerOf(const Document& document, int dataset);
+
+}  // namespace asnmf
