@@ -30,9 +30,9 @@ FigureLayout layOutRanking(const DotPlot& list, const ChartTheme& theme, const Q
   for (const DotPlot::Row& row : list.rows) {
     QFont font = theme.font();
     font.setBold(texts.empty() && !row.note.isEmpty());
-    const RankedTexts& added =
-        texts.emplace_back(TextBlock(row.label, font, kLongestNameShare * area.width()),
-                           TextBlock(row.value, font), TextBlock(row.note, theme.font()));
+    texts.push_back(
+        {{row.label, font, kLongestNameShare * area.width()}, {row.value, font}, {row.note, theme.font()}});
+    const RankedTexts& added = texts.back();
     nameWidth = std::max(nameWidth, added.name.width());
     valueWidth = std::max(valueWidth, added.value.width());
     noteWidth = std::max(noteWidth, added.note.width());

@@ -104,12 +104,12 @@ void CompareTab::refresh() {
 
 void CompareTab::refreshAnswer() {
   const Document& document = workspace_.document();
-  const Answer answer = answerOf(document, document.view.dataset);
-  headline_->setText(!answer.headline.isEmpty() ? answer.headline
-                     : workspace_.isTraining()  ? "Training the models…"
-                                                : "No result yet");
-  detail_->setText(answer.detail);
-  detail_->setVisible(!answer.detail.isEmpty());
+  const Outcome outcome = outcomeOf(document, document.view.dataset);
+  headline_->setText(!outcome.headline.isEmpty() ? outcome.headline
+                     : workspace_.isTraining()   ? "Training the models…"
+                                                 : "No result yet");
+  detail_->setText(outcome.detail);
+  detail_->setVisible(!outcome.detail.isEmpty());
   metric_->setText(measureName(rankedMeasure(document)));
   ranking_->setFigure(rankingFigure(document, document.view.dataset));
   fitListToModels();

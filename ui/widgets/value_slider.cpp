@@ -34,7 +34,7 @@ class ValueSlider::Track : public QSlider {
   }
 };
 
-ValueSlider::ValueSlider(const QString& label, const QString& name, const QString& note, const QString& help)
+ValueSlider::ValueSlider(const QString& label, const QString& name, const QString& help, const QString& note)
     : slider_(described(new Track, name, help)),
       value_(headingLabel({})),
       box_(described(new QDoubleSpinBox, name + " value", help)) {
@@ -47,8 +47,9 @@ ValueSlider::ValueSlider(const QString& label, const QString& name, const QStrin
   box_->setFixedSize(fontMetrics().horizontalAdvance("000000.000"), fontMetrics().height() + kTight);
   value_->setFixedHeight(box_->height());
   box_->hide();
-  layOut(this,
-         inColumn({inRow({labelFor(label, slider_), Gap{}, value_, box_}), noteLabel(note), slider_}, 0));
+  QBoxLayout* column = inColumn({inRow({labelFor(label, slider_), Gap{}, value_, box_}), slider_}, 0);
+  if (!note.isEmpty()) column->insertWidget(1, noteLabel(note));
+  layOut(this, column);
   for (QWidget* part : std::initializer_list<QWidget*>{slider_, value_}) part->installEventFilter(this);
   connect(box_, &QDoubleSpinBox::editingFinished, this, [this] { setTyping(false); });
 

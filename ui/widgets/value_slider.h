@@ -15,7 +15,7 @@ class ValueSlider : public QWidget {
   Q_OBJECT
 
  public:
-  ValueSlider(const QString& label, const QString& name, const QString& note, const QString& help);
+  ValueSlider(const QString& label, const QString& name, const QString& help, const QString& note = {});
 
   // `stops` are ascending. None of these emits moved().
   void setStops(std::vector<double> stops, int decimals);

@@ -57,18 +57,22 @@ void showNorm(ValueSlider* slider, std::optional<double> measured, std::optional
 SliderPanel::SliderPanel(Workspace& workspace)
     : workspace_(workspace),
       rank_(new ValueSlider(
-          "&Rank r", "Rank", "How many hidden tastes a model learns",
-          "The number of factors. The bound follows at once, and the models retrain when you pause.")),
+          "&Rank r", "Rank",
+          "The number of factors. The bound follows at once, and the models retrain when you pause.",
+          "How many hidden tastes a model learns")),
       rate_(new ValueSlider(
-          "Trainin&g rate", "Training rate", "The share of the data to learn from",
-          "The rest is the test. The list and the right chart follow it, and the left chart gains a group.")),
-      normX_(new ValueSlider("Column norm R", "R", "The size of the largest item's data",
+          "Trainin&g rate", "Training rate",
+          "The rest is the test. The list and the right chart follow it, and the left chart gains a group.",
+          "The share of the data to learn from")),
+      normX_(new ValueSlider("Column norm R", "R",
                              "The largest norm of an item's column in the training data; the tick marks the "
-                             "measured value. Moving it changes only the paper's bound, with M = R².")),
+                             "measured value. Moving it changes only the paper's bound, with M = R².",
+                             "The size of the largest item's data")),
       normU_(new ValueSlider(
-          "Basis norm ‖&U‖", "Norm of U", "The size of AS-NMF's factors",
+          "Basis norm ‖&U‖", "Norm of U",
           "The Frobenius norm of the basis with unit columns, which is √r unless a factor has died; the "
-          "tick marks the measured value. Moving it changes only the paper's bound.")),
+          "tick marks the measured value. Moving it changes only the paper's bound.",
+          "The size of AS-NMF's factors")),
       reset_(linkButton("Reset", "Returns R and ‖U‖ to the values measured on the data.",
                         [this] {
                           workspace_.editView(

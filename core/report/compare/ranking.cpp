@@ -102,7 +102,7 @@ Figure rankingFigure(const Document& document, int dataset) {
   return figure;
 }
 
-Answer answerOf(const Document& document, int dataset) {
+Outcome outcomeOf(const Document& document, int dataset) {
   const Column column = rankedColumn(document);
   const MetricInfo& metric = infoOf(column.measure.metric);
   const RankedColumn ranked(document, dataset, column, document.shownModels(dataset));
@@ -116,27 +116,28 @@ Answer answerOf(const Document& document, int dataset) {
   for (const QString& model : ranking.mid(1)) {
     if (isTie(ranked, model)) ties << modelLabel(model);
   }
-  Answer answer;
+  Outcome outcome;
   if (!ties.isEmpty()) {
-    answer.headline = ties.size() < kMostNamedTies
-                          ? joinWithAnd(QStringList{best} + ties) + " tie for first place"
-                          : QString("%1 and %2 others tie for first place").arg(best).arg(ties.size());
-    answer.detail = "What separates them could be luck.";
+    outcome.headline = ties.size() < kMostNamedTies
+                           ? joinWithAnd(QStringList{best} + ties) + " tie for first place"
+                           : QString("%1 and %2 others tie for first place").arg(best).arg(ties.size());
+    outcome.detail = "What separates them could be luck.";
   } else {
     const double behind = std::abs(ranked.gain(ranking[1], ranking.front()).value_or(0));
     const QString verb = !metric.isAccuracy() ? "leads in " + metricLabel(column.measure)
                          : metric.hasK()      ? QString("ranks best")
                                               : QString("predicts best");
-    answer.headline =
+    outcome.headline =
         QString("%1 %2, with %3 %4 behind").arg(best, verb, modelLabel(ranking[1]), shortPercent(behind));
-    answer.detail = !ranked.test(ranking.front(), ranking[1]) ? "The lead is not tested for luck."
-                    : behind < kSmallLeadPercent              ? "The lead is small but significant."
-                                                              : "The lead is significant.";
+    outcome.detail = !ranked.test(ranking.front(), ranking[1]) ? "The lead is not tested for luck."
+                     : behind < kSmallLeadPercent              ? "The lead is small but significant."
+                                                               : "The lead is significant.";
   }
-  answer.detail = QStringList{answer.detail, worthAgainstPopular(ranked, metric.value), rateCaveat(document)}
-                      .join(' ')
-                      .simplified();
-  return answer;
+  outcome.detail =
+      QStringList{outcome.detail, worthAgainstPopular(ranked, metric.value), rateCaveat(document)}
+          .join(' ')
+          .simplified();
+  return outcome;
 }
 
 }  // namespace asnmf

@@ -13,11 +13,11 @@ Measure rankedMeasure(const Document& document);
 // Best first, each with its distance from the best. Models without a value come last.
 Figure rankingFigure(const Document& document, int dataset);
 
-struct Answer {
+struct Outcome {
   QString headline;
   QString detail;  // Whether the lead is real, and what it is worth.
 };
 // Empty until every model has its results.
-Answer answerOf(const Document& document, int dataset);
+Outcome outcomeOf(const Document& document, int dataset);
 
 }  // namespace asnmf
