@@ -18,20 +18,24 @@ class FirstScreenTest : public QObject {
     return ui.window.findChild<CompareTab*>()->rankingList()->figure();
   }
 
-  static QString glossary(const test::WindowDriver& ui) {
-    ui.chooseMenuItem("How to read this page");
-    QWidget* popover = QApplication::activePopupWidget();
+  // Its text, if Esc closes it.
+  static QString closePopover() {
+    const QWidget* popover = QApplication::activePopupWidget();
     if (popover == nullptr) return {};
     QStringList texts;
     for (const QLabel* label : popover->findChildren<QLabel*>()) texts << label->text();
-    QTest::keyClick(popover, Qt::Key_Escape);
-    return texts.join('\n');
+    QTest::keyClick(popover->focusWidget(), Qt::Key_Escape);
+    return QApplication::activePopupWidget() == nullptr ? texts.join('\n') : QString();
+  }
+
+  static QString glossary(const test::WindowDriver& ui) {
+    ui.chooseMenuItem("How to read this page");
+    return closePopover();
   }
 
  private Q_SLOTS:
   void itHasAtMostFifteenControlsAndTheKeyboardReachesEach() {
     test::WindowDriver ui;
-    ui.window.resize(1280, 720);
     ui.workspace.openData({data_});
     QVERIFY(ui.settle());
     ui.type("R", "3");
@@ -47,7 +51,7 @@ class FirstScreenTest : public QObject {
     }
     QVERIFY2(controls.size() <= 15, qPrintable(controls.join(", ")));
     for (const char* slider : {"Training rate", "Rank", "R", "Norm of U"}) QVERIFY(controls.contains(slider));
-    QCOMPARE(ui.window.size(), QSize(1280, 720));
+    QCOMPARE(ui.window.minimumSizeHint().expandedTo({1280, 720}), QSize(1280, 720));
   }
 
   void theListIsSortedAndAMetricsNameHasOneValue() {
@@ -92,9 +96,11 @@ class FirstScreenTest : public QObject {
     QVERIFY(glossary(ui).contains("WMF") && !glossary(ui).contains("Certificate"));
     ui.chooseFromButton("Add a model", "AS-NMF");
     QVERIFY(ui.settle());
-    for (const char* term : {"NDCG@10", "AS-NMF", "The paper's bound", "Certificate", "β = "})
+    for (const char* term : {"NDCG@10", "AS-NMF", "The paper's bound", "Certificate"})
       QVERIFY2(glossary(ui).contains(term), term);
     QVERIFY(ui.texts("line-sentence").value(0).contains("too large to say anything"));
+    ui.chooseFromButton("Other lines", "Show the formulas");
+    QVERIFY(closePopover().contains("β = R (√(mr) + r) ‖U‖ = "));
     ui.chooseFromButton("Other lines", "None");
     QVERIFY(ui.texts("line-sentence") == QStringList{""} && !glossary(ui).contains("Certificate"));
   }

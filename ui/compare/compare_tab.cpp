@@ -61,7 +61,12 @@ QWidget* CompareTab::buildCharts() {
   // The charts keep their size while a drag changes the sentence.
   lineSentence_->setMinimumHeight(2 * fontMetrics().lineSpacing() + kTight);
   QPushButton* lines = linkButton("Other lines", "The bound, certificate or churn above the bars.");
-  giveMenu(lines, [this](QMenu& menu) { addLineChoices(menu, workspace_); });
+  giveMenu(lines, [this, lines](QMenu& menu) {
+    addLineChoices(menu, workspace_);
+    menu.addSeparator();
+    const Explanations formulas = explainFormulas(workspace_.document());
+    menu.addAction("Show the &formulas", lines, [lines, formulas] { showExplanations(lines, formulas); })->setDisabled(formulas.empty());
+  });
   QPushButton* guide = howToRead([this] { return explainComparison(workspace_.document()); });
   QLayout* charts = inRow({{rateChart_, 1}, {kChart_, 1}, {new ChurnPane(workspace_), 1}}, kGap);
   return paneOf(inColumn({{charts, 1}, inRow({Gap{kTight}, {lineSentence_, 1}, lines, guide}, kGap)}, kGap));

@@ -301,6 +301,9 @@ int FlatStyle::styleHint(StyleHint hint, const QStyleOption* option, const QWidg
     case SH_DialogButtonBox_ButtonsHaveIcons:
     case SH_EtchDisabledText:
       return 0;
+    case SH_UnderlineShortcut:
+      // Elsewhere the letters still work with Alt, but their lines would look like links.
+      return widget != nullptr && (widget->inherits("QMenu") || widget->inherits("QMenuBar")) ? 1 : 0;
     default:
       return QProxyStyle::styleHint(hint, option, widget, returned);
   }

@@ -19,7 +19,7 @@ QWidget* glossaryOf(const Explanations& explanations) {
   QBoxLayout* column = nullptr;
   for (qsizetype placed = 0; const Explanation& entry : explanations) {
     if (row->count() < columns && placed + lengthOf(entry) / 2 >= length * row->count() / columns)
-      row->addLayout(column = inColumn({Gap{}}, kGap), 1);
+      row->addLayout(column = inColumn({Gap{}}, kGap + kTight), 1);
     placed += lengthOf(entry);
     QBoxLayout* term = inRow({{headingLabel(entry.term), 1}}, kGap);
     if (!entry.colour.isEmpty()) term->insertWidget(0, swatchLabel(entry.colour));
@@ -33,11 +33,15 @@ QWidget* glossaryOf(const Explanations& explanations) {
 
 }  // namespace
 
+void showExplanations(QWidget* anchor, const Explanations& explanations) {
+  showPopover(anchor, glossaryOf(explanations));
+}
+
 QPushButton* howToRead(std::function<Explanations()> explain) {
   QPushButton* link = linkButton("How to read this", "Explains what this page shows (F1).");
   link->setObjectName("how-to-read");
   QObject::connect(link, &QPushButton::clicked, link,
-                   [link, explain = std::move(explain)] { showPopover(link, glossaryOf(explain())); });
+                   [link, explain = std::move(explain)] { showExplanations(link, explain()); });
   return link;
 }
 

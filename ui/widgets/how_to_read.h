@@ -8,6 +8,8 @@
 
 namespace asnmf {
 
+void showExplanations(QWidget* anchor, const Explanations& explanations);
+
 // The link "How to read this", which explains the terms that its page shows at that moment. F1 follows it.
 QPushButton* howToRead(std::function<Explanations()> explain);
 

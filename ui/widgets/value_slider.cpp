@@ -47,7 +47,7 @@ ValueSlider::ValueSlider(const QString& label, const QString& name, const QStrin
   box_->setFixedSize(fontMetrics().horizontalAdvance("000000.000"), fontMetrics().height() + kTight);
   value_->setFixedHeight(box_->height());
   box_->hide();
-  QBoxLayout* column = inColumn({inRow({labelFor(label, slider_), Gap{}, value_, box_}), slider_}, 0);
+  QBoxLayout* column = inColumn({inRow({labelFor(label, slider_), Gap{}, value_, box_}), Gap{2}, slider_}, 0);
   if (!note.isEmpty()) column->insertWidget(1, noteLabel(note));
   layOut(this, column);
   for (QWidget* part : std::initializer_list<QWidget*>{slider_, value_}) part->installEventFilter(this);

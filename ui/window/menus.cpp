@@ -24,19 +24,6 @@ void showNotice(QWidget* parent, const QString& title, const QString& richText) 
   box->open();
 }
 
-QString symbolsText() {
-  return "<table cellspacing=6>"
-         "<tr><td><b>X ≈ UVᵀ</b><td>The users × items matrix, its basis U and its coefficients V."
-         "<tr><td><b>m, n, r</b><td>The users and items with training data, and the rank."
-         "<tr><td><b>R</b><td>The largest norm of an item's column."
-         "<tr><td><b>‖U‖</b><td>The Frobenius norm of U with unit columns: √r, unless a factor has died."
-         "<tr><td><b>L(x), M</b><td>An item's squared reconstruction loss, and its ceiling."
-         "<tr><td><b>risk</b><td>The mean loss of the training items."
-         "<tr><td><b>β</b><td>How much the paper says that one item can change a loss."
-         "<tr><td><b>δ</b><td>The chance that a bound fails."
-         "</table>";
-}
-
 QString aboutText() {
   return QString(
              "<h3>asnmf %1</h3><p>Compares recommenders, and shows the stability of non-negative matrix "
@@ -69,7 +56,6 @@ class MenuBuilder {
         if (link->isVisible()) return link->click();
       }
     });
-    add("&Symbols", {}, {}, [&window = window_] { showNotice(&window, "Symbols", symbolsText()); });
     add("&About asnmf", {}, {}, [&window = window_] { showNotice(&window, "About asnmf", aboutText()); });
   }
 

@@ -88,8 +88,8 @@ SliderPanel::SliderPanel(Workspace& workspace)
 
   QLayout* whatIf = inColumn(
       {inRow({{headingLabel("What if…"), 1}, reset_}), noteLabel("These move only the paper's bound.")}, 0);
-  layOut(bound_, inColumn({hairline(), whatIf, normX_, normU_}, kGap));
-  layOut(this, inColumn({rate_, rank_, bound_}, kGap));
+  layOut(bound_, inColumn({hairline(), whatIf, normX_, normU_}, kGap + kTight));
+  layOut(this, inColumn({rate_, rank_, bound_}, kGap + kTight));
 
   connect(rank_, &ValueSlider::moved, this, [this](double rank) {
     workspace_.editStudy([&](Study& study) { study.showRank(static_cast<int>(rank)); });

@@ -38,12 +38,21 @@ Explanations explainComparison(const Document& document) {
   }
   for (const QString& model : document.shownModels(view.dataset))
     terms.push_back(explainModel(document, model));
-  if (isPaperLine(view.line) || showsCertificates(view.line)) {
-    const BoundExplanation bound = explainBound(document, view.dataset);
-    if (!bound.formula.isEmpty())
-      terms.push_back({"The lines in numbers", bound.sentence + '\n' + bound.formula});
-  }
   return terms;
+}
+
+Explanations explainFormulas(const Document& document) {
+  if (isChurnLine(document.view.line) || document.view.line == LineKind::None) return {};
+  const BoundExplanation bound = explainBound(document, document.view.dataset);
+  if (bound.formula.isEmpty()) return {};
+  return {{"What the lines say", bound.sentence},
+          {"Their formulas", QString(bound.formula).replace('\n', "\n\n")},
+          {"m, n and r", "The users and the items with training data, and the rank."},
+          {"R and M", "The largest norm of an item's column, and the ceiling R² of an item's loss L."},
+          {"‖U‖", "In X ≈ UVᵀ, the Frobenius norm of the basis U with unit columns: √r, unless a factor has died."},
+          {"Risk", "The mean loss of the training items."},
+          {"β", "How much the paper says that one item can change a loss."},
+          {"δ", "The chance that a bound fails."}};
 }
 
 }  // namespace asnmf

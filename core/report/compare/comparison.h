@@ -15,6 +15,8 @@ Figure kFigure(const Document& document, int dataset);
 // only in their numbers; and "How to read this".
 QString jointWarnings(const QStringList& stamps);
 Explanations explainComparison(const Document& document);
+// The bound's and the certificate's, with the numbers in them and their symbols. Empty for other lines.
+Explanations explainFormulas(const Document& document);
 
 // The numbers of both charts for one dataset.
 Table chartsTable(const Document& document, int dataset);
