@@ -25,7 +25,9 @@ class CompareTest : public QObject {
 
  private Q_SLOTS:
   void barsAreTheMeansAndTheLineIsTheBound() {
-    const Figure figure = rateFigure(complete_, 0);
+    Document asInPaper = complete_;
+    asInPaper.view.protocol = Protocol::Sampled;
+    const Figure figure = rateFigure(asInPaper, 0);
     QCOMPARE(figure.x.categories, (QStringList{"60%", "80%"}));
     QCOMPARE(figure.series[1].points[0].y, meanOf("wmf", 60, {Protocol::Sampled, Metric::HitRate, 10}));
     QVERIFY(figure.series[1].points[0].low < figure.series[1].points[0].y);
@@ -34,7 +36,7 @@ class CompareTest : public QObject {
     QCOMPARE(line.points[1].y,
              paperBounds(*complete_.results[0].current({"as-nmf", 80, 4, 0})->boundInputs).boundFixed);
     QVERIFY(figure.stamp.isEmpty() && figure.subtitle.contains("Synthetic") &&
-            figure.y.title.contains("sampled"));
+            figure.y.title == "Sampled HR@10");
 
     const Series level = kFigure(complete_, 0).series.back();
     QCOMPARE(level.points.front().y, line.points[1].y);
@@ -43,11 +45,10 @@ class CompareTest : public QObject {
 
   void fullRankingAgainstRateUsesTheSharedTestSet() {
     Document document = complete_;
-    document.view.protocol = Protocol::Full;
     document.view.metric = Metric::Ndcg;
     QCOMPARE(rateFigure(document, 0).series[0].points[0].y,
              meanOf("as-nmf", 60, {Protocol::FullShared, Metric::Ndcg, 10}));
-    QVERIFY(rateFigure(document, 0).y.title.contains("full-shared"));
+    QCOMPARE(rateFigure(document, 0).y.title, "Shared-test NDCG@10");
     QCOMPARE(kFigure(document, 0).series[0].points[0].y,
              meanOf("as-nmf", 80, {Protocol::Full, Metric::Ndcg, 5}));
   }
@@ -127,7 +128,7 @@ class CompareTest : public QObject {
     };
     QVERIFY(rateFigure(document, 0).stamp.isEmpty());
     edit(60, [](CellResult& result) {
-      result.scores.at({Protocol::Sampled, Metric::HitRate, 10}).usersScored = 7;
+      result.scores.at({Protocol::FullShared, Metric::HitRate, 10}).usersScored = 7;
     });
     QVERIFY(rateFigure(document, 0).stamp.contains("different users: 7 to"));
     QVERIFY(rateTable(document).note.contains("Scored: 7 to"));
@@ -138,12 +139,12 @@ class CompareTest : public QObject {
     Document document = test::smallDocument();
     document.study.models = {"popular"};
     document.study.rates = {1, 95};
-    document.view.protocol = Protocol::Full;
     QVERIFY(rateFigure(test::completed(document), 0).stamp.contains("up to 90% training"));
     document.study.task = Task::Ratings;
     QVERIFY(rateFigure(test::completed(document), 0).stamp.contains("lack a trained user or item"));
 
     document = complete_;
+    document.view.protocol = Protocol::Sampled;
     document.results[0].facts.items = 31;
     QVERIFY(rateTable(document).stamp.contains("fewer than 99 negatives"));
   }

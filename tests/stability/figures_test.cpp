@@ -107,8 +107,10 @@ class StabilityFiguresTest : public QObject {
     Document document = document_;
     const Axis before = rateFigure(document, 0).rightY;
     const BoundInputs measured = document.results[0].boundInputs(document.study, {80, 4})->inputs;
-    const QString fall = explainBound(document, 0).sentence.section("have to be ", 1).section(' ', 0, 0);
-    const double needed = measured.normU / QString(fall).remove(',').toDouble();
+    // The bound is linear in ‖U‖, and meets the trivial one here.
+    const double rest = paperBounds(WhatIf{{}, 0}.appliedTo(measured)).boundFixed;
+    const double needed =
+        measured.normU * (measured.maxLoss - rest) / (paperBounds(measured).boundFixed - rest);
     for (const double normU : {kLargestWhatIf * measured.normU, 1.1 * needed, 0.9 * needed}) {
       document.view.whatIf.normU = normU;
       const Figure figure = rateFigure(document, 0);
@@ -127,7 +129,7 @@ class StabilityFiguresTest : public QObject {
     QVERIFY(!rateFigure(document_, 0).series[0].points[0].lowerBound);
     document.study.split = SplitKind::NewUsers;
     document = test::completed(document);
-    const Measure hits{Protocol::Sampled, Metric::HitRate, 10};
+    const Measure hits{Protocol::Full, Metric::HitRate, 10};
     double exact = 0;
     for (const int seed : {0, 1}) {
       std::vector<CountedValue> users;

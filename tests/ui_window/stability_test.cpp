@@ -38,8 +38,7 @@ class StabilityTabsTest : public QObject {
   }
 
   static void chooseLine(const test::WindowDriver& ui, LineKind line) {
-    auto* box = ui.named<QComboBox>("Line");
-    Q_EMIT box->activated(box->findData(static_cast<int>(line)));
+    ui.chooseFromButton("Other lines", labelOf(line));
   }
 
  private Q_SLOTS:
@@ -153,7 +152,7 @@ class StabilityTabsTest : public QObject {
     const Figure figure = rateFigure(ui.workspace.document(), 0);
     QVERIFY(figure.subtitle.contains("rank chosen on validation") && figure.stamp.isEmpty());
     const int chosen = ui.workspace.results().current({"as-nmf", 80, kAutoRank, 0})->resolution.rank;
-    QCOMPARE(ui.named<QDoubleSpinBox>("Rank value")->value(), chosen);
+    QCOMPARE(test::named<QDoubleSpinBox>(ui.window, "Rank value")->value(), chosen);
     ui.click("Automatic rank");
     QCOMPARE(ui.workspace.study().chartRank, 7);
   }

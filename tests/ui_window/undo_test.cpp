@@ -27,7 +27,7 @@ class UndoTest : public QObject {
     const Table table = ui.compareTable();
     ui.click("EASE");
     QVERIFY(ui.settle());
-    ui.choose("Metric", "Recall");
+    ui.chooseFromButton("Metric", "Recall@10");
     ui.type("Rank", "6");
     QVERIFY(ui.settle());
     QCOMPARE((QStringList{history.text(0), history.text(1), history.text(2)}),
@@ -36,8 +36,8 @@ class UndoTest : public QObject {
 
     ui.window.activateWindow();
     QVERIFY(QTest::qWaitForWindowActive(&ui.window));
+    QTest::keyClick(ui.named<QSlider>("Rank"), Qt::Key_Return);
     auto* box = ui.named<QDoubleSpinBox>("Rank value");
-    box->setFocus();
     for (int step = 0; step < 3; ++step) {
       QTest::keyClick(box, Qt::Key_Z, Qt::ControlModifier);
       QVERIFY(isComplete(ui));

@@ -43,7 +43,8 @@ class WindowDriver {
   template <class Widget>
   Widget* named(const QString& name) const {
     for (Widget* control : window.findChildren<Widget*>()) {
-      if (control->accessibleName() != name || dynamic_cast<Fold*>(control->parentWidget()) != nullptr) continue;
+      if (control->accessibleName() != name || dynamic_cast<Fold*>(control->parentWidget()) != nullptr)
+        continue;
       for (QWidget* around = control->parentWidget(); around != nullptr; around = around->parentWidget()) {
         if (auto* fold = dynamic_cast<Fold*>(around)) fold->setOpen(true);
       }

@@ -65,7 +65,8 @@ QWidget* CompareTab::buildCharts() {
     addLineChoices(menu, workspace_);
     menu.addSeparator();
     const Explanations formulas = explainFormulas(workspace_.document());
-    menu.addAction("Show the &formulas", lines, [lines, formulas] { showExplanations(lines, formulas); })->setDisabled(formulas.empty());
+    menu.addAction("Show the &formulas", lines, [lines, formulas] { showExplanations(lines, formulas); })
+        ->setDisabled(formulas.empty());
   });
   QPushButton* guide = howToRead([this] { return explainComparison(workspace_.document()); });
   QLayout* charts = inRow({{rateChart_, 1}, {kChart_, 1}, {new ChurnPane(workspace_), 1}}, kGap);

@@ -52,7 +52,7 @@ void addMetricChoices(QMenu& menu, Workspace& workspace) {
     std::tie(view.metric, view.kMetric, view.k) = std::tie(usual.metric, usual.kMetric, usual.k);
   };
   addViewChoice(menu, workspace, "As in the &paper", isSampled, choosePaper,
-                protocolSentence(Protocol::Sampled));
+                protocolSentence(Protocol::Sampled, study.seenInSplit()));
 }
 
 void addLineChoices(QMenu& menu, Workspace& workspace) {

@@ -33,8 +33,7 @@ void showPopover(QWidget* anchor, QWidget* content) {
   const int height =
       content->hasHeightForWidth() ? content->heightForWidth(width) : content->sizeHint().height();
   QRect box({}, QSize(width, height) + QSize(2, 2));
-  if (box.height() > room.height())
-    box.setWidth(box.width() + area->verticalScrollBar()->sizeHint().width());
+  if (box.height() > room.height()) box.setWidth(box.width() + area->verticalScrollBar()->sizeHint().width());
   box.setSize(box.size().boundedTo(room.size()));
   const QRect beside(anchor->mapToGlobal(QPoint()), anchor->size());
   const bool fitsBelow = beside.bottom() + kTight + box.height() <= room.bottom();

@@ -169,7 +169,8 @@ class MenuBuilder {
     FigureView* chosen = nullptr;
     for (FigureView* chart : tabs.findChildren<FigureView*>()) {
       const bool hasFocus = chart->hasFocus() || chart->isAncestorOf(tabs.focusWidget());
-      if (chart->isVisible() && (chosen == nullptr || hasFocus)) chosen = chart;
+      if (chart->isVisible() && chart->minimumSizeHint().height() > 0 && (chosen == nullptr || hasFocus))
+        chosen = chart;
     }
     if (chosen != nullptr) chosen->openExportDialog();
   }

@@ -22,6 +22,7 @@ QString dataState(const Workspace& workspace) {
   if (study.task != Study().task) parts << labelOf(study.task);
   if (options.minValue) parts << "≥ " + formatExact(*options.minValue);
   if (std::max(options.minUserInteractions, options.minItemInteractions) > 1) parts << "k-core";
+  if (study.seenInSplit() == Seen::Allowed) parts << "Seen allowed";
   if (parts.isEmpty()) parts << "All data";
   parts << labelOf(study.split).toLower() << formatCount(study.repeats, "repeat");
   return parts.join(kStateSeparator);

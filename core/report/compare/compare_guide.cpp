@@ -49,7 +49,8 @@ Explanations explainFormulas(const Document& document) {
           {"Their formulas", QString(bound.formula).replace('\n', "\n\n")},
           {"m, n and r", "The users and the items with training data, and the rank."},
           {"R and M", "The largest norm of an item's column, and the ceiling R² of an item's loss L."},
-          {"‖U‖", "In X ≈ UVᵀ, the Frobenius norm of the basis U with unit columns: √r, unless a factor has died."},
+          {"‖U‖",
+           "In X ≈ UVᵀ, the Frobenius norm of the basis U with unit columns: √r, unless a factor has died."},
           {"Risk", "The mean loss of the training items."},
           {"β", "How much the paper says that one item can change a loss."},
           {"δ", "The chance that a bound fails."}};

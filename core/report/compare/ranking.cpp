@@ -96,7 +96,7 @@ Figure rankingFigure(const Document& document, int dataset) {
                 .x = {.title = measureLabel(column.measure)},
                 .dotPlot = std::move(list)};
   shown.describe(figure, shown.repeats(false),
-                 protocolSentence(column.measure.protocol) +
+                 protocolSentence(column.measure.protocol, document.study.seenInSplit()) +
                      " A percentage is the distance from the best model. A tie does not differ from it (" +
                      testPhrase() + ").");
   return figure;
