@@ -51,7 +51,7 @@ struct Obstacles {
       for (const Mark& mark : layout.marks[index]) {
         if (isBars(series)) boxes.push_back(mark.bar);
         if (series.showMarkers && series.stroke != Series::Stroke::Faint) boxes.push_back(footprint(mark));
-        if (series.kind == Series::Kind::Line && previous != nullptr && !mark.afterGap)
+        if (series.kind == Series::Kind::Line && previous != nullptr && !mark.afterGap && series.stroke != Series::Stroke::Faint)
           lines.emplace_back(previous->at, mark.at);
         previous = &mark;
       }
@@ -173,21 +173,16 @@ std::vector<QRectF> placesFor(const Mark& mark, QSizeF size, const QRectF& bound
   return places;
 }
 
-// For a line's label, best first: above and below its one end, then its other, and then further off.
-std::vector<QRectF> placesAlong(const std::vector<Mark>& marks, QSizeF size, const QRectF& bounds,
-                                bool leftFirst) {
-  const double right = std::min(marks.back().at.x() + kBesidePoint, bounds.right()) - size.width();
-  std::vector<double> starts{std::max(right, bounds.left()), bounds.left() + 3};
-  if (marks.size() == 1) starts.front() = marks.front().at.x() - size.width() / 2;
-  if (leftFirst) std::ranges::reverse(starts);
+// For a line's label, best first: above and below its end, and then a little further off.
+std::vector<QRectF> placesAlong(const std::vector<Mark>& marks, QSizeF size, const QRectF& bounds) {
+  const double end = marks.back().at.x() + (marks.size() == 1 ? size.width() / 2 : kBesidePoint);
+  const double start = std::max(std::min(end, bounds.right()) - size.width(), bounds.left());
   QRectF course;
   for (const Mark& mark : marks) course |= markerBox(mark).adjusted(0, -0.1, 0, 0.1);
   std::vector<QRectF> places;
-  for (const double away : {0.0, size.height() / 2, size.height(), 1.5 * size.height(), 2 * size.height()}) {
-    for (const double start : starts) {
-      places.emplace_back(QPointF(start, course.top() - size.height() - away), size);
-      places.emplace_back(QPointF(start, course.bottom() + away), size);
-    }
+  for (const double away : {0, 3, 6, 9}) {
+    places.emplace_back(QPointF(start, course.top() - size.height() - away), size);
+    places.emplace_back(QPointF(start, course.bottom() + away), size);
   }
   return places;
 }
@@ -265,18 +260,16 @@ void addLineLabels(FigureLayout& layout, const Figure& figure, const ChartTheme&
     const std::vector<Mark>& marks = layout.marks[index];
     if (!isLabelled(series) || marks.empty()) continue;
     const TextBlock text(series.label, theme.font(), bounds.width() - 3);
-    const bool isGuide = series.stroke == Series::Stroke::Dotted;
-    const std::optional<QRectF> box =
-        bestOf(placesAlong(marks, text.size(), bounds, isGuide), obstacles, bounds);
+    const std::optional<QRectF> box = bestOf(placesAlong(marks, text.size(), bounds), obstacles, bounds);
     if (!box) {
       layout.fit = std::max(layout.fit, FigureLayout::Fit::LabelsLeftOut);
       continue;
     }
-    const QColor colour = isGuide ? theme.muted() : blend(theme.colourOf(series), theme.text, 0.25);
+    const QColor colour = blend(theme.colourOf(series), theme.text, 0.25);
     layout.labels.push_back({.text = text,
                              .box = *box,
                              .colour = theme.faded(colour, marks.back().point.stale ? 0.5 : 1),
-                             .backing = obstacles.crosses(*box) ? theme.tint() : QColor()});
+                             .backing = layout.band.contains(box->center()) ? theme.tint() : theme.background});
     obstacles.addLabel(*box);
   }
 }

@@ -26,9 +26,8 @@ ChartTheme screenTheme(const QWidget& view) {
 Figure withHint(Figure figure, const QString& hint) {
   figure.subtitle = hint;
   figure.stamp.clear();
-  std::erase_if(figure.series, [](const Series& series) {
-    return series.stroke == Series::Stroke::Dotted && series.label.isEmpty();
-  });
+  // A dotted guide would crowd the labels.
+  std::erase_if(figure.series, [](const Series& series) { return series.stroke == Series::Stroke::Dotted; });
   for (Series& series : figure.series) {
     series.inLegend = false;
     series.showValues = series.showValues && series.label.isEmpty();

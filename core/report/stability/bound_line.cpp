@@ -146,6 +146,7 @@ void addBoundLine(Figure& figure, const Document& document, int dataset, const s
                   .kind = Series::Kind::Line,
                   .stroke = Series::Stroke::Faint,
                   .onRightAxis = true,
+                  .showMarkers = groups.size() == 1,
                   .inLegend = kind != LineKind::BoundAndCertificate};
   Series trivial{.name = "Trivial: R²",
                  .kind = Series::Kind::Line,
@@ -167,7 +168,6 @@ void addBoundLine(Figure& figure, const Document& document, int dataset, const s
                  : isBeta(kind)           ? QString("The paper's β for AS-NMF")
                                           : QString("The paper's bound on AS-NMF's loss")) +
                 ": " + rangeInWords(shown.points);
-  if (whatIf.departsFromData()) trivial.label = "Useless above " + rangeInWords(trivial.points);
   if (kind == LineKind::BoundAndCertificate) figure.series.push_back(trivial);
   if (whatIf.departsFromData()) {
     figure.series.push_back(measured);
@@ -227,12 +227,11 @@ QString boundInPlainWords(const Document& document, int dataset) {
   const BoundInputs inputs = view.whatIf.appliedTo(found->inputs);
   const bool isVacuous = lineValue(view.line, inputs) >= found->inputs.maxLoss;
   if (view.whatIf.departsFromData()) {
-    return QString(
-               "The dashed line is the paper's bound for made-up values, and the faint one for the measured "
-               "values. ") +
-           (contradictingSpread(document, dataset, view.line, inputs) ? "The data contradict the dashed line."
-            : isVacuous ? "The dashed line is too large to say anything."
-                        : "The dashed line is small enough to say something, but not about these data.");
+    const QString trivial = formatNumber(found->inputs.maxLoss);
+    return "The dashed line is the paper's bound for made-up values; the faint one has the measured values. " +
+           (contradictingSpread(document, dataset, view.line, inputs) ? QString("The data contradict this what-if.")
+            : isVacuous ? QString("Above %1, the most that a training loss can be, a bound says nothing.").arg(trivial)
+                        : QString("Below %1 it would say something, but not about these data.").arg(trivial));
   }
   const ItemHoldout* holdout = holdoutAtSliders(document, dataset);
   const bool isCertified = holdout != nullptr && holdout->certificateFor(document.study) != nullptr;
