@@ -19,6 +19,8 @@ struct Axis {
   std::optional<double> includeHigh = {};
   bool wholeNumbers = false;                  // Ticks only at whole numbers, as for a rank.
   std::optional<QString> replacedTitle = {};  // The default, once the user's title stands in its place.
+
+  bool operator==(const Axis&) const = default;
 };
 
 struct Point {
@@ -28,6 +30,8 @@ struct Point {
   std::optional<double> high = {};
   bool stale = false;                     // Out of date: drawn dimmed.
   std::optional<double> lowerBound = {};  // Marked on a bar.
+
+  bool operator==(const Point&) const = default;
 };
 
 struct Series {
@@ -46,6 +50,8 @@ struct Series {
   QString model = {};  // Whose values these are, if one model's. The user's colours and order go by it.
   // Of a line, in plain words with its value. Written beside it where it is not in the legend.
   QString label = {};
+
+  bool operator==(const Series&) const = default;
 };
 
 struct HeatMap {
@@ -53,6 +59,8 @@ struct HeatMap {
   QStringList columnLabels;
   QString valueTitle;
   std::vector<double> values;  // Row by row.
+
+  bool operator==(const HeatMap&) const = default;
 };
 
 // Differences with their intervals, one row each, along a horizontal axis with a line at 0.
@@ -65,11 +73,15 @@ struct DotPlot {
     bool filled = true;
     QString note = {};   // Printed at the end of the row.
     QString value = {};  // Printed before that.
+
+    bool operator==(const Row&) const = default;
   };
   std::vector<Row> rows;
   QString filledMeans = {};  // The legend.
   QString hollowMeans = {};
   bool isRanking = false;  // Bars from 0 with their values, in the order of the rows, in place of dots.
+
+  bool operator==(const DotPlot&) const = default;
 };
 
 struct Figure {
@@ -85,6 +97,8 @@ struct Figure {
   std::optional<HeatMap> heatMap = {};  // Either is drawn instead of the series.
   std::optional<DotPlot> dotPlot = {};
   QString lowerBoundName = {};  // The legend for the marks on its bars, if they have any.
+
+  bool operator==(const Figure&) const = default;
 };
 
 // How a figure is laid out in a file.

@@ -51,7 +51,8 @@ struct Obstacles {
       for (const Mark& mark : layout.marks[index]) {
         if (isBars(series)) boxes.push_back(mark.bar);
         if (series.showMarkers && series.stroke != Series::Stroke::Faint) boxes.push_back(footprint(mark));
-        if (series.kind == Series::Kind::Line && previous != nullptr && !mark.afterGap && series.stroke != Series::Stroke::Faint)
+        if (series.kind == Series::Kind::Line && previous != nullptr && !mark.afterGap &&
+            series.stroke != Series::Stroke::Faint)
           lines.emplace_back(previous->at, mark.at);
         previous = &mark;
       }
@@ -266,10 +267,11 @@ void addLineLabels(FigureLayout& layout, const Figure& figure, const ChartTheme&
       continue;
     }
     const QColor colour = blend(theme.colourOf(series), theme.text, 0.25);
-    layout.labels.push_back({.text = text,
-                             .box = *box,
-                             .colour = theme.faded(colour, marks.back().point.stale ? 0.5 : 1),
-                             .backing = layout.band.contains(box->center()) ? theme.tint() : theme.background});
+    layout.labels.push_back(
+        {.text = text,
+         .box = *box,
+         .colour = theme.faded(colour, marks.back().point.stale ? 0.5 : 1),
+         .backing = layout.band.contains(box->center()) ? theme.tint() : theme.background});
     obstacles.addLabel(*box);
   }
 }

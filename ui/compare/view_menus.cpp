@@ -1,5 +1,7 @@
 #include "ui/compare/view_menus.h"
 
+#include <QActionGroup>
+
 #include "core/report/common/compare_text.h"
 #include "core/report/common/glossary.h"
 #include "core/report/compare/ranking.h"
@@ -14,6 +16,12 @@ void addViewChoice(QMenu& menu, Workspace& workspace, const QString& text, bool 
   action->setCheckable(true);
   action->setChecked(isChosen);
   action->setToolTip(plainToolTip(help));
+}
+
+// Those so far are drawn as alternatives.
+void makeExclusive(QMenu& menu) {
+  auto* group = new QActionGroup(&menu);
+  for (QAction* action : menu.actions()) group->addAction(action);
 }
 
 }  // namespace
@@ -32,11 +40,13 @@ void addMetricChoices(QMenu& menu, Workspace& workspace) {
     addViewChoice(menu, workspace, metricLabel({shown.protocol, metric, shown.k}), metric == shown.metric,
                   choose, gistOf(metric));
   }
+  makeExclusive(menu);
   if (!ranks) return;
   menu.addSeparator();
   QMenu* lengths = menu.addMenu("List length &K");
   for (const int k : study.ks)
     addViewChoice(*lengths, workspace, QString::number(k), k == shown.k, [k](View& view) { view.k = k; });
+  makeExclusive(*lengths);
   if (shown.metric != Metric::HitRate) {
     addViewChoice(
         menu, workspace, "This metric in &both charts", !keepsAccuracy,
@@ -60,6 +70,7 @@ void addLineChoices(QMenu& menu, Workspace& workspace) {
     addViewChoice(menu, workspace, line.label, line.value == workspace.view().line,
                   [kind = line.value](View& view) { view.line = kind; });
   }
+  makeExclusive(menu);
 }
 
 }  // namespace asnmf

@@ -52,6 +52,8 @@ FigureView::FigureView(QWidget* parent) : QWidget(parent) {
 FigureView::~FigureView() = default;
 
 void FigureView::setFigure(const Figure& figure) {
+  // A what-if drag leaves some as they are, and drawing those again would take much of a frame.
+  if (drawing_ && figure == figure_) return;
   figure_ = figure;
   for (QAction* action : actions()) action->setEnabled(hasData(figure_));
   setAccessibleName(figure_.title.isEmpty() ? "Figure" : figure_.title);

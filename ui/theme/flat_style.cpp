@@ -261,7 +261,7 @@ QSize FlatStyle::sizeFromContents(ContentsType type, const QStyleOption* option,
       [[fallthrough]];
     case CT_LineEdit:
     case CT_SpinBox:
-      return size.expandedTo({0, controlHeight});
+      return {size.width(), option == nullptr ? size.height() : controlHeight};
     default:
       return size;
   }
@@ -301,6 +301,8 @@ int FlatStyle::styleHint(StyleHint hint, const QStyleOption* option, const QWidg
     case SH_DialogButtonBox_ButtonsHaveIcons:
     case SH_EtchDisabledText:
       return 0;
+    case SH_FormLayoutLabelAlignment:
+      return Qt::AlignLeft | Qt::AlignVCenter;
     case SH_UnderlineShortcut:
       // Elsewhere the letters still work with Alt, but their lines would look like links.
       return widget != nullptr && (widget->inherits("QMenu") || widget->inherits("QMenuBar")) ? 1 : 0;

@@ -26,6 +26,7 @@ QWidget* makeWelcomePage(FileActions& files, QWidget* progress) {
     QLabel* help = plainLabel(button->accessibleDescription());
     help->setForegroundRole(QPalette::PlaceholderText);
     button->setMinimumHeight(button->sizeHint().height() + kGap);
+    button->setAutoDefault(true);  // So that Enter presses it.
     const int row = ways->count() / 2;
     ways->addWidget(button, row, 0);
     ways->addWidget(help, row, 1);

@@ -228,9 +228,12 @@ QString boundInPlainWords(const Document& document, int dataset) {
   const bool isVacuous = lineValue(view.line, inputs) >= found->inputs.maxLoss;
   if (view.whatIf.departsFromData()) {
     const QString trivial = formatNumber(found->inputs.maxLoss);
-    return "The dashed line is the paper's bound for made-up values; the faint one has the measured values. " +
-           (contradictingSpread(document, dataset, view.line, inputs) ? QString("The data contradict this what-if.")
-            : isVacuous ? QString("Above %1, the most that a training loss can be, a bound says nothing.").arg(trivial)
+    return "The dashed line is the paper's bound for made-up values; the faint one has the measured "
+           "values. " +
+           (contradictingSpread(document, dataset, view.line, inputs)
+                ? QString("The data contradict this what-if.")
+            : isVacuous ? QString("Above %1, the most that a training loss can be, a bound says nothing.")
+                              .arg(trivial)
                         : QString("Below %1 it would say something, but not about these data.").arg(trivial));
   }
   const ItemHoldout* holdout = holdoutAtSliders(document, dataset);
