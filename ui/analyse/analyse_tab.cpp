@@ -1,13 +1,13 @@
 #include "ui/analyse/analyse_tab.h"
 
 #include <QMenu>
-#include <QStackedWidget>
 #include <QTabBar>
 
 #include "core/base/files.h"
+#include "core/figures/figure_data.h"
 #include "core/report/analysis/analyses.h"
 #include "core/report/common/compare_text.h"
-#include "ui/analyse/finding_pane.h"
+#include "ui/analyse/answer_page.h"
 #include "ui/widgets/controls.h"
 #include "ui/widgets/dialogs.h"
 #include "ui/widgets/refresher.h"
@@ -57,59 +57,66 @@ void fillPerUserMenu(QMenu& menu, Workspace& workspace, QWidget* window) {
   include->setChecked(workspace.view().perUserFile);
 }
 
+struct Analysis {
+  const char* name;
+  const char* question;
+  Finding (*find)(const Document&, int dataset);
+  Explanations (*explain)(const Document&);
+};
+
+constexpr std::array kAnalyses{
+    Analysis{"Differences", "By how much does each model differ from the focus?", differencesFromFocus,
+             explainDifferences},
+    Analysis{"Users", "For which users does each model do well?", byUserActivity, explainUserActivity},
+    Analysis{"Items", "For which items does each model do well?", byItemPopularity, explainItemPopularity},
+    Analysis{"Training time", "What does the accuracy cost?", againstTrainingTime, explainTrainingTime}};
+
 }  // namespace
 
 AnalyseTab::AnalyseTab(Workspace& workspace) {
-  auto* differences = new FindingPane("Differences");
-  auto* users = new FindingPane("By user activity");
-  auto* items = new FindingPane("By item popularity");
-  auto* times = new FindingPane("Against training time");
-  QLabel* pairing = plainLabel(pairingExplanation());
-  differences->addControl(disclosure("Why can models differ when their error bars overlap?",
-                                     "Explains the paired test.", pairing));
-  differences->addControl(pairing, {});
-  for (FindingPane* pane : {users, items}) pane->reserveLines(2);
-  QPushButton* timing = actionButton(
-      "Time the models", "While timing is on, each model is fitted again by itself after every training.",
-      [&workspace] { workspace.editStudy([](Study& study) { study.timesFits = !study.timesFits; }); });
-  times->addControl(timing);
-
   QTabBar* bar = pageBar("Analyse pages");
-  auto* pages = new QStackedWidget;
-  const auto add = [&](const QString& name, const QString& help, QWidget* page) {
-    bar->setTabToolTip(bar->addTab(name), help);
-    pages->addWidget(page);
-  };
-  add("Differences", "By how much does each model differ from the focus?", differences);
-  add("Users and items", "For which users and items does each model do well?",
-      paneOf(inRow({{users, 1}, {items, 1}}, 12)));
-  add("Training time", "What does the accuracy cost?", times);
-
+  for (const Analysis& analysis : kAnalyses)
+    bar->setTabToolTip(bar->addTab(analysis.name), analysis.question);
   QComboBox* focus = makeFocusBox(workspace);
-  QLabel* focusLabel = labelFor("F&ocus", focus);
-  auto* perUser = described(new QPushButton("&Per-user scores…"), "Per-user scores",
-                            "Saves every user's scores as CSV, for tests and plots of your own.");
+  QWidget* focusRow = paneOf(inRow({labelFor("F&ocus", focus), focus}, kGap));
+  QWidget* metric = makeAnalysedBoxes(workspace);
+  auto* page = new AnswerPage("analysis", [bar, &workspace] {
+    const Measure measure = analysedMeasure(workspace.document());
+    Explanations terms = kAnalyses[bar->currentIndex()].explain(workspace.document());
+    terms.insert(terms.begin(), explainMeasure(measure, measureLabel(measure)));
+    return terms;
+  });
+  const auto switchTiming = [&workspace] {
+    workspace.editStudy([](Study& study) { study.timesFits = !study.timesFits; });
+  };
+  QPushButton* timing = linkButton(
+      "Turn timing off", "While timing is on, each model is fitted again by itself after every training.",
+      switchTiming);
+  QPushButton* perUser = linkButton(
+      "Per-user scores…", "Saves every user's scores as CSV, for tests and plots of your own.", [] {});
   giveMenu(perUser, [this, &workspace](QMenu& menu) { fillPerUserMenu(menu, workspace, window()); });
-  QLayout* top = inRow({{bar, 1}, focusLabel, focus, Gap{6}, makeAnalysedBoxes(workspace), Gap{6}, perUser});
-  layOut(this, inColumn({top, {pages, 1}}, 8), {6, 6, 6, 6});
+  page->addLink(perUser);
+  layOut(this, inColumn({inRow({{bar, 1}, timing, focusRow, metric}, kPad), {page, 1}}, kGap),
+         {0, kGap, 0, 0});
 
-  auto* refresher = new Refresher(this, [=, this, &workspace] {
+  auto* refresher = new Refresher(this, [=, &workspace] {
     if (workspace.isEmpty()) return;
     const Document& document = workspace.document();
-    const QString placeholder = workspace.isTraining() ? "Training…" : "Nothing to show yet.";
-    for (const auto& [pane, findingOf] : {std::pair{differences, &differencesFromFocus},
-                                          {users, &byUserActivity},
-                                          {items, &byItemPopularity},
-                                          {times, &againstTrainingTime}}) {
-      if (pane->isVisibleTo(this)) pane->setFinding(findingOf(document, document.view.dataset), placeholder);
+    const Analysis& analysis = kAnalyses[bar->currentIndex()];
+    const Finding finding = analysis.find(document, document.view.dataset);
+    const bool isOfTime = analysis.find == againstTrainingTime;
+    const bool isUntimed = isOfTime && !document.study.timesFits;
+    if (hasData(finding.figure)) {
+      page->setContent({finding.sentence, {finding.figure}});
+    } else {
+      page->say(finding.sentence, isUntimed && workspace.hasAllData() ? "T&ime the models" : "",
+                switchTiming);
     }
-    focus->setVisible(pages->currentWidget() == differences);
-    focusLabel->setVisible(pages->currentWidget() == differences);
-    perUser->setEnabled(workspace.hasAllData());
-    timing->setEnabled(workspace.hasAllData());
-    timing->setText(document.study.timesFits ? "Turn tim&ing off" : "T&ime the models");
+    focusRow->setVisible(analysis.find == differencesFromFocus);
+    metric->setVisible(!isUntimed);
+    timing->setVisible(isOfTime && !isUntimed && workspace.hasAllData());
+    perUser->setVisible(!isOfTime && workspace.hasAllData());
   });
-  connect(bar, &QTabBar::currentChanged, pages, &QStackedWidget::setCurrentIndex);
   connect(bar, &QTabBar::currentChanged, refresher, &Refresher::request);
   refresher->follow(workspace);
 }

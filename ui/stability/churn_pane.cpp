@@ -8,17 +8,17 @@ namespace asnmf {
 ChurnPane::ChurnPane(Workspace& workspace)
     : workspace_(workspace),
       scatter_(new FigureView),
-      measure_(described(new QPushButton("Measure churn"), "Measure churn",
-                         "Refits every model twice for each bar whose churn is missing or out of date.")),
+      measure_(primaryButton("Measure churn",
+                             "Refits every model twice for each bar whose churn is missing or out of date.",
+                             [this] {
+                               isPending_ = true;
+                               if (!workspace_.isTraining()) workspace_.train();
+                             })),
       job_(new MeasurementJob(workspace, MeasurementJob::kChurn, this)),
       refresher_(new Refresher(this, [this] { refresh(); })) {
-  layOut(this, inColumn({{scatter_, 1}, measure_}));
+  layOut(this, inColumn({{scatter_, 1}, measure_}, kGap));
   hide();
 
-  connect(measure_, &QPushButton::clicked, this, [this] {
-    isPending_ = true;
-    if (!workspace_.isTraining()) workspace_.train();
-  });
   connect(job_, &MeasurementJob::completed, this, [this] { isPending_ = true; });
   connect(&workspace, &Workspace::datasetChanged, this, [this] {
     // A study that was saved with a churn line does not ask by being opened.

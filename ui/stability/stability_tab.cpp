@@ -1,6 +1,5 @@
 #include "ui/stability/stability_tab.h"
 
-#include <QHBoxLayout>
 #include <QToolTip>
 
 #include "core/base/text.h"
@@ -8,6 +7,7 @@
 #include "core/report/stability/churn_figures.h"
 #include "core/report/stability/rank_figures.h"
 #include "core/report/stability/stability_figures.h"
+#include "core/report/stability/stability_terms.h"
 #include "core/stability/churn.h"
 #include "core/stability/rank_sweep.h"
 #include "core/study/parse_options.h"
@@ -16,76 +16,86 @@
 namespace asnmf {
 namespace {
 
-const QString kChurnHelp =
-    "Refits every model twice for each repeat: without 1% of the training data, and from another seed.";
-const QString kCertificateHelp = "Fits AS-NMF on a share of the items, and bounds its loss from the others.";
-const QString kReplacementsHelp =
-    "Fits AS-NMF on a share of the items. Then it refits ten times, each with one item replaced, to see how "
-    "far a loss moves.";
-const QString kRankSweepHelp =
-    "Fits AS-NMF four times at each of the ranks 2, 4, 8 and so on, up to 128 or the slider's rank.";
+struct StabilityPage {
+  const char* name;
+  const char* question;
+  const char* cost;  // What measuring does.
+};
+
+// In the order of StabilityTab::Page.
+constexpr std::array kStabilityPages{
+    StabilityPage{"Churn", "How much do the lists change when a model is trained again?",
+                  "Measuring trains every model twice more for each repeat."},
+    StabilityPage{"Certificates", "What is guaranteed of AS-NMF's loss on a new item?",
+                  "Measuring trains it once for each point, on a share of the items."},
+    StabilityPage{"Paper's bounds", "How far are the paper's bounds from what really happens?",
+                  "Measuring trains AS-NMF eleven times for each point."},
+    StabilityPage{"Rank sweep", "How do AS-NMF's validation score, loss and factors change with its rank?",
+                  "Measuring trains it four times at each of the ranks 2, 4, 8 and so on."}};
+
+int largestSweptRank(const Study& study) {
+  return std::max(kDefaultLargestSweptRank, study.chartRank);
+}
+
+// A percentage without trailing zeros.
+class ConfidenceBox : public QDoubleSpinBox {
+ protected:
+  QString textFromValue(double percent) const override { return locale().toString(percent, 'g', 14); }
+};
 
 }  // namespace
 
 StabilityTab::StabilityTab(Workspace& workspace)
     : workspace_(workspace),
-      pageChoice_(described(new QTabBar, "Stability views",
-                            "How far the lists move, what is guaranteed, and what the paper's bounds say.")),
-      measure_(described(new QPushButton("&Measure"), "Measure stability", kChurnHelp)),
-      refit_(
-          described(new QComboBox, "Refit", "What differs between the two fits whose lists are compared.")),
-      axis_(described(new QComboBox, "Against",
-                      "What the measurements run along. The other of the two stays at its slider.")),
+      pageChoice_(pageBar("Stability views")),
       scale_(
           described(new QLineEdit, "Rating scale",
                     "The lowest and highest rating that is possible, as in 1, 5. A certificate for ratings "
                     "needs it, and it must not be read off the data.")),
-      scaleLabel_(labelFor("S&cale", scale_)),
-      delta_(new ValueSlider("Failure chance δ", "Delta",
-                             "The chance that a certificate or a bound fails. Changing it refits nothing.")),
-      measured_(new MeasuredPage),
+      confidence_(
+          described(new ConfidenceBox, "Confidence",
+                    "The chance 1 − δ that a certificate or a bound holds. Changing it refits nothing.")),
+      refit_(
+          described(new QComboBox, "Refit", "What differs between the two fits whose lists are compared.")),
+      axis_(described(new QComboBox, "Against",
+                      "What the measurements run along. The other of the two stays at its slider.")),
+      measureRest_(primaryButton("&Measure the rest", {}, [this] { measure(); })),
+      answer_(new AnswerPage("stability", [this] { return explanations(); })),
       churnJob_(new MeasurementJob(workspace, MeasurementJob::kChurn, this)),
       holdoutJob_(new MeasurementJob(workspace, MeasurementJob::kHoldouts, this)),
       sweepJob_(new MeasurementJob(workspace, "rank sweep", this)),
       refresher_(new Refresher(this, [this] { refresh(); })) {
   new CertificateJob(workspace, this);
-  auto* layout = new QVBoxLayout(this);
-  layout->setContentsMargins(6, 2, 6, 6);
-  layout->setSpacing(2);
-  layout->addLayout(buildHeader());
-  layout->addWidget(measured_, 1);
+  answer_->addLink(measureRest_);
+  layOut(this, inColumn({buildHeader(), {answer_, 1}}, kGap), {0, kGap, 0, 0});
 
   connect(pageChoice_, &QTabBar::currentChanged, this, &StabilityTab::refresh);
-  connect(measure_, &QPushButton::clicked, this, &StabilityTab::measure);
   connect(scale_, &QLineEdit::editingFinished, this, &StabilityTab::declareScale);
-  connect(delta_, &ValueSlider::moved, this,
-          [this](double delta) { workspace_.editView([&](View& view) { view.whatIf.delta = delta; }); });
+  connect(confidence_, &QDoubleSpinBox::valueChanged, this, [this](double percent) {
+    workspace_.editView([&](View& view) { view.whatIf.delta = roundToDigits(1 - percent / 100, 6); });
+  });
   for (QComboBox* box : {refit_, axis_})
     connect(box, &QComboBox::currentIndexChanged, refresher_, &Refresher::request);
   refresher_->follow(workspace);
 }
 
 QLayout* StabilityTab::buildHeader() {
-  pageChoice_->setDrawBase(false);
-  for (const char* name : {"Churn", "Certificates", "Paper's bounds", "Rank sweep"})
-    pageChoice_->addTab(name);
+  for (const StabilityPage& entry : kStabilityPages)
+    pageChoice_->setTabToolTip(pageChoice_->addTab(entry.name), entry.question);
   refit_->addItem("Without 1% of the data", static_cast<int>(LineKind::Churn));
   refit_->addItem("From another seed", static_cast<int>(LineKind::SeedChurn));
   axis_->addItem("By rate", static_cast<int>(HoldoutAxis::Rate));
   axis_->addItem("By rank", static_cast<int>(HoldoutAxis::Rank));
   scale_->setPlaceholderText("low, high");
-  scale_->setFixedWidth(fontMetrics().horizontalAdvance("low, high") + 20);
-  delta_->setStops({0.0001, 0.0002, 0.0005, 0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5}, 4);
-  delta_->setFixedWidth(fontMetrics().horizontalAdvance('0') * 28);
-
-  auto* header = new QHBoxLayout;
-  header->setSpacing(6);
-  header->addWidget(pageChoice_, 0, Qt::AlignBottom);
-  header->addStrut(delta_->sizeHint().height());
-  header->addStretch();
-  for (QWidget* control :
-       std::initializer_list<QWidget*>{scaleLabel_, scale_, delta_, refit_, axis_, measure_})
-    header->addWidget(control);
+  scale_->setFixedWidth(fontMetrics().horizontalAdvance("low, high") + kPad + kGap);
+  confidence_->setDecimals(10);
+  confidence_->setSuffix("%");
+  confidence_->setKeyboardTracking(false);
+  scaleRow_ = paneOf(inRow({labelFor("S&cale", scale_), scale_}, kGap));
+  confidenceRow_ = paneOf(inRow({labelFor("C&onfidence", confidence_), confidence_}, kGap));
+  QBoxLayout* header = inRow({{pageChoice_, 1}, scaleRow_, confidenceRow_, refit_, axis_}, kPad);
+  // So that the cards stay put from page to page.
+  header->addStrut(std::max(confidence_->sizeHint().height(), refit_->sizeHint().height()));
   return header;
 }
 
@@ -108,14 +118,22 @@ std::vector<CellKey> StabilityTab::lacking() const {
   return keys;
 }
 
+bool StabilityTab::isSweepLacking() const {
+  const RankSweep* sweep = workspace_.results().rankSweep(workspace_.study());
+  if (sweep == nullptr || std::ssize(sweep->ranks) < sweep->plannedRanks) return true;
+  const DatasetFacts& facts = workspace_.results().facts;
+  return 2 * sweep->ranks.back().rank <=
+         std::min({largestSweptRank(workspace_.study()), facts.users, facts.items});
+}
+
 void StabilityTab::measure() {
   if (!job()->canStart()) return;
   if (page() == Page::RankSweep) {
     return job()->start([](const MeasurementInputs& job) {
       // A longer sweep is taken up, and not replaced.
       const RankSweep* begun = job.results.rankSweep(job.study);
-      const int largest = std::max({kDefaultLargestSweptRank, job.study.chartRank,
-                                    begun != nullptr ? 1 << std::min(begun->plannedRanks, 30) : 0});
+      const int largest = std::max(largestSweptRank(job.study),
+                                   begun != nullptr ? 1 << std::min(begun->plannedRanks, 30) : 0);
       sweepRanks(job.study, job.dataset, largest, job.results, job.trainer, job.progress, job.onMeasured);
     });
   }
@@ -150,88 +168,80 @@ void StabilityTab::refresh() {
   const bool showsHoldouts = page() == Page::Certificates || page() == Page::PaperBounds;
   refit_->setVisible(page() == Page::Churn);
   axis_->setVisible(showsHoldouts);
-  for (QWidget* part : std::initializer_list<QWidget*>{scaleLabel_, scale_})
-    part->setVisible(showsHoldouts && usesValues(study.task));
+  scaleRow_->setVisible(showsHoldouts && usesValues(study.task));
   if (!scale_->isModified()) {
     const std::optional<Range>& scale = study.ratingScale;
     scale_->setText(scale ? formatExact(scale->low) + ", " + formatExact(scale->high) : QString());
   }
-  delta_->setVisible(showsHoldouts);
-  delta_->setValue(workspace_.view().whatIf.delta);
+  const double percent = roundToDigits(100 * (1 - workspace_.view().whatIf.delta), 12);
+  const QSignalBlocker quiet(confidence_);
+  if (percent != confidence_->value())
+    confidence_->setRange(std::min(50.0, percent), std::max(99.99, percent));
+  showValue(confidence_, percent);
 
-  measure_->setEnabled(job()->canStart() && (page() == Page::RankSweep || !lacking().empty()));
-  const std::array helps{kChurnHelp, kCertificateHelp, kReplacementsHelp, kRankSweepHelp};
-  describeWidget(measure_, "Measure stability", helps[pageChoice_->currentIndex()]);
-  measured_->setContent(page() == Page::Churn          ? churnContent()
-                        : page() == Page::Certificates ? certificatesContent()
-                        : page() == Page::PaperBounds  ? paperContent()
-                                                       : sweepContent());
+  const AnswerPage::Content shown = content();
+  confidenceRow_->setVisible(showsHoldouts && shown.hasCharts());
+  if (!shown.hasCharts()) return invite();
+  answer_->setContent(shown);
+  measureRest_->setVisible(job()->canStart() &&
+                           (page() == Page::RankSweep ? isSweepLacking() : !lacking().empty()));
+  measureRest_->setToolTip(kStabilityPages[pageChoice_->currentIndex()].cost);
 }
 
-QString StabilityTab::stateText() const {
-  return job()->isRunning()     ? "Measuring…"
-         : workspace_.dataset() ? "Not measured for these settings. Press Measure."
-                                : "Not measured, and the data are not loaded.";
+void StabilityTab::invite() {
+  if (job()->isRunning()) return answer_->say("Measuring…");
+  if (!workspace_.dataset()) return answer_->say("This is not measured, and the data are not loaded.");
+  const StabilityPage& entry = kStabilityPages[pageChoice_->currentIndex()];
+  if (page() == Page::Churn && lacking().empty())
+    return answer_->say("No model has results to measure churn on.");
+  const bool needsScale = page() == Page::Certificates && !workspace_.study().observedValues();
+  answer_->say(QString("%1 %2").arg(entry.question,
+                                    needsScale ? "First enter the scale of the ratings above." : entry.cost),
+               needsScale ? "" : "&Measure", [this] { measure(); });
 }
 
-MeasuredPage::Content StabilityTab::churnContent() const {
+AnswerPage::Content StabilityTab::content() const {
   const Document& document = workspace_.document();
   const int dataset = document.view.dataset;
-  const auto kind = static_cast<LineKind>(refit_->currentData().toInt());
-  const QString verdict = churnVerdict(document, dataset, kind);
-  QStringList details{"Churn: the share of a user's top list that changes when the model is trained again.",
-                      "Read it against accuracy: Popular hardly moves, and that is no merit."};
-  if (verdict.isEmpty()) details << "Measure: " + kChurnHelp;
-  if (!document.study.outside.empty())
-    details << "Your own model: it takes part if X-refit.csv or X-reseed.csv lies beside its scores X.csv.";
-  return {verdict.isEmpty() ? stateText() : verdict,
-          {churnByModel(document, dataset, kind), churnScatter(document, dataset, kind)},
-          {stateText(), stateText()},
-          details,
-          churnTestsTable(document, dataset, kind)};
+  if (page() == Page::Certificates) return certificatesContent();
+  if (page() == Page::RankSweep) {
+    const std::array figures = rankSweepFigures(document, dataset);
+    return {rankSweepVerdict(document, dataset),
+            {figures.begin(), figures.end()},
+            {},
+            rankSweepTable(document, dataset)};
+  }
+  if (page() == Page::PaperBounds) {
+    const Verdict verdict = paperVerdict(document, dataset);
+    return {verdict.sentence,
+            {lossFigure(document, dataset, axis()), betaFigure(document, dataset, axis())},
+            verdict.details,
+            holdoutTable(document, dataset, axis())};
+  }
+  const QString verdict = churnVerdict(document, dataset, churnKind());
+  return {verdict.isEmpty() ? "The answer comes when every model is measured." : verdict,
+          {churnByModel(document, dataset, churnKind()), churnScatter(document, dataset, churnKind())},
+          {},
+          churnTestsTable(document, dataset, churnKind())};
 }
 
-MeasuredPage::Content StabilityTab::certificatesContent() const {
+AnswerPage::Content StabilityTab::certificatesContent() const {
   const Document& document = workspace_.document();
   const int dataset = document.view.dataset;
-  Verdict loss = certificateVerdict(document, dataset);
-  if (loss.details.isEmpty()) loss.details << "Measure: " + kCertificateHelp;
-  const bool hasAccuracy = certifiesAccuracy(document.study);
-  return {
-      (certifiedAccuracyVerdict(document, dataset) + '\n' + loss.sentence).trimmed(),
-      {certifiedAccuracyFigure(document, dataset), certificateFigure(document, dataset, axis())},
-      {hasAccuracy ? "No results yet."
-       : infoOf(document.study.task).ranksItems
-           ? "Choose the split New users to certify every model's accuracy."
-           : "Accuracy is certified for the ranking task only.",
-       stateText()},
-      loss.details,
-      hasAccuracy ? certifiedAccuracyTable(document, dataset) : certificateTable(document, dataset, axis())};
+  const Verdict loss = certificateVerdict(document, dataset);
+  return {(certifiedAccuracyVerdict(document, dataset) + ' ' + loss.sentence).trimmed(),
+          {certifiedAccuracyFigure(document, dataset), certificateFigure(document, dataset, axis())},
+          loss.details,
+          certifiesAccuracy(document.study) ? certifiedAccuracyTable(document, dataset)
+                                            : certificateTable(document, dataset, axis())};
 }
 
-MeasuredPage::Content StabilityTab::paperContent() const {
+Explanations StabilityTab::explanations() const {
   const Document& document = workspace_.document();
-  const int dataset = document.view.dataset;
-  Verdict verdict = paperVerdict(document, dataset);
-  if (!lacking().empty()) verdict.details << "Measure: " + kReplacementsHelp;
-  return {verdict.sentence,
-          {lossFigure(document, dataset, axis()), betaFigure(document, dataset, axis())},
-          {stateText(), stateText()},
-          verdict.details,
-          holdoutTable(document, dataset, axis())};
-}
-
-MeasuredPage::Content StabilityTab::sweepContent() const {
-  const Document& document = workspace_.document();
-  const int dataset = document.view.dataset;
-  const QString verdict = rankSweepVerdict(document, dataset);
-  return {verdict.isEmpty() ? stateText() : verdict,
-          rankSweepFigures(document, dataset),
-          {stateText(), stateText(), stateText()},
-          {"To choose a rank: tick Auto beside the rank slider, which chooses inside each split. This sweep "
-           "sees pairs that other splits test on.",
-           "Measure: " + kRankSweepHelp},
-          rankSweepTable(document, dataset)};
+  return page() == Page::Churn          ? churnTerms(document, refitOf(churnKind()))
+         : page() == Page::Certificates ? certificateTerms(document)
+         : page() == Page::PaperBounds  ? paperBoundTerms(document)
+                                        : rankSweepTerms(document);
 }
 
 }  // namespace asnmf

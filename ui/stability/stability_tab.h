@@ -1,15 +1,15 @@
 #pragma once
 
+#include <QDoubleSpinBox>
 #include <QLineEdit>
 #include <QPushButton>
 #include <QTabBar>
 
 #include "core/stability/item_holdout.h"
-#include "ui/stability/measured_page.h"
+#include "ui/analyse/answer_page.h"
 #include "ui/stability/measurement_job.h"
 #include "ui/widgets/controls.h"
 #include "ui/widgets/refresher.h"
-#include "ui/widgets/value_slider.h"
 
 namespace asnmf {
 
@@ -26,28 +26,30 @@ class StabilityTab : public QWidget {
   QLayout* buildHeader();
   Page page() const { return static_cast<Page>(pageChoice_->currentIndex()); }
   HoldoutAxis axis() const { return static_cast<HoldoutAxis>(axis_->currentData().toInt()); }
+  LineKind churnKind() const { return static_cast<LineKind>(refit_->currentData().toInt()); }
   HoldoutDepth depth() const;
   MeasurementJob* job() const;
   // What the page shows and is not measured yet.
   std::vector<CellKey> lacking() const;
+  bool isSweepLacking() const;
   void measure();
   void declareScale();
   void refresh();
-  QString stateText() const;
-  MeasuredPage::Content churnContent() const;
-  MeasuredPage::Content certificatesContent() const;
-  MeasuredPage::Content paperContent() const;
-  MeasuredPage::Content sweepContent() const;
+  void invite();
+  AnswerPage::Content content() const;
+  AnswerPage::Content certificatesContent() const;
+  Explanations explanations() const;
 
   Workspace& workspace_;
   QTabBar* pageChoice_;
-  QPushButton* measure_;
+  QLineEdit* scale_;
+  QDoubleSpinBox* confidence_;
   QComboBox* refit_;
   QComboBox* axis_;
-  QLineEdit* scale_;
-  QLabel* scaleLabel_;
-  ValueSlider* delta_;
-  MeasuredPage* measured_;
+  QPushButton* measureRest_;
+  QWidget* scaleRow_ = nullptr;  // These two hold a field and its label.
+  QWidget* confidenceRow_ = nullptr;
+  AnswerPage* answer_;
   MeasurementJob* churnJob_;
   MeasurementJob* holdoutJob_;
   MeasurementJob* sweepJob_;

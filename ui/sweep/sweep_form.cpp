@@ -1,5 +1,7 @@
 #include "ui/sweep/sweep_form.h"
 
+#include <QScrollArea>
+
 #include "core/base/text.h"
 #include "core/study/parse_options.h"
 #include "ui/sweep/suggested_values.h"
@@ -44,28 +46,32 @@ SweepForm::SweepForm(Workspace& workspace)
       settingBox_(
           described(new QComboBox, "Swept setting",
                     "The setting along the chart's x axis. Those that are already swept come first.")),
-      help_(plainLabel()),
+      help_(noteLabel()),
       grid_(new QGridLayout),
-      run_(described(new QPushButton("Ru&n sweep"), "Run sweep",
-                     "Trains each ticked model at each of its values, at the shown training rate.")),
-      remove_(
-          described(new QPushButton("Rem&ove sweep"), "Remove sweep", "Takes this sweep out of the study.")),
+      run_(actionButton("Ru&n sweep",
+                        "Trains each ticked model at each of its values, at the shown training rate.",
+                        [this] { run(); })),
+      remove_(linkButton("Rem&ove sweep", "Takes this sweep out of the study.", [this] { remove(); })),
       problem_(headingLabel({})) {
   problem_->setObjectName("sweep-problem");
   settingBox_->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
   grid_->setColumnStretch(1, 1);
-  grid_->setVerticalSpacing(4);
-  QLayout* choice = inRow({labelFor("&Setting", settingBox_), {settingBox_, 1}});
-  QLayout* buttons = inRow({run_, remove_, Gap{}});
-  layOut(this,
-         inColumn({choice, help_, headingLabel("Models and values"), grid_, buttons, problem_, Gap{}}, 8));
+  grid_->setHorizontalSpacing(kGap);
+  grid_->setVerticalSpacing(kTight);
+  QLayout* choice = inRow({labelFor("&Setting", settingBox_), {settingBox_, 1}}, kGap);
+  QLayout* buttons = inRow({run_, Gap{}, remove_}, kGap);
+  auto* models = new QScrollArea;
+  models->setWidget(paneOf(inColumn({grid_, problem_, buttons, Gap{}}, kGap)));
+  models->setWidgetResizable(true);
+  models->setFrameShape(QFrame::NoFrame);
+  models->setFocusPolicy(Qt::NoFocus);
+  models->viewport()->setBackgroundRole(QPalette::Base);
+  layOut(this, inColumn({choice, help_, headingLabel("Models and values"), {models, 1}}, kGap));
 
   onChoice(settingBox_, [this](int position) {
     setting_ = settings_[position];
     Q_EMIT settingChosen();
   });
-  connect(run_, &QPushButton::clicked, this, &SweepForm::run);
-  connect(remove_, &QPushButton::clicked, this, &SweepForm::remove);
 }
 
 void SweepForm::refreshSettings(const std::vector<Sweep>& sweeps) {
@@ -98,7 +104,7 @@ void SweepForm::rebuildRows(const QStringList& models, const std::vector<Sweep>&
     delete row.wanted;
     delete row.values;
   }
-  problem_->clear();
+  problem_->hide();
   help_->clear();
   const Document& document = workspace_.document();
   const QString first = models.contains(document.focus()) ? document.focus() : models.value(0);
@@ -109,8 +115,9 @@ void SweepForm::rebuildRows(const QStringList& models, const std::vector<Sweep>&
     const QString label = modelLabel(model);
     const Row row{
         model,
-        described(new QCheckBox(withoutMnemonic(fontMetrics().elidedText(label, Qt::ElideRight, 90))),
-                  "Sweep " + label, "Gives " + label + " a line in the chart."),
+        described(
+            new QCheckBox(withoutMnemonic(fontMetrics().elidedText(label, Qt::ElideRight, width() / 3))),
+            "Sweep " + label, "Gives " + label + " a line in the chart."),
         described(new QLineEdit, "Values for " + label, "Separate the values with commas. " + spec.help)};
     const auto sweep = std::ranges::find(sweeps, model, &Sweep::model);
     row.wanted->setChecked(sweeps.empty() ? model == first : sweep != sweeps.end());
@@ -148,12 +155,13 @@ void SweepForm::refresh() {
   }
   run_->setEnabled(workspace_.hasAllData() && !rows_.empty());
   remove_->setEnabled(workspace_.hasAllData());
-  remove_->setVisible(!sweeps.empty());
+  // Until then, the empty page has the button.
+  for (QPushButton* button : {run_, remove_}) button->setVisible(!sweeps.empty());
 }
 
 void SweepForm::run() try {
   if (!run_->isEnabled()) return;
-  problem_->clear();
+  problem_->hide();
   if (std::ranges::none_of(rows_, &QCheckBox::isChecked, &Row::wanted))
     throw Error("Tick at least one model.");
   workspace_.edit("sweeping " + setting_, [this](Study& study, View&) {
@@ -166,6 +174,7 @@ void SweepForm::run() try {
   if (!workspace_.isTraining()) workspace_.train();
 } catch (const Error& error) {
   problem_->setText(error.message());
+  problem_->show();
 }
 
 void SweepForm::remove() {

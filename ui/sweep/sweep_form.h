@@ -21,6 +21,7 @@ class SweepForm : public QWidget {
   // Empty when no model has one.
   const QString& setting() const { return setting_; }
   void refresh();
+  void run();
 
  Q_SIGNALS:
   void settingChosen();
@@ -34,7 +35,6 @@ class SweepForm : public QWidget {
 
   void refreshSettings(const std::vector<Sweep>& sweeps);
   void rebuildRows(const QStringList& models, const std::vector<Sweep>& sweeps);
-  void run();
   void remove();
 
   Workspace& workspace_;

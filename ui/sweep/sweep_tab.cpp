@@ -1,26 +1,27 @@
 #include "ui/sweep/sweep_tab.h"
 
-#include <QGridLayout>
-
+#include "core/figures/figure_data.h"
 #include "core/report/analysis/analyses.h"
+#include "core/report/common/compare_text.h"
 #include "ui/widgets/study_boxes.h"
 
 namespace asnmf {
 
 SweepTab::SweepTab(Workspace& workspace)
     : workspace_(workspace),
-      finding_(new FindingPane("Sweep")),
+      page_(new AnswerPage("Sweep",
+                           [&workspace] {
+                             const Measure measure = analysedMeasure(workspace.document());
+                             Explanations terms = explainSweep(workspace.document());
+                             terms.insert(terms.begin(), explainMeasure(measure, measureLabel(measure)));
+                             return terms;
+                           })),
       form_(new SweepForm(workspace)),
+      metric_(makeAnalysedBoxes(workspace)),
       refresher_(new Refresher(this, [this] { refresh(); })) {
-  form_->setFixedWidth(fontMetrics().averageCharWidth() * 54);
-  auto* layout = new QGridLayout(this);
-  layout->setContentsMargins(6, 6, 6, 6);
-  layout->setHorizontalSpacing(12);
-  layout->addWidget(makeAnalysedBoxes(workspace), 0, 0, 1, 2, Qt::AlignRight);
-  layout->addWidget(finding_, 1, 0);
-  layout->addWidget(form_, 1, 1);
-  layout->setColumnStretch(0, 1);
-  layout->setRowStretch(1, 1);
+  QWidget* card = cardOf(inColumn({{form_, 1}, {metric_, 0, Qt::AlignLeft}}, kGap));
+  card->setFixedWidth(fontMetrics().averageCharWidth() * 50);
+  layOut(this, inRow({{page_, 1}, card}, kGap), {0, kGap, 0, 0});
 
   connect(form_, &SweepForm::settingChosen, refresher_, &Refresher::request);
   refresher_->follow(workspace);
@@ -30,15 +31,18 @@ void SweepTab::refresh() {
   if (workspace_.isEmpty()) return;
   form_->refresh();
   const QString& setting = form_->setting();
-  if (setting.isEmpty()) {
-    finding_->setFinding({"None of the ticked models has a setting to sweep.", {}}, {});
-  } else if (sweptSettings(workspace_.study()).contains(setting)) {
-    finding_->setFinding(sweepOf(workspace_.document(), workspace_.view().dataset, setting),
-                         workspace_.isTraining() ? "Training…" : "No results yet.");
-  } else {
-    finding_->setFinding({QString("Run a sweep to see how the results depend on “%1”.").arg(setting), {}},
-                         "Choose the models and values on the right, and press Run sweep.");
+  const bool isSwept = sweptSettings(workspace_.study()).contains(setting);
+  form_->parentWidget()->setVisible(!setting.isEmpty());
+  metric_->setVisible(isSwept);
+  if (setting.isEmpty()) return page_->say("None of the study's models has a setting to sweep.");
+  if (!isSwept) {
+    return page_->say(
+        QString("How much does “%1” matter? Train the ticked models at each of their values.").arg(setting),
+        workspace_.hasAllData() ? "Ru&n sweep" : "", [this] { form_->run(); });
   }
+  const Finding finding = sweepOf(workspace_.document(), workspace_.view().dataset, setting);
+  if (!hasData(finding.figure)) return page_->say(finding.sentence);
+  page_->setContent({finding.sentence, {finding.figure}});
 }
 
 }  // namespace asnmf

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/analyse/finding_pane.h"
+#include "ui/analyse/answer_page.h"
 #include "ui/sweep/sweep_form.h"
 #include "ui/widgets/controls.h"
 #include "ui/widgets/refresher.h"
@@ -18,8 +18,9 @@ class SweepTab : public QWidget {
   void refresh();
 
   Workspace& workspace_;
-  FindingPane* finding_;
+  AnswerPage* page_;
   SweepForm* form_;
+  QWidget* metric_;
   Refresher* refresher_;
 };
 

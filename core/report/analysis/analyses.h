@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/report/common/compare_notes.h"
+#include "core/report/common/glossary.h"
 
 namespace asnmf {
 
@@ -31,6 +32,13 @@ Finding againstTrainingTime(const Document& document, int dataset);
 QStringList sweptSettings(const Study& study);
 // One line for each model whose setting is swept.
 Finding sweepOf(const Document& document, int dataset, const QString& setting);
+
+// The terms of each of these, but for its measure.
+Explanations explainDifferences(const Document& document);
+Explanations explainUserActivity(const Document& document);
+Explanations explainItemPopularity(const Document& document);
+Explanations explainTrainingTime(const Document& document);
+Explanations explainSweep(const Document& document);
 
 // Which model is best by full NDCG, or by RMSE, at the rate and rank of the sliders: by how much, and which
 // cannot be told from it. Empty until every model has its results.

@@ -15,10 +15,15 @@ QString standingSentence(const QString& reference, const QStringList& worse, con
   if (alike.isEmpty() && worse.isEmpty() != better.isEmpty() && worse.size() + better.size() > 2)
     return reference +
            QString(" is significantly %1 than every other model.").arg(worse.isEmpty() ? "worse" : "better");
+  const auto named = [others = worse.size() + alike.size() + better.size()](const QStringList& models) {
+    constexpr int kMostNames = 4;
+    return models.size() > kMostNames ? QString("%1 of the %2 other models").arg(models.size()).arg(others)
+                                      : joinWithAnd(models);
+  };
   QStringList clauses;
-  if (!worse.isEmpty()) clauses << "is significantly better than " + joinWithAnd(worse);
-  if (!better.isEmpty()) clauses << "is significantly worse than " + joinWithAnd(better);
-  if (!alike.isEmpty()) clauses << "cannot be told from " + joinWithAnd(alike);
+  if (!worse.isEmpty()) clauses << "is significantly better than " + named(worse);
+  if (!better.isEmpty()) clauses << "is significantly worse than " + named(better);
+  if (!alike.isEmpty()) clauses << "cannot be told from " + named(alike);
   return reference + ' ' + clauses.join(". It ") + '.';
 }
 
@@ -85,6 +90,18 @@ Finding differencesFromFocus(const Document& document, int dataset) {
                          "corrected over all pairs of models and the intervals are not.")
                      .arg(testPhrase()));
   return finding;
+}
+
+Explanations explainDifferences(const Document& /*document*/) {
+  return {
+      {"Difference",
+       "A dot is a model's score minus that of the focus, or without a focus of the best model. Its line is "
+       "the 95% interval, in which the true difference probably lies."},
+      explainSignificance(),
+      {"p",
+       "How often luck alone would give so large a difference, corrected for the number of pairs of "
+       "models. Below 0.05 the difference is significant, and the dot is filled."},
+      {"Why overlapping error bars can differ", pairingExplanation()}};
 }
 
 }  // namespace asnmf

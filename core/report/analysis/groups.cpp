@@ -130,8 +130,8 @@ Finding byItemPopularity(const Document& document, int dataset) {
   const SubsetChart chart(document, dataset);
   const Index head = chart.limits().leastHeadCount;
   std::vector<ShownSubset> subsets{
-      {Subset::Head, QString("Head\n%1 or more").arg(formatCount(head)), "the head"},
-      {Subset::Tail, "Tail\n" + (head > 2 ? "1–" + formatCount(head - 1) : QString("1")), "the tail"}};
+      {Subset::Head, QString("Head\n%1 or more").arg(formatCount(head)), "popular items"},
+      {Subset::Tail, "Tail\n" + (head > 2 ? "1–" + formatCount(head - 1) : QString("1")), "the long tail"}};
   const Study& study = document.study;
   const bool ranks = infoOf(study.task).ranksItems;
   // Their bars would all be 0 by rule; groups.csv has them.
@@ -149,6 +149,24 @@ Finding byItemPopularity(const Document& document, int dataset) {
                       .title = metricLabel(analysedMeasure(document)) + " by item popularity",
                       .x = {.title = "Test items by training " + infoOf(study.task).pairs()}},
                      subsets, explanation);
+}
+
+Explanations explainUserActivity(const Document& document) {
+  return {
+      {"Groups Q1 to Q4",
+       QString("The users are cut into quarters by how many %1 the models know of them: Q1 has the fewest "
+               "and Q4 the most. Compare the models within a group, since the groups differ in how hard "
+               "they are.")
+           .arg(infoOf(document.study.task).pairs())},
+      explainErrorBars(document.study)};
+}
+
+Explanations explainItemPopularity(const Document& document) {
+  return {{"Head and tail",
+           "The head is the few popular items that make up half the training data, and the tail is the rest. "
+           "Only a group's test items count in its bars."},
+          {"Cold items", "Items without any training data. They are left out where no model can list them."},
+          explainErrorBars(document.study)};
 }
 
 }  // namespace asnmf

@@ -167,4 +167,15 @@ Finding sweepOf(const Document& document, int dataset, const QString& setting) {
           figure};
 }
 
+Explanations explainSweep(const Document& document) {
+  return {
+      {"Sweep",
+       "A model is trained again at each value of one setting. A flat line means that the setting hardly "
+       "matters. A dashed line is a model without a rank."},
+      {"Not for choosing",
+       "These scores are on test data, so the best of them flatters its value. Tuning and the curve under "
+       "the rank slider choose on validation data."},
+      explainErrorBars(document.study)};
+}
+
 }  // namespace asnmf

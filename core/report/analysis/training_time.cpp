@@ -54,8 +54,8 @@ Finding againstTrainingTime(const Document& document, int dataset) {
                 .y = {.title = column.label}};
   if (!study.timesFits)
     return {
-        "Fits share the processor while a study runs, so their times cannot be compared. Each model has to "
-        "be timed alone.",
+        "What does the accuracy cost? A study's fits share the processor, so each model has to be timed "
+        "alone.",
         figure};
   if (results.lacksFitTimes(study)) return {"The times come when every model has been fitted alone.", figure};
 
@@ -86,6 +86,15 @@ Finding againstTrainingTime(const Document& document, int dataset) {
   }
   shown.describe(figure, shown.repeats(), explanation + outsideNote);
   return {costSentence(ranked, times, results), figure};
+}
+
+Explanations explainTrainingTime(const Document& document) {
+  return {
+      {"Training time",
+       "Of one fit that has the machine to itself, without tuning or scoring. The axis is logarithmic: equal "
+       "steps multiply the time."},
+      explainSignificance(),
+      explainErrorBars(document.study)};
 }
 
 }  // namespace asnmf

@@ -237,9 +237,10 @@ QString churnVerdict(const Document& document, int dataset, LineKind kind) {
     lessSteady += tests.at(model).difference > 0 ? 1 : 0;
   }
   if (tests.empty()) return sentence + '.';
-  if (lessSteady == std::ssize(tests)) return sentence + ", significantly less than for any other model.";
-  if (steadier.isEmpty()) return sentence + "; no model is significantly steadier.";
-  return QString("%1; %2 %3 significantly steadier.")
+  if (lessSteady == std::ssize(tests))
+    return sentence + ". That is significantly less than for any other model.";
+  if (steadier.isEmpty()) return sentence + ". No model is significantly steadier.";
+  return QString("%1. %2 %3 significantly steadier.")
       .arg(sentence, joinWithAnd(steadier), steadier.size() == 1 ? "is" : "are");
 }
 

@@ -68,7 +68,7 @@ Verdict certificateVerdict(const Document& document, int dataset) {
   if (const LossCertificate* certificate = holdout->certificateFor(document.study)) {
     verdict.sentence =
         QString(
-            "With %1 confidence, AS-NMF's expected loss on a new item is at most %2; it measured "
+            "With %1 confidence, AS-NMF's expected loss on a new item is at most %2. It measured "
             "%3 on held-out items.")
             .arg(confidencePercent(delta), formatNumber(certificate->at(delta)),
                  formatNumber(holdout->heldOut.mean));
@@ -90,13 +90,13 @@ Verdict paperVerdict(const Document& document, int dataset) {
   const Bounds bounds = holdout->bounds(document.view.whatIf.delta);
   const LossCertificate* certificate = holdout->certificateFor(document.study);
   const double ceiling = certificate != nullptr ? certificate->ceiling : holdout->inputs.maxLoss;
-  Verdict verdict{QString(bounds.boundFixed >= ceiling
-                              ? "With items held out, the paper's bounds say nothing: they allow a mean loss "
-                                "of %1 and %2, but no %3 can have a loss above %4."
-                              : "With items held out, the paper's bounds allow a mean loss of %1 and %2, and "
-                                "no %3 can have a loss above %4.")
-                      .arg(formatNumber(bounds.boundFixed), formatNumber(bounds.boundUpdated),
-                           certificate != nullptr ? "item" : "fitted item", formatNumber(ceiling))};
+  Verdict verdict{
+      QString(
+          "%1 With items held out, they allow a mean loss of %2 and %3, and no %4 can have a loss above %5.")
+          .arg(bounds.boundFixed >= ceiling ? "The paper's bounds are too large to say anything here."
+                                            : "The paper's bounds are small enough to say something here.",
+               formatNumber(bounds.boundFixed), formatNumber(bounds.boundUpdated),
+               certificate != nullptr ? "item" : "fitted item", formatNumber(ceiling))};
 
   QString fixed =
       QString("U fixed: two items' losses differ by up to %1. ").arg(formatNumber(holdout->lossSpread)) +
