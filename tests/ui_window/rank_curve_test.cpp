@@ -50,7 +50,8 @@ class RankCurveTest : public QObject {
     ui.named<QSlider>("Rank")->setFocus();
     QTRY_VERIFY(ui.named<QSlider>("Rank")->hasFocus());
     QTest::keyClick(QApplication::focusWidget(), Qt::Key_Tab);
-    QTest::keyClick(QApplication::focusWidget(), Qt::Key_Return);
+    QCOMPARE(QApplication::focusWidget()->accessibleName(), "Use rank 4");
+    QTest::keyClick(QApplication::focusWidget(), Qt::Key_Space);
     QCOMPARE(ui.workspace.study().ranks, std::vector{4});
     QVERIFY(finishedCurve(ui) == curve);
     QCOMPARE(advice->text(), "In validation, AS-NMF gains little above rank 4.");
@@ -83,13 +84,15 @@ class RankCurveTest : public QObject {
     ui.workspace.editStudy([](Study& study) { study.changeTask(Task::Ratings); });
     const auto first = finishedCurve(ui);
     QVERIFY(first);
-    const QString lowest = QString("Validation RMSE at rank 2: %1").arg(first->rungs.front().score, 0, 'f', 4);
+    const QString lowest =
+        QString("Validation RMSE at rank 2: %1").arg(first->rungs.front().score, 0, 'f', 4);
     QTest::mouseMove(widget, {1, 1});
     QTRY_COMPARE(QToolTip::text(), lowest);
 
     QByteArrayList lines = test::smallDatasetLines();
     lines.resize(lines.size() / 2);
-    ui.workspace.openData({test::writeRatings(folder_.filePath("half.csv"), lines)}, Workspace::Opening::Added);
+    ui.workspace.openData({test::writeRatings(folder_.filePath("half.csv"), lines)},
+                          Workspace::Opening::Added);
     QVERIFY(finishedCurve(ui) && !widget->accessibleDescription().startsWith(lowest));
     ui.workspace.editView([](View& view) { view.dataset = 0; });
     QVERIFY(finishedCurve(ui) == first && widget->accessibleDescription().startsWith(lowest));

@@ -46,8 +46,8 @@ class StabilityTabsTest : public QObject {
     test::WindowDriver ui;
     open(ui, "Stability");
     ui.showPage("Paper's bounds");
-    const Figure& loss = ui.named<FigureView>("Bounds on the expected loss, by training rate")->figure();
-    ui.click("Measure stability");
+    const Figure& loss = ui.window.findChild<FigureView*>("stability")->figure();
+    ui.click("Measure");
     ui.type("Rank", "5");
     QVERIFY(ui.settle());
     QVERIFY(!hasData(loss));
@@ -55,10 +55,16 @@ class StabilityTabsTest : public QObject {
     QVERIFY(ui.settle());
     QVERIFY(loss.series.size() == 5 && loss.stamp.isEmpty());
 
-    ui.type("Delta", "0.2");
+    QCOMPARE(ui.texts("stability"), QStringList{"The paper's bounds are too large to say anything here."});
+    ui.click("Details");
+    QVERIFY(ui.named<QTextEdit>("Statements")->toPlainText().contains("Theorem 3's β is"));
+    ui.click("Charts");
+
+    ui.enter<QDoubleSpinBox>("Confidence", "80");
+    QCOMPARE(ui.workspace.view().whatIf.delta, 0.2);
     QVERIFY(ui.settle());
     ui.showPage("Certificates");
-    QVERIFY(ui.named<QLabel>("Verdict")->text().startsWith("With 80% confidence"));
+    QVERIFY(ui.texts("stability").value(0).startsWith("With 80% confidence"));
   }
 
   void theCertificateFollowsTheBarsButNotAStopOrAnOpenedStudy() {
@@ -98,21 +104,21 @@ class StabilityTabsTest : public QObject {
     QVERIFY(ui.settle());
     ui.chooseMenuItem("Stability");
     ui.showPage("Certificates");
-    QVERIFY(ui.named<QLabel>("Verdict")->text().contains("none is declared"));
+    QVERIFY(ui.texts("empty-page").value(0).contains("enter the scale"));
     for (const auto& [typed, isValid] : {std::pair{"5, 1", false}, {"1, 5", true}}) {
       QTest::keyClicks(ui.named<QLineEdit>("Rating scale"), typed);
       QTest::keyClick(ui.named<QLineEdit>("Rating scale"), Qt::Key_Return);
       QVERIFY(ui.settle());
-      QCOMPARE(ui.named<QLabel>("Verdict")->text().startsWith("With 95% confidence"), isValid);
+      QCOMPARE(ui.texts("stability").value(0).startsWith("With 95% confidence"), isValid);
     }
   }
 
   void theTabLeadsWithChurnAndTheBoundsSlidersShowOnlyWhereTheyAct() {
     test::WindowDriver ui;
     open(ui, "Stability");
-    ui.click("Measure stability");
+    ui.click("Measure");
     QVERIFY(ui.settle());
-    QVERIFY(ui.named<QLabel>("Verdict")->text().startsWith("Dropping 1% of the training data"));
+    QVERIFY(ui.texts("stability").value(0).startsWith("Dropping 1% of the training data"));
     const QSlider* normX = ui.named<QSlider>("R");
     ui.workspace.editView([](View& view) { view.line = LineKind::Certificate; });
     QVERIFY(!normX->isVisible());
@@ -120,17 +126,37 @@ class StabilityTabsTest : public QObject {
     QVERIFY(normX->isVisible());
   }
 
+  void anEmptyPageHasOneSentenceAndItsButtonLeadsToAnExplainedAnswer() {
+    for (const auto& [page, term] : {std::pair{"Churn", "Churn"},
+                                     {"Certificates", "Held-out loss"},
+                                     {"Paper's bounds", "The paper's bound"},
+                                     {"Rank sweep", "Agreement"}}) {
+      test::WindowDriver ui;
+      open(ui, "Stability");
+      ui.showPage(page);
+      QVERIFY(ui.texts("empty-page").size() == 1 && ui.texts("stability").isEmpty());
+      ui.click("Measure");
+      QVERIFY(ui.settle());
+      QVERIFY(ui.texts("empty-page").isEmpty() && ui.texts("stability").size() == 1);
+      QVERIFY_THROWS_EXCEPTION(std::runtime_error, ui.named<QPushButton>("Measure the rest"));
+      ui.click("How to read this");
+      QVERIFY(std::ranges::count(QApplication::activePopupWidget()->findChildren<QLabel*>(), QString(term),
+                                 &QLabel::text) == 1);
+      QApplication::activePopupWidget()->close();
+    }
+  }
+
   void stopAndAnotherDatasetEndAMeasurement() {
     test::WindowDriver ui;
     open(ui, "Stability");
-    ui.click("Measure stability");
+    ui.click("Measure");
     ui.click("Stop");
     QVERIFY(ui.settle());
     QVERIFY(test::savedMeasurements(ui.workspace.results()).isEmpty());
 
     ui.workspace.openData({kSamplePath}, Workspace::Opening::Added);
     QVERIFY(ui.settle());
-    ui.click("Measure stability");
+    ui.click("Measure");
     ui.workspace.editView([](View& view) { view.dataset = 0; });
     QVERIFY(ui.settle());
     QVERIFY(test::savedMeasurements(ui.workspace.results()).isEmpty());
@@ -141,9 +167,9 @@ class StabilityTabsTest : public QObject {
     open(ui, "Stability");
     ui.showPage("Rank sweep");
     ui.type("Rank", "7");
-    ui.click("Measure stability");
+    ui.click("Measure");
     QVERIFY(ui.settle());
-    QVERIFY(ui.named<QLabel>("Verdict")->text().contains("rank 4 ", Qt::CaseInsensitive));
+    QVERIFY(ui.texts("stability").value(0).contains("rank 4 ", Qt::CaseInsensitive));
     QVERIFY(hasData(ui.named<FigureView>("Agreement of restarts")->figure()));
     ui.workspace.editStudy([](Study& study) { study.tuning.ranges["rank"] = {2, 8}; });
     ui.click("Automatic rank");

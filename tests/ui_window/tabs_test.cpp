@@ -52,15 +52,17 @@ class TabsTest : public QObject {
     ui.choose("Analysed metric", "Recall");
     ui.choose("Analysed K", "@20");
     QVERIFY(ui.workspace.view().analysed == (Measure{Protocol::Full, Metric::Recall, 20}));
-    QCOMPARE(chart(ui, "Differences").dotPlot.value().rows.at(0).model, "wmf");
-    ui.showPage("Users and items");
-    QCOMPARE(ui.texts("By user activity"), QStringList{byUserActivity(ui.workspace.document(), 0).sentence});
-    QCOMPARE(chart(ui, "By item popularity").series.size(), 2U);
+    QCOMPARE(chart(ui, "analysis").dotPlot.value().rows.at(0).model, "wmf");
+    ui.showPage("Users");
+    QCOMPARE(ui.texts("analysis"), QStringList{byUserActivity(ui.workspace.document(), 0).sentence});
+    ui.showPage("Items");
+    QCOMPARE(chart(ui, "analysis").name, "by-item-popularity");
+    QCOMPARE(chart(ui, "analysis").series.size(), 2U);
     ui.showPage("Training time");
-    QVERIFY(chart(ui, "Against training time").series.empty());
+    QVERIFY(ui.texts("analysis").isEmpty() && ui.texts("empty-page").size() == 1);
     ui.click("Time the models");
     QVERIFY(ui.settle());
-    QCOMPARE(chart(ui, "Against training time").series.size(), 2U);
+    QCOMPARE(chart(ui, "analysis").series.size(), 2U);
   }
 
   void aReopenedStudyWritesTheSamePerUserScores() {
@@ -115,7 +117,8 @@ class TabsTest : public QObject {
     QVERIFY(ui.texts("sweep-problem").value(0).contains("much"));
     ui.enter<QLineEdit>("Values for WMF", "0.1, 0.01");
     QVERIFY(ui.settle());
-    QCOMPARE(ui.texts("Sweep"), QStringList{sweepOf(ui.workspace.document(), 0, "lambda").sentence});
+    QCOMPARE((ui.texts("Sweep") + ui.texts("Sweep rest")).join(' '),
+             sweepOf(ui.workspace.document(), 0, "lambda").sentence);
     QCOMPARE(chart(ui, "Sweep").series.at(0).points.size(), 2U);
 
     ui.choose("Swept setting", "rank (swept)");

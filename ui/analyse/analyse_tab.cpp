@@ -83,7 +83,7 @@ AnalyseTab::AnalyseTab(Workspace& workspace) {
   auto* page = new AnswerPage("analysis", [bar, &workspace] {
     const Measure measure = analysedMeasure(workspace.document());
     Explanations terms = kAnalyses[bar->currentIndex()].explain(workspace.document());
-    terms.insert(terms.begin(), explainMeasure(measure, measureLabel(measure)));
+    terms.insert(terms.begin(), explainMeasure(measure, measureName(measure)));
     return terms;
   });
   const auto switchTiming = [&workspace] {
@@ -96,6 +96,7 @@ AnalyseTab::AnalyseTab(Workspace& workspace) {
       "Per-user scores…", "Saves every user's scores as CSV, for tests and plots of your own.", [] {});
   giveMenu(perUser, [this, &workspace](QMenu& menu) { fillPerUserMenu(menu, workspace, window()); });
   page->addLink(perUser);
+  timing->hide();
   layOut(this, inColumn({inRow({{bar, 1}, timing, focusRow, metric}, kPad), {page, 1}}, kGap),
          {0, kGap, 0, 0});
 

@@ -49,7 +49,8 @@ AnswerPage::AnswerPage(const QString& name, std::function<Explanations()> explai
   detailPane_ = cardOf(inRow({{text_, 1}, {table_, 2}}, kPad));
   addWidget(paneOf(inColumn({answer, {chartPane_, 1}, {detailPane_, 1}}, kGap)));
   addWidget(empty_);
-  showDetails(false);
+  // A page that was never shown must not ask for the room of three charts.
+  setContent({});
 }
 
 void AnswerPage::setContent(const Content& content) {

@@ -94,6 +94,7 @@ QLayout* StabilityTab::buildHeader() {
   scaleRow_ = paneOf(inRow({labelFor("S&cale", scale_), scale_}, kGap));
   confidenceRow_ = paneOf(inRow({labelFor("C&onfidence", confidence_), confidence_}, kGap));
   QBoxLayout* header = inRow({{pageChoice_, 1}, scaleRow_, confidenceRow_, refit_, axis_}, kPad);
+  for (QWidget* row : {scaleRow_, confidenceRow_}) row->hide();
   // So that the cards stay put from page to page.
   header->addStrut(std::max(confidence_->sizeHint().height(), refit_->sizeHint().height()));
   return header;

@@ -111,7 +111,7 @@ void SweepForm::rebuildRows(const QStringList& models, const std::vector<Sweep>&
   QWidget* previous = settingBox_;
   for (const QString& model : models) {
     const SettingSpec& spec = specOrRank(document.study.requireModel(model), setting_);
-    if (model == first) help_->setText(spec.label + ". " + spec.help);
+    if (model == first) help_->setText(spec.help);
     const QString label = modelLabel(model);
     const Row row{
         model,

@@ -13,7 +13,7 @@ SweepTab::SweepTab(Workspace& workspace)
                            [&workspace] {
                              const Measure measure = analysedMeasure(workspace.document());
                              Explanations terms = explainSweep(workspace.document());
-                             terms.insert(terms.begin(), explainMeasure(measure, measureLabel(measure)));
+                             terms.insert(terms.begin(), explainMeasure(measure, measureName(measure)));
                              return terms;
                            })),
       form_(new SweepForm(workspace)),

@@ -19,15 +19,19 @@ class ValueSlider::Track : public QSlider {
 
   Track() : QSlider(Qt::Horizontal) { setMinimumHeight(kPad + kTight); }
 
+  double centreAt(int stop) const {
+    QStyleOptionSlider option;
+    initStyleOption(&option);
+    option.sliderPosition = stop;
+    return QRectF(style()->subControlRect(QStyle::CC_Slider, &option, QStyle::SC_SliderHandle, this))
+        .center()
+        .x();
+  }
+
  protected:
   void paintEvent(QPaintEvent* event) override {
     if (markedStop) {
-      QStyleOptionSlider option;
-      initStyleOption(&option);
-      option.sliderPosition = *markedStop;
-      const QRectF handle =
-          style()->subControlRect(QStyle::CC_Slider, &option, QStyle::SC_SliderHandle, this);
-      QPainter(this).fillRect(QRectF(handle.center().x() - 1, kTight, 2, height() - 2 * kTight),
+      QPainter(this).fillRect(QRectF(centreAt(*markedStop) - 1, kTight, 2, height() - 2 * kTight),
                               palette().placeholderText());
     }
     QSlider::paintEvent(event);
@@ -118,6 +122,14 @@ void ValueSlider::setValue(double value) {
     box_->setValue(value);
   }
   showValueText();
+}
+
+double ValueSlider::placeOf(double value) const {
+  const auto above = std::lower_bound(stops_.begin() + 1, stops_.end() - 1, value);
+  const auto stop = static_cast<int>(above - stops_.begin());
+  const auto* track = static_cast<const Track*>(slider_);
+  const double share = std::clamp((value - above[-1]) / (*above - above[-1]), 0.0, 1.0);
+  return track->x() + std::lerp(track->centreAt(stop - 1), track->centreAt(stop), share);
 }
 
 void ValueSlider::setMarkedStop(std::optional<int> stop) {

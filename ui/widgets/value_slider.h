@@ -26,6 +26,8 @@ class ValueSlider : public QWidget {
 
   double lowest() const { return stops_.front(); }
   double highest() const { return stops_.back(); }
+  // The x of the handle's centre, between the stops too.
+  double placeOf(double value) const;
   bool isDragged() const { return slider_->isSliderDown(); }
 
  Q_SIGNALS:

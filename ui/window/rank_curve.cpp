@@ -26,21 +26,17 @@ RankCurve::RankCurve(Workspace& workspace, Placement placeOf)
     : workspace_(workspace),
       placeOf_(std::move(placeOf)),
       advice_(noteLabel()),
+      take_(linkButton({}, "Trains the models at this rank.", [this] { takeBetterRank(); })),
       refresher_(new Refresher(this, [this] { refresh(); })) {
   setAccessibleName("Validation score by rank");
   setMouseTracking(true);
   advice_->setObjectName("rank-advice");
-  advice_->setTextFormat(Qt::RichText);
+  take_->hide();
   advice_->setAlignment(Qt::AlignTop);
   // So that the sliders below stay put while it changes.
   advice_->setMinimumHeight(2 * advice_->fontMetrics().lineSpacing());
-  layOut(this, inColumn({advice_}), {0, kPlotHeight + kTight, 0, 0});
+  layOut(this, inColumn({advice_, take_}, 0), {0, kPlotHeight + kTight, 0, 0});
 
-  connect(advice_, &QLabel::linkActivated, this, [this](const QString& rank) {
-    guarded(this, [&] {
-      workspace_.edit("taking rank " + rank, [&](Study& study, View&) { study.showRank(rank.toInt()); });
-    });
-  });
   connect(&workspace.jobs(), &JobQueue::runningChanged, this, &RankCurve::giveWay);
   connect(&workspace, &Workspace::changed, this, &RankCurve::giveWay);
   // An edit that needs no training can still ask for another curve.
@@ -100,23 +96,25 @@ void RankCurve::traceIfLacking(const ValidationCurve* curve) {
 
 void RankCurve::showAdvice() {
   const RankAdvice advice = isStale_ || rank_ == 0 ? RankAdvice() : adviceOn(*curve_, rank_);
-  QString text = !advice.sentence.isEmpty() ? advice.sentence
-                 : failure_                 ? failure_->message
-                 : isTracing()              ? "Trying other ranks on validation data…"
-                 : workspace_.dataset()     ? "AS-NMF's validation score by rank follows the training."
-                                            : "AS-NMF's validation score by rank needs the data.";
-  text = text.toHtmlEscaped();
-  const bool offers = advice.betterRank > 0 && !workspace_.study().choosesRank() && workspace_.hasAllData();
-  if (offers) {
-    text += QString(" <a href='%1' style='text-decoration: none'>Use&nbsp;rank&nbsp;%2</a>")
-                .arg(QString::number(advice.betterRank), formatCount(advice.betterRank));
-  }
-  advice_->setText(text);
-  advice_->setTextInteractionFlags(offers ? Qt::LinksAccessibleByMouse | Qt::LinksAccessibleByKeyboard
-                                          : Qt::NoTextInteraction);
+  advice_->setText(!advice.sentence.isEmpty() ? advice.sentence
+                   : failure_                 ? failure_->message
+                   : isTracing()              ? "Trying other ranks on validation data…"
+                   : workspace_.dataset()     ? "AS-NMF's validation score by rank follows the training."
+                                              : "AS-NMF's validation score by rank needs the data.");
+  betterRank_ = advice.betterRank;
+  take_->setText("Use rank " + formatCount(betterRank_));
+  take_->setAccessibleName(take_->text());
+  take_->setVisible(betterRank_ > 0 && !workspace_.study().choosesRank() && workspace_.hasAllData());
   QStringList values;
   for (const Rung& rung : isStale_ ? std::vector<Rung>() : curve_->rungs) values << rungText(*curve_, rung);
   setAccessibleDescription(values.join(". "));
+}
+
+void RankCurve::takeBetterRank() {
+  guarded(this, [this] {
+    workspace_.edit("taking rank " + formatCount(betterRank_),
+                    [this](Study& study, View&) { study.showRank(betterRank_); });
+  });
 }
 
 QPolygonF RankCurve::line() const {

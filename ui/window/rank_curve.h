@@ -1,6 +1,7 @@
 #pragma once
 
 #include <QLabel>
+#include <QPushButton>
 
 #include "ui/widgets/refresher.h"
 #include "ui/workspace/workspace.h"
@@ -33,16 +34,19 @@ class RankCurve : public QWidget {
   void refresh();
   void traceIfLacking(const ValidationCurve* curve);
   void showAdvice();
+  void takeBetterRank();
   QPolygonF line() const;
   void hover(std::optional<QPointF> position);
 
   Workspace& workspace_;
   const Placement placeOf_;
   QLabel* advice_;
+  QPushButton* take_;
   Refresher* refresher_;
   std::shared_ptr<const ValidationCurve> curve_;
   bool isStale_ = false;  // It is of the study before an edit, and is dimmed until its successor begins.
   int rank_ = 0;          // The slider's, or the chosen one; 0 until that is known.
+  int betterRank_ = 0;    // What the link takes.
   std::optional<qsizetype> hovered_;  // A rung.
   std::optional<Untraceable> failure_;
   // Apart from the workspace's jobs, which the user waits for. Last, so that its work ends first.

@@ -5,6 +5,7 @@
 
 #include "core/base/text.h"
 #include "ui/widgets/controls.h"
+#include "ui/window/rank_curve.h"
 
 namespace asnmf {
 namespace {
@@ -89,7 +90,8 @@ SliderPanel::SliderPanel(Workspace& workspace)
   QLayout* whatIf = inColumn(
       {inRow({{headingLabel("What if…"), 1}, reset_}), noteLabel("These move only the paper's bound.")}, 0);
   layOut(bound_, inColumn({hairline(), whatIf, normX_, normU_}, kGap + kTight));
-  layOut(this, inColumn({rate_, rank_, bound_}, kGap + kTight));
+  auto* curve = new RankCurve(workspace, [this](int rank) { return rank_->placeOf(rank); });
+  layOut(this, inColumn({rate_, inColumn({rank_, curve}, 0), bound_}, kGap + kTight));
 
   connect(rank_, &ValueSlider::moved, this, [this](double rank) {
     workspace_.editStudy([&](Study& study) { study.showRank(static_cast<int>(rank)); });

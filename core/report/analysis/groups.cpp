@@ -118,7 +118,7 @@ Finding byUserActivity(const Document& document, int dataset) {
   const QString pairs = infoOf(study.task).pairs();
   return chart.drawn(
       {.name = "by-user-activity",
-       .title = metricLabel(analysedMeasure(document)) + " by user activity",
+       .title = measureName(analysedMeasure(document)) + " by user activity",
        .x = {.title =
                  (infoOf(study.split).holdsOutUsers ? "New users by known " : "Users by training ") + pairs}},
       quarters,
@@ -146,7 +146,7 @@ Finding byItemPopularity(const Document& document, int dataset) {
   if (coldItemsMiss)
     explanation += " Cold items, which have no training data, score 0 for every model and are not drawn.";
   return chart.drawn({.name = "by-item-popularity",
-                      .title = metricLabel(analysedMeasure(document)) + " by item popularity",
+                      .title = measureName(analysedMeasure(document)) + " by item popularity",
                       .x = {.title = "Test items by training " + infoOf(study.task).pairs()}},
                      subsets, explanation);
 }

@@ -84,9 +84,9 @@ QString sweepSentence(const std::vector<SweptPoint>& points, const QString& sett
   std::erase_if(own, [&](const SweptPoint& point) { return point.model != best.model; });
   const SweptPoint worst = *std::ranges::max_element(own, isBetterPoint);
   if (worst.score == best.score)
-    return QString("%1 has the same %2 at every %3.").arg(best.label, metricLabel(measure), setting);
+    return QString("%1 has the same %2 at every %3.").arg(best.label, measureName(measure), setting);
   return QString("The best %1 is %2, for %3 at %4 = %5%6. Its worst is %7, at %8.")
-      .arg(metricLabel(measure), formatNumber(best.score), best.label, setting, settingText(best.value),
+      .arg(measureName(measure), formatNumber(best.score), best.label, setting, settingText(best.value),
            best.isAtAnEnd ? ", an end of the sweep" : "", formatNumber(worst.score),
            settingText(worst.value));
 }
@@ -116,7 +116,7 @@ Finding sweepOf(const Document& document, int dataset, const QString& setting) {
   Figure figure{
       .name = "sweep-" + setting,
       .title = QString("%1 against %2")
-                   .arg(metricLabel(column.measure), spec.label.left(1).toLower() + spec.label.mid(1)),
+                   .arg(measureName(column.measure), spec.label.left(1).toLower() + spec.label.mid(1)),
       .x = axis.axis(),
       .y = {.title = column.label}};
   std::vector<SweptPoint> points;

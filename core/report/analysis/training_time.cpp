@@ -49,7 +49,7 @@ Finding againstTrainingTime(const Document& document, int dataset) {
   const auto shown = ShownResults::of(document, dataset, {column});
   const RankedColumn ranked(document, dataset, column, shown.models);
   Figure figure{.name = "accuracy-by-time",
-                .title = metricLabel(column.measure) + " against training time",
+                .title = measureName(column.measure) + " against training time",
                 .x = {.title = "Seconds to train (log)", .logarithmic = true},
                 .y = {.title = column.label}};
   if (!study.timesFits)

@@ -53,8 +53,7 @@ std::vector<Series> validationSeries(const RankSweep& sweep) {
 }  // namespace
 
 QString validationLabel(const Measure& measure) {
-  return "Validation " +
-         (measure.protocol == Protocol::Sampled ? measureLabel(measure) : metricLabel(measure));
+  return "Validation " + measureName(measure);
 }
 
 std::array<Figure, 3> rankSweepFigures(const Document& document, int dataset) {
@@ -135,7 +134,7 @@ QString rankSweepVerdict(const Document& document, int dataset) {
              .arg(sweep->ranks.front().rank)
              .arg(sweep->ranks.back().rank)
              .arg(best.rank)
-             .arg(metricLabel(sweep->measure), formatNumber(best.score)) +
+             .arg(measureName(sweep->measure), formatNumber(best.score)) +
          (smallest == best.rank
               ? QString()
               : QString(" Rank %1 is the smallest that cannot be told from it.").arg(smallest));
