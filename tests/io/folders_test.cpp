@@ -85,6 +85,18 @@ class FoldersTest : public QObject {
     QCOMPARE(outcomeOf({{"north.csv", one}, {"south.csv", two}}, "member=*.csv"), "1/a 2/b");
   }
 
+  void aRenamedColumnIsNamedAndJoiningIsNotOffered() {
+    const QByteArray first =
+        "day,user,item\n" + QByteArray("2024-01-01,1,a\n2024-01-02,2,b\n").repeated(20'000);
+    const test::Members weeks{{"week1.csv", first}, {"week2.csv", "day,zz,item\n2024-01-08,2,b\n"}};
+    for (const char* options : {"", "member=week*.csv"}) {
+      const QString outcome = outcomeOf(weeks, options);
+      QVERIFY2(outcome.contains(R"(week2.csv has the column "zz" where week1.csv has "user")") &&
+                   !outcome.contains("week*.csv"),
+               qPrintable(outcome));
+    }
+  }
+
   void aSplitIsReadWhole_data() {
     QTest::addColumn<QByteArray>("names");
     for (const char* names :

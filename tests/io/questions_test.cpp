@@ -15,6 +15,34 @@ class QuestionsTest : public QObject {
     QCOMPARE(data->summary.rowsWithoutId, 2);
   }
 
+  void ordersOfManyGuestsAreAskedAboutAndStayNobodys() {
+    QByteArray orders = "order,email,sku\n";
+    for (int order = 0; order < 12; ++order) {
+      const QByteArray name = QByteArray::number(order);
+      const QByteArray customer = order % 3 != 2 ? "" : order < 6 ? "ann" : "bob";
+      const QByteArray item = customer.isEmpty() ? "guests" : "own";
+      orders += name + ',' + customer + ',' + item + "1\n" + name + ",," + item + "2\n" + name + ",," + item +
+                "3\n";
+    }
+    QCOMPARE(test::outcomesOfAnswers(orders, "user-column=email item-column=sku"),
+             QStringList({"--fill-down email: ann/own1 ann/own2 ann/own3 bob/own1 bob/own2 bob/own3",
+                          "--fill-down none: ann/own1 bob/own1"}));
+    // Merged cells are filled to the next user, although its rows come in several sessions.
+    QCOMPARE(test::outcomeOf("user,item,day\n1,a,x\n,b,x\n,c,x\n,d,x\n,e,y\n2,a,z\n,b,z\n,c,z\n",
+                             "fill-down=user ignore-columns=day"),
+             "1/a 1/b 1/c 1/d 1/e 2/a 2/b 2/c");
+  }
+
+  void manyColumnsOfNumbersAreAskedAboutAsAMatrix() {
+    QByteArray matrix = "p0";
+    for (int column = 1; column < 20; ++column) matrix += ",p" + QByteArray::number(column);
+    matrix += ("\n1" + QByteArray(",2").repeated(19)).repeated(3);
+    const QStringList outcomes = test::outcomesOfAnswers(matrix);
+    QCOMPARE(outcomes.size(), 2);
+    QVERIFY2(outcomes[0].startsWith("--layout users-by-items: 1/p0=1 "), qPrintable(outcomes[0]));
+    QCOMPARE(test::outcomeOf(matrix, "user-column=p0 item-column=p1"), "1/2");
+  }
+
   void everyAnswerLeadsToItsReading_data() {
     QTest::addColumn<QByteArray>("content");
     QTest::addColumn<QStringList>("expected");

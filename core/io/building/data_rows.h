@@ -17,7 +17,9 @@ class DataRows {
         width_(plan.layout != Layout::Adjacency && !table.traits().separator.isEmpty() ? plan.names.size()
                                                                                        : SIZE_MAX),
         firstColumn_(usedColumns(table, plan).front()),
-        byBlanks_(table.traits().separator == " ") {
+        byBlanks_(table.traits().separator == " "),
+        userColumn_(plan[Role::User]),
+        orderColumn_(plan.orderColumn) {
     for (const int column : plan.filledColumns) above_[column] = {};
     const auto countRows = [&](auto has) {
       return std::ranges::count_if(table.rows(),
@@ -93,10 +95,12 @@ class DataRows {
 
   [[gnu::noinline]] const Row& filledDown(const Row& row) {
     const bool startsGroup = fillsTogether_ && filledCellsIn(row) > 0;
+    const bool startsOrder = orderColumn_ != kNoColumn && !row[orderColumn_].empty() &&
+                             std::exchange(order_, row[orderColumn_]) != row[orderColumn_];
     filled_ = row;
     for (auto& [column, above] : above_) {
       filled_.fields.resize(std::max<std::size_t>(filled_.fields.size(), column + 1));
-      if (startsGroup || !row[column].empty()) above = row[column];
+      if (startsGroup || (startsOrder && column == userColumn_) || !row[column].empty()) above = row[column];
       filled_.fields[column] = above;
     }
     return filled_;
@@ -126,6 +130,9 @@ class DataRows {
   std::size_t width_;
   int firstColumn_;
   bool byBlanks_;
+  int userColumn_;
+  int orderColumn_;
+  std::string order_;                 // That of the row above.
   std::map<int, std::string> above_;  // The last text of each column that is filled down.
   // Whether those columns mostly have their text in the same rows. One that is then empty, as the customer of
   // a guest's order, must not repeat the last group's.

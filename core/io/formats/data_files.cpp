@@ -180,6 +180,18 @@ QString chooseMember(const Candidates& candidates, const Progress& progress) {
     wildcards = QStringList{all};
   Question question{QString("%1 holds %2.").arg(label, formatCount(members.size(), "file")),
                     oneOf("Use", "member", members)};
+  wildcards.removeIf([&](const QString& wildcard) {
+    try {
+      if (!candidates.matching(wildcard).isEmpty())
+        requireLikeParts({candidates[wildcard], {}, progress.silent()});
+      return false;
+    } catch (const ImportQuestion&) {
+      return false;
+    } catch (const Error& error) {
+      question.cause += ' ' + error.message();
+      return true;
+    }
+  });
   std::ranges::move(oneOf("To read several as one table, use", "member", wildcards),
                     std::back_inserter(question.answers));
   throw ImportQuestion(question);

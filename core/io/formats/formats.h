@@ -22,6 +22,9 @@ inline bool isWorkbook(const QStringList& members) {
   return members.contains("xl/workbook.xml", Qt::CaseInsensitive);
 }
 
+// Throws Error unless the input's parts can be read as one table.
+void requireLikeParts(const FileToOpen& file);
+
 // A strict reading refuses all that RFC 4180 does not allow.
 enum class Quoting { Lenient, Strict, None };
 

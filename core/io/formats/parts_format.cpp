@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "core/io/fields/column_names.h"
+#include "core/io/fields/fields.h"
 #include "core/io/formats/formats.h"
 
 namespace asnmf {
@@ -41,6 +42,10 @@ class PartsRows : public RowSource {
     return traits;
   }
 
+  void skipRemainingParts() {
+    while (openNextPart()) file_.progress.check();
+  }
+
  private:
   // Rows of the current part as rows of the table.
   struct Aligned final : RowStream {
@@ -76,8 +81,7 @@ class PartsRows : public RowSource {
       if (before && before->traits().format != traits.format && traits.sheet.isEmpty()) refusePart();
       if (Row first; !rows_->header.empty()) {
         alignColumns(rows_->header, !before);
-      } else if (rows_->next(first) && file_.options.header != HeaderRow::No &&
-                 (namesUserAndItem(first.fields) || idNameScore(first[0]) >= kSureName)) {
+      } else if (rows_->next(first) && file_.options.header != HeaderRow::No && isHeader(first)) {
         alignColumns({first.fields.begin(), first.fields.end()}, !before);
       } else {
         if (!header.empty() && (!isAligned_ || first.fields.size() != header.size())) refusePart();
@@ -86,6 +90,13 @@ class PartsRows : public RowSource {
       return true;
     }
     return false;
+  }
+
+  bool isHeader(const Row& first) const {
+    for (std::size_t column = 0; column < std::min(header.size(), first.fields.size()); ++column) {
+      if (!header[column].empty() && header[column] == first.fields[column]) return true;
+    }
+    return namesUserAndItem(first.fields) || idNameScore(first[0]) >= kSureName;
   }
 
   // A folder such as year=2024 gives every row below it a further column.
@@ -99,7 +110,13 @@ class PartsRows : public RowSource {
       partition_.push_back(cell == "__HIVE_DEFAULT_PARTITION__" ? "" : cell.toStdString());
     }
     if (isFirst) header = names;
-    if (!std::ranges::is_permutation(names, header)) refusePart();
+    if (!std::ranges::is_permutation(names, header)) {
+      const auto [own, usual] = std::ranges::mismatch(names, header);
+      if (names.size() != header.size()) refusePart();
+      throw Error(
+          QString("%1 has the column %2 where %3 has %4. To read them as one table, rename either.")
+              .arg(file_.input.parts[part_], quotedField(*own), file_.input.parts[0], quotedField(*usual)));
+    }
     isAligned_ = names == header && partition_.empty();
     sources_.clear();
     for (std::size_t column = 0; names != header && column < names.size(); ++column)
@@ -122,6 +139,10 @@ class PartsRows : public RowSource {
 };
 
 }  // namespace
+
+void requireLikeParts(const FileToOpen& file) {
+  PartsRows(file).skipRemainingParts();
+}
 
 std::unique_ptr<RowSource> openParts(const FileToOpen& file) {
   return file.input.parts.isEmpty() ? nullptr : std::make_unique<PartsRows>(file);

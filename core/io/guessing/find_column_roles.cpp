@@ -34,6 +34,7 @@ struct RoleFinder : Planning {
     } else {
       assignByPosition();
     }
+    askAboutMatrix();
     askForOpenRoles();
     if (plan[Role::User] == plan[Role::Item]) {
       throw ImportQuestion(
@@ -67,6 +68,24 @@ struct RoleFinder : Planning {
     if (role != Role::User && role != Role::Item) keys << kNone;
     return {QString("It is unclear which column of %1 holds the %2.").arg(table.label(), word),
             oneOf("For the " + word + ", use", word + "-column", keys)};
+  }
+
+  // As with images or genes. Any two such columns would make poor ids.
+  void askAboutMatrix() const {
+    constexpr std::size_t kManyColumns = 12;
+    const auto numeric =
+        std::ranges::count_if(unused, [&](int column) { return isNumericColumn(body, column); });
+    if (!isOpen(Role::User) || !isOpen(Role::Item) || rivals.contains(Role::User) ||
+        rivals.contains(Role::Item) || options.layout != Layout::Automatic ||
+        !options.valueColumn.isEmpty() || table.traits().isList || unused.size() <= kManyColumns ||
+        numeric + 1 < std::ssize(unused))
+      return;
+    throw ImportQuestion(
+        QString("%1 has %2 of numbers, and none is named as a user or an item.")
+            .arg(table.label(), formatCount(numeric, "column")),
+        {{"If each row is a user and each column an item, use", {{"layout", "users-by-items"}}},
+         {"If each row is an item and each column a user, use", {{"layout", "items-by-users"}}},
+         {"If each row is one pair, set", {{"user-column"}, {"item-column"}}}});
   }
 
   // One question for all of them, so that one command settles the file.

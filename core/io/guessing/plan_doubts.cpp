@@ -90,7 +90,8 @@ struct PlanDoubts : Planning {
     };
     std::erase_if(columns, [&](int column) {
       const bool isTime = !options.skipUntimed && (column == plan[Role::Time] || column == plan.clockColumn);
-      return !(isVital(column) || isTime) || !isWrittenOncePerGroup(body, column);
+      const bool namesCustomers = column == plan[Role::User] && plan.orderColumn != kNoColumn;
+      return !(isVital(column) || isTime) || !(namesCustomers || isWrittenOncePerGroup(body, column));
     });
     if (columns.empty()) return;
     const Question question{

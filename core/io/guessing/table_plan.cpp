@@ -51,6 +51,52 @@ void followTraining(const TablePlan& training, ImportOptions& options, TablePlan
   }
 }
 
+enum class EmptyGroups { Rare, Common };
+
+// The column that names the groups, if `column` has text only in the first row of each. It does so in each of
+// their rows, or else only in the first, if that leaves it mostly empty.
+int groupColumnOf(SampleRows rows, int column, EmptyGroups emptyGroups) {
+  constexpr int kFewestBlanks = 5;
+  constexpr int kRowsPerException = 50;
+  constexpr int kLeastShareOneIn = 10;
+  const auto blanksIn = [&](int some) {
+    return std::ranges::count_if(rows, [&](const SampleRow& row) { return row[some].empty(); });
+  };
+  if (blanksIn(column) < kFewestBlanks || blanksIn(column) + 2 > std::ssize(rows)) return kNoColumn;
+  for (int key = 0; key < rows[0].size(); ++key) {
+    if (blanksIn(key) > 0 && blanksIn(key) * 2 < std::ssize(rows)) continue;
+    std::set<std::string_view> seen{std::string_view()};
+    int groups = 0;
+    int withText = 0;
+    int blanksBelowText = 0;
+    int exceptions = 0;
+    for (bool hasText = false; const SampleRow& row : rows) {
+      if (seen.insert(row[key]).second) {
+        hasText = !row[column].empty();
+        ++groups;
+        withText += hasText ? 1 : 0;
+      } else if (!row[column].empty()) {
+        ++exceptions;
+      } else if (hasText) {
+        ++blanksBelowText;
+      }
+    }
+    if (emptyGroups == EmptyGroups::Rare) exceptions += groups - withText;
+    if (exceptions * kRowsPerException <= std::ssize(rows) && exceptions * 2 < blanksBelowText &&
+        blanksBelowText >= kFewestBlanks && withText * kLeastShareOneIn >= groups &&
+        blanksBelowText * kLeastShareOneIn >= withText)
+      return key;
+  }
+  return kNoColumn;
+}
+
+// Merged cells name each user once. A shop's export names a customer in each order, and nobody in a guest's.
+int orderColumnOf(SampleRows rows, int users) {
+  std::set<std::string_view> seen;
+  const auto returns = [&](std::string_view user) { return !user.empty() && !seen.insert(user).second; };
+  return anyCell(rows, users, returns) ? groupColumnOf(rows, users, EmptyGroups::Common) : kNoColumn;
+}
+
 }  // namespace
 
 QString TablePlan::columnLabel(int column) const {
@@ -108,7 +154,10 @@ void planTable(const TableSample& table, ImportOptions options, TablePlan& plan,
   const Planning planning{table, options, plan};
   findLayout(planning);
   if (plan.layout == Layout::Adjacency) planAdjacency(planning);
-  if (plan.layout == Layout::List) findColumnRoles(planning);
+  if (plan.layout == Layout::List) {
+    findColumnRoles(planning);
+    plan.orderColumn = orderColumnOf(planning.body, plan[Role::User]);
+  }
   raiseDoubts(planning);
   raiseNeedlessForPlan(planning);
   if (training != nullptr) plan.doubts = Doubts(policy);
@@ -146,24 +195,7 @@ std::vector<int> usedColumns(const TableSample& table, const TablePlan& plan) {
 }
 
 bool isWrittenOncePerGroup(SampleRows rows, int column) {
-  constexpr int kFewestBlanks = 5;
-  constexpr int kRowsPerException = 50;
-  const auto blanksIn = [&](int some) {
-    return std::ranges::count_if(rows, [&](const SampleRow& row) { return row[some].empty(); });
-  };
-  if (blanksIn(column) < kFewestBlanks || blanksIn(column) + 2 > std::ssize(rows) || rows[0][column].empty())
-    return false;
-  // Some column names the groups: in each of their rows, or else only in the first, if that leaves it mostly
-  // empty.
-  for (int key = 0; key < rows[0].size(); ++key) {
-    std::set<std::string_view> seen{std::string_view()};
-    const auto exceptions = std::ranges::count_if(
-        rows, [&](const SampleRow& row) { return seen.insert(row[key]).second == row[column].empty(); });
-    if (exceptions * kRowsPerException <= std::ssize(rows) &&
-        (blanksIn(key) == 0 || blanksIn(key) * 2 >= std::ssize(rows)) && (exceptions * 2 < blanksIn(column)))
-      return true;
-  }
-  return false;
+  return groupColumnOf(rows, column, EmptyGroups::Rare) != kNoColumn;
 }
 
 bool isTextColumn(SampleRows rows, int column) {

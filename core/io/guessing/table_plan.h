@@ -32,6 +32,7 @@ struct TablePlan {
 
   std::map<int, QStringList> keptValues;  // The row filter, by column.
   std::vector<int> filledColumns;         // An empty cell of these repeats the one above.
+  int orderColumn = kNoColumn;            // Names the orders, if only the first row of each has the user.
   std::vector<int> kindColumns;           // Unused columns that may tell kinds of events apart.
 
   Doubts doubts;
