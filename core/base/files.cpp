@@ -130,8 +130,7 @@ QString writeKeepingOthers(const QString& path, const std::function<void(QIODevi
     if (isStream(path) || QFileInfo(path).size() == 0 ||
         written.value(file.absoluteFilePath()) == hashOf(path))
       return;
-    for (int number = 1; kept.isEmpty() || QFile::exists(kept); ++number)
-      kept = file.dir().filePath(QString("earlier-%1-").arg(number) + file.fileName());
+    kept = file.dir().filePath(unusedEarlierName(file.dir()) + '-' + file.fileName());
     if (!QFile::copy(path, kept)) throw Error(QString("Cannot keep a copy of %1 as %2.").arg(path, kept));
   });
   if (!isStream(path)) written.setValue(file.absoluteFilePath(), hashOf(path));
@@ -149,6 +148,13 @@ QString unusedPath(const QString& parent, const QString& name) {
   QString path = plain;
   for (int number = 2; QFileInfo::exists(path); ++number) path = plain + '-' + QString::number(number);
   return path;
+}
+
+QString unusedEarlierName(const QDir& folder) {
+  for (int number = 1;; ++number) {
+    QString name = QString("earlier-%1").arg(number);
+    if (folder.entryList({name, name + "-*"}, QDir::AllEntries | QDir::System).isEmpty()) return name;
+  }
 }
 
 QByteArray readWholeFile(const QString& path) {

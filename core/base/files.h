@@ -7,6 +7,8 @@
 #include <functional>
 #include <optional>
 
+class QDir;
+
 namespace asnmf {
 
 // A study may be replaced by its successor, even though it was read. Nothing else that was read may.
@@ -33,6 +35,9 @@ void writeToStandardOutput(const std::function<void(QIODevice&)>& write);
 
 // `parent`/`name`, numbered if that is taken.
 QString unusedPath(const QString& parent, const QString& name);
+
+// "earlier-N", with the lowest N that no entry of the folder is called or starts with.
+QString unusedEarlierName(const QDir& folder);
 
 // These throw Error.
 QByteArray readWholeFile(const QString& path);

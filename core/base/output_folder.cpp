@@ -1,8 +1,10 @@
 #include "core/base/output_folder.h"
 
+#include <QDirIterator>
 #include <QJsonArray>
 #include <QJsonDocument>
 #include <QJsonObject>
+#include <QRegularExpression>
 #include <QScopeGuard>
 
 #include <sys/file.h>
@@ -27,7 +29,13 @@ bool isTaken(const QString& path) {
   return info.exists() || info.isSymLink();
 }
 
+// Empty for a file at the top.
+QString subfolderOf(const QString& name) {
+  return name.section('/', 0, -2);
+}
+
 void moveFile(const QString& from, const QString& to) {
+  createFolder(QFileInfo(to).path());
   if (std::rename(QFile::encodeName(from), QFile::encodeName(to)) != 0)
     throw Error(QString("Cannot write %1: %2.").arg(to, qt_error_string(errno)));
 }
@@ -42,8 +50,12 @@ class OutputFolder::FileList {
     const QJsonDocument list = QJsonDocument::fromJson(readWholeFile(path_));
     series = list["series"].toString();
     const QJsonObject files = list["files"].toObject();
-    for (const QString& name : folder.folder_.entryList(QDir::Files | QDir::Hidden)) {
-      if (files.contains(name)) hashes[name] = files[name].toVariant().toStringList();
+    // A list that came with somebody else's folder must not lead out of it.
+    static const QRegularExpression within("^([^/.]+/)?[^/]+$");
+    for (const QString& name : files.keys()) {
+      if (name.contains(within) && QFileInfo(folder.filePath(name)).isFile() &&
+          (subfolderOf(name).isEmpty() || !QFileInfo(folder.filePath(subfolderOf(name))).isSymLink()))
+        hashes[name] = files[name].toVariant().toStringList();
     }
   }
 
@@ -75,7 +87,9 @@ OutputFolder::OutputFolder(const QString& path, Lock lock) : folder_(path), lock
 void OutputFolder::requireFree(const QStringList& names, const QString& set) const {
   const FileList list(*this, set);
   for (const QString& name : names) {
-    const QString target = filePath(name);
+    const QFileInfo subfolder(filePath(subfolderOf(name)));
+    const bool isBlocked = name.contains('/') && (subfolder.isFile() || subfolder.isSymLink());
+    const QString target = isBlocked ? subfolder.filePath() : filePath(name);
     requireReplaceable(target, isStudyPath(name) ? FileKind::Study : FileKind::Other);
     if (list.hashes.contains(name) || isStudyPath(name) || !isTaken(target)) continue;
     throw Error(QString("%1 was not written by this command, and would be overwritten. Move it away, or name "
@@ -102,8 +116,11 @@ QStringList OutputFolder::publish(const Write& write, Earlier earlier, const QSt
   const auto cleanUp = qScopeGuard([&] { staging.removeRecursively(); });
   write(staging.path());
   QMap<QString, QString> arriving;
-  for (const QString& name : staging.entryList(QDir::Files | QDir::Hidden))
-    arriving[name] = contentHashOf(staging.filePath(name));
+  for (QDirIterator file(staging.path(), QDir::Files | QDir::Hidden, QDirIterator::Subdirectories);
+       file.hasNext();) {
+    const QString staged = file.nextFileInfo().absoluteFilePath();
+    arriving[staging.relativeFilePath(staged)] = contentHashOf(staged);
+  }
   requireFree(arriving.keys(), set);
 
   FileList list(*this, set);
@@ -138,7 +155,10 @@ QStringList OutputFolder::publish(const Write& write, Earlier earlier, const QSt
   // In an order that a kill can interrupt anywhere: no file arrives before it is listed.
   QStringList notes = setAside(kept);
   for (const QString& name : removed) QFile::remove(filePath(name));
-  for (const QString& name : kept + removed) list.hashes.remove(name);
+  for (const QString& name : kept + removed) {
+    list.hashes.remove(name);
+    if (name.contains('/')) folder_.rmdir(subfolderOf(name));  // Only once it is empty.
+  }
   for (const QString& name : arriving.keys()) list.hashes[name] << arriving[name];
   list.series = series;
   list.save();
@@ -153,15 +173,12 @@ QStringList OutputFolder::publish(const Write& write, Earlier earlier, const QSt
 
 QStringList OutputFolder::setAside(QStringList names) const {
   constexpr qsizetype kMostNamed = 5;
-  QString stem;
-  for (int number = 1; stem.isEmpty() || !folder_.entryList({stem, stem + "-*"}).isEmpty(); ++number)
-    stem = QString("earlier-%1").arg(number);
+  const QString stem = unusedEarlierName(folder_);
   // Studies go last: while one is there, the next command can tell that its files are to be kept.
   const auto others = std::stable_partition(names.begin(), names.end(), std::not_fn(isStudyPath));
   const QStringList files(names.begin(), others);
   QStringList notes;
   if (!files.isEmpty()) {
-    createFolder(filePath(stem));
     notes << QString("Kept in %1, as edited or part of earlier work: %2.")
                  .arg(filePath(stem),
                       files.size() > kMostNamed ? formatCount(files.size(), "file") : joinWithAnd(files));

@@ -22,7 +22,7 @@ class OutputFolder {
     StudyKept,  // Their studies are kept, from which the rest can be made again.
     Kept
   };
-  // Fills an empty folder.
+  // Fills an empty folder. Files may lie in folders directly below it.
   using Write = std::function<void(const QString& staging)>;
 
   // Sets of different names do not disturb each other.

@@ -142,6 +142,35 @@ class FilesTest : public QObject {
     QVERIFY(test::errorOf([&] { publish({"both"}, "last"); }).contains("in use"));
   }
 
+  void filesInSubfoldersAreAsSafeAsTheOthers() {
+    using Earlier = OutputFolder::Earlier;
+    const test::Folder folder;
+    const auto publish = [&](const QStringList& names, const QByteArray& content, Earlier earlier) {
+      const auto write = [&](const QString& staging) {
+        for (const QString& name : names) test::writeFile(QDir(staging).filePath(name), content);
+      };
+      return OutputFolder(folder.path()).publish(write, earlier).join(' ');
+    };
+    const auto refusal = [&](const QString& name) {
+      return test::errorOf([&] { publish({"top", name}, "refused", Earlier::Replaced); });
+    };
+    test::writeFile(folder.filePath("figures/mine"), "mine");
+    test::writeFile(folder.filePath("data"), "mine");
+    publish({"top", "a", "b"}, "flat", Earlier::Replaced);
+    publish({"top", "figures/a", "figures/c", "tables/b"}, "sorted", Earlier::Kept);
+    QCOMPARE(folder.read("earlier-1/a") + folder.read("figures/a"), "flatsorted");
+    QVERIFY(refusal("figures/mine").contains("figures/mine was not written by"));
+    QVERIFY(refusal("data/d").contains("data was not written by"));
+
+    test::writeFile(folder.filePath("figures/a"), "edited");
+    publish({"top", "figures/a", "figures/c", "tables/b"}, "again", Earlier::Replaced);
+    QCOMPARE(folder.read("earlier-2/figures/a") + folder.read("figures/a"), "editedagain");
+    test::writeFile(folder.filePath("figures/c"), "edited");
+    QVERIFY(publish({"top"}, "flat", Earlier::Replaced).endsWith("as you edited: figures/c."));
+    QCOMPARE(QDir(folder.filePath("figures")).entryList(QDir::Files), (QStringList{"c", "mine"}));
+    QVERIFY(!QFileInfo::exists(folder.filePath("tables")));
+  }
+
   void numbersReadWell() {
     QCOMPARE(formatNumber(0.05123), "0.0512");
     QCOMPARE(formatNumber(21.63), "21.6");
