@@ -4,9 +4,9 @@
 #include <QClipboard>
 #include <QHeaderView>
 #include <QLabel>
+#include <QPushButton>
 #include <QScrollBar>
 #include <QTableView>
-#include <QToolButton>
 
 #include "tests/support/sample_tables.h"
 #include "tests/support/test_main.h"
@@ -92,7 +92,7 @@ class TableViewTest : public QObject {
     const QLabel* stamp = labelWith(view, table.stamp);
     QVERIFY(note->height() < 2.5 * note->fontMetrics().height());
     QVERIFY(stamp->isVisible() && stamp->height() >= stamp->heightForWidth(stamp->width()));
-    auto* more = note->parentWidget()->findChild<QToolButton*>();
+    auto* more = note->parentWidget()->findChild<QPushButton*>();
     QVERIFY(more->isVisible());
     more->click();
     view.resize(500, 600);

@@ -36,19 +36,11 @@ class TableDialog : public QDialog {
       if (protocol == tableMeasures(workspace.document()).front().protocol) protocols->setCurrentIndex(page);
     }
 
-    auto* grid = new QGridLayout(this);
-    grid->setSpacing(8);
-    grid->addWidget(headingLabel("Columns"), 0, 0);
-    grid->addWidget(headingLabel("Rows"), 0, 1);
-    grid->addWidget(protocols, 1, 0);
-    grid->addLayout(buildRows(), 1, 1);
-    grid->addLayout(buildFormat(), 2, 0, 1, 2);
-    grid->addWidget(problem_, 3, 0);
-    grid->addWidget(okAndCancel(this), 3, 1);
-    grid->setRowStretch(1, 1);
-    grid->setColumnStretch(0, 3);
-    grid->setColumnStretch(1, 2);
-    resize(620, 480);
+    QWidget* columns = cardOf(inColumn({headingLabel("Columns"), {protocols, 1}}, kTight));
+    QWidget* rows = cardOf(inColumn({headingLabel("Rows"), {buildRows(), 1}}, kGap));
+    setLayout(inColumn(
+        {{inRow({{columns, 2}, {rows, 1}}), 1}, buildFormat(), inRow({{problem_, 1}, okAndCancel(this)})}));
+    resize(820, 520);
   }
 
   void accept() override {
@@ -72,6 +64,7 @@ class TableDialog : public QDialog {
     const std::vector<int> ks = protocol == Protocol::Ratings ? std::vector{0} : workspace_.study().ks;
     auto* page = new QWidget;
     auto* grid = new QGridLayout(page);
+    grid->setContentsMargins(kGap, kGap, 0, 0);
     int row = 0;
     for (const Metric metric : metricsOf(protocol)) {
       grid->addWidget(new QLabel(labelOf(metric)), row, 0);
@@ -88,6 +81,8 @@ class TableDialog : public QDialog {
     grid->setRowStretch(row, 1);
     auto* area = new QScrollArea;
     area->setWidget(page);
+    page->setAutoFillBackground(false);
+    area->viewport()->setAutoFillBackground(false);
     area->setWidgetResizable(true);
     area->setFrameShape(QFrame::NoFrame);
     return area;
@@ -124,7 +119,7 @@ class TableDialog : public QDialog {
     decimals_->setValue(document.view.table.decimals);
     intervals_->setChecked(document.view.table.intervals);
     auto* form = new QFormLayout;
-    form->addRow(labelFor("De&cimals", decimals_), inRow({decimals_, Gap{12}, {intervals_, 1}}));
+    form->addRow(labelFor("De&cimals", decimals_), inRow({decimals_, Gap{kGap}, {intervals_, 1}}));
     for (std::size_t index = 0; index < document.results.size(); ++index) {
       const QString own = document.results[index].facts.ownName;
       auto* edit = described(new QLineEdit(document.study.data[index].name), "Name of " + own,
@@ -181,7 +176,7 @@ class TableDialog : public QDialog {
   QCheckBox* intervals_ = described(new QCheckBox("Show 95% &intervals"), "Intervals",
                                     "Adds the interval over the repeats to each value.");
   std::vector<QLineEdit*> names_;
-  QLabel* problem_ = headingLabel({});
+  QLabel* problem_ = problemLabel();
 };
 
 }  // namespace

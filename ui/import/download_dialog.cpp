@@ -69,8 +69,6 @@ void DownloadDialog::layOut() {
   terms_->setOpenExternalLinks(true);
   terms_->setWordWrap(true);
   terms_->setAlignment(Qt::AlignTop);
-  terms_->setFrameShape(QFrame::StyledPanel);
-  terms_->setMargin(8);
   status_->setObjectName("status");
   // A failure gives an address to copy into a browser.
   status_->setTextInteractionFlags(Qt::TextSelectableByMouse);
@@ -83,9 +81,10 @@ void DownloadDialog::layOut() {
   auto* form = new QFormLayout;
   form->addRow("&Benchmark", benchmark_);
   form->addRow(labelFor("&Folder", folder_), inRow({{folder_, 1}, browse_}));
-  setLayout(inColumn({form, {terms_, 1}, accept_, progress_, status_, buttons}));
+  progress_->setTextVisible(false);
+  setLayout(inColumn({form, {cardOf(inColumn({{terms_, 1}, accept_})), 1}, progress_, status_, buttons}));
   download_->setDefault(true);
-  resize(600, 400);
+  resize(620, 380);
 }
 
 void DownloadDialog::showBenchmark() {
@@ -134,7 +133,8 @@ void DownloadDialog::updateControls() {
   for (QWidget* choice : std::initializer_list<QWidget*>{benchmark_, folder_, browse_, accept_})
     choice->setEnabled(!running);
   download_->setEnabled(!running && accept_->isChecked() && !folder_->text().trimmed().isEmpty());
-  stop_->setEnabled(running);
+  stop_->setVisible(running);
+  download_->setVisible(!running);
   progress_->setVisible(running);
 }
 

@@ -13,14 +13,15 @@
 #include "core/base/text.h"
 #include "core/figures/table_columns.h"
 #include "core/figures/table_formats.h"
+#include "ui/theme/theme.h"
 #include "ui/widgets/dialogs.h"
 
 namespace asnmf {
 namespace {
 
-constexpr int kCellInset = 6;      // Between a column's edge and its text.
-constexpr int kHeadingMargin = 3;  // Above and below.
-constexpr int kRowsAskedFor = 13;  // Twelve models and a row that compares them.
+constexpr int kCellInset = 6;           // Between a column's edge and its text.
+constexpr int kHeadingMargin = kTight;  // Above and below.
+constexpr int kRowsAskedFor = 13;       // Twelve models and a row that compares them.
 constexpr int kLeastElidedCharacters = 14;
 constexpr int kScrolledCharacters = 28;
 
@@ -109,8 +110,7 @@ class TableGrid::CellDelegate : public QStyledItemDelegate {
       painter->setPen(option.palette.color(QPalette::Mid));
       painter->drawLine(option.rect.topLeft(), option.rect.topRight());
     }
-    const bool selected = option.state.testFlag(QStyle::State_Selected);
-    QColor colour = option.palette.color(selected ? QPalette::HighlightedText : QPalette::Text);
+    QColor colour = option.palette.color(QPalette::Text);
     if (cell.stale) colour.setAlphaF(0.5F);
     painter->setPen(colour);
     painter->setFont(cellFont(option.font, cell));
@@ -167,9 +167,9 @@ class TableGrid::Header : public QHeaderView {
   void paintEvent(QPaintEvent* /*event*/) override {
     QPainter painter(viewport());
     const QRect all = viewport()->rect();
-    const QColor ink = palette().color(QPalette::ButtonText);
+    const QColor ink = palette().color(QPalette::PlaceholderText);
     const QColor rule = palette().color(QPalette::Mid);
-    painter.fillRect(all, palette().button());
+    painter.fillRect(all, palette().base());
     painter.fillRect(all.left(), all.bottom(), all.width(), 1, rule);
     painter.setPen(ink);
     const auto draw = [&](const QRect& box, int alignment, const QString& text) {
@@ -182,8 +182,6 @@ class TableGrid::Header : public QHeaderView {
       const QRect box(sectionViewportPosition(column), top, sectionSize(column), all.height() - top);
       draw(box.adjusted(kCellInset, 0, -kCellInset - markRoom(column), -kHeadingMargin - 1),
            Qt::AlignBottom | model_->sideOf(column), shownHeading(column));
-      if (column > 0)
-        painter.fillRect(box.left(), top + kHeadingMargin, 1, box.height() - 2 * kHeadingMargin, rule);
     }
     for (const ColumnSpan& span : model_->table().spans) {
       const int last = std::min(span.first + span.count, count()) - 1;
@@ -224,13 +222,14 @@ TableGrid::TableGrid() : model_(new Cells(this)), header_(new Header(model_)) {
   setModel(model_);
   setItemDelegate(new CellDelegate(model_));
   setShowGrid(false);
+  setFrameShape(QFrame::NoFrame);
   setAlternatingRowColors(true);
   setTabKeyNavigation(false);
   setHorizontalScrollMode(QAbstractItemView::ScrollPerPixel);
   setSizeAdjustPolicy(QAbstractScrollArea::AdjustToContents);
   verticalHeader()->hide();
   verticalHeader()->setMinimumSectionSize(1);
-  verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 5);
+  verticalHeader()->setDefaultSectionSize(fontMetrics().height() + kGap);
 }
 
 const Table& TableGrid::table() const {

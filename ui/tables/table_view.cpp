@@ -3,7 +3,6 @@
 #include <QAction>
 #include <QClipboard>
 #include <QGuiApplication>
-#include <QToolButton>
 
 #include <algorithm>
 #include <set>
@@ -44,10 +43,9 @@ class TableView::FoldedNote : public QWidget {
  public:
   FoldedNote() {
     label_->setAlignment(Qt::AlignTop);
-    more_->setAutoRaise(true);
     more_->setCheckable(true);
-    connect(more_, &QToolButton::toggled, this, &FoldedNote::fold);
-    layOut(this, inRow({{label_, 1}, {more_, 0, Qt::AlignBottom}}, 2));
+    connect(more_, &QPushButton::toggled, this, &FoldedNote::fold);
+    layOut(this, inRow({{label_, 1}, {more_, 0, Qt::AlignBottom}}, kTight));
   }
 
   void setText(const QString& text) {
@@ -72,25 +70,17 @@ class TableView::FoldedNote : public QWidget {
     label_->setToolTip(folded ? plainToolTip(label_->text()) : QString());
   }
 
-  QLabel* label_ = plainLabel();
-  QToolButton* more_ = described(new QToolButton, "Whole note", "Show or hide the rest of this note");
+  QLabel* label_ = noteLabel();
+  QPushButton* more_ = linkButton("Whole note", "Show or hide the rest of this note", [] {});
 };
 
 TableView::TableView(QWidget* parent)
     : QWidget(parent),
       title_(headingLabel({})),
-      export_(new QToolButton(this)),
       grid_(new TableGrid),
       stamp_(headingLabel({})),
       note_(new FoldedNote) {
   note_->setFont(fontOf(TextSize::Small));
-  export_->setText("Export…");
-  export_->setFont(fontOf(TextSize::Small));
-  export_->setAutoRaise(true);
-  export_->setToolTip("Save this table as CSV, Markdown or LaTeX");
-  export_->setAccessibleName("Export table");
-  connect(export_, &QToolButton::clicked, this, &TableView::openExportDialog);
-
   grid_->setToolTip("Right-click to copy or export this table");
   connect(grid_->selectionModel(), &QItemSelectionModel::currentRowChanged, this,
           [this](const QModelIndex& current) { Q_EMIT currentRowChanged(current.row()); });
@@ -105,17 +95,17 @@ TableView::TableView(QWidget* parent)
                    [this] { QGuiApplication::clipboard()->setText(toLatex(table())); });
   grid_->addAction("Export…", this, &TableView::openExportDialog);
 
-  layOut(this, inColumn({inRow({{title_, 1}, export_}), {grid_, 1}, stamp_, note_}, 2));
+  layOut(this, inColumn({title_, {grid_, 1}, stamp_, note_}, kTight));
   setTable({});
 }
 
 void TableView::setTable(const Table& table) {
   grid_->setTable(table);
   title_->setText(table.title);
+  title_->setVisible(!table.title.isEmpty());
   stamp_->setText(table.stamp);
   stamp_->setVisible(!table.stamp.isEmpty());
   note_->setText(noteOf(table));
-  export_->setEnabled(!table.rows.empty());
   for (QAction* action : grid_->actions()) action->setEnabled(!table.rows.empty());
   grid_->setAccessibleName(table.title.isEmpty() ? "Table" : table.title);
 }

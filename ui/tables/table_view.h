@@ -5,7 +5,6 @@
 #include "core/figures/table.h"
 
 class QLabel;
-class QToolButton;
 
 namespace asnmf {
 
@@ -38,7 +37,6 @@ class TableView : public QWidget {
   class FoldedNote;
 
   QLabel* title_;
-  QToolButton* export_;
   TableGrid* grid_;
   QLabel* stamp_;
   FoldedNote* note_;

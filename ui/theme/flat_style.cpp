@@ -1,5 +1,6 @@
 #include "ui/theme/flat_style.h"
 
+#include <QGuiApplication>
 #include <QStyleOption>
 #include <QWidget>
 
@@ -172,6 +173,15 @@ void FlatStyle::drawControl(ControlElement element, const QStyleOption* option, 
         tab.palette.setColor(QPalette::WindowText, colourIn(tab, QPalette::PlaceholderText));
       return QProxyStyle::drawControl(element, &tab, painter, widget);
     }
+    case CE_ItemViewItem: {
+      // A pale selection keeps swatches and tick boxes visible.
+      QStyleOptionViewItem item = *static_cast<const QStyleOptionViewItem*>(option);
+      if (hasState(item, State_Selected))
+        painter->fillRect(box,
+                          blend(colourIn(item, QPalette::Base), colourIn(item, QPalette::Highlight), 0.2));
+      item.state &= ~State_Selected;
+      return QProxyStyle::drawControl(element, &item, painter, widget);
+    }
     case CE_HeaderSection:
     case CE_HeaderEmptyArea:
       painter->fillRect(box, colourIn(*option, QPalette::Base));
@@ -256,6 +266,8 @@ QSize FlatStyle::sizeFromContents(ContentsType type, const QStyleOption* option,
     case CT_PushButton:
       if (option != nullptr && isLink(*option)) return contents + QSize(kGap, kGap);
       return size.expandedTo({contents.width() + kPad + kGap, controlHeight});
+    case CT_ItemViewItem:
+      return size + QSize(0, kTight);
     case CT_ComboBox:
       size.rwidth() += kGap;
       [[fallthrough]];
@@ -293,6 +305,24 @@ int FlatStyle::pixelMetric(PixelMetric metric, const QStyleOption* option, const
     default:
       return QProxyStyle::pixelMetric(metric, option, widget);
   }
+}
+
+QIcon FlatStyle::standardIcon(StandardPixmap icon, const QStyleOption* option, const QWidget* widget) const {
+  if (icon != SP_MessageBoxWarning) return QProxyStyle::standardIcon(icon, option, widget);
+  constexpr int kSide = 128;
+  const QPalette palette = QGuiApplication::palette();
+  QPixmap sign(kSide, kSide);
+  sign.fill(Qt::transparent);
+  QPainter painter(&sign);
+  const QColor accent = palette.color(QPalette::Highlight);
+  drawPanel(painter, QRectF(sign.rect()).adjusted(kPad, kPad, -kPad, -kPad), accent, accent, kSide);
+  QFont font = fontOf(TextSize::Body, QFont::Bold);
+  font.setPixelSize(kSide / 2);
+  painter.setFont(font);
+  painter.setPen(palette.color(QPalette::HighlightedText));
+  painter.drawText(sign.rect(), Qt::AlignCenter, "!");
+  painter.end();
+  return sign;
 }
 
 int FlatStyle::styleHint(StyleHint hint, const QStyleOption* option, const QWidget* widget,

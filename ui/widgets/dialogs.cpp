@@ -47,6 +47,12 @@ QDialogButtonBox* okAndCancel(QDialog* dialog) {
   return buttons;
 }
 
+QLabel* problemLabel() {
+  QLabel* label = plainLabel();
+  label->setForegroundRole(QPalette::Link);
+  return label;
+}
+
 QFileDialog* openFileDialog(QWidget* parent, const QString& title, Pick pick, const QString& start) {
   auto* dialog = new QFileDialog(parent, title, start);
   dialog->setAttribute(Qt::WA_DeleteOnClose);

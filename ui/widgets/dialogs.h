@@ -8,6 +8,7 @@
 
 class QDialogButtonBox;
 class QFileDialog;
+class QLabel;
 
 namespace asnmf {
 
@@ -17,6 +18,9 @@ QMessageBox* messageBox(QWidget* parent, QMessageBox::Icon icon, const QString& 
 
 // OK and Cancel, which accept and reject the dialog.
 QDialogButtonBox* okAndCancel(QDialog* dialog);
+
+// For the sentence that says why a dialog does not accept what was entered.
+QLabel* problemLabel();
 
 enum class Pick { File, Folder };
 // Opens a dialog for a file or folder that exists, and returns at once. The dialog deletes itself.

@@ -11,17 +11,15 @@ ModelForm::ModelForm(const Document& document, const QString& name, const MakeRa
   const Model& model = study.requireModel(name);
   const CellResult* cell = document.results[document.view.dataset].current(
       study.cellKey(name, study.shownRate(), study.chartRank, study.seed));
-  auto* grid = new QGridLayout(this);
-  QLabel* description =
-      plainLabel(model.identity().description + " An empty field is derived from the training data.");
-  // A grid gives a wrapping label too little height.
-  description->setMinimumHeight(5 * fontMetrics().lineSpacing() / 2);
-  description->setAlignment(Qt::AlignTop);
-  grid->addWidget(description, 0, 0, 1, makeRangeField ? 3 : 2);
+  auto* grid = new QGridLayout;
+  QLabel* description = plainLabel(model.identity().description);
+  setLayout(inColumn(
+      {description, grid, noteLabel("An empty field is derived from the training data."), Gap{}}, kGap));
+  grid->setVerticalSpacing(kTight);
   grid->setColumnStretch(1, 3);
   if (makeRangeField) {
-    grid->addWidget(headingLabel("Value"), 1, 1);
-    grid->addWidget(headingLabel("Range for tuning"), 1, 2);
+    grid->addWidget(headingLabel("Value"), 0, 1);
+    grid->addWidget(headingLabel("Range for tuning"), 0, 2);
     grid->setColumnStretch(2, 2);
   }
   for (const SettingSpec& spec : model.settingSpecs()) {
@@ -36,7 +34,6 @@ ModelForm::ModelForm(const Document& document, const QString& name, const MakeRa
     if (makeRangeField && spec.kind != SettingSpec::Kind::Choice)
       grid->addWidget(makeRangeField(spec, field->accessibleName()), row, 2);
   }
-  grid->setRowStretch(grid->rowCount(), 1);
 }
 
 QWidget* ModelForm::makeField(const SettingSpec& spec, const QVariant& chosen, const QVariant& resolved) {

@@ -1,12 +1,13 @@
 #include "ui/window/outside_dialog.h"
 
 #include <QCheckBox>
-#include <QDialogButtonBox>
 #include <QFileDialog>
 #include <QFormLayout>
 #include <QLineEdit>
 #include <QListWidget>
 #include <QPushButton>
+
+#include <algorithm>
 
 #include "core/study/names.h"
 #include "ui/widgets/controls.h"
@@ -31,30 +32,30 @@ OutsideDialog::OutsideDialog(Workspace& workspace, QWidget* parent, const Outsid
   setWindowTitle("Score files");
   name_->setPlaceholderText("The folder's name");
   setAttribute(Qt::WA_DeleteOnClose);
-  resize(600, 440);
-  auto* buttons = new QDialogButtonBox(QDialogButtonBox::Close);
-  QPushButton* addButton = described(buttons->addButton("&Add", QDialogButtonBox::ActionRole), "Add",
-                                     "Checks the file and draws it as a bar.");
-  QPushButton* remove = described(buttons->addButton("&Remove", QDialogButtonBox::ActionRole), "Remove",
-                                  "Removes the selected scores from the study.");
-  QLabel* help = plainLabel(
-      "Train your model on the splits from File ▸ Export splits, and write its user,item,score rows. "
-      "End each file's name as its training file's ends, as in scores-rate80-seed0-time.csv. To add several "
-      "files, give "
-      "a folder, or a name with {dataset}, {rate} and {seed}.");
-  setLayout(inColumn({help, buildForm(), status_, {added_, 1}, buttons}));
-  // It holds only once the button is in the dialog.
-  addButton->setDefault(true);
-
-  connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
-  connect(this, &QDialog::finished, this, [this] { workspace_.jobs().stop(kCheckingScores); });
-  connect(addButton, &QPushButton::clicked, this, &OutsideDialog::add);
-  connect(remove, &QPushButton::clicked, this, [this] {
+  setMinimumWidth(680);
+  QPushButton* addButton = actionButton("&Add", "Checks the file and draws it as a bar.", [this] { add(); });
+  QPushButton* remove = actionButton("&Remove", "Removes the selected scores from the study.", [this] {
     if (added_->currentItem() == nullptr) return;
     const int position = added_->currentItem()->data(Qt::UserRole).toInt();
     workspace_.edit("removing a score file",
                     [&](Study& study, View&) { study.outside.erase(study.outside.begin() + position); });
   });
+  remove->setEnabled(false);
+  QLabel* help = plainLabel(
+      "Train your model on the splits from Export ▸ Splits, and write its user,item,score rows. End each "
+      "file's name as its training file's ends, as in scores-rate80-seed0-time.csv.");
+  QLayout* adding = inColumn({headingLabel("Add your model's scores"), help, buildForm(),
+                              inRow({{status_, 1}, {addButton, 0, Qt::AlignTop}})},
+                             kGap);
+  addedCard_ = cardOf(inColumn({inRow({{headingLabel("In this study"), 1}, remove}), added_}, kGap));
+  QPushButton* closeButton = actionButton("Close", "The scores that were added stay.", [this] { reject(); });
+  setLayout(inColumn({cardOf(adding), {addedCard_, 1}, {closeButton, 0, Qt::AlignRight | Qt::AlignBottom}}));
+  // It holds only once the button is in the dialog.
+  addButton->setDefault(true);
+
+  connect(added_, &QListWidget::currentRowChanged, remove,
+          [remove](int row) { remove->setEnabled(row >= 0); });
+  connect(this, &QDialog::finished, this, [this] { workspace_.jobs().stop(kCheckingScores); });
   connect(&workspace, &Workspace::studyChanged, this, &OutsideDialog::refresh);
   connect(&workspace, &Workspace::datasetChanged, this, &QDialog::reject);
   path_->setText(start.pattern);
@@ -76,13 +77,18 @@ QLayout* OutsideDialog::buildForm() {
   auto* form = new QFormLayout;
   form->addRow(labelFor("&Name", name_), name_);
   form->addRow(labelFor("&File", path_), fileRow);
-  form->addRow(topLists_);
+  form->addRow(QString(),
+               noteLabel("For several files, give a folder, or a name with {dataset}, {rate} and {seed}."));
+  form->addRow(QString(), topLists_);
   return form;
 }
 
 void OutsideDialog::add() {
   status_->setText("Checking the scores…");
-  const auto show = [this](const QString& sentence) { status_->setText(sentence); };
+  const auto show = [this](const QString& sentence) {
+    status_->setText(sentence);
+    resize(width(), std::max(height(), heightForWidth(width())));
+  };
   addOutsideModel(
       workspace_, this,
       {name_->text().simplified(), path_->text(), topLists_->isChecked(), workspace_.view().dataset}, show,
@@ -103,6 +109,7 @@ void OutsideDialog::refresh() {
                             added_);
     item->setData(Qt::UserRole, position);
   }
+  addedCard_->setVisible(added_->count() > 0);
 }
 
 }  // namespace asnmf

@@ -31,6 +31,7 @@ class OutsideDialog : public QDialog {
   QCheckBox* topLists_;
   QListWidget* added_;
   QLabel* status_;
+  QWidget* addedCard_ = nullptr;
 };
 
 }  // namespace asnmf

@@ -2,7 +2,7 @@
 
 #include <QDialogButtonBox>
 #include <QSpinBox>
-#include <QTabWidget>
+#include <QStackedWidget>
 
 #include <set>
 
@@ -11,25 +11,44 @@
 #include "core/study/parse_options.h"
 #include "ui/widgets/controls.h"
 #include "ui/widgets/dialogs.h"
+#include "ui/widgets/side_list.h"
 #include "ui/window/model_form.h"
 
 namespace asnmf {
+namespace {
+
+void addExplainedRow(QFormLayout* form, const QString& label, QWidget* field) {
+  form->setVerticalSpacing(kPad);
+  form->addRow(labelFor(label, field), inColumn({field, noteLabel(field->accessibleDescription())}, kTight));
+}
+
+}  // namespace
 
 SettingsDialog::SettingsDialog(Workspace& workspace, QWidget* parent, const QString& shownModel)
-    : QDialog(parent), workspace_(workspace), problem_(headingLabel({})) {
+    : QDialog(parent), workspace_(workspace), problem_(problemLabel()) {
   setWindowTitle("Settings");
   setAttribute(Qt::WA_DeleteOnClose);
-  setMinimumWidth(680);
-  auto* pages = new QTabWidget;
-  pages->setAccessibleName("Settings pages");
-  pages->addTab(buildStudyPage(), "Study");
-  pages->addTab(buildTuningPage(), "Tuning");
+  auto* list = described(new SideList, "Settings pages", "The study's settings, and each model's");
+  auto* pages = new QStackedWidget;
+  connect(list, &QListWidget::currentRowChanged, pages,
+          [=] { pages->setCurrentIndex(list->currentEntry()); });
+  const auto addPage = [&](const QString& heading, const QString& title, QWidget* page, bool isShown) {
+    page->layout()->setContentsMargins({});
+    QLabel* name = answerLabel({});
+    name->setText(title);
+    pages->addWidget(cardOf(inColumn({name, {page, 1}}, kGap)));
+    QListWidgetItem* entry = list->addEntry(heading, title);
+    if (isShown) list->setCurrentItem(entry);
+  };
+  addPage("All models", "Study", buildStudyPage(), true);
+  addPage("All models", "Tuning", buildTuningPage(), false);
   for (const Model* model : allModels()) {
     if (model->settingSpecs().empty() || !model->serves(workspace.study().task)) continue;
-    const int page = pages->addTab(buildModelPage(*model), model->identity().label);
-    if (model->identity().name == shownModel) pages->setCurrentIndex(page);
+    addPage("One model", model->identity().label, buildModelPage(*model),
+            model->identity().name == shownModel);
   }
-  setLayout(inColumn({pages, problem_, okAndCancel(this)}));
+  setLayout(inColumn({{inRow({list, {pages, 1}}, kPad), 1}, inRow({{problem_, 1}, okAndCancel(this)})}));
+  resize(920, 600);
 }
 
 QWidget* SettingsDialog::buildStudyPage() {
@@ -39,7 +58,7 @@ QWidget* SettingsDialog::buildStudyPage() {
     QStringList values;
     for (const int value : workspace_.study().*list) values.append(QString::number(value));
     auto* edit = described(new QLineEdit(values.join(", ")), label, help);
-    form->addRow(labelFor(label, edit), edit);
+    addExplainedRow(form, label, edit);
     fields_.emplace_back([=](Study& study) { study.*list = parseWholeNumbers(edit->text(), label); });
   };
   const auto addNumber = [&](const QString& label, const QString& help, int Study::*number, int lowest,
@@ -47,7 +66,7 @@ QWidget* SettingsDialog::buildStudyPage() {
     auto* box = described(new QSpinBox, label, help);
     box->setRange(lowest, highest);
     box->setValue(workspace_.study().*number);
-    form->addRow(labelFor(label, box), box);
+    addExplainedRow(form, label, box);
     fields_.emplace_back([=](Study& study) { study.*number = box->value(); });
   };
   addList("Training rates (%)", "The groups of the chart against rate, separated by commas.", &Study::rates);
@@ -70,7 +89,7 @@ QWidget* SettingsDialog::buildStudyPage() {
   protocols->addItems({"Sampled and full ranking", "Sampled only", "Full ranking only"});
   protocols->setCurrentIndex(
       static_cast<int>(std::ranges::find(choices, workspace_.study().onlyProtocol) - choices.begin()));
-  form->addRow(labelFor("Protocols", protocols), protocols);
+  addExplainedRow(form, "Protocols", protocols);
   fields_.emplace_back([=](Study& study) { study.onlyProtocol = choices[protocols->currentIndex()]; });
   return page;
 }
@@ -106,10 +125,10 @@ QWidget* SettingsDialog::buildTuningPage() {
   form->addRow(
       plainLabel("Tune models, the automatic rank and Explore's best model all search in this way. The "
                  "ranges of a model's settings are on its own page."));
-  form->addRow(labelFor("Tune for", target), target);
-  form->addRow(labelFor("Budget", budget), budget);
+  addExplainedRow(form, "Tune for", target);
+  addExplainedRow(form, "Budget", budget);
   QWidget* ranks = rangeField(kRankRange, "Automatic rank", QString("2, %1").arg(kLargestAutoRank));
-  form->addRow(labelFor("Range of ranks", ranks), ranks);
+  addExplainedRow(form, "Range of ranks", ranks);
   return page;
 }
 

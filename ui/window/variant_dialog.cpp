@@ -1,7 +1,6 @@
 #include "ui/window/variant_dialog.h"
 
 #include <QDialogButtonBox>
-#include <QFormLayout>
 
 #include "ui/widgets/controls.h"
 #include "ui/widgets/dialogs.h"
@@ -28,12 +27,12 @@ VariantDialog::VariantDialog(Workspace& workspace, QWidget* parent, const QStrin
       name_(described(new QLineEdit, "Variant name", "What the tables and figures call it.")),
       rank_(described(new QSpinBox, "Variant rank", "A rank of its own, whatever the rank slider says.")),
       settings_(new ModelForm(workspace.document(), original)),
-      problem_(headingLabel({})) {
+      problem_(problemLabel()) {
   const Study& study = workspace.study();
   const Model::Identity& identity = model_.identity();
   setWindowTitle("Variant of " + identity.label);
   setAttribute(Qt::WA_DeleteOnClose);
-  setMinimumWidth(560);
+  setMinimumWidth(620);
   name_->setText(mode == Mode::Edit ? original : nameForCopy(study, identity.label));
   name_->selectAll();
   rank_->setRange(0, std::numeric_limits<int>::max());
@@ -41,15 +40,12 @@ VariantDialog::VariantDialog(Workspace& workspace, QWidget* parent, const QStrin
   const auto variant = std::ranges::find(study.variants, original, &Variant::name);
   if (variant != study.variants.end()) rank_->setValue(variant->rank);
 
-  QDialogButtonBox* buttons = okAndCancel(this);
-  settings_->layout()->setContentsMargins(0, 6, 0, 0);
-  auto* form = new QFormLayout(this);
-  form->addRow(labelFor("&Name", name_), name_);
-  form->addRow(labelFor("&Rank", rank_), rank_);
-  form->setRowVisible(rank_, identity.usesRank);
-  form->addRow(settings_);
-  form->addRow(problem_);
-  form->addRow(buttons);
+  settings_->layout()->setContentsMargins({});
+  QLabel* rankLabel = labelFor("&Rank", rank_);
+  setLayout(inColumn({inRow({labelFor("&Name", name_), {name_, 1}, rankLabel, rank_}),
+                      {cardOf(inColumn({settings_})), 1},
+                      inRow({{problem_, 1}, okAndCancel(this)})}));
+  for (QWidget* part : std::initializer_list<QWidget*>{rankLabel, rank_}) part->setVisible(identity.usesRank);
 }
 
 void VariantDialog::accept() try {
