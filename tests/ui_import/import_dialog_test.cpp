@@ -3,6 +3,7 @@
 #include <QComboBox>
 #include <QDialogButtonBox>
 #include <QLabel>
+#include <QMenu>
 #include <QMessageBox>
 #include <QPlainTextEdit>
 #include <QPushButton>
@@ -31,11 +32,35 @@ class ImportDialogTest : public QObject {
     dialog()->findChild<QComboBox*>(option)->setCurrentText(text);
   }
 
-  static QPushButton* answer(const QString& name) {
-    const auto buttons = dialog()->findChild<QWidget*>("answers")->findChildren<QPushButton*>();
-    const auto found = std::ranges::find(buttons, name, &QPushButton::accessibleName);
+  static QList<QAbstractButton*> answers() {
+    const QWidget* bar = dialog()->findChild<QWidget*>("answers");
+    return bar->isEnabled() ? bar->findChildren<QAbstractButton*>() : QList<QAbstractButton*>();
+  }
+  static QAbstractButton* answer(const QString& name) {
+    const auto buttons = answers();
+    const auto found = std::ranges::find(buttons, name, &QAbstractButton::accessibleName);
     return found != buttons.end() ? *found : nullptr;
   }
+
+  // Once the file is read.
+  static QString roles() {
+    if (!QTest::qWaitFor([] { return textOf("status") != "Reading…"; })) return {};
+    QStringList shown;
+    for (const auto* chooser :
+         dialog()->findChild<QTableWidget*>("table")->findChildren<QAbstractButton*>()) {
+      if (chooser->isVisible() && chooser->accessibleName().startsWith("Role of")) shown << chooser->text();
+    }
+    return shown.join('|');
+  }
+  static void giveRole(const QString& column, const QString& role) {
+    test::named<QAbstractButton>(*dialog(), "Role of " + column)->click();
+    QWidget* menu = QApplication::activePopupWidget();
+    menu->close();
+    for (QAction* action : menu->actions()) {
+      if (action->text().startsWith(role)) action->trigger();
+    }
+  }
+  static QString commandLine() { return dialog()->findChild<QLineEdit*>("command-line")->text(); }
 
   // With the quickest model alone.
   static void open(WindowDriver& ui, const QString& path) {
@@ -49,11 +74,12 @@ class ImportDialogTest : public QObject {
     {
       WindowDriver ui;
       open(ui, path);
-      QTRY_VERIFY(textOf("problem").contains("“Layout: Items × users”"));
+      QTRY_VERIFY(answer("Layout: Items × users"));
+      QCOMPARE(textOf("status"), "What does one row hold?");
       QVERIFY(!button(QDialogButtonBox::Ok)->isEnabled());
       QVERIFY(dialog()->findChild<QPlainTextEdit*>()->toPlainText().contains("<b>x,1,"));
       pick("layout", "Items × users");
-      QTRY_VERIFY(textOf("status").startsWith("2 users, 2 items, 2 pairs"));
+      QTRY_VERIFY(textOf("status").startsWith("2 users, 2 items and 2 interactions"));
       QCOMPARE(dialog()->findChild<QTableWidget*>("pairs")->item(0, 1)->text(), "<b>x");
       QCOMPARE(dialog()->findChild<QLineEdit*>("command-line")->text(), "--layout items-by-users");
       button(QDialogButtonBox::Ok)->click();
@@ -76,25 +102,93 @@ class ImportDialogTest : public QObject {
                              "Oslo\n2,b,purchase,Oslo\n"));
     QTRY_VERIFY(answer("Keep rows where: event=purchase"));
     QVERIFY(!textOf("problem").contains("--") && !button(QDialogButtonBox::Ok)->isEnabled());
+    QVERIFY(!answer("Keep the ticked rows")->isEnabled());
     answer("Keep rows where: event=purchase")->click();
-    QTRY_VERIFY(textOf("status").startsWith("2 users, 2 items, 2 pairs"));
+    answer("Keep the ticked rows")->click();
+    QTRY_VERIFY(textOf("status").startsWith("2 users, 2 items and 2 interactions"));
 
     auto* values = dialog()->findChild<QLineEdit*>("keep-values");
     QCOMPARE(values->text(), "purchase");
     QTest::keyClicks(values, ",view");
-    QTRY_VERIFY(textOf("status").contains("(3 of 4)"));
+    QTRY_VERIFY(textOf("details").contains("(3 of 4)"));
 
     pick("keep-column", "city");
-    auto* menu = dialog()->findChild<QWidget*>("keep")->findChild<QMenu*>();
-    Q_EMIT menu->aboutToShow();
+    test::named<QAbstractButton>(*dialog(), "Choose values")->click();
+    QWidget* menu = QApplication::activePopupWidget();
+    menu->close();
     QCOMPARE(menu->actions().at(1)->text(), "Oslo");
     menu->actions().at(1)->trigger();
-    QTRY_VERIFY(textOf("status").startsWith("1 user, 2 items, 2 pairs"));
+    QTRY_VERIFY(textOf("status").startsWith("1 user, 2 items and 2 interactions"));
     QCOMPARE(dialog()->findChild<QLineEdit*>("command-line")->text(),
              "--keep city=Oslo --keep event=purchase,view");
     button(QDialogButtonBox::Ok)->click();
     QTRY_VERIFY(ui.workspace.dataset());
     QCOMPARE(test::pairsOf(*ui.workspace.dataset()), "2/a 2/b");
+  }
+
+  void severalKindsOfEventsAreTicked() {
+    WindowDriver ui;
+    open(ui,
+         test::writeFile(folder_.filePath("kinds.csv"),
+                         "user,item,event\n1,a,purchase\n1,b,remove_from_cart\n2,a,view\n2,b,purchase\n"));
+    QTRY_VERIFY(answer("Keep rows where: event=view"));
+    for (const char* name :
+         {"Keep rows where: event=view", "Keep rows where: event=purchase", "Keep the ticked rows"})
+      answer(name)->click();
+    QCOMPARE(roles(), "User|Item|Filter");
+    QCOMPARE(textOf("status"), "2 users, 2 items and 3 interactions");
+  }
+
+  void rolesAreChosenAboveTheColumns() {
+    WindowDriver ui;
+    open(ui, test::writeFile(folder_.filePath("roles.txt"),
+                             "1,a,4,1700000001\n1,b,2,1700000002\n2,c,5,1700000003\n"));
+    QCOMPARE(roles(), "User|Item|Value|Time");
+    QVERIFY(!dialog()->findChild<QWidget*>("separator")->isVisible());
+    giveRole("Column 2", "User");
+    QCOMPARE(roles(), "Item|User|Value|Time");
+    QCOMPARE(textOf("status"), "3 users, 2 items and 3 interactions");
+    giveRole("Column 4", "Item");
+    QCOMPARE(roles(), "Not used|User|Value|Item");
+    giveRole("Column 3", "Not used");
+    QCOMPARE(roles(), "Not used|User|Not used|Item");
+    QVERIFY(test::named<QAbstractButton>(*dialog(), "All options")
+                ->accessibleDescription()
+                .contains("Item column: 4"));
+    button(QDialogButtonBox::Ok)->click();
+    QTRY_VERIFY(ui.workspace.dataset());
+    QCOMPARE(test::pairsOf(*ui.workspace.dataset()), "a/1700000001 b/1700000002 c/1700000003");
+  }
+
+  void columnsAreAskedForOneAtATime() {
+    WindowDriver ui;
+    open(ui, test::writeFile(folder_.filePath("odd.csv"),
+                             "aa,bb,cc,dd,ee,ff,rating\nk,l,m,n,o,p,1\nk,q,r,s,t,u,2\nv,l,m,n,o,p,3\n"));
+    QTRY_COMPARE(textOf("status"), "Which column holds the users?");
+    QVERIFY(answers().isEmpty());
+    giveRole("aa", "User");
+    QTRY_COMPARE(textOf("status"), "Which column holds the items?");
+    giveRole("ff", "Item");
+    QTRY_COMPARE(textOf("status"), "2 users, 2 items and 3 interactions");
+    QCOMPARE(commandLine(), "--user-column aa --item-column ff");
+  }
+
+  void aMatrixGetsThreeAnswersAndItsColumnsCanBeLeftOut() {
+    QByteArray matrix = "p0";
+    for (int column = 1; column < 64; ++column) matrix += ",p" + QByteArray::number(column);
+    WindowDriver ui;
+    open(ui, test::writeFile(folder_.filePath("matrix.csv"),
+                             matrix + ("\n1" + QByteArray(",2").repeated(63)).repeated(3)));
+    QTRY_VERIFY(answer("Layout: Users × items"));
+    QCOMPARE(answers().size(), 3);
+    QVERIFY(dialog()->width() <= 1240 && dialog()->height() <= 680);
+    answer("Layout: Users × items")->click();
+    QVERIFY(roles().startsWith("An item|An item|"));
+    giveRole("p1", "Not used");
+    QVERIFY(roles().startsWith("An item|Not used|An item|"));
+    QVERIFY(textOf("status").startsWith("3 users, 63 items"));
+    giveRole("p1", "An item");
+    QTRY_VERIFY(textOf("status").startsWith("3 users, 64 items"));
   }
 
   void aValueApartIsAskedAboutAndALossIsShown() {
@@ -103,9 +197,9 @@ class ImportDialogTest : public QObject {
          test::writeFile(folder_.filePath("anime.csv"), "user,item,rating\n1,a,-1\n1,b,6\n2,a,9\n,b,7\n"));
     QTRY_VERIFY(answer("Missing marker: -1"));
     answer("Missing marker: -1")->click();
-    QTRY_VERIFY(textOf("status").startsWith("2 users, 2 items, 2 pairs"));
+    QTRY_VERIFY(textOf("status").startsWith("2 users, 2 items and 2 interactions"));
     QCOMPARE(dialog()->findChild<QLineEdit*>("missing")->text(), "-1");
-    QCOMPARE(textOf("problem"), "1 of 4 rows has no user or item id and was dropped.");
+    QCOMPARE(textOf("warnings"), "1 of 4 rows has no user or item id and was dropped.");
   }
 
   void onlyAnswersThatWorkAreButtons() {
@@ -116,10 +210,13 @@ class ImportDialogTest : public QObject {
     QTRY_VERIFY(answer("Fill down: user"));
     answer("Fill down: user")->click();
     QTRY_VERIFY(textOf("problem").contains("is not a number"));
-    const auto buttons = dialog()->findChild<QWidget*>("answers")->findChildren<QPushButton*>();
-    QCOMPARE(buttons.size(), 1);
-    buttons[0]->click();
-    QTRY_VERIFY(textOf("status").startsWith("2 users, 5 items, 9 pairs"));
+    // The other one leads to the field in which the user chooses.
+    QCOMPARE(answers().size(), 2);
+    answer("Value column")->click();
+    QCOMPARE(dialog()->focusWidget()->objectName(), "value-column");
+    QVERIFY(dialog()->focusWidget()->isVisible());
+    answer("Skip bad rows")->click();
+    QTRY_VERIFY(textOf("status").startsWith("2 users, 5 items and 9 interactions"));
     QCOMPARE(dialog()->findChild<QLineEdit*>("command-line")->text(), "--fill-down user --skip-bad-rows");
   }
 
@@ -135,7 +232,7 @@ class ImportDialogTest : public QObject {
     QTest::keyClicks(minimum, "3x");
     QVERIFY(textOf("problem").contains("takes a number") && !button(QDialogButtonBox::Ok)->isEnabled());
     QTest::keyClick(minimum, Qt::Key_Backspace);
-    QTRY_VERIFY(textOf("status").contains("2 pairs, 1 interaction"));
+    QTRY_VERIFY(textOf("status").contains("1 interaction among 2 pairs"));
   }
 
   void aFailedOpeningAsksOrExplains() {
@@ -175,7 +272,5 @@ class ImportDialogTest : public QObject {
 ASNMF_REGISTER_TEST(ImportDialogTest)
 
 }  // namespace asnmf
-
-#include <QMenu>
 
 #include "import_dialog_test.moc"

@@ -5,6 +5,9 @@
 #include <QLabel>
 #include <QLineEdit>
 #include <QPushButton>
+#include <QScrollArea>
+
+#include <algorithm>
 
 #include "core/base/text.h"
 #include "core/io/options/import_question.h"
@@ -15,12 +18,12 @@
 #include "ui/import/remembered_imports.h"
 #include "ui/widgets/controls.h"
 #include "ui/widgets/dialogs.h"
+#include "ui/widgets/fold.h"
 
 namespace asnmf {
 namespace {
 
-QLabel* wrappingLabel(const QString& name) {
-  QLabel* label = plainLabel();
+QLabel* selectable(QLabel* label, const QString& name) {
   label->setObjectName(name);
   label->setTextInteractionFlags(Qt::TextSelectableByMouse);
   // A long word in a message must not widen the dialog.
@@ -29,24 +32,29 @@ QLabel* wrappingLabel(const QString& name) {
 }
 
 QString countsOf(const Dataset& dataset) {
-  QStringList parts{formatCount(dataset.users.size(), "user"), formatCount(dataset.items.size(), "item"),
-                    formatCount(dataset.pairs.entries(), "pair"),
-                    formatCount(dataset.interactions(), "interaction")};
-  QStringList steps = dataset.preprocessing;
-  steps.removeIf([&](const QString& step) { return dataset.warnings.contains(step); });
-  return (QStringList{parts.join(", ") + '.'} + steps + importNotes(dataset, asControl)).join(' ');
+  const std::int64_t interactions = dataset.interactions();
+  const std::int64_t pairs = dataset.pairs.entries();
+  return joinWithAnd({formatCount(dataset.users.size(), "user"), formatCount(dataset.items.size(), "item"),
+                      formatCount(interactions, "interaction")}) +
+         (pairs == interactions ? QString() : " among " + formatCount(pairs, "pair"));
 }
 
-// The options that read this source, quoted for a shell.
-QString asCommandLine(const DataSource& source) {
-  QStringList flags;
+QString stepsOf(const Dataset& dataset) {
+  QStringList steps = dataset.preprocessing;
+  steps.removeIf([&](const QString& step) { return dataset.warnings.contains(step); });
+  return (steps + importNotes(dataset, asControl)).join(' ');
+}
+
+// The options that read this source.
+QStringList optionsOf(const DataSource& source, const OptionWording& wording) {
+  QStringList words;
   for (const ImportOption& option : importOptionList()) {
     for (const QString& value : option.get(source.import).split('\n', Qt::SkipEmptyParts))
-      flags << asFlag({option.name, option.kind == ImportOption::Kind::Switch ? QString() : value});
+      words << wording({option.name, option.kind == ImportOption::Kind::Switch ? QString() : value});
   }
-  if (!source.testPath.isEmpty()) flags << asFlag({"test", source.testPath});
-  if (!source.validationPath.isEmpty()) flags << asFlag({"valid", source.validationPath});
-  return flags.join(' ');
+  if (!source.testPath.isEmpty()) words << wording({"test", source.testPath});
+  if (!source.validationPath.isEmpty()) words << wording({"valid", source.validationPath});
+  return words;
 }
 
 }  // namespace
@@ -57,42 +65,64 @@ ImportDialog::ImportDialog(QWidget* parent, JobQueue& jobs, const DataSource& so
       purpose_(QString("import-%1").arg(reinterpret_cast<quintptr>(this))),
       form_(new ImportForm(source)),
       pane_(new PreviewPane),
-      status_(wrappingLabel("status")),
-      problemIcon_(warningIcon()),
-      problem_(wrappingLabel("problem")),
+      headline_(answerLabel("status")),
+      details_(selectable(noteLabel(), "details")),
+      warningIcon_(warningIcon()),
+      warnings_(selectable(plainLabel(), "warnings")),
+      question_(selectable(headingLabel({}), "question")),
+      cause_(selectable(plainLabel(), "problem")),
       answers_(new AnswerBar),
-      commandLine_(new QLineEdit) {
+      next_(linkButton("&Next question", "Leave this question open",
+                       [this] {
+                         std::vector<Question>& all = status_.questions;
+                         std::rotate(all.begin(), all.begin() + 1, all.end());
+                         showStatus(status_);
+                       })),
+      commandLine_(described(new QLineEdit, "Command-line options",
+                             "The same choices as options for the command line")),
+      fold_(new Fold("All options", createOptions())) {
   setWindowTitle("Import " + QFileInfo(QDir::cleanPath(source.path)).fileName());
-
-  commandLine_->setObjectName("command-line");
-  commandLine_->setReadOnly(true);
-  commandLine_->setFrame(false);
-  commandLine_->setPlaceholderText("No option is set");
-  commandLine_->setAccessibleName("Command-line options");
-  commandLine_->setToolTip("The same choices as options for the command line");
-  auto* buttons =
-      new QDialogButtonBox(QDialogButtonBox::Ok | QDialogButtonBox::Cancel | QDialogButtonBox::Reset);
-  open_ = buttons->button(QDialogButtonBox::Ok);
-  open_->setToolTip("Open the data as shown, and remember these choices for this file");
+  QDialogButtonBox* buttons = okAndCancel(this);
+  open_ = described(buttons->button(QDialogButtonBox::Ok), "Open",
+                    "Open the data as shown, and remember these choices for this file");
+  open_->setText("&Open");
   buttons->button(QDialogButtonBox::Cancel)->setToolTip("Close without opening the data");
-  buttons->button(QDialogButtonBox::Reset)->setToolTip("Set every option back to its default");
-  buttons->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Fixed);
-
-  QLayout* lastRow = inRow({new QLabel("Command line:"), {commandLine_, 1}, buttons});
-  setLayout(inColumn({form_, {pane_, 1}, status_, inRow({problemIcon_, {problem_, 1}}), answers_, lastRow}));
-  resize(1160, 650);
+  reset_ =
+      described(buttons->addButton(QDialogButtonBox::Reset), "Reset", "Set every option back to its default");
+  for (QAbstractButton* button : buttons->buttons()) static_cast<QPushButton*>(button)->setAutoDefault(false);
+  setLayout(inColumn({createCard(), {pane_, 1}, fold_, buttons}));
+  open_->setDefault(true);
+  resize(1180, 660);
 
   constexpr int kDebounceMs = 150;
   debounce_.setSingleShot(true);
   debounce_.setInterval(kDebounceMs);
   connect(&debounce_, &QTimer::timeout, this, &ImportDialog::refresh);
   connect(form_, &ImportForm::edited, this, &ImportDialog::edited);
-  connect(buttons->button(QDialogButtonBox::Reset), &QPushButton::clicked, form_, &ImportForm::reset);
-  connect(answers_, &AnswerBar::chosen, form_, &ImportForm::apply);
-  connect(buttons, &QDialogButtonBox::accepted, this, &QDialog::accept);
-  connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
+  connect(reset_, &QPushButton::clicked, form_, &ImportForm::reset);
+  connect(answers_, &AnswerBar::chosen, this, &ImportDialog::answer);
+  connect(pane_, &PreviewPane::useChosen, form_, &ImportForm::setUse);
+  showStatus({.headline = {}, .questions = {Question{problem}}});
   refresh();
-  if (!problem.isEmpty()) showStatus("Reading…", {Question{problem}}, false);
+  headline_->setFocus();
+}
+
+QWidget* ImportDialog::createCard() {
+  return cardOf(inColumn({headline_, details_, inRow({warningIcon_, {warnings_, 1}}),
+                          inRow({{question_, 1}, next_}), cause_, answers_},
+                         kGap));
+}
+
+QWidget* ImportDialog::createOptions() {
+  commandLine_->setObjectName("command-line");
+  commandLine_->setReadOnly(true);
+  commandLine_->setPlaceholderText("No option is set");
+  auto* area = new QScrollArea;
+  area->setWidget(paneOf(inColumn({form_, inRow({labelFor("Command line", commandLine_), commandLine_})})));
+  area->setWidgetResizable(true);
+  area->setFrameShape(QFrame::NoFrame);
+  area->setFocusPolicy(Qt::NoFocus);
+  return area;
 }
 
 DataSource ImportDialog::source() const {
@@ -105,30 +135,42 @@ void ImportDialog::done(int result) {
   QDialog::done(result);
 }
 
+void ImportDialog::answer(const Answer& chosen) {
+  if (chosen.isComplete()) return form_->apply(chosen);
+  fold_->setOpen(true);
+  form_->focusOn(chosen.options.front().name);
+}
+
 void ImportDialog::edited() {
   debounce_.stop();
   if (jobs_) jobs_->stop(purpose_);
   pane_->showPairs(nullptr);
-  if (!form_->invalidEntry().isEmpty()) return showStatus({}, {form_->invalidEntry()}, false);
-  showStatus("Reading…", {}, true);
+  if (!form_->invalidEntry().isEmpty()) return showQuestion({form_->invalidEntry().text(asControl)});
+  showReading();
   debounce_.start();
 }
 
 void ImportDialog::refresh() {
   if (!jobs_) return;
-  commandLine_->setText(asCommandLine(source()));
-  showStatus("Reading…", {}, true);
+  showReading();
   const QPointer<ImportDialog> dialog(this);
   jobs_->submit(
       purpose_,
       [dialog, source = source()](const JobQueue::Context& job) {
         const ImportPreview preview = previewImport(source, job.progress.silent());
         job.deliver([dialog, preview] {
-          if (dialog) dialog->showPreview(preview);
+          if (!dialog) return;
+          dialog->form_->showGuesses(preview);
+          dialog->pane_->showPreview(preview);
         });
         const DatasetPtr dataset = loadDataset(source, job.progress);
-        job.deliver([dialog, dataset, counts = countsOf(*dataset)] {
-          if (dialog) dialog->showDataset(dataset, counts);
+        const Status status{countsOf(*dataset), stepsOf(*dataset), dataset->warnings, openQuestions(*dataset),
+                            true};
+        job.deliver([dialog, dataset, status] {
+          if (!dialog) return;
+          dialog->pane_->showPairs(dataset);
+          dialog->showOptions(dataset->summary.format.section(';', 0, 0));
+          dialog->showStatus(status);
         });
       },
       [dialog](const std::exception_ptr& failure) {
@@ -136,39 +178,61 @@ void ImportDialog::refresh() {
       });
 }
 
-void ImportDialog::showPreview(const ImportPreview& preview) {
-  form_->showGuesses(preview);
-  pane_->showPreview(preview);
+void ImportDialog::showOptions(const QString& format) {
+  const QStringList set = optionsOf(source(), controlAndValue);
+  QStringList state = set.isEmpty() ? QStringList{"All automatic"} : set;
+  if (!format.isEmpty()) state << "read as " + format;
+  fold_->setState(state.join(" · "));
+  commandLine_->setText(optionsOf(source(), asFlag).join(' '));
+  reset_->setVisible(!set.isEmpty());
 }
 
-void ImportDialog::showDataset(const DatasetPtr& dataset, const QString& counts) {
-  pane_->showPairs(dataset);
-  std::vector<Question> questions = openQuestions(*dataset);
-  for (const QString& warning : dataset->warnings) questions.push_back({warning});
-  showStatus(counts, questions, true);
+// The rest of the card stays, so that the table holds still.
+void ImportDialog::showReading() {
+  showOptions();
+  headline_->setText("Reading…");
+  // Its focus would otherwise pass to the next control, which a second key would press.
+  if (answers_->isAncestorOf(focusWidget())) headline_->setFocus();
+  answers_->setEnabled(false);
+  next_->setEnabled(false);
+  open_->setEnabled(true);
+}
+
+void ImportDialog::showQuestion(const Question& question) {
+  const QString headline = headlineOf(question);
+  showStatus({.headline = headline.isEmpty() ? "The file cannot be read this way" : headline,
+              .questions = {question}});
 }
 
 void ImportDialog::showFailure(const std::exception_ptr& failure) {
   try {
     std::rethrow_exception(failure);
-  } catch (const ImportQuestion& question) {
-    showStatus({}, {question.question()}, false);
+  } catch (const ImportQuestion& asked) {
+    showQuestion(asked.question());
   } catch (const std::exception&) {
-    showStatus({}, {Question{messageOf(failure)}}, false);
+    showQuestion({messageOf(failure)});
   }
 }
 
-void ImportDialog::showStatus(const QString& text, const std::vector<Question>& questions, bool canOpen) {
-  QStringList problems;
-  for (const Question& question : questions) problems << question.text(asControl);
-  status_->setText(text);
-  status_->setVisible(!text.isEmpty());
-  problem_->setText(problems.join('\n'));
-  problem_->setVisible(!questions.empty());
-  problemIcon_->setVisible(!questions.empty());
-  answers_->offer(questions);
-  form_->pointAt(questions);
-  open_->setEnabled(canOpen);
+void ImportDialog::showStatus(Status status) {
+  status_ = std::move(status);
+  const Question asked = status_.questions.empty() ? Question() : status_.questions.front();
+  const Question part = firstPartOf(asked);
+  headline_->setText(status_.headline);
+  for (const auto& [label, text] : {std::pair(details_, status_.details),
+                                    {warnings_, status_.warnings.join('\n')},
+                                    {question_, status_.canOpen ? headlineOf(asked) : QString()},
+                                    {cause_, part.cause}}) {
+    label->setText(text);
+    label->setVisible(!text.isEmpty());
+  }
+  warningIcon_->setVisible(!status_.warnings.isEmpty());
+  next_->setVisible(status_.questions.size() > 1);
+  next_->setEnabled(true);
+  answers_->offer(part);
+  answers_->setEnabled(true);
+  open_->setEnabled(status_.canOpen);
+  if (focusWidget() == headline_) (status_.canOpen ? static_cast<QWidget*>(open_) : answers_)->setFocus();
 }
 
 void editImport(QWidget* parent, JobQueue& jobs, const DataSource& source, const QString& problem,

@@ -17,6 +17,7 @@ class QPushButton;
 namespace asnmf {
 
 class AnswerBar;
+class Fold;
 class ImportForm;
 class PreviewPane;
 
@@ -30,7 +31,8 @@ void prepareImport(QWidget* parent, JobQueue& jobs, const QString& path, std::fu
 void editImport(QWidget* parent, JobQueue& jobs, const DataSource& source, const QString& problem,
                 std::function<void(DataSource)> open);
 
-// Every import option beside a live preview of what it does.
+// The file as it is read, below what came of it or the one question that stands in the way. Every option is
+// in a fold.
 class ImportDialog : public QDialog {
   Q_OBJECT
 
@@ -41,23 +43,43 @@ class ImportDialog : public QDialog {
   void done(int result) override;
 
  private:
+  // What the card at the top says.
+  struct Status {
+    QString headline;
+    QString details = {};
+    QStringList warnings = {};
+    std::vector<Question> questions = {};  // They are asked in turn.
+    bool canOpen = false;
+  };
+
+  QWidget* createCard();
+  QWidget* createOptions();
+  void answer(const Answer& chosen);
   void edited();
   void refresh();
-  void showPreview(const ImportPreview& preview);
-  void showDataset(const DatasetPtr& dataset, const QString& counts);
+  void showOptions(const QString& format = {});
+  void showReading();
+  void showQuestion(const Question& question);
   void showFailure(const std::exception_ptr& failure);
-  void showStatus(const QString& text, const std::vector<Question>& questions, bool canOpen);
+  void showStatus(Status status);
 
   QPointer<JobQueue> jobs_;
   QString purpose_;
   QTimer debounce_;
+  Status status_;
   ImportForm* form_;
   PreviewPane* pane_;
-  QLabel* status_;
-  QLabel* problemIcon_;
-  QLabel* problem_;
+  QLabel* headline_;
+  QLabel* details_;
+  QLabel* warningIcon_;
+  QLabel* warnings_;
+  QLabel* question_;
+  QLabel* cause_;
   AnswerBar* answers_;
+  QPushButton* next_;
   QLineEdit* commandLine_;
+  Fold* fold_;
+  QPushButton* reset_;
   QPushButton* open_;
 };
 

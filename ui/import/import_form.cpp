@@ -5,13 +5,13 @@
 #include <QComboBox>
 #include <QFileDialog>
 #include <QFormLayout>
-#include <QGroupBox>
-#include <QLabel>
 #include <QLineEdit>
 #include <QStyle>
 
 #include "core/io/options/import_question.h"
+#include "core/io/sources/column_uses.h"
 #include "ui/import/row_filter_field.h"
+#include "ui/widgets/controls.h"
 #include "ui/widgets/dialogs.h"
 
 namespace asnmf {
@@ -32,19 +32,21 @@ QString automaticText(const QString& guess) {
 
 ImportForm::ImportForm(DataSource source) : source_(std::move(source)) {
   // The option that starts each group.
-  const std::map<QString, QString> groups{{"member", "&File"},
-                                          {"user-column", "C&olumns"},
-                                          {"missing", "&Values"},
-                                          {"keep", "F&ilters and other files"}};
+  const std::map<QString, QString> groups{{"member", "File"},
+                                          {"user-column", "Columns"},
+                                          {"missing", "Values"},
+                                          {"keep", "Filters and other files"}};
   auto* layout = new QHBoxLayout(this);
   layout->setContentsMargins({});
+  layout->setSpacing(kPad);
   QFormLayout* form = nullptr;
   for (const ImportOption& option : importOptionList()) {
     if (groups.contains(option.name)) {
-      auto* group = new QGroupBox(groups.at(option.name));
-      form = new QFormLayout(group);
-      form->setVerticalSpacing(4);
-      layout->addWidget(group, 1);
+      form = new QFormLayout;
+      form->setVerticalSpacing(kTight);
+      form->setHorizontalSpacing(kGap);
+      form->addRow(headingLabel(groups.at(option.name)));
+      layout->addWidget(paneOf(form), 1);
     }
     addRow(form, option.name, option.label, option.help, makeField(option));
   }
@@ -72,24 +74,19 @@ void ImportForm::addFileRow(QFormLayout* form, const QString& name, const QStrin
 
 void ImportForm::addRow(QFormLayout* form, const QString& name, const QString& label, const QString& help,
                         QWidget* field) {
-  const Control control{new QLabel(label), field, form};
-  const QString tip = plainToolTip(QString("%1\nOn the command line: --%2").arg(help, name));
   field->setObjectName(name);
-  field->setAccessibleName(label);
-  field->setToolTip(tip);
-  control.label->setToolTip(tip);
-  control.label->setBuddy(field);
-  // Room for the bold face that pointAt() may give it.
-  QFont bold = font();
-  bold.setBold(true);
-  control.label->setMinimumWidth(QFontMetrics(bold).horizontalAdvance(label) + 2);
-  form->addRow(control.label, field);
-  controls_.emplace(name, control);
+  describeWidget(field, label, QString("%1\nOn the command line: --%2").arg(help, name));
+  if (qobject_cast<QCheckBox*>(field) != nullptr) {
+    form->addRow(field);
+  } else {
+    form->addRow(labelFor(label, field), field);
+  }
+  controls_.emplace(name, Control{field, form});
 }
 
 QWidget* ImportForm::makeField(const ImportOption& option) {
   if (option.kind == Kind::Switch) {
-    auto* box = new QCheckBox;
+    auto* box = new QCheckBox(option.label);
     connect(box, &QCheckBox::clicked, this, [this, &option](bool on) { set(option, on ? "true" : ""); });
     return box;
   }
@@ -161,6 +158,19 @@ void ImportForm::reset() {
 void ImportForm::apply(const Answer& answer) {
   source_.import = answered(source_.import, answer);
   showEdit();
+}
+
+void ImportForm::setUse(int column, ColumnUse use) {
+  // The file may have been read again while the chooser was open.
+  if (column >= preview_.columns.size()) return;
+  source_.import = withUse(source_.import, preview_, column, use);
+  showEdit();
+}
+
+void ImportForm::focusOn(const QString& option) {
+  const Control& control = controls_.at(option);
+  control.form->setRowVisible(control.field, true);
+  control.field->setFocus(Qt::TabFocusReason);
 }
 
 void ImportForm::showEdit() {
@@ -253,21 +263,6 @@ void ImportForm::showGuesses(const ImportPreview& preview) {
   offer("keep-stray-quotes", preview.isText);
   offer("namesakes",
         preview.settled.layout == Layout::UsersByItems || preview.settled.layout == Layout::ItemsByUsers);
-}
-
-void ImportForm::pointAt(const std::vector<Question>& questions) {
-  QStringList names;
-  for (const Question& question : questions) {
-    for (const Answer& answer : question.answers) {
-      for (const OptionValue& option : answer.options) names << option.name;
-    }
-  }
-  for (const auto& [name, control] : controls_) {
-    QFont face = font();
-    face.setBold(names.contains(name));
-    control.label->setFont(face);
-    control.label->setForegroundRole(names.contains(name) ? QPalette::Link : QPalette::WindowText);
-  }
 }
 
 }  // namespace asnmf

@@ -8,7 +8,6 @@
 
 class QComboBox;
 class QFormLayout;
-class QLabel;
 class QLineEdit;
 
 namespace asnmf {
@@ -28,9 +27,9 @@ class ImportForm : public QWidget {
 
   // Offers the file's members, sheets and columns, and shows what each automatic choice came to.
   void showGuesses(const ImportPreview& preview);
-  // Marks the options that would answer a question.
-  void pointAt(const std::vector<Question>& questions);
+  void focusOn(const QString& option);
   void apply(const Answer& answer);
+  void setUse(int column, ColumnUse use);
   void reset();
 
  Q_SIGNALS:
@@ -38,7 +37,6 @@ class ImportForm : public QWidget {
 
  private:
   struct Control {
-    QLabel* label;
     QWidget* field;
     QFormLayout* form;
   };

@@ -1,16 +1,21 @@
 #pragma once
 
-#include <QSplitter>
+#include <QWidget>
 
 #include "core/io/sources/import_preview.h"
 
 class QPlainTextEdit;
+class QStackedWidget;
+class QTabBar;
 class QTableWidget;
 
 namespace asnmf {
 
-// The start of a file at three stages: as text, as a table, and as the pairs that come out.
-class PreviewPane : public QSplitter {
+// The start of a file as a table, with a chooser of its role above each column. Further pages show it as
+// text, and the pairs that come out.
+class PreviewPane : public QWidget {
+  Q_OBJECT
+
  public:
   PreviewPane();
 
@@ -18,10 +23,20 @@ class PreviewPane : public QSplitter {
   // Null clears them.
   void showPairs(const DatasetPtr& dataset);
 
- private:
-  void addStage(const QString& title, const QString& name, const QString& help, QWidget* view);
+ Q_SIGNALS:
+  void useChosen(int column, asnmf::ColumnUse use);
 
+ private:
+  class RoleHeader;
+
+  void addPage(const QString& title, const QString& name, const QString& help, QWidget* view);
+  QWidget* chooserFor(int column);
+
+  ImportPreview preview_;
+  QTabBar* bar_;
+  QStackedWidget* pages_;
   QPlainTextEdit* raw_;
+  RoleHeader* header_;
   QTableWidget* table_;
   QTableWidget* pairs_;
 };

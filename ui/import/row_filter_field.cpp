@@ -3,7 +3,6 @@
 #include <QGridLayout>
 #include <QLineEdit>
 #include <QMenu>
-#include <QToolButton>
 
 #include "ui/widgets/controls.h"
 
@@ -13,28 +12,25 @@ RowFilterField::RowFilterField()
     : column_(described(new QComboBox, "Filter column",
                         "The column to filter rows by. The filters of other columns stay in force.")),
       values_(
-          described(new QLineEdit, "Values to keep", "The values whose rows are kept, separated by commas")),
-      menu_(new QMenu(this)) {
+          described(new QLineEdit, "Values to keep", "The values whose rows are kept, separated by commas")) {
   column_->setObjectName("keep-column");
   column_->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
   column_->setMinimumContentsLength(8);
   values_->setObjectName("keep-values");
   values_->setPlaceholderText("Any value");
-  auto* choose =
-      described(new QToolButton, "Choose values", "Tick among the most frequent values of the first rows");
-  choose->setText("…");
-  choose->setMenu(menu_);
-  choose->setPopupMode(QToolButton::InstantPopup);
+  QPushButton* choose = menuButton("Choose values", "Tick among the most frequent values of the first rows",
+                                   [this](QMenu& menu) { fillMenu(menu); });
+  choose->setAutoDefault(false);
+  choose->setFixedWidth(2 * kPad - kTight);
   auto* grid = new QGridLayout(this);
   grid->setContentsMargins({});
-  grid->setSpacing(4);
+  grid->setSpacing(kTight);
   grid->addWidget(column_, 0, 0, 1, 2);
   grid->addWidget(values_, 1, 0);
   grid->addWidget(choose, 1, 1);
   setFocusProxy(column_);
 
   connect(column_, &QComboBox::currentIndexChanged, this, &RowFilterField::showValues);
-  connect(menu_, &QMenu::aboutToShow, this, &RowFilterField::fillMenu);
   connect(values_, &QLineEdit::textEdited, this,
           [this](const QString& text) { keep(RowFilter::valuesOf(text)); });
 }
@@ -83,16 +79,15 @@ void RowFilterField::showValues() {
   values_->setEnabled(column_->count() > 0);
 }
 
-void RowFilterField::fillMenu() {
+void RowFilterField::fillMenu(QMenu& menu) {
   constexpr qsizetype kLongestEntry = 60;
-  menu_->clear();
   const auto position = static_cast<std::size_t>(column_->currentIndex());
   const QStringList ticked = RowFilter::valuesOf(values_->text());
   QStringList values = (position < commonValues_.size() ? commonValues_[position] : QStringList()) + ticked;
   values.removeDuplicates();
   for (const QString& value : std::as_const(values)) {
-    QAction* action = menu_->addAction(
-        value.isEmpty() ? "(empty)" : withoutMnemonic(value.simplified().left(kLongestEntry)));
+    QAction* action =
+        menu.addAction(value.isEmpty() ? "(empty)" : withoutMnemonic(value.simplified().left(kLongestEntry)));
     action->setCheckable(true);
     action->setChecked(ticked.contains(value));
     connect(action, &QAction::triggered, this, [this, value](bool on) {

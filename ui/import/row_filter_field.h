@@ -30,12 +30,11 @@ class RowFilterField : public QWidget {
   QString column() const;
   void showColumns();
   void showValues();
-  void fillMenu();
+  void fillMenu(QMenu& menu);
   void keep(const QStringList& values);
 
   QComboBox* column_;
   QLineEdit* values_;
-  QMenu* menu_;
   QStringList names_;
   std::vector<QStringList> commonValues_;
   std::map<QString, QStringList> kept_;  // By what the option calls the column.

@@ -43,6 +43,17 @@ QStringList commonValuesOf(SampleRows rows, int column) {
   return values;
 }
 
+ColumnUse useOf(const TablePlan& plan, int column) {
+  for (const Role role : kRoles) {
+    if (plan[role] == column) return static_cast<ColumnUse>(role);
+  }
+  if (plan.keptValues.contains(column)) return ColumnUse::Filter;
+  if (column == plan.clockColumn) return ColumnUse::Clock;
+  const bool isIgnored = column < std::ssize(plan.ignored) && plan.ignored[column];
+  const bool hasCells = plan.isWide() || (plan.layout == Layout::Adjacency && plan[Role::Item] == kNoColumn);
+  return hasCells && !isIgnored ? ColumnUse::Cells : ColumnUse::None;
+}
+
 void showTable(const TableSample& table, const TablePlan& plan, ImportPreview& preview) {
   const SampleRows body = table.rows().subspan(plan.firstRow);
   int width = plan.width();
@@ -56,6 +67,7 @@ void showTable(const TableSample& table, const TablePlan& plan, ImportPreview& p
   for (int column = 0; column < std::min(width, kPreviewColumns); ++column) {
     preview.columns << (column < plan.width() ? toText(plan.names[column]).left(kPreviewCharacters)
                                               : QString());
+    preview.uses << useOf(plan, column);
     preview.commonValues.push_back(commonValuesOf(body, column));
   }
 

@@ -4,6 +4,19 @@
 
 namespace asnmf {
 
+// What becomes of a column. The first five are those of Role.
+enum class ColumnUse {
+  User,
+  Item,
+  Value,
+  Time,
+  Title,
+  Clock,
+  Filter,
+  Cells,  // One of the many that hold a wide table's values, or a user's items.
+  None
+};
+
 // The start of a file and what is made of it. It holds whatever was found before any problem.
 struct ImportPreview {
   QStringList members;  // Of a folder or archive.
@@ -13,6 +26,7 @@ struct ImportPreview {
 
   ImportOptions settled;  // What each option came to, given or guessed. Columns are numbers.
   QStringList columns;    // The header's names, or empty ones.
+  QList<ColumnUse> uses;  // By column.
   std::vector<QStringList> rows;
   QStringList lineNumbers;                // Of the rows.
   std::vector<QStringList> commonValues;  // By column, the most frequent first.
