@@ -14,7 +14,6 @@
 #include <QSignalSpy>
 #include <QTableView>
 #include <QTemporaryDir>
-#include <QToolButton>
 
 #include "core/report/common/figure_edits.h"
 #include "core/report/compare/comparison.h"
@@ -31,6 +30,7 @@
 #include "ui/export/export_preferences.h"
 #include "ui/export/figure_view.h"
 #include "ui/report/report_pdf.h"
+#include "ui/report/slide.h"
 #include "ui/tables/table_view.h"
 
 namespace asnmf {
@@ -42,8 +42,9 @@ class ExportTest : public QObject {
 
   QTemporaryDir folder_;
 
-  static void saveAs(const QWidget& dialog, const QString& button, const QString& path) {
-    named<QPushButton>(dialog, button)->click();
+  static void saveAs(const QWidget& dialog, const QString& format, const QString& path) {
+    named<QComboBox>(dialog, "Format")->setCurrentText(format);
+    named<QPushButton>(dialog, "Save")->click();
     auto* chooser = dialog.findChildren<QFileDialog*>().last();
     chooser->findChild<QLineEdit*>("fileNameEdit")->setText(path);
     static_cast<QDialog*>(chooser)->accept();
@@ -75,7 +76,7 @@ class ExportTest : public QObject {
     QTest::keyClick(named<QComboBox>(dialog, "Size preset"), Qt::Key_Up);
     named<QDoubleSpinBox>(dialog, "Height")->setValue(70);
     QTest::keyClicks(named<QLineEdit>(dialog, "Title"), " <b>x");
-    saveAs(dialog, "Save SVG", folder_.filePath("chosen"));
+    saveAs(dialog, "SVG", folder_.filePath("chosen"));
     const QByteArray svg = test::readFile(folder_.filePath("chosen.svg"));
     QVERIFY(svg.contains("width=\"85mm\" height=\"70mm\"") && svg.contains("&lt;b&gt;x"));
   }
@@ -89,8 +90,10 @@ class ExportTest : public QObject {
     ExportDialog dialog(view.figure());
     dialog.show();
     QVERIFY(dialog.width() <= 1240 && dialog.height() <= 660);
-    QTest::keyClicks(named<QLineEdit>(dialog, "X axis title"), " (n)");
-    QTest::keyClicks(named<QLineEdit>(dialog, "Y axis title"), "!");
+    for (const auto& [name, text] : {std::pair("X axis title", " (n)"), {"Y axis title", "!"}}) {
+      QTest::keyClick(named<QLineEdit>(dialog, name), Qt::Key_End);
+      QTest::keyClicks(named<QLineEdit>(dialog, name), text);
+    }
     named<QCheckBox>(dialog, "Value labels")->click();
     named<QCheckBox>(dialog, "Headings")->click();
     named<QComboBox>(dialog, "Font")->setCurrentText("DejaVu Serif");
@@ -100,7 +103,7 @@ class ExportTest : public QObject {
     dialog.findChild<QColorDialog*>()->accept();
     QCOMPARE(choices.size(), 0);
     QCOMPARE(view.grab().toImage(), before);
-    named<QPushButton>(dialog, "Done")->click();
+    named<QPushButton>(dialog, "Keep edits")->click();
     QCOMPARE(choices.size(), 1);
     QVERIFY(view.grab().toImage() != before);
     QCOMPARE(preferences.edits().style,
@@ -110,7 +113,7 @@ class ExportTest : public QObject {
     QCOMPARE(figure.series[1].model + figure.series[1].colour, "AS-NMF#ABCDEF");
 
     ExportDialog again(view.figure());
-    named<QToolButton>(again, "Reset titles")->click();
+    named<QPushButton>(again, "Reset titles")->click();
     again.accept();
     QVERIFY(preferences.edits().xTitles.isEmpty() && preferences.edits().yTitles.isEmpty());
   }
@@ -119,11 +122,11 @@ class ExportTest : public QObject {
     ExportDialog dialog(test::barFigure());
     dialog.show();
     named<QDoubleSpinBox>(dialog, "Height")->setValue(70);
-    saveAs(dialog, "Save for LaTeX", folder_.filePath("mine"));
+    saveAs(dialog, "LaTeX and PDF", folder_.filePath("mine"));
     QVERIFY(test::readFile(folder_.filePath("mine.tex")).contains("{mine.pdf}"));
     QVERIFY(test::readFile(folder_.filePath("mine.pdf")).startsWith("%PDF"));
     named<QDoubleSpinBox>(dialog, "Height")->setValue(99);
-    named<QPushButton>(dialog, "Cancel")->click();
+    named<QPushButton>(dialog, "Discard edits")->click();
     QCOMPARE(ExportPreferences::instance().edits().style.heightMm, 70);
   }
 
@@ -151,8 +154,8 @@ class ExportTest : public QObject {
   void aStudyFromAnotherMachineKeepsItsFontAndStillExports() {
     startWith({.fontFamily = "No Such Face"});
     ExportDialog dialog(test::barFigure());
-    QVERIFY(named<QPushButton>(dialog, "Save PDF")->isEnabled());
-    QVERIFY(named<QLabel>(dialog, "Export status")->text().contains("No Such Face is not installed"));
+    QVERIFY(named<QPushButton>(dialog, "Save")->isEnabled());
+    QVERIFY(named<QLabel>(dialog, "Remarks")->text().contains("No Such Face is not installed"));
     dialog.accept();
     QCOMPARE(ExportPreferences::instance().edits().style.fontFamily, "No Such Face");
   }
@@ -161,14 +164,14 @@ class ExportTest : public QObject {
     ExportDialog dialog(test::barFigure());
     dialog.show();
     const QString path = test::writeFile(folder_.filePath("old.pdf"), "old");
-    saveAs(dialog, "Save PDF", folder_.filePath("old"));
+    saveAs(dialog, "PDF", folder_.filePath("old"));
     auto* question = dialog.findChild<QMessageBox*>();
     QVERIFY(question != nullptr);
     QCOMPARE(test::readFile(path), "old");
     question->button(QMessageBox::Yes)->click();
     QVERIFY(test::readFile(path).startsWith("%PDF"));
 
-    saveAs(dialog, "Save PDF", folder_.filePath("missing/new.pdf"));
+    saveAs(dialog, "PDF", folder_.filePath("missing/new.pdf"));
     QVERIFY(dialog.findChildren<QMessageBox*>().last()->text().startsWith("Cannot write"));
   }
 
@@ -187,8 +190,31 @@ class ExportTest : public QObject {
   void aSizeThatCannotHoldTheFigureIsNotSaved() {
     startWith({.widthMm = 30, .heightMm = 30});
     const ExportDialog dialog(test::whatIfFigure());
-    QVERIFY(!named<QPushButton>(dialog, "Save PDF")->isEnabled());
-    QVERIFY(named<QPushButton>(dialog, "Save numbers")->isEnabled());
+    QVERIFY(!named<QPushButton>(dialog, "Save")->isEnabled());
+    named<QComboBox>(dialog, "Format")->setCurrentText("Numbers as CSV");
+    QVERIFY(named<QPushButton>(dialog, "Save")->isEnabled());
+  }
+
+  void aSlideSaysOnceWhatItsChartsShare() {
+    Document document = test::smallDocument();
+    document.study.models = {"as-nmf", "wmf", "popular"};
+    document.view.whatIf.normX = 120;
+    document = test::completed(document);
+    document.view.titles[kFigure(document, 0).name] = "Mine <b>x";
+    const Figure left = rateFigure(document, 0);
+    const Sheet slide = edited(slideOf(document, 0), document.view);
+    const QString path = folder_.filePath("slide.pdf");
+    writeFigure(slide, slideStyle({}), path);
+    QVERIFY(test::isAllVectors(path));
+    const QString text = test::textOfPdf(path).simplified();
+    QVERIFY(!left.stamp.isEmpty());
+    for (const QString& once : {left.title, left.subtitle, left.stamp, QString("Mine <b>x"), QString("WMF")})
+      QVERIFY2(text.count(once) == 1, qPrintable(once + " in " + text));
+    QCOMPARE(toImage(slide, slideStyle({})).size(), QSize(2560, 1440));
+
+    const PrintedSheet printed = printedSheet(slide, slideStyle({}));
+    QCOMPARE(printed.parts[0].drawing.textSize(), printed.parts[1].drawing.textSize());
+    QCOMPARE(printed.parts[0].corner.y(), printed.parts[1].corner.y());
   }
 
   void aTableElidesLongTextAndReportsItsCurrentRow() {

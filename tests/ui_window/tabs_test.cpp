@@ -88,7 +88,7 @@ class TabsTest : public QObject {
     ui.chooseMenuItem("Export everything…");
     test::WindowDriver::chooseFile(folder_.path());
     QVERIFY(ui.settle());
-    QVERIFY(test::readFile(folder_.filePath("ratings-results/per-user.csv")).size() > first.size());
+    QVERIFY(test::readFile(folder_.filePath("ratings-results/data/per-user.csv")).size() > first.size());
   }
 
   void resultsWithFewerMetricsCanBeRunAgain() {

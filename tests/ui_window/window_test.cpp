@@ -344,9 +344,10 @@ class WindowTest : public QObject {
     ui.chooseMenuItem("Export report…");
     WindowDriver::chooseFile(folder_.filePath("report"));
     QTRY_VERIFY(QFileInfo::exists(folder_.filePath("report.pdf")));
-    ui.chooseMenuItem("Export chart…");
+    ui.chooseMenuItem("Export…");
     WindowDriver::dialog<QDialog>();
-    ui.click("Save SVG");
+    ui.choose("Format", "SVG");
+    ui.click("Save");
     WindowDriver::chooseFile(folder_.filePath("chart.svg"));
     QTRY_VERIFY(QFileInfo::exists(folder_.filePath("chart.svg")));
     QVERIFY(test::readFile(folder_.filePath("chart.svg")).contains("Accuracy by training rate"));

@@ -93,7 +93,7 @@ FigureDrawing::FigureDrawing(Figure figure, ChartTheme theme, const Options& opt
     scale_ = size / kTextUnits;
     const double margin = options.margin / scale_;
     const QRectF area = QRectF({}, options.size / scale_).adjusted(margin, margin, -margin, -margin);
-    layout_ = layOutFigure(figure_, theme_, area);
+    layout_ = (options.isFrame ? layOutFrame : layOutFigure)(figure_, theme_, area);
   };
   layOut(options.textSize);
   while (!fits() && textSize() > options.smallestTextSize + 1e-6) {
@@ -107,7 +107,7 @@ FigureDrawing::FigureDrawing(Figure figure, ChartTheme theme, const Options& opt
   }
   if (layout_.fit != FigureLayout::Fit::Good && textSize() < fitting) layOut(fitting);
 
-  if (hasData(figure_)) return;
+  if (hasData(figure_) || options.isFrame) return;
   const TextBlock text(options.placeholder, theme_.largeFont(), layout_.plot.width() * 0.85);
   QRectF box({}, text.size());
   box.moveCenter(layout_.plot.center());

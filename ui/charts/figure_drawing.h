@@ -16,6 +16,7 @@ class FigureDrawing {
     double smallestTextSize = kTextUnits;  // Text shrinks as far as this if the figure needs it.
     double margin = 0;
     QString placeholder = "No data";
+    bool isFrame = false;  // The plot is left empty, for other figures.
   };
 
   struct Spot {

@@ -33,19 +33,19 @@ void checkRange(const QString& what, double value, double least, double most, co
 }
 
 // Maps the figure onto `target`, which is in the device's units.
-void paintPage(QPaintDevice& device, const Figure& figure, const ExportStyle& style, const QRectF& target) {
-  const FigureDrawing drawing = printedFigure(figure, style);
+void paintPage(QPaintDevice& device, const Sheet& sheet, const ExportStyle& style, const QRectF& target) {
+  const PrintedSheet printed = printedSheet(sheet, style);
   QPainter painter;
   if (!painter.begin(&device)) throw Error("There is not enough memory to draw the figure at this size.");
   painter.fillRect(target, Qt::white);
   painter.translate(target.topLeft());
   painter.scale(target.width() / sizeInPoints(style).width(), target.height() / sizeInPoints(style).height());
-  drawing.paint(painter);
+  printed.paint(painter);
 }
 
-QByteArray toPng(const Figure& figure, const ExportStyle& style) {
+QByteArray toPng(const Sheet& sheet, const ExportStyle& style) {
   QBuffer buffer;
-  if (!toImage(figure, style).save(&buffer, "PNG")) throw Error("The figure could not be encoded as PNG.");
+  if (!toImage(sheet, style).save(&buffer, "PNG")) throw Error("The figure could not be encoded as PNG.");
   return buffer.data();
 }
 
@@ -67,15 +67,35 @@ ChartTheme paperTheme(const ExportStyle& style) {
   return theme;
 }
 
-FigureDrawing drawingOnPaper(Figure figure, const ExportStyle& style, double smallestPoints) {
+Figure forPaper(Figure figure, const ExportStyle& style) {
   if (!style.headings || figure.title.trimmed().isEmpty()) figure.title = figure.subtitle = QString();
-  if (style.valueLabels) figure = withBarValues(std::move(figure));
-  return {stampedIfStale(std::move(figure)),
+  return style.valueLabels ? withBarValues(std::move(figure)) : figure;
+}
+
+FigureDrawing drawingOnPaper(const Figure& figure, const ExportStyle& style, double smallestPoints) {
+  return {stampedIfStale(forPaper(figure, style)),
           paperTheme(style),
           {.size = sizeInPoints(style),
            .textSize = style.fontPoints,
            .smallestTextSize = smallestPoints,
            .margin = style.fontPoints * 0.4}};
+}
+
+// All in one size of type, the largest at which each fits.
+std::vector<PrintedSheet::Part> panelsIn(const QRectF& area, const std::vector<Figure>& panels,
+                                         const ExportStyle& style, double points) {
+  const double gap = 2 * style.fontPoints;
+  const QSizeF size((area.width() + gap) / static_cast<double>(panels.size()) - gap, area.height());
+  std::vector<PrintedSheet::Part> parts;
+  for (QPointF corner = area.topLeft(); const Figure& panel : panels) {
+    FigureDrawing drawing(forPaper(panel, style), paperTheme(style),
+                          {.size = size, .textSize = points, .smallestTextSize = kLeastFontPoints});
+    if (!drawing.fits()) throw Error(QString("The slide is too small for the figure %1.").arg(panel.name));
+    if (drawing.textSize() < points - 0.01) return panelsIn(area, panels, style, drawing.textSize());
+    parts.push_back({corner, std::move(drawing)});
+    corner.rx() += size.width() + gap;
+  }
+  return parts;
 }
 
 }  // namespace
@@ -112,6 +132,30 @@ FigureDrawing printedFigure(const Figure& figure, const ExportStyle& style) {
                formatExact(kLeastFontPoints)));
 }
 
+PrintedSheet printedSheet(const Sheet& sheet, const ExportStyle& style) {
+  if (sheet.panels.empty()) return {{{{}, printedFigure(sheet.figure, style)}}};
+  checkExportStyle(style);
+  FigureDrawing frame(forPaper(sheet.figure, style), paperTheme(style),
+                      {.size = sizeInPoints(style),
+                       .textSize = 1.2 * style.fontPoints,
+                       .smallestTextSize = kLeastFontPoints,
+                       .margin = 2 * style.fontPoints,
+                       .isFrame = true});
+  const double scale = frame.textSize() / kTextUnits;
+  const QRectF area = QTransform::fromScale(scale, scale).mapRect(frame.layout().plot);
+  PrintedSheet printed{panelsIn(area, sheet.panels, style, std::min(frame.textSize(), style.fontPoints))};
+  printed.parts.push_back({{}, std::move(frame)});
+  return printed;
+}
+
+void PrintedSheet::paint(QPainter& painter) const {
+  for (const auto& [corner, drawing] : parts) {
+    painter.translate(corner);
+    drawing.paint(painter);
+    painter.translate(-corner);
+  }
+}
+
 double fittingHeightMm(const Figure& figure, const ExportStyle& style) {
   for (ExportStyle taller = style; taller.heightMm <= kPageHeightMm; taller.heightMm += 5) {
     if (drawingOnPaper(figure, taller, style.fontPoints).layout().fit == FigureLayout::Fit::Good)
@@ -120,16 +164,16 @@ double fittingHeightMm(const Figure& figure, const ExportStyle& style) {
   return style.heightMm;
 }
 
-QImage toImage(const Figure& figure, const ExportStyle& style) {
+QImage toImage(const Sheet& sheet, const ExportStyle& style) {
   checkExportStyle(style);
   QImage image(sizeInPixels(style), QImage::Format_RGB32);
-  paintPage(image, figure, style, image.rect());
+  paintPage(image, sheet, style, image.rect());
   image.setDotsPerMeterX(qRound(style.dpi * 1000 / kMmPerInch));
   image.setDotsPerMeterY(image.dotsPerMeterX());
   return image;
 }
 
-QByteArray toSvg(const Figure& figure, const ExportStyle& style) {
+QByteArray toSvg(const Sheet& sheet, const ExportStyle& style) {
   checkExportStyle(style);
   QBuffer buffer;
   QSvgGenerator generator;
@@ -140,15 +184,16 @@ QByteArray toSvg(const Figure& figure, const ExportStyle& style) {
   generator.setViewBox(page);
   generator.setTitle("untitled");  // Whether Qt escapes a title depends on its version.
   generator.setDescription(QString("Made with asnmf ") + programVersion());
-  paintPage(generator, figure, style, page);
+  paintPage(generator, sheet, style, page);
 
   QByteArray svg = buffer.data();
   const QByteArray family = "font-family=\"" + paperTheme(style).family.toUtf8();
   return svg.replace(family + '"', family + ", Verdana, sans-serif\"")
-      .replace("<title>untitled<", "<title>" + printableText(figure.title).toHtmlEscaped().toUtf8() + '<');
+      .replace("<title>untitled<",
+               "<title>" + printableText(sheet.figure.title).toHtmlEscaped().toUtf8() + '<');
 }
 
-QByteArray toPdf(const Figure& figure, const ExportStyle& style) {
+QByteArray toPdf(const Sheet& sheet, const ExportStyle& style) {
   checkExportStyle(style);
   const QSizeF points = sizeInPoints(style);
   QBuffer buffer;
@@ -157,23 +202,23 @@ QByteArray toPdf(const Figure& figure, const ExportStyle& style) {
   writer.setResolution(kPointsPerInch);
   writer.setPageSize(QPageSize(points.toSize(), {}, QPageSize::ExactMatch));
   writer.setPageMargins({});
-  writer.setTitle(figure.title);
+  writer.setTitle(sheet.figure.title);
   writer.setCreator(QString("asnmf ") + programVersion());
   // A PDF's origin is its bottom left corner, which stays put when the page gets its exact size.
-  paintPage(writer, figure, style, QRectF({0, points.toSize().height() - points.height()}, points));
+  paintPage(writer, sheet, style, QRectF({0, points.toSize().height() - points.height()}, points));
   QByteArray pdf = buffer.data();
   setMediaBox(pdf, points);
   return pdf;
 }
 
-void writeFigure(const Figure& figure, const ExportStyle& style, const QString& path) {
+void writeFigure(const Sheet& sheet, const ExportStyle& style, const QString& path) {
   const QString suffix = QFileInfo(path).suffix().toLower();
-  if (suffix == "png") return writeFileAtomically(path, toPng(figure, style));
-  if (suffix == "svg") return writeFileAtomically(path, toSvg(figure, style));
-  if (suffix == "pdf") return writeFileAtomically(path, toPdf(figure, style));
-  if (suffix == "csv") return writeFileAtomically(path, toCsv(figure));
+  if (suffix == "png") return writeFileAtomically(path, toPng(sheet, style));
+  if (suffix == "svg") return writeFileAtomically(path, toSvg(sheet, style));
+  if (suffix == "pdf") return writeFileAtomically(path, toPdf(sheet, style));
+  if (suffix == "csv") return writeFileAtomically(path, toCsv(sheet.figure));
   if (suffix == "tex")
-    return writeFileAtomically(path, toLatex(figure, style, QFileInfo(path).completeBaseName()));
+    return writeFileAtomically(path, toLatex(sheet.figure, style, QFileInfo(path).completeBaseName()));
   throw Error(
       QString("Cannot write %1: a figure's file name must end in .png, .svg, .pdf, .csv or .tex.").arg(path));
 }

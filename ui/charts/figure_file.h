@@ -22,9 +22,29 @@ inline constexpr int kMostDpi = 2400;
 inline constexpr double kLeastFontPoints = 4;
 inline constexpr double kMostFontPoints = 72;
 
+// One figure. With panels, which stand side by side in place of its plot, it gives them its headings and
+// legend.
+struct Sheet {
+  Sheet(Figure whole, std::vector<Figure> parts = {}) : figure(std::move(whole)), panels(std::move(parts)) {}
+
+  Figure figure;
+  std::vector<Figure> panels;
+};
+
+// In points.
+struct PrintedSheet {
+  struct Part {
+    QPointF corner;
+    FigureDrawing drawing;
+  };
+  std::vector<Part> parts;
+
+  void paint(QPainter& painter) const;
+};
+
 // In the format that the suffix names: png, svg, pdf, csv for the numbers, or tex for a figure environment
 // that includes the PDF of the same name.
-void writeFigure(const Figure& figure, const ExportStyle& style, const QString& path);
+void writeFigure(const Sheet& sheet, const ExportStyle& style, const QString& path);
 // Writes the figure's name with each of kFigureSuffixes, and returns the paths.
 QStringList writeFigureFiles(const Figure& figure, const ExportStyle& style, const QString& folder);
 
@@ -36,12 +56,13 @@ QSize sizeInPixels(const ExportStyle& style);
 // In points. Text is smaller than the style asks for when only that makes the figure fit. A figure without
 // a title is meant for a caption, and loses its subtitle too, but never its stamp.
 FigureDrawing printedFigure(const Figure& figure, const ExportStyle& style);
+PrintedSheet printedSheet(const Sheet& sheet, const ExportStyle& style);
 // The least height, from the style's up to a page's, that holds every name at the style's font size. The
 // style's own if none does.
 double fittingHeightMm(const Figure& figure, const ExportStyle& style);
 
-QImage toImage(const Figure& figure, const ExportStyle& style);
-QByteArray toSvg(const Figure& figure, const ExportStyle& style);
-QByteArray toPdf(const Figure& figure, const ExportStyle& style);
+QImage toImage(const Sheet& sheet, const ExportStyle& style);
+QByteArray toSvg(const Sheet& sheet, const ExportStyle& style);
+QByteArray toPdf(const Sheet& sheet, const ExportStyle& style);
 
 }  // namespace asnmf

@@ -156,6 +156,16 @@ FigureLayout fitPlot(const Figure& figure, const ChartTheme& theme, const QRectF
 
 }  // namespace
 
+FigureLayout layOutFrame(const Figure& figure, const ChartTheme& theme, const QRectF& area) {
+  FigureLayout layout;
+  layout.plot = area;
+  addHeader(layout, figure, theme, layout.plot);
+  addLegend(layout, figure, theme, layout.plot);
+  layout.plot.adjust(0, kSectionGap, 0, -kSectionGap);
+  if (layout.plot.height() < area.height() / 2) layout.fit = FigureLayout::Fit::TooSmall;
+  return layout;
+}
+
 FigureLayout layOutFigure(const Figure& figure, const ChartTheme& theme, const QRectF& area) {
   FigureLayout around;
   QRectF rest = area;

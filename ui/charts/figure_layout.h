@@ -78,5 +78,7 @@ struct FigureLayout {
 
 // Bars stand in categories and on the left axis.
 FigureLayout layOutFigure(const Figure& figure, const ChartTheme& theme, const QRectF& area);
+// Its headings and legend alone, with the room between them as the plot.
+FigureLayout layOutFrame(const Figure& figure, const ChartTheme& theme, const QRectF& area);
 
 }  // namespace asnmf

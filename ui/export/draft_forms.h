@@ -6,10 +6,20 @@
 
 namespace asnmf {
 
-// The forms of the export dialog. Each follows the draft and edits it.
+// The forms of the export dialog, and their states in one line. Each follows the draft and edits it.
 
-QWidget* createTitlesForm(FigureDraft& draft);                     // The title and the axis titles.
-QWidget* createStyleForm(FigureDraft& draft, QWidget* fitHeight);  // The ExportStyle.
-QWidget* createModelsForm(FigureDraft& draft);                     // The models' colours and order.
+QWidget* createSizeBox(FigureDraft& draft);
+
+// The title and the axis titles.
+QWidget* createTitlesForm(FigureDraft& draft);
+QString stateOfTitles(const FigureDraft& draft);
+
+// The ExportStyle. A slide has a size of its own, and so no `fitHeight`.
+QWidget* createStyleForm(FigureDraft& draft, QWidget* fitHeight);
+QString stateOfStyle(const FigureDraft& draft);
+
+// The models' colours and order.
+QWidget* createModelsForm(FigureDraft& draft);
+QString stateOfModels(const FigureDraft& draft);
 
 }  // namespace asnmf

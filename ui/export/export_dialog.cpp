@@ -5,186 +5,318 @@
 #include <QGuiApplication>
 #include <QMimeData>
 #include <QPainter>
-#include <QTabWidget>
+#include <QScrollArea>
+#include <QStackedWidget>
 
+#include <algorithm>
 #include <memory>
+#include <span>
 
 #include "core/base/error.h"
 #include "core/base/file_stem.h"
 #include "core/base/text.h"
 #include "core/figures/figure_data.h"
+#include "core/figures/table_formats.h"
 #include "core/report/common/figure_edits.h"
-#include "ui/charts/figure_file.h"
 #include "ui/charts/font_families.h"
 #include "ui/export/draft_forms.h"
 #include "ui/export/export_preferences.h"
+#include "ui/tables/table_view.h"
 #include "ui/widgets/controls.h"
 #include "ui/widgets/dialogs.h"
+#include "ui/widgets/fold.h"
+#include "ui/widgets/side_list.h"
 
 namespace asnmf {
 namespace {
+
+struct ExportFormat {
+  const char* label;
+  const char* suffix;
+  const char* help;
+};
+
+// A slide has the first three.
+constexpr ExportFormat kFigureFormats[]{
+    {"PDF", ".pdf", "Vectors with the font embedded, for LaTeX and print"},
+    {"PNG", ".png", "A bitmap, for slides and web pages"},
+    {"SVG", ".svg", "Vectors with editable text, for drawing programs and Word"},
+    {"LaTeX and PDF", ".tex", "The PDF and a .tex file with its caption and label, to \\input"},
+    {"Numbers as CSV", ".csv", "The values behind the figure"}};
+constexpr ExportFormat kTableFormats[]{{"CSV", ".csv", "Numbers in full, for a spreadsheet"},
+                                       {"LaTeX", ".tex", "A booktabs table with its caption and label"},
+                                       {"Markdown", ".md", "The table as it is shown"}};
+
+QString groupOf(const ExportChoice& choice) {
+  return choice.write                                    ? "The whole study"
+         : std::holds_alternative<Table>(choice.content) ? "Tables"
+                                                         : "Figures";
+}
 
 bool isCramped(const FigureDrawing& drawing, const ExportStyle& style) {
   return drawing.textSize() < style.fontPoints - 0.01;
 }
 
-QStringList remarksOn(const FigureDraft& draft, const FigureDrawing& drawing) {
-  ExportStyle style = draft.edits().style;
-  const QSize pixels = sizeInPixels(style);
-  QStringList notes{
-      QString("PNG: %1 × %2 pixels.").arg(formatCount(pixels.width()), formatCount(pixels.height()))};
-  notes << fallBackToUsualFont(style);
-  if (isCramped(drawing, style))
-    notes << QString("Text is reduced to %1 pt so that everything fits.").arg(drawing.textSize(), 0, 'f', 1);
-  if (drawing.layout().fit == FigureLayout::Fit::LabelsLeftOut)
-    notes << "Some names have no room at this size.";
-  if (drawing.layout().valuesLeftOut) notes << "The bars have no room for their values at this size.";
+QStringList remarksOn(const FigureDraft& draft, const PrintedSheet& printed) {
+  ExportStyle chosen = draft.edits().style;
+  QStringList notes{fallBackToUsualFont(chosen)};
+  for (const auto& [corner, drawing] : printed.parts) {
+    if (isCramped(drawing, draft.style()))
+      notes
+          << QString("Text is reduced to %1 pt so that everything fits.").arg(drawing.textSize(), 0, 'f', 1);
+    if (drawing.layout().fit == FigureLayout::Fit::LabelsLeftOut)
+      notes << "Some names have no room at this size.";
+    if (drawing.layout().valuesLeftOut) notes << "The bars have no room for their values at this size.";
+  }
   if (const QString title = draft.figure().title; title != draft.original().title && !title.isEmpty())
     notes << "The title is your own, and does not follow the settings.";
   if (!draft.original().stamp.isEmpty())
     notes << "The highlighted warning is exported with the figure while it applies.";
   notes.removeAll(QString());
+  notes.removeDuplicates();
   return notes;
 }
 
 }  // namespace
 
-// A sheet of paper with a printed figure on it, scaled to the widget.
+QString ExportChoice::name() const {
+  const auto* sheet = std::get_if<Sheet>(&content);
+  return sheet != nullptr ? sheet->figure.name : std::get<Table>(content).name;
+}
+
+// A sheet of paper, scaled to the widget.
 class ExportDialog::Preview : public QWidget {
  public:
   QSizeF points;
-  std::optional<FigureDrawing> drawing;  // Without one the sheet is blank.
+  PrintedSheet printed;  // Without parts the sheet is blank.
 
-  QSize sizeHint() const override { return {640, 420}; }
   QSize minimumSizeHint() const override { return {320, 220}; }
 
  protected:
   void paintEvent(QPaintEvent* /*event*/) override {
     QPainter painter(this);
-    painter.fillRect(rect(), blend(palette().color(QPalette::Window), Qt::gray, 0.5));
-    QRect sheet({}, points.scaled(size().shrunkBy({14, 14, 14, 14}), Qt::KeepAspectRatio).toSize());
+    const QColor desk = blend(palette().color(QPalette::Window), palette().color(QPalette::Mid), 0.6);
+    drawPanel(painter, rect(), desk, desk, kGap);
+    QRect sheet({}, points.scaled(size().shrunkBy({kPad, kPad, kPad, kPad}), Qt::KeepAspectRatio).toSize());
     sheet.moveCenter(rect().center());
-    painter.fillRect(sheet.translated(2, 2), QColor(0, 0, 0, 50));
     painter.fillRect(sheet, Qt::white);
-    if (!drawing) return;
     painter.translate(sheet.topLeft());
     painter.scale(sheet.width() / points.width(), sheet.width() / points.width());
-    drawing->paint(painter);
+    printed.paint(painter);
   }
 };
 
 ExportDialog::ExportDialog(const Figure& figure, QWidget* parent)
+    : ExportDialog(std::vector<ExportChoice>{{figure.title, figure}}, parent) {}
+
+ExportDialog::ExportDialog(std::vector<ExportChoice> choices, QWidget* parent)
     : QDialog(parent),
-      draft_(figure),
+      draft_(Figure()),
+      kept_(draft_.edits()),
+      list_(described(new SideList, "What to export", "What this page shows, and the study as a whole")),
+      previews_(new QStackedWidget),
       preview_(described(new Preview, "Preview", "The figure as it will be saved, scaled to fit here")),
-      fitHeight_(actionButton("F&it height",
-                              "Make the figure tall enough for all of its text at this font size",
-                              [this] {
-                                draft_.edit([&](View& view) {
-                                  view.style.heightMm = fittingHeightMm(draft_.figure(), draft_.style());
-                                });
-                              })),
-      status_(plainLabel()) {
-  setWindowTitle("Export figure");
-  preview_->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Expanding);
-  status_->setAlignment(Qt::AlignTop);
+      table_(new TableView),
+      remarks_(noteLabel()),
+      settings_(new QScrollArea),
+      status_(oneLineLabel()),
+      format_(described(new QComboBox, "Format", "The kind of file to save")) {
+  setWindowTitle("Export");
+  remarks_->setAlignment(Qt::AlignTop);
+  remarks_->setAccessibleName("Remarks");
+  remarks_->setMinimumHeight(2 * fontMetrics().lineSpacing());  // The preview then holds still.
   status_->setAccessibleName("Export status");
-  status_->setMinimumHeight(2 * fontMetrics().lineSpacing());  // The preview then holds still.
+  settings_->setWidgetResizable(true);
+  settings_->setFrameShape(QFrame::NoFrame);
+  settings_->setFocusPolicy(Qt::NoFocus);
+  settings_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+  settings_->setFixedWidth(17 * fontMetrics().height());
+  previews_->addWidget(paneOf(inRow({{inColumn({{preview_, 1}, remarks_}, kGap), 1}, settings_}, kPad)));
+  previews_->addWidget(cardOf(inColumn({table_})));
+  setLayout(inColumn({{inRow({list_, {previews_, 1}}, kPad), 1}, createButtons()}, kGap));
 
-  auto* tabs = new QTabWidget;
-  tabs->setAccessibleName("Figure settings");
-  tabs->setTabBarAutoHide(true);
-  tabs->addTab(createStyleForm(draft_, fitHeight_), "Pa&ge");
-  if (!modelsOf(figure).isEmpty()) tabs->addTab(createModelsForm(draft_), "&Models");
-  setLayout(
-      inColumn({createTitlesForm(draft_), {inRow({{preview_, 1}, tabs}), 1}, status_, createButtons()}));
+  connect(list_, &QListWidget::currentRowChanged, this, &ExportDialog::showChoice);
+  connect(format_, &QComboBox::currentIndexChanged, this, &ExportDialog::showEdits);
+  connect(&draft_, &FigureDraft::changed, this, &ExportDialog::drawPreview);
+  offer(std::move(choices));
+  resize(choices_.size() > 1 ? 1220 : 1000, 620);
+}
 
-  draft_.follow(this, [this] { refresh(); });
-  resize(sizeHint());  // Qt would limit it to two thirds of the screen, at the preview's expense.
+void ExportDialog::offer(std::vector<ExportChoice> choices) {
+  choices_ = std::move(choices);
+  const QSignalBlocker quiet(list_);
+  list_->clear();
+  for (const ExportChoice& offered : choices_) {
+    QListWidgetItem* entry = list_->addEntry(groupOf(offered), offered.label);
+    if (list_->currentItem() == nullptr || offered.name() == shownName_) list_->setCurrentItem(entry);
+  }
+  list_->setVisible(choices_.size() > 1);
+  showChoice();
+}
+
+const ExportChoice& ExportDialog::choice() const {
+  return choices_[list_->currentEntry()];
 }
 
 void ExportDialog::done(int result) {
-  if (result == Accepted) exported_ = draft_.edits();
-  if (exported_) ExportPreferences::instance().choose(*exported_);
+  ExportPreferences::instance().choose(result == Accepted ? draft_.edits() : kept_);
   QDialog::done(result);
 }
 
 QLayout* ExportDialog::createButtons() {
-  QWidget* picture = actionButton("&Copy", "Put the figure on the clipboard", [this] {
-    guarded(this, [this] {
-      copyFigure(draft_.figure(), draft_.style());
-      announceExport("Copied to the clipboard.");
-    });
-  });
-  QWidget* caption =
+  copy_ = actionButton("&Copy", "Put it on the clipboard", [this] { guarded(this, [this] { copy(); }); });
+  caption_ =
       actionButton("Copy capti&on", "Put a caption that says what the figure shows on the clipboard", [this] {
         QGuiApplication::clipboard()->setText(captionOf(draft_.figure()));
         status_->setText("Copied the caption.");
       });
-  QWidget* numbers = actionButton("Save &numbers…", "Save the values behind the figure as CSV",
-                                  [this] { save("CSV", ".csv"); });
-  QWidget* png = actionButton("Save &PNG…", "Save a bitmap, for slides and web pages",
-                              [this] { save("PNG image", ".png"); });
-  QWidget* svg = actionButton("Save S&VG…", "Save vectors with editable text, for drawing programs and Word",
-                              [this] { save("SVG drawing", ".svg"); });
-  QWidget* pdf = actionButton("Save P&DF…", "Save vectors with the font embedded, for LaTeX and print",
-                              [this] { save("PDF document", ".pdf"); });
-  QWidget* latex =
-      actionButton("Save for &LaTeX…", "Save the PDF and a .tex file with its caption and label, to \\input",
-                   [this] { saveForLatex(); });
-  QWidget* cancel =
-      actionButton("Cancel", "Close, and drop the edits made since the figure was last saved or copied",
-                   [this] { reject(); });
-  QWidget* keep = actionButton("Done", "Close, and keep these edits in the study", [this] { accept(); });
-  needPicture_ = {picture, png, svg, pdf, latex};
-  return inRow({picture, caption, numbers, png, svg, pdf, latex, Gap{12}, Gap{}, cancel, keep});
+  format_->setSizeAdjustPolicy(QComboBox::AdjustToContents);
+  save_ = primaryButton("&Save…", "Choose where to save it", [this] { save(); });
+  keep_ = actionButton("&Keep edits", "Close, and keep these edits in the study", [this] { accept(); });
+  close_ = actionButton("Close", "Close. Edits stay in the study only as far as they were saved or copied",
+                        [this] { reject(); });
+  return inRow({close_, keep_, {status_, 1}, caption_, copy_, format_, save_});
 }
 
-void ExportDialog::refresh() {
-  const ExportStyle style = draft_.style();
-  std::optional<FigureDrawing> drawing;
-  try {
-    drawing = printedFigure(draft_.figure(), style);
-    status_->setText(remarksOn(draft_, *drawing).join(' '));
-  } catch (const Error& error) {
-    status_->setText(error.message());
+QWidget* ExportDialog::createSettings() {
+  QBoxLayout* column = inColumn({}, kGap);
+  const auto addFold = [&](const QString& title, QWidget* form, QString (*state)(const FigureDraft&)) {
+    auto* fold = new Fold(title, form);
+    draft_.follow(fold, [this, fold, state] { fold->setState(state(draft_)); });
+    column->addWidget(fold);
+  };
+  if (!draft_.isSlide()) {
+    QWidget* size = createSizeBox(draft_);
+    column->addLayout(inRow({labelFor("Si&ze", size), {size, 1}}));
+    fitHeight_ = actionButton(
+        "F&it height", "Make the figure tall enough for all of its text at this font size", [this] {
+          draft_.edit(
+              [&](View& view) { view.style.heightMm = fittingHeightMm(draft_.figure(), draft_.style()); });
+        });
   }
-  fitHeight_->setEnabled(!drawing || isCramped(*drawing, style) ||
-                         drawing->layout().fit != FigureLayout::Fit::Good);
-  for (QWidget* button : needPicture_) button->setEnabled(drawing.has_value());
+  addFold("Titles", createTitlesForm(draft_), stateOfTitles);
+  addFold("Page and type", createStyleForm(draft_, fitHeight_), stateOfStyle);
+  if (!modelsOf(draft_.original()).isEmpty())
+    addFold("Colours and order", createModelsForm(draft_), stateOfModels);
+  column->addStretch();
+  return paneOf(column);
+}
+
+void ExportDialog::showChoice() {
+  const auto* sheet = std::get_if<Sheet>(&choice().content);
+  const bool isNew = std::exchange(shownName_, choice().name()) != choice().name() || format_->count() == 0;
+  if (isNew) {
+    delete settings_->takeWidget();
+    status_->clear();
+    offerFormats();
+  }
+  previews_->setCurrentIndex(sheet != nullptr ? 0 : 1);
+  caption_->setVisible(sheet != nullptr);
+  copy_->setVisible(!choice().write);
+  format_->setVisible(!choice().write);
+  if (sheet == nullptr) {
+    table_->setTable(std::get<Table>(choice().content));
+    return showEdits();
+  }
+  draft_.setOriginal(*sheet);
+  if (!isNew) return;
+  settings_->setWidget(createSettings());
+  drawPreview();
+}
+
+void ExportDialog::offerFormats() {
+  const auto* sheet = std::get_if<Sheet>(&choice().content);
+  std::span<const ExportFormat> formats = kTableFormats;
+  if (sheet != nullptr)
+    formats = std::span(kFigureFormats).first(sheet->panels.empty() ? std::size(kFigureFormats) : 3);
+  const QString before = format_->currentText();
+  const QSignalBlocker quiet(format_);
+  format_->clear();
+  for (const ExportFormat& format : formats) {
+    format_->addItem(format.label, format.suffix);
+    format_->setItemData(format_->count() - 1, format.help, Qt::ToolTipRole);
+  }
+  format_->setCurrentIndex(std::max(0, format_->findText(before)));
+}
+
+void ExportDialog::drawPreview() {
+  const ExportStyle style = draft_.style();
+  PrintedSheet printed;
+  try {
+    printed = printedSheet(draft_.sheet(), style);
+    remarks_->setText(remarksOn(draft_, printed).join(' '));
+  } catch (const Error& error) {
+    remarks_->setText(error.message());
+  }
+  const auto isAtEase = [&](const PrintedSheet::Part& part) {
+    return !isCramped(part.drawing, style) && part.drawing.layout().fit == FigureLayout::Fit::Good;
+  };
+  if (fitHeight_) fitHeight_->setEnabled(std::ranges::none_of(printed.parts, isAtEase));
   preview_->points = sizeInPoints(style);
-  preview_->drawing = std::move(drawing);
+  preview_->printed = std::move(printed);
   preview_->update();
+  showEdits();
+}
+
+void ExportDialog::showEdits() {
+  const bool hasContent = std::holds_alternative<Table>(choice().content) || !preview_->printed.parts.empty();
+  copy_->setEnabled(hasContent);
+  save_->setEnabled(hasContent || format_->currentData() == ".csv");
+  const bool isEdited = draft_.edits() != kept_;
+  keep_->setVisible(isEdited);
+  close_->setText(isEdited ? "Discard edits" : "Close");
+  close_->setAccessibleName(close_->text());
 }
 
 void ExportDialog::announceExport(const QString& message) {
-  exported_ = draft_.edits();
+  if (std::holds_alternative<Sheet>(choice().content)) kept_ = draft_.edits();
   status_->setText(message);
+  showEdits();
 }
 
-void ExportDialog::save(const QString& format, const QString& suffix) {
-  askSavePath(this, "Save figure", fileStem(draft_.original().name) + suffix, {format + " (*" + suffix + ")"},
-              [this](const QString& path) {
-                writeFigure(draft_.figure(), draft_.style(), path);
-                announceExport("Saved " + QFileInfo(path).fileName() + ".");
-              });
+void ExportDialog::copy() {
+  const QString suffix = format_->currentData().toString();
+  if (std::holds_alternative<Sheet>(choice().content)) {
+    copyFigure(draft_.sheet(), draft_.style());
+  } else if (suffix == ".csv") {
+    table_->copy();
+  } else {
+    QGuiApplication::clipboard()->setText(suffix == ".md" ? toMarkdown(table_->table())
+                                                          : toLatex(table_->table()));
+  }
+  announceExport("Copied to the clipboard.");
 }
 
-void ExportDialog::saveForLatex() {
-  askSavePath(this, "Save figure for LaTeX", fileStem(draft_.original().name) + ".tex", {"LaTeX (*.tex)"},
-              [this](const QString& tex) {
-                confirmAndSave(this, tex.chopped(3) + "pdf", [this, tex](const QString& pdf) {
-                  for (const QString& path : {pdf, tex}) writeFigure(draft_.figure(), draft_.style(), path);
-                  announceExport(
-                      QString("Saved %1 and %2.").arg(QFileInfo(tex).fileName(), QFileInfo(pdf).fileName()));
+void ExportDialog::save() {
+  if (const std::function<void()> write = choice().write) {
+    accept();
+    return write();
+  }
+  const QString suffix = format_->currentData().toString();
+  const auto writeFiles =
+      [this, isTable = std::holds_alternative<Table>(choice().content)](const QStringList& paths) {
+        QStringList names;
+        for (const QString& path : paths) {
+          isTable ? writeTable(table_->table(), path) : writeFigure(draft_.sheet(), draft_.style(), path);
+          names << QFileInfo(path).fileName();
+        }
+        announceExport("Saved " + joinWithAnd(names) + '.');
+      };
+  const bool needsPdf = suffix == ".tex" && std::holds_alternative<Sheet>(choice().content);
+  askSavePath(this, "Save " + choice().label, fileStem(shownName_) + suffix,
+              {format_->currentText() + " (*" + suffix + ")"},
+              [this, writeFiles, needsPdf](const QString& path) {
+                if (!needsPdf) return writeFiles({path});
+                confirmAndSave(this, path.chopped(3) + "pdf", [writeFiles, path](const QString& pdf) {
+                  writeFiles({pdf, path});
                 });
               });
 }
 
-void copyFigure(const Figure& figure, const ExportStyle& style) {
+void copyFigure(const Sheet& sheet, const ExportStyle& style) {
   auto data = std::make_unique<QMimeData>();
-  data->setImageData(toImage(figure, style));
-  data->setData("image/svg+xml", toSvg(figure, style));
+  data->setImageData(toImage(sheet, style));
+  data->setData("image/svg+xml", toSvg(sheet, style));
   QGuiApplication::clipboard()->setMimeData(data.release());
 }
 

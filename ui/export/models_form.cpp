@@ -36,8 +36,7 @@ void listModels(QListWidget* list, const Figure& figure) {
   list->clear();
   for (const QString& model : models) {
     const ModelLook look = lookOf(figure, model);
-    QPixmap swatch(14, 14);
-    swatch.fill(look.colour);
+    const QPixmap swatch = swatchOf(look.colour.name());
     QIcon icon(swatch);
     icon.addPixmap(swatch, QIcon::Selected);  // Or selecting it would tint it.
     (new QListWidgetItem(icon, look.label, list))->setData(Qt::UserRole, model);
@@ -51,7 +50,8 @@ QWidget* createModelsForm(FigureDraft& draft) {
   auto* form = new QWidget;
   auto* list =
       described(new QListWidget, "Models", "A model's colour and place are the same in every figure");
-  list->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
+  list->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+  list->setFixedHeight(10 * list->fontMetrics().height());
   list->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
   const auto moveBy = [&draft, list](int step) {
     QStringList order = modelsOf(draft.figure());
@@ -74,7 +74,11 @@ QWidget* createModelsForm(FigureDraft& draft) {
   QWidget* reset = actionButton("R&eset", "Go back to these models' usual colours and order",
                                 [&draft] { draft.resetColoursAndOrder(); });
   reset->setAccessibleName("Reset models");
-  form->setLayout(inColumn({list, inRow({up, down}), inRow({colour, reset})}));
+  layOut(form, inColumn({list, inRow({up, down}), inRow({colour, reset})}));
+
+  // A ranking goes by its values.
+  const auto& plot = draft.original().dotPlot;
+  for (QWidget* move : {up, down}) move->setVisible(!plot || !plot->isRanking);
 
   const auto enableMoves = [list, up, down] {
     up->setEnabled(list->currentRow() > 0);
@@ -87,6 +91,10 @@ QWidget* createModelsForm(FigureDraft& draft) {
     enableMoves();
   });
   return form;
+}
+
+QString stateOfModels(const FigureDraft& draft) {
+  return draft.edits().colours.isEmpty() && draft.edits().order.isEmpty() ? "The usual ones" : "Your own";
 }
 
 }  // namespace asnmf

@@ -1,6 +1,5 @@
-#include <QGridLayout>
+#include <QFormLayout>
 #include <QLineEdit>
-#include <QToolButton>
 
 #include <array>
 
@@ -31,43 +30,54 @@ constexpr std::array<TitleField, 3> kTitleFields{
      {"&X axis", "X axis title", kAxisTitleHelp, &View::xTitles, &Figure::x},
      {"&Y axis", "Y axis title", kAxisTitleHelp, &View::yTitles, &Figure::y}}};
 
-QLineEdit* titleBox(FigureDraft& draft, const TitleField& field) {
+QLineEdit* titleBox(FigureDraft& draft, const TitleField& field, int part) {
   auto* box = described(new QLineEdit, field.name, field.help);
-  draft.follow(box, [box, &draft, &field] {
+  draft.follow(box, [box, &draft, &field, part] {
     // Setting the same text would move the cursor.
-    if (const QString text = field.textIn(draft.figure()); text != box->text()) box->setText(text);
+    const QString text = field.textIn(draft.figure(part));
+    if (text == box->text()) return;
+    box->setText(text);
+    box->home(false);
   });
-  QObject::connect(box, &QLineEdit::textEdited, &draft, [&draft, &field](const QString& text) {
+  QObject::connect(box, &QLineEdit::textEdited, &draft, [&draft, &field, part](const QString& text) {
     draft.edit([&](View& view) {
-      const QString key = field.key(draft.original());
+      const QString key = field.key(draft.original(part));
       (view.*field.written)[key] = text;
-      if (text == field.textIn(draft.original())) (view.*field.written).remove(key);
+      if (text == field.textIn(draft.original(part))) (view.*field.written).remove(key);
     });
   });
   return box;
 }
 
+View withoutOwnTitles(const FigureDraft& draft) {
+  View view = draft.edits();
+  for (int part = 0; part < draft.parts(); ++part) {
+    for (const TitleField& field : kTitleFields)
+      (view.*field.written).remove(field.key(draft.original(part)));
+  }
+  return view;
+}
+
 }  // namespace
 
 QWidget* createTitlesForm(FigureDraft& draft) {
-  auto* grid = new QGridLayout;
-  const auto add = [&](const TitleField& field, int row, int column, int width) {
-    QLineEdit* box = titleBox(draft, field);
-    grid->addWidget(labelFor(field.label, box), row, column);
-    grid->addWidget(box, row, column + 1, 1, width);
-  };
-  add(kTitleFields[0], 0, 0, 3);
-  add(kTitleFields[1], 1, 0, 1);
-  add(kTitleFields[2], 1, 2, 1);
-  auto* reset = described(new QToolButton, "Reset titles", "Go back to the figure's own three titles");
-  reset->setText("Reset");
-  grid->addWidget(reset, 0, 4);
-  QObject::connect(reset, &QToolButton::clicked, &draft, [&draft] {
-    draft.edit([&](View& view) {
-      for (const TitleField& field : kTitleFields) (view.*field.written).remove(field.key(draft.original()));
-    });
-  });
-  return paneOf(grid);
+  auto* form = new QFormLayout;
+  for (int part = 0; part < draft.parts(); ++part) {
+    if (part > 0) form->addRow(noteLabel(part == 1 ? "Left chart" : "Right chart"));
+    for (const TitleField& field : kTitleFields) {
+      const auto& plot = draft.original(part).dotPlot;
+      const bool hasAxes = !(draft.isSlide() && part == 0) && !(plot && plot->isRanking);
+      if (field.axis != nullptr && !hasAxes) continue;
+      form->addRow(field.label, titleBox(draft, field, part));
+    }
+  }
+  form->addRow(linkButton("Reset titles", "Go back to the figure's own titles",
+                          [&draft] { draft.edit([&](View& view) { view = withoutOwnTitles(draft); }); }));
+  return paneOf(form);
+}
+
+QString stateOfTitles(const FigureDraft& draft) {
+  return withoutOwnTitles(draft) == draft.edits() ? "The usual ones" : "Your own";
 }
 
 }  // namespace asnmf

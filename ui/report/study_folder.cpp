@@ -15,11 +15,13 @@
 #include "core/study_file/study_file.h"
 #include "ui/charts/figure_file.h"
 #include "ui/report/report_pdf.h"
+#include "ui/report/slide.h"
 
 namespace asnmf {
 namespace {
 
 using FolderPart = StudyFolder::Part;
+using Subfolders = StudyFolder::Subfolders;
 
 const QString kUnfinishedStudy = "stability-unfinished.asnmf";
 
@@ -39,11 +41,27 @@ Report reportOf(FolderPart part, const Document& document) {
   return part == FolderPart::Comparison ? studyReport(document) : stabilityReport(document);
 }
 
-QMap<QString, QByteArray> comparisonFiles(const Document& document) {
-  QMap<QString, QByteArray> files = resultFiles(document);
-  files.insert(analysisFiles(document));
-  files["references.bib"] = toBibtex(citedWorks(document));
+QMap<QString, QByteArray> textFilesOf(FolderPart part, const Document& document,
+                                      const Subfolders& subfolders) {
+  QMap<QString, QByteArray> data = stabilityFiles(document);
+  QMap<QString, QByteArray> files;
+  if (part == FolderPart::Comparison) {
+    data.insert(resultFiles(document));
+    data.insert(analysisFiles(document));
+    files["references.bib"] = toBibtex(citedWorks(document));
+  }
+  for (const QString& name : data.keys()) files[subfolders.data + name] = data[name];
   return files;
+}
+
+// Named as the report names a dataset's figures.
+std::vector<Sheet> slidesOf(FolderPart part, const Document& document) {
+  std::vector<Sheet> slides;
+  for (int dataset = 0; part == FolderPart::Comparison && dataset < std::ssize(document.results); ++dataset) {
+    Sheet& slide = slides.emplace_back(edited(slideOf(document, dataset), document.view));
+    if (document.results.size() > 1) slide.figure.name.prepend(document.results[dataset].facts.name + '-');
+  }
+  return slides;
 }
 
 std::vector<Report::Block> blocksWithFiles(Report report) {
@@ -61,53 +79,69 @@ ResultStore measurementsOf(const Document& document) {
 }
 
 // As far as the results so far tell.
-QStringList fileNamesOf(FolderPart part, const Document& document) {
+QStringList fileNamesOf(FolderPart part, const Document& document, const Subfolders& subfolders) {
   QStringList names{studyNameOf(part), reportNameOf(part)};
-  if (part == FolderPart::Comparison) names += comparisonFiles(document).keys();
-  if (part == FolderPart::Comparison && document.view.perUserFile) names << kPerUserFile;
-  names += stabilityFiles(document).keys();
-  const auto add = [&](const QString& name, const auto& suffixes) {
-    for (const char* suffix : suffixes) names << fileStem(name) + suffix;
+  names += textFilesOf(part, document, subfolders).keys();
+  if (part == FolderPart::Comparison && document.view.perUserFile) names << subfolders.data + kPerUserFile;
+  const auto add = [&](const QString& subfolder, const QString& name, const auto& suffixes) {
+    for (const char* suffix : suffixes) names << subfolder + fileStem(name) + suffix;
   };
   for (const Report::Block& block : blocksWithFiles(reportOf(part, document))) {
-    if (const auto* figure = std::get_if<Figure>(&block)) add(figure->name, kFigureSuffixes);
-    if (const auto* table = std::get_if<Table>(&block)) add(table->name, kTableSuffixes);
+    if (const auto* figure = std::get_if<Figure>(&block))
+      add(subfolders.figures, figure->name, kFigureSuffixes);
+    if (const auto* table = std::get_if<Table>(&block)) add(subfolders.tables, table->name, kTableSuffixes);
   }
+  for (const Sheet& slide : slidesOf(part, document))
+    add(subfolders.figures, slide.figure.name, kSlideSuffixes);
   return names;
 }
 
 void stagePart(FolderPart part, const Document& document, const QString& folder, const QDir& staging,
-               const Progress& progress) {
-  QMap<QString, QByteArray> files = stabilityFiles(document);
-  if (part == FolderPart::Comparison) files.insert(comparisonFiles(document));
+               const Subfolders& subfolders, const Progress& progress) {
+  QMap<QString, QByteArray> files = textFilesOf(part, document, subfolders);
   files[studyNameOf(part)] = studyFileContent(document, folder);
   for (const QString& name : files.keys()) writeFileAtomically(staging.filePath(name), files[name]);
+  const QDir figures(staging.filePath(subfolders.figures));
   const Report report = reportOf(part, document);
   for (const Report::Block& block : blocksWithFiles(report)) {
     progress.report("Writing figures and tables");
     const auto* figure = std::get_if<Figure>(&block);
     // Both reports have the figures on stability.
-    if (figure != nullptr && !staging.exists(fileStem(figure->name) + kFigureSuffixes[0]))
-      writeFigureFiles(*figure, document.view.style, staging.path());
-    if (const auto* table = std::get_if<Table>(&block)) writeTableFiles(*table, staging.path());
+    if (figure != nullptr && !figures.exists(fileStem(figure->name) + kFigureSuffixes[0]))
+      writeFigureFiles(*figure, document.view.style, figures.path());
+    if (const auto* table = std::get_if<Table>(&block))
+      writeTableFiles(*table, staging.filePath(subfolders.tables));
+  }
+  for (const Sheet& slide : slidesOf(part, document)) {
+    for (const char* suffix : kSlideSuffixes)
+      writeFigure(slide, slideStyle(document.view.style),
+                  figures.filePath(fileStem(slide.figure.name) + suffix));
   }
   writeReport(report, staging.filePath(reportNameOf(part)));
 }
 
 }  // namespace
 
-StudyFolder::StudyFolder(const QString& path, Part part, const Document& document, OutputFolder::Lock lock)
-    : folder_(path, lock), unfinished_(folder_.filePath("unfinished")), part_(part) {
-  folder_.requireFree(fileNamesOf(part, document));
+StudyFolder::StudyFolder(const QString& path, Part part, const Document& document, OutputFolder::Lock lock,
+                         Subfolders subfolders)
+    : folder_(path, lock),
+      unfinished_(folder_.filePath("unfinished")),
+      part_(part),
+      subfolders_(std::move(subfolders)) {
+  folder_.requireFree(fileNamesOf(part, document, subfolders_));
 }
 
-// Read each time, since a window may save it while a command runs.
+// Parsed again only when it has changed, as when a window saves it while a command runs.
 std::optional<Document> StudyFolder::earlierStudy(const QString& name) const {
+  const std::uint64_t present = hashOfFile(folder_.filePath(name));
+  auto& [parsed, study] = earlierStudies_[name];
+  if (std::exchange(parsed, present) == present) return study;
   try {
-    return readStudy(folder_.filePath(name));
+    study = readStudy(folder_.filePath(name));
   } catch (const Error&) {
-    return std::nullopt;
+    study.reset();
   }
+  return study;
 }
 
 QStringList StudyFolder::resume(Document& document) const {
@@ -217,11 +251,13 @@ QStringList StudyFolder::write(const Document& document, const std::vector<Datas
   if (withUserScores && !hasUserScores(document))
     notes << kPerUserFile + " lacks the saved results that could not be computed again.";
   const auto stage = [&](const QString& staging) {
+    for (const QString& subfolder : {subfolders_.figures, subfolders_.tables, subfolders_.data})
+      createFolder(QDir(staging).filePath(subfolder));
     if (withUserScores)
-      writeFileAtomically(QDir(staging).filePath(kPerUserFile), [&](QIODevice& file) {
+      writeFileAtomically(QDir(staging).filePath(subfolders_.data + kPerUserFile), [&](QIODevice& file) {
         writeUserScores(document, datasets, {.ids = ids}, file, progress);
       });
-    for (const Part part : parts) stagePart(part, written, folder_.path(), staging, progress);
+    for (const Part part : parts) stagePart(part, written, folder_.path(), staging, subfolders_, progress);
   };
   OutputFolder::Earlier fate = fateOfEarlier(written, parts);
   // The comparison's per-user scores are not written again.

@@ -16,9 +16,17 @@ class StudyFolder {
     Stability    // The same for stability alone, with stability.asnmf and stability-report.pdf.
   };
 
+  // Where each kind of file goes, with a closing slash. The study, the report and the references stay on top.
+  struct Subfolders {
+    QString figures;
+    QString tables;
+    QString data;
+  };
+  static inline const Subfolders kSorted{"figures/", "tables/", "data/"};
+
   // Locks the folder, and refuses at once where writing that part of `document` would destroy a file.
   StudyFolder(const QString& path, Part part, const Document& document,
-              OutputFolder::Lock lock = OutputFolder::Lock::Exclusive);
+              OutputFolder::Lock lock = OutputFolder::Lock::Exclusive, Subfolders subfolders = {});
 
   // Gives `document` those of the folder's results that it lacks, and from then on keeps each that it
   // records. Returns notes on what was taken, and on what was not.
@@ -40,6 +48,9 @@ class StudyFolder {
   OutputFolder folder_;
   ResultFolder unfinished_;
   Part part_;
+  Subfolders subfolders_;
+  // By file name, with the hash of the content that was parsed.
+  mutable QMap<QString, std::pair<std::uint64_t, std::optional<Document>>> earlierStudies_;
   bool keptUnfinished_ = false;
 };
 

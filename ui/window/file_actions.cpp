@@ -197,21 +197,22 @@ void FileActions::exportReport() {
 }
 
 void FileActions::exportEverything() {
-  choosePath(
-      window_, "Choose where to put the folder of results, figures and tables", Pick::Folder,
-      [this](const QString& parent) {
-        const QString folder = unusedPath(parent, suggestedName() + "-results");
-        Document document = workspace_.document();
-        fallBackToUsualFont(document.view.style);
-        writeInBackground(
-            folder, [folder, document, datasets = workspace_.datasets(), ids = workspace_.csvText(),
-                     &trainer = workspace_.trainer()](const Progress& progress) {
-              const Document whole = document.view.perUserFile
-                                         ? withUserScores(document, datasets, {}, trainer, progress)
-                                         : document;
-              StudyFolder(folder, StudyFolder::Part::Comparison, whole).write(whole, datasets, ids, progress);
-            });
-      });
+  choosePath(window_, "Choose where to put the folder of results, figures and tables", Pick::Folder,
+             [this](const QString& parent) {
+               const QString folder = unusedPath(parent, suggestedName() + "-results");
+               Document document = workspace_.document();
+               fallBackToUsualFont(document.view.style);
+               writeInBackground(
+                   folder, [folder, document, datasets = workspace_.datasets(), ids = workspace_.csvText(),
+                            &trainer = workspace_.trainer()](const Progress& progress) {
+                     const Document whole = document.view.perUserFile
+                                                ? withUserScores(document, datasets, {}, trainer, progress)
+                                                : document;
+                     StudyFolder(folder, StudyFolder::Part::Comparison, whole, OutputFolder::Lock::Exclusive,
+                                 StudyFolder::kSorted)
+                         .write(whole, datasets, ids, progress);
+                   });
+             });
 }
 
 void FileActions::exportSplits() {

@@ -22,6 +22,7 @@
 #include "ui/sweep/sweep_tab.h"
 #include "ui/widgets/controls.h"
 #include "ui/widgets/dialogs.h"
+#include "ui/window/export_button.h"
 #include "ui/window/file_actions.h"
 #include "ui/window/menus.h"
 #include "ui/window/model_list.h"
@@ -103,7 +104,7 @@ QWidget* MainWindow::buildWorkbench() {
   tabs_->addTab(new StabilityTab(workspace_), "Stability");
   tabs_->addTab(makeExploreTab(workspace_), "Explore");
   tabs_->addTab(createDataTab(workspace_), "Data");
-  tabs_->setCornerWidget(primaryButton("Export…", "Saves what this page shows.", [] {}));
+  tabs_->setCornerWidget(makeExportButton(workspace_, *files_, *tabs_));
   connect(sliders, &SliderPanel::lineRangeHeld, compare, &CompareTab::holdLineRange);
 
   QLayout* right = inColumn({banner, {tabs_, 1}}, kGap);

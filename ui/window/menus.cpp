@@ -5,8 +5,8 @@
 #include <QPushButton>
 
 #include "core/base/version.h"
-#include "ui/export/figure_view.h"
 #include "ui/window/appearance.h"
+#include "ui/window/export_button.h"
 #include "ui/window/model_list.h"
 #include "ui/window/outside_dialog.h"
 #include "ui/window/recent_files.h"
@@ -95,7 +95,9 @@ class MenuBuilder {
     add("&Save study", "Ctrl+S", hasStudy_, [files] { files->save(); });
     add("Save study &as…", "Ctrl+Shift+S", hasStudy_, [files] { files->saveAs(); });
     menu_->addSeparator();
-    add("&Export chart…", "Ctrl+E", hasStudy_, [&tabs = tabs_] { exportVisibleChart(tabs); });
+    add("&Export…", "Ctrl+E", hasStudy_, [&workspace = workspace_, files, &tabs = tabs_] {
+      showExportDialog(workspace, *files, tabs.currentWidget());
+    });
     add("Export re&port…", "Ctrl+R", hasStudy_, [files] { files->exportReport(); });
     add("Export e&verything…", {}, hasStudy_, [files] { files->exportEverything(); });
     add("Export sp&lits…", {}, hasData_, [files] { files->exportSplits(); });
@@ -162,17 +164,6 @@ class MenuBuilder {
     menu_->addSeparator();
     add("&Full screen", "F11", {},
         [&window = window_] { window.setWindowState(window.windowState() ^ Qt::WindowFullScreen); });
-  }
-
-  // The chart that has the focus, else the first on screen.
-  static void exportVisibleChart(const QTabWidget& tabs) {
-    FigureView* chosen = nullptr;
-    for (FigureView* chart : tabs.findChildren<FigureView*>()) {
-      const bool hasFocus = chart->hasFocus() || chart->isAncestorOf(tabs.focusWidget());
-      if (chart->isVisible() && chart->minimumSizeHint().height() > 0 && (chosen == nullptr || hasFocus))
-        chosen = chart;
-    }
-    if (chosen != nullptr) chosen->openExportDialog();
   }
 
   QMainWindow& window_;
