@@ -60,6 +60,7 @@ void AnswerPage::setContent(const Content& content) {
   rest_->setText(content.answer.mid(end));
   for (std::size_t chart = 0; chart < charts_.size(); ++chart) {
     charts_[chart]->setFigure(chart < content.figures.size() ? content.figures[chart] : Figure());
+    charts_[chart]->setSubtitle(content.hints.value(static_cast<qsizetype>(chart)));
     charts_[chart]->setVisible(hasData(charts_[chart]->figure()));
   }
   // Unchanged text keeps its selection and scroll position.

@@ -23,6 +23,7 @@ class AnswerPage : public QStackedWidget {
     std::vector<Figure> figures;  // Up to three. Those without data are left out.
     QStringList details = {};     // Paragraphs.
     Table table = {};
+    QStringList hints = {};  // By figure, in place of subtitles that would all be alike.
 
     bool hasCharts() const;
   };

@@ -71,6 +71,10 @@ void FigureView::setHint(const QString& hint) {
   if (std::exchange(hint_, hint) != hint) invalidate();
 }
 
+void FigureView::setSubtitle(const QString& subtitle) {
+  if (std::exchange(subtitle_, subtitle) != subtitle) invalidate();
+}
+
 void FigureView::setBare(bool isBare) {
   isBare_ = isBare;
   invalidate();
@@ -105,6 +109,7 @@ const FigureDrawing& FigureView::drawing() {
                                          .placeholder = placeholder_};
     Figure shown = edited(figure_, ExportPreferences::instance().edits());
     if (shown.title.trimmed().isEmpty()) shown.title = figure_.title;  // A window has no caption.
+    if (!subtitle_.isEmpty()) shown.subtitle = subtitle_;
     if (!hint_.isEmpty()) shown = withHint(std::move(shown), hint_);
     if (isBare_) shown.title = shown.subtitle = shown.stamp = {};
     drawing_ = std::make_unique<FigureDrawing>(std::move(shown), screenTheme(*this), options);

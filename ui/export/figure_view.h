@@ -29,9 +29,10 @@ class FigureView : public QWidget {
   // Shown below the title while the figure has no data.
   void setPlaceholder(const QString& text);
 
-  // These two change it on screen only. With a hint in place of its subtitle, it labels its lines where they
-  // are drawn, and leaves its stamp and the bars' legend to the page.
+  // These three change it on screen only. With a hint in place of its subtitle, it labels its lines where
+  // they are drawn, and leaves its stamp and the bars' legend to the page.
   void setHint(const QString& hint);
+  void setSubtitle(const QString& subtitle);  // Empty for the figure's own.
   // The plot alone, for a card that holds more.
   void setBare(bool isBare);
   // Returns at once.
@@ -54,6 +55,7 @@ class FigureView : public QWidget {
   Figure figure_;
   QString placeholder_;
   QString hint_;
+  QString subtitle_;
   bool isBare_ = false;
   std::unique_ptr<FigureDrawing> drawing_;  // These two are made on demand.
   QPixmap picture_;

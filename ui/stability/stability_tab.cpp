@@ -3,6 +3,7 @@
 #include <QToolTip>
 
 #include "core/base/text.h"
+#include "core/report/common/compare_text.h"
 #include "core/report/stability/certified_accuracy.h"
 #include "core/report/stability/churn_figures.h"
 #include "core/report/stability/rank_figures.h"
@@ -210,20 +211,27 @@ AnswerPage::Content StabilityTab::content() const {
     return {rankSweepVerdict(document, dataset),
             {figures.begin(), figures.end()},
             {},
-            rankSweepTable(document, dataset)};
+            rankSweepTable(document, dataset),
+            {"Scored within the training data.", "A widening gap is overfitting.",
+             "At 1, all find the same factors."}};
   }
   if (page() == Page::PaperBounds) {
     const Verdict verdict = paperVerdict(document, dataset);
     return {verdict.sentence,
             {lossFigure(document, dataset, axis()), betaFigure(document, dataset, axis())},
             verdict.details,
-            holdoutTable(document, dataset, axis())};
+            holdoutTable(document, dataset, axis()),
+            {"A bound above the dotted ceiling says nothing.",
+             "The paper's β against the differences that were measured."}};
   }
   const QString verdict = churnVerdict(document, dataset, churnKind());
   return {verdict.isEmpty() ? "The answer comes when every model is measured." : verdict,
           {churnByModel(document, dataset, churnKind()), churnScatter(document, dataset, churnKind())},
           {},
-          churnTestsTable(document, dataset, churnKind())};
+          churnTestsTable(document, dataset, churnKind()),
+          {{},
+           QString("The best models lie towards the %1 left.")
+               .arg(lowerIsBetter(rankedMeasure(document).metric) ? "bottom" : "top")}};
 }
 
 AnswerPage::Content StabilityTab::certificatesContent() const {

@@ -116,7 +116,7 @@ void SweepForm::rebuildRows(const QStringList& models, const std::vector<Sweep>&
     const Row row{
         model,
         described(
-            new QCheckBox(withoutMnemonic(fontMetrics().elidedText(label, Qt::ElideRight, width() / 3))),
+            new QCheckBox(withoutMnemonic(fontMetrics().elidedText(label, Qt::ElideRight, width() / 4))),
             "Sweep " + label, "Gives " + label + " a line in the chart."),
         described(new QLineEdit, "Values for " + label, "Separate the values with commas. " + spec.help)};
     const auto sweep = std::ranges::find(sweeps, model, &Sweep::model);

@@ -20,7 +20,7 @@ SweepTab::SweepTab(Workspace& workspace)
       metric_(makeAnalysedBoxes(workspace)),
       refresher_(new Refresher(this, [this] { refresh(); })) {
   QWidget* card = cardOf(inColumn({{form_, 1}, {metric_, 0, Qt::AlignLeft}}, kGap));
-  card->setFixedWidth(fontMetrics().averageCharWidth() * 50);
+  card->setFixedWidth(fontMetrics().averageCharWidth() * 56);
   layOut(this, inRow({{page_, 1}, card}, kGap), {0, kGap, 0, 0});
 
   connect(form_, &SweepForm::settingChosen, refresher_, &Refresher::request);

@@ -6,10 +6,13 @@
 namespace asnmf {
 namespace {
 
+const QStringList kQuarterPhrases{"the least active users", "the second quarter", "the third quarter",
+                                  "the most active users"};
+
 struct ShownSubset {
   Subset subset;
   QString label;
-  QString phrase;  // Follows "is best for".
+  QString phrase;  // Follows "scores best for".
 };
 
 class SubsetChart {
@@ -82,11 +85,14 @@ class SubsetChart {
                                           : column_.label + " has no value for such groups.";
     if (wins.empty()) return "No model is ahead of another in any group.";
     if (wins.size() == 1 && wins.front().second.size() == categories && categories > 1)
-      return results_.labelOf(wins.front().first) + " has the best mean in every group.";
+      return results_.labelOf(wins.front().first) + " scores best in every group.";
     QStringList clauses;
-    for (const auto& [model, phrases] : wins)
-      clauses << results_.labelOf(model) + (clauses.isEmpty() ? " has the best mean for " : " for ") +
-                     joinWithAnd(phrases);
+    for (const auto& [model, phrases] : wins) {
+      const QString groups = phrases == kQuarterPhrases.first(2)  ? "the less active half of the users"
+                             : phrases == kQuarterPhrases.last(2) ? "the more active half"
+                                                                  : joinWithAnd(phrases);
+      clauses << results_.labelOf(model) + (clauses.isEmpty() ? " scores best for " : " for ") + groups;
+    }
     return clauses.join("; ") + '.';
   }
 
@@ -108,10 +114,7 @@ Finding byUserActivity(const Document& document, int dataset) {
     const QString name = QString("Q%1").arg(quarter + 1);
     const QString range =
         shortest < longest ? formatCount(shortest) + "–" + formatCount(longest) : formatCount(longest);
-    const QString phrase = quarter == 0               ? "the least active users"
-                           : quarter == kQuarters - 1 ? "the most active users"
-                                                      : name;
-    quarters.push_back({static_cast<Subset>(quarter), name + '\n' + range, phrase});
+    quarters.push_back({static_cast<Subset>(quarter), name + '\n' + range, kQuarterPhrases[quarter]});
     shortest = longest + 1;
   }
   const Study& study = document.study;
@@ -131,7 +134,7 @@ Finding byItemPopularity(const Document& document, int dataset) {
   const Index head = chart.limits().leastHeadCount;
   std::vector<ShownSubset> subsets{
       {Subset::Head, QString("Head\n%1 or more").arg(formatCount(head)), "popular items"},
-      {Subset::Tail, "Tail\n" + (head > 2 ? "1–" + formatCount(head - 1) : QString("1")), "the long tail"}};
+      {Subset::Tail, "Tail\n" + (head > 2 ? "1–" + formatCount(head - 1) : QString("1")), "the rarer ones"}};
   const Study& study = document.study;
   const bool ranks = infoOf(study.task).ranksItems;
   // Their bars would all be 0 by rule; groups.csv has them.

@@ -48,6 +48,13 @@ Measure rateMeasure(const Document& document) {
              : measure;
 }
 
+Measure rankedMeasure(const Document& document) {
+  if (!infoOf(document.study.task).ranksItems) return shownMeasure(document);
+  Measure measure = kMeasures(document).front();
+  measure.k = shownK(document);
+  return measure;
+}
+
 std::vector<Measure> kMeasures(const Document& document) {
   const TaskInfo& task = infoOf(document.study.task);
   const Protocol protocol = shownProtocol(document);

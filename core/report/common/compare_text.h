@@ -16,6 +16,8 @@ Protocol shownProtocol(const Document& document);
 int shownK(const Document& document);
 // One for each group of bars against K; for ratings, the one error that the other chart does not show.
 std::vector<Measure> kMeasures(const Document& document);
+// The metric of the chart against K at the shown K, or for ratings the shown error.
+Measure rankedMeasure(const Document& document);
 // With NDCG in the chart against K, whatever the user chose.
 Document withPaperKChart(Document document);
 // What the differences, groups, times and sweeps show: the view's choice where the study has it, else full

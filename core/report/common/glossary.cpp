@@ -45,6 +45,8 @@ Explanation explainMeasure(const Measure& measure, const QString& name) {
 }
 
 Explanation explainErrorBars(const Study& study) {
+  if (study.repeats == 1 && !hasOneTestPart(study.split))
+    return {"Error bars", "One run has none. With more repeats they show where the true mean probably lies."};
   return {"Error bars",
           capitalised(repeatsPhrase(study)) + ": the range in which the true mean probably lies."};
 }

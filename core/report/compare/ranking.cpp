@@ -64,13 +64,6 @@ QString rateCaveat(const Document& document) {
 
 }  // namespace
 
-Measure rankedMeasure(const Document& document) {
-  if (!infoOf(document.study.task).ranksItems) return shownMeasure(document);
-  Measure measure = kMeasures(document).front();
-  measure.k = shownK(document);
-  return measure;
-}
-
 Figure rankingFigure(const Document& document, int dataset) {
   const Column column = rankedColumn(document);
   const Metric metric = column.measure.metric;

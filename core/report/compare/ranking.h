@@ -7,9 +7,6 @@ namespace asnmf {
 
 // The top of Compare: the models in their order at the rate and rank of the sliders, and what that says.
 
-// The metric of the chart against K at the shown K, or for ratings the shown error.
-Measure rankedMeasure(const Document& document);
-
 // Best first, each with its distance from the best. Models without a value come last.
 Figure rankingFigure(const Document& document, int dataset);
 

@@ -23,7 +23,7 @@ class ShownChurn {
         comparison_(document.study, dataset, document.results[dataset], document.shownGroup(), refit_,
                     shownK(document)),
         models_(document.shownModels(dataset)),
-        measure_(shownMeasure(document)) {
+        measure_(rankedMeasure(document)) {
     models_.removeIf([&](const QString& model) { return !comparison_.estimate(model); });
     // Top lists hold too few scores for the sampled protocol.
     const Measure full{Protocol::Full, measure_.metric, measure_.k};
