@@ -160,7 +160,11 @@ void traceCurve(const Study& study, const Dataset& dataset, int rank, DatasetRes
   for (const int next : ladderRanks(Tuning().rankRange(), ladder.training())) {
     // A known rung is scored again, mostly from memory, since the margins pair the users of all.
     const bool isKnown = rungs.size() < known.size();
-    if (!isKnown && !rungs.empty() && rungs.back().rank >= rank && !ladder.invites(next)) break;
+    if (!isKnown && !rungs.empty() && rungs.back().rank >= rank) {
+      if (!ladder.invites(next)) break;
+      // It goes on once the user takes the last rung.
+      if (rungs.back().rank > rank && ladder.isSlow()) return record(rungs.back().rank - 1);
+    }
     ladder.climbTo(next, isKnown ? known[rungs.size()].settings : Settings(), progress);
     if (!isKnown) record(0);
   }

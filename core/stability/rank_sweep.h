@@ -20,8 +20,8 @@ RankSweep repeatSweep(const Dataset& dataset, const RankSweep& earlier, Trainer&
 // Null until the first rank is scored for this study and these data.
 std::shared_ptr<const ValidationCurve> curveOf(const Study& study, const DatasetResults& results);
 
-// Scores those ranks alone: as far as `rank` in any case, and on while they gain and are cheap. Goes on with
-// the curve that `results` holds. Throws Error or Stopped.
+// Scores those ranks alone: as far as `rank` in any case, and on while they gain. Beyond the first above
+// `rank` they must also be quick. Goes on with the curve that `results` holds. Throws Error or Stopped.
 void traceCurve(const Study& study, const Dataset& dataset, int rank, DatasetResults& results,
                 Trainer& trainer, const Progress& progress, const OnMeasured& onMeasured = {});
 

@@ -90,7 +90,7 @@ struct ValidationCurve {
   FitRequest request;       // With a rank of 0.
   Measure measure;          // Of the scores.
   std::vector<Rung> rungs;  // Ascending and never empty.
-  int reach = 0;            // The highest rank that it was traced for; 0 while it is under way.
+  int reach = 0;            // The highest rank that needs no further rung; 0 while it is under way.
 };
 
 struct SweptRank : Rung {

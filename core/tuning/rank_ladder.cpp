@@ -48,9 +48,7 @@ void RankLadder::climbTo(int rank, const Settings& earlier, const Progress& prog
 }
 
 bool RankLadder::invites(int rank) const {
-  // Twice the rank takes two to four times as long.
-  constexpr double kLongestSeconds = 10;
-  if (longestSeconds_ > kLongestSeconds || bytesAt(rank) > usableMemory() / 4) return false;
+  if (bytesAt(rank) > usableMemory() / 4) return false;
   return rungs_.size() < 2 || rungs_.back().rank <= kFirstRank ||
          isWorthHigherRank(measure(), rungs_.back().rank, scores_.back(), scores_[scores_.size() - 2]);
 }

@@ -55,8 +55,11 @@ class RankLadder {
   // With the settings that an earlier climb resolved at this rank, it searches nothing. Throws Error or
   // Stopped.
   void climbTo(int rank, const Settings& earlier, const Progress& progress);
-  // Whether the last rung gained enough to try `rank` too, and that is cheap enough to try unasked.
+  // Whether the last rung gained enough to try `rank` too, and that leaves most of the memory free.
   bool invites(int rank) const;
+  // Whether the next fit would take too long to begin unasked. Twice the rank takes two to four times as
+  // long.
+  bool isSlow() const { return longestSeconds_ > 10; }
 
  private:
   double bytesAt(int rank) const;
