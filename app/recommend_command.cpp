@@ -11,6 +11,7 @@
 #include "core/figures/table_formats.h"
 #include "core/models/factor_model.h"
 #include "core/report/common/compare_text.h"
+#include "core/report/data/dataset_summary.h"
 
 namespace asnmf {
 namespace {
@@ -57,8 +58,8 @@ class RecommendCommand {
   explicit RecommendCommand(CLI::App& command) : arguments_(command) {
     arguments_.add(
         "--split", "KIND",
-        "How validation data are cut, as for run (default: a study's own split; else time for --model best "
-        "on data with times; else random)",
+        "How validation data are cut, as for run (default: a study's own split, or random; but on data with "
+        "times, time in place of random for --model best, --seen allowed and the models that use time)",
         arguments_.document.study.split);
     arguments_.addExactIdsOption();
     command.option_defaults()->group("Whose list");
@@ -66,6 +67,10 @@ class RecommendCommand {
     for (const NewcomerOption& option : kNewcomerOptions)
       questions_.push_back(arguments_.addText(option.name, option.valueName, option.help)->take_all());
     questions_.push_back(command.add_flag("--all")->description("Write every user's list, as CSV"));
+    questions_.push_back(
+        arguments_.addText("--similar-to", "ITEM", "List the items that are most like this one"));
+    questions_.push_back(
+        command.add_flag("--all-similar")->description("Write every item's similar items, as CSV"));
 
     command.option_defaults()->group("Output");
     const auto positive = CLI::Range(1, std::numeric_limits<int>::max()).description("");
@@ -80,6 +85,9 @@ class RecommendCommand {
                     "rarest items, which hold 1% of them)")
         ->check(positive)
         ->type_name("N");
+    arguments_
+        .addText("--exclude", "ITEM,…", "Never list these items, such as postage, nor give them as reasons")
+        ->take_all();
     command.add_flag("--json", json_, "Write JSON");
     arguments_.addText("--out", "FILE", "Write to this file, as CSV unless --json is given");
     arguments_.addText("--factors", "DIR", "Write the factors to U.csv and V.csv in this folder");
@@ -103,9 +111,7 @@ class RecommendCommand {
     if (!dataset)
       throw Error(
           QString("The study's data, %1, is gone.").arg(study.data[arguments_.document.view.dataset].path));
-    const bool hasTimes = !dataset->times.empty() && std::ranges::count(dataset->rows().times, kNoTime) == 0;
-    if (model == kBestModel && hasTimes && !arguments_.fromStudyFile && !isGiven("--split"))
-      study.split = SplitKind::Time;
+    if (!isGiven("--split")) study.split = validationForLists(*dataset, study, model);
     requireRecommender(*dataset, study, model);
     readIds(*dataset, study.task);
     prepareFiles();
@@ -114,9 +120,11 @@ class RecommendCommand {
     const auto trainAndWrite = [&](QIODevice& out) {
       Trainer trainer(0);
       const Recommender recommender = trainRecommender(
-          trainer, dataset, study, model == kBestModel && needsFactors() ? kBestFactorModel : model,
+          trainer, dataset, study,
+          model == kBestModel && (needsFactors() || wantsSimilar()) ? kBestFactorModel : model,
           TrainedOn::AllData, progress);
       printNote(recommender.provenance());
+      printNotes({seenNote(recommender)});
       if (const QString note = preprocessingWithCounts(DatasetFacts::of(*dataset)); !note.isEmpty())
         printNote(note.trimmed());
       if (model == kBestModel || study.tune)
@@ -139,6 +147,23 @@ class RecommendCommand {
   }
 
   bool isRated() const { return newcomerOption() != nullptr && newcomerOption()->rated; }
+
+  bool wantsSimilar() const { return isGiven("--similar-to") || isGiven("--all-similar"); }
+
+  QString seenNote(const Recommender& recommender) const {
+    if (wantsSimilar() || recommender.predictsRatings()) return {};
+    const SplitSpec validation = recommender.request().splitSpec();
+    if (validation.seen == Seen::Allowed) {
+      return validation.allowsSeen() ? QString()
+                                     : QString(
+                                           "Only a split by time can validate on seen items, so any choice "
+                                           "of model or settings was made on new items alone.");
+    }
+    const QString repeats = isGiven("--seen") ? QString() : repeatsSentence(*recommender.dataset);
+    return repeats.isEmpty()
+               ? repeats
+               : repeats + " The lists leave such items out. To include them, use --seen allowed.";
+  }
 
   QString factorsPath(IdKind kind) const {
     return QDir(arguments_.text("--factors")).filePath(kind == IdKind::User ? "U.csv" : "V.csv");
@@ -178,6 +203,12 @@ class RecommendCommand {
 
   void readIds(const Dataset& dataset, Task task) {
     if (isGiven("--user")) knownUser_ = requireId(dataset, IdKind::User, arguments_.text("--user"));
+    if (isGiven("--similar-to"))
+      likeItem_ = requireId(dataset, IdKind::Item, arguments_.text("--similar-to"));
+    if (isGiven("--exclude")) {
+      for (const auto& item : parseLiked(dataset, IdKind::Item, arguments_.texts("--exclude")))
+        list_.excluded.insert(item.first);
+    }
     const NewcomerOption* option = newcomerOption();
     if (option == nullptr) return;
     known_ = (option->rated ? parseRated : parseLiked)(dataset, opposite(option->newcomer),
@@ -209,21 +240,22 @@ class RecommendCommand {
   // Returns notes for standard error.
   QStringList answer(QIODevice& out, const Recommender& recommender, const Progress& progress) const {
     const ListFormat format = json_ ? ListFormat::Json : ListFormat::Csv;
-    if (isGiven("--all"))
-      return writeAllLists(out, recommender, list_, format, progress, arguments_.csvText());
-    if (!knownUser_ && known_.empty()) return {recommender.advice.warning, lowRatingsNote(recommender)};
+    if (isGiven("--all") || isGiven("--all-similar"))
+      return writeAllLists(out, recommender, wantsSimilar() ? IdKind::Item : IdKind::User, list_, format,
+                           progress, arguments_.csvText());
+    if (!knownUser_ && !likeItem_ && known_.empty())
+      return {recommender.advice.warning, lowRatingsNote(recommender)};
     const TopList list =
-        knownUser_ ? listForUser(recommender, *knownUser_, list_, progress)
-                   : listForNewcomer(recommender, newcomerOption()->newcomer, known_, list_, progress);
+        knownUser_  ? listForUser(recommender, *knownUser_, list_, progress)
+        : likeItem_ ? listSimilarTo(recommender, *likeItem_, list_, progress)
+                    : listForNewcomer(recommender, newcomerOption()->newcomer, known_, list_, progress);
     if (json_ || isGiven("--out")) {
       writeList(out, recommender, list, format, arguments_.csvText());
       return list.notes + QStringList{lossSentence(list)};
     }
-    const ExplainedList explained = explainList(recommender, list, {});
-    out.write(alignedText(explained.table));
-    if (!explained.legend.isEmpty())
-      out.write("\nThe factors' top items\n" + explained.legend.join('\n').toUtf8() + '\n');
-    if (!explained.table.stamp.isEmpty()) out.write('\n' + explained.table.stamp.toUtf8() + '\n');
+    const Table table = listTable(recommender, list, {});
+    out.write(alignedText(table));
+    if (!table.stamp.isEmpty()) out.write('\n' + table.stamp.toUtf8() + '\n');
     if (list.loss) out.write(lossSentence(list).toUtf8() + '\n');
     return list.notes;
   }
@@ -233,6 +265,7 @@ class RecommendCommand {
   ListOptions list_;
   bool json_ = false;
   std::optional<Index> knownUser_;
+  std::optional<Index> likeItem_;
   KnownValues known_;
 };
 

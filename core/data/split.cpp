@@ -12,6 +12,14 @@ constexpr std::uint8_t kTrainingPart = 0;
 constexpr std::uint8_t kTestPart = 1;
 constexpr std::uint8_t kSharedTestPart = 2;
 
+std::int64_t untimedRows(const Dataset& dataset, Task task) {
+  std::int64_t missing = 0;
+  const Dataset& rows = dataset.rows();
+  for (std::int64_t row = 0; row < rows.pairs.entries(); ++row)
+    missing += rows.counts(task, row) && rows.times[row] == kNoTime ? 1 : 0;
+  return missing;
+}
+
 void requireTimes(const Dataset& dataset, Task task) {
   if (!dataset.timeProblem.isEmpty()) throw ImportQuestion(dataset.timeProblem);
   if (dataset.times.empty()) {
@@ -19,11 +27,7 @@ void requireTimes(const Dataset& dataset, Task task) {
                          {{"Use the random split or, if its rows are in the order of time,",
                            {{"time-from-order", QString()}}}});
   }
-  std::int64_t missing = 0;
-  const Dataset& rows = dataset.rows();
-  for (std::int64_t row = 0; row < rows.pairs.entries(); ++row)
-    missing += rows.counts(task, row) && rows.times[row] == kNoTime ? 1 : 0;
-  if (missing > 0) {
+  if (const std::int64_t missing = untimedRows(dataset, task); missing > 0) {
     throw ImportQuestion(QString("This split needs a time for every row, and %1 has %2 without one.")
                              .arg(dataset.name, formatCount(missing, "row")),
                          {{"To leave them out, use", {{"skip-untimed", QString()}}}});
@@ -104,6 +108,10 @@ void requireSplittable(const Dataset& dataset, Task task, SplitKind kind) {
     throw ImportQuestion(QString("The given split needs a test file, and %1 has none.").arg(dataset.name),
                          {{"Name one with", {{"test"}}}});
   }
+}
+
+bool isSplittableByTime(const Dataset& dataset, Task task) {
+  return dataset.timeProblem.isEmpty() && !dataset.times.empty() && untimedRows(dataset, task) == 0;
 }
 
 Split makeSplit(const Dataset& dataset, const SplitSpec& spec, const Progress& progress) {

@@ -64,6 +64,8 @@ struct Split {
 // Throws Error when the dataset lacks the values, times or test file that the task and split need.
 void requireSplittable(const Dataset& dataset, Task task, SplitKind kind);
 
+bool isSplittableByTime(const Dataset& dataset, Task task);
+
 // Also throws Error when either part would be empty.
 Split makeSplit(const Dataset& dataset, const SplitSpec& spec, const Progress& progress = {});
 

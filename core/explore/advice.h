@@ -7,7 +7,7 @@ namespace asnmf {
 
 // In place of a model's name: whichever does best on validation data.
 inline constexpr const char* kBestModel = "best";
-// The same among the models with factors, which new items need.
+// The same among the models with factors, which new and similar items need.
 inline constexpr const char* kBestFactorModel = "best with factors";
 
 inline bool isBestModel(const QString& model) {

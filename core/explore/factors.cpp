@@ -123,20 +123,6 @@ Table factorItemsTable(const FactorReader& factors, int factor) {
   return table;
 }
 
-Table profileTable(const FactorReader& factors, IdKind kind, const float* row) {
-  constexpr int kFactorsListed = 20;
-  Table table{"factors-of-new-" + nounOf(kind),
-              QString("The new %1's main factors").arg(nounOf(kind)),
-              QString("Share: the factor's part of all of this %1's scores.").arg(nounOf(kind)),
-              {"Factor", "Share", "Top items"}};
-  for (const auto& [factor, share] : factors.partsOfRow(kind, row)) {
-    if (std::ssize(table.rows) == kFactorsListed) break;
-    table.rows.push_back(
-        {{factorName(factor)}, {formatShare(share), share}, {topTitles(factors, factor, 5)}});
-  }
-  return table;
-}
-
 Figure factorHeatMap(const FactorReader& factors, int factor) {
   constexpr int kFactorsShown = 8;
   constexpr int kItemsAFactor = 3;

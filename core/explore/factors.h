@@ -62,8 +62,6 @@ QString topTitles(const FactorReader& factors, int factor, int length);
 
 Table factorsTable(const FactorReader& factors);
 Table factorItemsTable(const FactorReader& factors, int factor);
-// The factors of a new user or item.
-Table profileTable(const FactorReader& factors, IdKind kind, const float* row);
 // The top items of the eight factors around `factor`, against those factors.
 Figure factorHeatMap(const FactorReader& factors, int factor);
 

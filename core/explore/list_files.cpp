@@ -26,51 +26,89 @@ void addIdCells(CsvWriter& csv, const Dataset& dataset, IdKind kind, Index index
 
 const QString kBehindPopular = "clearly behind Popular on validation data";
 
-bool isBehind(const Recommender& recommender) {
-  return !recommender.advice.warning.isEmpty();
-}
+// The fields of a list's entries, for both formats.
+class EntryWriter {
+ public:
+  // `owners` are those whose ids start each entry, in a file of all lists.
+  EntryWriter(const Recommender& recommender, const TopList& like, std::optional<IdKind> owners, CsvText ids)
+      : dataset_(*recommender.dataset),
+        kind_(like.kind),
+        owners_(owners),
+        hasReasons_(like.hasReasons()),
+        isBehind_(!recommender.advice.warning.isEmpty()),
+        csv_(CsvWriter::withoutHeader(ids)) {
+    if (owners) names_ += idColumns(dataset_, *owners);
+    names_.append("position");
+    for (const QString& name : idColumns(dataset_, kind_))
+      names_.append(owners == IdKind::Item ? "similar_" + name : name);
+    names_.append("score");
+    if (hasReasons_) names_.append("because_of");
+    if (hasReasons_ && hasTitles(dataset_, kind_)) names_.append("because_of_title");
+    if (isBehind_) names_.append("warning");
+  }
 
-QStringList entryColumns(const Recommender& recommender, IdKind kind) {
-  QStringList columns =
-      QStringList{"position"} + idColumns(*recommender.dataset, kind) + QStringList{"score"};
-  if (isBehind(recommender)) columns.append("warning");
-  return columns;
-}
+  QByteArray csvHeader() const { return CsvWriter(names_).bytes(); }
 
-void addEntryCells(CsvWriter& csv, const Recommender& recommender, IdKind kind,
-                   std::span<const Suggestion> list, int place) {
-  addIdCells(csv.integer(place + 1), *recommender.dataset, kind, list[place].index);
-  csv.number(shortestDouble(list[place].score));
-  if (isBehind(recommender)) csv.text(kBehindPopular);
-  csv.endRow();
-}
+  QByteArray csvRows(Index owner, std::span<const Suggestion> list) {
+    for (int place = 0; place < std::ssize(list); ++place) {
+      forEachField(
+          owner, list[place], place, [this](const QString& text) { csv_.text(text); },
+          [this](auto number) {
+            std::is_integral_v<decltype(number)> ? csv_.integer(static_cast<std::int64_t>(number))
+                                                 : csv_.number(number);
+          });
+      csv_.endRow();
+    }
+    return csv_.takeBytes();
+  }
 
-QJsonObject entryObject(const Recommender& recommender, IdKind kind, std::span<const Suggestion> list,
-                        int place) {
-  const Dataset& dataset = *recommender.dataset;
-  const auto [index, score] = list[place];
-  QJsonObject entry{{"position", place + 1},
-                    {nounOf(kind), idsOf(dataset, kind).text(index)},
-                    {"score", shortestDouble(score)}};
-  if (hasTitles(dataset, kind) && !dataset.titles[index].isEmpty()) entry["title"] = dataset.titles[index];
-  if (isBehind(recommender)) entry["warning"] = kBehindPopular;
-  return entry;
-}
+  QJsonArray objects(Index owner, std::span<const Suggestion> list) const {
+    QJsonArray entries;
+    for (int place = 0; place < std::ssize(list); ++place) {
+      QJsonObject entry;
+      auto name = names_.begin();
+      const auto add = [&](const QJsonValue& value) {
+        if (value != QJsonValue("") || !name->endsWith("title")) entry[*name] = value;
+        ++name;
+      };
+      forEachField(owner, list[place], place, add, add);
+      entries.append(entry);
+    }
+    return entries;
+  }
+
+ private:
+  // In the order of names_.
+  void forEachField(Index owner, const Suggestion& entry, int place, const auto& text,
+                    const auto& number) const {
+    const auto id = [&](IdKind kind, std::optional<Index> index) {
+      text(index ? idsOf(dataset_, kind).text(*index) : QString());
+      if (hasTitles(dataset_, kind)) text(index ? dataset_.titles[*index] : QString());
+    };
+    if (owners_) id(*owners_, owner);
+    number(place + 1);
+    id(kind_, entry.index);
+    number(shortestDouble(entry.score));
+    if (hasReasons_) id(IdKind::Item, entry.because);
+    if (isBehind_) text(kBehindPopular);
+  }
+
+  const Dataset& dataset_;
+  const IdKind kind_;
+  const std::optional<IdKind> owners_;
+  const bool hasReasons_;
+  const bool isBehind_;
+  QStringList names_;
+  CsvWriter csv_;
+};
 
 }  // namespace
 
 void writeList(QIODevice& out, const Recommender& recommender, const TopList& list, ListFormat format,
                CsvText ids) {
-  const int length = static_cast<int>(list.entries.size());
-  if (format == ListFormat::Csv) {
-    CsvWriter csv(entryColumns(recommender, list.kind), ids);
-    for (int place = 0; place < length; ++place)
-      addEntryCells(csv, recommender, list.kind, list.entries, place);
-    return writeBytes(out, csv.bytes());
-  }
-  QJsonArray entries;
-  for (int place = 0; place < length; ++place)
-    entries.append(entryObject(recommender, list.kind, list.entries, place));
+  EntryWriter writer(recommender, list, std::nullopt, ids);
+  if (format == ListFormat::Csv) return writeBytes(out, writer.csvHeader() + writer.csvRows(0, list.entries));
+  const QJsonArray entries = writer.objects(0, list.entries);
   if (list.kind == IdKind::Item) return writeBytes(out, QJsonDocument(entries).toJson());
   const QJsonObject item{{"loss", list.loss ? QJsonValue(*list.loss) : QJsonValue()},
                          {"max_loss", list.loss ? QJsonValue(list.largestLoss) : QJsonValue()},
@@ -78,31 +116,28 @@ void writeList(QIODevice& out, const Recommender& recommender, const TopList& li
   writeBytes(out, QJsonDocument(item).toJson());
 }
 
-QStringList writeAllLists(QIODevice& out, const Recommender& recommender, const ListOptions& options,
-                          ListFormat format, const Progress& progress, CsvText ids) {
-  const Dataset& dataset = *recommender.dataset;
+QStringList writeAllLists(QIODevice& out, const Recommender& recommender, IdKind owners,
+                          const ListOptions& options, ListFormat format, const Progress& progress,
+                          CsvText ids) {
   const bool isCsv = format == ListFormat::Csv;
-  CsvWriter csv(QStringList{"user"} + entryColumns(recommender, IdKind::Item), ids);
-  writeBytes(out, isCsv ? csv.takeBytes() : QByteArray("["));
+  EntryWriter writer(recommender, {.isSimilarity = owners == IdKind::Item}, owners, ids);
+  // It goes out with the first block, so that a refusal writes nothing.
+  QByteArray bytes = isCsv ? writer.csvHeader() : QByteArray("[");
   const char* separator = "\n";
-  const auto writeBlock = [&](Index user, std::span<const std::vector<Suggestion>> lists) {
+  const auto writeBlock = [&](Index owner, std::span<const std::vector<Suggestion>> lists) {
     for (const std::vector<Suggestion>& list : lists) {
       progress.check();
-      const QString id = dataset.users.text(user++);
-      for (int place = 0; place < std::ssize(list); ++place) {
-        if (isCsv) {
-          addEntryCells(csv.text(id), recommender, IdKind::Item, list, place);
-          continue;
-        }
-        QJsonObject entry = entryObject(recommender, IdKind::Item, list, place);
-        entry["user"] = id;
-        writeBytes(out, separator + QJsonDocument(entry).toJson(QJsonDocument::Compact));
-        separator = ",\n";
+      if (isCsv) {
+        bytes += writer.csvRows(owner++, list);
+        continue;
       }
+      for (const QJsonValue entry : writer.objects(owner++, list))
+        bytes +=
+            std::exchange(separator, ",\n") + QJsonDocument(entry.toObject()).toJson(QJsonDocument::Compact);
     }
-    if (isCsv) writeBytes(out, csv.takeBytes());
+    writeBytes(out, std::exchange(bytes, {}));
   };
-  QStringList notes = forEachUserList(recommender, options, writeBlock, progress);
+  QStringList notes = forEachList(recommender, owners, options, writeBlock, progress);
   if (!isCsv) writeBytes(out, "\n]\n");
   return notes;
 }
@@ -115,7 +150,7 @@ void writeFactors(QIODevice& out, const Recommender& recommender, IdKind kind, c
   std::vector<Index> columns = indicesBelow(factors.columns());
   QStringList header = idColumns(dataset, kind);
   for (const int column : columns) header.append(QString("factor_%1").arg(column + 1));
-  if (recommender.model().identity().nonNegative) {
+  if (recommender.hasReadableFactors()) {
     const FactorReader reader(recommender);
     for (int& column : columns) column = reader.column(column);
   }

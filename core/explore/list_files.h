@@ -11,14 +11,17 @@ enum class ListFormat { Csv, Json };
 
 // Where the model is clearly behind Popular, each entry ends in a field `warning`.
 //
-// Entries with the fields position, item or user, title where the data have titles, and score. JSON is a list
-// of objects; for a new item, an object that holds that list as "users", with "loss" and "max_loss".
+// Entries with the fields position, item or user, title where the data have titles, and score. A user's list
+// adds because_of, and its title. JSON is a list of objects; for a new item, an object that holds that list
+// as "users", with "loss" and "max_loss".
 void writeList(QIODevice& out, const Recommender& recommender, const TopList& list, ListFormat format,
                CsvText ids = CsvText::Guarded);
 
-// Every user's list: the same entries, each starting with its user. Returns notes.
-QStringList writeAllLists(QIODevice& out, const Recommender& recommender, const ListOptions& options,
-                          ListFormat format, const Progress& progress = {}, CsvText ids = CsvText::Guarded);
+// Every user's list, or every item's similar items: the same entries, each starting with its owner. Returns
+// notes.
+QStringList writeAllLists(QIODevice& out, const Recommender& recommender, IdKind owners,
+                          const ListOptions& options, ListFormat format, const Progress& progress = {},
+                          CsvText ids = CsvText::Guarded);
 
 // U or V as CSV: the id, any title, and factor_1 onwards, which for AS-NMF are FactorReader's. A user's row
 // times an item's is the score. Where ratings were shifted, a last column "offset" holds 1 in U and the shift

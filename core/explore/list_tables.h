@@ -5,39 +5,30 @@
 
 namespace asnmf {
 
-// One list with its scores. A list of items also says what makes up each score: AS-NMF's factors, or under a
-// model without factors the items of the history.
-struct ExplainedList {
-  Table table;
-  QStringList reasons = {};  // A sentence a row.
-  QStringList legend = {};   // The top items of every factor that the table names.
-};
-
-ExplainedList explainList(const Recommender& recommender, const TopList& list, const QString& title);
+// One list with its scores, and the item of the history that adds most to each.
+Table listTable(const Recommender& recommender, const TopList& list, const QString& title);
+// The items of the history that add most to the score of one item, which the list need not hold.
+Table reasonsTable(const Recommender& recommender, const TopList& list, Index item,
+                   const ListOptions& options);
 // Empty for a list without a loss.
 QString lossSentence(const TopList& list);
+// The main factors of a new user or item. Empty unless the model is AS-NMF.
+QString profileSentence(const Recommender& recommender, const TopList& list);
 
 // The latest first, or else the highest.
 Table historyTable(const Recommender& recommender, Index user);
 
-struct UserTables {
-  Table history;
-  Table sideBySide;      // A column a model, with the test hits marked.
-  ExplainedList detail;  // Of the first model.
+// Several models' lists for one user. A row is an item and a column a model, so that no title is cut short.
+struct UserLists {
+  std::vector<Recommender> recommenders;
+  std::vector<TopList> lists = {};  // Parallel to those.
+  std::vector<Index> items = {};    // Of the rows.
+  Table table = {};                 // The item, and its place in each list.
 };
 
-// `recommenders` are not empty, and were trained on the same data.
-UserTables userTables(std::span<const Recommender> recommenders, Index user, const ListOptions& options,
-                      const Progress& progress = {});
-
-struct NewcomerTables {
-  ExplainedList list;
-  Table profile;  // The newcomer's factors. Has no columns unless the model is AS-NMF.
-  QString loss = {};
-};
-
-NewcomerTables newcomerTables(const Recommender& recommender, IdKind newcomer, const KnownValues& known,
-                              const ListOptions& options, const Progress& progress = {});
+// `recommenders` are not empty, and were trained on the same data. The list of number `leading` comes first.
+UserLists userLists(const std::vector<Recommender>& recommenders, Index user, std::size_t leading,
+                    const ListOptions& options, const Progress& progress = {});
 
 // The first rows of what writeAllLists writes.
 Table firstListsTable(const Recommender& recommender, const ListOptions& options,

@@ -23,12 +23,23 @@ const Factors& Recommender::factors() const {
   return *fitted().factors();
 }
 
+QString Recommender::label() const {
+  return (variant.isEmpty() ? model().identity().label : variant) +
+         model().qualifierOf({fitted().settings()});
+}
+
+bool Recommender::relatesItems() const {
+  return request().model != kPopularModel && request().model != "biases" &&
+         fitted().settings().value(kFallbackSetting) != kPopularModel;
+}
+
 QString Recommender::trainingPhrase() const {
   const QString name = dataset->synthetic ? "the synthetic sample" : dataset->name;
-  if (!split) return "all of " + name;
+  const QString seen = data->seen == Seen::Allowed ? ", with seen items allowed" : "";
+  if (!split) return "all of " + name + seen;
   const QString share =
       usesRate(split->spec.kind) ? QString::number(request().rate) + '%' : "the training part";
-  return QString("%1 of %2 (%3 split)").arg(share, name, nameOf(split->spec.kind));
+  return QString("%1 of %2 (%3 split)").arg(share, name, nameOf(split->spec.kind)) + seen;
 }
 
 QString Recommender::provenance() const {
@@ -43,6 +54,8 @@ QString lowRatingsNote(const Recommender& recommender) {
   constexpr double kLeastMeanPosition = 0.3;
   const Dataset& dataset = *recommender.dataset;
   if (recommender.predictsRatings() || !dataset.hasValues) return {};
+  // The import takes 0 for "none" where the values are quantities.
+  if (dataset.rules.zeroIsNoInteraction || dataset.rules.merge == Merge::Sum) return {};
   const ValueRange range = valueRange(dataset);
   float lowest = range.most;
   double sum = 0;
@@ -87,16 +100,28 @@ QString defaultRecommender(const Study& study, bool needsFactors) {
   return kDefaultRecommender;
 }
 
+bool canRecommend(const Dataset&, const Study& study, const Model& model) {
+  return model.serves(study.task);
+}
+
 void requireRecommender(const Dataset& dataset, const Study& study, const QString& model) {
   if (!isBestModel(model)) infoOf(study.task).requireServedBy(study.requireModel(model));
   requireTask(dataset, study.task);
   if (infoOf(study.split).usesTimes) requireSplittable(dataset, study.task, study.split);
 }
 
+SplitKind validationForLists(const Dataset& dataset, const Study& study, const QString& model) {
+  const bool wantsTime = isBestModel(model) || study.seen == Seen::Allowed;
+  return wantsTime && study.split == SplitKind::Random && isSplittableByTime(dataset, study.task)
+             ? SplitKind::Time
+             : study.split;
+}
+
 Recommender trainRecommender(Trainer& trainer, const DatasetPtr& dataset, const Study& study,
                              const QString& model, TrainedOn part, const Progress& progress,
                              const DatasetResults& results) {
   requireRecommender(*dataset, study, model);
+  const QString variant = isBestModel(model) || findModel(model) != nullptr ? QString() : model;
   if (part == TrainedOn::Split) {
     const FitRequest request = study.fitRequest(*dataset, study.shownCell(model));
     const auto split = trainer.split(*dataset, request.splitSpec(), progress);
@@ -104,11 +129,16 @@ Recommender trainRecommender(Trainer& trainer, const DatasetPtr& dataset, const 
             {request},
             {split, &split->train},
             split,
-            trainer.fit(*dataset, request, results.resolutionOf(request), progress)};
+            trainer.fit(*dataset, request, results.resolutionOf(request), progress),
+            variant};
   }
   const Advice advice = adviseOn(*dataset, study, model, trainer, progress);
-  return {dataset, advice, trainer.data(*dataset, advice.request, progress), nullptr,
-          trainer.fit(*dataset, advice.request, advice.resolution ? &*advice.resolution : nullptr, progress)};
+  return {dataset,
+          advice,
+          trainer.data(*dataset, advice.request, progress),
+          nullptr,
+          trainer.fit(*dataset, advice.request, advice.resolution ? &*advice.resolution : nullptr, progress),
+          variant};
 }
 
 }  // namespace asnmf

@@ -17,15 +17,24 @@ struct Recommender {
   std::shared_ptr<const TrainingData> data;
   std::shared_ptr<const Split> split;  // Null when trained on all the data.
   std::shared_ptr<const Trained> trained;
+  QString variant = {};  // Its name, if it is one.
 
   const FitRequest& request() const { return advice.request; }
   const Model& model() const { return modelNamed(request().model); }
-  QString label() const { return model().labelFor(fitted().settings()); }
+  QString label() const;
   int rank() const { return trained->resolution.rank; }
   const FittedModel& fitted() const { return *trained->model; }
   // Throws Error for a model without them.
   const Factors& factors() const;
   bool predictsRatings() const { return usesValues(data->task); }
+  // Whether it has factors without signs, which FactorReader reads.
+  bool hasReadableFactors() const { return model().scoresNewItems() && model().identity().nonNegative; }
+  // Whether having one item says anything of another.
+  bool relatesItems() const;
+  // Whether the split holds the user out of training.
+  bool isNewUser(Index user) const {
+    return split && split->hasNewUsers() && !split->newHistories.row(user).empty();
+  }
 
   // "all of ml-100k", or "80% of ml-100k (random split)"
   QString trainingPhrase() const;
@@ -39,6 +48,11 @@ QString lowRatingsNote(const Recommender& recommender);
 // The same for several that were trained alike.
 QString provenance(std::span<const Recommender> recommenders);
 
+// How `model` is validated when it is trained on all the data, unless the user says. Lists are for what comes
+// next, so the best model, or one that may list seen items, is validated by time and not at random where the
+// data have times.
+SplitKind validationForLists(const Dataset& dataset, const Study& study, const QString& model);
+
 // At the study's chart rank and first seed, from the trainer's cache when it can. `part` is the shown split
 // or all the data, and only with the latter may `model` be kBestModel. A fit that `results` hold keeps its
 // settings. Throws Error or Stopped.
@@ -50,6 +64,7 @@ Recommender trainRecommender(Trainer& trainer, const DatasetPtr& dataset, const 
 std::uint64_t recommenderKey(const Dataset& dataset, const Study& study, const QString& model,
                              TrainedOn part);
 
+bool canRecommend(const Dataset& dataset, const Study& study, const Model& model);
 // Throws Error for an unknown model, or one that cannot serve the task on this dataset.
 void requireRecommender(const Dataset& dataset, const Study& study, const QString& model);
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include "core/explore/known_values.h"
 #include "core/explore/recommender.h"
 
@@ -9,6 +11,7 @@ struct ListOptions {
   int length = 10;
   // An item is listed only with this many training pairs. 0 stands for defaultMinimumCount.
   int minimumCount = 0;
+  std::set<Index> excluded = {};  // Items that are never listed, and never given as a reason.
 };
 
 // 1 for ranking. A predicted rating takes no account of how few ratings it rests on, so that an item with one
@@ -19,6 +22,8 @@ int defaultMinimumCount(const TrainingData& data);
 struct Suggestion {
   Index index;  // An item, or for a new item a user.
   float score;  // For the ratings task, the predicted rating in the file's units, clipped to the scale.
+  std::optional<Index> because =
+      {};  // The item of the history that adds most to the score, if any adds to it.
 };
 
 // Best first, by the score before clipping. Of equal scores the one with more training data comes first, so
@@ -34,16 +39,25 @@ struct TopList {
   std::optional<double> loss = {};
   double largestLoss = 0;
   SparseMatrix history = {};  // One row: what the model was told of the owner.
+  bool isSimilarity = false;  // The items are like one item, and for nobody.
+
+  bool hasReasons() const { return kind == IdKind::Item && !isSimilarity; }
 };
 
-// Never lists an item without training data, nor one that the user has: in the training part, or with all the
-// data in any pair of the file, such as a dislike or a return.
+// Never lists an item without training data, nor one that the user has in training, unless seen items are
+// allowed. With all the data it also leaves out the user's other pairs, such as dislikes and returns.
 TopList listForUser(const Recommender& recommender, Index user, const ListOptions& options,
                     const Progress& progress = {});
-// The same lists for everybody, in the order of the ids and a block of users at a time. Returns notes.
-QStringList forEachUserList(
-    const Recommender& recommender, const ListOptions& options,
-    const std::function<void(Index firstUser, std::span<const std::vector<Suggestion>>)>& take,
+// Under a factor model, the items whose rows of V have the largest cosine with this one's. Under any other,
+// the list of a user who has only this item. Throws Error for a model that relates no items.
+TopList listSimilarTo(const Recommender& recommender, Index item, const ListOptions& options,
+                      const Progress& progress = {});
+
+// The lists of every user, or the similar items of every item that is not excluded, in the order of the ids
+// and a block at a time. Returns notes.
+QStringList forEachList(
+    const Recommender& recommender, IdKind owners, const ListOptions& options,
+    const std::function<void(Index firstOwner, std::span<const std::vector<Suggestion>>)>& take,
     const Progress& progress = {});
 
 // Throws Error where the model cannot list anything for such a newcomer.

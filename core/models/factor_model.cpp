@@ -13,8 +13,7 @@ class FittedFactors : public FittedModel {
       : model_(model),
         shared_(std::make_shared<const Factors>(std::move(factors))),
         factors_(*shared_),
-        reasons_(reasons ? std::move(reasons)
-                         : std::make_shared<const FactorReasons>(shared_, model.identity().nonNegative)) {}
+        reasons_(reasons ? std::move(reasons) : std::make_shared<const FactorReasons>(shared_)) {}
 
   const Settings& settings() const override { return factors_.settings; }
   std::size_t bytes() const override { return factors_.bytes(); }

@@ -31,7 +31,7 @@ void FactorReasons::prepare(const TrainingData& data) const {
   for (int k = 0; k < fit_->items.columns(); ++k) {
     if (columnVaries(fit_->users, users, k) && columnVaries(fit_->items, items, k)) personal_.push_back(k);
   }
-  if (nonNegative_ || personal_.empty()) return;
+  if (personal_.empty()) return;
 
   const Matrix gram = gramMatrix(fit_->itemsForFoldIn(), items);
   Matrix inverse(gram.rows(), gram.columns());
@@ -45,7 +45,7 @@ void FactorReasons::prepare(const TrainingData& data) const {
   if (!invertPositiveDefinite(inverse)) return personal_.clear();
   whitened_ = Matrix(fit_->items.rows(), fit_->items.columns());
   for (const Index item : items) {
-    for (const int k : personal_) whitened_(item, k) = fit_->items(item, k);
+    for (const int k : personal_) whitened_(item, k) = fit_->itemsForFoldIn()(item, k);
   }
   multiplyRows(whitened_, items, inverse);
 }
@@ -56,34 +56,26 @@ Matrix FactorReasons::parts(const TrainingData& data, const float* user, SparseR
   if (personal_.empty()) return {};
   const Matrix& known = fit_->itemsForFoldIn();
   const std::vector<float> weights = likingOf(data, history);
-  std::vector<double> sums(known.columns());
+  std::vector<double> sum(known.columns());
+  std::vector<double> whitenedSum(known.columns());
   for (Index i = 0; i < history.size(); ++i) {
-    const float* row = known.row(history.indices[i]);
-    for (int k = 0; k < known.columns(); ++k) sums[k] += weights[i] * row[k];
+    for (int k = 0; k < known.columns(); ++k) {
+      sum[k] += weights[i] * known(history.indices[i], k);
+      whitenedSum[k] += weights[i] * whitened_(history.indices[i], k);
+    }
   }
+  // a makes the parts of the history's own scores add up to those.
+  double scores = 0;
+  double unscaled = 0;
+  for (const int k : personal_) {
+    scores += user[k] * sum[k];
+    unscaled += whitenedSum[k] * sum[k];
+  }
+  const auto scale = static_cast<float>(scores > 0 && unscaled > 0 ? scores / unscaled : 1);
 
   Matrix parts(static_cast<Index>(items.size()), history.size());
-  Matrix towards(1, known.columns());
-  double fitted = 0;
-  double squares = 0;
   for (Index j = 0; j < parts.rows(); ++j) {
-    const float* item = fit_->items.row(items[j]);
-    double score = 0;
-    double sum = 0;
-    for (const int k : personal_) {
-      towards(0, k) = !nonNegative_ ? whitened_(items[j], k)
-                      : sums[k] > 0 ? static_cast<float>(user[k] * item[k] / sums[k])
-                                    : 0;
-      score += user[k] * item[k];
-      sum += towards(0, k) * sums[k];
-    }
-    fitted += score * sum;
-    squares += sum * sum;
-    scoreItems(towards, 0, known, history.indices, {parts.row(j), history.indices.size()});
-  }
-  // The a whose sums come nearest to these scores.
-  const auto scale = static_cast<float>(nonNegative_ || fitted <= 0 ? 1 : fitted / squares);
-  for (Index j = 0; j < parts.rows(); ++j) {
+    scoreItems(fit_->items, items[j], whitened_, history.indices, {parts.row(j), history.indices.size()});
     for (Index i = 0; i < history.size(); ++i) parts(j, i) *= scale * weights[i];
   }
   return parts;

@@ -6,17 +6,13 @@
 
 namespace asnmf {
 
-// Traces a factor model's scores back to the items of a history. A user's row u is fitted to the rows vᵢ of
-// their items, whose weights wᵢ are 1, or for ratings how well they were liked.
-//
-// Without signs, uₖ is proportional to Σ wᵢvᵢₖ at the optimum, so each factor's part of a score is shared out
-// in those proportions. With signs, least squares gives u ≈ a Σ wᵢvᵢ (VᵀV + ridge)⁻¹, as in Hu, Koren and
-// Volinsky's explanations, and each term gives one part. A factor that is the same for all users or all
-// items, such as popularity or a bias, is traced to nothing.
+// Traces a factor model's scores back to the items of a history. Least squares fits a user's row to the rows
+// vᵢ of their items as u ≈ a Σ wᵢvᵢ (VᵀV + ridge)⁻¹, so each item gives one term of a score, as in Hu, Koren
+// and Volinsky's explanations. wᵢ is 1, or for ratings how well the item was liked. A factor that is the same
+// for all users or all items, such as popularity or a bias, is traced to nothing.
 class FactorReasons {
  public:
-  FactorReasons(std::shared_ptr<const Factors> fit, bool nonNegative)
-      : fit_(std::move(fit)), nonNegative_(nonNegative) {}
+  explicit FactorReasons(std::shared_ptr<const Factors> fit) : fit_(std::move(fit)) {}
 
   // As FittedModel::partsFromHistory(), for a user whose row of factors is `user`.
   Matrix parts(const TrainingData& data, const float* user, SparseRow history,
@@ -26,11 +22,10 @@ class FactorReasons {
   void prepare(const TrainingData& data) const;
 
   const std::shared_ptr<const Factors> fit_;
-  const bool nonNegative_;
   // Made on first use, since most fits are only scored.
   mutable std::once_flag prepared_;
   mutable std::vector<int> personal_;  // The columns that are traced.
-  mutable Matrix whitened_;            // V (VᵀV + ridge)⁻¹, for factors with signs.
+  mutable Matrix whitened_;            // V (VᵀV + ridge)⁻¹ in those columns, and 0 in the others.
 };
 
 }  // namespace asnmf

@@ -19,6 +19,24 @@ class RecommendTest : public QObject {
     return test::runProgram(QStringList{"recommend", data_, "--rank", "4"} + arguments);
   }
 
+  // Every user buys postage and one staple on each of six days, and one further item.
+  QString shopLog() const {
+    QByteArray text = "user,item,quantity,timestamp\n";
+    for (int day = 0; day < 6; ++day) {
+      for (int user = 0; user < 40; ++user) {
+        for (const QString& item : {QString("POST"), QString("staple%1").arg(user % 8),
+                                    QString("other%1").arg((user + 3 * day) % 20)})
+          text += QString("%1,%2,%3,%4\n")
+                      .arg(user)
+                      .arg(item)
+                      .arg(1 + (user + day) % 5)
+                      .arg(1'700'000'000 + 86'400 * day + user)
+                      .toUtf8();
+      }
+    }
+    return test::writeFile(folder_.filePath("shop.csv"), text);
+  }
+
   QJsonDocument json(const QStringList& arguments) const {
     return QJsonDocument::fromJson(recommend(arguments + QStringList{"--json"}).output.toUtf8());
   }
@@ -37,6 +55,51 @@ class RecommendTest : public QObject {
       QCOMPARE(rows[3 + place]["score"].toDouble(), list[place]["score"].toDouble());
     }
     QCOMPARE(json({"--all", "--top", "3"}).array().size(), 450);
+  }
+
+  void aShopIsOfferedSeenItemsAndGetsListsWithReasonsAndWithoutPostage() {
+    const QString path = folder_.filePath("shop-lists.csv");
+    const QStringList all{"recommend", shopLog(), "--top", "30", "--all", "--exclude", "POST", "--out", path};
+    const QString notes = test::runProgram(all).errors;
+    QVERIFY2(notes.contains("400 of 720 events (56%) are repeats") && notes.contains("--seen allowed"),
+             qPrintable(notes));
+    QVERIFY(!notes.contains("counts as a like"));
+    const auto ownStaples = [&] {
+      return std::ranges::count_if(test::readCsvRows(path), [](const auto& row) {
+        return row["item"] == QString("staple%1").arg(row["user"].toInt() % 8);
+      });
+    };
+    QCOMPARE(ownStaples(), 0);
+    QVERIFY(!test::runProgram(all + QStringList{"--seen", "allowed"}).errors.contains("are repeats"));
+    QCOMPARE(ownStaples(), 40);
+    QVERIFY(!test::readFile(path).contains("POST"));
+    QVERIFY(!test::readCsvRows(path).front()["because_of"].isEmpty());
+  }
+
+  void seenItemsNeedASplitByTime() {
+    const QString out = folder_.filePath("seen-splits");
+    const QStringList splits{"splits", shopLog(),   "--seen", "allowed", "--rates",
+                             "80",     "--repeats", "1",      "--out",   out};
+    QVERIFY(test::runProgram(splits + QStringList{"--split", "random"}).errors.contains("one side only"));
+    QCOMPARE(test::runProgram(splits).exitCode, 0);
+    QVERIFY(test::readFile(out + "/test-rate80-seed0-time-seen.csv").contains("POST"));
+  }
+
+  void oneItemsSimilarItemsMatchTheFileForAll() {
+    const QString path = folder_.filePath("similar.csv");
+    for (const char* model : {"as-nmf", "ease"}) {
+      const QJsonArray list =
+          json({"--model", model, "--similar-to", "2", "--top", "2", "--exclude", "1"}).array();
+      QCOMPARE(recommend({"--model", model, "--all-similar", "--top", "2", "--exclude", "1", "--out", path})
+                   .exitCode,
+               0);
+      QVERIFY(test::readFile(path).startsWith("item,position,similar_item,score\n2,1,"));
+      const auto rows = test::readCsvRows(path);
+      for (int place = 0; place < 2; ++place) {
+        QCOMPARE(rows[place]["similar_item"], list[place]["item"].toString());
+        QCOMPARE(rows[place]["score"].toDouble(), list[place]["score"].toDouble());
+      }
+    }
   }
 
   void newUsersAndItemsAreFoldedIn() {
@@ -86,6 +149,8 @@ class RecommendTest : public QObject {
     QTest::newRow("filtered") << QStringList{"--min-user-interactions", "20", "--item-liked-by",
                                              "1,2,3,4,5,6"}
                               << "minimum interactions removed the user";
+    QTest::newRow("excluded") << QStringList{"--all", "--exclude", "postage"} << R"("postage")";
+    QTest::newRow("unrelated") << QStringList{"--all-similar", "--model", "popular"} << "no similar items";
     QTest::newRow("no question") << QStringList{} << "--user";
     QTest::newRow("two questions") << QStringList{"--user", "1", "--all"} << "different lists";
     QTest::newRow("model") << QStringList{"--rated", "1=5", "--model", "bpr"} << "only ranks";

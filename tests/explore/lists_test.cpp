@@ -5,6 +5,7 @@
 
 #include "core/data/synthetic.h"
 #include "core/evaluation/evaluate.h"
+#include "core/evaluation/protocols.h"
 #include "core/explore/convergence.h"
 #include "core/explore/factors.h"
 #include "core/explore/forgetting.h"
@@ -109,9 +110,10 @@ class ListsTest : public QObject {
     int scored = 0;
     for (Index user = 0; user < split.test.rows(); ++user) {
       if (split.test.row(user).empty() || split.train.byUser.row(user).empty()) continue;
-      const Table table = userTables(models, user, {}).sideBySide;
+      const Table table = userLists(models, user, 0, {}).table;
       const auto hits =
-          std::ranges::count_if(table.rows, [](const auto& row) { return row[1].text.startsWith("✓"); });
+          std::ranges::count_if(table.rows, [](const auto& row) { return row[0].text.startsWith("✓"); });
+      QCOMPARE(table.columns[1], QString("%1✓").arg(hits));
       recall += static_cast<double>(hits) / split.test.row(user).size();
       ++scored;
     }
@@ -124,7 +126,7 @@ class ListsTest : public QObject {
     const FactorReader factors(train("as-nmf"));
     const Factors& fit = factors.recommender().factors();
     const TopList list = listForUser(factors.recommender(), 3, {});
-    for (const auto& [item, score] : list.entries) {
+    for (const auto& [item, score, because] : list.entries) {
       double sum = 0;
       for (const auto& [factor, share] : factors.partsOfScore(fit.users.row(3), item)) {
         QVERIFY(std::abs(share * score - fit.users(3, factors.column(factor)) *
@@ -154,14 +156,14 @@ class ListsTest : public QObject {
       const Recommender recommender = train(model);
       for (const TopList& list : {listForUser(recommender, 3, {}),
                                   listForNewcomer(recommender, IdKind::User, {{1, 5}, {5, 5}}, {})}) {
-        const ExplainedList explained = explainList(recommender, list, {});
-        QCOMPARE(explained.table.columns.last(), "Because of");
-        for (std::size_t row = 0; const auto& [item, score] : list.entries) {
+        const Table table = listTable(recommender, list, {});
+        QCOMPARE(table.columns.last(), "Because of");
+        for (std::size_t row = 0; const auto& [item, score, because] : list.entries) {
           const Matrix matrix =
               list.model->partsFromHistory(*recommender.data, list.owner, list.history.row(0), {&item, 1});
           const std::span parts(matrix.row(0), matrix.columns());
           QVERIFY(std::abs(std::accumulate(parts.begin(), parts.end(), 0.0) - score) < 1e-4);
-          QVERIFY(explained.table.rows[row++].back().text.startsWith(recommender.dataset->itemLabel(
+          QVERIFY(table.rows[row++].back().text.startsWith(recommender.dataset->itemLabel(
               list.history.indices[std::ranges::max_element(parts) - parts.begin()])));
         }
       }
@@ -169,6 +171,62 @@ class ListsTest : public QObject {
                 listForNewcomer(recommender, IdKind::Item, {{1, 5}}, {});
               }).contains("cannot score a new item"));
     }
+  }
+
+  void aFactorModelsReasonIsAnItemWhoseRemovalCostsPlaces() {
+    for (const char* model : {"as-nmf", "wmf", "bpr", "sisa"}) {
+      const Recommender recommender = train(model);
+      // Items 1 and 5 are of one planted group, and 2 and 6 of another.
+      const KnownValues known{{1, 5}, {2, 5}, {5, 5}, {6, 5}};
+      const TopList list = listForNewcomer(recommender, IdKind::User, known, {});
+      std::ptrdiff_t placesLost = 0;
+      for (std::ptrdiff_t place = 0; const auto& [item, score, because] : list.entries) {
+        QVERIFY(because && known.contains(*because));
+        QCOMPARE(*because % 4, item % 4);
+        KnownValues others = known;
+        others.erase(*because);
+        const TopList without =
+            listForNewcomer(recommender, IdKind::User, others, {.length = 1000, .excluded = {*because}});
+        placesLost +=
+            std::ranges::find(without.entries, item, &Suggestion::index) - without.entries.begin() - place++;
+      }
+      QVERIFY2(placesLost > std::ssize(list.entries), model);
+    }
+  }
+
+  void aModelThatIgnoresTheHistoryHasNoReasonsAndNoSimilarItems() {
+    for (const Recommender& model : {train(kPopularModel), train("biases", Task::Ratings)}) {
+      for (const Suggestion& entry : listForUser(model, 3, {}).entries) QVERIFY(!entry.because);
+      QVERIFY(test::errorOf([&] { listSimilarTo(model, 1, {}); }).contains("no similar items"));
+    }
+  }
+
+  void similarItemsAreOfTheSameGroup() {
+    for (const char* model : {"as-nmf", "wmf", "bpr", "ease", "item-knn", "rp3beta"}) {
+      const TopList list = listSimilarTo(train(model), 5, {3});
+      QCOMPARE(list.entries.size(), 3U);
+      for (const Suggestion& entry : list.entries) QVERIFY2(entry.index % 4 == 1 && entry.index != 5, model);
+    }
+  }
+
+  void anExcludedItemIsNeitherListedNorAReasonAndItsPlaceIsFilled() {
+    const Recommender recommender = train("as-nmf");
+    const TopList usual = listForUser(recommender, 3, {11});
+    const Index reason = usual.entries[1].because.value();
+    const TopList list = listForUser(recommender, 3, {.excluded = {usual.entries[0].index, reason}});
+    QVERIFY(std::ranges::equal(list.entries, std::span(usual.entries).subspan(1), {}, &Suggestion::index,
+                               &Suggestion::index));
+    for (const Suggestion& entry : list.entries) QVERIFY(entry.because && entry.because != reason);
+  }
+
+  void aHeldOutUserIsFoldedIn() {
+    Study study = studyOf(Task::Ranking);
+    study.split = SplitKind::NewUsers;
+    const Recommender recommender =
+        trainRecommender(trainer_, test::smallDataset(), study, "ease", TrainedOn::Split);
+    const Index user = scoredUsers(*recommender.split).front();
+    const TopList list = listForUser(recommender, user, {});
+    QVERIFY(recommender.split->newHistories.row(user).contains(list.entries.front().because.value()));
   }
 
   void popularityDecidesWhereAModelKnowsNothing() {
@@ -219,7 +277,7 @@ class ListsTest : public QObject {
     const Recommender poor = trainRecommender(trainer_, dataset, study, "wmf", TrainedOn::AllData);
     const TopList list = listForUser(poor, 0, {});
     QVERIFY(list.notes.join(' ').contains("WMF is clearly behind Popular"));
-    QVERIFY(explainList(poor, list, {}).table.stamp.contains("behind Popular"));
+    QVERIFY(listTable(poor, list, {}).stamp.contains("behind Popular"));
     QVERIFY(firstListsTable(poor, {}).stamp.contains("behind Popular"));
     for (const ListFormat format : {ListFormat::Csv, ListFormat::Json}) {
       const auto says = [](const QList<QByteArrayList>& rows) {
@@ -227,7 +285,7 @@ class ListsTest : public QObject {
             rows, [](const QByteArrayList& row) { return row.join().contains("behind Popular"); });
       };
       QVERIFY(says(written([&](QIODevice& out) { writeList(out, poor, list, format); })));
-      QVERIFY(says(written([&](QIODevice& out) { writeAllLists(out, poor, {1}, format); })));
+      QVERIFY(says(written([&](QIODevice& out) { writeAllLists(out, poor, IdKind::User, {1}, format); })));
     }
     QVERIFY(
         trainRecommender(trainer_, dataset, study, "as-nmf", TrainedOn::AllData).advice.warning.isEmpty());
@@ -241,9 +299,9 @@ class ListsTest : public QObject {
     const auto users = written([&](QIODevice& out) { writeFactors(out, recommender, IdKind::User); });
     const auto items = written([&](QIODevice& out) { writeFactors(out, recommender, IdKind::Item); });
     const auto lists =
-        written([&](QIODevice& out) { writeAllLists(out, recommender, {3}, ListFormat::Csv); });
+        written([&](QIODevice& out) { writeAllLists(out, recommender, IdKind::User, {3}, ListFormat::Csv); });
     QCOMPARE(items[0].join(','), "item,title,factor_1,factor_2,factor_3,factor_4,offset");
-    QCOMPARE(lists[0].join(','), "user,position,item,title,score");
+    QCOMPARE(lists[0].join(','), "user,position,item,title,score,because_of,because_of_title");
     QCOMPARE(lists.size(), 1 + 3 * 150);
     for (const QByteArrayList& row : lists.mid(1)) {
       double score = 0;

@@ -19,9 +19,12 @@ class ExploreTest : public QObject {
   // One job's result may start the next.
   static bool settled(const WindowDriver& ui) { return ui.settle() && ui.settle(); }
 
+  // A page, or what one of them offers in a box.
   static bool showPage(const WindowDriver& ui, const QString& name) {
     ui.chooseMenuItem("Explore");
-    ui.showPage(name);
+    const bool isInside = name.startsWith("AS-NMF") || name.startsWith("SISA");
+    ui.showPage(name == "One user" ? name : isInside ? "Inside the models" : "Recommend");
+    if (name != "One user") ui.choose(isInside ? "Subject" : "Lists", name);
     return settled(ui);
   }
 
@@ -55,13 +58,15 @@ class ExploreTest : public QObject {
     Trainer trainer(0);
     const Recommender model =
         trainRecommender(trainer, ui.workspace.dataset(), ui.workspace.study(), "as-nmf", TrainedOn::AllData);
-    return column(newcomerTables(model, IdKind::User, known, {}).list.table, 2);
+    return column(listTable(model, listForNewcomer(model, IdKind::User, known, {}), {}), 2);
   }
 
  private Q_SLOTS:
   void hiddenPagesLetGoOfTheLastDataset() {
     WindowDriver ui;
-    QVERIFY(open(ui, "Known user") && showPage(ui, "New user") && showPage(ui, "Forget a user"));
+    QVERIFY(open(ui, "One user") && showPage(ui, "For a new user"));
+    enter(ui, "Search", "2");
+    QVERIFY(showPage(ui, "SISA forgets a user"));
     const std::weak_ptr<const Dataset> last = ui.workspace.dataset();
     ui.chooseMenuItem("Compare");
     ui.workspace.openData(
@@ -72,30 +77,37 @@ class ExploreTest : public QObject {
 
   void aUserIsShownForEveryModelAndAnUnknownOneIsNamed() {
     WindowDriver ui;
-    QVERIFY(open(ui, "Known user"));
+    QVERIFY(open(ui, "One user"));
+    QVERIFY(shown(ui, "Top 10 for user").title.endsWith("test items"));
+    enter(ui, "User", "1");
     ui.click("Next user");
     ui.named<QSpinBox>("List length")->setValue(7);
+    ui.choose("Order by", "WMF");
     QVERIFY(settled(ui));
     const Table lists = shown(ui, "Top 7 for user 2");
     QCOMPARE(lists.columns.size(), 1 + ui.workspace.study().builtInModels().size());
-    QCOMPARE(lists.rows.size(), 7U);
+    QCOMPARE(column(lists, 2).join(""), "1234567");
     QVERIFY(!shown(ui, "History").rows.empty());
-    QVERIFY(lists.note.contains("Trained on 80% of ratings"));
+    QVERIFY(lists.note.contains("trained on 80% of ratings"));
+    QVERIFY(!shown(ui, "Why WMF").rows.empty());
+    QTest::keyClick(ui.named<QWidget>(lists.title), Qt::Key_Right);
+    QVERIFY(settled(ui));
+    QVERIFY(shown(ui, "Why WMF").rows.empty() && !shown(ui, "BPR").title.isEmpty());
     auto* field = ui.named<QLineEdit>("User");
     field->selectAll();
     QTest::keyClick(field, '0');
     QVERIFY(QApplication::activePopupWidget() != nullptr);
     QTest::keyClick(QApplication::activePopupWidget(), Qt::Key_Return);
     QVERIFY(settled(ui));
-    QVERIFY(ui.named<QLabel>("Status")->text().contains(R"(no user with the id "0")"));
+    QVERIFY(ui.texts("empty-page").value(0).contains(R"(no user with the id "0")"));
     enter(ui, "User", "012");
-    QVERIFY(ui.named<QLabel>("Status")->text().contains(R"(Near match: "12")"));
+    QVERIFY(ui.texts("empty-page").value(0).contains(R"(Near match: "12")"));
     QVERIFY(shown(ui, "History").rows.empty());
   }
 
   void aNewUsersListFollowsTicksRatingsAndTheStudy() {
     WindowDriver ui;
-    QVERIFY(open(ui, "New user"));
+    QVERIFY(open(ui, "For a new user"));
     enter(ui, "Search", "2");
     enter(ui, "Search", "6");
     QCOMPARE(column(shown(ui, "for the new user"), 2), freshList(ui, {{1, 5}, {5, 5}}));
@@ -110,12 +122,12 @@ class ExploreTest : public QObject {
     QVERIFY(settled(ui));
     QVERIFY(shown(ui, "for the new user").rows.empty());
     enter(ui, "Search", "western film 50");
-    QVERIFY(shown(ui, "for the new user").title.contains("all of the synthetic sample"));
+    QVERIFY(ui.named<QLabel>("Status")->text().contains("all of the synthetic sample"));
   }
 
   void workStopsWhenHiddenAndCanBeResumed() {
     WindowDriver ui;
-    QVERIFY(open(ui, "Convergence"));
+    QVERIFY(open(ui, "AS-NMF's convergence"));
     QCOMPARE(shown(ui, "last iteration").rows.size(), 2U);
     const auto isWorking = [&] { return ui.workspace.jobs().isRunning("explore convergence"); };
     ui.type("Rank", "5");
@@ -135,26 +147,65 @@ class ExploreTest : public QObject {
 
   void theOtherPagesDoTheirJobs() {
     WindowDriver ui;
-    QVERIFY(open(ui, "New item"));
+    QVERIFY(open(ui, "For a new item"));
     enter(ui, "Search", "3");
     QCOMPARE(shown(ui, "for the new item").rows.size(), 149U);
-    QVERIFY(ui.named<QLabel>("Loss")->text().startsWith("L(x) = "));
+    QVERIFY(ui.named<QLabel>("Newcomer")->text().startsWith("L(x) = "));
 
-    QVERIFY(showPage(ui, "Factors"));
+    QVERIFY(showPage(ui, "AS-NMF's factors"));
     QTest::keyClick(ui.named<QWidget>("Factors"), Qt::Key_Down);
     QVERIFY(settled(ui));
     QVERIFY(!shown(ui, "Top items of F2").rows.empty());
 
-    QVERIFY(showPage(ui, "Forget a user"));
+    QVERIFY(showPage(ui, "SISA forgets a user"));
     ui.click("Forget");
     QVERIFY(settled(ui));
     QCOMPARE(column(shown(ui, "Forgotten users"), 6), QStringList{"identical"});
 
-    QVERIFY(showPage(ui, "Save as CSV"));
-    ui.click("Save every user's list");
+    QVERIFY(showPage(ui, "For every user"));
+    ui.click("Save all lists");
     WindowDriver::chooseFile(folder_.filePath("lists.csv"));
     QVERIFY(settled(ui));
     QCOMPARE(test::readFile(folder_.filePath("lists.csv")).count('\n'), 1501);
+
+    QVERIFY(showPage(ui, "Similar items"));
+    enter(ui, "Search", "6");
+    QCOMPARE(shown(ui, "Items like 6").rows.size(), 10U);
+  }
+
+  void aShopAllowsSeenItemsInOneUndoableClickAndSavesListsWithoutPostage() {
+    QByteArray log = "user,item,timestamp\n";
+    for (int row = 0; row < 900; ++row)
+      log += QString("%1,%2,%3\n")
+                 .arg(row % 31)
+                 .arg(row % 3 == 0 ? "POST" : QString::number(row % 31 + row % 7))
+                 .arg(1'700'000'000 + row)
+                 .toUtf8();
+    WindowDriver ui;
+    QVERIFY(ui.openSmallStudy(test::writeFile(folder_.filePath("shop.csv"), log)));
+    ui.chooseMenuItem("Data");
+    QVERIFY(settled(ui));
+    QVERIFY(ui.texts("repeats").value(0).contains("of 900 events"));
+    ui.click("Allow seen items");
+    QVERIFY(settled(ui) && ui.texts("repeats").isEmpty());
+    QCOMPARE(ui.workspace.study().seenInSplit(), Seen::Allowed);
+
+    QVERIFY(showPage(ui, "For every user"));
+    QVERIFY(column(shown(ui, "first users"), 2).contains("POST"));
+    ui.click("Leave out items");
+    QWidget* panel = QApplication::activePopupWidget();
+    QTest::keyClicks(panel->focusWidget(), "post");
+    QTest::keyClick(panel->focusWidget(), Qt::Key_Return);
+    panel->close();
+    QVERIFY(settled(ui));
+    ui.click("Save all lists");
+    WindowDriver::chooseFile(folder_.filePath("shop-lists.csv"));
+    QVERIFY(settled(ui));
+    const QByteArray saved = test::readFile(folder_.filePath("shop-lists.csv"));
+    QVERIFY(saved.startsWith("user,position,item,score,because_of") && !saved.contains("POST"));
+
+    ui.workspace.history().undo();
+    QVERIFY(ui.workspace.study().seen == Seen::Excluded && ui.workspace.study().split == SplitKind::Random);
   }
 };
 

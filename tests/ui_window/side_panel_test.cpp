@@ -113,7 +113,7 @@ class SidePanelTest : public QObject {
 
     ui.chooseMenuItem("Explore");
     QVERIFY(ui.settle() && ui.settle());
-    QVERIFY2(ui.named<QLabel>("Status")->text().endsWith("(random split)."),
+    QVERIFY2(ui.named<QComboBox>("Order by")->findText("Tiny") >= 0 && ui.texts("empty-page").isEmpty(),
              "Explore has trained its models");
     ui.chooseFromButton("Edit Tiny", "Remove");
     QVERIFY(ui.workspace.study().variants.empty() && view == View());

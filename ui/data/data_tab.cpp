@@ -9,6 +9,9 @@
 #include "ui/import/remembered_imports.h"
 #include "ui/tables/table_view.h"
 #include "ui/widgets/controls.h"
+#include "ui/widgets/empty_page.h"
+#include "ui/widgets/how_to_read.h"
+#include "ui/widgets/seen_offer.h"
 
 namespace asnmf {
 namespace {
@@ -23,11 +26,27 @@ class DataTab : public QWidget {
     size_->setObjectName("data-size");
     steps_->setObjectName("data-steps");
 
-    layOut(banner_, inRow({warningIcon(), {warning_, 1}, filter_}));
-    QLayout* left = inColumn({{size_, 1}, {options_, 0, Qt::AlignLeft}});
-    QLayout* tables = inRow({{left, 5}, {steps_, 4}}, 16);
-    QLayout* charts = inRow({{figures_[0], 1}, {figures_[1], 1}, {figures_[2], 1}});
-    setLayout(inColumn({banner_, {tables, 4}, {charts, 5}}));
+    banner_->layout()->setContentsMargins(kPad, kGap, kPad, kGap);
+    figures_[0]->setHint("How often each rating or quantity occurs.");
+    figures_[1]->setHint("How many items the users have.");
+    figures_[2]->setHint("From the most popular item to the least.");
+    QPushButton* help = howToRead([] {
+      return Explanations{
+          {"Pairs", "A user with an item. Rows that repeat a pair are merged into it."},
+          {"Interactions",
+           "The pairs that count as a like when items are ranked. Dislikes and returns do not."},
+          {"Density",
+           "The share of all possible pairs that are interactions. The lower it is, the less a model has to "
+           "learn from."},
+          {"Item popularity",
+           "Usually a few items have most of the interactions, which is why Popular is hard to beat."}};
+    });
+    QWidget* overview =
+        cardOf(inColumn({gist_, period_, {size_, 1}, inRow({options_, {Gap{}, 1}, help})}, kGap));
+    QLayout* tables = inRow({{overview, 3}, {cardOf(inRow({steps_})), 2}}, kGap);
+    QLayout* charts = inRow({{figures_[0], 1}, {figures_[1], 1}, {figures_[2], 1}}, kGap);
+    content_ = paneOf(inColumn({banner_, makeSeenOffer(workspace), tables, {charts, 1}}, kGap));
+    layOut(this, inColumn({content_, empty_}), {0, kGap, 0, 0});
 
     connect(&workspace, &Workspace::datasetChanged, this, &DataTab::datasetChanged);
     connect(&workspace, &Workspace::studyChanged, this, [this] {
@@ -48,11 +67,15 @@ class DataTab : public QWidget {
     std::vector<Figure> figures;
     QStringList warnings;
     int minimumPerUser = 0;
+    QString gist = {};
+    QStringList period = {};
   };
 
   void datasetChanged() {
     workspace_.jobs().stop(kSummaryPurpose);
-    showContent({});
+    content_->hide();
+    empty_->say(workspace_.dataset() ? QString() : "This page needs the data, which are not loaded.");
+    empty_->show();
     upToDate_ = false;
     if (!workspace_.isEmpty()) name_ = workspace_.results().facts.name;
     options_->setEnabled(!workspace_.isEmpty() && workspace_.source().path != kSamplePath);
@@ -71,8 +94,15 @@ class DataTab : public QWidget {
           warnings.removeAll(QString());
           Table steps = importTable(*dataset, asControl);
           Table size = datasetTable({facts});
-          size.note = (dataset->preprocessing + QStringList{size.note}).join(' ');
-          return Content{size, steps, datasetFigures(*dataset), warnings, history.minimumPerUser};
+          // The banner has the warnings.
+          size.stamp.clear();
+          return Content{size,
+                         steps,
+                         datasetFigures(*dataset),
+                         warnings,
+                         history.minimumPerUser,
+                         activitySentence(*dataset),
+                         timeRange(*dataset)};
         },
         [tab = QPointer(this)](const Content& content) {
           if (!tab) return;
@@ -82,17 +112,22 @@ class DataTab : public QWidget {
   }
 
   void showContent(const Content& content) {
+    gist_->setText(content.gist);
+    period_->setText(QString("From %1 UTC").arg(content.period.join(" to ")));
+    period_->setVisible(!content.period.isEmpty());
     size_->setTable(content.size);
     steps_->setTable(content.steps);
     for (std::size_t index = 0; index < figures_.size(); ++index) {
-      figures_[index]->setFigure(index < content.figures.size() ? content.figures[index] : Figure{});
+      figures_[index]->setFigure(content.figures[index]);
+      figures_[index]->setVisible(!content.figures[index].series.empty());
     }
-    figures_[0]->setVisible(content.figures.empty() || !content.figures[0].series.empty());
     minimumPerUser_ = content.minimumPerUser;
     warning_->setText(content.warnings.join('\n'));
     filter_->setText(QString("Keep users with %1 or more").arg(minimumPerUser_));
     filter_->setVisible(minimumPerUser_ > 0);
     banner_->setVisible(!content.warnings.isEmpty());
+    empty_->hide();
+    content_->show();
   }
 
   void applyFilter() {
@@ -113,11 +148,16 @@ class DataTab : public QWidget {
   QString name_;  // Of the dataset, which the user can change.
   bool upToDate_ = false;
   int minimumPerUser_ = 0;
-  QWidget* banner_ = new QWidget;
+  QWidget* content_ = nullptr;
+  EmptyPage* empty_ = new EmptyPage;
+  QLabel* gist_ = answerLabel("data-gist");
+  QLabel* period_ = noteLabel();
   QLabel* warning_ = plainLabel();
   QPushButton* filter_ = actionButton(
-      "Filter users", "Removes the users who have fewer interactions. It sets the k-core filter on the left.",
+      "Filter users",
+      "Removes the users who have fewer interactions. It sets the minimum under “Data and split”.",
       [this] { applyFilter(); });
+  QWidget* banner_ = cardOf(inRow({warningIcon(), {warning_, 1}, filter_}, kGap));
   QPushButton* options_ =
       actionButton("Import options…", "See and change how the file is read, merged and filtered",
                    [this] { openImportOptions(); });

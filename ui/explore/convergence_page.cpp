@@ -18,7 +18,15 @@ class ConvergencePage : public ExplorePage {
     onChoice(axis_, [this](int) { requestRefresh(); });
     addControl("&Against", axis_);
     setContent(splitPanes(Qt::Vertical,
-                          {splitPanes(Qt::Horizontal, {objective_, validation_}, {1, 1}), table_}, {77, 23}));
+                          {splitPanes(Qt::Horizontal, {objective_, validation_}, {1, 1}), table_}, {72, 28}));
+  }
+
+  Explanations explain() const override {
+    return {{"Objective", "The error that training makes smaller. A curve that has gone flat has converged."},
+            {"Validation score", "How good the model is so far, on data that it is not trained on."},
+            {"Solvers",
+             "Two ways to reach the same minimum. The multiplicative updates are the paper's, and coordinate "
+             "descent usually needs fewer iterations."}};
   }
 
  private:
@@ -35,6 +43,7 @@ class ConvergencePage : public ExplorePage {
           convergence_ = convergence;
           setDescription("Scored on the validation part, and trained on the rest of the training part.");
           showResults();
+          showContent();
         });
       };
       deliver(measureConvergence(trainer, *dataset, study, job.progress, deliver));

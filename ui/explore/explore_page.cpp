@@ -1,10 +1,11 @@
 #include "ui/explore/explore_page.h"
 
 #include <QHideEvent>
-#include <QSplitter>
 #include <QThread>
 
 #include <utility>
+
+#include "ui/tables/table_view.h"
 
 namespace asnmf {
 
@@ -12,20 +13,14 @@ ExplorePage::ExplorePage(Workspace& workspace, QString purpose)
     : workspace_(workspace),
       work_{std::move(purpose)},
       query_{work_.purpose + " query"},
-      controls_(new QWidget),
-      status_(plainLabel()),
-      resume_(described(new QPushButton("Resume"), "Resume", "Starts the work that was stopped again.")),
+      controls_(paneOf(inRow({controlRow_, {Gap{}, 1}, buttonRow_}, kGap))),
+      status_(noteLabel()),
+      resume_(linkButton("Resume", "Starts the work that was stopped again.", [this] { resume(); })),
       refresher_(new Refresher(this, [this] { refresh(); })) {
-  layOut(controls_, inRow({}));
   status_->setAccessibleName("Status");
   status_->setTextInteractionFlags(Qt::TextSelectableByMouse);
-  status_->setMinimumHeight(resume_->sizeHint().height());
-  layOut(this, inColumn({inRow({controls_, {status_, 1}, resume_})}));
+  layOut(this, inColumn({controls_, {empty_, 1}, inRow({{status_, 1}, resume_})}, kGap));
 
-  connect(resume_, &QPushButton::clicked, this, [this] {
-    if (work_.unfinished) forgetWork();
-    requestRefresh();
-  });
   connect(&workspace, &Workspace::datasetChanged, this, [this] {
     forgetWork();
     // A hidden page is not refreshed, and would keep the old data in memory.
@@ -43,14 +38,31 @@ ExplorePage::ExplorePage(Workspace& workspace, QString purpose)
 }
 
 void ExplorePage::addControl(const QString& label, QWidget* control) {
-  auto* row = static_cast<QBoxLayout*>(controls_->layout());
-  if (!label.isEmpty()) row->addWidget(labelFor(label, control));
-  row->addWidget(control);
-  row->addSpacing(6);
+  if (!controlRow_->isEmpty()) controlRow_->addSpacing(kGap);
+  if (!label.isEmpty()) controlRow_->addWidget(labelFor(label, control));
+  controlRow_->addWidget(control);
+}
+
+void ExplorePage::addButton(QWidget* button) {
+  buttonRow_->addWidget(button);
+}
+
+void ExplorePage::addBanner(QWidget* banner) {
+  static_cast<QBoxLayout*>(layout())->insertWidget(1, banner);
 }
 
 void ExplorePage::setContent(QWidget* content) {
-  static_cast<QBoxLayout*>(layout())->addWidget(content_ = content, 1);
+  static_cast<QBoxLayout*>(layout())->insertWidget(layout()->indexOf(empty_), content_ = content, 1);
+}
+
+void ExplorePage::showContent() {
+  instead_.reset();
+  showStatus();
+}
+
+void ExplorePage::showInstead(const QString& sentence) {
+  instead_ = sentence;
+  showStatus();
 }
 
 void ExplorePage::setDescription(const QString& description) {
@@ -61,8 +73,7 @@ void ExplorePage::setDescription(const QString& description) {
 void ExplorePage::refresh() {
   const bool isOther = dataset_ != workspace_.dataset();
   dataset_ = workspace_.dataset();
-  controls_->setVisible(dataset_ && !controls_->layout()->isEmpty());
-  content_->setVisible(dataset_ != nullptr);
+  controls_->setVisible(dataset_ != nullptr);
   showStatus();
   if (!dataset_) return;
   if (isOther) adoptDataset();
@@ -105,9 +116,15 @@ void ExplorePage::cancel(PageJob& pageJob) {
 void ExplorePage::forgetWork() {
   fingerprint_.reset();
   description_.clear();
+  instead_ = QString();
   cancel(work_);
   cancel(query_);
   dropResults();
+}
+
+void ExplorePage::resume() {
+  if (work_.unfinished) forgetWork();
+  requestRefresh();
 }
 
 void ExplorePage::hideEvent(QHideEvent* event) {
@@ -124,22 +141,29 @@ void ExplorePage::showStatus() {
   };
   const bool stopped = wasStopped(work_) || wasStopped(query_);
   const QString failure = work_.failure.isEmpty() ? query_.failure : work_.failure;
-  resume_->setVisible(stopped);
   const QString state = !dataset_            ? "Exploring needs the data, which are not loaded."
                         : !failure.isEmpty() ? failure
                         : stopped            ? "Stopped."
                         : work_.unfinished   ? "Training…"
                                              : "";
+  const bool isEmpty = instead_ || !dataset_;
+  empty_->say(state.isEmpty() ? instead_.value_or(QString()) : state, stopped ? "Resume" : "",
+              [this] { resume(); });
+  empty_->setVisible(isEmpty);
+  content_->setVisible(!isEmpty);
   status_->setText((description_ + ' ' + state).trimmed());
+  status_->setVisible(!isEmpty && !status_->text().isEmpty());
+  resume_->setVisible(!isEmpty && stopped);
 }
 
-QWidget* splitPanes(Qt::Orientation orientation, const QWidgetList& panes, const QList<int>& sizes) {
+QSplitter* splitPanes(Qt::Orientation orientation, const QWidgetList& panes, const QList<int>& sizes) {
   auto* splitter = new QSplitter(orientation);
   splitter->setChildrenCollapsible(false);
-  splitter->setHandleWidth(8);
+  splitter->setHandleWidth(kGap);
   QList<int> large;
   for (qsizetype pane = 0; pane < panes.size(); ++pane) {
-    splitter->addWidget(panes[pane]);
+    splitter->addWidget(qobject_cast<TableView*>(panes[pane]) != nullptr ? cardOf(inRow({panes[pane]}))
+                                                                         : panes[pane]);
     // Sizes that are too large are all scaled down alike, whatever the panes' own hints.
     large.append(1000 * sizes[pane]);
   }

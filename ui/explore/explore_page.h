@@ -2,20 +2,25 @@
 
 #include <QBoxLayout>
 #include <QPushButton>
+#include <QSplitter>
 
 #include <optional>
 
+#include "core/report/common/glossary.h"
 #include "ui/widgets/controls.h"
+#include "ui/widgets/empty_page.h"
 #include "ui/widgets/refresher.h"
 #include "ui/workspace/workspace.h"
 
 namespace asnmf {
 
-// A row of controls and a status above some content. The page's long work follows the study, and runs only
-// while the page is visible.
+// A row of controls above some content, for which one sentence stands in until there is any. The page's long
+// work follows the study, and runs only while the page is visible.
 class ExplorePage : public QWidget {
  public:
   void requestRefresh() { refresher_->request(); }
+  // For "How to read this".
+  virtual Explanations explain() const = 0;
 
  protected:
   // `purpose` names its jobs.
@@ -27,8 +32,15 @@ class ExplorePage : public QWidget {
 
   // An empty label is left out.
   void addControl(const QString& label, QWidget* control);
+  // At the row's far end.
+  void addButton(QWidget* button);
+  // Between the row and the content, also while there is none.
+  void addBanner(QWidget* banner);
   void setContent(QWidget* content);
-  // The status, which the state of any unfinished work follows.
+  // Either holds until the other is called, or the results are dropped.
+  void showContent();
+  void showInstead(const QString& sentence);
+  // The line below the content, which the state of any unfinished work follows.
   void setDescription(const QString& description);
 
   virtual void adoptDataset() {}
@@ -61,6 +73,7 @@ class ExplorePage : public QWidget {
   void start(PageJob& pageJob, const JobQueue::Work& work);
   void cancel(PageJob& pageJob);
   void forgetWork();
+  void resume();
   void showStatus();
 
   Workspace& workspace_;
@@ -70,14 +83,19 @@ class ExplorePage : public QWidget {
   std::optional<std::uint64_t> fingerprint_;
   bool studyJustChanged_ = false;
   QString description_;
+  std::optional<QString> instead_ = QString();  // Nothing while the content is shown.
+  QBoxLayout* controlRow_ = inRow({}, kGap);
+  QBoxLayout* buttonRow_ = inRow({}, kGap);
   QWidget* controls_;
+  EmptyPage* empty_ = new EmptyPage;
   QWidget* content_ = nullptr;
   QLabel* status_;
   QPushButton* resume_;
   Refresher* refresher_;
 };
 
-// Side by side or one above the other, with handles between them. `sizes` are proportions.
-QWidget* splitPanes(Qt::Orientation orientation, const QWidgetList& panes, const QList<int>& sizes);
+// Side by side or one above the other, with handles between them. `sizes` are proportions. A table gets a
+// card.
+QSplitter* splitPanes(Qt::Orientation orientation, const QWidgetList& panes, const QList<int>& sizes);
 
 }  // namespace asnmf

@@ -6,7 +6,7 @@
 
 namespace asnmf {
 
-// Recommendations for known and new users, a new item, the factors, convergence, forgetting, and files.
+// Three pages: the models' lists for one user, lists to use and save, and the inside of AS-NMF and SISA.
 QWidget* makeExploreTab(Workspace& workspace);
 
 }  // namespace asnmf

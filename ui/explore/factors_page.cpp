@@ -21,14 +21,20 @@ class FactorsPage : public ModelPage {
     });
   }
 
+  Explanations explain() const override {
+    return {{"Factor",
+             "A group of items that the same users tend to have. AS-NMF builds every score by adding up "
+             "factors, and never subtracts one, so each can be read by its top items."},
+            {"Heat map",
+             "How much of each item's scores comes from each factor. A dark block is a factor with items of "
+             "its own."}};
+  }
+
  private:
   void dropResults() override {
     ModelPage::dropResults();
     reader_.reset();
     selected_ = 0;
-    factors_->setTable({.title = "Factors"});
-    items_->setTable({.title = "Top items"});
-    heatMap_->setFigure({.title = "Heat map"});
   }
 
   void showResults() override {
@@ -41,6 +47,7 @@ class FactorsPage : public ModelPage {
         [this](const auto& shown) {
           items_->setTable(shown.first);
           heatMap_->setFigure(shown.second);
+          showContent();
         });
   }
 

@@ -16,20 +16,23 @@ class ForgetPage : public ModelPage {
  public:
   explicit ForgetPage(Workspace& workspace) : ModelPage(workspace, "explore forget") {
     addControl("U&ser", user_);
-    addControl({}, forget_);
-    addControl({}, restore_);
+    addButton(restore_);
+    addButton(forget_);
     sentence_->setAccessibleName("Outcome");
-    QWidget* outcome = paneOf(inColumn({sentence_, {splitPanes(Qt::Vertical, {chart_, table_}, {3, 2}), 1}}));
-    setContent(splitPanes(Qt::Horizontal, {history_, outcome}, {32, 68}));
-    chart_->setPlaceholder("Choose a user, and press Forget.");
+    outcome_ = paneOf(inColumn({sentence_, {splitPanes(Qt::Vertical, {chart_, table_}, {3, 2}), 1}}, kGap));
+    invitation_->say("See how much sooner SISA forgets this user than it trains again.", "Forget",
+                     [this] { forget(); });
+    setContent(splitPanes(Qt::Horizontal, {history_, paneOf(inColumn({outcome_, invitation_}))}, {38, 62}));
 
     connect(user_, &UserField::changed, this, &ExplorePage::requestRefresh);
-    connect(forget_, &QPushButton::clicked, this, &ForgetPage::forget);
-    connect(restore_, &QPushButton::clicked, this, [this] {
-      dropForgetting();
-      showResults();
-    });
     connect(&workspace.jobs(), &JobQueue::runningChanged, this, &ForgetPage::enableButtons);
+  }
+
+  Explanations explain() const override {
+    return {explainModel(workspace().document(), kForgettingModel),
+            {"Forgetting",
+             "Only the user's shard is trained again, without them. All five are then trained again too, to "
+             "show that the result is the same."}};
   }
 
  private:
@@ -47,22 +50,27 @@ class ForgetPage : public ModelPage {
   }
 
   void showResults() override {
-    if (!models().empty() && forgetting_.forgotten.empty()) forgetting_.sisa = models().front();
+    enableButtons();
+    if (models().empty()) return;
+    if (forgetting_.forgotten.empty()) forgetting_.sisa = models().front();
     const std::optional<Index> user = user_->user();
-    if (!models().empty()) setDescription(user ? provenance(models()) : user_->problem());
-    history_->setTable(user && !models().empty() ? historyTable(forgetting_.sisa, *user)
-                                                 : Table{.title = "History"});
-    sentence_->setText(forgettingSentence(forgetting_) +
-                       " Only this page's model forgets. The data file and the other pages "
-                       "still hold every user.");
+    if (!user) return showInstead(user_->problem());
+    setDescription(
+        provenance(models()) +
+        " Only this page's model forgets. The data file and the other pages still hold every user.");
+    history_->setTable(historyTable(forgetting_.sisa, *user));
+    sentence_->setText(forgettingSentence(forgetting_));
     chart_->setFigure(forgettingFigure(forgetting_));
     table_->setTable(forgettingTable(forgetting_));
-    enableButtons();
+    showContent();
   }
 
   void enableButtons() {
-    forget_->setEnabled(forgetting_.sisa.data && !workspace().jobs().isRunning(kForgettingJob));
-    restore_->setEnabled(!forgetting_.forgotten.empty());
+    for (QWidget* part : QWidgetList{forget_, restore_, outcome_})
+      part->setVisible(!forgetting_.forgotten.empty());
+    invitation_->setVisible(forgetting_.forgotten.empty());
+    for (QWidget* part : QWidgetList{forget_, invitation_})
+      part->setEnabled(!workspace().jobs().isRunning(kForgettingJob));
   }
 
   void forget() {
@@ -82,13 +90,18 @@ class ForgetPage : public ModelPage {
 
   Forgetting forgetting_;
   UserField* user_ = new UserField;
-  QPushButton* forget_ =
-      described(new QPushButton("Forget"), "Forget",
-                "Retrains this user's shard without them. Then it retrains all of SISA, to compare.");
-  QPushButton* restore_ = described(new QPushButton("Restore all"), "Restore all",
-                                    "Goes back to the model that holds every user.");
+  QPushButton* forget_ = primaryButton(
+      "Forget", "Retrains this user's shard without them. Then it retrains all of SISA, to compare.",
+      [this] { forget(); });
+  QPushButton* restore_ =
+      actionButton("Restore all", "Goes back to the model that holds every user.", [this] {
+        dropForgetting();
+        showResults();
+      });
+  EmptyPage* invitation_ = new EmptyPage;
+  QWidget* outcome_ = nullptr;
   TableView* history_ = new TableView;
-  QLabel* sentence_ = plainLabel();
+  QLabel* sentence_ = headingLabel({});
   FigureView* chart_ = new FigureView;
   TableView* table_ = new TableView;
 };

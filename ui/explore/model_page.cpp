@@ -4,20 +4,24 @@
 
 namespace asnmf {
 
-void ModelPage::addModelChoice(bool needsFactors) {
-  needsFactors_ = needsFactors;
-  modelChoice_ = described(
-      new QComboBox, "Model",
-      "This model is trained on all the data, with the rank and settings on the left. “Best on validation” "
-      "tries every model, tunes the leaders, and takes the winner.");
+void ModelPage::addModelChoice() {
+  modelChoice_ = described(new QComboBox, "Model",
+                           "This model is trained on all the data, with the study's rank and settings.");
   modelChoice_->setSizeAdjustPolicy(QComboBox::AdjustToContents);
   addControl("&Model", modelChoice_);
-  onChoice(modelChoice_, [this](int position) {
-    isChosen_ = true;
-    model_ = position < 0 ? (needsFactors_ ? kBestFactorModel : kBestModel)
-                          : allModels()[position]->identity().name;
-    requestRefresh();
-  });
+  onChoice(modelChoice_, [this](int position) { choose(offered_[position]); });
+  findBest_ =
+      linkButton("Find the best model",
+                 "Tries every model on validation data, tunes the leaders, and takes the winner.", [this] {
+                   modelChoice_->setFocus();
+                   choose(kBestModel);
+                 });
+  addControl({}, findBest_);
+}
+
+void ModelPage::choose(const QString& model) {
+  chosen_ = model;
+  requestRefresh();
 }
 
 void ModelPage::addPartChoice(TrainedOn initial) {
@@ -45,42 +49,58 @@ void ModelPage::followStudy() {
         static_cast<int>(part_));
   }
   if (modelChoice_ == nullptr) return;
-  if (!isChosen_ || (!isBestModel(model_) && !modelNamed(model_).serves(study.task)))
-    model_ = study.requireModel(defaultRecommender(study, needsFactors_)).identity().name;
-  QList<std::pair<QString, int>> choices{{"Best on validation", -1}};
-  int current = -1;
-  for (int position = 0; position < std::ssize(allModels()); ++position) {
-    const Model& model = *allModels()[position];
-    if (model.serves(study.task) && (!needsFactors_ || model.scoresNewItems()))
-      choices.append({model.identity().label, position});
-    if (model.identity().name == model_) current = position;
-  }
-  setChoices(modelChoice_, choices, current);
+  // The study's own come first, so that one of them is the default.
+  offered_ = study.builtInModels() + allModelNames();
+  offered_.removeDuplicates();
+  offered_.removeIf([&](const QString& name) {
+    const Model& model = study.requireModel(name);
+    return !canRecommend(*dataset(), studyToTrain(name), model) ||
+           (needsFactors() && !model.scoresNewItems()) || (needsRelatedItems() && name == kPopularModel);
+  });
+  offered_.append(kBestModel);
+  model_ = offered_.contains(chosen_) ? chosen_ : offered_.front();
+  QList<std::pair<QString, int>> choices;
+  for (const QString& name : offered_)
+    choices.append(
+        {name == kBestModel ? "Best on validation" : modelLabel(name), static_cast<int>(choices.size())});
+  setChoices(modelChoice_, choices, static_cast<int>(offered_.indexOf(model_)));
+  findBest_->setVisible(model_ != kBestModel);
 }
 
-Study ModelPage::studyToTrain() const {
+QStringList ModelPage::wantedModels() const {
+  return {model_ == kBestModel && (needsFactors() || needsRelatedItems()) ? kBestFactorModel : model_};
+}
+
+Explanation ModelPage::explainReasons() {
+  return {"Because of",
+          "The user's own items that add most to a score. A share is one item's part of all that the history "
+          "adds. A model that ignores the history, such as Popular, has no reasons."};
+}
+
+Study ModelPage::studyToTrain(const QString& model) const {
   Study study = workspace().study();
-  if (isBestModel(model_)) study.showRank(kAutoRank);
+  if (isBestModel(model)) study.showRank(kAutoRank);
+  if (part_ == TrainedOn::AllData) study.split = validationForLists(*dataset(), study, model);
   return study;
 }
 
 std::uint64_t ModelPage::workFingerprint() const {
   std::uint64_t fingerprint = 0;
   for (const QString& model : wantedModels()) {
-    fingerprint = keyOf(fingerprint, recommenderKey(*dataset(), studyToTrain(), model, part_));
+    fingerprint = keyOf(fingerprint, recommenderKey(*dataset(), studyToTrain(model), model, part_));
   }
   return fingerprint;
 }
 
 JobQueue::Work ModelPage::longWork() {
-  return [this, &trainer = workspace().trainer(), dataset = dataset(), study = studyToTrain(),
-          results = workspace().results(), wanted = wantedModels(),
-          part = part_](const JobQueue::Context& job) {
-    for (const QString& model : wanted) {
+  std::vector<std::pair<QString, Study>> wanted;
+  for (const QString& model : wantedModels()) wanted.emplace_back(model, studyToTrain(model));
+  return [this, &trainer = workspace().trainer(), dataset = dataset(), results = workspace().results(),
+          wanted, part = part_](const JobQueue::Context& job) {
+    for (const auto& [model, study] : wanted) {
       job.deliver(
           [this, trained = trainRecommender(trainer, dataset, study, model, part, job.progress, results)] {
             models_.push_back(trained);
-            setDescription(provenance(models_));
             showResults();
           });
     }

@@ -10,10 +10,12 @@ inline constexpr int kLongestList = 100'000;
 
 // Each is defined in its own file. `options` must outlive the page, which reads them when it is refreshed.
 ExplorePage* makeUserPage(Workspace& workspace, const ListOptions& options);
-ExplorePage* makeNewcomerPage(Workspace& workspace, const ListOptions& options, IdKind newcomer);
+ExplorePage* makeRecommendPage(Workspace& workspace, const ListOptions& options);
 ExplorePage* makeFactorsPage(Workspace& workspace);
 ExplorePage* makeConvergencePage(Workspace& workspace);
 ExplorePage* makeForgetPage(Workspace& workspace);
-ExplorePage* makeSavePage(Workspace& workspace, const ListOptions& options);
+
+// The controls for `options`, which call `changed` after each edit.
+QWidget* makeListControls(Workspace& workspace, ListOptions& options, const std::function<void()>& changed);
 
 }  // namespace asnmf

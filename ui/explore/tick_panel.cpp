@@ -3,7 +3,6 @@
 #include <QDoubleSpinBox>
 #include <QHeaderView>
 #include <QKeyEvent>
-#include <QStyledItemDelegate>
 
 #include "core/base/text.h"
 #include "ui/widgets/controls.h"
@@ -12,20 +11,7 @@
 namespace asnmf {
 namespace {
 
-// The style outlines a check box in a darker shade of the window, which a dark theme makes invisible.
-class OutlinedChecks : public QStyledItemDelegate {
- public:
-  using QStyledItemDelegate::QStyledItemDelegate;
-
- protected:
-  void initStyleOption(QStyleOptionViewItem* option, const QModelIndex& index) const override {
-    QStyledItemDelegate::initStyleOption(option, index);
-    option->palette.setColor(QPalette::Window, Qt::lightGray);
-  }
-};
-
 void styleAsList(QTableView& view, int rowPadding) {
-  view.setItemDelegate(new OutlinedChecks(&view));
   view.setShowGrid(false);
   view.setWordWrap(false);
   view.setAlternatingRowColors(true);
@@ -38,33 +24,35 @@ void styleAsList(QTableView& view, int rowPadding) {
   view.verticalHeader()->setDefaultSectionSize(view.fontMetrics().height() + rowPadding);
   view.horizontalHeader()->setHighlightSections(false);
   view.horizontalHeader()->setSectionsClickable(false);
-  view.horizontalHeader()->setDefaultSectionSize(view.fontMetrics().horizontalAdvance("000,000,000"));
+  view.horizontalHeader()->setDefaultSectionSize(view.fontMetrics().horizontalAdvance("0,000,000"));
   view.horizontalHeader()->setSectionResizeMode(0, QHeaderView::Stretch);
 }
 
 }  // namespace
 
-TickPanel::TickPanel(IdKind kind)
+TickPanel::TickPanel(IdKind kind, Ticks ticks)
     : kind_(kind),
+      ticks_(ticks),
       matches_(new IdListModel(kind, &known_, this)),
       search_(described(new QLineEdit, "Search",
                         "Words of a title, or part of an id. Enter ticks the first match.")),
       found_(described(new QTableView, "Matches", "Click one, or press Space, to tick it.")),
       count_(headingLabel({})),
-      clear_(described(new QPushButton("Untick all"), "Untick all", "Starts again with nothing ticked.")),
+      clear_(linkButton("Untick all", "Starts again with nothing ticked.", [this] { untickAll(); })),
       ticked_(described(new QTableWidget(0, 2), "Ticked", "Click a name, or press Space, to untick it.")) {
   search_->setClearButtonEnabled(true);
   search_->installEventFilter(this);
   found_->setModel(matches_);
-  styleAsList(*found_, 5);
-  styleAsList(*ticked_, 9);
+  styleAsList(*found_, kTight);
+  styleAsList(*ticked_, kGap + kTight);
   ticked_->setHorizontalHeaderLabels({kind == IdKind::User ? "User" : "Item", "Rating"});
   ticked_->horizontalHeader()->setDefaultAlignment(Qt::AlignLeft | Qt::AlignVCenter);
   found_->installEventFilter(this);
   ticked_->installEventFilter(this);
 
-  QLayout* searchRow = inRow({labelFor("&Search", search_), {search_, 1}});
-  layOut(this, inColumn({searchRow, {found_, 3}, inRow({{count_, 1}, clear_}), {ticked_, 2}}, 4));
+  setFocusProxy(search_);
+  showRatings(false);
+  layOut(this, inColumn({search_, {found_, 3}, inRow({{count_, 1}, clear_}), {ticked_, 2}}, kGap));
 
   connect(search_, &QLineEdit::textChanged, matches_, &IdListModel::search);
   connect(search_, &QLineEdit::returnPressed, this, [this] {
@@ -77,7 +65,6 @@ TickPanel::TickPanel(IdKind kind)
   connect(ticked_, &QTableView::clicked, this, [this](const QModelIndex& index) {
     if (index.column() == 0) toggle(tickedAt(index.row()));
   });
-  connect(clear_, &QPushButton::clicked, this, &TickPanel::untickAll);
 }
 
 void TickPanel::setDataset(const DatasetPtr& dataset) {
@@ -87,13 +74,15 @@ void TickPanel::setDataset(const DatasetPtr& dataset) {
   if (!dataset) return;
   scale_ = RatingScale::of(*dataset);
   search_->clear();
-  search_->setPlaceholderText(hasTitles(*dataset, kind_) ? "Title or id"
-                              : kind_ == IdKind::User    ? "User id"
-                                                         : "Item id");
+  search_->setPlaceholderText(hasTitles(*dataset, kind_) ? "Search titles and ids"
+                              : kind_ == IdKind::User    ? "Search user ids"
+                                                         : "Search item ids");
+  if (ticks_ == Ticks::One) toggle(matches_->at(0));
 }
 
 void TickPanel::showRatings(bool shown) {
   ticked_->setColumnHidden(1, !shown);
+  ticked_->horizontalHeader()->setVisible(shown);
 }
 
 bool TickPanel::eventFilter(QObject* watched, QEvent* event) {
@@ -116,7 +105,9 @@ Index TickPanel::tickedAt(int row) const {
 }
 
 void TickPanel::toggle(Index id) {
-  if (known_.erase(id) == 0) {
+  if (ticks_ == Ticks::One) {
+    known_ = {{id, scale_.highest}};
+  } else if (known_.erase(id) == 0) {
     known_[id] = scale_.highest;
     addRow(id);
   } else {
@@ -160,7 +151,8 @@ void TickPanel::untickAll() {
 
 void TickPanel::announce() {
   count_->setText(formatCount(std::ssize(known_), nounOf(kind_)) + " ticked");
-  clear_->setEnabled(!known_.empty());
+  for (QWidget* part : QWidgetList{count_, clear_, ticked_})
+    part->setVisible(ticks_ == Ticks::Many && !known_.empty());
   found_->viewport()->update();
   Q_EMIT changed();
 }

@@ -15,11 +15,13 @@ class TickPanel : public QWidget {
   Q_OBJECT
 
  public:
-  explicit TickPanel(IdKind kind);
+  enum class Ticks { Many, One };
+  explicit TickPanel(IdKind kind, Ticks ticks = Ticks::Many);
 
-  // Unticks everything.
+  // Unticks everything. With one tick, that goes to the first match.
   void setDataset(const DatasetPtr& dataset);
   void showRatings(bool shown);
+  void toggle(Index id);
   const KnownValues& known() const { return known_; }
 
  Q_SIGNALS:
@@ -29,13 +31,13 @@ class TickPanel : public QWidget {
   bool eventFilter(QObject* watched, QEvent* event) override;
 
  private:
-  void toggle(Index id);
   void addRow(Index id);
   void untickAll();
   void announce();
   Index tickedAt(int row) const;
 
   IdKind kind_;
+  Ticks ticks_;
   DatasetPtr dataset_;
   RatingScale scale_;
   KnownValues known_;

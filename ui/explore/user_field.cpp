@@ -19,13 +19,13 @@ UserField::UserField()
   completer->setCompletionMode(QCompleter::UnfilteredPopupCompletion);
   // Not the field's own completer, which would be asked before the search has run.
   completer->setWidget(text_);
-  text_->setFixedWidth(20 * fontMetrics().averageCharWidth());
+  text_->setFixedWidth(14 * fontMetrics().averageCharWidth());
   setFocusProxy(text_);
   setToolTip(text_->toolTip());
-  layOut(this, inRow({text_}, 2));
+  layOut(this, inRow({text_}, kTight));
   for (const int by : {-1, 1}) {
     const QString name = by < 0 ? "Previous user" : "Next user";
-    auto* button = described(new QToolButton, name, name + ", in the order of the ids.");
+    auto* button = described(new QToolButton, name, name + ", skipping any who have no test items.");
     button->setArrowType(by < 0 ? Qt::LeftArrow : Qt::RightArrow);
     button->setAutoRepeat(true);
     layout()->addWidget(button);
@@ -33,6 +33,7 @@ UserField::UserField()
   }
 
   connect(text_, &QLineEdit::textEdited, this, [this, completer](const QString& words) {
+    isPicked_ = true;
     matches_->search(words);
     completer->complete();
     // Or Enter would take the first match for an id that does not exist.
@@ -49,7 +50,14 @@ void UserField::setDataset(const DatasetPtr& dataset) {
   dataset_ = dataset;
   matches_->setDataset(dataset);
   user_.reset();
-  if (dataset) step(0);
+  preferred_.clear();
+  isPicked_ = false;
+  if (dataset) choose(0);
+}
+
+void UserField::prefer(std::vector<Index> users, std::optional<Index> first) {
+  preferred_ = std::move(users);
+  if (first && !isPicked_) choose(*first);
 }
 
 void UserField::commit() {
@@ -66,7 +74,14 @@ void UserField::commit() {
 }
 
 void UserField::step(int by) {
-  text_->setText(dataset_->users.text(user_ ? std::clamp(*user_ + by, 0, dataset_->users.size() - 1) : 0));
+  isPicked_ = true;
+  for (Index user = user_ ? *user_ + by : 0; user >= 0 && user < dataset_->users.size(); user += by) {
+    if (preferred_.empty() || std::ranges::binary_search(preferred_, user)) return choose(user);
+  }
+}
+
+void UserField::choose(Index user) {
+  text_->setText(dataset_->users.text(user));
   commit();
 }
 

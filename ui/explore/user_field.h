@@ -16,6 +16,8 @@ class UserField : public QWidget {
 
   // Chooses its first user.
   void setDataset(const DatasetPtr& dataset);
+  // The arrows then step through `users` alone, if there are any. `first` is shown until a user is picked.
+  void prefer(std::vector<Index> users, std::optional<Index> first);
   // Nothing while the text that was entered is no user's id; problem() then says so.
   std::optional<Index> user() const { return user_; }
   const QString& problem() const { return problem_; }
@@ -27,12 +29,15 @@ class UserField : public QWidget {
 
  private:
   void step(int by);
+  void choose(Index user);
 
   DatasetPtr dataset_;
   QLineEdit* text_;
   IdListModel* matches_;
   std::optional<Index> user_;
   QString problem_;
+  std::vector<Index> preferred_;  // Ascending.
+  bool isPicked_ = false;
 };
 
 }  // namespace asnmf

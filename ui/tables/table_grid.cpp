@@ -22,7 +22,7 @@ namespace {
 constexpr int kCellInset = 6;           // Between a column's edge and its text.
 constexpr int kHeadingMargin = kTight;  // Above and below.
 constexpr int kRowsAskedFor = 13;       // Twelve models and a row that compares them.
-constexpr int kLeastElidedCharacters = 14;
+constexpr int kLeastElidedCharacters = 24;
 constexpr int kScrolledCharacters = 28;
 
 QFont cellFont(QFont font, const TableCell& cell) {

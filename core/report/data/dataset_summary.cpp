@@ -4,6 +4,7 @@
 #include <QTimeZone>
 
 #include <algorithm>
+#include <utility>
 
 #include "core/base/text.h"
 #include "core/report/common/compare_text.h"
@@ -115,6 +116,14 @@ std::vector<Index> userActivity(const Dataset& dataset) {
   return counts;
 }
 
+QString activitySentence(const Dataset& dataset) {
+  std::vector<Index> activity = userActivity(dataset);
+  const auto median = activity.begin() + std::ssize(activity) / 2;
+  std::ranges::nth_element(activity, median);
+  return QString("A typical user has %1 of the %2")
+      .arg(formatCount(*median), formatCount(dataset.items.size(), "item"));
+}
+
 HistoryWarning historyWarning(const Dataset& dataset) {
   constexpr int kFewUsers = 30;
   constexpr int kUsualMinimum = 5;
@@ -139,6 +148,30 @@ HistoryWarning historyWarning(const Dataset& dataset) {
     warning.minimumPerUser = usersWith(kUsualMinimum) >= 100 ? kUsualMinimum : 2;
   }
   return warning;
+}
+
+QString repeatsSentence(const Dataset& dataset) {
+  constexpr double kNotableShare = 0.05;
+  if (dataset.summary.repeatsMerged == 0) return {};
+  std::int64_t repeats = dataset.summary.repeatsMerged;
+  std::int64_t events = repeats + dataset.pairs.entries() + dataset.summary.pairsFiltered;
+  if (!dataset.times.empty()) {
+    // A return is no repeat, and neither is a second line of one order.
+    repeats = events = 0;
+    Events(dataset).forEachPair([&](Index, Index, std::span<const Event> rows) {
+      const Event* last = nullptr;
+      for (const Event& row : rows) {
+        if (!dataset.rules.isInteraction(row.value) ||
+            (last != nullptr && last->time == row.time && last->nanoseconds == row.nanoseconds))
+          continue;
+        ++events;
+        repeats += std::exchange(last, &row) != nullptr ? 1 : 0;
+      }
+    });
+  }
+  if (repeats == 0 || repeats < kNotableShare * events) return {};
+  return QString("%1 of %2 (%3%) are repeats: the user had that item before.")
+      .arg(formatCount(repeats), formatCount(events, "event"), formatNumber(100.0 * repeats / events, 2));
 }
 
 QString formatTime(std::int64_t unixMilliseconds) {

@@ -38,12 +38,18 @@ QStringList timeRange(const Dataset& dataset);
 // The number of interactions of each user.
 std::vector<Index> userActivity(const Dataset& dataset);
 
+// "A typical user has 65 of the 1,682 items": the median.
+QString activitySentence(const Dataset& dataset);
+
 struct HistoryWarning {
   QString text;            // Empty when enough users can be scored.
   int minimumPerUser = 0;  // The filter to offer; 0 when none would help.
 };
 
 HistoryWarning historyWarning(const Dataset& dataset);
+
+// How many events repeat an earlier one of their user and item, where those are many; otherwise empty.
+QString repeatsSentence(const Dataset& dataset);
 
 // A time of the dataset, as 2024-01-31 09:30:00 in UTC.
 QString formatTime(std::int64_t unixMilliseconds);
