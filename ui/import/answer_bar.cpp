@@ -3,7 +3,6 @@
 #include <QCheckBox>
 #include <QGridLayout>
 #include <QMap>
-#include <QMenu>
 #include <QRegularExpression>
 
 #include <algorithm>
@@ -82,7 +81,7 @@ QString headlineOf(const Question& question) {
                                                {"item-column", "Which column holds the items?"},
                                                {"value-column", "Which column holds the ratings or counts?"},
                                                {"time-column", "Which column holds the times?"},
-                                               {"ignore-columns", "Should a column be left out?"},
+                                               {"ignore-columns", "Should this be left out?"},
                                                {"fill-down", "Does an empty cell repeat the one above?"},
                                                {"namesakes", "Do equal names mean the same?"},
                                                {"missing", "Does this mark a missing entry?"},
@@ -139,8 +138,6 @@ void AnswerBar::offer(const Question& question) {
                             [&](const Answer& answer) { return answer.before != first->before; }));
     if (place == 0 && first->isComplete() && firstOptionOf(*first) == "keep") {
       add(tickBoxesOf(alternatives), kAnswersInRow);
-    } else if (alternatives.size() > kAnswersInRow) {
-      add(menuOf(alternatives));
     } else {
       for (const Answer& answer : alternatives) add(buttonFor(answer, alternatives.size() > 1));
     }
@@ -157,17 +154,6 @@ QWidget* AnswerBar::buttonFor(const Answer& answer, bool isAlternative) {
                                                     : new AnswerButton(claim, optionsIn(answer));
   connect(button, &QPushButton::clicked, this, [this, answer] { Q_EMIT chosen(answer); });
   return described(button, optionsIn(answer), sentence);
-}
-
-QWidget* AnswerBar::menuOf(std::span<const Answer> alternatives) {
-  const QString title = QString("Choose among %1…").arg(alternatives.size());
-  auto* button = described(new AnswerButton(title, claimOf(alternatives.front())), spokenName(title),
-                           "Lists the answers");
-  giveMenu(button, [this, answers = std::vector(alternatives.begin(), alternatives.end())](QMenu& menu) {
-    for (const Answer& answer : answers)
-      menu.addAction(withoutMnemonic(valueIn(answer)), this, [this, answer] { Q_EMIT chosen(answer); });
-  });
-  return button;
 }
 
 // Filters on one column add up, so any number of them make one answer.

@@ -34,7 +34,6 @@ class AnswerBar : public QWidget {
 
  private:
   QWidget* buttonFor(const Answer& answer, bool isAlternative);
-  QWidget* menuOf(std::span<const Answer> alternatives);
   QWidget* tickBoxesOf(std::span<const Answer> filters);
 
   QGridLayout* grid_;

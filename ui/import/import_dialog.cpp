@@ -181,7 +181,7 @@ void ImportDialog::refresh() {
 void ImportDialog::showOptions(const QString& format) {
   const QStringList set = optionsOf(source(), controlAndValue);
   QStringList state = set.isEmpty() ? QStringList{"All automatic"} : set;
-  if (!format.isEmpty()) state << "read as " + format;
+  if (!format.isEmpty()) state << format;
   fold_->setState(state.join(" · "));
   commandLine_->setText(optionsOf(source(), asFlag).join(' '));
   reset_->setVisible(!set.isEmpty());

@@ -55,7 +55,7 @@ void fillGrid(QTableWidget* grid, const QStringList& columns, const std::vector<
   grid->setHorizontalHeaderLabels(columns);
   for (int row = 0; row < grid->rowCount(); ++row) {
     for (int column = 0; column < rows[row].size(); ++column)
-      grid->setItem(row, column, new QTableWidgetItem(rows[row][column]));
+      grid->setItem(row, column, new QTableWidgetItem(QString(rows[row][column]).replace('\n', u'↵')));
   }
   grid->resizeColumnsToContents();
   for (int column = 0; column < grid->columnCount(); ++column)
@@ -172,12 +172,12 @@ void PreviewPane::showPreview(const ImportPreview& preview) {
   }
 
   const bool hasTable = !headings.isEmpty();
-  bar_->setTabVisible(TablePage, hasTable);
-  bar_->setTabVisible(TextPage, !preview.rawText.isEmpty());
-  bar_->setTabVisible(PairsPage, hasTable);
-  if (!hasTable || !hadTable) bar_->setCurrentIndex(hasTable ? TablePage : TextPage);
-  for (QWidget* part : std::initializer_list<QWidget*>{bar_, pages_})
-    part->setVisible(hasTable || !preview.rawText.isEmpty());
+  const bool hasText = !preview.rawText.isEmpty();
+  bar_->setTabEnabled(TablePage, hasTable || !hasText);
+  bar_->setTabEnabled(TextPage, hasText);
+  bar_->setTabEnabled(PairsPage, hasTable);
+  if (!hasTable || !hadTable) bar_->setCurrentIndex(hasTable || !hasText ? TablePage : TextPage);
+  header_->setVisible(hasTable);
 }
 
 void PreviewPane::showPairs(const DatasetPtr& dataset) {
