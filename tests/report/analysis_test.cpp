@@ -86,6 +86,23 @@ class AnalysisTest : public QObject {
     QVERIFY(std::abs(*bpr.point.high - bpr.point.y - 1.984217 * 0.2 / std::sqrt(99.0)) < 1e-6);
   }
 
+  void manyModelsAreCountedAndGroupsAreNamedInWords() {
+    std::map<QString, std::pair<float, float>> levels{{"wmf", {0.5F, 0}}, {"bpr", {0.49F, 0.2F}}};
+    for (const char* model : {"as-nmf", "sisa", "ease", "item-knn", "popular"})
+      levels[model] = {0.25F, 0.01F};
+    QCOMPARE(differencesFromFocus(madeUp(levels), 0).sentence,
+             "WMF is significantly better than 5 of the 6 other models. It cannot be told from BPR.");
+
+    Document document = threeModels_;
+    test::editCells(document.results[0], [](CellResult& cell) {
+      Score& score = cell.scores[kNdcg];
+      score.bySubset.assign(kSubsets, {score.value, 25});
+      if (cell.request.fit.model == "bpr") score.bySubset[2].value = score.bySubset[3].value = 0.6;
+    });
+    QCOMPARE(byUserActivity(document, 0).sentence,
+             "WMF scores best for the less active half of the users; BPR for the more active half.");
+  }
+
   void anAblationAndItsSweepSayWhatWasFixed() {
     Document document = test::smallDocument();
     document.study.rates = {80};

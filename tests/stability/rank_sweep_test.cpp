@@ -150,7 +150,7 @@ class RankSweepTest : public QObject {
     QCOMPARE(advice(Task::Ranking, {{64, 0.2, 0.15}, {128, 0.3}}, 64), " has no sure gain above rank 64.0");
     QCOMPARE(advice(Task::Ratings, {{2, 1.0}, {4, 0.99}, {8, 0.989}}, 2),
              "'s error falls 1.0% from rank 2 to 4.4");
-    QCOMPARE(advice(Task::Ratings, {{2, 0.9}, {4, 1.0}}, 2), " gains little above rank 2.0");
+    QCOMPARE(advice(Task::Ratings, {{2, 0.9}, {4, 1.0}}, 2), "'s error falls little above rank 2.0");
   }
 
   void theSuggestionIsTheNumberOfPlantedGroups_data() {

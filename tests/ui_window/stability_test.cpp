@@ -104,7 +104,7 @@ class StabilityTabsTest : public QObject {
     QVERIFY(ui.settle());
     ui.chooseMenuItem("Stability");
     ui.showPage("Certificates");
-    QVERIFY(ui.texts("empty-page").value(0).contains("enter the scale"));
+    QVERIFY(ui.texts("empty-page").value(0).contains("lowest and highest rating"));
     for (const auto& [typed, isValid] : {std::pair{"5, 1", false}, {"1, 5", true}}) {
       QTest::keyClicks(ui.named<QLineEdit>("Rating scale"), typed);
       QTest::keyClick(ui.named<QLineEdit>("Rating scale"), Qt::Key_Return);

@@ -60,7 +60,7 @@ StabilityTab::StabilityTab(Workspace& workspace)
           described(new QComboBox, "Refit", "What differs between the two fits whose lists are compared.")),
       axis_(described(new QComboBox, "Against",
                       "What the measurements run along. The other of the two stays at its slider.")),
-      measureRest_(primaryButton("&Measure the rest", {}, [this] { measure(); })),
+      measureRest_(linkButton("&Measure the rest", {}, [this] { measure(); })),
       answer_(new AnswerPage("stability", [this] { return explanations(); })),
       churnJob_(new MeasurementJob(workspace, MeasurementJob::kChurn, this)),
       holdoutJob_(new MeasurementJob(workspace, MeasurementJob::kHoldouts, this)),
@@ -196,10 +196,11 @@ void StabilityTab::invite() {
   const StabilityPage& entry = kStabilityPages[pageChoice_->currentIndex()];
   if (page() == Page::Churn && lacking().empty())
     return answer_->say("No model has results to measure churn on.");
-  const bool needsScale = page() == Page::Certificates && !workspace_.study().observedValues();
-  answer_->say(QString("%1 %2").arg(entry.question,
-                                    needsScale ? "First enter the scale of the ratings above." : entry.cost),
-               needsScale ? "" : "&Measure", [this] { measure(); });
+  if (page() == Page::Certificates && !workspace_.study().observedValues()) {
+    return answer_->say("A certificate needs the lowest and highest rating that is possible.",
+                        "Enter the scale", [this] { scale_->setFocus(); });
+  }
+  answer_->say(QString("%1 %2").arg(entry.question, entry.cost), "&Measure", [this] { measure(); });
 }
 
 AnswerPage::Content StabilityTab::content() const {

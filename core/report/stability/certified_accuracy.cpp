@@ -135,10 +135,9 @@ QString certifiedAccuracyVerdict(const Document& document, int dataset) {
   const QString model = subjectAmong(document, document.shownModels(dataset));
   const auto certified = certifiedModel(document, dataset, model, column);
   if (!certified) return {};
-  return QString("With %1 confidence, %2's expected %3 (%4) for a new user is at least %5. It measured %6.")
+  return QString("With %1 confidence, %2's expected %3 for a new user is at least %4. It measured %5.")
       .arg(confidencePercent(document.view.whatIf.delta), document.results[dataset].labelOf(model),
-           metricLabel(column.measure), labelOf(column.measure.protocol), fixedDecimals(certified->lower),
-           fixedDecimals(certified->measured));
+           measureName(column.measure), fixedDecimals(certified->lower), fixedDecimals(certified->measured));
 }
 
 QString certifiedAccuracyConditions(const Document& document) {

@@ -169,12 +169,13 @@ RankAdvice adviceOn(const ValidationCurve& curve, int rank) {
   }
   if (reach == 0) return {};
   const int lowest = std::min(present.rank, enough.rank);
-  return {QString(lowest == rungs.back().rank
-                      ? "In validation, AS-NMF does best at rank %1, the highest tried."
-                  : !isSure && gains(best, measure.metric, 2 * littleGain(measure))
-                      ? "In validation, AS-NMF has no sure gain above rank %1."
-                      : "In validation, AS-NMF gains little above rank %1.")
-              .arg(formatCount(lowest))};
+  return {
+      QString(lowest == rungs.back().rank ? "In validation, AS-NMF does best at rank %1, the highest tried."
+              : !isSure && gains(best, measure.metric, 2 * littleGain(measure))
+                  ? "In validation, AS-NMF has no sure gain above rank %1."
+              : lowerIsBetter(measure.metric) ? "In validation, AS-NMF's error falls little above rank %1."
+                                              : "In validation, AS-NMF gains little above rank %1.")
+          .arg(formatCount(lowest))};
 }
 
 }  // namespace asnmf
