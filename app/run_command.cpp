@@ -22,8 +22,10 @@
 namespace asnmf {
 namespace {
 
-// Enough to share a split between its models; only churn returns to a fit, and refits one that is gone.
-constexpr std::size_t kRunCacheBytes = 100'000'000;
+// Enough to share a split between its models, and their fits with a blend. Churn refits one that is gone.
+std::size_t cacheBytesFor(const Study& study) {
+  return study.models.contains(kBlendModel) ? 1'000'000'000 : 100'000'000;
+}
 
 void printReproduced(const DatasetFacts& facts, int count, const QString& noun, double largestDifference) {
   if (count == 0) return;
@@ -106,7 +108,7 @@ void runPart(StudyArguments& arguments, const Progress& progress) {
   const StudyFolder folder(arguments.text("--out"), StudyFolder::Part::Comparison, document,
                            OutputFolder::Lock::Shared);
   printNotes(folder.resume(document));
-  Trainer trainer(kRunCacheBytes);
+  Trainer trainer(cacheBytesFor(document.study));
   const std::vector<std::vector<CellKey>> shares = cellsOfPart(document.study, part);
   std::int64_t count = 0;
   for (int index = 0; index < std::ssize(datasets); ++index) {
@@ -130,7 +132,7 @@ void runAndWrite(StudyArguments& arguments, const Progress& progress) {
   StudyFolder folder(arguments.text("--out"), StudyFolder::Part::Comparison, document);
   const std::vector<DatasetResults> saved = document.results;
   printNotes(folder.resume(document));
-  Trainer trainer(kRunCacheBytes);
+  Trainer trainer(cacheBytesFor(document.study));
   const Rerun rerun =
       arguments.fromStudyFile || document.view.perUserFile ? Rerun::AllSaved : Rerun::AsNeeded;
   for (int index = 0; index < std::ssize(datasets); ++index) {

@@ -30,7 +30,7 @@ void writeSplits(StudyArguments& arguments) {
   const QString model = arguments.text("--scores");
   const WithRefits refits = arguments.isGiven("--refits") ? WithRefits::Yes : WithRefits::No;
   const Study& study = arguments.document.study;
-  if (!model.isEmpty()) infoOf(study.task).requireServedBy(study.requireModel(model));
+  if (!model.isEmpty()) study.requireSuited(study.requireModel(model));
   Trainer trainer(0);
   for (std::size_t index = 0; index < arguments.datasets.size(); ++index) {
     const DatasetPtr& dataset = arguments.datasets[index];

@@ -50,10 +50,10 @@ void requireConsistent(const StudyArguments& arguments) {
                     : QString("%1 validates on %2, so --validation does not apply.")
                           .arg(capitalised(nameOf(study.split)), infoOf(study.split).validation));
   for (const Variant& variant : study.variants) {
-    if (arguments.isGiven("--variant")) infoOf(study.task).requireServedBy(modelNamed(variant.model));
+    if (arguments.isGiven("--variant")) study.requireSuited(modelNamed(variant.model));
   }
   if (arguments.isGiven("--models")) {
-    for (const QString& model : study.models) infoOf(study.task).requireServedBy(modelNamed(model));
+    for (const QString& model : study.models) study.requireSuited(modelNamed(model));
   }
   if (arguments.isGiven("--rates") && !usesRate(study.split))
     printNote(QString("The %1 split has no rate, so --rates does not apply.").arg(nameOf(study.split)));

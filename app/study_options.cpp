@@ -104,7 +104,7 @@ StudyArguments::StudyArguments(CLI::App& parser) : command(parser) {
 void StudyArguments::addComparisonOptions() {
   Study& study = document.study;
   add("--models", "NAME,…",
-      QString("Any of %1 (default: those of %2 that serve the task)")
+      QString("Any of %1 (default: those of %2 that suit the task and split)")
           .arg(allModelNames().join(", "), defaultModelNames().join(", ")),
       [&](const QString& text) {
         study.models = parseWords(text);

@@ -14,6 +14,7 @@ class Events {
   explicit Events(const Dataset& dataset);
 
   bool isEmpty() const { return holds_.empty(); }
+  RowRules rules() const { return isEmpty() ? RowRules() : DatasetPtr(dataset_)->rules; }
 
   // By user and then item, with the dataset's indices.
   using TakePair = std::function<void(Index user, Index item, std::span<const Event>)>;

@@ -140,8 +140,7 @@ std::vector<FitRequest> candidateRequests(const Study& study, DataHashes hashes,
   tuned.tune = true;
   std::vector<FitRequest> requests;
   for (const Model* candidate : allModels()) {
-    if (!candidate->serves(study.task) || (model == kBestFactorModel && !candidate->scoresNewItems()))
-      continue;
+    if (!study.suits(*candidate) || (model == kBestFactorModel && !candidate->scoresNewItems())) continue;
     requests.push_back(requestOf(tuned, candidate->identity().name));
     // Popular has nothing to tune, and is still scored by the same measure.
     requests.back().tuning.target = study.tuning.target;

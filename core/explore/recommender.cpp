@@ -101,11 +101,11 @@ QString defaultRecommender(const Study& study, bool needsFactors) {
 }
 
 bool canRecommend(const Dataset&, const Study& study, const Model& model) {
-  return model.serves(study.task);
+  return study.suits(model);
 }
 
 void requireRecommender(const Dataset& dataset, const Study& study, const QString& model) {
-  if (!isBestModel(model)) infoOf(study.task).requireServedBy(study.requireModel(model));
+  if (!isBestModel(model)) study.requireSuited(study.requireModel(model));
   requireTask(dataset, study.task);
   if (infoOf(study.split).usesTimes) requireSplittable(dataset, study.task, study.split);
 }

@@ -77,11 +77,14 @@ class Biases : public FactorModel {
   Biases()
       : FactorModel({.name = "biases",
                      .label = "Biases",
+                     .gist = "Starts from the average rating, and adjusts it for how generous the user is "
+                             "and how well liked the item is.",
                      .description = "The mean rating plus a user's and an item's offset, each shrunk by a "
                                     "ridge that is estimated from the training data.",
                      .colour = "#DDCC77",
                      .tasks = {Task::Ratings},
-                     .usesRank = false},
+                     .usesRank = false,
+                     .relatesItems = false},
                     {ridgeSetting("user-ridge", "User ridge"), ridgeSetting("item-ridge", "Item ridge")},
                     {{"item-ridge"}, {"user-ridge"}}) {}
 

@@ -8,63 +8,7 @@
 namespace asnmf {
 namespace {
 
-constexpr int kPanel = simd::kPanelItems;
-
-// B in panels of columns, each of which stays cached for many histories.
-class DenseWeights : public ItemWeights {
- public:
-  DenseWeights(const TrainingData& data, double lambda, const Progress& progress)
-      : trained_(occupiedRows(data.byItem)),
-        positions_(positionsAmong(trained_, data.items())),
-        panels_((trained_.size() + kPanel - 1) / kPanel) {
-    const Matrix inverse = inverseGram(data.byItem, trained_, lambda, progress);
-    forEachChunk(trained_.size(), kPanel, progress, [&](Index first, Index end) {
-      Matrix& panel = panels_[first / kPanel] = Matrix(inverse.rows(), kPanel);
-      std::array<float, kPanel> scales{};
-      for (Index to = first; to < end; ++to) scales[to - first] = -1 / inverse(to, to);
-      for (Index from = 0; from < inverse.rows(); ++from) {
-        for (Index to = first; to < end; ++to)
-          panel(from, to - first) = from == to ? 0 : inverse(from, to) * scales[to - first];
-      }
-    });
-  }
-
-  std::size_t bytes() const override { return panels_.size() * trained_.size() * kPanel * sizeof(float); }
-  int historiesACall() const override { return 256; }
-
-  void addScores(std::span<const History> histories, Matrix& scores) const override {
-    SparseMatrix rows;
-    for (const History& history : histories) {
-      for (const Index item : history.items.indices) {
-        if (positions_[item] >= 0) rows.append(positions_[item], 1);
-      }
-      rows.endRow();
-    }
-    Matrix sums(1, kPanel);
-    for (std::size_t first = 0; first < trained_.size(); first += kPanel) {
-      const std::size_t count = std::min<std::size_t>(kPanel, trained_.size() - first);
-      for (Index row = 0; row < rows.rows(); ++row) {
-        std::fill_n(sums.row(0), kPanel, 0.0F);
-        simd::addProduct(rows.row(row), panels_[first / kPanel], sums.row(0));
-        for (std::size_t j = 0; j < count; ++j) scores(row, trained_[first + j]) += sums.row(0)[j];
-      }
-    }
-  }
-
-  std::vector<float> weightsTowards(Index item, std::span<const Index> history) const override {
-    const Index to = positions_[item];
-    std::vector<float> weights;
-    for (const Index from : history)
-      weights.push_back(to < 0 || positions_[from] < 0 ? 0
-                                                       : panels_[to / kPanel](positions_[from], to % kPanel));
-    return weights;
-  }
-
- private:
-  const std::vector<Index> trained_;
-  const std::vector<Index> positions_;
-  std::vector<Matrix> panels_;
-};
+using simd::kPanelItems;
 
 // B without forming it. With K = XXᵀ + λI and x_j an item's column, Woodbury's identity gives
 // λP = I − XᵀK⁻¹X, so that B_ij = x_iᵀK⁻¹x_j / λP_jj off the diagonal.
@@ -84,7 +28,7 @@ class WeightsThroughUsers : public ItemWeights {
   }
 
   std::size_t bytes() const override { return inverse_.bytes() + audiences_.bytes(); }
-  int historiesACall() const override { return kPanel; }
+  int historiesACall() const override { return kPanelItems; }
 
   void addScores(std::span<const History> histories, Matrix& scores) const override {
     // Column j is K⁻¹X times history j. For a trained user a that is e_a − λK⁻¹e_a, with no product.
@@ -92,8 +36,8 @@ class WeightsThroughUsers : public ItemWeights {
       return !history.trainedUser || positions_[*history.trainedUser] < 0;
     };
     // Each column of a panel costs as much as one alone, but the panel reads K⁻¹ only once.
-    const bool solvesTogether = std::ranges::count_if(histories, isNew) > kPanel / 8;
-    Matrix userWeights = solvesTogether ? solveForAll(histories) : Matrix(inverse_.rows(), kPanel);
+    const bool solvesTogether = std::ranges::count_if(histories, isNew) > kPanelItems / 8;
+    Matrix userWeights = solvesTogether ? solveForAll(histories) : Matrix(inverse_.rows(), kPanelItems);
     for (int j = 0; j < std::ssize(histories); ++j) {
       if (!isNew(histories[j])) {
         const Index position = positions_[*histories[j].trainedUser];
@@ -108,7 +52,7 @@ class WeightsThroughUsers : public ItemWeights {
     }
 
     // A cache line of items at a time, since the sums come by item and the scores go by history.
-    Matrix sums(Matrix::kRowMultiple, kPanel);
+    Matrix sums(Matrix::kRowMultiple, kPanelItems);
     for (Index first = 0; first < audiences_.rows(); first += sums.rows()) {
       const Index count = std::min(sums.rows(), audiences_.rows() - first);
       std::fill(sums.row(0), sums.row(count), 0.0F);
@@ -160,13 +104,13 @@ class WeightsThroughUsers : public ItemWeights {
 
   // The same in the same bits, with a column for each history.
   Matrix solveForAll(std::span<const History> histories) const {
-    Matrix overlaps(inverse_.rows(), kPanel);
+    Matrix overlaps(inverse_.rows(), kPanelItems);
     for (int j = 0; j < std::ssize(histories); ++j) {
       for (Index user = 0; const float overlap : overlapsWith(histories[j].items.indices))
         overlaps(user++, j) = overlap;
     }
     const std::vector<Index> users = indicesBelow(inverse_.rows());
-    Matrix solved(inverse_.rows(), kPanel);
+    Matrix solved(inverse_.rows(), kPanelItems);
     // A run of the overlaps stays cached for every row.
     constexpr std::size_t kRun = 512;
     for (std::size_t first = 0; first < users.size(); first += kRun) {
@@ -215,7 +159,17 @@ std::shared_ptr<const ItemWeights> exactEaseWeights(const TrainingData& data, do
                                                     const Progress& progress) {
   if (data.byUser.nonEmptyRows() < data.byItem.nonEmptyRows())
     return std::make_shared<const WeightsThroughUsers>(data, lambda, progress);
-  return std::make_shared<const DenseWeights>(data, lambda, progress);
+  const std::vector<Index> trained = occupiedRows(data.byItem);
+  const Matrix inverse = inverseGram(data.byItem, trained, lambda, progress);
+  const auto fill = [&](Index first, Index end, Matrix& panel) {
+    std::array<float, kPanelItems> scales{};
+    for (Index to = first; to < end; ++to) scales[to - first] = -1 / inverse(to, to);
+    for (Index from = 0; from < inverse.rows(); ++from) {
+      for (Index to = first; to < end; ++to)
+        panel(from, to - first) = from == to ? 0 : inverse(from, to) * scales[to - first];
+    }
+  };
+  return denseItemWeights(trained, data.items(), fill, progress);
 }
 
 }  // namespace asnmf

@@ -51,17 +51,15 @@ class Block {
 
 }  // namespace
 
-std::shared_ptr<const ItemWeights> sparseEaseWeights(const TrainingData& data, double lambda,
-                                                     const EaseBlocks& blocks, const Progress& progress) {
+void forEachBlock(const TrainingData& data, const EaseBlocks& blocks, const QString& activity,
+                  const Progress& progress, const TakeBlock& take) {
   std::vector<Index> byPopularity = occupiedRows(data.byItem);
   std::ranges::stable_sort(byPopularity, std::greater(),
                            [&](Index item) { return data.byItem.row(item).size(); });
   std::vector<Index> waiting = byPopularity;
-  std::vector<std::vector<ScoredItem>> columns(data.items());
 
   while (!waiting.empty()) {
-    progress.report("Training EASE", std::ssize(byPopularity) - std::ssize(waiting),
-                    std::ssize(byPopularity));
+    progress.report(activity, std::ssize(byPopularity) - std::ssize(waiting), std::ssize(byPopularity));
     // It grows from the most popular waiting item, doubling each time.
     Block block(data);
     for (int size = 0; size < blocks.estimated; size = std::max(1, 2 * size)) {
@@ -74,10 +72,18 @@ std::shared_ptr<const ItemWeights> sparseEaseWeights(const TrainingData& data, d
 
     std::vector<Index> members = block.members();
     std::ranges::sort(members);
+    take(estimated, members);
+  }
+}
+
+std::shared_ptr<const ItemWeights> sparseEaseWeights(const TrainingData& data, double lambda,
+                                                     const EaseBlocks& blocks, const Progress& progress) {
+  std::vector<std::vector<ScoredItem>> columns(data.items());
+  const auto estimate = [&](std::span<const Index> estimated, std::span<const Index> members) {
     const Matrix inverse = inverseGram(data.byItem, members, lambda, progress);
     forEachChunk(estimated.size(), 32, progress, [&](std::size_t first, std::size_t end) {
       std::vector<ScoredItem> column;
-      for (const Index item : std::span(estimated).subspan(first, end - first)) {
+      for (const Index item : estimated.subspan(first, end - first)) {
         const auto own = static_cast<Index>(std::ranges::lower_bound(members, item) - members.begin());
         column.clear();
         for (Index other = 0; other < inverse.rows(); ++other) {
@@ -89,7 +95,8 @@ std::shared_ptr<const ItemWeights> sparseEaseWeights(const TrainingData& data, d
         columns[item] = column;
       }
     });
-  }
+  };
+  forEachBlock(data, blocks, "Training EASE", progress, estimate);
   return sparseItemWeights(matrixOfRows(std::move(columns)).transposed());
 }
 

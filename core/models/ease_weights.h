@@ -16,6 +16,12 @@ struct EaseBlocks {
   int kept = 600;        // The largest weights of a column.
 };
 
+// Deals the trained items into blocks of related ones. A block's `members`, which ascend, are those that it
+// estimates and their nearest others.
+using TakeBlock = std::function<void(std::span<const Index> estimated, std::span<const Index> members)>;
+void forEachBlock(const TrainingData& data, const EaseBlocks& blocks, const QString& activity,
+                  const Progress& progress, const TakeBlock& take);
+
 // The sparse approximation of Steck's Markov random fields (2019): a column of B needs only the item's
 // neighbours, so each block of related items takes its columns from the inverse over itself and its
 // neighbours.

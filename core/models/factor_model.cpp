@@ -47,7 +47,10 @@ class FittedFactors : public FittedModel {
 
   Matrix partsFromHistory(const TrainingData& data, Index user, SparseRow history,
                           std::span<const Index> items) const override {
-    return reasons_->parts(data, factors_.users.row(user), history, items);
+    std::vector<float> weights(history.values.begin(), history.values.end());
+    for (Index i = 0; i < history.size() && factors_.historyWeights.rows() > 0; ++i)
+      weights[i] = factors_.historyWeights.row(user).find(history.indices[i]).value_or(0);
+    return reasons_->parts(data, factors_.users.row(user), {history.indices, weights}, items);
   }
 
  private:

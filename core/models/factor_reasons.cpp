@@ -21,6 +21,17 @@ std::vector<float> likingOf(const TrainingData& data, SparseRow history) {
   return weights;
 }
 
+// Row j, column i: scale · weights[i] · scored.row(items[j]) · sources.row(history[i]).
+Matrix partsOver(const Matrix& scored, std::span<const Index> items, const Matrix& sources,
+                 std::span<const Index> history, std::span<const float> weights, float scale) {
+  Matrix parts(static_cast<Index>(items.size()), static_cast<int>(history.size()));
+  for (Index j = 0; j < parts.rows(); ++j) {
+    scoreItems(scored, items[j], sources, history, {parts.row(j), history.size()});
+    for (int i = 0; i < parts.columns(); ++i) parts(j, i) *= scale * weights[i];
+  }
+  return parts;
+}
+
 }  // namespace
 
 void FactorReasons::prepare(const TrainingData& data) const {
@@ -52,6 +63,8 @@ void FactorReasons::prepare(const TrainingData& data) const {
 
 Matrix FactorReasons::parts(const TrainingData& data, const float* user, SparseRow history,
                             std::span<const Index> items) const {
+  if (fit_->historyWeights.rows() > 0)
+    return partsOver(fit_->items, items, fit_->firstItems, history.indices, history.values, 1);
   std::call_once(prepared_, [&] { prepare(data); });
   if (personal_.empty()) return {};
   const Matrix& known = fit_->itemsForFoldIn();
@@ -72,13 +85,7 @@ Matrix FactorReasons::parts(const TrainingData& data, const float* user, SparseR
     unscaled += whitenedSum[k] * sum[k];
   }
   const auto scale = static_cast<float>(scores > 0 && unscaled > 0 ? scores / unscaled : 1);
-
-  Matrix parts(static_cast<Index>(items.size()), history.size());
-  for (Index j = 0; j < parts.rows(); ++j) {
-    scoreItems(fit_->items, items[j], whitened_, history.indices, {parts.row(j), history.indices.size()});
-    for (Index i = 0; i < history.size(); ++i) parts(j, i) *= scale * weights[i];
-  }
-  return parts;
+  return partsOver(fit_->items, items, whitened_, history.indices, weights, scale);
 }
 
 }  // namespace asnmf

@@ -9,7 +9,8 @@ namespace asnmf {
 // Traces a factor model's scores back to the items of a history. Least squares fits a user's row to the rows
 // vᵢ of their items as u ≈ a Σ wᵢvᵢ (VᵀV + ridge)⁻¹, so each item gives one term of a score, as in Hu, Koren
 // and Volinsky's explanations. wᵢ is 1, or for ratings how well the item was liked. A factor that is the same
-// for all users or all items, such as popularity or a bias, is traced to nothing.
+// for all users or all items, such as popularity or a bias, is traced to nothing. A fit with historyWeights
+// is such a sum exactly, and `history` then holds those weights.
 class FactorReasons {
  public:
   explicit FactorReasons(std::shared_ptr<const Factors> fit) : fit_(std::move(fit)) {}

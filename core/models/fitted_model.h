@@ -24,10 +24,14 @@ struct Factors {
   Matrix meanItem = {};
   // The items that `users` were fitted against, where a refit has replaced them.
   Matrix firstItems = {};
+  // Users × items, where a history's items are not weighed alike: `users` is this times `firstItems`.
+  SparseMatrix historyWeights = {};
 
   bool isCentred() const { return meanUser.rows() > 0; }
   const Matrix& itemsForFoldIn() const { return firstItems.rows() > 0 ? firstItems : items; }
-  std::size_t bytes() const { return users.bytes() + items.bytes() + firstItems.bytes(); }
+  std::size_t bytes() const {
+    return users.bytes() + items.bytes() + firstItems.bytes() + historyWeights.bytes();
+  }
 };
 
 struct ScoreRequest {

@@ -7,9 +7,65 @@
 
 #include "core/kernels/catalogue.h"
 #include "core/kernels/dense.h"
+#include "core/kernels/dense_kernels.h"
 
 namespace asnmf {
 namespace {
+
+using simd::kPanelItems;
+
+// B in panels of columns, each of which stays cached for many histories.
+class DenseWeights : public ItemWeights {
+ public:
+  DenseWeights(std::vector<Index> trained, Index items, const FillPanel& fill, const Progress& progress)
+      : trained_(std::move(trained)),
+        positions_(positionsAmong(trained_, items)),
+        panels_((trained_.size() + kPanelItems - 1) / kPanelItems) {
+    forEachChunk(trained_.size(), kPanelItems, progress, [&](Index first, Index end) {
+      fill(first, end,
+           panels_[first / kPanelItems] = Matrix(static_cast<Index>(trained_.size()), kPanelItems));
+    });
+  }
+
+  std::size_t bytes() const override {
+    return panels_.size() * trained_.size() * kPanelItems * sizeof(float);
+  }
+  int historiesACall() const override { return 256; }
+
+  void addScores(std::span<const History> histories, Matrix& scores) const override {
+    SparseMatrix rows;
+    for (const History& history : histories) {
+      for (Index j = 0; j < history.items.size(); ++j) {
+        const Index from = positions_[history.items.indices[j]];
+        if (from >= 0) rows.append(from, history.items.values[j]);
+      }
+      rows.endRow();
+    }
+    Matrix sums(1, kPanelItems);
+    for (std::size_t first = 0; first < trained_.size(); first += kPanelItems) {
+      const std::size_t count = std::min<std::size_t>(kPanelItems, trained_.size() - first);
+      for (Index row = 0; row < rows.rows(); ++row) {
+        std::fill_n(sums.row(0), kPanelItems, 0.0F);
+        simd::addProduct(rows.row(row), panels_[first / kPanelItems], sums.row(0));
+        for (std::size_t j = 0; j < count; ++j) scores(row, trained_[first + j]) += sums.row(0)[j];
+      }
+    }
+  }
+
+  std::vector<float> weightsTowards(Index item, std::span<const Index> history) const override {
+    const Index to = positions_[item];
+    std::vector<float> weights;
+    for (const Index from : history)
+      weights.push_back(
+          to < 0 || positions_[from] < 0 ? 0 : panels_[to / kPanelItems](positions_[from], to % kPanelItems));
+    return weights;
+  }
+
+ private:
+  const std::vector<Index> trained_;
+  const std::vector<Index> positions_;
+  std::vector<Matrix> panels_;
+};
 
 class SparseWeights : public ItemWeights {
  public:
@@ -21,9 +77,11 @@ class SparseWeights : public ItemWeights {
   void addScores(std::span<const History> histories, Matrix& scores) const override {
     for (Index position = 0; position < std::ssize(histories); ++position) {
       float* sums = scores.row(position);
-      for (const Index item : histories[position].items.indices) {
-        const SparseRow row = rows_.row(item);
-        for (Index j = 0; j < row.size(); ++j) sums[row.indices[j]] += row.values[j];
+      const SparseRow history = histories[position].items;
+      for (Index i = 0; i < history.size(); ++i) {
+        const SparseRow row = rows_.row(history.indices[i]);
+        const float weight = history.values[i];
+        for (Index j = 0; j < row.size(); ++j) sums[row.indices[j]] += weight * row.values[j];
       }
     }
   }
@@ -65,7 +123,7 @@ class FittedWeights : public FittedModel {
       // NaN reaches no threshold.
       for (const Index item : query.hidden.row(query.requests[request].user).indices) scores[item] = NAN;
       BestItems best(lengthWithin(query.requests[request], candidates));
-      for (std::size_t first = 0; first < positionOf.size(); first += simd::kPanelItems) {
+      for (std::size_t first = 0; first < positionOf.size(); first += kPanelItems) {
         for (auto reached = simd::scoresReaching(scores + first, best.threshold()); reached != 0;
              reached &= reached - 1) {
           const std::size_t item = first + std::countr_zero(reached);
@@ -84,19 +142,21 @@ class FittedWeights : public FittedModel {
     return std::make_shared<const FittedWeights>(weights_, settings_, std::move(ones), false);
   }
 
-  Matrix partsFromHistory(const TrainingData& /*data*/, Index /*user*/, SparseRow history,
+  Matrix partsFromHistory(const TrainingData& /*data*/, Index user, SparseRow history,
                           std::span<const Index> items) const override {
     Matrix parts(static_cast<Index>(items.size()), history.size());
     for (Index j = 0; j < parts.rows(); ++j)
       std::ranges::copy(weights_->weightsTowards(items[j], history.indices), parts.row(j));
+    for (Index i = 0; i < history.size(); ++i) {
+      const float weight = histories_.row(user).find(history.indices[i]).value_or(0);
+      for (Index j = 0; j < parts.rows(); ++j) parts(j, i) *= weight;
+    }
     return parts;
   }
 
  private:
   // Of a row of scores: whole panels.
-  int width() const {
-    return (histories_.columns + simd::kPanelItems - 1) / simd::kPanelItems * simd::kPanelItems;
-  }
+  int width() const { return (histories_.columns + kPanelItems - 1) / kPanelItems * kPanelItems; }
 
   // Calls take(position, every item's score) for each request.
   template <class Requests, class Take>
@@ -128,6 +188,17 @@ class FittedWeights : public FittedModel {
 
 std::shared_ptr<const ItemWeights> sparseItemWeights(SparseMatrix rows) {
   return std::make_shared<const SparseWeights>(std::move(rows));
+}
+
+std::shared_ptr<const ItemWeights> denseItemWeights(std::vector<Index> trained, Index items,
+                                                    const FillPanel& fill, const Progress& progress) {
+  return std::make_shared<const DenseWeights>(std::move(trained), items, fill, progress);
+}
+
+FittedPtr fittedWeights(std::shared_ptr<const ItemWeights> weights, Settings settings,
+                        SparseMatrix histories) {
+  return std::make_shared<const FittedWeights>(std::move(weights), std::move(settings), std::move(histories),
+                                               false);
 }
 
 FittedPtr ItemWeightsModel::trainOwn(const TrainingData& data, const FitOptions& options,

@@ -26,6 +26,17 @@ class ItemWeights {
 // `rows` has a row for each item of a history, and a column for each scored item.
 std::shared_ptr<const ItemWeights> sparseItemWeights(SparseMatrix rows);
 
+// Sets columns 0 to end − first of a panel to the weights towards trained[first] and those after it. The
+// panel has a row for each of `trained`.
+using FillPanel = std::function<void(Index first, Index end, Matrix& panel)>;
+// Between the `trained` ones of so many items.
+std::shared_ptr<const ItemWeights> denseItemWeights(std::vector<Index> trained, Index items,
+                                                    const FillPanel& fill, const Progress& progress);
+
+// Scores each row of `histories`, whose values weigh its items.
+FittedPtr fittedWeights(std::shared_ptr<const ItemWeights> weights, Settings settings,
+                        SparseMatrix histories);
+
 // A ranking model whose fit is such a matrix.
 class ItemWeightsModel : public Model {
  public:

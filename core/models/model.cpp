@@ -6,8 +6,9 @@
 namespace asnmf {
 
 // In the order shown. Each is defined in its model's file.
-#define ASNMF_MODELS \
-  asNmfModel, wmfModel, bprModel, sisaModel, easeModel, itemKnnModel, rp3betaModel, biasesModel, popularModel
+#define ASNMF_MODELS                                                                              \
+  asNmfModel, wmfModel, bprModel, sisaModel, easeModel, itemKnnModel, rp3betaModel, seqEaseModel, \
+      seqNmfModel, trendingModel, againModel, blendModel, biasesModel, popularModel
 using DefineModel = const Model&();
 DefineModel ASNMF_MODELS;
 
@@ -34,7 +35,7 @@ QStringList defaultModelNames() {
 
 Model::Model(Identity identity, std::vector<SettingSpec> settings, std::vector<SearchAxis> axes)
     : identity_(std::move(identity)), settingSpecs_(std::move(settings)), axes_(std::move(axes)) {
-  if (!serves(Task::Ranking) || identity_.name == kPopularModel ||
+  if (!serves(Task::Ranking) || identity_.name == kPopularModel || identity_.name == kBlendModel ||
       std::ranges::count(settingSpecs_, QString(kPopularitySetting), &SettingSpec::name) > 0)
     return;
   settingSpecs_.push_back(
@@ -42,6 +43,18 @@ Model::Model(Identity identity, std::vector<SettingSpec> settings, std::vector<S
                     "By default Popular takes the model's place where that is not ahead of it on validation "
                     "data, and the label says so. None always keeps the model.",
                     {"none", kPopularModel}, Task::Ranking));
+}
+
+QString Model::unmetNeed(bool isByTime, Seen seen) const {
+  if (identity_.needs == Needs::Repeats && seen != Seen::Allowed) {
+    return identity_.label +
+           " lists what a user already has, so it needs a split by time with seen items allowed (--seen "
+           "allowed).";
+  }
+  if (identity_.needs == Needs::Pairs || isByTime) return {};
+  return identity_.label +
+         " learns from the order of events, so it needs a split by time (--split time, user-time or "
+         "leave-last).";
 }
 
 QString Model::qualifierOf(const std::vector<Settings>& fits) const {
@@ -59,6 +72,7 @@ QString Model::qualifierOf(const std::vector<Settings>& fits) const {
 }
 
 FittedPtr Model::train(const TrainingData& data, const FitOptions& options, const Progress& progress) const {
+  if (const QString need = unmetNeed(!data.events.isEmpty(), data.seen); !need.isEmpty()) throw Error(need);
   if (options.settings.value(kFallbackSetting) != kPopularModel) return trainOwn(data, options, progress);
   const FactorModel& popular = factorModelNamed(kPopularModel);
   Factors counts = popular.fit(data, {}, progress);

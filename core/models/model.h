@@ -37,11 +37,18 @@ struct SearchAxis {
   QString setting;
   // The values to try, in order. Without any, the search multiplies the default.
   QVariantList values = {};
-  // It acts after the iterations, so that trying another value takes no new fit. Its last value trusts the
-  // fit least.
+  // It acts after the iterations, so that trying another value takes no new fit. In a model without
+  // kFallbackSetting, its last value trusts the fit least.
   bool isLastStage = false;
   // Whether its default comes from a quick check on validation data, also without tuning.
   bool isChecked = false;
+};
+
+// What a model learns from, beyond who has which item.
+enum class Needs {
+  Pairs,
+  Times,   // So it is tested, and validated, on a split by time.
+  Repeats  // Times, and lists that may hold seen items.
 };
 
 // Stateless: one instance serves all threads.
@@ -50,15 +57,18 @@ class Model {
   struct Identity {
     QString name;         // as-nmf
     QString label;        // AS-NMF
-    QString description;  // One sentence, for tooltips and the report's methods.
+    QString gist;         // What it does, without jargon, for tooltips and the glossary.
+    QString description;  // One exact sentence, for the report's methods.
     QString colour;       // #RRGGBB. Neighbours in allModels() also differ in lightness.
     std::vector<Task> tasks = {Task::Ranking, Task::Ratings};
     bool usesRank = true;
-    bool isQuick = false;      // So quick that tuning can afford a grid, and several validation parts.
-    bool isSlow = false;       // Its cells run after the others, whose bars then come sooner.
-    bool nonNegative = false;  // Its scores are then sums of parts, and the paper's loss L(x) applies.
-    bool hasBounds = false;    // It offers the stability bounds and the loss certificate, from its factors.
-    bool inDefaultStudy = true;
+    bool isQuick = false;        // So quick that tuning can afford a grid, and several validation parts.
+    bool isSlow = false;         // Its cells run after the others, whose bars then come sooner.
+    bool nonNegative = false;    // Its scores are then sums of parts.
+    bool hasBounds = false;      // It offers the paper's loss L(x), its bounds and the loss certificate.
+    bool inDefaultStudy = true;  // Where it suits the study.
+    bool relatesItems = true;    // It can tell which items are alike.
+    Needs needs = Needs::Pairs;
   };
 
   // `axes` are its searchAxes(), where those do not depend on the data.
@@ -72,6 +82,8 @@ class Model {
   const SettingSpec& settingNamed(QAnyStringView name) const;
 
   bool serves(Task task) const { return std::ranges::count(identity().tasks, task) > 0; }
+  // A sentence that says what it lacks under such a split; empty where it lacks nothing.
+  QString unmetNeed(bool isByTime, Seen seen) const;
   virtual bool scoresNewItems() const { return false; }
 
   // `chosen`, completed with defaults that are derived from the training data and the rank alone.
@@ -120,6 +132,8 @@ const Model& modelNamed(QAnyStringView name);
 
 // The baseline that any model worth using must beat.
 inline constexpr const char* kPopularModel = "popular";
+// Its settings are those of other models, and their weights.
+inline constexpr const char* kBlendModel = "blend";
 
 // The check against Popular leaves every ranking model a way to rank like it. One that has a factor for
 // popularity raises that. Any other gets this setting, at which Popular is trained in its place.

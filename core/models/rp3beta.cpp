@@ -20,6 +20,8 @@ class Rp3beta : public NeighbourModel {
       : NeighbourModel(
             {.name = "rp3beta",
              .label = "RP3β",
+             .gist = "Goes from a user's items to other people who have them, and on to their items, while "
+                     "holding back bestsellers.",
              .description = "A random walk from the user's items through their users to further items, with "
                             "a penalty on popular ones.",
              .colour = "#88CCEE",

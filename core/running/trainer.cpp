@@ -8,6 +8,7 @@
 #include "core/data/validation_split.h"
 #include "core/evaluation/protocols.h"
 #include "core/evaluation/tasks.h"
+#include "core/tuning/blend_weights.h"
 
 namespace asnmf {
 
@@ -71,6 +72,8 @@ Trained trainModel(const Dataset& dataset, const TrainingData& data, const FitRe
                    const Resolution* earlier, const Progress& progress, TrialMemory memory) {
   const Model& model = modelNamed(request.model);
   infoOf(data.task).requireServedBy(model);
+  if (const QString need = model.unmetNeed(infoOf(request.split).usesTimes, data.seen); !need.isEmpty())
+    throw Error(need);
   const auto optionsFor = [&](int rank, const Settings& settings) {
     FitOptions options{std::max(1, rank), static_cast<std::uint64_t>(request.seed), settings};
     requireMemory(model, data.users(), data.items(), data.byUser.entries(), options);
@@ -153,9 +156,46 @@ std::shared_ptr<const Trained> Trainer::fit(const Dataset& dataset, const FitReq
                 keyOfText(earlier->version.toStdString()));
   }
   return cache_.obtain(key, [&] {
+    if (request.model == kBlendModel) return blend(dataset, request, earlier, progress);
     return trainModel(dataset, *data(dataset, request, progress), request, earlier, progress,
                       trialsOf(request));
   });
+}
+
+Trained Trainer::blend(const Dataset& dataset, const FitRequest& request, const Resolution* earlier,
+                       const Progress& progress) {
+  infoOf(request.task).requireServedBy(modelNamed(kBlendModel));
+  const std::shared_ptr<const TrainingData> training = data(dataset, request, progress);
+  const auto fitMember = [&](const Model& model, const Resolution* resolution) {
+    FitRequest ofMember = request;
+    static_cast<ModelRequest&>(ofMember) = memberRequest(request, model);
+    return fit(dataset, ofMember, resolution, progress);
+  };
+  std::map<const Model*, std::shared_ptr<const Trained>> usual;
+  Trained trained{nullptr, earlier != nullptr ? *earlier : Resolution()};
+  if (earlier == nullptr) {
+    std::map<const Model*, Resolution> resolutions;
+    for (const Model* model : blendModels(request.settings, infoOf(request.split).usesTimes, training->seen))
+      resolutions[model] = (usual[model] = fitMember(*model, nullptr))->resolution;
+    const MemoryReservation reserved(bytesToTrain(request, *training), progress);
+    trained.resolution =
+        chooseBlend(request, *training, validationSplit(dataset, *training, request), progress, resolutions)
+            .resolution;
+    trained.resolution.version = programVersion();
+  }
+
+  std::vector<BlendMember> members = membersOfBlend(trained.resolution.settings);
+  for (BlendMember& member : members) {
+    std::shared_ptr<const Trained> own = usual[member.model];
+    const Resolution wanted{
+        .rank = member.rank, .settings = member.settings, .version = trained.resolution.version};
+    if (!own || own->resolution.rank != wanted.rank || own->resolution.settings != wanted.settings)
+      own = fitMember(*member.model, &wanted);
+    member.fit = own->model;
+    trained.seconds += own->seconds;
+  }
+  trained.model = std::make_shared<const FittedBlend>(*training, std::move(members), progress);
+  return trained;
 }
 
 RankLadder Trainer::ladder(const Dataset& dataset, const FitRequest& request, const Progress& progress) {

@@ -52,6 +52,9 @@ class Trainer {
   Cache& cache() { return cache_; }
 
  private:
+  // As trainModel() would make it, from the fits that its members have as models of their own.
+  Trained blend(const Dataset& dataset, const FitRequest& request, const Resolution* earlier,
+                const Progress& progress);
   TrialMemory trialsOf(FitRequest request);
 
   Cache cache_;

@@ -173,10 +173,19 @@ CellKey Study::sweptKey(const Sweep& sweep, const QVariant& value, int cellSeed)
   return key;
 }
 
+QString Study::whyUnsuited(const Model& model) const {
+  if (!model.serves(task)) return model.identity().label + ' ' + infoOf(task).unserved;
+  return model.unmetNeed(infoOf(split).usesTimes, seen);
+}
+
+void Study::requireSuited(const Model& model) const {
+  if (!suits(model)) throw Error(whyUnsuited(model));
+}
+
 QStringList Study::builtInModels() const {
   QStringList names;
   for (const Model* model : allModels()) {
-    if (!model->serves(task)) continue;
+    if (!suits(*model)) continue;
     const QString& name = model->identity().name;
     if (models.contains(name)) names.append(name);
     for (const Variant& variant : variants) {

@@ -165,7 +165,13 @@ struct Study {
   std::vector<Sweep> allSweeps() const;
   CellKey sweptKey(const Sweep& sweep, const QVariant& value, int cellSeed) const;
 
-  // The built-in models that serve the task, each followed by its variants.
+  // A sentence that says why the model cannot run with this task, split and rule on seen items; or empty.
+  QString whyUnsuited(const Model& model) const;
+  bool suits(const Model& model) const { return whyUnsuited(model).isEmpty(); }
+  // Throws that sentence as an Error.
+  void requireSuited(const Model& model) const;
+
+  // The built-in models that suit the study, each followed by its variants.
   QStringList builtInModels() const;
   // Those and the dataset's outside models, in the order of the bars.
   QStringList allModelNames(int dataset) const;

@@ -100,7 +100,9 @@ bool SearchSpace::mayFallBack() const {
 
 std::optional<SearchSpace::Point> SearchSpace::mostCautious(Point point) const {
   bool hasChoice = point.fallsBack = mayFallBack();
-  for (std::size_t axis = 0; axis < axes_.size(); ++axis) {
+  const bool hasFallback =
+      std::ranges::count(model_.settingSpecs(), QString(kFallbackSetting), &SettingSpec::name) > 0;
+  for (std::size_t axis = 0; axis < axes_.size() && !hasFallback; ++axis) {
     if (!axes_[axis].isLastStage) continue;
     point.positions[axis] = static_cast<double>(axes_[axis].values.size() - 1);
     hasChoice = true;

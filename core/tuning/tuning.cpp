@@ -11,6 +11,7 @@
 #include "core/evaluation/protocols.h"
 #include "core/evaluation/statistics.h"
 #include "core/models/training.h"
+#include "core/tuning/blend_weights.h"
 #include "core/tuning/rank_ladder.h"
 #include "core/tuning/search_space.h"
 
@@ -332,6 +333,7 @@ bool isSurelyBetter(const Measure& measure, const Score& score, const Score& tha
 }
 
 bool needsSearch(const ModelRequest& request, const TrainingData& training) {
+  if (request.model == kBlendModel) return true;
   const SearchSpace space(request, training);
   return request.rank == kAutoRank || !space.axes().empty() ||
          (space.mayFallBack() && !isLargeAndDense(training));
@@ -339,7 +341,8 @@ bool needsSearch(const ModelRequest& request, const TrainingData& training) {
 
 Resolution resolveSettings(const ModelRequest& request, const TrainingData& training, const Split& validation,
                            const Progress& progress, TrialMemory memory) {
-  const bool onlyChecksPopular = request.rank != kAutoRank && SearchSpace(request, training).axes().empty();
+  const bool onlyChecksPopular = request.model != kBlendModel && request.rank != kAutoRank &&
+                                 SearchSpace(request, training).axes().empty();
   if (onlyChecksPopular && showsTastes(validation, progress.silent()))
     return {request.rank, request.settings};
   return chooseSettings(request, training, validation, progress, memory).resolution;
@@ -347,6 +350,7 @@ Resolution resolveSettings(const ModelRequest& request, const TrainingData& trai
 
 Choice chooseSettings(const ModelRequest& request, const TrainingData& training, const Split& validation,
                       const Progress& progress, TrialMemory memory) {
+  if (request.model == kBlendModel) return chooseBlend(request, training, validation, progress);
   return PatternSearch(request, training, validation, progress, memory).run();
 }
 

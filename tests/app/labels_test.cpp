@@ -4,7 +4,7 @@
 #include <cmath>
 #include <random>
 
-#include "core/models/model.h"
+#include "core/study/study.h"
 #include "tests/support/command.h"
 #include "tests/support/studies.h"
 #include "tests/support/test_main.h"
@@ -59,7 +59,7 @@ class LabelsTest : public QObject {
   void withoutTastesNoModelFallsBehindPopularAndTheLabelsSayWhy() {
     QStringList names;
     for (const Model* model : allModels()) {
-      if (model->serves(Task::Ranking)) names << model->identity().name;
+      if (Study().suits(*model) && model->identity().name != kBlendModel) names << model->identity().name;
     }
     succeeds("crowd", {withoutTastes(), "--focus", "popular", "--models", names.join(',')});
     QCOMPARE(column("crowd/results.csv", "model"), names);

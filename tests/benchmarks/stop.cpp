@@ -56,7 +56,9 @@ int main(int argc, char** argv) try {
   std::printf("Seconds.\n%-8s %5s %8s %13s\n", "model", "rank", "fit", "longest wait");
   for (const QString& rank : words.mid(2)) {
     for (const asnmf::Model* model : asnmf::allModels()) {
-      if (model->identity().usesRank) asnmf::measureStop(*model, split.train, rank.toInt());
+      if (model->identity().usesRank && model->identity().needs == asnmf::Needs::Pairs &&
+          model->identity().name != asnmf::kBlendModel)
+        asnmf::measureStop(*model, split.train, rank.toInt());
     }
   }
   return 0;

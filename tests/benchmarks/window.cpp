@@ -141,7 +141,9 @@ int main(int argc, char** argv) try {
   asnmf::timeDrag(ui, "Norm of U");
   asnmf::timeRevisits(ui);
   asnmf::timeRankMoves(ui);
-  for (const asnmf::Model* model : asnmf::allModels()) asnmf::timeStops(ui, *model);
+  for (const asnmf::Model* model : asnmf::allModels()) {
+    if (ui.workspace.study().suits(*model)) asnmf::timeStops(ui, *model);
+  }
   return 0;
 } catch (const std::exception& error) {
   std::fprintf(stderr, "%s\n", error.what());

@@ -59,7 +59,7 @@ class MetricsTest : public QObject {
     for (const Task task : {Task::Ranking, Task::Ratings}) {
       const Split split = makeSplit(*test::smallDataset(), {task, SplitKind::NewUsers, 80});
       for (const Model* model : allModels()) {
-        if (!model->serves(task)) continue;
+        if (!model->serves(task) || model->identity().needs != Needs::Pairs) continue;
         const FittedPtr fitted = model->train(split.train, {4}, {});
         const FittedPtr together = fitted->forNewUsers(split.train, split.newHistories, {});
         for (Index user = 0; user < split.train.users(); ++user) {

@@ -54,7 +54,7 @@ class ListsTest : public QObject {
  private Q_SLOTS:
   void aListHoldsTheBestItemsThatTheUserLacks() {
     for (const Model* model : allModels()) {
-      if (!model->serves(Task::Ranking)) continue;
+      if (!Study().suits(*model)) continue;
       const Recommender recommender = train(model->identity().name);
       std::vector<double> scores;
       for (Index item = 0; item < recommender.data->items(); ++item) {
@@ -258,7 +258,7 @@ class ListsTest : public QObject {
     const Recommender best = train(kBestModel);
     QVERIFY(best.request().model != kPopularModel && best.request().tune);
     const auto candidates =
-        std::ranges::count_if(allModels(), [](const Model* model) { return model->serves(Task::Ranking); });
+        std::ranges::count_if(allModels(), [](const Model* model) { return Study().suits(*model); });
     QVERIFY2(best.provenance().contains(QRegularExpression(
                  QString("is the best of %1 models.*% better than Popular").arg(candidates))),
              qPrintable(best.provenance()));

@@ -61,8 +61,9 @@ class ContractTest : public QObject {
     }
   }
 
-  static double scoreOn(const Variant& variant, const Dataset& dataset, const Measure& measure) {
-    const Split split = makeSplit(dataset, {.task = variant.task});
+  static double scoreOn(const Variant& variant, const Dataset& dataset, const SplitSpec& spec,
+                        const Measure& measure) {
+    const Split split = makeSplit(dataset, spec);
     return evaluate(split, *variant.train(split.train, 12), {10}).at(measure).value;
   }
 
@@ -83,7 +84,7 @@ class ContractTest : public QObject {
         {"large counts", {{{0, 1}, {1, 3e6}}, {{0, 2e5}, {2, 7}}}}};
     for (const auto& [name, ratings] : shapes) {
       for (const int rank : {1, 2, 40}) {
-        verifyUsable(variant, trainingOf(variant.task, 3, ratings), rank);
+        verifyUsable(variant, variant.suited(trainingOf(variant.task, 3, ratings)), rank);
         QVERIFY2(!QTest::currentTestFailed(), qPrintable(QString("%1, rank %2").arg(name).arg(rank)));
       }
     }
@@ -92,7 +93,8 @@ class ContractTest : public QObject {
   void valuesThatOverflowAreFittedOrNamed_data() { addVariantRowsWithExtensions(); }
   void valuesThatOverflowAreFittedOrNamed() {
     QFETCH(Variant, variant);
-    const TrainingData data = trainingOf(variant.task, 2, {{{0, 3e38F}, {1, 1}}, {{0, 2e38F}, {1, 3e38F}}});
+    const TrainingData data =
+        variant.suited(trainingOf(variant.task, 2, {{{0, 3e38F}, {1, 1}}, {{0, 2e38F}, {1, 3e38F}}}));
     FittedPtr model;
     const QString error = errorOf([&] { model = variant.train(data, 2); });
     QVERIFY2(error.isEmpty() ? areFinite(scoresOf(model, data)) : error.contains("too large"),
@@ -102,16 +104,19 @@ class ContractTest : public QObject {
   void rowsWithoutDataAreZeroAndChangeNothing_data() { addVariantRowsWithExtensions(); }
   void rowsWithoutDataAreZeroAndChangeNothing() {
     QFETCH(Variant, variant);
-    const TrainingData data = tasteData(variant.task, 40, 30, 8);
+    const TrainingData data = variant.suited(tasteData(variant.task, 40, 30, 8));
     const FittedPtr model = variant.train(data, 3);
     const Factors* fit = model->factors();
     if (fit != nullptr && fit->isCentred()) {
       QCOMPARE(denseOf(fit->items)[0], denseOf(fit->meanItem)[0]);
       QCOMPARE(denseOf(fit->users)[0], denseOf(fit->meanUser)[0]);
+    } else if (variant.model->identity().name == kBlendModel) {
+      // Its scores have no natural 0.
+      for (const Vector& ofUser : scoresOf(model, data)) QCOMPARE_LT(ofUser[0], std::ranges::max(ofUser));
     } else {
       const Dense scores = scoresOf(model, data);
       for (const Vector& ofUser : scores) QCOMPARE(ofUser[0], 0.0);
-      QVERIFY(variant.model->identity().name == kPopularModel || scores[0] == Vector(data.items()));
+      QVERIFY(!variant.model->identity().relatesItems || scores[0] == Vector(data.items()));
     }
 
     // Ids that only the test part has must not reach the model, not even as a count.
@@ -128,7 +133,7 @@ class ContractTest : public QObject {
   void listsAndNewUsersAgreeWithTheScores_data() { addVariantRowsWithExtensions(); }
   void listsAndNewUsersAgreeWithTheScores() {
     QFETCH(Variant, variant);
-    const TrainingData data = tasteData(variant.task, 150, 90, 12);
+    const TrainingData data = variant.suited(tasteData(variant.task, 150, 90, 12));
     const FittedPtr model =
         variant.train(data, 3, hasIterations(variant) ? Settings{{"iterations", 100}} : Settings());
     const Dense scores = scoresOf(model, data);
@@ -153,6 +158,8 @@ class ContractTest : public QObject {
       QCOMPARE(lists[user], expected);
     }
 
+    // A new user's items have no times.
+    if (variant.model->identity().needs != Needs::Pairs) return;
     // BPR's rows keep the noise of their last steps, and multiplicative updates stop short of the minimum.
     if (variant.model->identity().name == "bpr" || variant.settings.value("solver") == "multiplicative")
       return;
@@ -164,7 +171,7 @@ class ContractTest : public QObject {
   void stopsMidway_data() { addVariantRowsWithExtensions(); }
   void stopsMidway() {
     QFETCH(Variant, variant);
-    const TrainingData data = tasteData(variant.task, 40, 30, 8);
+    const TrainingData data = variant.suited(tasteData(variant.task, 40, 30, 8));
     FitOptions options = variant.options(3, fewIterations(variant));
     std::stop_source stop;
     if (!hasIterations(variant)) stop.request_stop();
@@ -193,7 +200,7 @@ class ContractTest : public QObject {
   void bitsDependOnTheSeedButNotOnThreadsOrWatching_data() { addVariantRowsWithExtensions(); }
   void bitsDependOnTheSeedButNotOnThreadsOrWatching() {
     QFETCH(Variant, variant);
-    const TrainingData data = tasteData(variant.task, 2500, 700, 12);
+    const TrainingData data = variant.suited(tasteData(variant.task, 2500, 700, 12));
     FitOptions options = variant.options(20, fewIterations(variant));
     const auto fitOn = [&](int threads) {
       const tbb::global_control limit(tbb::global_control::max_allowed_parallelism, threads);
@@ -219,7 +226,7 @@ class ContractTest : public QObject {
   void instructionSetsAgreeToRounding_data() { addVariantRowsWithExtensions(); }
   void instructionSetsAgreeToRounding() {
     QFETCH(Variant, variant);
-    const TrainingData data = tasteData(variant.task, 60, 40, 12);
+    const TrainingData data = variant.suited(tasteData(variant.task, 60, 40, 12));
     const Dense expected = scoresOf(variant.train(data, 20, fewIterations(variant)), data);
     onEveryInstructionSet([&] {
       ASNMF_VERIFY_AT_MOST(
@@ -231,28 +238,36 @@ class ContractTest : public QObject {
   void learnsStructureAndNothingFromNoise() {
     QFETCH(Variant, variant);
     const Variant popular{&modelNamed("popular"), variant.task, {}};
-    const bool isPersonal = variant.model != popular.model;
+    const Model::Identity& identity = variant.model->identity();
+    // These data have neither trends nor repeats.
+    const bool isPersonal = identity.relatesItems || identity.name == "biases";
+    const SplitSpec spec{.task = variant.task,
+                         .kind = identity.needs == Needs::Pairs ? SplitKind::Random : SplitKind::UserTime,
+                         .seen = identity.needs == Needs::Repeats ? Seen::Allowed : Seen::Excluded};
     const DatasetPtr tastes =
         makeSynthetic({.users = 800, .items = 200, .groups = 4, .meanInteractions = 40});
     const DatasetPtr noise = makeSynthetic({.users = 800, .items = 400, .structureless = true});
     if (variant.task == Task::Ranking) {
       const Measure accuracy{Protocol::Sampled, Metric::HitRate, 10};
-      ASNMF_VERIFY_AT_MOST(scoreOn(variant, *noise, accuracy), 0.12);
+      ASNMF_VERIFY_AT_MOST(scoreOn(variant, *noise, spec, accuracy), 0.12);
       if (isPersonal)
-        ASNMF_VERIFY_AT_MOST(scoreOn(popular, *tastes, accuracy) + 0.1, scoreOn(variant, *tastes, accuracy));
+        ASNMF_VERIFY_AT_MOST(scoreOn(popular, *tastes, spec, accuracy) + 0.1,
+                             scoreOn(variant, *tastes, spec, accuracy));
       return;
     }
     // Uniform ratings from 1 to 5 have a standard deviation of 1.414.
     const Measure rmse{Protocol::Ratings, Metric::Rmse, 0};
-    ASNMF_VERIFY_AT_MOST(1.39, scoreOn(variant, *noise, rmse));
-    if (isPersonal) ASNMF_VERIFY_AT_MOST(scoreOn(variant, *tastes, rmse), scoreOn(popular, *tastes, rmse));
+    ASNMF_VERIFY_AT_MOST(1.39, scoreOn(variant, *noise, spec, rmse));
+    if (isPersonal)
+      ASNMF_VERIFY_AT_MOST(scoreOn(variant, *tastes, spec, rmse), scoreOn(popular, *tastes, spec, rmse));
   }
 
   void refusalsNameTheirCause() {
     const auto refusal = [](const QString& model, Task task, int rank, const Settings& settings) {
       return errorOf([&] {
         infoOf(task).requireServedBy(modelNamed(model));
-        Variant{&modelNamed(model), task, settings}.train(tasteData(task, 9, 9, 3), rank);
+        const Variant variant{&modelNamed(model), task, settings};
+        variant.train(variant.suited(tasteData(task, 9, 9, 3)), rank);
       });
     };
     QVERIFY(refusal("bpr", Task::Ratings, 2, {}).contains("cannot predict ratings"));

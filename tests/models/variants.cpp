@@ -2,6 +2,7 @@
 
 #include <numeric>
 
+#include "core/base/random.h"
 #include "core/data/synthetic.h"
 #include "core/study/names.h"
 
@@ -11,6 +12,28 @@ FitOptions Variant::options(int rank, const Settings& more) const {
   FitOptions result{.rank = rank, .settings = settings};
   result.settings.insert(more);
   return result;
+}
+
+TrainingData Variant::suited(const TrainingData& data) const {
+  const Needs needs = model->identity().needs;
+  return needs == Needs::Pairs ? data
+                               : withTimes(data, needs == Needs::Repeats ? Seen::Allowed : Seen::Excluded);
+}
+
+TrainingData withTimes(TrainingData data, Seen seen) {
+  Dataset log;
+  log.users = IdTable::numbered(data.users());
+  log.items = IdTable::numbered(data.items());
+  log.pairs = data.byUser;
+  log.isInteraction.assign(log.pairs.entries(), 1);
+  Random random(1);
+  for (std::int64_t entry = 0; entry < log.pairs.entries(); ++entry)
+    log.times.push_back(1000 * random.below(30));
+  // Events do not keep their dataset alive.
+  static std::vector<DatasetPtr> kept;
+  data.events = Events(*kept.emplace_back(share(std::move(log))));
+  data.seen = seen;
+  return data;
 }
 
 void addVariantRows(const QStringList& names, const std::vector<Task>& tasks) {
@@ -45,6 +68,7 @@ void addVariantRowsWithExtensions(const QStringList& names) {
   }
   add("as-nmf", Task::Ranking, {{"start", "audiences"}, {"sparsity", 0.0005}});
   add("ease", Task::Ranking, {{"inverse", "sparse"}});
+  add("seq-ease", Task::Ranking, {{"inverse", "sparse"}});
 }
 
 std::vector<std::vector<double>> allScores(const Scorer& model, Index users, Index items) {

@@ -20,6 +20,8 @@ struct Variant {
   FittedPtr train(const TrainingData& data, int rank, const Settings& more = {}) const {
     return model->train(data, options(rank, more), {});
   }
+  // With times and the rule on seen items, where the model needs them.
+  TrainingData suited(const TrainingData& data) const;
   // These two are for a model with factors.
   const FactorModel& factorModel() const { return factorModelNamed(model->identity().name); }
   Factors fit(const TrainingData& data, int rank, const Settings& more = {}) const {
@@ -44,6 +46,9 @@ void addVariantRowsWithExtensions(const QStringList& names = {});
 
 // Every user's score of every item.
 std::vector<std::vector<double>> allScores(const Scorer& model, Index users, Index items);
+
+// Each pair gets one event at one of a few moments, so that some share theirs.
+TrainingData withTimes(TrainingData data, Seen seen = Seen::Excluded);
 
 // Synthetic, with three taste groups. User 0 and item 0 have no entries.
 TrainingData tasteData(Task task, Index users, Index items, double meanInteractions);

@@ -167,7 +167,7 @@ class LeakTest : public QObject {
     QCOMPARE(pairsByIds(*other, wholeValidationSplit(*other, otherSplit.train, spec, 0).test),
              pairsByIds(*data, validation.test));
     for (const Model* model : allModels()) {
-      if (model->serves(spec.task))
+      if (model->serves(spec.task) && model->unmetNeed(true, spec.seen).isEmpty())
         QCOMPARE(fitByIds(*other, otherSplit, *model), fitByIds(*data, split, *model));
     }
 

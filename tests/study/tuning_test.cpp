@@ -48,7 +48,7 @@ class TuningTest : public QObject {
   void everyModelGetsOneBudgetAndItsBestTrialScoresWhatItsSettingsGive() {
     for (const Model* model : allModels()) {
       const Model::Identity& identity = model->identity();
-      if (!model->serves(Task::Ranking) || model->settingSpecs().empty()) continue;
+      if (!Study().suits(*model) || model->settingSpecs().empty() || identity.name == kBlendModel) continue;
       const Resolution resolution =
           choose({identity.name, identity.usesRank ? 4 : 0, 0, {}, true, {.budget = 5}});
       QCOMPARE(fitsIn(resolution), 5U);

@@ -12,25 +12,31 @@
 namespace asnmf {
 
 void offerModels(QMenu& menu, Workspace& workspace, QWidget* window) {
+  const Study& study = workspace.study();
   for (const Model* model : allModels()) {
     const Model::Identity& identity = model->identity();
-    if (!model->serves(workspace.study().task) || workspace.study().models.contains(identity.name)) continue;
-    menu.addAction(swatchOf(workspace.document().colourOf(identity.name)), identity.label, window,
-                   [&workspace, name = identity.name] {
-                     workspace.editStudy([&](Study& study) { study.models.append(name); });
-                   })
-        ->setToolTip(plainToolTip(identity.description));
+    const bool suits = study.suits(*model);
+    if (!model->serves(study.task) || (suits && study.models.contains(identity.name))) continue;
+    const char* lack = suits                           ? ""
+                       : infoOf(study.split).usesTimes ? " (needs seen items allowed)"
+                                                       : " (needs a split by time)";
+    QAction* item = menu.addAction(swatchOf(workspace.document().colourOf(identity.name)),
+                                   identity.label + lack, window, [&workspace, name = identity.name] {
+                                     workspace.editStudy([&](Study& edited) { edited.models.append(name); });
+                                   });
+    item->setToolTip(plainToolTip(identity.gist));
+    item->setEnabled(suits);
   }
   menu.addSeparator();
   menu.addAction("Your &own model…", window,
                  [&workspace, window] { chooseOutsideFolder(workspace, window); });
   addDuplicateItems(*menu.addMenu("A &copy with other settings"), workspace, window);
-  for (QAction* item : menu.actions()) item->setEnabled(workspace.hasAllData());
+  for (QAction* item : menu.actions()) item->setEnabled(item->isEnabled() && workspace.hasAllData());
 }
 
 void addDuplicateItems(QMenu& menu, Workspace& workspace, QWidget* window) {
   for (const Model* model : allModels()) {
-    if (!model->serves(workspace.study().task) || model->settingSpecs().empty()) continue;
+    if (!workspace.study().suits(*model) || model->settingSpecs().empty()) continue;
     menu.addAction(
         QString("Duplicate %1…").arg(model->identity().label), window, [&workspace, window, model] {
           (new VariantDialog(workspace, window, model->identity().name, VariantDialog::Mode::Duplicate))
@@ -53,7 +59,7 @@ ModelList::ModelList(Workspace& workspace)
 
 QCheckBox* ModelList::buildBox(const Model& model) {
   const Model::Identity& identity = model.identity();
-  auto* box = described(new QCheckBox(identity.label), identity.label, identity.description);
+  auto* box = described(new QCheckBox(identity.label), identity.label, identity.gist);
   box->setIconSize({10, 10});
   connect(box, &QCheckBox::clicked, this, [this, name = identity.name](bool wanted) {
     workspace_.editStudy([&](Study& study) {
@@ -101,12 +107,15 @@ void ModelList::fillRowMenu(QMenu& menu, const QString& model) {
   });
 }
 
-void ModelList::layOutBoxes(Task task) {
+void ModelList::layOutBoxes(const Study& study) {
+  std::vector<const Model*> suited = allModels();
+  std::erase_if(suited, [&](const Model* model) { return !study.suits(*model); });
+  if (std::exchange(laidOut_, suited) == suited) return;
   for (int position = 0; const Model* model : allModels()) {
     QCheckBox* box = boxes_.at(model);
     boxGrid_->removeWidget(box);
-    box->setVisible(model->serves(task));
-    if (!model->serves(task)) continue;
+    box->setVisible(study.suits(*model));
+    if (!study.suits(*model)) continue;
     boxGrid_->addWidget(box, position / 2, position % 2);
     ++position;
   }
@@ -138,7 +147,7 @@ void ModelList::refresh() {
     box->setChecked(study.models.contains(model->identity().name));
     box->setIcon(swatchOf(workspace_.document().colourOf(model->identity().name)));
   }
-  if (std::exchange(laidOutFor_, study.task) != study.task) layOutBoxes(study.task);
+  layOutBoxes(study);
   if (const std::vector<Row> wanted = wantedRows(); std::exchange(rows_, wanted) == wanted) return;
   while (rowColumn_->count() > 0) delete rowColumn_->itemAt(0)->widget();
   for (const Row& row : rows_) rowColumn_->addWidget(buildRow(row));

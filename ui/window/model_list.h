@@ -25,7 +25,7 @@ class ModelList : public QWidget {
   QCheckBox* buildBox(const Model& model);
   QWidget* buildRow(const Row& row);
   void fillRowMenu(QMenu& menu, const QString& model);
-  void layOutBoxes(Task task);
+  void layOutBoxes(const Study& study);
   std::vector<Row> wantedRows() const;
   void refresh();
 
@@ -33,7 +33,7 @@ class ModelList : public QWidget {
   QGridLayout* boxGrid_;
   QVBoxLayout* rowColumn_;
   std::map<const Model*, QCheckBox*> boxes_;
-  std::optional<Task> laidOutFor_;
+  std::vector<const Model*> laidOut_;
   std::vector<Row> rows_;
 };
 

@@ -43,7 +43,7 @@ SettingsDialog::SettingsDialog(Workspace& workspace, QWidget* parent, const QStr
   addPage("All models", "Study", buildStudyPage(), true);
   addPage("All models", "Tuning", buildTuningPage(), false);
   for (const Model* model : allModels()) {
-    if (model->settingSpecs().empty() || !model->serves(workspace.study().task)) continue;
+    if (model->settingSpecs().empty() || !workspace.study().suits(*model)) continue;
     addPage("One model", model->identity().label, buildModelPage(*model),
             model->identity().name == shownModel);
   }

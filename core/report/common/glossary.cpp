@@ -27,7 +27,7 @@ Explanation explainModel(const Document& document, const QString& model) {
   const Model* builtIn = document.study.modelOf(model);
   QString text = builtIn == nullptr ? QString("Your own model, from its files of scores.")
                  : builtIn->identity().name == model
-                     ? builtIn->identity().description
+                     ? builtIn->identity().gist
                      : QString("A copy of %1 with settings of its own.").arg(builtIn->identity().label);
   if (document.results[document.view.dataset].labelOf(model).contains(kLikePopular))
     text += " Here it ranks by popularity, which did about as well on validation data or was asked for.";

@@ -1,4 +1,5 @@
 #include "core/base/text.h"
+#include "core/models/blend.h"
 #include "core/report/common/compare_text.h"
 #include "core/report/study/study_report.h"
 
@@ -13,6 +14,10 @@ QString shownCellsPhrase(const Document& document, int dataset) {
 }
 
 Settings withRank(Settings settings, int rank) {
+  // A blend shows its weights. Its members' settings would bury them, and are in settings.csv.
+  for (const QString& name : settings.keys()) {
+    if (name.startsWith(kMemberPrefix)) settings.remove(name);
+  }
   if (rank > 0) settings["rank"] = rank;
   return settings;
 }
