@@ -146,6 +146,8 @@ class RankSweepTest : public QObject {
     QCOMPARE(advice(Task::Ranking, rising, 256, 0), "0");
     QCOMPARE(advice(Task::Ranking, {{64, 0.2}, {128, 0.3}}, 128),
              " does best at rank 128, the highest tried.0");
+    QCOMPARE(advice(Task::Ranking, {{64, 0.2}, {128, 0.3}}, 64, 0),
+             " gains 50% from rank 64 to 128, the highest so far.128");
     QCOMPARE(advice(Task::Ranking, {{8, 0.3}, {64, 0.2}}, 64), " gains 50% from rank 64 down to 8.8");
     QCOMPARE(advice(Task::Ranking, {{64, 0.2, 0.15}, {128, 0.3}}, 64), " has no sure gain above rank 64.0");
     QCOMPARE(advice(Task::Ratings, {{2, 1.0}, {4, 0.99}, {8, 0.989}}, 2),

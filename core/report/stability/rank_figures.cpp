@@ -161,10 +161,13 @@ RankAdvice adviceOn(const ValidationCurve& curve, int rank) {
   if (isSure && gains(enough, measure.metric, littleGain(measure))) {
     const double percent = 100 * std::abs(enough.score / present.score - 1);
     const QString amount = present.score > 0 ? QString(" %1%").arg(percent, 0, 'f', percent < 2 ? 1 : 0) : "";
-    return {QString("In validation, AS-NMF%1%2 from rank %3 %4 %5.")
+    return {QString("In validation, AS-NMF%1%2 from rank %3 %4 %5%6.")
                 .arg(lowerIsBetter(measure.metric) ? "'s error falls" : " gains", amount,
                      formatCount(present.rank), enough.rank < present.rank ? "down to" : "to",
-                     formatCount(enough.rank)),
+                     formatCount(enough.rank),
+                     &enough != &rungs.back() ? ""
+                     : reach == 0             ? ", the highest so far"
+                                              : ", the highest tried"),
             enough.rank};
   }
   if (reach == 0) return {};
