@@ -84,6 +84,11 @@ OutputFolder::OutputFolder(const QString& path, Lock lock) : folder_(path), lock
     throw Error(QString("%1 is in use by another asnmf. Wait for it, or name another folder.").arg(path));
 }
 
+bool OutputFolder::hasSubfolders() const {
+  return std::ranges::any_of(FileList(*this, kResults).hashes.keys(),
+                             [](const QString& name) { return name.contains('/'); });
+}
+
 void OutputFolder::requireFree(const QStringList& names, const QString& set) const {
   const FileList list(*this, set);
   for (const QString& name : names) {

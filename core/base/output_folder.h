@@ -34,6 +34,9 @@ class OutputFolder {
   QString path() const { return folder_.path(); }
   QString filePath(const QString& name) const { return folder_.filePath(name); }
 
+  // Whether some of the results that it holds lie in folders below it.
+  bool hasSubfolders() const;
+
   // Refuses a name that an input or somebody else's file has.
   void requireFree(const QStringList& names, const QString& set = kResults) const;
 

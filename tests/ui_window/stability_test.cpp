@@ -119,7 +119,9 @@ class StabilityTabsTest : public QObject {
     ui.click("Measure");
     QVERIFY(ui.settle());
     QVERIFY(ui.texts("stability").value(0).startsWith("Dropping 1% of the training data"));
-    const QSlider* normX = ui.named<QSlider>("R");
+    const QSlider* normX = test::named<QSlider>(ui.window, "R");
+    QVERIFY(!normX->isVisible());
+    ui.chooseMenuItem("Compare");
     ui.workspace.editView([](View& view) { view.line = LineKind::Certificate; });
     QVERIFY(!normX->isVisible());
     ui.workspace.editView([](View& view) { view.line = LineKind::BoundFixed; });

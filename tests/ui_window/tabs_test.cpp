@@ -6,6 +6,7 @@
 #include "tests/support/studies.h"
 #include "tests/support/test_main.h"
 #include "tests/ui_window/window_driver.h"
+#include "ui/report/study_folder.h"
 
 namespace asnmf {
 
@@ -89,6 +90,13 @@ class TabsTest : public QObject {
     test::WindowDriver::chooseFile(folder_.path());
     QVERIFY(ui.settle());
     QVERIFY(test::readFile(folder_.filePath("ratings-results/data/per-user.csv")).size() > first.size());
+
+    // As the command line writes it again.
+    const QDir results(folder_.filePath("ratings-results"));
+    Document again = ui.workspace.document();
+    again.view.perUserFile = false;
+    StudyFolder(results.path(), StudyFolder::Part::Comparison, again).write(again);
+    QVERIFY(results.exists("tables/table-main.tex") && !results.exists("table-main.tex"));
   }
 
   void resultsWithFewerMetricsCanBeRunAgain() {

@@ -8,6 +8,7 @@
 #include "core/report/common/compare_text.h"
 #include "core/report/common/figure_edits.h"
 #include "core/report/compare/comparison.h"
+#include "core/report/compare/ranking.h"
 
 namespace asnmf {
 namespace {
@@ -38,8 +39,10 @@ void shareLegend(Figure& frame, Figure& left, Figure& right) {
 Sheet slideOf(const Document& document, int dataset) {
   Figure left = stampedIfStale(rateFigure(document, dataset));
   Figure right = stampedIfStale(kFigure(document, dataset));
+  const QString headline = outcomeOf(document, dataset).headline;
   Figure frame{.name = "both-charts",
-               .title = "Recommenders compared on " + datasetLabel(document.results[dataset].facts),
+               .title = headline.isEmpty() ? "The models compared"
+                                           : "By " + measureName(rankedMeasure(document)) + ", " + headline,
                .caption = QString("Left: %1 Right: %2").arg(captionOf(left), captionOf(right))};
   for (const auto text : {&Figure::subtitle, &Figure::stamp, &Figure::lowerBoundName}) {
     if (left.*text != right.*text) continue;

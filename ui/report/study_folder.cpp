@@ -127,7 +127,8 @@ StudyFolder::StudyFolder(const QString& path, Part part, const Document& documen
     : folder_(path, lock),
       unfinished_(folder_.filePath("unfinished")),
       part_(part),
-      subfolders_(std::move(subfolders)) {
+      // A paper may point into the folders that the window made.
+      subfolders_(folder_.hasSubfolders() ? kSorted : std::move(subfolders)) {
   folder_.requireFree(fileNamesOf(part, document, subfolders_));
 }
 

@@ -105,6 +105,8 @@ QWidget* MainWindow::buildWorkbench() {
   tabs_->addTab(makeExploreTab(workspace_), "Explore");
   tabs_->addTab(createDataTab(workspace_), "Data");
   tabs_->setCornerWidget(makeExportButton(workspace_, *files_, *tabs_));
+  connect(tabs_, &QTabWidget::currentChanged, sliders,
+          [sliders](int tab) { sliders->setLineInView(tab == 0); });
   connect(sliders, &SliderPanel::lineRangeHeld, compare, &CompareTab::holdLineRange);
 
   QLayout* right = inColumn({banner, {tabs_, 1}}, kGap);

@@ -107,6 +107,11 @@ SliderPanel::SliderPanel(Workspace& workspace)
   connect(&workspace, &Workspace::changed, this, &SliderPanel::refresh);
 }
 
+void SliderPanel::setLineInView(bool isInView) {
+  lineIsInView_ = isInView;
+  refresh();
+}
+
 void SliderPanel::connectNorm(ValueSlider* slider, std::optional<double> WhatIf::*whatIf,
                               double BoundInputs::*measured) {
   connect(slider, &ValueSlider::moved, this, [this, whatIf, measured](double value) {
@@ -144,7 +149,7 @@ void SliderPanel::refresh() {
   const std::optional<BoundInputs> inputs = measuredInputs();
   showNorm(normX_, inputs ? std::optional(inputs->normX) : std::nullopt, whatIf.normX);
   showNorm(normU_, inputs ? std::optional(inputs->normU) : std::nullopt, whatIf.normU);
-  bound_->setVisible(study.hasBounds() && isPaperLine(workspace_.view().line));
+  bound_->setVisible(lineIsInView_ && study.hasBounds() && isPaperLine(workspace_.view().line));
   reset_->setVisible(whatIf.departsFromData());
 }
 

@@ -15,6 +15,9 @@ class SliderPanel : public QWidget {
  public:
   explicit SliderPanel(Workspace& workspace);
 
+  // Whether the page in view draws the line that R and ‖U‖ move.
+  void setLineInView(bool isInView);
+
  Q_SIGNALS:
   // During a drag, the range that the line can reach; nothing once the drag ends.
   void lineRangeHeld(const std::optional<std::pair<double, double>>& range);
@@ -32,6 +35,7 @@ class SliderPanel : public QWidget {
   ValueSlider* normU_;
   QPushButton* reset_;
   QWidget* bound_;
+  bool lineIsInView_ = true;
 };
 
 }  // namespace asnmf

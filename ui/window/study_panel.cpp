@@ -83,7 +83,7 @@ QWidget* makeModelRows(Workspace& workspace) {
     autoRank->setChecked(study.choosesRank());
     if (!study.choosesRank()) *lastRank = study.chartRank;
   });
-  return paneOf(inColumn({new ModelList(workspace), tune, autoRank, settings}, kTight));
+  return paneOf(inColumn({new ModelList(workspace), tune, autoRank, {settings, 0, Qt::AlignLeft}}, kTight));
 }
 
 }  // namespace
