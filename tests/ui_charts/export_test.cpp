@@ -208,7 +208,8 @@ class ExportTest : public QObject {
     QVERIFY(test::isAllVectors(path));
     const QString text = test::textOfPdf(path).simplified();
     QVERIFY(!left.stamp.isEmpty());
-    for (const QString& once : {left.title, left.subtitle, left.stamp, QString("Mine <b>x"), QString("WMF")})
+    for (const QString& once : {left.title, left.subtitle, left.stamp, QString("Mine <b>x"),
+                                QString("Popular"), slide.figure.title})
       QVERIFY2(text.count(once) == 1, qPrintable(once + " in " + text));
     QCOMPARE(toImage(slide, slideStyle({})).size(), QSize(2560, 1440));
 

@@ -94,11 +94,14 @@ QString whatIfStamp(const Document& document, int dataset) {
 
 QString rangeInWords(const std::vector<Point>& points) {
   const auto [lowest, highest] = std::ranges::minmax(points, {}, &Point::y);
-  const bool inMillions = lowest.y >= 1e5 && highest.y < 1e9;
-  const bool inBillions = !inMillions && lowest.y >= 1e8 && highest.y < 1e12;
-  const double unit = inMillions ? 1e6 : inBillions ? 1e9 : 1;
-  QStringList ends{formatNumber(lowest.y / unit, unit > 1 ? 2 : 3),
-                   formatNumber(highest.y / unit, unit > 1 ? 2 : 3)};
+  const bool inMillions = highest.y >= 1e6 && highest.y < 1e9;
+  const bool inBillions = highest.y >= 1e9 && highest.y < 1e12;
+  const auto textOf = [&](double value) {
+    if (inMillions || inBillions) return formatNumber(value / (inMillions ? 1e6 : 1e9), 2);
+    return value >= 1e3 && value < 1e6 ? formatCount(std::llround(roundToDigits(value, 3)))
+                                       : formatNumber(value);
+  };
+  QStringList ends{textOf(lowest.y), textOf(highest.y)};
   ends.removeDuplicates();
   return ends.join(" to ") + (inMillions ? " million" : inBillions ? " billion" : "");
 }
