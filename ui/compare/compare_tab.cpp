@@ -50,7 +50,7 @@ QWidget* CompareTab::buildAnswerCard(const std::function<void(QMenu&)>& offerMod
   QPushButton* add =
       linkButton("Add a model", "Another baseline, your own model, or a copy with other settings.");
   giveMenu(add, offerModels);
-  QLayout* controls = inRow({metric_, table_, add, Gap{}}, kGap);
+  QLayout* controls = inRow({metric_, table_, add, Gap{}}, kPad);
   QWidget* answer = paneOf(inColumn({headline_, detail_, warnings_, Gap{}, controls}, kTight));
   return cardOf(inRow({{answer, 10}, {ranking_, 11}}, 2 * kPad));
 }
@@ -70,7 +70,7 @@ QWidget* CompareTab::buildCharts() {
   });
   QPushButton* guide = howToRead([this] { return explainComparison(workspace_.document()); });
   QLayout* charts = inRow({{rateChart_, 1}, {kChart_, 1}, {new ChurnPane(workspace_), 1}}, kGap);
-  return paneOf(inColumn({{charts, 1}, inRow({Gap{kTight}, {lineSentence_, 1}, lines, guide}, kGap)}, kGap));
+  return paneOf(inColumn({{charts, 1}, inRow({Gap{kTight}, {lineSentence_, 1}, lines, guide}, kPad)}, kGap));
 }
 
 void CompareTab::showTable(bool isShown) {

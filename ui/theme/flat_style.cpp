@@ -264,7 +264,7 @@ QSize FlatStyle::sizeFromContents(ContentsType type, const QStyleOption* option,
   const int controlHeight = option == nullptr ? 0 : option->fontMetrics.height() + kGap + kTight;
   switch (type) {
     case CT_PushButton:
-      if (option != nullptr && isLink(*option)) return contents + QSize(kGap, kGap);
+      if (option != nullptr && isLink(*option)) return contents + QSize(kTight, kGap);
       return size.expandedTo({contents.width() + kPad + kGap, controlHeight});
     case CT_ItemViewItem:
       return size + QSize(0, kTight);

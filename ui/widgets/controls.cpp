@@ -114,7 +114,8 @@ QPixmap swatchOf(const QString& colour) {
   swatch.setDevicePixelRatio(density);
   swatch.fill(Qt::transparent);
   QPainter painter(&swatch);
-  drawPanel(painter, QRectF(0, 0, kSide, kSide), QColor(colour), QColor(colour), 2);
+  // The edge shows a dark colour on a dark page, and a pale one on a light page.
+  drawPanel(painter, QRectF(0, 0, kSide, kSide), QColor(colour), blend(QColor(colour), Qt::gray, 0.5), 2);
   return swatch;
 }
 

@@ -17,6 +17,7 @@ void showPopover(QWidget* anchor, QWidget* content) {
   popover->setAttribute(Qt::WA_NoMouseReplay);
   popover->setAccessibleName(anchor->accessibleName() + " panel");
   popover->setBackgroundRole(QPalette::PlaceholderText);  // It shows as the edge.
+  popover->setAutoFillBackground(true);
   auto* area = new QScrollArea;
   area->setFrameShape(QFrame::NoFrame);
   area->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
