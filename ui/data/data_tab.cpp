@@ -32,6 +32,10 @@ class DataTab : public QWidget {
     figures_[2]->setHint("From the most popular item to the least.");
     QPushButton* help = howToRead([] {
       return Explanations{
+          {"A typical user", "The median: half the users have fewer interactions."},
+          {"Repeats",
+           "An event is a repeat if its user had the item at an earlier time. Merging counts more rows, "
+           "since it also takes in returns and second lines of one order."},
           {"Pairs", "A user with an item. Rows that repeat a pair are merged into it."},
           {"Interactions",
            "The pairs that count as a like when items are ranked. Dislikes and returns do not."},
