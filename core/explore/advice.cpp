@@ -17,6 +17,8 @@ constexpr std::size_t kFinalists = 3;
 constexpr double kFinalistShare = 0.8;
 // A smaller gap to Popular is no reason for a warning, however sure it is.
 constexpr double kNotableGap = 0.01;
+// A larger gap is not put down to luck, however few users show it.
+constexpr double kLuckyGap = 0.1;
 
 struct Contender {
   QString model;
@@ -35,25 +37,30 @@ bool differ(const Contender& first, const Contender& second) {
          kSignificanceLevel;
 }
 
+bool isBehind(const Contender& first, const Contender& second) {
+  return isBetter(first.choice.resolution.measure.metric, second.value(), first.value());
+}
+
 QString leadOver(const Contender& best, const Contender& other) {
-  const QString lead =
-      other.value() == 0 ? "ahead of" : formatNumber(100 * gapBetween(best, other), 2) + "% better than";
+  const QString lead = other.value() == 0 ? "ahead of"
+                                          : formatNumber(100 * gapBetween(best, other), 2) +
+                                                (isBehind(best, other) ? "% behind" : "% better than");
   return QString("%1 %2 (%3%4)")
       .arg(lead, other.label(), formatNumber(other.value(), 4),
            differ(best, other) ? "" : ", which may be chance");
 }
 
-// `ranking` is best first.
+// `ranking` starts with the winner.
 QString reasonFor(const std::vector<Contender>& ranking) {
   const Contender& best = ranking.front();
   QStringList leads{leadOver(best, ranking[1])};
   for (const Contender& other : std::span(ranking).subspan(2)) {
     if (other.model == kPopularModel) leads.append(leadOver(best, other));
   }
-  return QString("%1 is the best of %2 on validation data from a %6 split: its %3 is %4, %5.")
+  return QString("%1 is %7the best of %2 on validation data from a %6 split: its %3 is %4, %5.")
       .arg(best.label(), formatCount(std::ssize(ranking), "model"),
            metricLabel(best.choice.resolution.measure), formatNumber(best.value(), 4), joinWithAnd(leads),
-           infoOf(best.choice.resolution.validation).phrase);
+           infoOf(best.choice.resolution.validation).phrase, isBehind(best, ranking[1]) ? "level with " : "");
 }
 
 QString warningFor(const Contender& chosen, const Contender& popular) {
@@ -124,10 +131,17 @@ Advice chooseBestModel(const std::vector<FitRequest>& candidates, const Dataset&
 
   const double leading = ranking.front().value();
   for (Contender& finalist : std::span(ranking).first(std::min(kFinalists, ranking.size()))) {
-    if (std::min(leading, finalist.value()) >= kFinalistShare * std::max(leading, finalist.value()))
+    if (requestOf(finalist).tune &&
+        std::min(leading, finalist.value()) >= kFinalistShare * std::max(leading, finalist.value()))
       finalist = validated(requestOf(finalist), data, validation, progress);
   }
   sortBestFirst(ranking);
+  // The best of many trials owes some of its score to luck, and the blend's score does not. So it gives way
+  // only to a model that is surely ahead.
+  const auto blend = std::ranges::find(ranking, kBlendModel, &Contender::model);
+  if (blend != ranking.end() && !differ(ranking.front(), *blend) &&
+      gapBetween(*blend, ranking.front()) < kLuckyGap)
+    std::rotate(ranking.begin(), blend, blend + 1);
   return {requestOf(ranking.front()), ranking.front().choice.resolution, reasonFor(ranking)};
 }
 
@@ -138,10 +152,17 @@ std::vector<FitRequest> candidateRequests(const Study& study, DataHashes hashes,
   if (!isBestModel(model)) return {requestOf(study, model)};
   Study tuned = study;
   tuned.tune = true;
+  Study quick = study;
+  if (study.choosesRank()) quick.showRank(kFirstRank);
   std::vector<FitRequest> requests;
   for (const Model* candidate : allModels()) {
-    if (!study.suits(*candidate) || (model == kBestFactorModel && !candidate->scoresNewItems())) continue;
-    requests.push_back(requestOf(tuned, candidate->identity().name));
+    const Model::Identity& identity = candidate->identity();
+    // A new item has no times.
+    const bool servesNewItems = candidate->scoresNewItems() && identity.needs == Needs::Pairs;
+    if (!study.suits(*candidate) || (model == kBestFactorModel && !servesNewItems)) continue;
+    requests.push_back(requestOf(tuned, identity.name));
+    // It would tune every member, and gains little by that.
+    if (identity.name == kBlendModel) requests.back() = requestOf(quick, identity.name);
     // Popular has nothing to tune, and is still scored by the same measure.
     requests.back().tuning.target = study.tuning.target;
   }

@@ -29,8 +29,7 @@ QString Recommender::label() const {
 }
 
 bool Recommender::relatesItems() const {
-  return request().model != kPopularModel && request().model != "biases" &&
-         fitted().settings().value(kFallbackSetting) != kPopularModel;
+  return model().identity().relatesItems && fitted().settings().value(kFallbackSetting) != kPopularModel;
 }
 
 QString Recommender::trainingPhrase() const {
@@ -100,10 +99,6 @@ QString defaultRecommender(const Study& study, bool needsFactors) {
   return kDefaultRecommender;
 }
 
-bool canRecommend(const Dataset&, const Study& study, const Model& model) {
-  return study.suits(model);
-}
-
 void requireRecommender(const Dataset& dataset, const Study& study, const QString& model) {
   if (!isBestModel(model)) study.requireSuited(study.requireModel(model));
   requireTask(dataset, study.task);
@@ -111,8 +106,13 @@ void requireRecommender(const Dataset& dataset, const Study& study, const QStrin
 }
 
 SplitKind validationForLists(const Dataset& dataset, const Study& study, const QString& model) {
-  const bool wantsTime = isBestModel(model) || study.seen == Seen::Allowed;
-  return wantsTime && study.split == SplitKind::Random && isSplittableByTime(dataset, study.task)
+  if (infoOf(study.split).usesTimes) return study.split;
+  // Without times, that split says how to get them.
+  if (!isBestModel(model) && study.requireModel(model).identity().needs != Needs::Pairs)
+    return SplitKind::Time;
+  const bool prefersTime =
+      isBestModel(model) || study.modelOf(model) == findModel(kBlendModel) || study.seen == Seen::Allowed;
+  return prefersTime && study.split == SplitKind::Random && isSplittableByTime(dataset, study.task)
              ? SplitKind::Time
              : study.split;
 }

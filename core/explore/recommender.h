@@ -49,8 +49,8 @@ QString lowRatingsNote(const Recommender& recommender);
 QString provenance(std::span<const Recommender> recommenders);
 
 // How `model` is validated when it is trained on all the data, unless the user says. Lists are for what comes
-// next, so the best model, or one that may list seen items, is validated by time and not at random where the
-// data have times.
+// next, so where the data have times, the best model, a blend and lists with seen items are validated by time
+// and not at random.
 SplitKind validationForLists(const Dataset& dataset, const Study& study, const QString& model);
 
 // At the study's chart rank and first seed, from the trainer's cache when it can. `part` is the shown split
@@ -64,7 +64,6 @@ Recommender trainRecommender(Trainer& trainer, const DatasetPtr& dataset, const 
 std::uint64_t recommenderKey(const Dataset& dataset, const Study& study, const QString& model,
                              TrainedOn part);
 
-bool canRecommend(const Dataset& dataset, const Study& study, const Model& model);
 // Throws Error for an unknown model, or one that cannot serve the task on this dataset.
 void requireRecommender(const Dataset& dataset, const Study& study, const QString& model);
 

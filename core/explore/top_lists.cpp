@@ -160,7 +160,8 @@ class Lister {
   std::vector<RankedEntries> best(const Scorer& scorer, std::span<const Index> owners,
                                   const SparseMatrix& owned, const std::function<bool(Index)>& isIsolated,
                                   const Progress& progress) const {
-    const bool isPersonal = recommender_.relatesItems();
+    // A blend has members that need no history.
+    const bool isPersonal = recommender_.relatesItems() && recommender_.request().model != kBlendModel;
     std::vector<RankedEntries> lists(owners.size());
     if (indices_.empty()) return lists;
     std::vector<TopListRequest> requests;

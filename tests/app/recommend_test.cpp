@@ -76,6 +76,19 @@ class RecommendTest : public QObject {
     QVERIFY(!test::readCsvRows(path).front()["because_of"].isEmpty());
   }
 
+  void theModelsThatUseTimeRecommendWithReasons() {
+    for (const QString& model : QStringList{"trending", "again", "seq-ease", "seq-nmf", "blend"}) {
+      const test::Outcome outcome = test::runProgram({"recommend", shopLog(), "--rank", "4", "--seen",
+                                                      "allowed", "--user", "1", "--json", "--model", model});
+      const QJsonArray list = QJsonDocument::fromJson(outcome.output.toUtf8()).array();
+      QVERIFY2(list.size() == 10, qPrintable(outcome.errors));
+      QVERIFY2(list[0]["because_of"].toString().isEmpty() == (model == "trending"), qPrintable(model));
+    }
+    QVERIFY(recommend({"--user", "1", "--model", "again"}).errors.contains("--seen allowed"));
+    QVERIFY(recommend({"--user", "1", "--model", "seq-ease"}).exitCode == 0);
+    QVERIFY(recommend({"--user", "1", "--model", "seq-ease", "--split", "random"}).exitCode > 0);
+  }
+
   void seenItemsNeedASplitByTime() {
     const QString out = folder_.filePath("seen-splits");
     const QStringList splits{"splits", shopLog(),   "--seen", "allowed", "--rates",

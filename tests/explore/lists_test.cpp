@@ -256,17 +256,19 @@ class ListsTest : public QObject {
 
   void theBestModelIsNamedWithItsLeadAndTrainedOnAllTheData() {
     const Recommender best = train(kBestModel);
-    QVERIFY(best.request().model != kPopularModel && best.request().tune);
+    QVERIFY(best.request().model != kPopularModel);
+    QCOMPARE(best.request().tune, best.request().model != kBlendModel);
     const auto candidates =
         std::ranges::count_if(allModels(), [](const Model* model) { return Study().suits(*model); });
-    QVERIFY2(best.provenance().contains(QRegularExpression(
-                 QString("is the best of %1 models.*% better than Popular").arg(candidates))),
+    QVERIFY2(best.provenance().contains(
+                 QRegularExpression(QString("the best of %1 models.*% better than Popular").arg(candidates))),
              qPrintable(best.provenance()));
     QCOMPARE(best.data->byUser.entries(), test::smallDataset()->interactions());
-    QCOMPARE(best.fitted().settings(),
-             std::ranges::find(best.trained->resolution.trials, true, &Trial::chosen)->settings);
     QVERIFY(best.advice.warning.isEmpty());
-    QVERIFY(train(kBestFactorModel).fitted().factors() != nullptr);
+    const Recommender tuned = train(kBestFactorModel);
+    QVERIFY(tuned.fitted().factors() != nullptr && tuned.request().tune);
+    QCOMPARE(tuned.fitted().settings(),
+             std::ranges::find(tuned.trained->resolution.trials, true, &Trial::chosen)->settings);
   }
 
   void everyOutputSaysWhenAModelIsBehindPopular() {

@@ -125,6 +125,22 @@ class ExploreTest : public QObject {
     QVERIFY(ui.named<QLabel>("Status")->text().contains("all of the synthetic sample"));
   }
 
+  void everyPageFitsASmallScreen() {
+    WindowDriver ui;
+    const auto fits = [&] { return QRect(0, 0, 1280, 720).contains(QRect({}, ui.window.minimumSizeHint())); };
+    QVERIFY(open(ui, "One user") && fits());
+    for (const char* page : {"For every user", "Similar items", "For a new user", "For a new item",
+                             "AS-NMF's factors", "AS-NMF's convergence", "SISA forgets a user"}) {
+      QVERIFY2(showPage(ui, page) && fits(), page);
+      if (QString(page).contains("new")) enter(ui, "Search", "3");
+      QVERIFY2(fits(), page);
+    }
+    ui.click("Forget");
+    QVERIFY(settled(ui) && fits());
+    ui.chooseMenuItem("Data");
+    QVERIFY(settled(ui) && fits());
+  }
+
   void workStopsWhenHiddenAndCanBeResumed() {
     WindowDriver ui;
     QVERIFY(open(ui, "AS-NMF's convergence"));

@@ -53,6 +53,8 @@ void ExplorePage::addBanner(QWidget* banner) {
 
 void ExplorePage::setContent(QWidget* content) {
   static_cast<QBoxLayout*>(layout())->insertWidget(layout()->indexOf(empty_), content_ = content, 1);
+  // Or all of its parts would count towards the least size of the window.
+  content->hide();
 }
 
 void ExplorePage::showContent() {
@@ -144,8 +146,8 @@ void ExplorePage::showStatus() {
   const QString state = !dataset_            ? "Exploring needs the data, which are not loaded."
                         : !failure.isEmpty() ? failure
                         : stopped            ? "Stopped."
-                        : work_.unfinished   ? "Training…"
-                                             : "";
+                        : work_.unfinished && instead_.value_or(QString()).isEmpty() ? "Training…"
+                                                                                     : "";
   const bool isEmpty = instead_ || !dataset_;
   empty_->say(state.isEmpty() ? instead_.value_or(QString()) : state, stopped ? "Resume" : "",
               [this] { resume(); });

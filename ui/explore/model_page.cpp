@@ -52,10 +52,12 @@ void ModelPage::followStudy() {
   // The study's own come first, so that one of them is the default.
   offered_ = study.builtInModels() + allModelNames();
   offered_.removeDuplicates();
+  const bool hasTimes = isSplittableByTime(*dataset(), study.task);
   offered_.removeIf([&](const QString& name) {
     const Model& model = study.requireModel(name);
-    return !canRecommend(*dataset(), studyToTrain(name), model) ||
-           (needsFactors() && !model.scoresNewItems()) || (needsRelatedItems() && name == kPopularModel);
+    const Model::Identity& identity = model.identity();
+    return !studyToTrain(name).suits(model) || (identity.needs != Needs::Pairs && !hasTimes) ||
+           (needsFactors() && !model.scoresNewItems()) || (needsRelatedItems() && !identity.relatesItems);
   });
   offered_.append(kBestModel);
   model_ = offered_.contains(chosen_) ? chosen_ : offered_.front();

@@ -97,7 +97,11 @@ class RecommendPage : public ModelPage {
     save_->setVisible(hasFile);
     save_->setEnabled(!models().empty());
     factors_->setVisible(!models().empty() && models().front().model().scoresNewItems());
-    if (models().empty()) return;
+    if (models().empty())
+      return showInstead(isBestModel(wantedModels().front())
+                             ? "Trying every model, and tuning the leaders. That can take some minutes, and "
+                               "goes on only while this page is open."
+                             : "");
     const Recommender& model = models().front();
     const QString verdict = model.advice.reason.section(": ", 0, 0);
     best_->setText(verdict);

@@ -9,8 +9,8 @@
 namespace asnmf {
 namespace {
 
-// The reddish purple of Okabe–Ito, which no built-in model has.
-constexpr auto kDatasetColour = "#CC79A7";
+// A slate that no built-in model has.
+constexpr auto kDatasetColour = "#64748B";
 
 using CountBars = std::vector<std::pair<QString, std::int64_t>>;
 
