@@ -43,7 +43,10 @@ QString Recommender::trainingPhrase() const {
 
 QString Recommender::provenance() const {
   const QString chosen = request().rank == kAutoRank ? "the chosen " : "";
-  return (advice.reason + ' ' + describe(label(), *this, QString("%1rank %2").arg(chosen).arg(rank())))
+  const QStringList members =
+      request().model == kBlendModel ? model().departures(fitted().settings()) : QStringList();
+  return (advice.reason + ' ' + describe(label(), *this, QString("%1rank %2").arg(chosen).arg(rank())) +
+          (members.isEmpty() ? QString() : QString(" It combines %1.").arg(joinWithAnd(members))))
       .trimmed();
 }
 
