@@ -11,6 +11,7 @@
 #include "app/console.h"
 #include "core/base/process_limits.h"
 #include "core/base/version.h"
+#include "core/command/child_process.h"
 #include "ui/window/main_window.h"
 
 namespace asnmf {
@@ -106,7 +107,7 @@ int main(int argc, char** argv) {
                                 static_cast<std::size_t>(std::ceil(asnmf::processLimits().processors)));
     return asnmf::Program(argc, argv).run();
   } catch (const asnmf::Stopped&) {
-    asnmf::printNote("asnmf: Stopped.");
+    asnmf::printNote(("asnmf: Stopped. " + asnmf::stoppedProgram()).trimmed());
     return asnmf::kInterrupted;
   } catch (const std::exception&) {
     asnmf::printNote("asnmf: " + asnmf::messageOf(std::current_exception(), asnmf::asFlag));

@@ -75,10 +75,12 @@ class RecommendCommand {
 
     command.option_defaults()->group("Output");
     const auto positive = CLI::Range(1, std::numeric_limits<int>::max()).description("");
-    arguments_.addText("--model", "NAME",
-                       QString("One of %1, or best to choose the model and its settings on validation data "
-                               "(default %2, or a study's first model)")
-                           .arg(allModelNames().join(", "), kDefaultRecommender));
+    arguments_.addText(
+        "--model", "NAME",
+        QString(
+            "One of %1, a command's name, or best to choose the model and its settings on validation data "
+            "(default %2, or a study's first model)")
+            .arg(allModelNames().join(", "), kDefaultRecommender));
     arguments_.add("--top", "K", "The length of a list (default 10)", list_.length)->check(positive);
     command
         .add_option("--min-count", list_.minimumCount,
@@ -193,12 +195,14 @@ class RecommendCommand {
   }
 
   void requireAbleToAnswer(const Model& model) const {
-    if (isGiven("--factors")) factorModelNamed(model.identity().name);
+    if (isGiven("--factors") && !model.identity().isCommand) factorModelNamed(model.identity().name);
     if (const NewcomerOption* option = newcomerOption()) requireNewcomer(model, option->newcomer);
   }
 
   void adjust(Study& study) const {
     if (arguments_.text("--model") == kBestModel && !isGiven("--rank")) study.showRank(kAutoRank);
+    // A command's lists are as long as the study's need to be.
+    if (list_.length > std::ranges::max(study.ks)) study.ks.push_back(std::min(list_.length, 1'000'000));
     if (isGiven("--rank") && study.ranks.size() > 1) throw Error("recommend takes one rank.");
     if (isRated() && !usesValues(study.task))
       throw Error(

@@ -59,9 +59,10 @@ void reportReproduction(const DatasetResults& saved, const DatasetResults& rerun
                 .arg(saved.facts.name, joinWithAnd(kept)));
 }
 
-// Measures what the line over the bars needs.
-void measureLine(Document& document, int index, const Dataset& dataset, Trainer& trainer,
-                 const Progress& progress) {
+// Measures what the line over the bars needs. Returns why a command failed, which must not cost the other
+// results.
+QStringList measureLine(Document& document, int index, const Dataset& dataset, Trainer& trainer,
+                        const Progress& progress) {
   const Study& study = document.study;
   DatasetResults& results = document.results[index];
   if (showsCertificates(document.view.line) && study.hasBounds()) {
@@ -70,8 +71,14 @@ void measureLine(Document& document, int index, const Dataset& dataset, Trainer&
       printNote(results.facts.name + ": " + reason +
                 (study.observedValues() ? "" : " Declare it with --scale LOW,HIGH."));
   }
-  if (isChurnLine(document.view.line))
+  if (!isChurnLine(document.view.line)) return {};
+  try {
     measureChurn(study, index, dataset, cellsLackingChurn(study, index, results), results, trainer, progress);
+  } catch (const Error& error) {
+    if (study.commands.empty()) throw;
+    return {error.message()};
+  }
+  return {};
 }
 
 void requireSavedResults(const Document& document, int index) {
@@ -131,10 +138,16 @@ void runAndWrite(StudyArguments& arguments, const Progress& progress) {
   const Study& study = document.study;
   StudyFolder folder(arguments.text("--out"), StudyFolder::Part::Comparison, document);
   const std::vector<DatasetResults> saved = document.results;
+  QStringList unmeasured;
   printNotes(folder.resume(document));
   Trainer trainer(cacheBytesFor(document.study));
   const Rerun rerun =
       arguments.fromStudyFile || document.view.perUserFile ? Rerun::AllSaved : Rerun::AsNeeded;
+  for (int index = 0; index < std::ssize(datasets); ++index) {
+    DatasetResults& results = document.results[index];
+    if (datasets[index])
+      results = runBeforeCommands(study, index, *datasets[index], results, trainer, progress);
+  }
   for (int index = 0; index < std::ssize(datasets); ++index) {
     if (!datasets[index]) continue;
     DatasetResults& results = document.results[index];
@@ -145,7 +158,7 @@ void runAndWrite(StudyArguments& arguments, const Progress& progress) {
           reproduceStability(study, index, *datasets[index], results, trainer, progress);
       printReproduced(results.facts, again.repeated, "stability measurement", again.largestDifference);
     }
-    measureLine(document, index, *datasets[index], trainer, progress);
+    unmeasured += measureLine(document, index, *datasets[index], trainer, progress);
   }
 
   printNotes(folder.write(document, datasets, arguments.csvText(), progress) << document.mixedOrigins());
@@ -153,7 +166,9 @@ void runAndWrite(StudyArguments& arguments, const Progress& progress) {
     printLine(toMarkdown(chartsTable(document, index)));
   printLine(toMarkdown(mainTable(document)));
   for (const QString& verdict : bestModelVerdicts(document)) printLine(verdict.toUtf8());
+  printNotes(unmeasured);
   document.requireNoFailure();
+  if (!unmeasured.isEmpty()) throw Error("Some churn is missing. The other results are written.");
 }
 
 }  // namespace

@@ -50,10 +50,15 @@ void requireConsistent(const StudyArguments& arguments) {
                     : QString("%1 validates on %2, so --validation does not apply.")
                           .arg(capitalised(nameOf(study.split)), infoOf(study.split).validation));
   for (const Variant& variant : study.variants) {
-    if (arguments.isGiven("--variant")) study.requireSuited(modelNamed(variant.model));
+    if (arguments.isGiven("--variant")) study.requireSuited(study.originalModel(variant.model));
   }
   if (arguments.isGiven("--models")) {
     for (const QString& model : study.models) study.requireSuited(modelNamed(model));
+  }
+  for (const Command& command : study.commands) {
+    if (study.leavesUntuned(command.name))
+      printNote(QString("%1 is not tuned: give it a range, as in --tune-range %1.SETTING=LOW,HIGH.")
+                    .arg(command.name));
   }
   if (arguments.isGiven("--rates") && !usesRate(study.split))
     printNote(QString("The %1 split has no rate, so --rates does not apply.").arg(nameOf(study.split)));
@@ -147,10 +152,17 @@ void StudyArguments::load(const Progress& progress, const ImpliedOptions& implie
   Study& study = document.study;
 
   if (implied.task && !isGiven("--task")) study.changeTask(*implied.task);
+  for (Command& saved : study.commands) {
+    saved.rehash();
+    if (isGiven("--allow-commands")) saved.allow();
+  }
   apply(Stage::Study);
+  for (const Command& saved : study.commands) {
+    if (!saved.isAllowed()) printNote(saved.refusal());
+  }
   if (implied.testsOnSplit) followSeen(*this);
   study.tune = study.tune || isGiven("--tune-for") || isGiven("--tune-budget") || isGiven("--tune-range");
-  // A variant runs whether or not it is listed.
+  // A variant or a command runs whether or not it is listed.
   study.models.removeIf(
       [&](const QString& name) { return findModel(name) == nullptr && study.modelOf(name) != nullptr; });
   apply(Stage::WithModels);

@@ -79,6 +79,12 @@ StudyArguments::StudyArguments(CLI::App& parser) : command(parser) {
       "Whether a list may hold items that its user already has (default excluded); allowed implies a split "
       "by time",
       [&](const QString& text) { study.seen = parseName<Seen>(text, "rule for seen items"); });
+  add("--command", "NAME=COMMAND",
+      "Your own program as a model, as in 'Mine=python3 mine.py'; it is run for each fit with a job folder "
+      "as its last argument; may be repeated",
+      std::bind_front(addCommand, std::ref(study)))
+      ->take_all();
+  command.add_flag("--allow-commands")->description("Run the commands that a saved study holds");
   add("--seed", "N", "The first repeat's seed (default 0)", study.seed);
   addSwitch("--tune", "Search each model's settings on a validation part of the training part", study.tune);
   add("--tune-for", "PROTOCOL:METRIC@K",

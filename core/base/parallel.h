@@ -9,4 +9,7 @@ namespace asnmf {
 // starts, the running ones finish, and the first failure is rethrown.
 void forEachConcurrently(int count, const std::function<void(int)>& task, int concurrency = 0);
 
+// The threads that the calling task may use while the others beside it use as many. At least 1.
+int threadShare();
+
 }  // namespace asnmf

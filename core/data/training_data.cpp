@@ -13,6 +13,7 @@ TrainingData TrainingData::from(const Dataset& dataset, Task task, SparseMatrix 
   frame.events = std::move(events);
   frame.task = task;
   frame.seen = seen;
+  frame.rows = PairRows(dataset);
   frame.userKeys = dataset.users.keys();
   frame.itemKeys = dataset.items.keys();
   if (usesValues(task) && pairs.entries() > 0) {
@@ -27,8 +28,17 @@ TrainingData TrainingData::from(const Dataset& dataset, Task task, SparseMatrix 
 TrainingData TrainingData::with(SparseMatrix entries) const {
   SparseMatrix transposed = entries.transposed();
   SparseMatrix empty = SparseMatrix::withoutEntries(entries.rows(), entries.columns);
-  return {task, std::move(entries), std::move(transposed), userKeys, itemKeys, lowest, highest, events,
-          seen, std::move(empty)};
+  return {task,
+          std::move(entries),
+          std::move(transposed),
+          userKeys,
+          itemKeys,
+          lowest,
+          highest,
+          events,
+          seen,
+          std::move(empty),
+          rows};
 }
 
 TrainingData allTrainingData(const Dataset& dataset, Task task, Seen seen) {

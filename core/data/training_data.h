@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/data/events.h"
+#include "core/data/pair_rows.h"
 
 namespace asnmf {
 
@@ -23,6 +23,7 @@ struct TrainingData {
   Events events = {};
   Seen seen = Seen::Excluded;
   SparseMatrix noPairs = {};  // As large as `byUser`, and empty.
+  PairRows rows = {};         // To hand the pairs to a user's program.
 
   // What each user's list leaves out.
   const SparseMatrix& hidden() const { return seen == Seen::Allowed ? noPairs : byUser; }

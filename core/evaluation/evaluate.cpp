@@ -6,6 +6,12 @@
 #include "core/kernels/dense.h"
 
 namespace asnmf {
+namespace {
+
+constexpr const char* kNoSampledScores =
+    "Top lists do not score the sampled negatives. Use full ranking, or write U.csv and V.csv.";
+
+}  // namespace
 
 std::vector<Index> scoredUsers(const Split& split) {
   std::vector<Index> users = occupiedRows(split.test);
@@ -21,7 +27,9 @@ Scores evaluateScores(const Split& split, const Scorer& scorer, const std::vecto
 
 Scores evaluate(const Split& split, const FittedModel& model, const std::vector<int>& ks,
                 const Progress& progress, std::optional<Protocol> only) {
-  return evaluateScores(split, Predictor(split, model, progress), ks, progress, only);
+  Scores scores = evaluateScores(split, Predictor(split, model, progress), ks, progress, only);
+  if (scores.empty() && only == Protocol::Sampled) throw Error(kNoSampledScores);
+  return scores;
 }
 
 Score validationScore(const Split& validation, const FittedModel& model, const Measure& measure,
@@ -32,9 +40,10 @@ Score validationScore(const Split& validation, const FittedModel& model, const M
   // Full ranking is the one protocol whose other metrics would cost time.
   if (measure.protocol == Protocol::Full)
     return scoreFull(validation, scorer, {measure.k}, {measure.metric}, progress).at(measure);
-  return infoOf(validation.train.task)
-      .score(validation, scorer, {measure.k}, measure.protocol, progress)
-      .at(measure);
+  const Scores scores =
+      infoOf(validation.train.task).score(validation, scorer, {measure.k}, measure.protocol, progress);
+  if (!scores.contains(measure)) throw Error(kNoSampledScores);
+  return scores.at(measure);
 }
 
 }  // namespace asnmf

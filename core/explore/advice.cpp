@@ -23,9 +23,10 @@ constexpr double kLuckyGap = 0.1;
 struct Contender {
   QString model;
   Choice choice;
+  const Model* definition;
 
   double value() const { return choice.score.value; }
-  QString label() const { return modelNamed(model).labelFor(choice.resolution.settings); }
+  QString label() const { return definition->labelFor(choice.resolution.settings); }
 };
 
 double gapBetween(const Contender& first, const Contender& second) {
@@ -81,24 +82,24 @@ ModelRequest untuned(ModelRequest request) {
 
 Contender validated(const ModelRequest& request, const TrainingData& data, const Split& validation,
                     const Progress& progress) {
-  const Model& model = modelNamed(request.model);
+  const Model& model = request.definition();
   requireMemory(model, data.users(), data.items(), data.byUser.entries(),
                 {std::max(1, request.rank), 0, request.settings});
   Choice choice = chooseSettings(request, data, validation, progress);
   if (request.tune && model.identity().isQuick) {
     // It was tuned on more folds than the others, and is compared on theirs.
-    const ModelRequest tuned{request.model, choice.resolution.rank, request.seed, choice.resolution.settings,
-                             false,         request.tuning};
+    const ModelRequest tuned = request.fixedAt(choice.resolution.rank, choice.resolution.settings);
     choice.score = chooseSettings(tuned, data, validation, progress).score;
   }
-  return {request.model, choice};
+  return {request.model, choice, &model};
 }
 
 Advice checkAgainstPopular(const FitRequest& request, const Dataset& dataset, const TrainingData& data,
                            const Progress& progress) {
   if (!needsSearch(request, data)) {
     // On large data with long histories no default comes near Popular, and a check would double the time.
-    if (request.model == kPopularModel || (request.settings.isEmpty() && isLargeAndDense(data)))
+    if (request.model == kPopularModel || request.model == kCommandModel ||
+        (request.settings.isEmpty() && isLargeAndDense(data)))
       return {request};
   }
   const Split validation = validationSplit(dataset, data, request);

@@ -148,6 +148,10 @@ Table reasonsTable(const Recommender& recommender, const TopList& list, Index it
   }
   table.note = QString(recommender.predictsRatings() ? "Predicted rating: %1." : "Score: %1.")
                    .arg(scoreText(recommender, list, entry->score));
+  if (recommender.model().identity().isCommand) {
+    table.note += " A command gives no reasons.";
+    return table;
+  }
   if (!entry->because) {
     table.note += QString(" Nothing in this user's history points to it. In all, %1 had it.")
                       .arg(formatCount(recommender.data->byItem.row(item).size(), "user"));

@@ -19,7 +19,8 @@ QString describe(const QString& subject, const Recommender& recommender, const Q
 }  // namespace
 
 const Factors& Recommender::factors() const {
-  factorModelNamed(request().model);
+  if (!model().identity().isCommand) factorModelNamed(request().model);
+  if (fitted().factors() == nullptr) throw Error(label() + " wrote top lists, so it has no factors.");
   return *fitted().factors();
 }
 

@@ -20,7 +20,7 @@ struct Recommender {
   QString variant = {};  // Its name, if it is one.
 
   const FitRequest& request() const { return advice.request; }
-  const Model& model() const { return modelNamed(request().model); }
+  const Model& model() const { return request().definition(); }
   QString label() const;
   int rank() const { return trained->resolution.rank; }
   const FittedModel& fitted() const { return *trained->model; }

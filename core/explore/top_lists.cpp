@@ -119,6 +119,8 @@ class Lister {
     if (rare_ > 0)
       notes.append(QString("Left out as too rare: %1 with fewer than %2.")
                        .arg(formatCount(rare_, "item"), formatCount(minimum_, infoOf(data_.task).pair)));
+    if (const int longest = recommender_.fitted().listLength(); longest > 0 && length_ > longest)
+      notes.append(QString("The command was asked for only %1 a user.").arg(formatCount(longest, "item")));
     notes.append(lowRatingsNote(recommender_));
     notes.removeAll(QString());
     return notes;
@@ -211,6 +213,8 @@ class Lister {
 };
 
 void requireRelatedItems(const Recommender& recommender) {
+  if (recommender.model().identity().isCommand && recommender.fitted().factors() == nullptr)
+    throw Error(recommender.label() + " wrote top lists, and similar items need its factors.");
   if (recommender.relatesItems()) return;
   throw Error(
       QString("%1 does not relate one item to another, so it has no similar items. Choose another model.")
@@ -312,6 +316,10 @@ QStringList forEachList(const Recommender& recommender, IdKind owners, const Lis
 }
 
 void requireNewcomer(const Model& model, IdKind newcomer) {
+  if (model.identity().isCommand)
+    throw Error(QString("%1 is a command, whose answer covers only the users and items that it was trained "
+                        "on. Choose a built-in model for a new %2.")
+                    .arg(model.identity().label, nounOf(newcomer)));
   if (newcomer == IdKind::User || model.scoresNewItems()) return;
   throw Error(QString("%1 cannot score a new item without training again. Choose a model with factors.")
                   .arg(model.identity().label));

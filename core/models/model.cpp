@@ -35,7 +35,8 @@ QStringList defaultModelNames() {
 
 Model::Model(Identity identity, std::vector<SettingSpec> settings, std::vector<SearchAxis> axes)
     : identity_(std::move(identity)), settingSpecs_(std::move(settings)), axes_(std::move(axes)) {
-  if (!serves(Task::Ranking) || identity_.name == kPopularModel || identity_.name == kBlendModel ||
+  if (!serves(Task::Ranking) || identity_.isCommand || identity_.name == kPopularModel ||
+      identity_.name == kBlendModel ||
       std::ranges::count(settingSpecs_, QString(kPopularitySetting), &SettingSpec::name) > 0)
     return;
   settingSpecs_.push_back(

@@ -61,6 +61,7 @@ class Model {
     QString description;  // One exact sentence, for the report's methods.
     QString colour;       // #RRGGBB. Neighbours in allModels() also differ in lightness.
     std::vector<Task> tasks = {Task::Ranking, Task::Ratings};
+    bool isCommand = false;  // A user's program, which Popular never stands in for.
     bool usesRank = true;
     bool isQuick = false;        // So quick that tuning can afford a grid, and several validation parts.
     bool isSlow = false;         // Its cells run after the others, whose bars then come sooner.

@@ -12,7 +12,7 @@
 namespace asnmf {
 
 QString settingText(const QVariant& value) {
-  return value.typeId() == QMetaType::QString ? value.toString() : formatExact(value.toDouble());
+  return isText(value) ? value.toString() : formatExact(value.toDouble());
 }
 
 QVariant parseSetting(const SettingSpec& spec, const QString& text) {
@@ -25,6 +25,10 @@ QVariant parseSetting(const SettingSpec& spec, const QString& text) {
   const bool whole = spec.kind == SettingSpec::Kind::Integer;
   bool isNumber = false;
   const double value = trimmed.toDouble(&isNumber);
+  if (spec.kind == SettingSpec::Kind::Any) {
+    if (trimmed.isEmpty()) throw Error(QString("The setting %1 needs a value.").arg(spec.name));
+    return isNumber && std::isfinite(value) ? QVariant(value) : QVariant(trimmed);
+  }
   if (isNumber && value >= spec.minimum && value <= spec.maximum && (!whole || value == std::round(value))) {
     return value;
   }
@@ -45,8 +49,8 @@ std::uint64_t keyOfSettings(const Settings& settings) {
 QString describeSettings(const Settings& settings) {
   QStringList parts;
   for (const auto& [name, value] : settings.asKeyValueRange()) {
-    const bool isChoice = value.typeId() == QMetaType::QString;
-    parts.append(name + " = " + (isChoice ? value.toString() : QString::number(value.toDouble(), 'g', 4)));
+    parts.append(name + " = " +
+                 (isText(value) ? value.toString() : QString::number(value.toDouble(), 'g', 4)));
   }
   return parts.isEmpty() ? "none" : parts.join(", ");
 }
@@ -62,7 +66,7 @@ Settings completeSettings(const std::vector<SettingSpec>& specs, Task task, cons
     }
     if (chosen.contains(spec.name)) {
       settings[spec.name] = parseSetting(spec, chosen[spec.name].toString());
-    } else if (spec.kind == SettingSpec::Kind::Choice) {
+    } else if (spec.kind == SettingSpec::Kind::Choice || spec.kind == SettingSpec::Kind::Any) {
       if (defaults.contains(spec.name)) settings[spec.name] = defaults[spec.name];
     } else {
       const double value = std::clamp(defaults[spec.name].toDouble(), spec.minimum, spec.maximum);

@@ -16,7 +16,8 @@ using Settings = QVariantMap;
 
 // A model declares each setting once; the form, --set, tuning and saving all read the declaration.
 struct SettingSpec {
-  enum class Kind { Real, Integer, Choice };
+  // Any is a number or text, for a setting of a user's program.
+  enum class Kind { Real, Integer, Choice, Any };
 
   QString name;  // As typed after --set MODEL.
   QString label;
@@ -55,6 +56,10 @@ std::uint64_t keyOfSettings(const Settings& settings);
 
 // "iterations = 10, solver = multiplicative"
 QString describeSettings(const Settings& settings);
+
+inline bool isText(const QVariant& value) {
+  return value.typeId() == QMetaType::QString;
+}
 
 // In full, so that parseSetting() gives it back.
 QString settingText(const QVariant& value);

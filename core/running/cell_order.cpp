@@ -16,7 +16,9 @@ void sortForRunning(std::vector<CellKey>& keys, const Study& study, const Datase
     // others.
     const bool startsEarly = isSlow && model->identity().usesRank && (isShownRate || isLarge);
     const int priority = key.model == study.boundedModel() ? 0 : startsEarly ? 1 : isSlow ? 3 : 2;
-    return std::tuple(key != study.cellKey(key.model, key.rate, study.chartRank, key.seed), key.seed,
+    // A command may hang, and must not hold up the others.
+    return std::tuple(study.commandOf(key.model) != nullptr,
+                      key != study.cellKey(key.model, key.rate, study.chartRank, key.seed), key.seed,
                       priority == 3 && !isLarge, !isShownRate, key.rate, priority);
   });
 }

@@ -39,14 +39,19 @@ void timeFits(const Study& study, const Dataset& dataset, DatasetResults& result
     progress.report("Timing " + modelLabel(name), done++, models.size());
     const CellKey key = study.shownCell(name);
     const CellResult* cell = results.current(key);
-    if (cell == nullptr) continue;
+    if (cell == nullptr || !study.mayRun(name)) continue;
     const FitRequest request = study.fitRequest(dataset, key);
     const FitOptions options{std::max(1, cell->resolution.rank), static_cast<std::uint64_t>(key.seed),
                              cell->resolution.settings};
-    const double seconds =
-        leastSeconds(modelNamed(request.model), *trainer.data(dataset, request, progress.silent()), options,
-                     progress.silent());
-    results.store.put(std::make_shared<const Result>(FitTime{request, seconds, threads}));
+    try {
+      const double seconds =
+          leastSeconds(request.definition(), *trainer.data(dataset, request, progress.silent()), options,
+                       progress.silent());
+      results.store.put(std::make_shared<const Result>(FitTime{request, seconds, threads}));
+    } catch (const Error& error) {
+      if (study.commandOf(name) == nullptr) throw;
+      progress.report(QString("%1 could not be timed: %2").arg(name, error.message()));
+    }
   }
 }
 

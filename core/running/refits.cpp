@@ -27,10 +27,10 @@ TrainingData withoutOnePercent(const TrainingData& training, std::uint64_t seed)
 void withRefit(Refit refit, const Split& split, const FitRequest& request, const Resolution& resolved,
                const Progress& progress, const std::function<void(const Split&, const FittedModel&)>& use) {
   const auto train = [&](const Split& on, std::uint64_t seed) {
-    const MemoryReservation memory(
-        bytesToTrain({request.model, resolved.rank, 0, resolved.settings}, on.train), progress);
-    use(on, *modelNamed(request.model)
-                 .train(on.train, {std::max(1, resolved.rank), seed, resolved.settings}, progress));
+    const MemoryReservation memory(bytesToTrain(request.fixedAt(resolved.rank, resolved.settings), on.train),
+                                   progress);
+    use(on, *request.definition().train(on.train, {std::max(1, resolved.rank), seed, resolved.settings},
+                                        progress));
   };
   if (refit == Refit::Reseeded) return train(split, keyOf(request.seed, purpose("second seed")));
   train({split.spec, withoutOnePercent(split.train, request.seed), split.test, split.sharedTest,

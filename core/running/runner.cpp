@@ -82,7 +82,7 @@ class Run {
     const CellResult* cell = results_.current(key);
     if (cell == nullptr) return true;
     const OutsideScores* outside = study_.outsideScores(index_, key);
-    if (outside != nullptr && !QFileInfo::exists(outside->path)) return false;
+    if ((outside != nullptr && !QFileInfo::exists(outside->path)) || !study_.mayRun(key.model)) return false;
     return !cell->hasEveryMetric() || (needsUserScores && !cell->hasUserScores());
   }
 
@@ -186,12 +186,13 @@ class Run {
     const Resolution* earlier = before_.resolutionOf(request);
     const bool searches = earlier == nullptr && (request.tune || request.rank == kAutoRank);
     announce(searches ? "Tuning" : "Training", key);
-    // A search can take minutes, so it says how far it is.
+    // A search or a command can take minutes, so it says how far it is.
     const Progress ofFit =
-        !searches ? progress_.silent()
-                  : Progress(progress_.stopToken(), [&](const QString& activity, std::int64_t, std::int64_t) {
-                      progress_.report(activity + placeOf(key), done_, total_);
-                    });
+        !searches && request.command.key == 0
+            ? progress_.silent()
+            : Progress(progress_.stopToken(), [&](const QString& activity, std::int64_t, std::int64_t) {
+                progress_.report(activity + placeOf(key), done_, total_);
+              });
     const std::shared_ptr<const Trained> trained = trainer_.fit(dataset_, request, earlier, ofFit);
 
     const Stopwatch stopwatch;
@@ -200,7 +201,7 @@ class Run {
     result.evaluateSeconds = stopwatch.seconds();
     result.fitSeconds = trained->seconds;
     result.resolution = trained->resolution;
-    if (modelNamed(request.model).identity().hasBounds)
+    if (request.definition().identity().hasBounds)
       result.boundInputs = measureBoundInputs(split.train, *trained->model->factors(), progress_.silent());
     return result;
   }
@@ -251,8 +252,8 @@ QString limitRankSearch(Study& study, const DatasetFacts& facts) {
   if (!study.choosesRank()) return {};
   const auto fits = [&](unsigned rank) {
     return std::ranges::all_of(study.builtInModels(), [&](const QString& name) {
-      const ModelRequest request{study.requireModel(name).identity().name, static_cast<int>(rank), 0,
-                                 study.settingsOf(name)};
+      const ModelRequest request = study.fitRequest(facts, study.shownCell(name))
+                                       .fixedAt(static_cast<int>(rank), study.settingsOf(name));
       // The other half is for the stages that the search keeps.
       return study.shownCell(name).rank != kAutoRank ||
              bytesToTrain(request, facts.users, facts.items, facts.pairs) <= usableMemory() / 2;
@@ -272,6 +273,21 @@ QString limitRankSearch(Study& study, const DatasetFacts& facts) {
 DatasetResults runCells(const Study& study, int index, const Dataset& dataset, DatasetResults results,
                         std::vector<CellKey> keys, Trainer& trainer, const Progress& progress) {
   return Run(study, index, dataset, std::move(results), trainer, progress, {}).computeOnly(std::move(keys));
+}
+
+DatasetResults runBeforeCommands(const Study& study, int index, const Dataset& dataset,
+                                 DatasetResults results, Trainer& trainer, const Progress& progress,
+                                 const OnUpdate& onUpdate) {
+  if (study.commands.empty() || study.data.size() == 1) return results;
+  std::vector<CellKey> keys = study.cellsAndSweeps(index);
+  std::erase_if(keys, [&](const CellKey& key) {
+    return study.commandOf(key.model) != nullptr || results.current(key) != nullptr;
+  });
+  try {
+    return Run(study, index, dataset, results, trainer, progress, onUpdate).computeOnly(std::move(keys));
+  } catch (const Error&) {
+    return results;
+  }
 }
 
 DatasetResults runStudy(const Study& study, int index, const Dataset& dataset, DatasetResults results,

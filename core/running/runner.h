@@ -22,6 +22,12 @@ QString limitRankSearch(Study& study, const DatasetFacts& facts);
 DatasetResults runCells(const Study& study, int index, const Dataset& dataset, DatasetResults results,
                         std::vector<CellKey> keys, Trainer& trainer, const Progress& progress);
 
+// Computes the missing cells that are no command's. With several datasets these go first, since a command may
+// hang. What would stop the study is left for runStudy() to say.
+DatasetResults runBeforeCommands(const Study& study, int index, const Dataset& dataset,
+                                 DatasetResults results, Trainer& trainer, const Progress& progress,
+                                 const OnUpdate& onUpdate = {});
+
 // Which of the results that are current a run computes again.
 enum class Rerun {
   AsNeeded,  // Those whose per-user scores a paired test needs, and those of a version with fewer metrics.

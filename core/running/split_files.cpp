@@ -3,6 +3,7 @@
 #include <QDir>
 
 #include <algorithm>
+#include <cmath>
 
 #include "core/base/csv.h"
 #include "core/base/files.h"
@@ -17,45 +18,14 @@ namespace {
 // About 2 GB of text.
 constexpr std::int64_t kMostScoreRows = 60'000'000;
 
-// Unix seconds, or a position in the file.
-void writeTime(CsvWriter& csv, const Dataset& dataset, const Event& event) {
-  if (event.time == kNoTime) {
-    csv.number(std::nullopt);
-  } else if (event.nanoseconds == 0) {
-    csv.number(static_cast<double>(event.time) / (dataset.timesAreOrder ? 1 : 1000));
-  } else {
-    // It may have more digits than a double.
-    const std::int64_t nanoseconds = event.time % 1000 * 1'000'000 + event.nanoseconds + 1'000'000'000;
-    csv.text(QString("%1.%2")
-                 .arg(event.time / 1000 - 1 + nanoseconds / 1'000'000'000)
-                 .arg(nanoseconds % 1'000'000'000, 9, 10, QChar('0')));
-  }
-}
-
-// Values come from `events` if there are any, and else from the dataset, since training ratings are shifted.
 void writePairs(const Dataset& dataset, const SparseMatrix& part, const Events& events, Task task,
                 const QString& path, const Progress& progress, CsvText ids) {
-  const bool hasTimes = !dataset.times.empty();
-  CsvWriter csv(
-      hasTimes ? QStringList{"user", "item", "value", "time"} : QStringList{"user", "item", "value"}, ids);
-  const auto write = [&](Index user, Index item, std::span<const Event> rows) {
-    if (!part.row(user).contains(item)) return;
+  const PairRows rows(dataset);
+  CsvWriter csv(rows.header(), ids);
+  const auto writeIds = [&](Index user, Index item) {
     csv.text(dataset.users.text(user)).text(dataset.items.text(item));
-    csv.number(usesValues(task) ? shortestDouble(dataset.rules.valueOf(rows)) : 1);
-    // A click has its own time, and not that of the showing before it.
-    const auto first = std::ranges::find_if(
-        rows, [&](const Event& row) { return usesValues(task) || dataset.rules.isInteraction(row.value); });
-    if (hasTimes) writeTime(csv, dataset, first != rows.end() ? *first : rows.back());
-    csv.endRow();
   };
-  events.forEachPair(write, progress);
-  for (Index user = 0; user < part.rows() && events.isEmpty(); ++user) {
-    progress.check();
-    for (auto entry = dataset.pairs.offsets[user]; entry < dataset.pairs.offsets[user + 1]; ++entry) {
-      const Event pair{hasTimes ? dataset.times[entry] : kNoTime, 0, dataset.pairs.values[entry]};
-      write(user, dataset.pairs.indices[entry], {&pair, 1});
-    }
-  }
+  rows.write(csv, part, events, task, writeIds, progress);
   writeFileAtomically(path, csv.bytes());
 }
 
@@ -112,6 +82,7 @@ void writeScores(const Dataset& dataset, const std::vector<ScoreRequest>& answer
     progress.check();
     const QString id = dataset.users.text(user);
     for (std::size_t j = 0; j < items.size(); ++j) {
+      if (std::isnan(scores[j])) continue;
       csv.text(id).text(dataset.items.text(items[j])).number(shortestDouble(scores[j])).endRow();
     }
   }

@@ -5,6 +5,7 @@
 #include "core/base/random.h"
 #include "core/base/stopwatch.h"
 #include "core/base/version.h"
+#include "core/command/fitted_command.h"
 #include "core/data/validation_split.h"
 #include "core/evaluation/protocols.h"
 #include "core/evaluation/tasks.h"
@@ -61,7 +62,7 @@ double bytesToTrain(const ModelRequest& request, Index users, Index items, std::
   const FitOptions options{
       searches ? static_cast<int>(request.tuning.rankRange().high) : std::max(1, request.rank), 0,
       request.settings};
-  return (searches ? 2 : 1) * modelNamed(request.model).bytesNeeded(users, items, pairs, options);
+  return (searches ? 2 : 1) * request.definition().bytesNeeded(users, items, pairs, options);
 }
 
 double bytesToTrain(const ModelRequest& request, const TrainingData& data) {
@@ -70,7 +71,9 @@ double bytesToTrain(const ModelRequest& request, const TrainingData& data) {
 
 Trained trainModel(const Dataset& dataset, const TrainingData& data, const FitRequest& request,
                    const Resolution* earlier, const Progress& progress, TrialMemory memory) {
-  const Model& model = modelNamed(request.model);
+  const Model& model = request.definition();
+  if (model.identity().isCommand && request.part == TrainedOn::Split && infoOf(request.split).holdsOutUsers)
+    throw Error(kNoNewUsers);
   infoOf(data.task).requireServedBy(model);
   if (const QString need = model.unmetNeed(infoOf(request.split).usesTimes, data.seen); !need.isEmpty())
     throw Error(need);
@@ -81,9 +84,9 @@ Trained trainModel(const Dataset& dataset, const TrainingData& data, const FitRe
   };
   optionsFor(request.rank, request.settings);
   const MemoryReservation reserved(
-      bytesToTrain(earlier != nullptr ? ModelRequest{request.model, earlier->rank, 0, earlier->settings}
-                                      : ModelRequest(request),
-                   data),
+      bytesToTrain(
+          earlier != nullptr ? request.fixedAt(earlier->rank, earlier->settings) : ModelRequest(request),
+          data),
       progress);
 
   Trained trained{nullptr, earlier != nullptr ? *earlier : resolve(dataset, data, request, progress, memory)};
@@ -206,8 +209,10 @@ RankLadder Trainer::ladder(const Dataset& dataset, const FitRequest& request, co
 }
 
 TrialMemory Trainer::trialsOf(FitRequest request) {
-  static_cast<ModelRequest&>(request) = {
-      .model = request.model, .seed = request.seed, .validationPercent = request.validationPercent};
+  static_cast<ModelRequest&>(request) = {.model = request.model,
+                                         .seed = request.seed,
+                                         .validationPercent = request.validationPercent,
+                                         .command = request.command};
   return {&trials_, request.key()};
 }
 

@@ -65,7 +65,7 @@ void addChurnOfFiles(Churn& churn, const Split& split, const Dataset& dataset, c
 
 bool canMeasureChurn(const Study& study, int index, const CellKey& key) {
   const OutsideScores* outside = study.outsideScores(index, key);
-  if (outside == nullptr) return study.modelOf(key.model) != nullptr;
+  if (outside == nullptr) return study.modelOf(key.model) != nullptr && study.mayRun(key.model);
   return !outside->refitHashes.empty() &&
          std::ranges::all_of(outside->paths(), [](const QString& path) { return QFileInfo::exists(path); });
 }
@@ -83,9 +83,11 @@ std::vector<CellKey> cellsLackingChurn(const Study& study, int index, const Data
 void measureChurn(const Study& study, int index, const Dataset& dataset, std::vector<CellKey> keys,
                   DatasetResults& results, Trainer& trainer, const Progress& progress,
                   const OnMeasured& onMeasured) {
-  // Every line's points before any second repeat, and what is on screen first.
+  // Every line's points before any second repeat, and what is on screen first. A command may hang, so
+  // it comes last.
   std::ranges::stable_sort(keys, {}, [&](const CellKey& key) {
-    return std::tuple(key.rank != 0 && key.rank != study.chartRank, key.seed, key.rate != study.shownRate());
+    return std::tuple(study.commandOf(key.model) != nullptr, key.rank != 0 && key.rank != study.chartRank,
+                      key.seed, key.rate != study.shownRate());
   });
   // A cell holds its fit and one refit.
   const int concurrency = std::max(1, requireRunnable(study, dataset) / 2);
@@ -97,6 +99,7 @@ void measureChurn(const Study& study, int index, const Dataset& dataset, std::ve
                        progress.silent());
   };
   std::mutex storing;
+  std::map<QString, QString> failures;  // By command: its first.
   std::atomic<std::int64_t> done = 0;
   const auto measure = [&](int position) {
     const CellKey& key = keys[position];
@@ -109,7 +112,14 @@ void measureChurn(const Study& study, int index, const Dataset& dataset, std::ve
       churn.resolution.version = programVersion();
       addChurnOfFiles(churn, *split, dataset, *outside, progress.silent());
     } else {
-      addChurnOfFit(churn, *split, *fitOf(key, churn.request), progress.silent());
+      try {
+        addChurnOfFit(churn, *split, *fitOf(key, churn.request), progress.silent());
+      } catch (const Error& error) {
+        if (study.commandOf(key.model) == nullptr) throw;
+        const std::scoped_lock lock(storing);
+        failures.emplace(key.model, error.message());
+        return;
+      }
     }
     const std::scoped_lock lock(storing);
     results.store.record(std::move(churn));
@@ -117,6 +127,10 @@ void measureChurn(const Study& study, int index, const Dataset& dataset, std::ve
     if (onMeasured) onMeasured();
   };
   forEachConcurrently(static_cast<int>(keys.size()), measure, concurrency);
+  QStringList sentences;
+  for (const auto& [model, message] : failures)
+    sentences << QString("The churn of %1 failed: %2").arg(model, message);
+  if (!sentences.isEmpty()) throw Error(sentences.join('\n'));
 }
 
 }  // namespace asnmf

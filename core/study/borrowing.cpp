@@ -25,6 +25,7 @@ QStringList optionsBetween(const CellRequest& first, const CellRequest& second) 
        "the data or their import options"},
       {a.task != b.task, "--task"},
       {a.split != b.split, "--split"},
+      {a.command != b.command, "--command or its script"},
       {a.rate != b.rate, "--rates"},
       {a.rank != b.rank, "--rank"},
       {a.seed != b.seed, "--seed or --repeats"},
@@ -79,6 +80,7 @@ QStringList optionsThatDiffer(const CellResult& unused, const Document& document
       if (!fewest || options.size() < fewest->size()) fewest = options;
     }
   }
+  if (!fewest && unused.request.fit.command.key != 0) return {"--command"};
   if (!fewest) return {findModel(unused.request.fit.model) != nullptr ? "--models" : "--outside"};
   return fewest->isEmpty() ? QStringList{"the settings of a saved study"} : *fewest;
 }

@@ -32,7 +32,10 @@ void Document::requireNoFailure() const {
     for (const QString& sentence : entry.failureSentences())
       sentences << (results.size() > 1 ? entry.facts.name + ": " + sentence : sentence);
   }
-  if (!sentences.isEmpty()) throw Error(sentences.join(' ') + " The other results are written.");
+  if (sentences.isEmpty()) return;
+  // What a command printed takes lines of its own.
+  const char between = sentences.filter("\n").isEmpty() ? ' ' : '\n';
+  throw Error(sentences.join(between) + between + "The other results are written.");
 }
 
 QString Document::mixedOrigins() const {
@@ -81,7 +84,9 @@ QStringList Document::shownModels() const {
 QString Document::focus() const {
   QStringList models = shownModels();
   if (models.contains(view.focus)) return view.focus;
-  models.removeIf([&](const QString& model) { return study.modelOf(model) != nullptr; });
+  models.removeIf([&](const QString& model) {
+    return study.modelOf(model) != nullptr && std::ranges::count(study.commands, model, &Command::name) == 0;
+  });
   return models.size() == 1 ? models.front() : QString();
 }
 
@@ -97,6 +102,7 @@ QString Document::colourOf(const QString& model) const {
     return kColours[kColours.size() - 1 - (variant - study.variants.begin()) % kColours.size()];
   QStringList names;
   for (const OutsideScores& scores : study.outside) names.append(scores.name);
+  for (const Command& command : study.commands) names.append(command.name);
   names.removeDuplicates();
   return kColours[std::max<qsizetype>(0, names.indexOf(model)) % kColours.size()];
 }

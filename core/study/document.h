@@ -41,7 +41,7 @@ struct Document {
   QStringList shownModels(int dataset) const;
   // Of all datasets.
   QStringList shownModels() const;
-  // The model that the tables are about: the user's choice, or else the only outside model. May be empty.
+  // The model that the tables are about: the user's choice, or else their only own model. May be empty.
   QString focus() const;
   QString colourOf(const QString& model) const;
 

@@ -35,7 +35,8 @@ concept HasFurtherMember = requires {
 static_assert(!HasFurtherMember<FitRequest>);
 
 void fields(Fields& saved, FitRequest& request) {
-  auto& [model, rank, seed, settings, tune, tuning, validationPercent] = static_cast<ModelRequest&>(request);
+  auto& [model, rank, seed, settings, tune, tuning, validationPercent, command] =
+      static_cast<ModelRequest&>(request);
   saved("model", model);
   saved("rank", rank);
   saved("seed", seed);
@@ -51,6 +52,7 @@ void fields(Fields& saved, FitRequest& request) {
   saved("cold_items", request.coldItems);
   saved.optional("events_hash", request.eventsHash);
   saved.optional("seen", request.seen);
+  saved.optional("command", command.key);
 }
 
 void fields(Fields& saved, CellRequest& request) {

@@ -70,20 +70,34 @@ double parseReal(const QString& text, const QString& what) {
 void applySetting(Study& study, const QString& assignment) {
   const auto [name, setting, value] =
       parseAssignment(assignment, "MODEL.SETTING=VALUE, as in wmf.iterations=10");
-  const Model& model = study.requireModel(name);
   const auto variant = std::ranges::find(study.variants, name, &Variant::name);
   if (variant != study.variants.end() && setting == kRankSetting) {
-    variant->rank = parseSetting(specOrRank(model, setting), value).toInt();
+    variant->rank = parseSetting(specOrRank(study.requireModel(name), setting), value).toInt();
   } else {
-    study.settings[name][setting] = parseSetting(model.settingNamed(setting), value);
+    study.declareSetting(name, setting);
+    study.settings[name][setting] = parseSetting(study.requireModel(name).settingNamed(setting), value);
   }
+}
+
+void addCommand(Study& study, const QString& assignment) {
+  const QString name = assignment.section('=', 0, 0).simplified();
+  // A line without a name may still hold an option with an equals sign.
+  if (name.isEmpty() || !assignment.contains('=') || name.contains(" -"))
+    throw Error(
+        QString("\"%1\" is not of the form NAME=COMMAND, as in 'Mine=python3 mine.py'.").arg(assignment));
+  Command command = Command::parse(name, assignment.section('=', 1), ".");
+  const auto old = std::ranges::find(study.commands, name, &Command::name);
+  if (old == study.commands.end()) study.requireFreeName(name);
+  if (old != study.commands.end()) command.settings = old->settings;
+  command.allow();
+  study.setCommand(command);
 }
 
 void addVariant(Study& study, const QString& assignment) {
   const Variant variant{assignment.section('=', 0, -2), assignment.section('=', -1)};
   if (variant.name.isEmpty())
     throw Error(QString("\"%1\" is not of the form NAME=MODEL, as in plain=as-nmf.").arg(assignment));
-  modelNamed(variant.model);
+  study.originalModel(variant.model);
   // The same command may be given a study that it saved.
   const auto old = std::ranges::find(study.variants, variant.name, &Variant::name);
   if (old != study.variants.end() && old->model == variant.model) return;
@@ -98,7 +112,7 @@ Sweep parseSweep(const Study& study, const QString& model, const QString& settin
   for (const QString& word : parseWords(values)) {
     if (const QVariant value = parseSetting(spec, word); !sweep.values.contains(value)) sweep.values += value;
   }
-  if (spec.kind != SettingSpec::Kind::Choice)
+  if (std::ranges::none_of(sweep.values, isText))
     std::ranges::sort(sweep.values, {}, [](const QVariant& value) { return value.toDouble(); });
   if (sweep.values.size() < 2) throw Error(QString("A sweep of %1 needs two values or more.").arg(setting));
   return sweep;
@@ -115,6 +129,7 @@ void applySweep(Study& study, const QString& assignment) {
   }
   const auto [model, setting, values] =
       parseAssignment(assignment, "MODEL.SETTING=V1,V2,…, as in wmf.lambda=0.01,0.1,1");
+  if (setting != kRankSetting) study.declareSetting(model, setting);
   addSweptValues(study, model, setting, values);
   if (!study.builtInModels().contains(model))
     throw Error(QString("%1 is not among the study's models, so it cannot be swept.").arg(model));
@@ -165,6 +180,7 @@ void applyRange(Study& study, const QString& assignment) {
     throw Error(
         QString("\"%1\" is not of the form MODEL.SETTING=LOW,HIGH or rank=LOW,HIGH.").arg(assignment));
   }
+  study.declareSetting(name.section('.', 0, -2), name.section('.', -1));
   study.tuning.ranges[name] = parseRange(assignment.section('=', 1), name);
 }
 

@@ -19,6 +19,8 @@ void applySetting(Study& study, const QString& assignment);
 
 // "No graph=as-nmf". The variant starts from the settings that its model has in the study.
 void addVariant(Study& study, const QString& assignment);
+// NAME=COMMAND, to be run in the working folder. The user has typed it, and so allows it.
+void addCommand(Study& study, const QString& assignment);
 
 // "0.01, 0.1,1" for one setting of a model: numbers ascending, and without repeats.
 Sweep parseSweep(const Study& study, const QString& model, const QString& setting, const QString& values);

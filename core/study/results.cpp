@@ -151,7 +151,11 @@ bool DatasetResults::isComplete(const Study& study, int dataset) const {
 
 QStringList DatasetResults::failureSentences() const {
   std::map<std::pair<QString, QString>, int> counts;
-  for (const auto& [key, failure] : failures) ++counts[{modelLabel(key.model), failure.message}];
+  std::map<QString, QString> firstMessages;
+  for (const auto& [key, failure] : failures) {
+    const QString& first = firstMessages.emplace(key.model, failure.message).first->second;
+    ++counts[{modelLabel(key.model), failure.request.fit.command.key != 0 ? first : failure.message}];
+  }
   QStringList sentences;
   for (const auto& [cause, count] : counts)
     sentences << QString("%1 failed in %2: %3").arg(cause.first, formatCount(count, "run"), cause.second);

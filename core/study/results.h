@@ -90,7 +90,8 @@ struct DatasetResults {
   // Whether every cell and test is there, so that nothing is left to run.
   bool isComplete(const Study& study, int dataset) const;
 
-  // One sentence for each model and cause, or none.
+  // One sentence for each model and cause, or none. A command has one, followed by lines that quote its
+  // output.
   QStringList failureSentences() const;
 
   // The seeds on which the group's models are compared: those that each of them has or is yet to get. A model

@@ -21,6 +21,28 @@ std::vector<int> sortedWith(const std::vector<int>& values, int extra) {
   return {all.begin(), all.end()};
 }
 
+QString originalName(const Study& study, const QString& name) {
+  const auto variant = std::ranges::find(study.variants, name, &Variant::name);
+  return variant == study.variants.end() ? name : variant->model;
+}
+
+// The length of the lists that a command is asked for. Full-shared and churn pass over some of a list's
+// items.
+int commandListLength(const Study& study) {
+  int longest = std::max(50, study.tuning.measureFor(study.task).k);
+  for (const int k : study.ks) longest = std::max(longest, k);
+  return 2 * longest;
+}
+
+// With those of the model's settings under another model's name.
+std::map<QString, Range> renamedRanges(const std::map<QString, Range>& ranges, const QString& model,
+                                       const QString& newName) {
+  std::map<QString, Range> renamed;
+  for (const auto& [name, range] : ranges)
+    renamed[name.section('.', 0, -2) == model ? newName + name.mid(model.size()) : name] = range;
+  return renamed;
+}
+
 }  // namespace
 
 QString refitPathOf(const QString& path, Refit refit) {
@@ -108,9 +130,60 @@ bool Study::sizesValidation() const {
   return usesRate(split) || (split == SplitKind::Given && std::ranges::any_of(data, lacksFile));
 }
 
+const Command* Study::commandOf(const QString& name) const {
+  const auto command = std::ranges::find(commands, originalName(*this, name), &Command::name);
+  return command == commands.end() ? nullptr : &*command;
+}
+
+bool Study::mayRun(const QString& name) const {
+  const Command* command = commandOf(name);
+  return command == nullptr || command->isAllowed();
+}
+
+bool Study::leavesUntuned(const QString& name) const {
+  const auto isOwn = [&](const auto& range) { return range.first.section('.', 0, -2) == name; };
+  return tune && std::ranges::count(commands, name, &Command::name) > 0 &&
+         std::ranges::none_of(tuning.ranges, isOwn);
+}
+
+void Study::setCommand(const Command& command) {
+  const auto old = std::ranges::find(commands, command.name, &Command::name);
+  (old == commands.end() ? commands.emplace_back() : *old) = command;
+  const auto isGone = [&](const QString& model, const QString& setting) {
+    return originalName(*this, model) == command.name && setting != kRankSetting &&
+           !command.settings.contains(setting);
+  };
+  for (auto& [model, chosen] : settings) {
+    for (const QString& setting : chosen.keys()) {
+      if (isGone(model, setting)) chosen.remove(setting);
+    }
+  }
+  std::erase_if(sweeps, [&](const Sweep& sweep) { return isGone(sweep.model, sweep.setting); });
+  std::erase_if(tuning.ranges, [&](const auto& range) {
+    return isGone(range.first.section('.', 0, -2), range.first.section('.', -1));
+  });
+}
+
+void Study::declareSetting(const QString& name, const QString& setting) {
+  for (Command& command : commands) {
+    if (command.name == originalName(*this, name)) command.declare(setting);
+  }
+}
+
+std::vector<const Model*> Study::knownModels() const {
+  std::vector<const Model*> known = allModels();
+  for (const Command& command : commands) known.push_back(modelOf(command.name));
+  return known;
+}
+
+const Model& Study::originalModel(const QString& name) const {
+  return originalName(*this, name) == name ? requireModel(name) : modelNamed(name);
+}
+
 const Model* Study::modelOf(const QString& name) const {
-  const auto variant = std::ranges::find(variants, name, &Variant::name);
-  return findModel(variant == variants.end() ? name : variant->model);
+  const Command* command = commandOf(name);
+  return command != nullptr ? &command->model(commandListLength(*this))
+                            : findModel(originalName(*this, name));
 }
 
 const Model& Study::requireModel(const QString& name) const {
@@ -128,7 +201,12 @@ QString Study::boundedModel() const {
 void Study::renameVariant(const QString& name, const QString& newName) {
   for (Variant& variant : variants) {
     if (variant.name == name) variant.name = newName;
+    if (variant.model == name) variant.model = newName;
   }
+  for (Command& command : commands) {
+    if (command.name == name) command.name = newName;
+  }
+  tuning.ranges = renamedRanges(tuning.ranges, name, newName);
   for (Sweep& sweep : sweeps) {
     if (sweep.model == name) sweep.model = newName;
   }
@@ -136,6 +214,11 @@ void Study::renameVariant(const QString& name, const QString& newName) {
 }
 
 void Study::removeVariant(const QString& name) {
+  for (const Variant& variant : std::vector(variants)) {
+    if (variant.model == name) removeVariant(variant.name);
+  }
+  std::erase_if(commands, [&](const Command& command) { return command.name == name; });
+  std::erase_if(tuning.ranges, [&](const auto& range) { return range.first.section('.', 0, -2) == name; });
   std::erase_if(variants, [&](const Variant& variant) { return variant.name == name; });
   std::erase_if(sweeps, [&](const Sweep& sweep) { return sweep.model == name; });
   settings.erase(name);
@@ -184,10 +267,10 @@ void Study::requireSuited(const Model& model) const {
 
 QStringList Study::builtInModels() const {
   QStringList names;
-  for (const Model* model : allModels()) {
+  for (const Model* model : knownModels()) {
     if (!suits(*model)) continue;
     const QString& name = model->identity().name;
-    if (models.contains(name)) names.append(name);
+    if (models.contains(name) || model->identity().isCommand) names.append(name);
     for (const Variant& variant : variants) {
       if (variant.model == name) names.append(variant.name);
     }
@@ -281,15 +364,22 @@ FitRequest Study::fitRequest(DataHashes hashes, const CellKey& key, TrainedOn pa
   request.model = model->identity().name;
   if (!key.sweptSetting.isEmpty())
     request.settings[key.sweptSetting] = parseSetting(model->settingNamed(key.sweptSetting), key.sweptValue);
-  if (model->settingSpecs().empty()) return request;
+  if (model->settingSpecs().empty() && !model->identity().usesRank) return request;
   if (part == TrainedOn::Split && sizesValidation()) request.validationPercent = validationPercent;
-  request.tune = tune;
-  if (!request.tune && key.rank != kAutoRank) return request;
-  request.tuning = tuning;
-  std::erase_if(request.tuning.ranges, [&](const auto& range) {
+  Tuning own = tuning;
+  std::erase_if(own.ranges, [&](const auto& range) {
     return range.first == kRankRange ? key.rank != kAutoRank
-                                     : !request.tune || !range.first.startsWith(request.model + '.');
+                                     : !tune || range.first.section('.', 0, -2) != request.model;
   });
+  request.tune = tune;
+  if (const Command* command = commandOf(key.model)) {
+    request.model = kCommandModel;
+    request.command = {keyOf(command->key(), commandListLength(*this)), model};
+    // Only a range gives a search anything to try.
+    request.tune = own.ranges.size() > own.ranges.count(kRankRange);
+    own.ranges = renamedRanges(own.ranges, command->name, kCommandModel);
+  }
+  if (request.tune || key.rank == kAutoRank) request.tuning = own;
   return request;
 }
 

@@ -3,6 +3,7 @@
 #include <array>
 #include <map>
 
+#include "core/command/command.h"
 #include "core/evaluation/tasks.h"
 #include "core/io/sources/data_source.h"
 #include "core/study/fit_request.h"
@@ -53,7 +54,7 @@ struct OutsideScores {
   bool operator==(const OutsideScores&) const = default;
 };
 
-// A second copy of a built-in model, with settings of its own under its name.
+// A second copy of a built-in model or a command, with settings of its own under its name.
 struct Variant {
   QString name;
   QString model;
@@ -76,7 +77,7 @@ struct Sweep {
 
 // One model on one split. A rate or rank that does not apply is 0, and the rank may be kAutoRank.
 struct CellKey {
-  QString model;  // The name of a built-in model, a variant or an outside model.
+  QString model;  // The name of a built-in model, a command, a variant or an outside model.
   int rate = 0;
   int rank = 0;
   int seed = 0;
@@ -117,6 +118,7 @@ struct Study {
   std::optional<Range>
       ratingScale;  // The lowest and highest rating that is possible, as the user declares it.
   Seen seen = Seen::Excluded;
+  std::vector<Command> commands;
 
   bool operator==(const Study&) const = default;
 
@@ -147,7 +149,21 @@ struct Study {
   // Whether a validation part can be given a size. It cannot with leave-last, or with validation files alone.
   bool sizesValidation() const;
 
-  // The built-in model that a name stands for, itself or as a variant. Null for an outside model.
+  // The command that a name stands for, itself or as a variant; or null.
+  const Command* commandOf(const QString& name) const;
+  // False for a command, or a variant of one, that the user has not agreed to.
+  bool mayRun(const QString& name) const;
+  // Whether it is the name of a command that has no range, in a study that is tuned.
+  bool leavesUntuned(const QString& name) const;
+  // Replaces the one of the same name, and drops whatever was chosen for settings that it does not have.
+  void setCommand(const Command& command);
+  // Where the name stands for a command, gives that this setting. Throws Error.
+  void declareSetting(const QString& name, const QString& setting);
+  // Every built-in model, and then the commands' models.
+  std::vector<const Model*> knownModels() const;
+  // The one of those with this name, which is no variant's. Throws Error.
+  const Model& originalModel(const QString& name) const;
+  // The model that a name stands for, itself or as a variant. Null for an outside model.
   const Model* modelOf(const QString& name) const;
   // Throws Error, listing the known names.
   const Model& requireModel(const QString& name) const;
@@ -156,7 +172,7 @@ struct Study {
   bool hasBounds() const { return models.contains(boundedModel()); }
   // Throws Error where a reader could take the name for a label that a model already has, or may get.
   void requireFreeName(const QString& name) const;
-  // These two also take care of its settings and sweeps.
+  // These two serve a command too, and take care of its settings, sweeps, ranges and variants.
   void renameVariant(const QString& name, const QString& newName);
   void removeVariant(const QString& name);
   // Replaces a sweep of the same model and setting. One without values only removes that.

@@ -1,6 +1,7 @@
 #include <QRegularExpression>
 
 #include <algorithm>
+#include <cmath>
 #include <limits>
 
 #include "core/base/text.h"
@@ -25,21 +26,23 @@ void validateSettings(const Model& model, const Settings& chosen) {
   }
 }
 
-void validateRange(const QString& name, Range range) {
-  if (!(range.low <= range.high))
+void validateRange(const Study& study, const QString& name, Range range) {
+  if (!(range.low <= range.high) || !std::isfinite(range.high - range.low))
     throw Error(QString("The range of %1 must run from low to high.").arg(name));
-  const SettingSpec& spec = name == kRankRange
-                                ? rankSpec()
-                                : modelNamed(name.section('.', 0, 0)).settingNamed(name.section('.', 1));
+  const SettingSpec& spec =
+      name == kRankRange ? rankSpec()
+                         : study.originalModel(name.section('.', 0, -2)).settingNamed(name.section('.', -1));
   if (spec.kind == SettingSpec::Kind::Choice)
     throw Error(
         QString("%1 is no number, so it has no range. Fix it to leave it out of the search.").arg(name));
   for (const double end : {range.low, range.high}) parseSetting(spec, formatExact(end));
 }
 
-void validateTuning(const Tuning& tuning, Task task) {
+void validateTuning(const Study& study) {
+  const Tuning& tuning = study.tuning;
+  const Task task = study.task;
   requireWithin({tuning.budget}, 1, kLargestTuningBudget, "The tuning budget");
-  for (const auto& [name, range] : tuning.ranges) validateRange(name, range);
+  for (const auto& [name, range] : tuning.ranges) validateRange(study, name, range);
   if (!tuning.target) return;
   const auto [protocol, metric, k] = *tuning.target;
   if (protocol == Protocol::FullShared)
@@ -56,18 +59,26 @@ void validateTuning(const Tuning& tuning, Task task) {
 }
 
 // Names tell the cells apart.
-void validateName(const Study& study, const QString& name, bool isVariant) {
+void validateName(const Study& study, const QString& name, bool isOutside) {
   if (name.trimmed().isEmpty()) throw Error("A model needs a name.");
-  if (findModel(name) != nullptr ||
-      std::ranges::count(study.variants, name, &Variant::name) > (isVariant ? 1 : 0))
+  if (findModel(name) != nullptr || std::ranges::count(study.variants, name, &Variant::name) +
+                                            std::ranges::count(study.commands, name, &Command::name) >
+                                        (isOutside ? 0 : 1))
     throw Error(QString("There already is a model called \"%1\".").arg(name));
 }
 
 void validateVariant(const Study& study, const Variant& variant) {
-  validateName(study, variant.name, true);
-  const Model::Identity& identity = modelNamed(variant.model).identity();
+  validateName(study, variant.name, false);
+  const Model::Identity& identity = study.originalModel(variant.model).identity();
   if (variant.rank != 0 && !identity.usesRank) throw Error(QString("%1 has no rank.").arg(identity.label));
   requireWithin({variant.rank}, 0, std::numeric_limits<int>::max(), "A rank");
+}
+
+void validateCommand(const Study& study, const Command& command) {
+  validateName(study, command.name, false);
+  if (command.words.isEmpty()) throw Error(QString("%1 has no command.").arg(command.name));
+  Command declared = command;
+  for (const QString& setting : command.settings) declared.declare(setting);
 }
 
 void validateSweep(const Study& study, const Sweep& sweep) {
@@ -96,6 +107,7 @@ void Study::requireFreeName(const QString& name) const {
   if (plain(name).isEmpty()) throw Error("The model needs a name.");
   QStringList taken;
   for (const Model* model : allModels()) taken << model->identity().label << model->identity().name;
+  for (const Command& command : commands) taken << command.name;
   for (const Variant& variant : variants) taken << variant.name;
   for (const OutsideScores& scores : outside) taken << scores.name;
   for (const QString& other : taken) {
@@ -115,7 +127,7 @@ void Study::validate() const {
     requireWithin(ranks, 1, std::numeric_limits<int>::max(), "A rank");
     requireWithin({chartRank}, 1, std::numeric_limits<int>::max(), "A rank");
   }
-  validateTuning(tuning, task);
+  validateTuning(*this);
   requireWithin(ks, 1, 1'000'000, "K");
   requireWithin({repeats}, 1, kMostRepeats, "The number of repeats");
   requireWithin({seed}, 0, kLargestSeed, "The seed");
@@ -125,11 +137,12 @@ void Study::validate() const {
       !(-1e30 <= ratingScale->low && ratingScale->low < ratingScale->high && ratingScale->high <= 1e30))
     throw Error("The rating scale must run from a lower number to a higher one, within ±1e30.");
   for (const QString& model : models) modelNamed(model);
+  for (const Command& command : commands) validateCommand(*this, command);
   for (const Variant& variant : variants) validateVariant(*this, variant);
   for (const Sweep& sweep : sweeps) validateSweep(*this, sweep);
   for (const auto& [model, chosen] : settings) validateSettings(requireModel(model), chosen);
   for (const OutsideScores& scores : outside) {
-    validateName(*this, scores.name, false);
+    validateName(*this, scores.name, true);
     requireWithin({scores.dataset}, 0, static_cast<int>(data.size()) - 1, "An outside model's dataset");
   }
 }

@@ -36,6 +36,20 @@ void fields(Fields& saved, OutsideScores& scores) {
   saved.optional("seen", scores.split.seen);
 }
 
+void fields(Fields& saved, ScriptFile& file) {
+  saved("named", file.named);
+  saved("path", file.path);
+  saved("hash", file.hash);
+}
+
+void fields(Fields& saved, Command& command) {
+  saved("name", command.name);
+  saved("words", command.words);
+  saved("folder", command.folder);
+  saved("files", command.files);
+  saved("settings", command.settings);
+}
+
 void fields(Fields& saved, Variant& variant) {
   saved("name", variant.name);
   saved("model", variant.model);
@@ -72,6 +86,7 @@ void fields(Fields& saved, Study& study) {
   saved.optional("time_fits", study.timesFits);
   saved.optional("rating_scale", study.ratingScale);
   saved.optional("seen", study.seen);
+  saved.optional("commands", study.commands);
 }
 
 void fields(Fields& saved, TableChoices& table) {

@@ -25,6 +25,10 @@ DataSource withPaths(DataSource source, const PathMap& map) {
 Study withPaths(Study study, const PathMap& map) {
   for (DataSource& source : study.data) source = withPaths(source, map);
   for (OutsideScores& scores : study.outside) scores.path = map(scores.path);
+  for (Command& command : study.commands) {
+    command.folder = map(command.folder);
+    for (ScriptFile& file : command.files) file.path = map(file.path);
+  }
   return study;
 }
 
@@ -174,12 +178,13 @@ QByteArray studyFileContent(const Document& document, const QString& folder) {
   });
   QJsonArray results;
   for (const DatasetResults& ofDataset : document.results) results.append(writeResults(ofDataset));
-  QJsonObject saved{{"format", kFormatName},
-                    {"format_version", kStudyFormatVersion},
-                    {"program_version", programVersion()},
-                    {"study", toJson(relative)},
-                    {"view", toJson(document.view)},
-                    {"results", results}};
+  QJsonObject saved{
+      {"format", kFormatName},
+      {"format_version", relative.commands.empty() ? kFormatWithoutCommands : kStudyFormatVersion},
+      {"program_version", programVersion()},
+      {"study", toJson(relative)},
+      {"view", toJson(document.view)},
+      {"results", results}};
   writeStore(document, saved);
   if (document.unfinished) saved["unfinished"] = toJson(document.unfinished);
   return QJsonDocument(saved).toJson(QJsonDocument::Compact) + '\n';

@@ -54,9 +54,8 @@ bool RankLadder::invites(int rank) const {
 }
 
 double RankLadder::bytesAt(int rank) const {
-  return modelNamed(request_.model)
-      .bytesNeeded(training_->users(), training_->items(), training_->byUser.entries(),
-                   {rank, 0, request_.settings});
+  return request_.definition().bytesNeeded(training_->users(), training_->items(),
+                                           training_->byUser.entries(), {rank, 0, request_.settings});
 }
 
 }  // namespace asnmf

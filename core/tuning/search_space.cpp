@@ -24,10 +24,26 @@ QVariantList valuesWithin(const QVariantList& values, const SettingSpec& spec, R
   return {within.begin(), within.end()};
 }
 
+// For a setting of which only the range is known. Whole ends mean a count, unless they bound a share. The
+// steps are even, or by factors where the range spans one of ten.
+QVariantList stepsAcross(Range range) {
+  constexpr int kSteps = 16;
+  const auto [low, high] = range;
+  const bool isWhole = low == std::round(low) && high == std::round(high) && high > 1;
+  std::set<double> steps{low, high};
+  for (int step = 1; step < kSteps; ++step) {
+    const double share = static_cast<double>(step) / kSteps;
+    const double value =
+        low > 0 && high >= 10 * low ? low * std::pow(high / low, share) : std::lerp(low, high, share);
+    steps.insert(std::clamp(isWhole ? std::round(value) : roundToDigits(value, 3), low, high));
+  }
+  return {steps.begin(), steps.end()};
+}
+
 }  // namespace
 
 SearchSpace::SearchSpace(const ModelRequest& request, const TrainingData& training)
-    : request_(request), model_(modelNamed(request.model)), training_(training) {
+    : request_(request), model_(request.definition()), training_(training) {
   ranks_ = request.rank == kAutoRank ? ladderRanks(request.tuning.rankRange(), training)
                                      : std::vector{request.rank};
   const int rank = request.rank == kAutoRank ? kFirstRank : std::max(1, request.rank);
@@ -35,6 +51,12 @@ SearchSpace::SearchSpace(const ModelRequest& request, const TrainingData& traini
   const std::vector<SearchAxis> declared = model_.searchAxes(training, rank, request.settings);
   for (const SearchAxis& axis : declared) {
     if (request.tune || axis.isChecked) addAxis(axis, defaults);
+  }
+  for (const SettingSpec& spec : model_.settingSpecs()) {
+    const std::optional<Range> range = userRange(spec.name);
+    if (spec.kind != SettingSpec::Kind::Any || !range || request.settings.contains(spec.name)) continue;
+    axes_.push_back({spec.name, stepsAcross(*range)});
+    origin_.push_back(std::floor(static_cast<double>(axes_.back().values.size()) / 2));
   }
   // A range also brings in a setting that the model does not usually search.
   for (const QString& setting : defaults.keys()) {

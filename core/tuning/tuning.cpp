@@ -25,8 +25,7 @@ constexpr int kCheckBudget = 8;
 std::vector<Split> furtherFolds(const ModelRequest& request, const TrainingData& training,
                                 const Split& validation) {
   constexpr int kMostFolds = 5;
-  const std::int64_t wantedPairs =
-      request.tune && modelNamed(request.model).identity().isQuick ? 40'000 : 2'000;
+  const std::int64_t wantedPairs = request.tune && request.definition().identity().isQuick ? 40'000 : 2'000;
   std::vector<Split> folds;
   if (validation.spec.kind != SplitKind::Random || request.validationPercent > 0) return folds;
   for (int fold = 1; fold < kMostFolds && fold * training.byUser.entries() / 10 < wantedPairs; ++fold) {
@@ -84,7 +83,7 @@ class PatternSearch {
   PatternSearch(const ModelRequest& request, const TrainingData& training, const Split& validation,
                 const Progress& progress, TrialMemory memory)
       : request_(request),
-        model_(modelNamed(request.model)),
+        model_(request.definition()),
         space_(request, training),
         validation_(validation),
         progress_(progress),
@@ -106,6 +105,7 @@ class PatternSearch {
     // The rank comes first: settings that suit too low a rank do not suit the right one.
     climbRanks();
     tryRanksBelow(firstRank);
+    scanOwnRanges();
 
     if (!request_.tune) {
       searchSettings(kCheckStep, kCheckStep);
@@ -142,6 +142,18 @@ class PatternSearch {
     const std::vector<Point> grid = space_.coarseGrid(best_.point);
     if (2 * std::ssize(grid) > budget_) return;
     for (const Point& point : grid) tryPoint(point);
+  }
+
+  // A user's program has no default to step from, so each of its ranges is first tried from end to end.
+  void scanOwnRanges() {
+    for (std::size_t axis = 0; axis < space_.axes().size() && model_.identity().isCommand; ++axis) {
+      const auto last = static_cast<double>(space_.axes()[axis].values.size() - 1);
+      for (const double share : {0.25, 0.75, 0.0, 1.0}) {
+        Point point = best_.point;
+        point.positions[axis] = std::round(share * last);
+        tryPoint(point);
+      }
+    }
   }
 
   void exploreThenRefine() {

@@ -38,6 +38,17 @@ struct Tuning {
   bool operator==(const Tuning&) const = default;
 };
 
+// In place of a model's name, for any user's program: what it is called changes no result.
+inline constexpr const char* kCommandModel = "command";
+
+// Which program that is.
+struct CommandUse {
+  std::uint64_t key = 0;
+  const Model* model = nullptr;  // Null in a request that was read from a file.
+
+  bool operator==(const CommandUse& other) const { return key == other.key; }
+};
+
 // What is asked of a model, on whatever data.
 struct ModelRequest {
   QString model;
@@ -47,6 +58,13 @@ struct ModelRequest {
   bool tune = false;       // Whether the others are searched. If not, a few still get a quick check.
   Tuning tuning = {};
   int validationPercent = 0;  // Of all the data; 0 for the usual size.
+  CommandUse command = {};
+
+  const Model& definition() const { return command.model != nullptr ? *command.model : modelNamed(model); }
+  // The same model, with nothing left to choose.
+  ModelRequest fixedAt(int chosenRank, const Settings& resolved) const {
+    return {model, chosenRank, seed, resolved, false, tuning, 0, command};
+  }
 
   bool operator==(const ModelRequest&) const = default;
 };

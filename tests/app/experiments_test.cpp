@@ -32,12 +32,9 @@ class ExperimentsTest : public QObject {
     test::writeRatings(path("b.csv"), test::smallDatasetLines().mid(1000));
     succeeds(study("splits", {"--out", path("splits")}));
 
-    const QString example = QString(test::readFile(test::fixture("../../docs/own-model.md")))
-                                .section("```python\n", 1)
-                                .section("```", 0, 0);
     QProcess python;
     python.setWorkingDirectory(folder_.path());
-    python.start("python3", {test::writeFile(path("mine.py"), example.toUtf8()), "splits"});
+    python.start("python3", {test::fixture("../../docs/score_files.py"), "splits"});
     QVERIFY(python.waitForFinished(120'000));
     QVERIFY2(python.exitCode() == 0, python.readAllStandardError());
 

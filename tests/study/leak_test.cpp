@@ -5,6 +5,7 @@
 #include "core/evaluation/predictor.h"
 #include "core/evaluation/tasks.h"
 #include "core/running/trainer.h"
+#include "core/study/parse_options.h"
 #include "core/study/study.h"
 #include "tests/support/reading.h"
 
@@ -121,6 +122,25 @@ QStringList fitByIds(const Dataset& data, const Split& split, const Model& model
   return texts + QStringList(lists.begin(), lists.end());
 }
 
+// Every file of every job folder that a tuned command gets.
+QByteArray shownToACommand(const Dataset& data, const Split& split) {
+  const test::Folder folder;
+  test::writeFile(folder.filePath("copy.sh"), R"(cat "$1"/* >> shown
+cd "$1"; sed '1d; s/.*/1/' users.csv > U.csv; sed '1d; s/,.*//' items.csv > V.csv)");
+  Study study;
+  study.task = split.spec.task;
+  study.split = split.spec.kind;
+  study.seen = split.spec.seen;
+  study.setCommand(Command::parse("Mine", "sh copy.sh", folder.path()));
+  study.commands.front().allow();
+  applyRange(study, "Mine.depth=1,9");
+  study.tune = true;
+  study.tuning.budget = 2;
+  const CellKey key = study.cellKey("Mine", split.spec.rate, 4, static_cast<int>(split.spec.seed));
+  trainModel(data, split.train, study.fitRequest(data, key), nullptr, {});
+  return folder.read("shown");
+}
+
 }  // namespace
 
 class LeakTest : public QObject {
@@ -170,6 +190,10 @@ class LeakTest : public QObject {
       if (model->serves(spec.task) && model->unmetNeed(true, spec.seen).isEmpty())
         QCOMPARE(fitByIds(*other, otherSplit, *model), fitByIds(*data, split, *model));
     }
+
+    const QByteArray shown = shownToACommand(*data, split);
+    QCOMPARE(shown.count("user,item,value,time"), 3);
+    QCOMPARE(shownToACommand(*other, otherSplit), shown);
 
     const DatasetPtr third = loadLog(alteredAfterCut(log, spec, true, random), options);
     QCOMPARE(trainingByIds(*third, makeValidationSplit(*third, makeSplit(*third, spec).train, spec).train),

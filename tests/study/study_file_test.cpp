@@ -161,6 +161,7 @@ class StudyFileTest : public QObject {
     QFETCH(QString, name);
     const Document opened = openStudy(test::fixture(name));
     const DatasetPtr dataset = loadDataset(opened.study.data[0], {});
+    for (const Command& command : opened.study.commands) command.allow();
     const DatasetResults& saved = opened.results[0];
     QCOMPARE(dataset->contentHash, saved.facts.contentHash);
     QVERIFY(saved.isComplete(opened.study, 0));
@@ -176,11 +177,10 @@ class StudyFileTest : public QObject {
           QCOMPARE_LT(std::abs(again.current(key)->scores.at(measure).value - score.value), 1e-4);
       }
       const ResultStore shown = opened.resultsInUse();
-      const auto measurements = std::ssize(shown.all<ItemHoldout>()) +
-                                std::ranges::count_if(shown.all<RankSweep>(), &RankSweep::isOfLadder) +
-                                std::ranges::count_if(shown.all<Churn>(), [](const Churn* churn) {
-                                  return findModel(churn->request.model) != nullptr;
-                                });
+      const auto measurements =
+          std::ssize(shown.all<ItemHoldout>()) +
+          std::ranges::count_if(shown.all<RankSweep>(), &RankSweep::isOfLadder) +
+          std::ranges::count_if(shown.all<Churn>(), [](const Churn* churn) { return churn->filesKey == 0; });
       const Reproduction reproduction = reproduceStability(opened.study, 0, *dataset, again, trainer, {});
       QCOMPARE(reproduction.repeated, measurements);
       QCOMPARE_LT(reproduction.largestDifference, 1e-3);
@@ -297,7 +297,7 @@ class StudyFileTest : public QObject {
     QTest::addColumn<QString>("cause");
     const auto row = [](const char* name, const QByteArray& before, const QByteArray& after,
                         const QString& cause) { QTest::newRow(name) << before << after << cause; };
-    row("newer", "\"format_version\":" + QByteArray::number(kStudyFormatVersion), "\"format_version\":99",
+    row("newer", "\"format_version\":" + QByteArray::number(kFormatWithoutCommands), "\"format_version\":99",
         "newer asnmf");
     row("other JSON", "asnmf-study", "other", "not an asnmf study");
     row("broken", "\"view\":{", "\"view\":", "damaged");

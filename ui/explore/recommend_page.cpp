@@ -96,7 +96,9 @@ class RecommendPage : public ModelPage {
     offer_->setVisible(asked() == Asked::EveryUser);
     save_->setVisible(hasFile);
     save_->setEnabled(!models().empty());
-    factors_->setVisible(!models().empty() && models().front().model().scoresNewItems());
+    factors_->setVisible(!models().empty() && (models().front().model().scoresNewItems() ||
+                                               (models().front().model().identity().isCommand &&
+                                                models().front().fitted().factors() != nullptr)));
     if (models().empty())
       return showInstead(isBestModel(wantedModels().front())
                              ? "Trying every model, and tuning the leaders. That can take some minutes, and "

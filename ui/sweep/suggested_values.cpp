@@ -23,7 +23,14 @@ double usedValue(const Document& document, const QString& model, const QString& 
 QVariantList suggestedValues(const Document& document, const QString& model, const QString& setting) {
   const SettingSpec& spec = specOrRank(document.study.requireModel(model), setting);
   if (spec.kind == SettingSpec::Kind::Choice) return {spec.choices.begin(), spec.choices.end()};
-  const bool isWhole = spec.kind == SettingSpec::Kind::Integer;
+  // Of a command's setting only the value that it was given is known.
+  const QVariant given = document.study.settingsOf(model).value(setting);
+  const bool isOwn = spec.kind == SettingSpec::Kind::Any;
+  if (isOwn && (given == kYes || given == kNo)) return {kNo, kYes};
+  if (isOwn && (!given.isValid() || isText(given)))
+    return given.isValid() ? QVariantList{given} : QVariantList();
+  const bool isWhole = spec.kind == SettingSpec::Kind::Integer ||
+                       (isOwn && given.toDouble() > 1 && given.toDouble() == given.toInt());
   // Exponents and shares have a narrow range, which is covered in even steps.
   constexpr double kWidestEvenRange = 10;
   const bool isNarrow = !isWhole && spec.maximum - spec.minimum <= kWidestEvenRange;

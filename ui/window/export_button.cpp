@@ -75,7 +75,7 @@ std::vector<ExportChoice> exportChoices(const Workspace& workspace, FileActions&
                       {"test-….csv", "The pairs that models are scored on"},
                       {"negatives-….csv", "The other items of each user's sampled ranking"},
                       {"items.csv", "The whole catalogue"}},
-                     "They go into a new folder. Study ▸ Your own model takes your model's scores."),
+                     "They go into a new folder. Study ▸ Your own scores takes what your model writes."),
        [&files] { files.exportSplits(); }});
   return choices;
 }

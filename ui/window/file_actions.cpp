@@ -40,7 +40,7 @@ void FileActions::open(const QString& path) {
   const DataSource sample{kSamplePath};
   const bool onlyTheSample = study.data.size() == 1 && study.data.front() == sample &&
                              workspace_.studyPath().isEmpty() && !study.tune && study.outside.empty() &&
-                             study.variants.empty() && study.sweeps.empty() &&
+                             study.commands.empty() && study.variants.empty() && study.sweeps.empty() &&
                              holdsOnlyCertificates(workspace_.results().store);
   if (onlyTheSample && !workspace_.jobs().isWriting()) {
     openNow(path);

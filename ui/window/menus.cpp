@@ -6,6 +6,7 @@
 
 #include "core/base/version.h"
 #include "ui/window/appearance.h"
+#include "ui/window/command_dialog.h"
 #include "ui/window/export_button.h"
 #include "ui/window/model_list.h"
 #include "ui/window/outside_dialog.h"
@@ -136,7 +137,8 @@ class MenuBuilder {
         "Remove this &dataset", {}, [=] { return workspace->study().data.size() > 1; },
         [=] { workspace->removeDataset(); });
     menu_->addSeparator();
-    add("Your &own model…", {}, hasData_, [=] { chooseOutsideFolder(*workspace, window); });
+    add("Your own &program…", {}, hasData_, [=] { (new CommandDialog(*workspace, window))->open(); });
+    add("Your &own scores…", {}, hasData_, [=] { chooseOutsideFolder(*workspace, window); });
     add("Score &files…", {}, hasData_, [=] { (new OutsideDialog(*workspace, window))->open(); });
     QMenu* duplicate = menu_->addMenu("Duplicate a &model");
     enableWhen(duplicate->menuAction(), hasData_);

@@ -4,7 +4,7 @@
 
 namespace asnmf {
 
-// These are for variants and outside models, whose names the view holds too.
+// These are for variants, commands and outside models, whose names the view holds too.
 
 // Throws Error.
 void renameModel(Study& study, View& view, const QString& name, const QString& newName);

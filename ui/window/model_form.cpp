@@ -13,8 +13,12 @@ ModelForm::ModelForm(const Document& document, const QString& name, const MakeRa
       study.cellKey(name, study.shownRate(), study.chartRank, study.seed));
   auto* grid = new QGridLayout;
   QLabel* description = plainLabel(model.identity().description);
-  setLayout(inColumn(
-      {description, grid, noteLabel("An empty field is derived from the training data."), Gap{}}, kGap));
+  setLayout(
+      inColumn({description, grid,
+                noteLabel(model.identity().isCommand ? "An empty field keeps your program's default."
+                                                     : "An empty field is derived from the training data."),
+                Gap{}},
+               kGap));
   grid->setVerticalSpacing(kTight);
   grid->setColumnStretch(1, 3);
   if (makeRangeField) {
@@ -37,7 +41,7 @@ ModelForm::ModelForm(const Document& document, const QString& name, const MakeRa
 }
 
 QWidget* ModelForm::makeField(const SettingSpec& spec, const QVariant& chosen, const QVariant& resolved) {
-  QString automatic = "Automatic";
+  QString automatic = spec.kind == SettingSpec::Kind::Any ? "Default" : "Automatic";
   if (resolved.isValid() && !chosen.isValid()) automatic += QString(" (now %1)").arg(resolved.toString());
   if (spec.kind == SettingSpec::Kind::Choice) {
     auto* box = new QComboBox;

@@ -3,6 +3,7 @@
 #include "core/report/common/compare_text.h"
 #include "ui/widgets/controls.h"
 #include "ui/widgets/dialogs.h"
+#include "ui/window/command_dialog.h"
 #include "ui/window/model_edits.h"
 #include "ui/window/outside_dialog.h"
 #include "ui/window/outside_models.h"
@@ -28,17 +29,20 @@ void offerModels(QMenu& menu, Workspace& workspace, QWidget* window) {
     item->setEnabled(suits);
   }
   menu.addSeparator();
-  menu.addAction("Your &own model…", window,
+  menu.addAction("Your own &program…", window,
+                 [&workspace, window] { (new CommandDialog(workspace, window))->open(); });
+  menu.addAction("Your &own scores…", window,
                  [&workspace, window] { chooseOutsideFolder(workspace, window); });
   addDuplicateItems(*menu.addMenu("A &copy with other settings"), workspace, window);
   for (QAction* item : menu.actions()) item->setEnabled(item->isEnabled() && workspace.hasAllData());
 }
 
 void addDuplicateItems(QMenu& menu, Workspace& workspace, QWidget* window) {
-  for (const Model* model : allModels()) {
+  for (const Model* model : workspace.study().knownModels()) {
     if (!workspace.study().suits(*model) || model->settingSpecs().empty()) continue;
     menu.addAction(
-        QString("Duplicate %1…").arg(model->identity().label), window, [&workspace, window, model] {
+        QString("Duplicate %1…").arg(withoutMnemonic(model->identity().label)), window,
+        [&workspace, window, model] {
           (new VariantDialog(workspace, window, model->identity().name, VariantDialog::Mode::Duplicate))
               ->open();
         });
@@ -91,10 +95,19 @@ void ModelList::fillRowMenu(QMenu& menu, const QString& model) {
     });
     return;
   }
-  if (workspace_.study().modelOf(model) != nullptr) {
-    const auto open = [=, this](VariantDialog::Mode mode) {
-      (new VariantDialog(workspace_, window(), model, mode))->open();
-    };
+  const auto open = [=, this](VariantDialog::Mode mode) {
+    (new VariantDialog(workspace_, window(), model, mode))->open();
+  };
+  if (const Command* command = workspace_.study().commandOf(model);
+      command != nullptr && command->name == model) {
+    menu.addAction("&Command and settings…", this,
+                   [=, this] { (new CommandDialog(workspace_, window(), model))->open(); });
+    if (!command->settings.isEmpty()) {
+      menu.addAction("Ranges for &tuning…", this,
+                     [=, this] { (new SettingsDialog(workspace_, window(), model))->open(); });
+      menu.addAction("&Duplicate…", this, [open] { open(VariantDialog::Mode::Duplicate); });
+    }
+  } else if (workspace_.study().modelOf(model) != nullptr) {
     menu.addAction("Name and &settings…", this, [open] { open(VariantDialog::Mode::Edit); });
     menu.addAction("&Duplicate…", this, [open] { open(VariantDialog::Mode::Duplicate); });
   } else {
@@ -128,6 +141,8 @@ std::vector<ModelList::Row> ModelList::wantedRows() const {
   for (const QString& model : study.builtInModels()) {
     QString note = fixedSettingsOf(study, model);
     if (note.isEmpty() && findModel(model) != nullptr) continue;
+    if (note.isEmpty() && study.modelOf(model)->identity().name == model)
+      note = study.commandOf(model)->line();
     if (note.isEmpty()) note = "same as " + study.modelOf(model)->identity().label;
     rows.push_back({model, document.colourOf(model), note});
   }

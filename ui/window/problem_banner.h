@@ -2,6 +2,7 @@
 
 #include <QFrame>
 #include <QLabel>
+#include <QPlainTextEdit>
 #include <QPushButton>
 
 #include "ui/window/file_actions.h"
@@ -19,11 +20,19 @@ class ProblemBanner : public QFrame {
   void paintEvent(QPaintEvent* event) override;
 
  private:
+  void offer(const QString& message, const QString& remedy, const QString& help,
+             std::function<void()> act = {});
+  // Their further lines, which quote a program, go into a box that scrolls.
+  void offerWithOutput(const QStringList& sentences, const QString& remedy, const QString& help);
+  void offerTraining();
   void refresh();
 
   Workspace& workspace_;
+  FileActions& files_;
   QLabel* message_;
   QPushButton* remedy_;
+  QPlainTextEdit* output_;
+  std::function<void()> act_;  // Without one, the remedy is to train.
 };
 
 }  // namespace asnmf

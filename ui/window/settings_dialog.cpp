@@ -42,7 +42,7 @@ SettingsDialog::SettingsDialog(Workspace& workspace, QWidget* parent, const QStr
   };
   addPage("All models", "Study", buildStudyPage(), true);
   addPage("All models", "Tuning", buildTuningPage(), false);
-  for (const Model* model : allModels()) {
+  for (const Model* model : workspace.study().knownModels()) {
     if (model->settingSpecs().empty() || !workspace.study().suits(*model)) continue;
     addPage("One model", model->identity().label, buildModelPage(*model),
             model->identity().name == shownModel);

@@ -19,9 +19,11 @@ Document withUserScores(Document document, const std::vector<DatasetPtr>& datase
     document.results[index] = runStudy(study, index, *datasets[index], document.results[index], trainer,
                                        progress, {}, Rerun::AllSaved);
   }
-  if (!hasUserScores(document, choice))
-    throw Error("Per-user scores need every dataset and score file of the study, and one is missing.");
-  return document;
+  if (hasUserScores(document, choice)) return document;
+  const auto barred = std::ranges::find_if_not(study.commands, &Command::isAllowed);
+  throw Error(barred != study.commands.end()
+                  ? barred->refusal()
+                  : "Per-user scores need every dataset and score file of the study, and one is missing.");
 }
 
 }  // namespace asnmf

@@ -49,44 +49,58 @@ Workspace::Workspace() : trainer_(kCacheBytes) {
   connect(&debounce_, &QTimer::timeout, this, &Workspace::trainMissing);
   scoreFilesDebounce_.setSingleShot(true);
   scoreFilesDebounce_.setInterval(kScoreFilesDebounceMs);
-  connect(&scoreFilesDebounce_, &QTimer::timeout, this, &Workspace::checkScoreFiles);
+  connect(&scoreFilesDebounce_, &QTimer::timeout, this, &Workspace::checkOwnFiles);
   // A file that is deleted and written anew is noticed only through its folder.
   for (const auto signal : {&QFileSystemWatcher::fileChanged, &QFileSystemWatcher::directoryChanged})
     connect(&scoreFiles_, signal, &scoreFilesDebounce_, qOverload<>(&QTimer::start));
 }
 
-void Workspace::copyFileHashes(const std::vector<OutsideScores>& from, Study& to) {
+void Workspace::copyFileHashes(const Study& from, Study& to) {
+  for (Command& command : to.commands) {
+    for (const Command& known : from.commands) {
+      if (known.words == command.words && known.folder == command.folder) command.files = known.files;
+    }
+  }
   for (OutsideScores& scores : to.outside) {
-    const auto known = std::ranges::find(from, scores.path, &OutsideScores::path);
-    if (known == from.end()) continue;
+    const auto known = std::ranges::find(from.outside, scores.path, &OutsideScores::path);
+    if (known == from.outside.end()) continue;
     scores.fileHash = known->fileHash;
     scores.refitHashes = known->refitHashes;
   }
 }
 
-void Workspace::checkScoreFiles() {
-  if (study().outside.empty()) return;
+void Workspace::checkOwnFiles() {
+  if (study().outside.empty() && study().commands.empty()) return;
   QStringList watched;
+  for (const Command& command : study().commands) {
+    watched << command.folder;
+    for (const ScriptFile& file : command.files) watched << file.path << QFileInfo(file.path).path();
+  }
   for (const OutsideScores& scores : study().outside)
     watched << scores.paths() << QFileInfo(scores.path).path();
   watched.removeDuplicates();
   watched.removeIf([](const QString& path) { return !QFileInfo::exists(path); });
   if (!watched.isEmpty()) scoreFiles_.addPaths(watched);
 
-  const auto hashAll = [outside = study().outside](const Progress& progress) {
-    std::vector<OutsideScores> hashed = outside;
-    for (OutsideScores& scores : hashed) {
+  const auto hashAll = [before = study()](const Progress& progress) {
+    Study hashed = before;
+    for (Command& command : hashed.commands) command.rehash();
+    for (OutsideScores& scores : hashed.outside) {
       progress.check();
       scores.rehash();
     }
     return hashed;
   };
-  jobs_.compute(kHashingScores, hashAll, [this](const std::vector<OutsideScores>& hashed) {
+  jobs_.compute(kHashingScores, hashAll, [this](const Study& hashed) {
     const Study before = study();
     copyFileHashes(hashed, document_.study);
     if (study() == before) return;
     document_.alignResults();
     if (isTraining()) train();
+    if (study().commands != before.commands) {
+      forgetFailedTraining();
+      Q_EMIT studyChanged();
+    }
     Q_EMIT changed();
   });
 }
@@ -121,7 +135,9 @@ void Workspace::edit(const QString& step, const std::function<void(Study&, View&
     }
   }
   document_.view = shown;
+  const bool changesCommands = edited.commands != study().commands;
   if (changesStudy) setStudy(std::move(edited));
+  if (changesCommands) checkOwnFiles();
   ++revision_;
 
   const bool showsOtherData = std::exchange(shown.dataset, before.view.dataset) != before.view.dataset;
@@ -152,6 +168,10 @@ void Workspace::followStudy() {
   debounce_.start(isInBurst ? kTrainingDebounceMs : 0);
   jobs_.stop(kTraining);
   document_.alignResults();
+  forgetFailedTraining();
+}
+
+void Workspace::forgetFailedTraining() {
   for (Problem& problem : problems_) {
     if (problem.kind == Problem::Kind::TrainingFailed) problem = {};
   }
@@ -166,7 +186,22 @@ void Workspace::addOutsideScores(const std::vector<OutsideScores>& added) {
     }
     shown.focus = document_.focus().isEmpty() ? name : document_.focus();
   });
-  checkScoreFiles();
+  checkOwnFiles();
+}
+
+void Workspace::allowCommands(const std::vector<Command>& commands) {
+  for (const Command& command : commands) command.allow();
+  // The paired tests that could not be had without them now can.
+  for (DatasetResults& own : document_.results) {
+    own.tests.clear();
+    own.store.removeIf([](const Result& result) {
+      const auto* tests = std::get_if<PairTests>(&result);
+      return tests != nullptr && tests->comparisons.empty();
+    });
+  }
+  document_.alignResults();
+  trainMissing();
+  announceDataset();
 }
 
 void Workspace::addMeasurements(const ResultStore& measured) {
@@ -192,6 +227,7 @@ void Workspace::trainMissing() {
 
 void Workspace::trainUnless(const std::function<bool(int)>& isDone) {
   debounce_.stop();
+  stoppedOutput_.clear();
   std::vector<int> indices;
   for (int index = 0; index < std::ssize(datasets_); ++index) {
     if (!datasets_[index]) continue;
@@ -206,20 +242,25 @@ void Workspace::trainDatasets(const std::vector<int>& indices) {
   document_.trimStore();
   jobs_.submit(kTraining,
                [this, indices, document = document_, datasets = datasets_](const JobQueue::Context& job) {
+                 const auto show = [&](int index, const DatasetResults& update) {
+                   job.deliver([this, index, update] {
+                     DatasetResults& own = document_.results[index];
+                     own.store.merge(update.store);
+                     own.cells = update.cells;
+                     own.failures = update.failures;
+                     own.tests = update.tests;
+                     announceEdit();
+                   });
+                 };
+                 std::vector<DatasetResults> results = document.results;
                  for (const int index : indices) {
-                   const auto onUpdate = [&](const DatasetResults& update) {
-                     job.deliver([this, index, update] {
-                       DatasetResults& own = document_.results[index];
-                       own.store.merge(update.store);
-                       own.cells = update.cells;
-                       own.failures = update.failures;
-                       own.tests = update.tests;
-                       announceEdit();
-                     });
-                   };
+                   results[index] = runBeforeCommands(document.study, index, *datasets[index], results[index],
+                                                      trainer_, job.progress, std::bind_front(show, index));
+                 }
+                 for (const int index : indices) {
                    try {
-                     runStudy(document.study, index, *datasets[index], document.results[index], trainer_,
-                              job.progress, onUpdate);
+                     runStudy(document.study, index, *datasets[index], results[index], trainer_, job.progress,
+                              std::bind_front(show, index));
                    } catch (const std::exception&) {
                      job.progress.check();
                      job.deliver([this, index, message = messageOf(std::current_exception())] {

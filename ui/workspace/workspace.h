@@ -87,6 +87,8 @@ class Workspace : public QObject {
   // Replaces scores of the same name for the same split. Their model becomes the focus if there is none.
   // Throws Error.
   void addOutsideScores(const std::vector<OutsideScores>& added);
+  // The user has seen these and agreed. Trains what was waiting for that.
+  void allowCommands(const std::vector<Command>& commands);
   void addMeasurements(const ResultStore& measured);
   // For results that nobody asked for: they leave the study unmodified, and no signal follows.
   void remember(const ResultStore& computed);
@@ -96,6 +98,8 @@ class Workspace : public QObject {
   // Stops every job.
   void stop();
   bool isTraining() const;
+  // What the user's program last printed, if the last stop ended it.
+  const QString& stoppedOutput() const { return stoppedOutput_; }
 
   // Why the shown dataset's results cannot be brought up to date, if there is such a reason.
   struct Problem {
@@ -127,6 +131,7 @@ class Workspace : public QObject {
   void forgetHistory();
   void setStudy(Study edited);
   void followStudy();
+  void forgetFailedTraining();
   std::map<int, DataSource> sourcesChangedBy(const Filters& filters, Scope scope) const;
   void stopJobsOnDatasets();
   void loadAbsentData();
@@ -135,8 +140,9 @@ class Workspace : public QObject {
   void adopt(const DataSource& source, const DatasetPtr& dataset, Opening opening);
   void attach(int index, const DatasetPtr& dataset);
   void loadStudyData(int index);
-  void checkScoreFiles();
-  static void copyFileHashes(const std::vector<OutsideScores>& from, Study& to);
+  // Score files and scripts.
+  void checkOwnFiles();
+  static void copyFileHashes(const Study& from, Study& to);
   void trainDatasets(const std::vector<int>& indices);
   void setProblem(int index, Problem problem);
   void announceDataset();
@@ -147,6 +153,7 @@ class Workspace : public QObject {
   std::vector<Problem> problems_;
   EditHistory history_{[this](const StudyState& wanted) { restore(wanted); }};
   std::vector<DatasetPtr> previousDatasets_;  // Kept so that undoing the last import reads no file.
+  QString stoppedOutput_;
   QString studyPath_;
   std::uint64_t studyFileHash_ = 0;
   bool unsaved_ = false;

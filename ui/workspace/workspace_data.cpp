@@ -2,6 +2,7 @@
 
 #include <QFileInfo>
 
+#include "core/command/child_process.h"
 #include "core/report/stability/churn_figures.h"
 #include "core/study_file/study_file.h"
 #include "ui/workspace/workspace.h"
@@ -20,6 +21,7 @@ Document freshDocument(const Document& last, const DataSource& source, const Dat
   study.data.clear();
   study.settings.clear();
   study.outside.clear();
+  study.commands.clear();
   study.variants.clear();
   study.sweeps.clear();
   study.timesFits = false;
@@ -168,6 +170,7 @@ void Workspace::openStudy(const QString& path) {
   Document opened = asnmf::openStudy(path);
   studyFileHash_ = hash;
   stop();
+  stoppedOutput_.clear();
   document_ = std::move(opened);
   datasets_.assign(study().data.size(), nullptr);
   problems_.assign(study().data.size(), {});
@@ -175,7 +178,7 @@ void Workspace::openStudy(const QString& path) {
   studyPath_ = QFileInfo(path).absoluteFilePath();
   unsaved_ = false;
   loadAbsentData();
-  checkScoreFiles();
+  checkOwnFiles();
   announceDataset();
 }
 
@@ -213,6 +216,7 @@ void Workspace::loadStudyData(int index) {
 }
 
 void Workspace::stop() {
+  stoppedOutput_ = jobs_.isRunning(kTraining) && !study().commands.empty() ? stoppedProgram() : QString();
   debounce_.stop();
   for (int index = 0; index < std::ssize(datasets_); ++index) {
     if (!jobs_.isRunning(loadingPurpose(index))) continue;

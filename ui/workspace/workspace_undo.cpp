@@ -28,9 +28,9 @@ void Workspace::forgetHistory() {
 
 void Workspace::restore(const StudyState& wanted) {
   const QScopedValueRollback restoring(isRestoring_, true);
-  // A score file's hash describes the file as it is now, so it is not undone.
+  // The hash of a score file or a script describes the file as it is now, so it is not undone.
   Study restored = wanted.study;
-  copyFileHashes(study().outside, restored);
+  copyFileHashes(study(), restored);
   const bool changesStudy = restored != study();
   const bool changesData = !std::ranges::equal(study().data, restored.data, readsAlike);
   if (changesData) {
@@ -49,7 +49,7 @@ void Workspace::restore(const StudyState& wanted) {
   ++revision_;
   if (changesData) Q_EMIT datasetChanged();
   if (changesStudy) {
-    checkScoreFiles();
+    checkOwnFiles();
     Q_EMIT studyChanged();
   }
   announceEdit();

@@ -1,3 +1,4 @@
+#include <cmath>
 #include <set>
 
 #include "core/base/text.h"
@@ -13,18 +14,23 @@ namespace {
 class SweepAxis {
  public:
   SweepAxis(const SettingSpec& spec, const std::vector<Sweep>& sweeps) : axis_{.title = spec.label} {
+    const bool hasText = std::ranges::any_of(
+        sweeps, [](const Sweep& sweep) { return std::ranges::any_of(sweep.values, isText); });
     std::set<double> numbers;
     for (const Sweep& sweep : sweeps) {
       for (const QVariant& value : sweep.values) {
-        if (spec.kind == SettingSpec::Kind::Choice)
-          axis_.categories << value.toString();
+        if (hasText)
+          axis_.categories << settingText(value);
         else
           numbers.insert(value.toDouble());
       }
     }
     axis_.categories.removeDuplicates();
     if (numbers.empty()) return;
-    axis_.wholeNumbers = spec.kind == SettingSpec::Kind::Integer;
+    axis_.wholeNumbers =
+        spec.kind == SettingSpec::Kind::Integer ||
+        (spec.kind == SettingSpec::Kind::Any &&
+         std::ranges::all_of(numbers, [](double number) { return number == std::round(number); }));
     // Values that span a factor of 8 were stepped by factors. A 0 among them has no logarithm, so they are
     // then spaced evenly.
     const auto positive = numbers.upper_bound(0);
@@ -142,8 +148,8 @@ Finding sweepOf(const Document& document, int dataset, const QString& setting) {
       const auto summary = results.summaryOver(keys, column.measure);
       if (!summary) continue;
       line.points.push_back(estimatePoint(axis.placeOf(value), summary->estimate, summary->stale));
-      const bool isAtAnEnd = spec.kind != SettingSpec::Kind::Choice &&
-                             (value == sweep.values.front() || value == sweep.values.back());
+      const bool isAtAnEnd =
+          !isText(value) && (value == sweep.values.front() || value == sweep.values.back());
       points.push_back(
           {sweep.model, line.name + model.qualifierOf(fitsHere), value, summary->estimate.mean, isAtAnEnd});
     }

@@ -78,8 +78,9 @@ QStringList comparisonWarnings(const Document& document, int dataset, const Colu
   if (tests == results.tests.end()) return warnings;
   const QStringList models = study.allModelNames(dataset);
   for (const QString& model : models) {
-    if (models.size() < 2 || document.study.modelOf(model) != nullptr) continue;
-    const CellResult* cell = results.current({model, column.group.rate, 0, seeds.front()});
+    if (models.size() < 2 || (study.modelOf(model) != nullptr && study.commandOf(model) == nullptr)) continue;
+    const CellResult* cell =
+        results.current(study.cellKey(model, column.group.rate, column.group.rank, seeds.front()));
     const auto involves = [&](const Comparison& test) { return test.first == model || test.second == model; };
     if (cell != nullptr && !cell->hasUserScores() &&
         std::ranges::none_of(tests->second.comparisons, involves))
@@ -125,10 +126,14 @@ QString warningsFor(const Document& document, int dataset, const std::vector<Col
   if (coverage.pastSharedRate)
     warnings.append(QString("The shared test part exists up to %1% training.").arg(kSharedRate));
   for (const QString& model : coverage.modelsWithGaps) {
-    warnings.append(document.results[dataset].lacksNewerMetrics() ? kPredatesMetrics
-                    : document.study.modelOf(model) != nullptr
-                        ? "Where a value is missing, no user could be scored."
-                        : QString("%1: too few rows for this protocol.").arg(model));
+    warnings.append(
+        document.results[dataset].lacksNewerMetrics() ? kPredatesMetrics
+        : document.study.commandOf(model) != nullptr
+            ? QString("%1: its top lists are too short for this protocol, which needs its factors.")
+                  .arg(model)
+        : document.study.modelOf(model) != nullptr
+            ? "Where a value is missing, no user could be scored."
+            : QString("%1: too few rows for this protocol.").arg(model));
   }
   // New users are a random sample at every rate.
   if (!coverage.usersScored.empty() && document.study.split != SplitKind::NewUsers &&

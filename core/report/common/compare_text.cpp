@@ -159,6 +159,7 @@ QString modelNotes(const Document& document, const QStringList& models) {
     } else if (!fixed.isEmpty()) {
       note += QString(" %1 has %2.").arg(modelLabel(model), fixed);
     }
+    if (study.leavesUntuned(model)) note += QString(" %1 has no ranges, and so was not tuned.").arg(model);
   }
   const char* reason =
       ": it ranks by popularity, which did about as well or better on validation data, or was asked for.";

@@ -17,7 +17,11 @@ RankedColumn::RankedColumn(const Document& document, int dataset, Column column,
     if (!present.contains(model)) continue;
     const auto summary = results_.summary(study_, model, column_.group, column_.measure, seeds);
     if (!summary) {
-      isDecided = isDecided && (study_.modelOf(model) == nullptr || hasFailed(model));
+      // A command's top lists allow only some measures.
+      const bool lacksMeasure = study_.commandOf(model) != nullptr &&
+                                results_.current(study_.cellKey(model, column_.group.rate, column_.group.rank,
+                                                                study_.seed)) != nullptr;
+      isDecided = isDecided && (study_.modelOf(model) == nullptr || hasFailed(model) || lacksMeasure);
       continue;
     }
     isDecided = isDecided && !summary->stale && summary->estimate.count == std::ssize(seeds);

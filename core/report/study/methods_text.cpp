@@ -116,6 +116,7 @@ std::vector<const Resolution*> resolutionsOf(const Document& document, const QSt
 
 QStringList subjectsOfModel(const Document& document, const QString& name) {
   const Model& model = *document.study.modelOf(name);
+  if (model.identity().isCommand) return {};
   QStringList subjects{model.identity().name};
   const auto isApproximate = [&](const Resolution* resolution) {
     return model.qualifier(resolution->settings) == "sparse";
@@ -139,7 +140,7 @@ QStringList modelSentences(const Document& document, const QString& name) {
       (identity.label + ' ' + citeInText(keysOfSubjects(subjectsOfModel(document, name)))).trimmed();
   QStringList sentences{isVariant ? QString("“%1” is a variant of %2.").arg(name, cited)
                                   : cited + ": " + identity.description};
-  if (isVariant && !document.study.models.contains(identity.name)) sentences << identity.description;
+  if (isVariant && !document.study.builtInModels().contains(identity.name)) sentences << identity.description;
   const std::vector<const Resolution*> resolutions = resolutionsOf(document, name);
   QStringList used;
   std::set<int> ranks;
@@ -250,6 +251,8 @@ QStringList methodsParagraphs(const Document& document) {
   QStringList paragraphs;
   for (const DatasetResults& results : document.results) {
     QStringList sentences = results.facts.preprocessing + results.facts.warnings + results.failureSentences();
+    // What a command printed has no place in a paper.
+    for (QString& sentence : sentences) sentence = sentence.section('\n', 0, 0);
     sentences.removeDuplicates();
     const DatasetFacts& facts = results.facts;
     if (facts.preprocessing.isEmpty()) sentences.prepend("Nothing was filtered or merged.");
