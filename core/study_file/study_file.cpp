@@ -178,13 +178,12 @@ QByteArray studyFileContent(const Document& document, const QString& folder) {
   });
   QJsonArray results;
   for (const DatasetResults& ofDataset : document.results) results.append(writeResults(ofDataset));
-  QJsonObject saved{
-      {"format", kFormatName},
-      {"format_version", relative.commands.empty() ? kFormatWithoutCommands : kStudyFormatVersion},
-      {"program_version", programVersion()},
-      {"study", toJson(relative)},
-      {"view", toJson(document.view)},
-      {"results", results}};
+  QJsonObject saved{{"format", kFormatName},
+                    {"format_version", kStudyFormatVersion},
+                    {"program_version", programVersion()},
+                    {"study", toJson(relative)},
+                    {"view", toJson(document.view)},
+                    {"results", results}};
   writeStore(document, saved);
   if (document.unfinished) saved["unfinished"] = toJson(document.unfinished);
   return QJsonDocument(saved).toJson(QJsonDocument::Compact) + '\n';

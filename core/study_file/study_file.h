@@ -7,9 +7,6 @@ namespace asnmf {
 
 // Raise it with any change that an older release could not read, add a migration, and keep a fixture.
 inline constexpr int kStudyFormatVersion = 5;
-// Version 5 adds only commands, which an older release would drop without a word. It can open the other
-// studies.
-inline constexpr int kFormatWithoutCommands = 4;
 
 // Paths are absolute in a Document and relative to the study in its file. Both throw Error.
 void saveStudy(const Document& document, const QString& path);

@@ -279,6 +279,12 @@ QSize FlatStyle::sizeFromContents(ContentsType type, const QStyleOption* option,
   }
 }
 
+QRect FlatStyle::subElementRect(SubElement element, const QStyleOption* option, const QWidget* widget) const {
+  // A tab's page has no frame to keep clear of.
+  return QProxyStyle::subElementRect(element == SE_TabWidgetTabContents ? SE_TabWidgetTabPane : element,
+                                     option, widget);
+}
+
 int FlatStyle::pixelMetric(PixelMetric metric, const QStyleOption* option, const QWidget* widget) const {
   switch (metric) {
     case PM_SliderLength:
