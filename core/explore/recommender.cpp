@@ -29,10 +29,6 @@ QString Recommender::label() const {
          model().qualifierOf({fitted().settings()});
 }
 
-bool Recommender::relatesItems() const {
-  return model().identity().relatesItems && fitted().settings().value(kFallbackSetting) != kPopularModel;
-}
-
 QString Recommender::trainingPhrase() const {
   const QString name = dataset->synthetic ? "the synthetic sample" : dataset->name;
   const QString seen = data->seen == Seen::Allowed ? ", with seen items allowed" : "";
@@ -106,6 +102,13 @@ QString defaultRecommender(const Study& study, bool needsFactors) {
 void requireRecommender(const Dataset& dataset, const Study& study, const QString& model) {
   if (!isBestModel(model)) study.requireSuited(study.requireModel(model));
   requireTask(dataset, study.task);
+  if (const Model* named = study.modelOf(model); named != nullptr &&
+                                                 named->identity().needs != Needs::Pairs &&
+                                                 dataset.times.empty() && dataset.timeProblem.isEmpty()) {
+    throw ImportQuestion(QString("%1 learns from the order of events, and %2 has no times.")
+                             .arg(named->identity().label, dataset.name),
+                         {{"If its rows are in the order of time, use", {{"time-from-order", QString()}}}});
+  }
   if (infoOf(study.split).usesTimes) requireSplittable(dataset, study.task, study.split);
 }
 

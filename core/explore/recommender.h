@@ -29,8 +29,6 @@ struct Recommender {
   bool predictsRatings() const { return usesValues(data->task); }
   // Whether it has factors without signs, which FactorReader reads.
   bool hasReadableFactors() const { return model().scoresNewItems() && model().identity().nonNegative; }
-  // Whether having one item says anything of another.
-  bool relatesItems() const;
   // Whether the split holds the user out of training.
   bool isNewUser(Index user) const {
     return split && split->hasNewUsers() && !split->newHistories.row(user).empty();

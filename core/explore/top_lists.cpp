@@ -9,6 +9,7 @@
 #include "core/evaluation/predictor.h"
 #include "core/kernels/dense.h"
 #include "core/kernels/parallel.h"
+#include "core/models/blend.h"
 #include "core/models/sample_loss.h"
 
 namespace asnmf {
@@ -22,6 +23,10 @@ struct RankedEntries {
   int byPopularity = 0;  // How many are there only because they are popular.
 };
 
+bool relatesItems(const Model& model, const Settings& resolved) {
+  return model.identity().relatesItems && resolved.value(kFallbackSetting) != kPopularModel;
+}
+
 // V's rows at length 1, without what all items share: the mean row, and any factor for popularity.
 Matrix directionsOf(const Factors& fit) {
   Matrix rows = columnsOf(
@@ -33,6 +38,20 @@ Matrix directionsOf(const Factors& fit) {
     for (float& entry : row) entry = length > kNoiseScore ? static_cast<float>(entry / length) : 0;
   }
   return rows;
+}
+
+// What tells which items are alike; or null. A blend's own scores hold what is popular too, so its weightiest
+// member that relates items stands in.
+const FittedModel* relatingFit(const Recommender& recommender) {
+  const auto* blend = dynamic_cast<const FittedBlend*>(&recommender.fitted());
+  if (blend == nullptr)
+    return relatesItems(recommender.model(), recommender.fitted().settings()) ? &recommender.fitted()
+                                                                              : nullptr;
+  const auto weightOf = [](const BlendMember& member) {
+    return relatesItems(*member.model, member.settings) ? member.scoreWeight + member.positionWeight : -1;
+  };
+  const auto weightiest = std::ranges::max_element(blend->members(), {}, weightOf);
+  return weightOf(*weightiest) >= 0 ? weightiest->fit.get() : nullptr;
 }
 
 // Makes a recommender's lists of users or of items. The candidates are by falling popularity, which is how
@@ -96,13 +115,13 @@ class Lister {
       alone.endRow();
     }
     std::vector<RankedEntries> lists(items.size());
+    if (indices_.empty()) return lists;
     const auto take = [&](std::size_t request, std::span<const ScoredItem> list) {
       for (const ScoredItem& entry : list) {
         if (entry.score > kNoiseScore) lists[request].entries.push_back({entry.item, entry.score});
       }
     };
-    if (indices_.empty()) return lists;
-    const FittedModel& model = recommender_.fitted();
+    const FittedModel& model = *relatingFit(recommender_);
     if (model.factors() == nullptr) {
       model.forNewUsers(data_, alone, progress)->topLists({requests, alone, indices_}, take, progress);
     } else {
@@ -163,7 +182,8 @@ class Lister {
                                   const SparseMatrix& owned, const std::function<bool(Index)>& isIsolated,
                                   const Progress& progress) const {
     // A blend has members that need no history.
-    const bool isPersonal = recommender_.relatesItems() && recommender_.request().model != kBlendModel;
+    const bool isPersonal = relatesItems(recommender_.model(), recommender_.fitted().settings()) &&
+                            recommender_.request().model != kBlendModel;
     std::vector<RankedEntries> lists(owners.size());
     if (indices_.empty()) return lists;
     std::vector<TopListRequest> requests;
@@ -215,7 +235,7 @@ class Lister {
 void requireRelatedItems(const Recommender& recommender) {
   if (recommender.model().identity().isCommand && recommender.fitted().factors() == nullptr)
     throw Error(recommender.label() + " wrote top lists, and similar items need its factors.");
-  if (recommender.relatesItems()) return;
+  if (relatingFit(recommender) != nullptr) return;
   throw Error(
       QString("%1 does not relate one item to another, so it has no similar items. Choose another model.")
           .arg(recommender.label()));

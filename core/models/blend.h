@@ -43,6 +43,7 @@ class FittedBlend : public FittedModel {
   void forEachUser(std::span<const ScoreRequest> requests, const Progress& progress,
                    const TakeFeatures& take) const;
 
+  const std::vector<BlendMember>& members() const { return members_; }
   const Settings& settings() const override { return settings_; }
   std::size_t bytes() const override;
   void score(std::span<ScoreRequest> requests, const Progress& progress) const override;

@@ -202,7 +202,7 @@ class ListsTest : public QObject {
   }
 
   void similarItemsAreOfTheSameGroup() {
-    for (const char* model : {"as-nmf", "wmf", "bpr", "ease", "item-knn", "rp3beta"}) {
+    for (const char* model : {"as-nmf", "wmf", "bpr", "ease", "item-knn", "rp3beta", "blend"}) {
       const TopList list = listSimilarTo(train(model), 5, {3});
       QCOMPARE(list.entries.size(), 3U);
       for (const Suggestion& entry : list.entries) QVERIFY2(entry.index % 4 == 1 && entry.index != 5, model);

@@ -71,13 +71,15 @@ class UserPage : public ModelPage {
   // The details go beside the lists where that leaves room for whole titles, and otherwise below them.
   void arrange() {
     constexpr int kTitlesCharacters = 115;
+    constexpr int kDetailsCharacters = 70;
     constexpr int kModelCharacters = 10;
     const bool isWide = width() >= (kTitlesCharacters + kModelCharacters * leading_->count()) *
                                        fontMetrics().averageCharWidth();
     if (isWide == (panes_->orientation() == Qt::Horizontal)) return;
     panes_->setOrientation(isWide ? Qt::Horizontal : Qt::Vertical);
     details_->setOrientation(isWide ? Qt::Vertical : Qt::Horizontal);
-    panes_->setSizes(isWide ? QList{58'000, 42'000} : QList{65'000, 35'000});
+    const int side = std::min(kDetailsCharacters * fontMetrics().averageCharWidth(), width() * 42 / 100);
+    panes_->setSizes(isWide ? QList{100 * (width() - side), 100 * side} : QList{65'000, 35'000});
     details_->setSizes({50'000, 50'000});
   }
 
