@@ -44,20 +44,17 @@ void FactorReasons::prepare(const TrainingData& data) const {
   }
   if (personal_.empty()) return;
 
-  const Matrix gram = gramMatrix(fit_->itemsForFoldIn(), items);
-  Matrix inverse(gram.rows(), gram.columns());
-  double trace = 0;
-  for (const int k : personal_) {
-    trace += gram(k, k);
-    for (const int other : personal_) inverse(k, other) = gram(k, other);
-  }
-  for (int k = 0; k < inverse.rows(); ++k)
-    inverse(k, k) += static_cast<float>(kRidgeShare * trace / std::ssize(personal_));
-  if (!invertPositiveDefinite(inverse)) return personal_.clear();
+  // As wide as `items`, which have one column more than `firstItems` where there is a factor for popularity.
   whitened_ = Matrix(fit_->items.rows(), fit_->items.columns());
   for (const Index item : items) {
     for (const int k : personal_) whitened_(item, k) = fit_->itemsForFoldIn()(item, k);
   }
+  Matrix inverse = gramMatrix(whitened_, items);
+  double trace = 0;
+  for (const int k : personal_) trace += inverse(k, k);
+  for (int k = 0; k < inverse.rows(); ++k)
+    inverse(k, k) += static_cast<float>(kRidgeShare * trace / std::ssize(personal_));
+  if (!invertPositiveDefinite(inverse)) return personal_.clear();
   multiplyRows(whitened_, items, inverse);
 }
 

@@ -194,6 +194,18 @@ class ListsTest : public QObject {
     }
   }
 
+  void reasonsHoldAfterARefitAndWithAFactorForPopularity() {
+    for (const char* model : {"as-nmf", "wmf", "sisa"}) {
+      Study study = studyOf(Task::Ranking, 16);
+      study.settings[model] = {{"refit", "yes"}, {"popularity", 0.3}};
+      const Recommender recommender =
+          trainRecommender(trainer_, test::smallDataset(), study, model, TrainedOn::AllData);
+      for (const Suggestion& entry :
+           listForNewcomer(recommender, IdKind::User, {{1, 5}, {2, 5}}, {5}).entries)
+        QCOMPARE(entry.because.value_or(-1), entry.index % 4);
+    }
+  }
+
   void aModelThatIgnoresTheHistoryHasNoReasonsAndNoSimilarItems() {
     for (const Recommender& model : {train(kPopularModel), train("biases", Task::Ratings)}) {
       for (const Suggestion& entry : listForUser(model, 3, {}).entries) QVERIFY(!entry.because);
