@@ -197,12 +197,18 @@ class ListsTest : public QObject {
   void reasonsHoldAfterARefitAndWithAFactorForPopularity() {
     for (const char* model : {"as-nmf", "wmf", "sisa"}) {
       Study study = studyOf(Task::Ranking, 16);
+      int checked = 0;
       study.settings[model] = {{"refit", "yes"}, {"popularity", 0.3}};
       const Recommender recommender =
           trainRecommender(trainer_, test::smallDataset(), study, model, TrainedOn::AllData);
       for (const Suggestion& entry :
-           listForNewcomer(recommender, IdKind::User, {{1, 5}, {2, 5}}, {5}).entries)
+           listForNewcomer(recommender, IdKind::User, {{1, 5}, {2, 5}}, {}).entries) {
+        // Popularity also brings in items of the other groups.
+        if (entry.index % 4 != 1 && entry.index % 4 != 2) continue;
         QCOMPARE(entry.because.value_or(-1), entry.index % 4);
+        ++checked;
+      }
+      QVERIFY(checked >= 3);
     }
   }
 

@@ -56,8 +56,7 @@ class ForgetPage : public ModelPage {
     const std::optional<Index> user = user_->user();
     if (!user) return showInstead(user_->problem());
     setDescription(
-        provenance(models()) +
-        " Only this page's model forgets. The data file and the other pages still hold every user.");
+        "Only this page's model forgets. The data file and the other pages still hold every user.");
     history_->setTable(historyTable(forgetting_.sisa, *user));
     sentence_->setText(forgettingSentence(forgetting_));
     chart_->setFigure(forgettingFigure(forgetting_));
