@@ -195,20 +195,14 @@ class ListsTest : public QObject {
   }
 
   void reasonsHoldAfterARefitAndWithAFactorForPopularity() {
+    // An item's group is its index modulo 12.
+    const DatasetPtr sample = makeSynthetic();
     for (const char* model : {"as-nmf", "wmf", "sisa"}) {
-      Study study = studyOf(Task::Ranking, 16);
-      int checked = 0;
+      Study study = studyOf(Task::Ranking, 64);
       study.settings[model] = {{"refit", "yes"}, {"popularity", 0.3}};
-      const Recommender recommender =
-          trainRecommender(trainer_, test::smallDataset(), study, model, TrainedOn::AllData);
-      for (const Suggestion& entry :
-           listForNewcomer(recommender, IdKind::User, {{1, 5}, {2, 5}}, {}).entries) {
-        // Popularity also brings in items of the other groups.
-        if (entry.index % 4 != 1 && entry.index % 4 != 2) continue;
-        QCOMPARE(entry.because.value_or(-1), entry.index % 4);
-        ++checked;
-      }
-      QVERIFY(checked >= 3);
+      const Recommender recommender = trainRecommender(trainer_, sample, study, model, TrainedOn::AllData);
+      const TopList list = listForNewcomer(recommender, IdKind::User, {{0, 5}, {1, 5}}, {4});
+      for (const Suggestion& entry : list.entries) QCOMPARE(entry.because.value_or(-1), entry.index % 12);
     }
   }
 
