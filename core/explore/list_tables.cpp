@@ -269,7 +269,7 @@ Table firstListsTable(const Recommender& recommender, const ListOptions& options
   const Dataset& dataset = *recommender.dataset;
   ListOptions brief = options;
   brief.length = std::min(options.length, kRows);
-  Table table{"first-lists", "The first users' lists", lowRatingsNote(recommender),
+  Table table{"first-lists", "The first users' lists", lowRatingsNote(recommender, options.wording),
               QStringList{"User"} + entryHeadings(recommender, {})};
   table.stamp = recommender.advice.warning;
   for (Index user = 0; user < std::min(kUsers, dataset.users.size()) && std::ssize(table.rows) < kRows;

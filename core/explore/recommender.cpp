@@ -47,7 +47,7 @@ QString Recommender::provenance() const {
       .trimmed();
 }
 
-QString lowRatingsNote(const Recommender& recommender) {
+QString lowRatingsNote(const Recommender& recommender, const OptionWording& wording) {
   // Counts of plays or purchases have no top, or lie mostly at the bottom of their range.
   constexpr double kWidestScale = 100;
   constexpr double kLeastMeanPosition = 0.3;
@@ -70,12 +70,10 @@ QString lowRatingsNote(const Recommender& recommender) {
   if (range.least < 0 || range.most > kWidestScale || 2 * lowest >= range.most ||
       sum / count - lowest < kLeastMeanPosition * (range.most - lowest))
     return {};
-  return QString(
-             "Every rating counts as a like, even %1 of %2. To learn from good ratings only, set a minimum "
-             "value: “Rating ≥” %3 in the window, or --min-value %3.")
+  return QString("Every rating counts as a like, even %1 of %2. To learn from good ratings only, use %3.")
       .arg(lowest)
       .arg(range.most)
-      .arg(roundToDigits(0.8 * range.most, 2));
+      .arg(wording({"min-value", QString::number(roundToDigits(0.8 * range.most, 2))}));
 }
 
 QString provenance(std::span<const Recommender> recommenders) {

@@ -41,7 +41,7 @@ struct Recommender {
 };
 
 // Says that bad ratings count as likes, where the values look like ratings and no minimum leaves them out.
-QString lowRatingsNote(const Recommender& recommender);
+QString lowRatingsNote(const Recommender& recommender, const OptionWording& wording = asFlag);
 
 // The same for several that were trained alike.
 QString provenance(std::span<const Recommender> recommenders);

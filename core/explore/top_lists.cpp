@@ -64,6 +64,7 @@ class Lister {
         predictor_(data_, recommender.fitted()),
         trained_(kind == IdKind::User ? data_.byUser : data_.byItem),
         length_(options.length),
+        wording_(options.wording),
         excluded_(kind == IdKind::Item ? options.excluded : std::set<Index>()) {
     if (kind == IdKind::Item)
       minimum_ = options.minimumCount > 0 ? options.minimumCount : defaultMinimumCount(data_);
@@ -140,7 +141,7 @@ class Lister {
                        .arg(formatCount(rare_, "item"), formatCount(minimum_, infoOf(data_.task).pair)));
     if (const int longest = recommender_.fitted().listLength(); longest > 0 && length_ > longest)
       notes.append(QString("The command was asked for only %1 a user.").arg(formatCount(longest, "item")));
-    notes.append(lowRatingsNote(recommender_));
+    notes.append(lowRatingsNote(recommender_, wording_));
     notes.removeAll(QString());
     return notes;
   }
@@ -223,6 +224,7 @@ class Lister {
   const Predictor predictor_;
   const SparseMatrix& trained_;
   const int length_;
+  const OptionWording wording_;
   const std::set<Index> excluded_;
   int minimum_ = 1;
   std::int64_t rare_ = 0;

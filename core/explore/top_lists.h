@@ -11,7 +11,8 @@ struct ListOptions {
   int length = 10;
   // An item is listed only with this many training pairs. 0 stands for defaultMinimumCount.
   int minimumCount = 0;
-  std::set<Index> excluded = {};  // Items that are never listed, and never given as a reason.
+  std::set<Index> excluded = {};   // Items that are never listed, and never given as a reason.
+  OptionWording wording = asFlag;  // For the note that advises a minimum rating.
 };
 
 // 1 for ranking. A predicted rating takes no account of how few ratings it rests on, so that an item with one

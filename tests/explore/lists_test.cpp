@@ -203,6 +203,16 @@ class ListsTest : public QObject {
       const Recommender recommender = trainRecommender(trainer_, sample, study, model, TrainedOn::AllData);
       const TopList list = listForNewcomer(recommender, IdKind::User, {{0, 5}, {1, 5}}, {4});
       for (const Suggestion& entry : list.entries) QCOMPARE(entry.because.value_or(-1), entry.index % 12);
+
+      // The parts of a long history are many, and near the score without its part for popularity.
+      const TopList own = listForUser(recommender, 0, {1});
+      const auto [item, score, because] = own.entries.front();
+      const Matrix matrix = own.model->partsFromHistory(*recommender.data, 0, own.history.row(0), {&item, 1});
+      const std::span parts(matrix.row(0), matrix.columns());
+      const Matrix& items = recommender.factors().items;
+      const double personal = score - items(item, items.columns() - 1);
+      QVERIFY2(std::abs(std::accumulate(parts.begin(), parts.end(), 0.0) / personal - 1) < 0.35, model);
+      QVERIFY2(std::ranges::max(parts) < personal / 3, model);
     }
   }
 

@@ -46,7 +46,9 @@ class ExploreTab : public QWidget {
     listControls_->setVisible(!isInside);
   }
 
-  ListOptions options_;
+  ListOptions options_{.wording = [](const OptionValue& minimum) {
+    return QString("“Rating ≥” %1 under “Data and split”").arg(minimum.value.value_or(QString()));
+  }};
   QTabBar* bar_ = pageBar("Explore pages");
   QComboBox* subject_ = described(new QComboBox, "Subject", "What to look at.");
   QStackedWidget* stack_ = new QStackedWidget;

@@ -144,7 +144,9 @@ class RecommendPage : public ModelPage {
     const IdKind kind = question == Asked::NewUser ? IdKind::User : IdKind::Item;
     // A new item's point is everybody else's prediction.
     const TopList list = listForNewcomer(
-        model, kind, known, kind == IdKind::User ? options : ListOptions{kLongestList}, progress);
+        model, kind, known,
+        kind == IdKind::User ? options : ListOptions{.length = kLongestList, .wording = options.wording},
+        progress);
     const QString title =
         QString("%1 for the new %2, by %3")
             .arg(formatCount(std::ssize(list.entries), nounOf(list.kind)), nounOf(kind), model.label());
