@@ -211,8 +211,10 @@ class ListsTest : public QObject {
       const std::span parts(matrix.row(0), matrix.columns());
       const Matrix& items = recommender.factors().items;
       const double personal = score - items(item, items.columns() - 1);
-      QVERIFY2(std::abs(std::accumulate(parts.begin(), parts.end(), 0.0) / personal - 1) < 0.35, model);
-      QVERIFY2(std::ranges::max(parts) < personal / 3, model);
+      const double sum = std::accumulate(parts.begin(), parts.end(), 0.0);
+      QVERIFY2(std::ranges::max(parts) < sum / 3, model);
+      // SISA's row is five fits side by side, so its parts keep their order but not that sum.
+      if (model != QString("sisa")) QVERIFY2(std::abs(sum / personal - 1) < 0.35, model);
     }
   }
 
