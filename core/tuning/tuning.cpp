@@ -213,15 +213,18 @@ class PatternSearch {
     for (const Point& point : points) tryPoint(point);
   }
 
-  // No model stays behind Popular. A quick check that has picked the best of many last stages must win by
-  // more than that luck. Otherwise being ahead is enough: a small validation part must not cost a study its
-  // models.
+  // No model stays behind Popular, and being ahead is enough: a small validation part must not cost a study
+  // its models. Only where a quick check has picked the best of many last stages, a slight lead may be that
+  // luck.
   void checkAgainstPopular() {
+    constexpr double kSlightLead = 0.05;
     const std::optional<Point> point = space_.mostCautious(best_.point);
     if (!point) return;
     const Scored cautious = scoreOf(*point).value();
-    if (!isSurelyBetter(measure_, best_.score, cautious.score, request_.tune || point->fallsBack ? 0 : 2))
-      best_ = cautious;
+    const bool mayBeLuck =
+        !request_.tune && !point->fallsBack &&
+        std::abs(best_.score.value - cautious.score.value) <= kSlightLead * cautious.score.value;
+    if (!isSurelyBetter(measure_, best_.score, cautious.score, mayBeLuck ? 2 : 0)) best_ = cautious;
   }
 
   // Another rank may need other last stages: a higher one overfits more, which the refit undoes.

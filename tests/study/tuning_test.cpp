@@ -137,6 +137,28 @@ class TuningTest : public QObject {
       QCOMPARE_GE(ndcgOf(*dataset, {model, 64}), 0.98 * popular);
   }
 
+  void aLargeLeadOnFewUsersKeepsTheModel() {
+    const DatasetPtr dataset =
+        makeSynthetic({.users = 400, .items = 200, .groups = 4, .meanInteractions = 30});
+    const Split split = makeSplit(*dataset, {.kind = SplitKind::Time});
+    int withinNoise = 0;
+    for (std::uint64_t seed = 0; seed < 8; ++seed) {
+      Split validation = makeValidationSplit(*dataset, split.train, split.spec);
+      validation.spec.seed = seed;
+      sampleTestUsers(validation, 8);
+      const auto scoreOf = [&](const ModelRequest& request) {
+        return chooseSettings(request, split.train, validation, {});
+      };
+      const Score own = scoreOf({"wmf", 4, 0, {{"popularity", 0}, {"refit", kNo}}}).score;
+      const Score popular = scoreOf({kPopularModel}).score;
+      if (own.value < 1.2 * popular.value) continue;
+      const Choice choice = scoreOf({"wmf", 4});
+      QVERIFY(!modelNamed("wmf").labelFor(choice.resolution.settings).contains(kLikePopular));
+      withinNoise += isSurelyBetter(choice.resolution.measure, choice.score, popular, 2) ? 0 : 1;
+    }
+    QVERIFY(withinNoise > 0);
+  }
+
   void ratingsWithoutStructureGetAStrongRidge() {
     const DatasetPtr noise =
         makeSynthetic({.users = 1500, .items = 400, .meanInteractions = 10, .structureless = true});
