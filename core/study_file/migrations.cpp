@@ -55,7 +55,6 @@ class FromVersion1 {
       source["import"] = toJson(options);
     });
     changeEach(study_, "outside", [&](QJsonObject& entry) {
-      entry["name"] = outsideName(member<QString>(entry, "name"));
       entry["file_hash"] = toJson(hashOfFile(folder.absoluteFilePath(member<QString>(entry, "path"))));
     });
   }
@@ -66,11 +65,6 @@ class FromVersion1 {
     const QString contentHash = member<QString>(part(results, "dataset"), "content_hash");
     addFilters(results, dataset);
     changeEach(results, "cells", [&](QJsonObject& cell) { convertCell(cell, dataset, contentHash); });
-    changeEach(results, "paired_tests", [](QJsonObject& group) {
-      changeEach(group, "comparisons", [](QJsonObject& test) {
-        for (const char* side : {"first", "second"}) test[side] = outsideName(member<QString>(test, side));
-      });
-    });
     QJsonObject stability = part(results, "stability");
     changeEach(stability, "item_holdouts", [](QJsonObject& entry) { convertMeasurement(entry, "items"); });
     changeEach(stability, "churn", [](QJsonObject& entry) { convertMeasurement(entry, "split"); });
@@ -98,11 +92,6 @@ class FromVersion1 {
     results["dataset"] = facts;
   }
 
-  // These names were free for outside models.
-  static QString outsideName(const QString& name) {
-    return QStringList{"ease", "item-knn", "rp3beta", "biases"}.contains(name) ? name + " (outside)" : name;
-  }
-
   static QJsonObject plain(const QString& model, QJsonObject settings) {
     if (kFactorisations.contains(model)) settings["algorithm"] = "plain";
     return settings;
@@ -124,7 +113,7 @@ class FromVersion1 {
   // `conditions` are as version 1 stored them with a measurement.
   static QJsonObject request(const QJsonObject& key, const QJsonObject& conditions,
                              const QString& trainedOn) {
-    const QString model = outsideName(member<QString>(key, "model"));
+    const QString model = member<QString>(key, "model");
     const bool tuned =
         member<bool>(conditions, "tuned") && (model == "bpr" || kFactorisations.contains(model));
     return {{"model", model},
@@ -141,7 +130,7 @@ class FromVersion1 {
   }
 
   void convertCell(QJsonObject& cell, int dataset, const QString& contentHash) const {
-    const QString model = outsideName(member<QString>(cell, "model"));
+    const QString model = member<QString>(cell, "model");
     const QJsonObject settings = resolved(model, part(cell, "settings"), isRanking_);
     // The cell itself says what it was made with, in case the study around it has been edited.
     QJsonObject chosen = part(study_, "settings")[model].toObject();
@@ -303,9 +292,42 @@ void convertVersion3(QJsonObject& saved) {
   saved["store"] = store;
 }
 
+// A model's name can be any value or key outside the data's description. An intact result stays so.
+QJsonValue renamed(const QJsonValue& saved, const QString& name, const QString& newName) {
+  if (saved.isArray()) {
+    QJsonArray entries;
+    for (const QJsonValue entry : saved.toArray()) entries.append(renamed(entry, name, newName));
+    return entries;
+  }
+  if (!saved.isObject()) return saved == name ? newName : saved;
+  QJsonObject old = saved.toObject();
+  const QJsonValue checksum = old.take("checksum");
+  QJsonObject members;
+  for (const QString& key : old.keys()) {
+    const QJsonValue value = key == "earlier" ? uncompressedJson(old.value(key)) : old.value(key);
+    members[key == name ? newName : key] =
+        key == "data" || key == "dataset" ? value : renamed(value, name, newName);
+  }
+  members.insert("checksum", checksum == toJson(digest(old)) ? toJson(digest(members)) : checksum);
+  return members;
+}
+
+// The user's own model may have a name that a built-in one has got since.
+void freeBuiltInNames(QJsonObject& saved) {
+  const QJsonObject study = saved.value("study").toObject();
+  for (const auto& [list, suffix] : {std::pair("outside", " (outside)"), {"variants", " (variant)"}}) {
+    for (const QJsonValue entry : study[list].toArray()) {
+      const QString name = entry["name"].toString();
+      if (findModel(name) != nullptr && !study["models"].toArray().contains(name))
+        saved = renamed(saved, name, name + suffix).toObject();
+    }
+  }
+}
+
 }  // namespace
 
 QJsonObject migrated(QJsonObject saved, const QDir& folder) {
+  freeBuiltInNames(saved);
   if (member<int>(saved, "format_version") == 1) {
     const FromVersion1 conversion(part(saved, "study"), folder);
     saved["study"] = conversion.study();
