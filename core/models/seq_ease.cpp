@@ -14,6 +14,8 @@ namespace {
 
 // Up to this many items the whole inverse takes a few seconds, so that a quick check can afford several.
 constexpr double kLargestExactCatalogue = 5000;
+// Beyond this many, the blocks of a quick check's eight fits would take over half a minute.
+constexpr double kLargestCheckedCatalogue = 10'000;
 
 // Smaller than EASE's. On validation parts, larger ones gained at most 1%.
 constexpr EaseBlocks kSequenceBlocks{.estimated = 256, .size = 768, .kept = 400};
@@ -121,8 +123,7 @@ class SeqEase : public Model {
 
   std::vector<SearchAxis> searchAxes(const TrainingData& data, int /*rank*/,
                                      const Settings& /*chosen*/) const override {
-    return transitionAxes(data,
-                          !isLargeAndDense(data) && Shape::of(data).items <= 2 * kLargestExactCatalogue);
+    return transitionAxes(!isLargeAndDense(data) && Shape::of(data).items <= kLargestCheckedCatalogue);
   }
 
   QStringList departures(const Settings& resolved) const override {

@@ -170,7 +170,9 @@ class SeqNmf : public FactorModel {
 
   std::vector<SearchAxis> searchAxes(const TrainingData& data, int /*rank*/,
                                      const Settings& /*chosen*/) const override {
-    return transitionAxes(data, data.byUser.entries() <= 150'000);
+    // With more, the eight fits of a quick check would take minutes at a high rank.
+    constexpr std::int64_t kMostCheckedPairs = 150'000;
+    return transitionAxes(data.byUser.entries() <= kMostCheckedPairs);
   }
 
   QStringList departures(const Settings& resolved) const override { return transitionDepartures(resolved); }

@@ -154,9 +154,14 @@ Transitions countTransitions(const Sequences& sequences, const Settings& setting
   return {sparseProduct(weighted, rows.inputs, progress), sparseProduct(weighted, rows.targets, progress)};
 }
 
-// On large data it keeps S to about 10⁸ entries.
+// The time grows with its square. On the largest data it keeps S to about 10⁸ entries.
 double usualWindow(double pairs) {
-  return std::clamp(std::floor(1e8 / pairs), 2.0, 20.0);
+  return pairs <= 500'000 ? 20 : std::clamp(std::floor(1e8 / pairs), 2.0, 12.0);
+}
+
+// Where items have few events, what came after an item says much of what goes with it.
+double usualBackward(double pairs, double items) {
+  return pairs < 150 * items ? 0.3 : 0;
 }
 
 }  // namespace
@@ -229,22 +234,19 @@ Settings transitionDefaults(const TrainingData& data) {
   const Shape shape = Shape::of(data);
   return {{"lambda", 200},     {"memory", 4},
           {"floor", 0.03},     {"window", usualWindow(shape.pairs)},
-          {"together", 1},     {"backward", shape.pairs < 150 * shape.items ? 0.3 : 0},
+          {"together", 1},     {"backward", usualBackward(shape.pairs, shape.items)},
           {"query-memory", 4}, {"query-floor", 0.03}};
 }
 
-std::vector<SearchAxis> transitionAxes(const TrainingData& data, bool checksFits) {
-  std::vector<SearchAxis> axes{
+std::vector<SearchAxis> transitionAxes(bool checksFits) {
+  return {
       {.setting = "lambda", .isChecked = checksFits},
       {.setting = "memory", .isChecked = checksFits},
       {.setting = "backward", .values = {0.0, 0.3, 1.0}, .isChecked = checksFits},
+      {.setting = "together", .values = {0.0, 1.0}, .isChecked = checksFits},
       {.setting = "floor", .values = {0.0, 0.03, 0.1, 0.3}},
       {.setting = "query-memory", .values = {1.0, 2.0, 4.0, 10.0}, .isLastStage = true, .isChecked = true},
       {.setting = "query-floor", .values = {0.0, 0.03, 0.3}, .isLastStage = true, .isChecked = true}};
-  const Timeline timeline(data, {});
-  if (timeline.visits.entries() > 1.05 * timeline.visits.rows())
-    axes.insert(axes.begin(), {.setting = "together", .values = {0.0, 1.0}, .isChecked = checksFits});
-  return axes;
 }
 
 QStringList transitionDepartures(const Settings& resolved) {
@@ -255,7 +257,7 @@ QStringList transitionDepartures(const Settings& resolved) {
 double transitionBytes(Index users, Index items, std::int64_t pairs, const Settings& settings) {
   const auto events = static_cast<double>(pairs);
   const double window = settings.value("window", usualWindow(events)).toDouble();
-  const double directions = settings.value("backward", events < 150.0 * items).toDouble() > 0 ? 2 : 1;
+  const double directions = settings.value("backward", usualBackward(events, items)).toDouble() > 0 ? 2 : 1;
   const double entries = directions * events * (2 + std::min(window, events / std::max(1, users)));
   // S and its transpose, the two products, and the timeline.
   return sizeof(ScoredItem) * (2 * entries + 2 * std::min(entries, std::pow(items, 2))) +

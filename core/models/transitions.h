@@ -26,7 +26,7 @@ std::uint64_t keyWithoutQuery(const FitOptions& options);
 std::vector<SettingSpec> transitionSpecs(const std::vector<SettingSpec>& own);
 Settings transitionDefaults(const TrainingData& data);
 // The quick check tries those of q, which cost no fit, and with `checksFits` the others too.
-std::vector<SearchAxis> transitionAxes(const TrainingData& data, bool checksFits);
+std::vector<SearchAxis> transitionAxes(bool checksFits);
 QStringList transitionDepartures(const Settings& resolved);
 // The peak memory of transitionsOf().
 double transitionBytes(Index users, Index items, std::int64_t pairs, const Settings& settings);

@@ -60,7 +60,7 @@ struct Quadratic {
 Quadratic softmaxLoss(const std::vector<const Example*>& examples, const std::vector<double>& weights,
                       const Progress& progress) {
   constexpr std::size_t kUsersAPart = 64;
-  constexpr double kRidge = 10;
+  constexpr double kRidge = 1;
   const std::size_t size = weights.size();
   std::vector<Quadratic> parts(examples.size() / kUsersAPart + 1, Quadratic(size));
   forEachIndex(examples.size(), kUsersAPart, progress,
@@ -79,13 +79,14 @@ Quadratic softmaxLoss(const std::vector<const Example*>& examples, const std::ve
   return sum;
 }
 
-// The minimum of the quadratic over weights ≥ 0, by coordinate descent.
-std::vector<double> newtonStep(Quadratic loss, std::vector<double> weights) {
+// The minimum of the quadratic over weights of at least `lowest`, by coordinate descent.
+std::vector<double> newtonStep(Quadratic loss, std::vector<double> weights,
+                               const std::vector<double>& lowest) {
   constexpr int kSweeps = 500;
   const std::size_t size = weights.size();
   for (int sweep = 0; sweep < kSweeps; ++sweep) {
     for (std::size_t k = 0; k < size; ++k) {
-      const double change = std::max(-weights[k], -loss.gradient[k] / loss.hessian[k * size + k]);
+      const double change = std::max(lowest[k] - weights[k], -loss.gradient[k] / loss.hessian[k * size + k]);
       weights[k] += change;
       for (std::size_t other = 0; other < size; ++other)
         loss.gradient[other] += change * loss.hessian[std::max(k, other) * size + std::min(k, other)];
@@ -100,8 +101,13 @@ std::vector<BlendMember> weighed(const std::vector<BlendMember>& members,
   constexpr int kMostSteps = 30;
   constexpr double kSettled = 1e-4;
   std::vector<double> weights(2 * members.size());
+  // Few users cannot tell a negative weight from noise. But every member favours popular items, so the sum
+  // needs a way to count them less.
+  std::vector<double> lowest;
+  for (const BlendMember& member : members)
+    lowest.insert(lowest.end(), 2, member.model->identity().name == kPopularModel ? -INFINITY : 0);
   Quadratic loss = softmaxLoss(examples, weights, progress);
-  std::vector<double> next = newtonStep(loss, weights);
+  std::vector<double> next = newtonStep(loss, weights, lowest);
   const auto isNear = [&](double a, double b) { return std::abs(a - b) < kSettled; };
   for (int step = 0; step < kMostSteps && !std::ranges::equal(next, weights, isNear); ++step) {
     const Quadratic there = softmaxLoss(examples, next, progress);
@@ -110,13 +116,14 @@ std::vector<BlendMember> weighed(const std::vector<BlendMember>& members,
     } else {
       weights = next;
       loss = there;
-      next = newtonStep(loss, weights);
+      next = newtonStep(loss, weights, lowest);
     }
   }
   std::vector<BlendMember> used;
   for (auto weight = weights.begin(); BlendMember member : members) {
-    member.scoreWeight = std::round(1000 * *weight++) / 1000;
-    member.positionWeight = std::round(1000 * *weight++) / 1000;
+    // Adding 0 turns −0 into 0.
+    member.scoreWeight = std::round(1000 * *weight++) / 1000 + 0.0;
+    member.positionWeight = std::round(1000 * *weight++) / 1000 + 0.0;
     if (member.scoreWeight != 0 || member.positionWeight != 0) used.push_back(std::move(member));
   }
   return used.empty() ? members : used;

@@ -214,6 +214,48 @@ def ease(bench: Bench) -> None:
     print(f"EASE on ml-1m: {faster(own, peers[quickest], quickest)}. Target: 2")
 
 
+def seq_ease(bench: Bench) -> None:
+    np, sparse, lapack = (
+        importlib.import_module(name)
+        for name in ("numpy", "scipy.sparse", "scipy.linalg.lapack")
+    )
+    path = bench.data / "sports.txt"
+    histories = [line.split()[1:-1] for line in path.read_text().splitlines()]
+    items = np.unique(np.concatenate(histories), return_inverse=True)[1]
+    earlier = np.concatenate([np.arange(len(history)) for history in histories])
+    shape = (len(items), items.max() + 1)
+
+    def marks(back: int, weight: float) -> Any:
+        """In each event's row, the item so many steps before it."""
+        rows = np.flatnonzero(earlier >= back)
+        values = np.full(len(rows), weight, np.float32)
+        return sparse.csr_matrix((values, (rows, items[rows - back])), shape)
+
+    # It reads each history forwards only, and skips the larger part of a dense solve.
+    start = time.perf_counter()
+    inputs = sum(
+        (marks(back, max(np.exp((1 - back) / 4), 0.03)) for back in range(2, 21)),
+        marks(1, 1),
+    )
+    gram = (inputs.T @ inputs).toarray(order="F")
+    gram[np.diag_indices_from(gram)] += 200
+    factor = lapack.spotrf(gram, overwrite_a=True)[0]
+    upper = lapack.spotri(factor, overwrite_c=True)[0]
+    upper += np.triu(upper, 1).T
+    (marks(0, 1).T @ inputs).tocsr().dot(upper.T)
+    peer = time.perf_counter() - start
+
+    run = bench.run(
+        path,
+        "--layout adjacency --time-from-order --split leave-last --repeats 1 --line none "
+        "--models seq-ease --time-fits",
+    )
+    own = float(run.rows("timings.csv")[0]["alone_seconds"])
+    print(
+        f"Seq-EASE (sparse) on Sports: {faster(own, peer, 'the closed form in SciPy')}. Target: 2"
+    )
+
+
 def item_knn(bench: Bench) -> None:
     cosine = importlib.import_module("implicit.nearest_neighbours").CosineRecommender
 
@@ -274,6 +316,7 @@ ROWS = {
         ratings,
         loading,
         ease,
+        seq_ease,
         item_knn,
         scaling,
         memory,
@@ -288,7 +331,9 @@ def main() -> None:
     )
     parser.add_argument("earlier", type=Path, help="the build to compare it with")
     parser.add_argument(
-        "data", type=Path, help="a folder that holds ml-100k, ml-1m and yelp2018"
+        "data",
+        type=Path,
+        help="a folder that holds ml-100k, ml-1m, yelp2018 and sports.txt",
     )
     parser.add_argument("--rows", nargs="+", choices=ROWS, default=list(ROWS))
     options = parser.parse_args()
