@@ -1,4 +1,5 @@
 #include <cmath>
+#include <limits>
 
 #include "core/base/random.h"
 #include "core/kernels/dense.h"

@@ -3,6 +3,7 @@
 #include <tbb/enumerable_thread_specific.h>
 
 #include <cmath>
+#include <utility>
 
 #include "core/base/random.h"
 #include "core/kernels/parallel.h"
@@ -150,6 +151,7 @@ Transitions countTransitions(const Sequences& sequences, const Settings& setting
     }
   }
   SparseMatrix weighted = rows.inputs.transposed();
+  progress.check();
   weighted.scale([&](Index, Index row) { return rows.weights[row]; });
   return {sparseProduct(weighted, rows.inputs, progress), sparseProduct(weighted, rows.targets, progress)};
 }

@@ -248,7 +248,7 @@ def seq_ease(bench: Bench) -> None:
     run = bench.run(
         path,
         "--layout adjacency --time-from-order --split leave-last --repeats 1 --line none "
-        "--models seq-ease --time-fits",
+        "--models seq-ease --set seq-ease.fallback=none --time-fits",
     )
     own = float(run.rows("timings.csv")[0]["alone_seconds"])
     print(
