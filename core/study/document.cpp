@@ -82,8 +82,11 @@ QStringList Document::shownModels() const {
 }
 
 QString Document::focus() const {
+  return shownModels().contains(view.focus) ? view.focus : onlyOwnModel();
+}
+
+QString Document::onlyOwnModel() const {
   QStringList models = shownModels();
-  if (models.contains(view.focus)) return view.focus;
   models.removeIf([&](const QString& model) {
     return study.modelOf(model) != nullptr && std::ranges::count(study.commands, model, &Command::name) == 0;
   });

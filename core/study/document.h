@@ -41,7 +41,9 @@ struct Document {
   QStringList shownModels(int dataset) const;
   // Of all datasets.
   QStringList shownModels() const;
-  // The model that the tables are about: the user's choice, or else their only own model. May be empty.
+  // The user's command or score files, if they have exactly one such model.
+  QString onlyOwnModel() const;
+  // The model that the tables are about: the user's choice, or else that one. May be empty.
   QString focus() const;
   QString colourOf(const QString& model) const;
 

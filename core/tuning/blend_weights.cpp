@@ -154,6 +154,7 @@ class BlendLearner {
       all = std::static_pointer_cast<const FittedBlend>(
           all->forNewUsers(validation.train, validation.newHistories, progress));
     std::vector<ScoreRequest> requests;
+    requests.reserve(users_.size());
     for (const Index user : users_) requests.push_back({user, {}});
     all->forEachUser(requests, progress,
                      [&](std::size_t position, std::span<const Index> items, const Matrix& features) {

@@ -214,7 +214,7 @@ class RecommendPage : public ModelPage {
   const ListOptions& options_;
   TopList shown_;
   QComboBox* question_ = described(new QComboBox, "Lists", "Whose lists to make.");
-  QPushButton* factors_ = linkButton("Save factors", "Saves U or V as CSV.", [] {});
+  QPushButton* factors_ = linkButton("Save factors", "Saves U or V as CSV.");
   QPushButton* save_ = primaryButton(
       "Save all lists…", "Saves every user's list with its reasons, or every item's similar items, as CSV.",
       [this] { saveLists(); });

@@ -123,12 +123,12 @@ void stagePart(FolderPart part, const Document& document, const QString& folder,
 }  // namespace
 
 StudyFolder::StudyFolder(const QString& path, Part part, const Document& document, OutputFolder::Lock lock,
-                         Subfolders subfolders)
+                         const Subfolders& subfolders)
     : folder_(path, lock),
       unfinished_(folder_.filePath("unfinished")),
       part_(part),
       // A paper may point into the folders that the window made.
-      subfolders_(folder_.hasSubfolders() ? kSorted : std::move(subfolders)) {
+      subfolders_(folder_.hasSubfolders() ? kSorted : subfolders) {
   folder_.requireFree(fileNamesOf(part, document, subfolders_));
 }
 

@@ -26,7 +26,7 @@ class StudyFolder {
 
   // Locks the folder, and refuses at once where writing that part of `document` would destroy a file.
   StudyFolder(const QString& path, Part part, const Document& document,
-              OutputFolder::Lock lock = OutputFolder::Lock::Exclusive, Subfolders subfolders = {});
+              OutputFolder::Lock lock = OutputFolder::Lock::Exclusive, const Subfolders& subfolders = {});
 
   // Gives `document` those of the folder's results that it lacks, and from then on keeps each that it
   // records. Returns notes on what was taken, and on what was not.

@@ -224,7 +224,7 @@ void FlatStyle::drawSlider(const QStyleOptionComplex& slider, QPainter& painter,
   painter.setPen(QPen(accent, 2));
   painter.setBrush(
       hasKeyboardFocus(slider) || hasState(slider, State_Sunken) ? accent : colourIn(slider, QPalette::Base));
-  painter.drawEllipse(handle, kHandleDiameter / 2 - 1, kHandleDiameter / 2 - 1);
+  painter.drawEllipse(handle, kHandleDiameter / 2.0 - 1, kHandleDiameter / 2.0 - 1);
   painter.restore();
 }
 

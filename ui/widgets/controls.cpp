@@ -7,7 +7,6 @@
 #include <QStyle>
 #include <QStyleOptionButton>
 #include <QTabBar>
-#include <QToolButton>
 
 #include "ui/theme/flat_style.h"
 #include "ui/widgets/dialogs.h"
@@ -172,19 +171,6 @@ QWidget* cardOf(QLayout* layout) {
   auto* card = new Card;
   layOut(card, layout, {kPad, kPad, kPad, kPad});
   return card;
-}
-
-QAbstractButton* disclosure(const QString& text, const QString& help, QWidget* details) {
-  auto* button = described(new QToolButton, text, help);
-  button->setAutoRaise(true);
-  button->setCheckable(true);
-  const auto follow = [=](bool isOpen) {
-    button->setText((isOpen ? "▾ " : "▸ ") + text);
-    details->setVisible(isOpen);
-  };
-  follow(false);
-  QObject::connect(button, &QToolButton::toggled, details, follow);
-  return button;
 }
 
 QPushButton* actionButton(const QString& text, const QString& help, const std::function<void()>& action) {

@@ -67,8 +67,6 @@ void layOut(QWidget* widget, QLayout* layout, QMargins margins = {});
 QWidget* paneOf(QLayout* layout);
 // The same on a card, with kPad around it.
 QWidget* cardOf(QLayout* layout);
-// A button that shows and hides `details`, which start hidden.
-QAbstractButton* disclosure(const QString& text, const QString& help, QWidget* details);
 // Screen readers call it by its text. Enter in a dialog does not press it.
 QPushButton* actionButton(const QString& text, const QString& help, const std::function<void()>& action);
 // The same in the accent colour, for the one thing to do next, and as a link, for a minor one.

@@ -1,11 +1,13 @@
 #include "ui/widgets/study_boxes.h"
 
 #include "core/report/common/compare_text.h"
+#include "core/report/common/glossary.h"
 #include "ui/widgets/controls.h"
-#include "ui/widgets/dialogs.h"
 
 namespace asnmf {
 namespace {
+
+constexpr int kMetricCodes = 64;
 
 void followWorkspace(Workspace& workspace, QWidget* widget, const std::function<void()>& refresh) {
   QObject::connect(&workspace, &Workspace::changed, widget, [&workspace, refresh] {
@@ -43,10 +45,9 @@ QComboBox* makeFocusBox(Workspace& workspace) {
   box->setMinimumContentsLength(11);
   followWorkspace(workspace, box, [&workspace, box] {
     const QStringList models = workspace.document().shownModels();
-    const auto isOutside = [&](const QString& model) { return workspace.study().modelOf(model) == nullptr; };
     QList<std::pair<QString, int>> choices;
-    // A lone outside model is the focus until another is chosen.
-    if (std::ranges::count_if(models, isOutside) != 1) choices.append({"None", -1});
+    // That is the focus until another is chosen.
+    if (workspace.document().onlyOwnModel().isEmpty()) choices.append({"None", -1});
     for (int position = 0; position < models.size(); ++position)
       choices.append({modelLabel(models[position]), position});
     setChoices(box, choices, static_cast<int>(models.indexOf(workspace.document().focus())));
@@ -76,29 +77,16 @@ QWidget* makeAnalysedBoxes(Workspace& workspace) {
   followWorkspace(workspace, boxes, [&workspace, metric, k] {
     const Measure present = analysedMeasure(workspace.document());
     setChoices(metric, analysedChoices(workspace.study(), present), codeOf(present.protocol, present.metric));
-    explainMetrics(metric);
-    showKChoices(k, workspace.study(), present.k);
+    for (int row = 0; row < metric->count(); ++row) {
+      const auto listed = static_cast<Metric>(metric->itemData(row).toInt() % kMetricCodes);
+      metric->setItemData(row, gistOf(listed), Qt::ToolTipRole);
+    }
+    QList<std::pair<QString, int>> lengths;
+    for (const int length : workspace.study().ks) lengths.append({QString("@%1").arg(length), length});
+    setChoices(k, lengths, present.k);
+    k->setVisible(present.k > 0);
   });
   return boxes;
-}
-
-void showKChoices(QComboBox* box, const Study& study, int current) {
-  QList<std::pair<QString, int>> choices;
-  for (const int k : study.ks) choices.append({QString("@%1").arg(k), k});
-  setChoices(box, choices, current);
-  box->setVisible(infoOf(study.task).ranksItems);
-}
-
-void explainMetrics(QComboBox* box) {
-  for (int row = 0; row < box->count(); ++row) {
-    const int code = box->itemData(row).toInt();
-    if (code < 0 || box->itemData(row, Qt::ToolTipRole).isValid()) continue;
-    const MetricInfo& metric = infoOf(static_cast<Metric>(code % kMetricCodes));
-    box->setItemData(
-        row,
-        plainToolTip(QString("%1%2 is %3.").arg(metric.label, metric.hasK() ? "@K" : "", metric.definition)),
-        Qt::ToolTipRole);
-  }
 }
 
 }  // namespace asnmf

@@ -13,10 +13,4 @@ QComboBox* makeFocusBox(Workspace& workspace);
 // A labelled metric and its K, for View::analysed.
 QWidget* makeAnalysedBoxes(Workspace& workspace);
 
-// Offers the study's K values. It hides in the ratings task, which has none.
-void showKChoices(QComboBox* box, const Study& study, int current);
-// Gives each entry, whose data modulo kMetricCodes is a Metric, that metric's definition as its tooltip.
-inline constexpr int kMetricCodes = 64;
-void explainMetrics(QComboBox* box);
-
 }  // namespace asnmf
