@@ -29,6 +29,7 @@ struct MetricInfo {
   Metric value = {};                // Set by allMetrics().
   const char* name;                 // In files and on the command line; never changes.
   const char* label;                // For people.
+  const char* fullName = nullptr;   // Where the label is short for one.
   const char* gist;                 // What it tells, in one line for a newcomer.
   const char* definition;           // Follows "NDCG@K is".
   std::vector<Protocol> protocols;  // In the order of Protocol.

@@ -67,7 +67,7 @@ QString lowRatingsNote(const Recommender& recommender, const OptionWording& word
     sum += value;
     ++count;
   }
-  if (range.least < 0 || range.most > kWidestScale || 2 * lowest >= range.most ||
+  if (dataset.synthetic || range.least < 0 || range.most > kWidestScale || 2 * lowest >= range.most ||
       sum / count - lowest < kLeastMeanPosition * (range.most - lowest))
     return {};
   return QString("Every rating counts as a like, even %1 of %2. To learn from good ratings only, use %3.")

@@ -160,7 +160,8 @@ class Lister {
   }
 
   void addReasons(RankedEntries& list, const FittedModel& model, Index owner, SparseRow history) const {
-    if (history.empty() || list.entries.empty()) return;
+    // What little such a model takes from the history decides nothing.
+    if (history.empty() || list.entries.empty() || recommender_.label().contains(kLikePopular)) return;
     std::vector<Index> items;
     items.reserve(list.entries.size());
     for (const Suggestion& entry : list.entries) items.push_back(entry.index);

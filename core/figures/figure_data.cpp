@@ -74,6 +74,15 @@ Figure withBarValues(Figure figure) {
   return figure;
 }
 
+Figure withLabelledLines(Figure figure) {
+  std::erase_if(figure.series, [](const Series& series) { return series.stroke == Series::Stroke::Dotted; });
+  for (Series& series : figure.series) {
+    if (!series.label.isEmpty()) series.inLegend = series.showValues = false;
+    if (series.stroke == Series::Stroke::Faint) series.inLegend = true;
+  }
+  return figure;
+}
+
 QString captionOf(const Figure& figure) {
   QStringList parts;
   if (!figure.caption.startsWith(figure.title)) parts << figure.title;

@@ -17,6 +17,9 @@ bool hasData(const Figure& figure);
 Figure stampedIfStale(Figure figure);
 
 Figure withBarValues(Figure figure);
+// Lines that have a label show it, in place of their values and their entry in the legend. Dotted guides,
+// which would crowd the labels, are left out.
+Figure withLabelledLines(Figure figure);
 
 // Its caption, led by its title and subtitle where the caption lacks them, so that it can stand in for both.
 QString captionOf(const Figure& figure);

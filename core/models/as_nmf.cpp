@@ -10,7 +10,8 @@ class AsNmf : public WeightedModel {
       : WeightedModel(
             {.name = "as-nmf",
              .label = "AS-NMF",
-             .gist = "Finds a few tastes, each a group of items that go together, and describes every user "
+             .gist = "Non-negative matrix factorisation. It finds a few tastes, each a group of items that "
+                     "go together, and describes every user "
                      "as a mix of them. Nothing is ever subtracted, so each taste can be read.",
              .description = "Non-negative matrix factorisation: weighted least squares with a ridge, in "
                             "which every factor entry is at least 0.",

@@ -125,27 +125,26 @@ class Epochs {
 class Bpr : public FactorModel {
  public:
   Bpr()
-      : FactorModel(
-            {.name = "bpr",
-             .label = "BPR",
-             .gist =
-                 "Learns hidden tastes by practising one question: which of two items did this user choose?",
-             .description = "Bayesian personalised ranking: stochastic gradient steps that score a "
-                            "seen item above a random unseen one.",
-             .colour = "#E69F00",
-             .tasks = {Task::Ranking},
-             .isSlow = true},
-            {realSetting("decay", "Weight decay",
-                         "The penalty on the squared length of the three rows in each step. The "
-                         "default falls as users and items have more interactions.",
-                         0, 1),
-             realSetting("step", "Step size",
-                         "The learning rate at the start. It falls evenly to 0 over the epochs. The "
-                         "default is larger for sparser data.",
-                         0.0001, 1),
-             iterationsSpec("Epochs: each pairs every interaction with one unseen item. The default "
-                            "is larger when items have few interactions.")},
-            {{"decay"}, {"step"}, {"iterations"}}) {}
+      : FactorModel({.name = "bpr",
+                     .label = "BPR",
+                     .gist = "Bayesian personalised ranking. It learns hidden tastes by practising one "
+                             "question: which of two items did this user choose?",
+                     .description = "Bayesian personalised ranking: stochastic gradient steps that score a "
+                                    "seen item above a random unseen one.",
+                     .colour = "#E69F00",
+                     .tasks = {Task::Ranking},
+                     .isSlow = true},
+                    {realSetting("decay", "Weight decay",
+                                 "The penalty on the squared length of the three rows in each step. The "
+                                 "default falls as users and items have more interactions.",
+                                 0, 1),
+                     realSetting("step", "Step size",
+                                 "The learning rate at the start. It falls evenly to 0 over the epochs. The "
+                                 "default is larger for sparser data.",
+                                 0.0001, 1),
+                     iterationsSpec("Epochs: each pairs every interaction with one unseen item. The default "
+                                    "is larger when items have few interactions.")},
+                    {{"decay"}, {"step"}, {"iterations"}}) {}
 
   Settings defaults(const TrainingData& data, int /*rank*/, const Settings& /*chosen*/) const override {
     const Shape shape = Shape::of(data);

@@ -27,7 +27,8 @@ class Ease : public ItemWeightsModel {
       : ItemWeightsModel(
             {.name = "ease",
              .label = "EASE",
-             .gist = "Learns how much having each item speaks for or against every other, and adds that up "
+             .gist = "An embarrassingly shallow autoencoder. It learns how much having each item speaks for "
+                     "or against every other, and adds that up "
                      "over a user's items.",
              .description = "Each item is predicted from all the others by ridge regression, in closed form.",
              .colour = "#C4ADF2",

@@ -15,7 +15,8 @@ class Sisa : public WeightedModel {
  public:
   Sisa()
       : WeightedModel({"sisa", "SISA",
-                       "Averages five small models that each learn from a fifth of the users, so that one "
+                       "Sharded, isolated, sliced and aggregated training. It averages five small models "
+                       "that each learn from a fifth of the users, so that one "
                        "user can be forgotten quickly.",
                        "Users are dealt to five shards that each train a WMF, and scores are the mean over "
                        "the shards, so that forgetting a user retrains only one.",

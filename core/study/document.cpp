@@ -96,10 +96,11 @@ QString Document::onlyOwnModel() const {
 QString Document::colourOf(const QString& model) const {
   if (view.colours.contains(model)) return view.colours[model];
   if (const Model* builtIn = findModel(model)) return builtIn->identity().colour;
-  // What the built-in models leave of the palettes of Okabe and Ito, and of Paul Tol. Variants take them from
-  // the other end, so that adding one kind of model does not recolour the other.
+  // What the built-in models leave of the palettes of Okabe and Ito and of Paul Tol, and three more. All show
+  // on a dark page. Variants take them from the other end, so that adding one kind of model does not recolour
+  // the other.
   constexpr std::array kColours{"#CC79A7", "#F0E442", "#117733", "#44AA99", "#AA4499",
-                                "#999933", "#DDCC77", "#332288", "#661100"};
+                                "#999933", "#B5394B", "#7B8CDE", "#A3D65A"};
   const auto variant = std::ranges::find(study.variants, model, &Variant::name);
   if (variant != study.variants.end())
     return kColours[kColours.size() - 1 - (variant - study.variants.begin()) % kColours.size()];

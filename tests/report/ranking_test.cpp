@@ -42,7 +42,11 @@ class RankingTest : public QObject {
     document.study.variants = {{"Twin", "wmf"}};
     document = test::completed(document);
     QCOMPARE(outcomeOf(document, 0).headline, "WMF and Twin tie for first place");
-    QCOMPARE(rowsOf(document)[1].note, "tie");
+    QVERIFY(rowsOf(document)[0].note == "tie" && rowsOf(document)[1].note == "tie");
+
+    document.results[0].tests.clear();
+    QCOMPARE(outcomeOf(document, 0).headline, "WMF has the best mean");
+    QVERIFY(rowsOf(document)[2].note.isEmpty());
   }
 
   void noWinnerIsNamedWhileAModelIsToCome() {

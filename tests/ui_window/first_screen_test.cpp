@@ -1,3 +1,4 @@
+#include <QAbstractItemView>
 #include <QTemporaryDir>
 
 #include "core/report/compare/ranking.h"
@@ -103,6 +104,48 @@ class FirstScreenTest : public QObject {
     QVERIFY(closePopover().contains("β = R (√(mr) + r) ‖U‖ = "));
     ui.chooseFromButton("Other lines", "None");
     QVERIFY(ui.texts("line-sentence") == QStringList{""} && !glossary(ui).contains("Certificate"));
+  }
+
+  void aTypedValueIsClampedAndEscTakesItBack() {
+    test::WindowDriver ui;
+    QVERIFY(ui.openSmallStudy(data_));
+    ui.type("Training rate", "150");
+    QCOMPARE(ui.workspace.study().chartRate, 90);
+    QTest::keyClick(ui.named<QSlider>("Rank"), Qt::Key_9);
+    QTest::keyClick(ui.named<QDoubleSpinBox>("Rank value"), Qt::Key_Escape);
+    QVERIFY(ui.workspace.study().chartRank == 4 &&
+            !test::named<QWidget>(ui.window, "Rank value")->isVisible());
+  }
+
+  void escClosesAListWithoutStoppingTheWork() {
+    test::WindowDriver ui;
+    QVERIFY(ui.openSmallStudy(data_));
+    ui.window.activateWindow();
+    QVERIFY(QTest::qWaitForWindowActive(&ui.window));
+    ui.workspace.jobs().submit("endless", [](const JobQueue::Context& job) {
+      while (true) job.progress.check();
+    });
+    auto* split = ui.named<QComboBox>("Split");
+    split->showPopup();
+    QTest::keyClick(split->view(), Qt::Key_Escape);
+    QVERIFY(QApplication::activePopupWidget() == nullptr && ui.workspace.jobs().isRunning("endless"));
+    QTest::keyClick(split, Qt::Key_Escape);
+    QTRY_VERIFY(ui.workspace.jobs().isIdle());
+  }
+
+  void aButtonShowsTheKeyboardsFocus() {
+    test::WindowDriver ui;
+    QVERIFY(ui.openSmallStudy(data_));
+    ui.window.activateWindow();
+    QVERIFY(QTest::qWaitForWindowActive(&ui.window));
+    QTest::keyClick(&ui.window, Qt::Key_Tab);
+    for (const char* name : {"Export", "Metric", "Full table"}) {
+      auto* button = ui.named<QPushButton>(name);
+      button->clearFocus();
+      const QImage without = button->grab().toImage();
+      button->setFocus(Qt::TabFocusReason);
+      QVERIFY2(button->grab().toImage() != without, name);
+    }
   }
 
   void aWarningOfBothChartsStandsOnce() {

@@ -8,7 +8,7 @@ namespace {
 
 constexpr double kColumnGap = 9;
 constexpr double kTallestRankedRow = 30;
-constexpr double kLongestNameShare = 0.45;
+constexpr double kLongestNameShare = 0.55;
 
 struct RankedTexts {
   TextBlock name;
@@ -29,7 +29,7 @@ FigureLayout layOutRanking(const DotPlot& list, const ChartTheme& theme, const Q
   double longest = 0;
   for (const DotPlot::Row& row : list.rows) {
     QFont font = theme.font();
-    font.setBold(texts.empty() && !row.note.isEmpty());
+    font.setBold(!row.note.isEmpty() && row.note == list.rows.front().note);
     texts.push_back(
         {{row.label, font, kLongestNameShare * area.width()}, {row.value, font}, {row.note, theme.font()}});
     const RankedTexts& added = texts.back();

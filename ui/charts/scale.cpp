@@ -96,7 +96,8 @@ void fitLogarithmic(Scale& scale, const Extent& extent, double intervals, Scale:
         tick.label = QString::number(factor) + "×" + formatPowerOfTen(exponent);
       }
       if (extent.wholeTicks && exponent < 0) continue;
-      if (extent.wholeTicks && !tick.label.isEmpty() && exponent < 5) tick.label = formatValue(tick.value);
+      const bool isPlain = extent.wholeTicks || (labelsBetween && scale.low >= -3 && scale.high < 5);
+      if (isPlain && !tick.label.isEmpty() && exponent < 5) tick.label = formatValue(tick.value, 1);
       if (!tick.label.isEmpty() || stride <= 8) scale.ticks.push_back(tick);
     }
   }

@@ -52,7 +52,7 @@ QWidget* CompareTab::buildAnswerCard(const std::function<void(QMenu&)>& offerMod
   giveMenu(add, offerModels);
   QLayout* controls = inRow({metric_, table_, add, Gap{}}, kPad);
   QWidget* answer = paneOf(inColumn({headline_, detail_, warnings_, Gap{}, controls}, kTight));
-  return cardOf(inRow({{answer, 10}, {ranking_, 11}}, 2 * kPad));
+  return cardOf(inRow({{answer, 2}, {ranking_, 3}}, 2 * kPad));
 }
 
 QWidget* CompareTab::buildCharts() {
@@ -113,7 +113,7 @@ void CompareTab::refreshAnswer() {
   const Outcome outcome = outcomeOf(document, document.view.dataset);
   headline_->setText(!outcome.headline.isEmpty() ? outcome.headline
                      : workspace_.isTraining()   ? "Training the models…"
-                                                 : "No result yet");
+                                                 : "Not every model has finished");
   detail_->setText(outcome.detail);
   detail_->setVisible(!outcome.detail.isEmpty());
   metric_->setText(measureName(rankedMeasure(document)));
@@ -130,10 +130,9 @@ void CompareTab::refreshAnswer() {
 void CompareTab::refreshCharts() {
   const Document& document = workspace_.document();
   lineSentence_->setText(sentenceOnLine(document));
-  const Measure left = rateMeasure(document);
-  const Metric right = kMeasures(document).front().metric;
-  rateChart_->setHint(gistOf(left.metric));
-  kChart_->setHint(right == left.metric ? "The same for lists of other lengths." : gistOf(right));
+  const auto [leftHint, rightHint] = chartHints(document);
+  rateChart_->setHint(leftHint);
+  kChart_->setHint(rightHint);
   for (const auto& [chart, build] : {std::pair{rateChart_, &rateFigure}, {kChart_, &kFigure}}) {
     Figure figure = build(document, document.view.dataset);
     if (heldRange_) std::tie(figure.rightY.includeLow, figure.rightY.includeHigh) = *heldRange_;

@@ -24,14 +24,10 @@ ChartTheme screenTheme(const QWidget& view) {
 }
 
 Figure withHint(Figure figure, const QString& hint) {
+  figure = withLabelledLines(std::move(figure));
   figure.subtitle = hint;
   figure.stamp.clear();
-  // A dotted guide would crowd the labels.
-  std::erase_if(figure.series, [](const Series& series) { return series.stroke == Series::Stroke::Dotted; });
-  for (Series& series : figure.series) {
-    series.inLegend = false;
-    series.showValues = series.showValues && series.label.isEmpty();
-  }
+  for (Series& series : figure.series) series.inLegend = false;
   return figure;
 }
 

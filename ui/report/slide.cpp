@@ -27,18 +27,15 @@ void shareLegend(Figure& frame, Figure& left, Figure& right) {
   const auto shared = std::ranges::mismatch(left.series, right.series, haveOneKey).in1 - left.series.begin();
   frame.series.assign(left.series.begin(), left.series.begin() + shared);
   for (Figure* chart : {&left, &right}) {
-    for (Series& series : std::span(chart->series).first(shared)) {
-      series.inLegend = false;
-      series.showValues = series.showValues && series.label.isEmpty();
-    }
+    for (Series& series : std::span(chart->series).first(shared)) series.inLegend = false;
   }
 }
 
 }  // namespace
 
 Sheet slideOf(const Document& document, int dataset) {
-  Figure left = stampedIfStale(rateFigure(document, dataset));
-  Figure right = stampedIfStale(kFigure(document, dataset));
+  Figure left = withLabelledLines(stampedIfStale(rateFigure(document, dataset)));
+  Figure right = withLabelledLines(stampedIfStale(kFigure(document, dataset)));
   const QString headline = outcomeOf(document, dataset).headline;
   Figure frame{.name = "both-charts",
                .title = headline.isEmpty() ? "The models compared"

@@ -126,11 +126,8 @@ void FlatStyle::drawPrimitive(PrimitiveElement element, const QStyleOption* opti
     case PE_IndicatorRadioButton:
       return drawIndicator(*painter, *option, element == PE_IndicatorRadioButton);
     case PE_FrameFocusRect:
-      if (hasState(*option, State_KeyboardFocusChange)) {
-        const bool isOnAccent = widget != nullptr && widget->property(kPrimaryProperty).toBool();
-        drawPanel(*painter, option->rect, Qt::transparent,
-                  colourIn(*option, isOnAccent ? QPalette::HighlightedText : QPalette::Text), 3);
-      }
+      if (hasState(*option, State_KeyboardFocusChange))
+        drawPanel(*painter, option->rect, Qt::transparent, colourIn(*option, QPalette::Text), 3);
       return;
     case PE_IndicatorArrowDown:
       return drawChevron(*painter, QRectF(option->rect).center() - QPointF(kTight, 0), Qt::DownArrow,
@@ -163,6 +160,13 @@ void FlatStyle::drawControl(ControlElement element, const QStyleOption* option, 
                             const QWidget* widget) const {
   const QRect box = option->rect;
   switch (element) {
+    case CE_PushButton:
+      QProxyStyle::drawControl(element, option, painter, widget);
+      if (!hasKeyboardFocus(*option)) return;
+      for (const int inset : {0, 1})
+        drawPanel(*painter, box.adjusted(inset, inset, -inset, -inset), Qt::transparent,
+                  colourIn(*option, QPalette::Text), 5 - inset);
+      return;
     case CE_PushButtonLabel:
       return drawButtonLabel(*static_cast<const QStyleOptionButton*>(option), *painter, widget);
     case CE_TabBarTabShape:
@@ -264,7 +268,7 @@ QSize FlatStyle::sizeFromContents(ContentsType type, const QStyleOption* option,
   const int controlHeight = option == nullptr ? 0 : option->fontMetrics.height() + kGap + kTight;
   switch (type) {
     case CT_PushButton:
-      if (option != nullptr && isLink(*option)) return contents + QSize(kTight, kGap);
+      if (option != nullptr && isLink(*option)) return contents + QSize(kTight + 2, kGap);
       return size.expandedTo({contents.width() + kPad + kGap, controlHeight});
     case CT_ItemViewItem:
       return size + QSize(0, kTight);

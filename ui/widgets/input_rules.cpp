@@ -40,6 +40,10 @@ bool InputRules::eventFilter(QObject* watched, QEvent* event) {
     const QWidget* control = asWheelControl(watched);
     withholds = control != nullptr && !control->hasFocus();
   } else if (event->type() == QEvent::ShortcutOverride) {
+    // Esc then only closes the list, and does not stop the training too.
+    if (static_cast<QKeyEvent*>(event)->key() == Qt::Key_Escape &&
+        QApplication::activePopupWidget() != nullptr)
+      event->accept();
     withholds = leavesUndoToWindow(watched, *static_cast<QKeyEvent*>(event));
   }
   if (withholds) event->ignore();

@@ -46,6 +46,8 @@ ValueSlider::ValueSlider(const QString& label, const QString& name, const QStrin
   value_->setCursor(Qt::IBeamCursor);
   value_->setToolTip("Click to type a value");
   box_->setKeyboardTracking(false);
+  // A narrower range would swallow a digit, and turn 150 into 15.
+  box_->setRange(0, 1e12);
   box_->setAlignment(Qt::AlignRight);
   box_->setButtonSymbols(QAbstractSpinBox::NoButtons);
   box_->setFixedSize(fontMetrics().horizontalAdvance("000000.000"), fontMetrics().height() + kTight);
@@ -54,7 +56,7 @@ ValueSlider::ValueSlider(const QString& label, const QString& name, const QStrin
   QBoxLayout* column = inColumn({inRow({labelFor(label, slider_), Gap{}, value_, box_}), Gap{2}, slider_}, 0);
   if (!note.isEmpty()) column->insertWidget(1, noteLabel(note));
   layOut(this, column);
-  for (QWidget* part : std::initializer_list<QWidget*>{slider_, value_}) part->installEventFilter(this);
+  for (QWidget* part : std::initializer_list<QWidget*>{slider_, value_, box_}) part->installEventFilter(this);
   connect(box_, &QDoubleSpinBox::editingFinished, this, [this] { setTyping(false); });
 
   const auto moveTo = [this](double value) {
@@ -62,12 +64,14 @@ ValueSlider::ValueSlider(const QString& label, const QString& name, const QStrin
     Q_EMIT moved(value);
   };
   connect(slider_, &QSlider::valueChanged, this, [this, moveTo](int stop) { moveTo(stops_[stop]); });
-  connect(box_, &QDoubleSpinBox::valueChanged, this, moveTo);
+  connect(box_, &QDoubleSpinBox::valueChanged, this,
+          [this, moveTo](double typed) { moveTo(std::clamp(typed, lowest(), highest())); });
   connect(slider_, &QSlider::sliderPressed, this, &ValueSlider::dragChanged);
   connect(slider_, &QSlider::sliderReleased, this, &ValueSlider::dragChanged);
 }
 
 bool ValueSlider::eventFilter(QObject* watched, QEvent* event) {
+  if (watched == box_) return cancelsTyping(event);
   if (!isEnabled()) return false;
   const auto* key = event->type() == QEvent::KeyPress ? static_cast<QKeyEvent*>(event) : nullptr;
   const bool isDigit = key != nullptr && key->key() >= Qt::Key_0 && key->key() <= Qt::Key_9;
@@ -75,6 +79,16 @@ bool ValueSlider::eventFilter(QObject* watched, QEvent* event) {
   if (!isDigit && !isEnter && (watched != value_ || event->type() != QEvent::MouseButtonPress)) return false;
   setTyping(true);
   if (isDigit) QCoreApplication::sendEvent(box_, event);
+  return true;
+}
+
+bool ValueSlider::cancelsTyping(QEvent* event) {
+  const bool isKey = event->type() == QEvent::KeyPress || event->type() == QEvent::ShortcutOverride;
+  if (!isKey || static_cast<QKeyEvent*>(event)->key() != Qt::Key_Escape) return false;
+  event->accept();
+  if (event->type() == QEvent::ShortcutOverride) return true;
+  box_->setValue(box_->value());
+  setTyping(false);
   return true;
 }
 
@@ -106,7 +120,6 @@ void ValueSlider::setStops(std::vector<double> stops, int decimals) {
   slider_->setRange(0, last);
   slider_->setPageStep(std::max(1, last / 8));
   box_->setDecimals(decimals);
-  box_->setRange(lowest(), highest());
   box_->setStepType(decimals > 0 ? QDoubleSpinBox::AdaptiveDecimalStepType : QDoubleSpinBox::DefaultStepType);
 }
 
@@ -116,11 +129,8 @@ void ValueSlider::setValue(double value) {
   const auto nearest =
       std::ranges::min_element(stops_, {}, [value](double stop) { return std::abs(stop - value); });
   slider_->setValue(static_cast<int>(nearest - stops_.begin()));
-  // Results that arrive must not wipe out what is being typed. A study may hold a value beyond the stops.
-  if (box_->textFromValue(box_->value()) != box_->textFromValue(value)) {
-    box_->setRange(std::min(lowest(), value), std::max(highest(), value));
-    box_->setValue(value);
-  }
+  // Results that arrive must not wipe out what is being typed.
+  if (box_->textFromValue(box_->value()) != box_->textFromValue(value)) box_->setValue(value);
   showValueText();
 }
 

@@ -40,6 +40,7 @@ class ValueSlider : public QWidget {
  private:
   class Track;
 
+  bool cancelsTyping(QEvent* event);
   void setTyping(bool isTyping);
   void showValueText();
 

@@ -91,7 +91,7 @@ QString sweepSentence(const std::vector<SweptPoint>& points, const QString& sett
   const SweptPoint worst = *std::ranges::max_element(own, isBetterPoint);
   if (worst.score == best.score)
     return QString("%1 has the same %2 at every %3.").arg(best.label, measureName(measure), setting);
-  return QString("%1 scores best at %2 = %3%4. Its %5 is %6 there, and at worst %7, at %8.")
+  return QString("%1 has its best mean at %2 = %3%4. Its %5 is %6 there, and at worst %7, at %8.")
       .arg(best.label, setting, settingText(best.value), best.isAtAnEnd ? ", an end of the sweep" : "",
            measureName(measure), formatNumber(best.score), formatNumber(worst.score),
            settingText(worst.value));

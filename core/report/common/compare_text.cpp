@@ -215,7 +215,12 @@ QString incompleteStamp(const Document& document, int dataset, const std::vector
       }
       ++wanted;
       current += results.current(key) != nullptr ? 1 : 0;
-      anyStale = anyStale || (results.current(key) == nullptr && results.cells.contains(key));
+      // A bar is dimmed until its first repeat is up to date.
+      const auto isFresh = [&](int seed) {
+        return results.current(document.study.cellKey(key.model, group.rate, group.rank, seed)) != nullptr;
+      };
+      anyStale = anyStale || (results.current(key) == nullptr && results.cells.contains(key) &&
+                              std::ranges::none_of(document.study.seeds(), isFresh));
     }
   }
   QStringList sentences;

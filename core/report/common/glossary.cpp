@@ -10,7 +10,8 @@ namespace {
 QString howItemsAreRanked(Protocol protocol) {
   if (protocol == Protocol::Sampled) {
     return QString(
-               " As in the paper, a test item competes with only %1 random items, so the scores differ much "
+               " In our reading of the paper, a test item competes with only %1 random items, so the scores "
+               "differ much "
                "from those of full ranking.")
         .arg(kSampledNegatives);
   }
@@ -25,10 +26,12 @@ QString howItemsAreRanked(Protocol protocol) {
 
 Explanation explainModel(const Document& document, const QString& model) {
   const Model* builtIn = document.study.modelOf(model);
+  const QString fixed = fixedSettingsOf(document.study, model);
   QString text = builtIn == nullptr ? QString("Your own model, from its files of scores.")
                  : builtIn->identity().name == model
                      ? builtIn->identity().gist
-                     : QString("A copy of %1 with settings of its own.").arg(builtIn->identity().label);
+                     : QString("A copy of %1, with %2.")
+                           .arg(builtIn->identity().label, fixed.isEmpty() ? "the same settings" : fixed);
   if (document.results[document.view.dataset].labelOf(model).contains(kLikePopular))
     text += " Here it ranks by popularity, which did about as well on validation data or was asked for.";
   return {modelLabel(model), text, document.colourOf(model)};
@@ -41,7 +44,9 @@ QString gistOf(Metric metric) {
 
 Explanation explainMeasure(const Measure& measure, const QString& name) {
   const QString length = measure.k > 0 ? QString(" A list has %1.").arg(formatCount(measure.k, "item")) : "";
-  return {name, gistOf(measure.metric) + length + howItemsAreRanked(measure.protocol)};
+  const char* fullName = infoOf(measure.metric).fullName;
+  return {name, (fullName != nullptr ? fullName + QString(". ") : QString()) + gistOf(measure.metric) +
+                    length + howItemsAreRanked(measure.protocol)};
 }
 
 Explanation explainErrorBars(const Study& study) {
@@ -65,18 +70,18 @@ Explanation explainLoss() {
 }
 
 Explanation explainPaperBound() {
-  return {
-      "The paper's bound",
-      "A formula for the most loss to expect on a new item. It grows with the rank, with the size R of the "
-      "largest item and with the size ‖U‖ of the factors. No training loss exceeds R², so a bound above "
-      "that says nothing."};
+  return {"The paper's bound",
+          "The formula of Sun and Yang (2023) for the most loss to expect on a new item. It grows with the "
+          "rank, with the size R of the "
+          "largest item and with the size ‖U‖ of the factors. No training loss exceeds R², so a bound above "
+          "that says nothing."};
 }
 
 Explanation explainCertificate(const Document& document) {
   return {
       "Certificate",
-      QString("A limit on the loss to expect on a new item, worked out from items that were held out of a "
-              "separate fit. It holds with %1% confidence.")
+      QString("A limit on the loss to expect on a new item, which holds with %1% confidence. It comes from a "
+              "separate fit on the training rate's share of the items, and from the losses of the others.")
           .arg(100 * (1 - document.view.whatIf.delta))};
 }
 

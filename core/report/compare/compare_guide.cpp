@@ -7,18 +7,41 @@
 #include "core/report/stability/churn_figures.h"
 
 namespace asnmf {
+namespace {
+
+QStringList sentencesOf(const QString& text) {
+  static const QRegularExpression sentenceEnd(R"((?<=\.) (?=\p{Lu}))");
+  return text.simplified().split(sentenceEnd, Qt::SkipEmptyParts);
+}
+
+}  // namespace
 
 QString jointWarnings(const QStringList& stamps) {
-  static const QRegularExpression sentenceEnd(R"((?<=\.) (?=\p{Lu}))");
   static const QRegularExpression numbers(R"([\d,.]+( to [\d,.]+)?|; dimmed.*)");
   QStringList sentences;
   QStringList kinds;
-  for (const QString& sentence : stamps.join(' ').simplified().split(sentenceEnd, Qt::SkipEmptyParts)) {
+  for (const QString& sentence : sentencesOf(stamps.join(' '))) {
     const QString kind = QString(sentence).remove(numbers);
     if (!kinds.contains(kind)) sentences << sentence;
     kinds << kind;
   }
   return sentences.join(' ');
+}
+
+std::pair<QString, QString> chartHints(const Document& document) {
+  const Measure left = rateMeasure(document);
+  const Measure right = kMeasures(document).front();
+  const auto hintOf = [](const Measure& measure) {
+    const MetricInfo& metric = infoOf(measure.metric);
+    return "Bars: " + QString(metric.gist).replace(0, 1, QChar(*metric.gist).toLower()) +
+           (measure.protocol == Protocol::FullShared ? ", on one shared test part"
+            : metric.lowerIsBetter                   ? " (lower is better)"
+                                                     : " (higher is better)");
+  };
+  if (left.metric != right.metric) return {hintOf(left), hintOf(right)};
+  return {hintOf(left), left.protocol == right.protocol
+                            ? "Bars: the same for lists of other lengths"
+                            : "Bars: the same on the whole test part, so the values differ"};
 }
 
 Explanations explainComparison(const Document& document) {
@@ -27,7 +50,14 @@ Explanations explainComparison(const Document& document) {
   const Measure other =
       infoOf(document.study.task).ranksItems ? rateMeasure(document) : kMeasures(document).front();
   Explanations terms{explainMeasure(ranked, measureName(ranked))};
-  if (other != ranked) terms.push_back(explainMeasure(other, measureName(other)));
+  if (other != ranked) {
+    Explanation second = explainMeasure(other, measureName(other));
+    QStringList sentences = sentencesOf(second.text);
+    sentences.removeIf(
+        [&](const QString& sentence) { return sentencesOf(terms.front().text).contains(sentence); });
+    second.text = sentences.join(' ');
+    terms.push_back(second);
+  }
   terms.insert(terms.end(), {explainSignificance(), explainErrorBars(document.study)});
   if (isChurnLine(view.line)) {
     terms.push_back(explainChurn(refitOf(view.line)));

@@ -11,9 +11,11 @@ namespace asnmf {
 Figure rateFigure(const Document& document, int dataset);
 Figure kFigure(const Document& document, int dataset);
 
-// What the window says beside them: their stamps as one text, with the first of any sentences that differ
-// only in their numbers; and "How to read this".
+// The charts' stamps as one text, with the first of any sentences that differ only in their numbers.
 QString jointWarnings(const QStringList& stamps);
+// What the bars of each chart tell, in one line.
+std::pair<QString, QString> chartHints(const Document& document);
+// For "How to read this".
 Explanations explainComparison(const Document& document);
 // The bound's and the certificate's, with the numbers in them and their symbols. Empty for other lines.
 Explanations explainFormulas(const Document& document);

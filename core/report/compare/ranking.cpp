@@ -29,12 +29,23 @@ bool isTie(const RankedColumn& ranked, const QString& model) {
          (ranked.test(best, model) && !ranked.differ(best, model));
 }
 
+QStringList tiesWithBest(const RankedColumn& ranked) {
+  QStringList ties = ranked.ranking().mid(1);
+  ties.removeIf([&](const QString& model) { return !isTie(ranked, model); });
+  return ties;
+}
+
 QString distanceFromBest(const RankedColumn& ranked, const QString& model, Metric metric) {
   if (ranked.ranking().size() < 2 || !ranked.ranking().contains(model)) return {};
-  if (model == ranked.ranking().front()) return "best";
+  if (model == ranked.ranking().front()) return tiesWithBest(ranked).isEmpty() ? "best" : "tie";
   if (isTie(ranked, model)) return "tie";
   const std::optional<double> gain = ranked.gain(model, ranked.ranking().front());
   return gain ? (lowerIsBetter(metric) ? "+" : "−") + shortPercent(*gain) : QString();
+}
+
+// The paired tests come a little after the last fit, and may turn a lead into a tie.
+bool awaitsTests(const Document& document, int dataset) {
+  return !document.results[dataset].tests.contains(document.shownGroup());
 }
 
 // Empty where Popular is no yardstick, or the headline has named it.
@@ -44,7 +55,8 @@ QString worthAgainstPopular(const RankedColumn& ranked, Metric metric) {
       isTie(ranked, kPopularModel))
     return {};
   if (lowerIsBetter(metric))
-    return "The best error is " + shortPercent(*gain) + " below that of item averages.";
+    return "The best error is " + shortPercent(*gain) +
+           " below that of Popular, which predicts each item's average.";
   return QString("The best score is %1 that of listing the popular items.")
       .arg(*gain < 50 ? shortPercent(*gain) + " above" : formatNumber(1 + *gain / 100, 2) + " times");
 }
@@ -72,13 +84,14 @@ Figure rankingFigure(const Document& document, int dataset) {
   DotPlot list{.rows = {}, .isRanking = true};
   for (const QString& model : shown.models) {
     const Summary* summary = ranked.summaryOf(model);
-    list.rows.push_back({.label = shown.labelOf(model),
-                         .model = model,
-                         .colour = document.colourOf(model),
-                         .point = summary != nullptr ? estimatePoint(0, summary->estimate, summary->stale)
-                                                     : Point{.y = std::numeric_limits<double>::quiet_NaN()},
-                         .note = distanceFromBest(ranked, model, metric),
-                         .value = ranked.cellOf(model, ranked.decimalsFor(3)).text.section(" ±", 0, 0)});
+    list.rows.push_back(
+        {.label = shown.labelOf(model),
+         .model = model,
+         .colour = document.colourOf(model),
+         .point = summary != nullptr ? estimatePoint(0, summary->estimate, summary->stale)
+                                     : Point{.y = std::numeric_limits<double>::quiet_NaN()},
+         .note = awaitsTests(document, dataset) ? QString() : distanceFromBest(ranked, model, metric),
+         .value = ranked.cellOf(model, ranked.decimalsFor(3)).text.section(" ±", 0, 0)});
   }
   std::ranges::stable_sort(list.rows, [metric](const DotPlot::Row& first, const DotPlot::Row& second) {
     return !std::isnan(first.point.y) &&
@@ -105,10 +118,11 @@ Outcome outcomeOf(const Document& document, int dataset) {
   if (ranking.size() == 1)
     return {best + " is the only model with a score", "Add a model to compare it with."};
 
-  QStringList ties;
-  for (const QString& model : ranking.mid(1)) {
-    if (isTie(ranked, model)) ties << modelLabel(model);
-  }
+  if (awaitsTests(document, dataset))
+    return {best + " has the best mean", "Whether its lead could be luck is not tested yet."};
+
+  QStringList ties = tiesWithBest(ranked);
+  std::ranges::transform(ties, ties.begin(), modelLabel);
   Outcome outcome;
   if (!ties.isEmpty()) {
     outcome.headline = ties.size() < kMostNamedTies
