@@ -60,7 +60,8 @@ StabilityTab::StabilityTab(Workspace& workspace)
           described(new QComboBox, "Refit", "What differs between the two fits whose lists are compared.")),
       axis_(described(new QComboBox, "Against",
                       "What the measurements run along. The other of the two stays at its slider.")),
-      measureRest_(linkButton("&Measure the rest", {}, [this] { measure(); })),
+      measureRest_(
+          linkButton("&Measure the rest", "Measures what this page still lacks.", [this] { measure(); })),
       answer_(new AnswerPage("stability", [this] { return explanations(); })),
       churnJob_(new MeasurementJob(workspace, MeasurementJob::kChurn, this)),
       holdoutJob_(new MeasurementJob(workspace, MeasurementJob::kHoldouts, this)),
