@@ -211,8 +211,10 @@ JobAnswer readAnswer(const QDir& folder, const TrainingData& data, int top, cons
                            : "The command wrote neither U.csv and V.csv nor top.csv into its job folder.");
   }
   const Numbering numbering = Numbering::of(data);
-  if (hasFactors) return {.factors = readFactorFiles(folder, data, numbering, progress)};
-  return {.lists = readTopFile(folder, data, numbering, top, progress)};
+  JobAnswer answer;
+  if (hasFactors) answer.factors = readFactorFiles(folder, data, numbering, progress);
+  if (!hasFactors) answer.lists = readTopFile(folder, data, numbering, top, progress);
+  return answer;
 }
 
 }  // namespace asnmf

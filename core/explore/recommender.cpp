@@ -130,12 +130,8 @@ Recommender trainRecommender(Trainer& trainer, const DatasetPtr& dataset, const 
   if (part == TrainedOn::Split) {
     const FitRequest request = study.fitRequest(*dataset, study.shownCell(model));
     const auto split = trainer.split(*dataset, request.splitSpec(), progress);
-    return {dataset,
-            {request},
-            {split, &split->train},
-            split,
-            trainer.fit(*dataset, request, results.resolutionOf(request), progress),
-            variant};
+    const auto trained = trainer.fit(*dataset, request, results.resolutionOf(request), progress);
+    return {dataset, {request}, {split, &split->train}, split, trained, variant};
   }
   const Advice advice = adviseOn(*dataset, study, model, trainer, progress);
   return {dataset,
