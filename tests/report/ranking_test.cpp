@@ -58,6 +58,13 @@ class RankingTest : public QObject {
     QVERIFY(rows[0].model == "popular" && rows[0].note.isEmpty() && rows[1].value == "–");
   }
 
+  void aLeadIsProvisionalWhileRepeatsAreToCome() {
+    Document document = test::completed(compared({"popular", "wmf"}));
+    ++document.study.repeats;
+    document.alignResults();
+    QCOMPARE(outcomeOf(document, 0).headline, "WMF leads so far");
+  }
+
   void aLinesLabelGivesItsRange() {
     QCOMPARE(rangeInWords({{0, 22.34}, {1, 22.31}}), "22.3");
     QCOMPARE(rangeInWords({{0, 5.69e6}, {1, 4.52e6}}), "4.5 to 5.7 million");

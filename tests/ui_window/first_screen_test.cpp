@@ -59,7 +59,7 @@ class FirstScreenTest : public QObject {
     test::WindowDriver ui;
     ui.workspace.openData({data_});
     QVERIFY(ui.settle());
-    QCOMPARE(ui.texts("verdict"), QStringList{outcomeOf(ui.workspace.document(), 0).headline});
+    QCOMPARE(ui.texts("verdict").value(0).simplified(), outcomeOf(ui.workspace.document(), 0).headline);
     for (const char* choice :
          {"NDCG@10", "This metric in both charts", "MAP@10", "20", "As in the paper", "HR@10"}) {
       ui.chooseFromButton("Metric", choice);

@@ -78,6 +78,19 @@ class RankCurveTest : public QObject {
     QVERIFY(curveOf(ui.workspace.study(), ui.workspace.results())->rungs == curve->rungs);
   }
 
+  void itDoesNotWaitForTheLaterRepeatsButEndsWithThem() {
+    test::WindowDriver ui;
+    const RankCurve* widget = open(ui);
+    ui.workspace.editStudy([](Study& study) {
+      study.seed = 1;
+      study.repeats = kMostRepeats;
+    });
+    QTRY_VERIFY_WITH_TIMEOUT(curveOf(ui.workspace.study(), ui.workspace.results()), ui.kPatienceMs);
+    QVERIFY(ui.workspace.isTraining());
+    ui.click("Stop");
+    QVERIFY(ui.settle() && !widget->isTracing() && curveOf(ui.workspace.study(), ui.workspace.results()));
+  }
+
   void itFollowsTheTaskAndTheDatasetAndNeedsAsNmf() {
     test::WindowDriver ui;
     RankCurve* widget = open(ui);

@@ -110,7 +110,8 @@ void CompareTab::refresh() {
 
 void CompareTab::refreshAnswer() {
   const Document& document = workspace_.document();
-  const Outcome outcome = outcomeOf(document, document.view.dataset);
+  Outcome outcome = outcomeOf(document, document.view.dataset);
+  outcome.headline.replace(", with ", ",\nwith ");
   headline_->setText(!outcome.headline.isEmpty() ? outcome.headline
                      : workspace_.isTraining()   ? "Training the models…"
                                                  : "Not every model has finished");

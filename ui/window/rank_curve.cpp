@@ -50,7 +50,22 @@ RankCurve::RankCurve(Workspace& workspace, Placement placeOf)
 
 void RankCurve::giveWay() {
   setVisible(workspace_.study().hasBounds());
-  if (workspace_.isTraining() || !workspace_.jobs().isIdle()) background_.stopAll();
+  if (isTracing() && !hasItsTurn()) background_.stopAll();
+}
+
+// It runs beside the later repeats, so that a low rank is known before they have all been waited for.
+// Training that was stopped is not followed by more, and a fit that is timed must be alone.
+bool RankCurve::hasItsTurn() const {
+  if (!workspace_.dataset()) return false;
+  const Study& study = workspace_.study();
+  const DatasetResults& results = workspace_.results();
+  if (!workspace_.isTraining()) {
+    return workspace_.jobs().isIdle() &&
+           results.countMissing(study, workspace_.view().dataset) <= std::ssize(results.failures);
+  }
+  return !study.timesFits && std::ranges::all_of(study.builtInModels(), [&](const QString& model) {
+    return results.current(study.shownCell(model)) != nullptr;
+  });
 }
 
 void RankCurve::refresh() {
@@ -70,11 +85,8 @@ void RankCurve::refresh() {
 void RankCurve::traceIfLacking(const ValidationCurve* curve) {
   const Study& study = workspace_.study();
   const DatasetResults& results = workspace_.results();
-  // Training that was stopped or has failed is not followed by more.
-  if ((curve != nullptr && curve->reach >= std::max(1, rank_)) || isTracing() || failure_ ||
-      !workspace_.dataset() || workspace_.isTraining() || !workspace_.jobs().isIdle() ||
-      results.current(study.shownCell(study.boundedModel())) == nullptr ||
-      results.countMissing(study, workspace_.view().dataset) > std::ssize(results.failures))
+  if ((curve != nullptr && curve->reach >= std::max(1, rank_)) || isTracing() || failure_ || !hasItsTurn() ||
+      results.current(study.shownCell(study.boundedModel())) == nullptr)
     return;
   // The work hands `this` only to what it delivers, which never runs once the queue is gone.
   const auto trace = [this, study, dataset = workspace_.dataset(), before = results, rank = rank_,
@@ -99,7 +111,7 @@ void RankCurve::showAdvice() {
   advice_->setText(!advice.sentence.isEmpty() ? advice.sentence
                    : failure_                 ? failure_->message
                    : isTracing()              ? "Trying other ranks on validation data…"
-                   : workspace_.dataset()     ? "AS-NMF's validation score by rank follows the training."
+                   : workspace_.dataset()     ? "AS-NMF's validation score by rank follows the first bars."
                                               : "AS-NMF's validation score by rank needs the data.");
   betterRank_ = advice.betterRank;
   take_->setText("Use rank " + formatCount(betterRank_));

@@ -8,8 +8,8 @@
 
 namespace asnmf {
 
-// AS-NMF's validation score by rank, and what that says of the present rank. It traces the curve whenever the
-// workspace has nothing else to do.
+// AS-NMF's validation score by rank, and what that says of the present rank. It traces the curve in the
+// background.
 class RankCurve : public QWidget {
  public:
   // The x of a rank, in pixels of this widget.
@@ -31,6 +31,7 @@ class RankCurve : public QWidget {
   };
 
   void giveWay();
+  bool hasItsTurn() const;
   void refresh();
   void traceIfLacking(const ValidationCurve* curve);
   void showAdvice();

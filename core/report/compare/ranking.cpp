@@ -61,6 +61,18 @@ QString worthAgainstPopular(const RankedColumn& ranked, Metric metric) {
       .arg(*gain < 50 ? shortPercent(*gain) + " above" : formatNumber(1 + *gain / 100, 2) + " times");
 }
 
+// Empty until every model has a value that is up to date.
+Outcome leaderSoFar(const RankedColumn& ranked, Metric metric) {
+  const auto isFresh = [&](const QString& model) {
+    return ranked.summaryOf(model) != nullptr && !ranked.summaryOf(model)->stale;
+  };
+  if (ranked.models().size() < 2 || !std::ranges::all_of(ranked.models(), isFresh)) return {};
+  const auto isAhead = [&](const QString& first, const QString& second) {
+    return isBetter(metric, ranked.summaryOf(first)->estimate.mean, ranked.summaryOf(second)->estimate.mean);
+  };
+  return {modelLabel(std::ranges::min(ranked.models(), isAhead)) + " leads so far", {}};
+}
+
 // Moving the training rate changes the test part too, which often outweighs the change in training.
 QString rateCaveat(const Document& document) {
   const Study& study = document.study;
@@ -113,7 +125,7 @@ Outcome outcomeOf(const Document& document, int dataset) {
   const MetricInfo& metric = infoOf(column.measure.metric);
   const RankedColumn ranked(document, dataset, column, document.shownModels(dataset));
   const QStringList& ranking = ranked.ranking();
-  if (ranking.isEmpty()) return {};
+  if (ranking.isEmpty()) return leaderSoFar(ranked, metric.value);
   const QString best = modelLabel(ranking.front());
   if (ranking.size() == 1)
     return {best + " is the only model with a score", "Add a model to compare it with."};

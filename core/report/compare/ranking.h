@@ -14,7 +14,7 @@ struct Outcome {
   QString headline;
   QString detail;  // Whether the lead is real, and what it is worth.
 };
-// Empty until every model has its results.
+// Empty until every model has a first result, and provisional until it has them all.
 Outcome outcomeOf(const Document& document, int dataset);
 
 }  // namespace asnmf

@@ -243,8 +243,8 @@ QString boundInPlainWords(const Document& document, int dataset) {
   const bool isCertified = holdout != nullptr && holdout->certificateFor(document.study) != nullptr;
   return QString("The lines are upper limits on AS-NMF's loss, its error in rebuilding a new item's data. ") +
          (isVacuous ? "The paper's bound is too large to say anything here. " : "") +
-         (isCertified ? QString("The certificate is a real guarantee, with %1 confidence.")
-                            .arg(confidencePercent(view.whatIf.delta))
+         (isCertified ? QString("The certified limit holds with %1 confidence, and the measured loss is %2.")
+                            .arg(confidencePercent(view.whatIf.delta), formatNumber(holdout->heldOut.mean))
                       : whyNoCertificate(document, dataset));
 }
 
