@@ -5,6 +5,7 @@
 #include <QTemporaryDir>
 
 #include "core/running/runner.h"
+#include "core/stability/rank_sweep.h"
 #include "core/stability/reproduce.h"
 #include "core/study_file/saved_fields.h"
 #include "tests/support/instruction_sets.h"
@@ -185,6 +186,12 @@ class StudyFileTest : public QObject {
       QCOMPARE(reproduction.repeated, measurements);
       QCOMPARE_LT(reproduction.largestDifference, 1e-3);
     });
+  }
+
+  void aFileOfTheFifthVersionKeepsItsSeenItemsAndItsCurve() {
+    const Document opened = test::reopened(openStudy(test::fixture("version-5-time.asnmf")));
+    QVERIFY(opened.study.seen == Seen::Allowed && opened.shownModels().contains("blend"));
+    QVERIFY(curveOf(opened.study, opened.results[0]) && opened.results[0].rankSweep(opened.study));
   }
 
   void aFileOfTheThirdVersionOpensWhole() {

@@ -81,9 +81,10 @@ QString rateCaveat(const Document& document) {
       !study.computes({Protocol::FullShared, Metric::HitRate, shownK(document)}) ||
       rankedMeasure(document).protocol != Protocol::Full)
     return {};
-  return QString("%1 items to hit, so compare rates only %2.")
+  return QString("%1 items to hit, so %2.")
       .arg(study.chartRate < usualRate ? "Less training leaves more test" : "More training leaves fewer test",
-           study.allRates().size() > 1 ? "in the left chart" : "by running several");
+           study.allRates().size() > 1 ? "compare rates only in the left chart"
+                                       : "scores at other rates do not compare");
 }
 
 }  // namespace
