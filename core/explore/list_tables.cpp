@@ -85,6 +85,8 @@ std::vector<Index> listedItems(const std::vector<TopList>& lists, std::size_t le
   return items;
 }
 
+const QString kLikePopularQualifier = QString(" (%1)").arg(kLikePopular);
+
 // Returns the list's hits.
 int addModelColumn(UserLists& shown, const Recommender& recommender, const TopList& list, Index user) {
   std::map<Index, std::size_t> places;
@@ -98,9 +100,10 @@ int addModelColumn(UserLists& shown, const Recommender& recommender, const TopLi
     cell.bold = isTestPair(recommender, user, shown.items[row]);
     hits += cell.bold ? 1 : 0;
   }
-  if (recommender.split)
-    shown.table.spans.push_back({recommender.label(), static_cast<int>(shown.table.columns.size())});
-  shown.table.columns.append(recommender.split ? QString::number(hits) + kHitMark : recommender.label());
+  // Many long headings would leave the titles no room.
+  const QString heading = recommender.label().replace(kLikePopularQualifier, "*");
+  if (recommender.split) shown.table.spans.push_back({heading, static_cast<int>(shown.table.columns.size())});
+  shown.table.columns.append(recommender.split ? QString::number(hits) + kHitMark : heading);
   return hits;
 }
 
@@ -243,8 +246,11 @@ UserLists userLists(const std::vector<Recommender>& recommenders, Index user, st
   QStringList notes{QString("A number is the item's place in that model's list%1.")
                         .arg(first.split ? ", and " + kHitMark + " marks a test item" : QString()),
                     provenance(recommenders)};
-  for (const Recommender& recommender : recommenders)
+  for (const Recommender& recommender : recommenders) {
+    if (recommender.label().contains(kLikePopularQualifier))
+      notes.insert(1, "* It ranks by popularity here.");
     notes += shown.lists.emplace_back(listForUser(recommender, user, options, progress)).notes;
+  }
   notes.removeDuplicates();
   shown.items = listedItems(shown.lists, leading);
 

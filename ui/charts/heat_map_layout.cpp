@@ -28,9 +28,11 @@ Scale colourScale(const HeatMap& map, const QRectF& plot) {
   return Scale::covering(extent, plot.bottom(), plot.top(), 24, Scale::Ends::OnData);
 }
 
-QColor colourAt(const Scale& scale, double position) {
+QColor colourAt(const Scale& scale, double position, const ChartTheme& theme) {
   const auto& ramp = scale.low < 0 ? kDivergingRamp : kSequentialRamp;
-  const double along = (position - scale.start) / (scale.end - scale.start) * (ramp.size() - 1);
+  const double share = (position - scale.start) / (scale.end - scale.start);
+  // Zero stays near the colour of the page.
+  const double along = (theme.isDark() && scale.low >= 0 ? 1 - share : share) * (ramp.size() - 1);
   const int step = std::clamp(static_cast<int>(along), 0, static_cast<int>(ramp.size()) - 2);
   return blend(QColor(ramp[step]), QColor(ramp[step + 1]), along - step);
 }
@@ -93,7 +95,7 @@ FigureLayout layOutHeatMapFrame(const Figure& figure, const ChartTheme& theme, c
   for (int step = 0; step < kColourKeySteps; ++step) {
     const double height = key.height() / kColourKeySteps;
     const QRectF box(key.left(), key.top() + step * height, key.width(), height);
-    layout.patches.push_back({underNeighbours(box, key), colourAt(scale, box.center().y())});
+    layout.patches.push_back({underNeighbours(box, key), colourAt(scale, box.center().y(), theme)});
   }
   addValueAxis(layout, theme, map.valueTitle, scale, key.right(), Qt::AlignRight, area);
   return layout;
@@ -106,7 +108,7 @@ void addHeatMapCells(FigureLayout& layout, const HeatMap& map, const ChartTheme&
   for (qsizetype cell = 0; cell < map.rowLabels.size() * map.columnLabels.size(); ++cell) {
     const QRectF box = heatMapCell(layout, map, cell);
     const bool blank = cell >= std::ssize(map.values) || !isDrawable(map.values[cell], false);
-    const QColor colour = blank ? theme.background : colourAt(scale, scale.position(map.values[cell]));
+    const QColor colour = blank ? theme.background : colourAt(scale, scale.position(map.values[cell]), theme);
     layout.patches.push_back({underNeighbours(box, layout.plot), colour});
     if (blank || !valuesFit) continue;
     const bool fraction = scale.high >= 0.1 && scale.high < 10;

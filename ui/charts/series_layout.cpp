@@ -14,6 +14,7 @@ namespace {
 
 constexpr double kBandShare = 0.36;
 constexpr double kFullBandShare = 0.4;  // For several lines on a logarithmic axis.
+constexpr double kTallestBand = 120;
 constexpr double kBandGap = 12;
 constexpr double kValueLabelRoom = 12;
 constexpr double kWidestBar = 44;
@@ -193,7 +194,8 @@ FigureLayout layOutAxes(const Figure& figure, const ChartTheme& theme, const QRe
       figure.rightY.logarithmic && std::ranges::count_if(figure.series, [](const Series& series) {
                                      return series.onRightAxis && series.stroke != Series::Stroke::Faint;
                                    }) > 1;
-  const double divide = plot.top() + (isFull ? kFullBandShare : kBandShare) * plot.height();
+  const double divide =
+      plot.top() + std::min((isFull ? kFullBandShare : kBandShare) * plot.height(), kTallestBand);
   arrangeBars(layout, figure);
   const BarValues values(figure, theme, layout.barPitch);
   const double leftTop = banded ? divide + kBandGap : plot.top();

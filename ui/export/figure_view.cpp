@@ -5,6 +5,8 @@
 #include <QPainter>
 #include <QToolTip>
 
+#include <algorithm>
+
 #include "core/base/error.h"
 #include "core/figures/figure_data.h"
 #include "core/report/common/figure_edits.h"
@@ -16,8 +18,6 @@
 
 namespace asnmf {
 namespace {
-
-constexpr int kRoomyHeight = 560;
 
 ChartTheme screenTheme(const QWidget& view) {
   return {view.palette().color(QPalette::Base), view.palette().color(QPalette::Text), view.font().family()};
@@ -96,8 +96,9 @@ void FigureView::invalidate() {
 
 const FigureDrawing& FigureView::drawing() {
   if (!drawing_) {
-    const double textSize =
-        QFontInfo(fontOf(isBare_ || height() > kRoomyHeight ? TextSize::Body : TextSize::Small)).pixelSize();
+    // A large figure is magnified a little, as on a slide.
+    const double zoom = std::clamp(height() / (isBare_ ? 200.0 : 500.0), 1.0, isBare_ ? 1.15 : 1.25);
+    const double textSize = zoom * QFontInfo(fontOf(isBare_ ? TextSize::Body : TextSize::Small)).pixelSize();
     const FigureDrawing::Options options{.size = size(),
                                          .textSize = textSize,
                                          .smallestTextSize = textSize * 0.7,

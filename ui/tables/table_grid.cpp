@@ -188,7 +188,7 @@ class TableGrid::Header : public QHeaderView {
       if (span.label.isEmpty() || span.first < 0 || last < span.first) continue;
       const int left = sectionViewportPosition(span.first) + kCellInset;
       const QRect box(left, 0, sectionViewportPosition(last) + sectionSize(last) - kCellInset - left, top);
-      draw(box & all, Qt::AlignCenter,
+      draw(box & all, span.count > 1 ? Qt::AlignCenter : Qt::AlignVCenter | model_->sideOf(span.first),
            span.label.simplified());  // It stays in sight while its columns scroll.
       painter.fillRect(box.left(), box.bottom(), box.width(), 1, rule);
     }
