@@ -158,13 +158,7 @@ class RecommendCommand {
 
   QString seenNote(const Recommender& recommender) const {
     if (wantsSimilar() || recommender.predictsRatings()) return {};
-    const SplitSpec validation = recommender.request().splitSpec();
-    if (validation.seen == Seen::Allowed) {
-      return validation.allowsSeen() ? QString()
-                                     : QString(
-                                           "Only a split by time can validate on seen items, so any choice "
-                                           "of model or settings was made on new items alone.");
-    }
+    if (recommender.request().seen == Seen::Allowed) return {};
     const QString repeats = isGiven("--seen") ? QString() : repeatsSentence(*recommender.dataset);
     return repeats.isEmpty()
                ? repeats
@@ -213,6 +207,7 @@ class RecommendCommand {
     if (isGiven("--user")) knownUser_ = requireId(dataset, IdKind::User, arguments_.text("--user"));
     if (isGiven("--similar-to"))
       likeItem_ = requireId(dataset, IdKind::Item, arguments_.text("--similar-to"));
+    list_.excluded = excludedItems(arguments_.document, dataset);
     if (isGiven("--exclude")) {
       for (const auto& item : parseLiked(dataset, IdKind::Item, arguments_.texts("--exclude")))
         list_.excluded.insert(item.first);

@@ -4,6 +4,7 @@
 
 #include "app/console.h"
 #include "core/base/text.h"
+#include "core/explore/advice.h"
 #include "core/report/common/compare_text.h"
 #include "core/running/runner.h"
 #include "core/study_file/study_file.h"
@@ -64,8 +65,11 @@ void requireConsistent(const StudyArguments& arguments) {
     printNote(QString("The %1 split has no rate, so --rates does not apply.").arg(nameOf(study.split)));
   if (arguments.isGiven("--scale") && !usesValues(study.task))
     printNote("The ranking task has no ratings, so --scale does not apply.");
+  // recommend may name one that the study lacks.
+  const QString named = arguments.isGiven("--model") ? arguments.text("--model") : QString();
   for (const auto& [model, chosen] : study.settings) {
-    if (arguments.isGiven("--set") && !study.builtInModels().contains(model))
+    if (arguments.isGiven("--set") && !study.builtInModels().contains(model) && named != model &&
+        named != kBestModel)
       printNote(QString("%1 is not among the models, so its settings do not apply.").arg(model));
   }
   if (arguments.isGiven("--tune-range") && study.tuning.ranges.contains(kRankRange) && !study.choosesRank())

@@ -6,12 +6,31 @@
 
 #include <algorithm>
 #include <bit>
+#include <unordered_map>
 
 #include "core/base/byte_search.h"
 #include "core/base/random.h"
 #include "core/base/text.h"
 
 namespace asnmf {
+namespace {
+
+bool hasCrowdedMoment(std::span<const std::int64_t> times) {
+  // Only the times of full buckets are counted one by one.
+  constexpr int kBucketBits = 16;
+  const auto bucketOf = [](std::int64_t time) {
+    return (static_cast<std::uint64_t>(time) * 0x9E3779B97F4A7C15) >> (64 - kBucketBits);
+  };
+  std::vector<std::int64_t> buckets(1 << kBucketBits);
+  for (const std::int64_t time : times) ++buckets[bucketOf(time)];
+  std::unordered_map<std::int64_t, std::int64_t> rowsAt;
+  return std::ranges::any_of(times, [&](std::int64_t time) {
+    return isCrowdedMoment(buckets[bucketOf(time)], std::ssize(times)) && time != kNoTime &&
+           isCrowdedMoment(++rowsAt[time], std::ssize(times));
+  });
+}
+
+}  // namespace
 
 QString asFlag(const OptionValue& option) {
   static const QRegularExpression safeInShell(R"(^[\w.,:/=+-]+$)");
@@ -73,6 +92,8 @@ DatasetPtr share(Dataset dataset) {
     add(dataset.rows().nanoseconds);
     dataset.eventsHash = hash;
   }
+  if (hasCrowdedMoment(dataset.rows().times))
+    dataset.eventsHash = keyOf(dataset.eventsHash, purpose("moments"));
   return std::make_shared<const Dataset>(std::move(dataset));
 }
 

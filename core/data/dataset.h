@@ -119,7 +119,8 @@ struct Dataset : std::enable_shared_from_this<Dataset> {
 
   // Of the ids, pairs, flags and times, whatever file they came from. Set by share().
   std::uint64_t contentHash = 0;
-  // Of what else a split by time depends on: repeats, finer times and the minimums. 0 without any of them.
+  // Of what else a split by time depends on: repeats, finer times, crowded moments and the minimums. 0
+  // without any.
   std::uint64_t eventsHash = 0;
 
   // What a split by time cuts.

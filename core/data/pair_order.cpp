@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "core/base/random.h"
+#include "core/data/row_rules.h"
 
 namespace asnmf {
 namespace {
@@ -58,6 +59,23 @@ std::vector<Place> findCuts(std::vector<Place>& places, CountBefore countBefore,
   return lasts;
 }
 
+// Moves a cut within a crowded moment to its nearer end, but leaves a moment on each side if there are two.
+Place besideCrowdedMoment(Place last, const std::vector<Place>& places, std::int64_t rows) {
+  std::int64_t earlier = 0;
+  std::int64_t tied = 0;
+  std::int64_t tiedBeforeCut = 0;
+  for (const Place& place : places) {
+    const bool isTied = place.time == last.time && place.nanoseconds == last.nanoseconds;
+    tied += isTied ? 1 : 0;
+    if (place <= last) ++(isTied ? tiedBeforeCut : earlier);
+  }
+  if (!isCrowdedMoment(tied, rows)) return last;
+  const bool isLastMoment = earlier + tied == std::ssize(places);
+  if (earlier > 0 && (isLastMoment || 2 * tiedBeforeCut < tied)) --last.nanoseconds;
+  last.hash = std::numeric_limits<std::uint64_t>::max();
+  return last;
+}
+
 std::uint8_t partAt(const Place& place, const std::vector<Place>& lasts) {
   return static_cast<std::uint8_t>(
       std::ranges::count_if(lasts, [&](const Place& last) { return last < place; }));
@@ -77,7 +95,10 @@ PairParts cutAllPairs(const PairOrder& order, std::span<const Share> cuts, const
     progress.check();
     appendPlaces(order, user, places);
   }
-  const std::vector<Place> lasts = findCuts(places, roundedDown, cuts);
+  std::vector<Place> lasts = findCuts(places, roundedDown, cuts);
+  if (!order.times.empty()) {
+    for (Place& last : lasts) last = besideCrowdedMoment(last, places, order.pairs.entries());
+  }
   PairParts parts(order.pairs.entries());
   for (Index user = 0; user < order.pairs.rows(); ++user) {
     progress.check();

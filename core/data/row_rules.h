@@ -11,6 +11,12 @@ namespace asnmf {
 
 inline constexpr std::int64_t kNoTime = std::numeric_limits<std::int64_t>::min();
 
+// Whether one moment holds so many of a file's rows, as a day does where there are only dates, that cutting
+// it would turn a test of what comes next into one of completing baskets.
+constexpr bool isCrowdedMoment(std::int64_t rowsOfMoment, std::int64_t rows) {
+  return rowsOfMoment > 1 && 1000 * rowsOfMoment > rows;
+}
+
 // One row of a pair. A pair's events are kept in ascending order.
 struct Event {
   std::int64_t time = kNoTime;   // Unix milliseconds.

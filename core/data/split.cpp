@@ -1,6 +1,7 @@
 #include "core/data/split.h"
 
 #include <algorithm>
+#include <functional>
 
 #include "core/base/text.h"
 #include "core/data/k_core.h"
@@ -20,6 +21,14 @@ std::int64_t untimedRows(const Dataset& dataset, Task task) {
   return missing;
 }
 
+bool hasOneTime(const Dataset& dataset) {
+  const Dataset& rows = dataset.rows();
+  const auto areEqual = [](const auto& values) {
+    return std::ranges::adjacent_find(values, std::not_equal_to()) == values.end();
+  };
+  return areEqual(rows.times) && areEqual(rows.nanoseconds);
+}
+
 void requireTimes(const Dataset& dataset, Task task) {
   if (!dataset.timeProblem.isEmpty()) throw ImportQuestion(dataset.timeProblem);
   if (dataset.times.empty()) {
@@ -32,6 +41,9 @@ void requireTimes(const Dataset& dataset, Task task) {
                              .arg(dataset.name, formatCount(missing, "row")),
                          {{"To leave them out, use", {{"skip-untimed", QString()}}}});
   }
+  if (hasOneTime(dataset))
+    throw Error(
+        QString("All rows of %1 have the same time, so they cannot be split by time.").arg(dataset.name));
 }
 
 Split splitPairs(const Dataset& dataset, const SplitSpec& spec, std::span<const Share> cuts,
@@ -111,7 +123,8 @@ void requireSplittable(const Dataset& dataset, Task task, SplitKind kind) {
 }
 
 bool isSplittableByTime(const Dataset& dataset, Task task) {
-  return dataset.timeProblem.isEmpty() && !dataset.times.empty() && untimedRows(dataset, task) == 0;
+  return dataset.timeProblem.isEmpty() && !dataset.times.empty() && untimedRows(dataset, task) == 0 &&
+         !hasOneTime(dataset);
 }
 
 Split makeSplit(const Dataset& dataset, const SplitSpec& spec, const Progress& progress) {

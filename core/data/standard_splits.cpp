@@ -22,7 +22,9 @@ SplitInfo timeSplit() {
           .cut = cutAllPairs,
           .usesTimes = true,
           .help = "Trains on everything before one moment, and tests on what follows it.",
-          .method = "The earliest {rates} of the rows were used for training and the rest for testing.",
+          .method =
+              "The earliest {rates} of the rows were used for training and the rest for testing. A moment "
+              "that held over 0.1% of the rows went whole to one side.",
           .validation = "the latest 10% of the training part",
           .sizedValidation = "the latest %1% of the data"};
 }

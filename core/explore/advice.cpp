@@ -58,10 +58,11 @@ QString reasonFor(const std::vector<Contender>& ranking) {
   for (const Contender& other : std::span(ranking).subspan(2)) {
     if (other.model == kPopularModel) leads.append(leadOver(best, other));
   }
-  return QString("%1 is %7the best of %2 on validation data from a %6 split: its %3 is %4, %5.")
+  return QString("%1 is %7the best of %2 on validation data from a %6 split: its %3 over %8 is %4, %5.")
       .arg(best.label(), formatCount(std::ssize(ranking), "model"),
            metricLabel(best.choice.resolution.measure), formatNumber(best.value(), 4), joinWithAnd(leads),
-           infoOf(best.choice.resolution.validation).phrase, isBehind(best, ranking[1]) ? "level with " : "");
+           infoOf(best.choice.resolution.validation).phrase, isBehind(best, ranking[1]) ? "level with " : "",
+           formatCount(best.choice.score.usersScored, "user"));
 }
 
 QString warningFor(const Contender& chosen, const Contender& popular) {
@@ -131,6 +132,9 @@ Advice chooseBestModel(const std::vector<FitRequest>& candidates, const Dataset&
   sortBestFirst(ranking);
 
   const double leading = ranking.front().value();
+  if (leading == 0 && !usesValues(data.task))
+    throw Error(
+        "No model finds any item of the validation part, so none can be called the best. Name a model.");
   for (Contender& finalist : std::span(ranking).first(std::min(kFinalists, ranking.size()))) {
     if (requestOf(finalist).tune &&
         std::min(leading, finalist.value()) >= kFinalistShare * std::max(leading, finalist.value()))

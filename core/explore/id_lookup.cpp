@@ -155,4 +155,13 @@ std::vector<Index> IdSearch::matches(const QString& words) const {
   return found;
 }
 
+std::set<Index> excludedItems(const Document& document, const Dataset& dataset) {
+  std::set<Index> items;
+  const auto ids = document.view.excludedItems.find(document.results[document.view.dataset].facts.ownName);
+  for (const QString& id : ids != document.view.excludedItems.end() ? ids->second : QStringList()) {
+    if (const auto item = findId(dataset, IdKind::Item, id)) items.insert(*item);
+  }
+  return items;
+}
+
 }  // namespace asnmf

@@ -1,7 +1,10 @@
 #pragma once
 
+#include <set>
+
 #include "core/data/dataset.h"
 #include "core/models/fitted_model.h"
+#include "core/study/document.h"
 
 namespace asnmf {
 
@@ -48,5 +51,8 @@ class IdSearch {
   std::vector<Index> order_;
   QStringList texts_;  // Without case and accents.
 };
+
+// Those that the document leaves out of the lists of its shown dataset, which is `dataset`.
+std::set<Index> excludedItems(const Document& document, const Dataset& dataset);
 
 }  // namespace asnmf

@@ -1,6 +1,7 @@
 #include "core/explore/recommender.h"
 
 #include "core/base/text.h"
+#include "core/models/blend.h"
 #include "core/models/factor_model.h"
 #include "core/report/data/dataset_summary.h"
 #include "core/study/names.h"
@@ -14,6 +15,19 @@ QString describe(const QString& subject, const Recommender& recommender, const Q
       request.rank != 0 ? QString(" at %1, seed %2").arg(rank).arg(request.seed) : QString();
   return QString("%1%2%3, trained on %4.")
       .arg(subject, shape, request.tune ? ", tuned" : "", recommender.trainingPhrase());
+}
+
+QString weightsSentence(const Trained& blend) {
+  QStringList members;
+  for (const BlendMember& member : membersOfBlend(blend.model->settings())) {
+    members << QString("%1 (%2, %3)")
+                   .arg(member.model->labelFor(member.settings), formatNumber(member.scoreWeight, 2),
+                        formatNumber(member.positionWeight, 2));
+  }
+  return QString(" It weighs the scores and list positions of %1.%2")
+      .arg(joinWithAnd(members), blend.resolution.trials.empty()
+                                     ? " There were no validation data to learn the weights from."
+                                     : "");
 }
 
 }  // namespace
@@ -40,10 +54,13 @@ QString Recommender::trainingPhrase() const {
 
 QString Recommender::provenance() const {
   const QString chosen = request().rank == kAutoRank ? "the chosen " : "";
-  const QStringList members =
-      request().model == kBlendModel ? model().departures(fitted().settings()) : QStringList();
+  const SplitSpec validation = request().splitSpec();
+  const QString caveat = validation.seen == Seen::Allowed && !validation.allowsSeen()
+                             ? " Only a split by time can validate on seen items, so any choice of model or "
+                               "settings was made on new items alone."
+                             : "";
   return (advice.reason + ' ' + describe(label(), *this, QString("%1rank %2").arg(chosen).arg(rank())) +
-          (members.isEmpty() ? QString() : QString(" It combines %1.").arg(joinWithAnd(members))))
+          (request().model == kBlendModel ? weightsSentence(*trained) : QString()) + caveat)
       .trimmed();
 }
 

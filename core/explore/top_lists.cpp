@@ -136,6 +136,7 @@ class Lister {
 
   QStringList notes() const {
     QStringList notes{recommender_.advice.warning};
+    if (indices_.empty()) notes.append("Every item is left out, so there is nothing to list.");
     if (rare_ > 0)
       notes.append(QString("Left out as too rare: %1 with fewer than %2.")
                        .arg(formatCount(rare_, "item"), formatCount(minimum_, infoOf(data_.task).pair)));

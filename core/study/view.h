@@ -2,6 +2,8 @@
 
 #include <QMap>
 
+#include <map>
+
 #include "core/bounds/bounds.h"
 #include "core/figures/figure.h"
 #include "core/study/names.h"
@@ -34,7 +36,8 @@ struct View {
   QStringList order;                // Models that it leaves out follow those that it lists.
   QMap<QString, QString> colours;   // #RRGGBB by model.
   TableChoices table;
-  bool perUserFile = false;  // Whether a folder of results gets per-user.csv.
+  bool perUserFile = false;                      // Whether a folder of results gets per-user.csv.
+  std::map<QString, QStringList> excludedItems;  // The ids that no list holds, by the dataset's own name.
   ExportStyle style;
   // Those that the user wrote, by figure name.
   QMap<QString, QString> titles;

@@ -112,6 +112,7 @@ void fields(Fields& saved, View& view) {
   saved("colours", view.colours);
   saved("table", view.table);
   saved("per_user_file", view.perUserFile);
+  saved.optional("excluded_items", view.excludedItems);
   saved("width_mm", view.style.widthMm);
   saved("height_mm", view.style.heightMm);
   saved("dpi", view.style.dpi);

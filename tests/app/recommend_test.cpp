@@ -42,6 +42,12 @@ class RecommendTest : public QObject {
   }
 
  private Q_SLOTS:
+  void theNamedModelsSettingsAreNotSaidToBeIgnored() {
+    const QStringList options{"--user", "1", "--set", "item-knn.neighbours=5", "--model"};
+    QVERIFY(!recommend(options + QStringList{"item-knn"}).errors.contains("do not apply"));
+    QVERIFY(recommend(options + QStringList{"popular"}).errors.contains("do not apply"));
+  }
+
   void oneUsersJsonMatchesTheFileForEverybody() {
     const QJsonArray list = json({"--user", "2", "--top", "3"}).array();
     QCOMPARE(list.size(), 3);

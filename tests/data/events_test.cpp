@@ -24,6 +24,23 @@ class EventsTest : public QObject {
   }
 
  private Q_SLOTS:
+  void aCrowdedMomentGoesWholeToTheNearerSide() {
+    const QByteArray rows =
+        "u,a,1,1\nu,b,1,2\nu,c,1,2\nu,d,1,2\nu,e,1,2\nu,f,1,2\nu,g,1,3\nu,h,1,3\nu,i,1,3\nu,j,1,3\n";
+    const auto at = [&](int rate) {
+      return partsOf(rows, {Task::Ranking, SplitKind::Time, rate}).remove("u/");
+    };
+    QCOMPARE(at(30), "a | b c d e f g h i j");
+    for (const int rate : {40, 60, 70, 90}) QCOMPARE(at(rate), "a b c d e f | g h i j");
+    const auto hashOf = [](const QByteArray& some) {
+      return test::loadBytes("user,item,rating,timestamp\n" + some)->eventsHash;
+    };
+    QVERIFY(hashOf(rows) != 0 && hashOf("u,a,1,1\nu,b,1,2\n") == 0);
+    QVERIFY(test::errorOf([] {
+              partsOf("u,a,1,7\nu,b,1,7\nv,a,1,7\n", {Task::Ranking, SplitKind::LeaveLast});
+            }).contains("the same time"));
+  }
+
   void eachSideIsMergedByItself() {
     QCOMPARE(partsOf("u,a,1,1\nu,a,2,2\nu,b,3,3\nu,a,5,4\nu,c,2,5\nu,c,4,6\n",
                      {Task::Ratings, SplitKind::Time, 50}),

@@ -1,7 +1,9 @@
 #include <QSpinBox>
 #include <QTemporaryDir>
 
+#include "core/explore/id_lookup.h"
 #include "core/explore/list_tables.h"
+#include "core/study_file/study_file.h"
 #include "tests/support/studies.h"
 #include "tests/support/test_main.h"
 #include "tests/ui_window/window_driver.h"
@@ -220,6 +222,12 @@ class ExploreTest : public QObject {
     const QByteArray saved = test::readFile(folder_.filePath("shop-lists.csv"));
     QVERIFY(saved.startsWith("user,position,item,score,because_of") && !saved.contains("POST"));
 
+    ui.workspace.saveStudy(folder_.filePath("shop.asnmf"));
+    const Document reopened = openStudy(folder_.filePath("shop.asnmf"));
+    QCOMPARE(excludedItems(reopened, *ui.workspace.dataset()),
+             std::set{requireId(*ui.workspace.dataset(), IdKind::Item, "POST")});
+    ui.workspace.history().undo();
+    QVERIFY(settled(ui) && column(shown(ui, "first users"), 2).contains("POST"));
     ui.workspace.history().undo();
     QVERIFY(ui.workspace.study().seen == Seen::Excluded && ui.workspace.study().split == SplitKind::Random);
   }

@@ -29,7 +29,7 @@ FigureLayout layOutRanking(const DotPlot& list, const ChartTheme& theme, const Q
   double longest = 0;
   for (const DotPlot::Row& row : list.rows) {
     QFont font = theme.font();
-    font.setBold(!row.note.isEmpty() && row.note == list.rows.front().note);
+    font.setBold(texts.empty() && !row.note.isEmpty());
     texts.push_back(
         {{row.label, font, kLongestNameShare * area.width()}, {row.value, font}, {row.note, theme.font()}});
     const RankedTexts& added = texts.back();

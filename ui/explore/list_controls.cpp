@@ -2,6 +2,7 @@
 #include <QSpinBox>
 
 #include "core/base/text.h"
+#include "core/explore/id_lookup.h"
 #include "ui/explore/pages.h"
 #include "ui/explore/tick_panel.h"
 #include "ui/widgets/popover.h"
@@ -17,7 +18,7 @@ class ListControls : public QWidget {
       : workspace_(workspace), options_(options), changed_(std::move(changed)) {
     QSpinBox* length = numberBox("List length", "How many items a list holds.", 1, options.length);
     layOut(this, inRow({labelFor("T&op", length), length, leaveOut_}, kGap));
-    connect(&workspace, &Workspace::datasetChanged, this, &ListControls::findExcluded);
+    connect(&workspace, &Workspace::changed, this, &ListControls::findExcluded);
     findExcluded();
   }
 
@@ -34,20 +35,15 @@ class ListControls : public QWidget {
     return box;
   }
 
-  // A filter renumbers the items, so the choice is kept by id while the file is the same.
   void findExcluded() {
     const DatasetPtr dataset = workspace_.dataset();
-    if (dataset && std::exchange(path_, workspace_.source().path) != workspace_.source().path)
-      excludedIds_.clear();
-    options_.excluded.clear();
-    for (const QString& id : dataset ? excludedIds_ : QStringList()) {
-      if (const auto item = findId(*dataset, IdKind::Item, id)) options_.excluded.insert(*item);
-    }
+    const std::set<Index> before = std::exchange(
+        options_.excluded, dataset ? excludedItems(workspace_.document(), *dataset) : std::set<Index>());
     leaveOut_->setEnabled(dataset != nullptr);
     leaveOut_->setText(options_.excluded.empty()
                            ? "Leave out items…"
                            : formatCount(std::ssize(options_.excluded), "item") + " left out…");
-    changed_();
+    if (options_.excluded != before) changed_();
   }
 
   void openPanel() {
@@ -69,9 +65,9 @@ class ListControls : public QWidget {
     ticks->setDataset(workspace_.dataset());
     for (const Index item : options_.excluded) ticks->toggle(item);
     connect(ticks, &TickPanel::changed, this, [this, ticks, dataset = workspace_.dataset()] {
-      excludedIds_.clear();
-      for (const auto& ticked : ticks->known()) excludedIds_.append(dataset->items.text(ticked.first));
-      findExcluded();
+      QStringList ids;
+      for (const auto& ticked : ticks->known()) ids.append(dataset->items.text(ticked.first));
+      workspace_.editView([&](View& view) { view.excludedItems[workspace_.results().facts.ownName] = ids; });
     });
     QWidget* panel =
         paneOf(inColumn({headingLabel("Never list these items"),
@@ -87,8 +83,6 @@ class ListControls : public QWidget {
   Workspace& workspace_;
   ListOptions& options_;
   std::function<void()> changed_;
-  QString path_;
-  QStringList excludedIds_;
   QPushButton* leaveOut_ = actionButton("Leave out items…", "Choose what no list may hold, such as postage.",
                                         [this] { openPanel(); });
 };

@@ -41,6 +41,7 @@ QString nameOfViewEdit(const View& before, const View& after) {
   if (differs(&View::protocol)) return "changing the protocol";
   if (differs(&View::line) || differs(&View::whatIf)) return "changing the line";
   if (differs(&View::focus)) return "changing the focus";
+  if (differs(&View::excludedItems)) return "leaving out items";
   if (differs(&View::order)) return "reordering the models";
   if (differs(&View::colours)) return "changing a colour";
   if (differs(&View::style)) return "changing the figures' style";

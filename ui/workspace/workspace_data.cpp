@@ -41,6 +41,7 @@ Document freshDocument(const Document& last, const DataSource& source, const Dat
   document.view.xTitles.clear();
   document.view.yTitles.clear();
   document.view.focus.clear();
+  document.view.excludedItems.clear();
   document.view.table.leftOut.clear();
   if (isChurnLine(document.view.line)) document.view.line = View().line;
   return document;

@@ -38,9 +38,9 @@ QStringList tiesWithBest(const RankedColumn& ranked) {
 QString distanceFromBest(const RankedColumn& ranked, const QString& model, Metric metric) {
   if (ranked.ranking().size() < 2 || !ranked.ranking().contains(model)) return {};
   if (model == ranked.ranking().front()) return tiesWithBest(ranked).isEmpty() ? "best" : "tie";
-  if (isTie(ranked, model)) return "tie";
-  const std::optional<double> gain = ranked.gain(model, ranked.ranking().front());
-  return gain ? (lowerIsBetter(metric) ? "+" : "−") + shortPercent(*gain) : QString();
+  const double gain = ranked.gain(model, ranked.ranking().front()).value_or(0);
+  const QString distance = gain == 0 ? QString() : (lowerIsBetter(metric) ? "+" : "−") + shortPercent(gain);
+  return isTie(ranked, model) ? ("tie " + distance).trimmed() : distance;
 }
 
 // The paired tests come a little after the last fit, and may turn a lead into a tie.

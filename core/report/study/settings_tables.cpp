@@ -14,7 +14,7 @@ QString shownCellsPhrase(const Document& document, int dataset) {
 }
 
 Settings withRank(Settings settings, int rank) {
-  // A blend shows its weights. Its members' settings would bury them, and are in settings.csv.
+  // A blend's members' settings would bury its weights, and are in settings.csv.
   for (const QString& name : settings.keys()) {
     if (name.startsWith(kMemberPrefix)) settings.remove(name);
   }
@@ -50,11 +50,20 @@ Table settingsTable(const Document& document, int dataset) {
     if (cell == nullptr || cell->scores.empty()) continue;
     const Index scored = cell->scores.begin()->second.usersScored;
     const Index others = document.results[dataset].facts.users - scored;
+    const std::vector<BlendMember> members = membersOfBlend(cell->resolution.settings);
     table.rows.push_back(
         {{modelLabel(model) + document.study.modelOf(model)->qualifierOf({cell->resolution.settings})},
-         {describeSettings(withRank(cell->resolution.settings, cell->resolution.rank))},
+         {describeSettings(
+             withRank(members.empty() ? cell->resolution.settings : Settings(), cell->resolution.rank))},
          {formatCount(scored), scored},
          {formatCount(others), others}});
+    for (const BlendMember& member : members) {
+      table.rows.push_back({{modelLabel(model) + ": " + member.model->identity().label},
+                            {describeSettings({{"score weight", member.scoreWeight},
+                                               {"position weight", member.positionWeight}})},
+                            {},
+                            {}});
+    }
   }
   table.note += " A user is scored who has " + infoOf(document.study.task).scoredUser + '.';
   return table;
