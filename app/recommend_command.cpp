@@ -9,7 +9,6 @@
 #include "core/explore/list_files.h"
 #include "core/explore/list_tables.h"
 #include "core/figures/table_formats.h"
-#include "core/models/blend.h"
 #include "core/models/factor_model.h"
 #include "core/report/common/compare_text.h"
 #include "core/report/data/dataset_summary.h"
@@ -130,11 +129,9 @@ class RecommendCommand {
       printNotes({seenNote(recommender)});
       if (const QString note = preprocessingWithCounts(DatasetFacts::of(*dataset)); !note.isEmpty())
         printNote(note.trimmed());
-      // A blend's members have so many that they would bury its weights.
-      Settings settings = recommender.fitted().settings();
-      settings.removeIf([](Settings::iterator setting) { return setting.key().startsWith(kMemberPrefix); });
-      if (model == kBestModel || model == kBlendModel || study.tune)
-        printNote(QString("Its settings: %1.").arg(describeSettings(settings)));
+      // A blend has said its weights.
+      if ((model == kBestModel || study.tune) && recommender.request().model != kBlendModel)
+        printNote(QString("Its settings: %1.").arg(describeSettings(recommender.fitted().settings())));
       if (isGiven("--factors")) saveFactors(recommender, progress);
       printNotes(answer(out, recommender, progress));
     };

@@ -66,7 +66,7 @@ void requireConsistent(const StudyArguments& arguments) {
   if (arguments.isGiven("--scale") && !usesValues(study.task))
     printNote("The ranking task has no ratings, so --scale does not apply.");
   // recommend may name one that the study lacks.
-  const QString named = arguments.isGiven("--model") ? arguments.text("--model") : QString();
+  const QString named = arguments.text("--model");
   for (const auto& [model, chosen] : study.settings) {
     if (arguments.isGiven("--set") && !study.builtInModels().contains(model) && named != model &&
         named != kBestModel)

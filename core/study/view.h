@@ -36,13 +36,13 @@ struct View {
   QStringList order;                // Models that it leaves out follow those that it lists.
   QMap<QString, QString> colours;   // #RRGGBB by model.
   TableChoices table;
-  bool perUserFile = false;                      // Whether a folder of results gets per-user.csv.
-  std::map<QString, QStringList> excludedItems;  // The ids that no list holds, by the dataset's own name.
+  bool perUserFile = false;  // Whether a folder of results gets per-user.csv.
   ExportStyle style;
   // Those that the user wrote, by figure name.
   QMap<QString, QString> titles;
   QMap<QString, QString> xTitles;
   QMap<QString, QString> yTitles;
+  std::map<QString, QStringList> excludedItems;  // The ids that no list holds, by the dataset's own name.
 
   bool operator==(const View&) const = default;
 };

@@ -208,8 +208,12 @@ class BlendTest : public QObject {
     Document document = test::smallDocument();
     document.study = studyOf(SplitKind::UserTime);
     const Document opened = test::reopened(test::completed(document));
-    const QString shown = settingsTable(opened, 0).rows.at(0).at(1).text;
-    QVERIFY2(shown.contains(".score = ") && !shown.contains("lambda"), qPrintable(shown));
+    const std::vector<BlendMember> members =
+        membersOfBlend(opened.results[0].current(opened.study.shownCell("blend"))->resolution.settings);
+    const Table shown = settingsTable(opened, 0);
+    QCOMPARE(shown.rows.at(members.size()).at(0).text, "Blend: " + members.back().model->identity().label);
+    QCOMPARE(shown.rows.at(1).at(1).text, describeSettings({{"position weight", members[0].positionWeight},
+                                                            {"score weight", members[0].scoreWeight}}));
 
     Trainer trainer(0);
     const DatasetResults again =

@@ -69,7 +69,8 @@ class StudyFileTest : public QObject {
                      {85, 60, 600, 7, true, true, "DejaVu Serif", false},
                      {{"ndcg-by-k", "<b>x"}},
                      {{"ndcg-by-k", "K"}},
-                     {{"ndcg-by-k", "Gain"}}};
+                     {{"ndcg-by-k", "Gain"}},
+                     {{"shop", {"POST", "1,2"}}}};
     document = test::completed(document);
     document.alignResults();
     saveStudy(document, path_);
