@@ -107,7 +107,7 @@ const QPolygonF& markerOutline(const Figure& figure, qsizetype series) {
 // A line in the colour of some bars, with no legend entry of its own, shows its marker in theirs.
 std::optional<qsizetype> lineSharingKey(const Figure& figure, qsizetype bars) {
   const auto line = std::ranges::find_if(figure.series, [&](const Series& other) {
-    return other.kind == Series::Kind::Line && !other.inLegend &&
+    return other.kind == Series::Kind::Line && !other.inLegend && other.label.isEmpty() &&
            other.colour == figure.series[bars].colour && other.showMarkers && !other.points.empty();
   });
   if (line == figure.series.end()) return {};

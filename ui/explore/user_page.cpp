@@ -56,7 +56,7 @@ class UserPage : public ModelPage {
                         "The models were not shown the user's test items. Listing one is a hit. One user "
                         "proves little: Compare averages over all of them."},
                        explainReasons()};
-    for (const QString& model : wantedModels()) terms.push_back(explainModel(workspace().document(), model));
+    std::ranges::move(explainModels(workspace().document(), wantedModels()), std::back_inserter(terms));
     return terms;
   }
 

@@ -1,11 +1,24 @@
 #include "ui/widgets/fold.h"
 
+#include <QScrollArea>
 #include <QStyleOptionFocusRect>
 #include <QStylePainter>
+#include <QTimer>
 
 #include "ui/widgets/controls.h"
 
 namespace asnmf {
+namespace {
+
+constexpr int kLayoutMs = 30;
+
+void scrollIntoView(QWidget* widget) {
+  for (QWidget* around = widget; around != nullptr; around = around->parentWidget()) {
+    if (auto* area = qobject_cast<QScrollArea*>(around)) return area->ensureWidgetVisible(widget, 0, kGap);
+  }
+}
+
+}  // namespace
 
 class Fold::Header : public QAbstractButton {
  public:
@@ -54,6 +67,8 @@ Fold::Fold(const QString& title, QWidget* content) : header_(new Header) {
   connect(header_, &QAbstractButton::toggled, content, [this, content](bool isOpen) {
     content->setVisible(isOpen);
     header_->updateGeometry();
+    // Once the layouts have made room for it.
+    if (isOpen) QTimer::singleShot(kLayoutMs, this, [this] { scrollIntoView(this); });
   });
 }
 

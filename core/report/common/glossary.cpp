@@ -27,14 +27,28 @@ QString howItemsAreRanked(Protocol protocol) {
 Explanation explainModel(const Document& document, const QString& model) {
   const Model* builtIn = document.study.modelOf(model);
   const QString fixed = fixedSettingsOf(document.study, model);
-  QString text = builtIn == nullptr ? QString("Your own model, from its files of scores.")
-                 : builtIn->identity().name == model
-                     ? builtIn->identity().gist
-                     : QString("A copy of %1, with %2.")
-                           .arg(builtIn->identity().label, fixed.isEmpty() ? "the same settings" : fixed);
-  if (document.results[document.view.dataset].labelOf(model).contains(kLikePopular))
-    text += " Here it ranks by popularity, which did about as well on validation data or was asked for.";
+  const QString text =
+      builtIn == nullptr ? QString("Your own model, from its files of scores.")
+      : builtIn->identity().name == model
+          ? builtIn->identity().gist
+          : QString("A copy of %1, with %2.")
+                .arg(builtIn->identity().label, fixed.isEmpty() ? "the same settings" : fixed);
   return {modelLabel(model), text, document.colourOf(model)};
+}
+
+Explanations explainModels(const Document& document, const QStringList& models) {
+  Explanations terms;
+  bool anyIsLikePopular = false;
+  for (const QString& model : models) {
+    terms.push_back(explainModel(document, model));
+    anyIsLikePopular |= document.results[document.view.dataset].labelOf(model).contains(kLikePopular);
+  }
+  if (anyIsLikePopular) {
+    terms.push_back(
+        {kLikePopular,
+         "Such a model ranks by popularity, which did about as well on validation data or was asked for."});
+  }
+  return terms;
 }
 
 QString gistOf(Metric metric) {

@@ -14,6 +14,8 @@ struct Explanation {
 using Explanations = std::vector<Explanation>;
 
 Explanation explainModel(const Document& document, const QString& model);
+// Each of them, and what their labels mean.
+Explanations explainModels(const Document& document, const QStringList& models);
 // `name` is what the page calls it.
 Explanation explainMeasure(const Measure& measure, const QString& name);
 // One line on what a metric tells.

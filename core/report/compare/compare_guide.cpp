@@ -1,5 +1,8 @@
 #include <QRegularExpression>
 
+#include <algorithm>
+#include <iterator>
+
 #include "core/report/common/compare_text.h"
 #include "core/report/compare/comparison.h"
 #include "core/report/compare/ranking.h"
@@ -66,8 +69,7 @@ Explanations explainComparison(const Document& document) {
     if (isPaperLine(view.line)) terms.push_back(explainPaperBound());
     if (showsCertificates(view.line)) terms.push_back(explainCertificate(document));
   }
-  for (const QString& model : document.shownModels(view.dataset))
-    terms.push_back(explainModel(document, model));
+  std::ranges::move(explainModels(document, document.shownModels(view.dataset)), std::back_inserter(terms));
   return terms;
 }
 
