@@ -99,7 +99,8 @@ class OwnCommandTest : public QObject {
     Document document = documentWith(QByteArray(kFactors).replace("[c]", "[c - 1000]"));
     document.study.timesFits = true;
     document = test::completed(document);
-    for (const auto& [measure, score] : scoresOf(document, "popular"))
+    const Scores ofPopular = scoresOf(document, "popular");
+    for (const auto& [measure, score] : ofPopular)
       QCOMPARE(scoresOf(document, "Mine").at(measure).value, score.value);
     QCOMPARE(document.focus(), "Mine");
     QVERIFY(document.results[0].fitTimeOf(document.study, "Mine")->seconds > 0);

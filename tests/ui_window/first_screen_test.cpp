@@ -138,12 +138,13 @@ class FirstScreenTest : public QObject {
     QVERIFY(ui.openSmallStudy(data_));
     ui.window.activateWindow();
     QVERIFY(QTest::qWaitForWindowActive(&ui.window));
-    QTest::keyClick(&ui.window, Qt::Key_Tab);
+    ui.named<QSlider>("Rank")->setFocus();
     for (const char* name : {"Export", "Metric", "Full table"}) {
       auto* button = ui.named<QPushButton>(name);
-      button->clearFocus();
       const QImage without = button->grab().toImage();
-      button->setFocus(Qt::TabFocusReason);
+      for (int presses = 0; presses < 40 && !button->hasFocus(); ++presses)
+        QTest::keyClick(QApplication::focusWidget(), Qt::Key_Tab);
+      QVERIFY2(button->hasFocus(), name);
       QVERIFY2(button->grab().toImage() != without, name);
     }
   }
