@@ -6,6 +6,8 @@
 #include <optional>
 #include <vector>
 
+#include "core/figures/table.h"
+
 namespace asnmf {
 
 // A chart as plain data. Every text in it is plain text, never markup.
@@ -58,9 +60,36 @@ struct HeatMap {
   QStringList rowLabels;
   QStringList columnLabels;
   QString valueTitle;
-  std::vector<double> values;  // Row by row.
+  std::vector<double> values;           // Row by row.
+  std::vector<ColumnSpan> groups = {};  // They are named in place of the columns.
 
   bool operator==(const HeatMap&) const = default;
+};
+
+// Small pictures in a grid, each with a value for every feature.
+struct Tiles {
+  enum class Kind {
+    Images,
+    Profiles,    // A bar for each feature, in their order.
+    TopFeatures  // The largest few, by name.
+  };
+  struct Tile {
+    QString name;
+    std::vector<float> values;  // NaN where one is missing.
+    QString shortName = {};     // For when the names lack room.
+    QString note = {};
+    QString sign = {};  // Before it, where the tiles are the terms of a sum.
+    float top = 0;      // The value that is white, or fills the height. 0 for its largest.
+
+    bool operator==(const Tile&) const = default;
+  };
+  Kind kind = Kind::Images;
+  int width = 0;  // Of an image, whose pixels go row by row.
+  QStringList features = {};
+  std::vector<ColumnSpan> groups = {};  // Of a profile's features, each in a colour.
+  std::vector<Tile> tiles = {};
+
+  bool operator==(const Tiles&) const = default;
 };
 
 // Differences with their intervals, one row each, along a horizontal axis with a line at 0.
@@ -94,8 +123,9 @@ struct Figure {
   Axis y = {};
   Axis rightY = {};
   std::vector<Series> series = {};
-  std::optional<HeatMap> heatMap = {};  // Either is drawn instead of the series.
+  std::optional<HeatMap> heatMap = {};  // Any of these three is drawn instead of the series.
   std::optional<DotPlot> dotPlot = {};
+  std::optional<Tiles> tiles = {};
   QString lowerBoundName = {};  // The legend for the marks on its bars, if they have any.
 
   bool operator==(const Figure&) const = default;

@@ -3,6 +3,7 @@
 #include <QHash>
 
 #include <algorithm>
+#include <cmath>
 
 #include "core/base/csv.h"
 #include "core/figures/latex_text.h"
@@ -28,6 +29,21 @@ QByteArray dotPlotCsv(const Figure& figure, const DotPlot& plot) {
     csv.text(row.label).number(row.point.y).number(row.point.low).number(row.point.high);
     csv.text(row.filled ? plot.filledMeans : plot.hollowMeans).text(row.note).text(figure.x.title);
     csv.text(figure.subtitle).text(row.point.stale ? "yes" : "no").text(figure.stamp).endRow();
+  }
+  return csv.bytes();
+}
+
+QByteArray tilesCsv(const Tiles& grid) {
+  QStringList header{"feature"};
+  for (const Tiles::Tile& tile : grid.tiles) header << tile.name;
+  CsvWriter csv(header);
+  for (qsizetype feature = 0; feature < grid.features.size(); ++feature) {
+    csv.text(grid.features[feature]);
+    for (const Tiles::Tile& tile : grid.tiles) {
+      const float value = tile.values[feature];
+      csv.number(std::isnan(value) ? std::nullopt : std::optional(shortestDouble(value)));
+    }
+    csv.endRow();
   }
   return csv.bytes();
 }
@@ -60,6 +76,7 @@ bool hasData(const Figure& figure) {
   if (const auto& map = figure.heatMap) {
     return !map->values.empty() && !map->rowLabels.isEmpty() && !map->columnLabels.isEmpty();
   }
+  if (figure.tiles) return !figure.tiles->tiles.empty();
   if (figure.dotPlot) return !figure.dotPlot->rows.empty();
   return std::ranges::any_of(figure.series, [](const Series& series) { return !series.points.empty(); });
 }
@@ -94,6 +111,7 @@ QString captionOf(const Figure& figure) {
 
 QByteArray toCsv(const Figure& figure) {
   if (figure.heatMap) return heatMapCsv(figure, *figure.heatMap);
+  if (figure.tiles) return tilesCsv(*figure.tiles);
   if (figure.dotPlot) return dotPlotCsv(figure, *figure.dotPlot);
   CsvWriter csv(
       {"series", "x", "y", "low", "high", "x_axis", "y_axis", "conditions", "out_of_date", "stamp"});

@@ -10,7 +10,7 @@ inline bool isBars(const Series& series) {
   return series.kind == Series::Kind::Bars;
 }
 
-// Whether the figure has a point, a dot or a heat map cell.
+// Whether the figure has a point, a dot, a tile or a heat map cell.
 bool hasData(const Figure& figure);
 
 // Gives a figure with stale points a stamp, if it has none: on paper nothing else explains why they are pale.
@@ -25,7 +25,7 @@ Figure withLabelledLines(Figure figure);
 QString captionOf(const Figure& figure);
 
 // The numbers behind a figure, one row a point, dot or heat map cell. Every row carries the subtitle and the
-// stamp.
+// stamp. Tiles get a column each, and a row a feature.
 QByteArray toCsv(const Figure& figure);
 
 // A figure environment to \input, with a caption and the label fig:STEM. It includes STEM.pdf at the size at

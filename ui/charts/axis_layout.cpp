@@ -166,6 +166,29 @@ double addCategoryLabels(FigureLayout& layout, const ChartTheme& theme, const QS
   return bottom;
 }
 
+double addSpanLabels(FigureLayout& layout, const ChartTheme& theme, const std::vector<ColumnSpan>& spans,
+                     qsizetype columns, const QRectF& box, double mostHeight) {
+  const double slot = box.width() / columns;
+  const bool rotated = mostHeight > 2 * kTextUnits && std::ranges::any_of(spans, [&](const ColumnSpan& span) {
+                         return TextBlock(span.label, theme.font()).width() + kLabelGap > span.count * slot;
+                       });
+  double bottom = box.bottom();
+  double edge = -std::numeric_limits<double>::infinity();
+  for (const ColumnSpan& span : spans) {
+    const TextBlock text = TextBlock::elided(span.label, theme.font(), rotated ? mostHeight : box.width());
+    const QSizeF size = rotated ? text.size().transposed() : text.size();
+    const double centred = box.left() + (span.first + span.count / 2.0) * slot - size.width() / 2;
+    const QRectF place(
+        {std::max(box.left(), std::min(centred, box.right() - size.width())), box.bottom() + kLabelGap / 2},
+        size);
+    if (place.left() < edge) continue;
+    layout.labels.push_back({text, place, theme.text, Qt::AlignLeft, rotated});
+    edge = place.right() + (rotated ? 0 : kLabelGap);
+    bottom = std::max(bottom, place.bottom());
+  }
+  return bottom;
+}
+
 double addBottomTicks(FigureLayout& layout, const ChartTheme& theme, const Scale& scale) {
   const double y = layout.plot.bottom();
   double bottom = y;

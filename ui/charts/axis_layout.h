@@ -22,6 +22,9 @@ Scale horizontalScale(const Extent& extent, const ChartTheme& theme, const QRect
 // Below the plot. Category names wrap, then rotate, and only then are some left out.
 double addCategoryLabels(FigureLayout& layout, const ChartTheme& theme, const QStringList& categories,
                          const QRectF& area);
+// Below `box`, whose width is shared by so many `columns`. A name that would touch the last is left out.
+double addSpanLabels(FigureLayout& layout, const ChartTheme& theme, const std::vector<ColumnSpan>& spans,
+                     qsizetype columns, const QRectF& box, double mostHeight);
 double addBottomTicks(FigureLayout& layout, const ChartTheme& theme, const Scale& scale);
 // Centred on the plot as far as `area` allows.
 void addBottomTitle(FigureLayout& layout, const ChartTheme& theme, const QString& title, double y,

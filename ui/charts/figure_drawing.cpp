@@ -1,8 +1,10 @@
 #include "ui/charts/figure_drawing.h"
 
+#include <QPaintEngine>
 #include <QPainter>
 
 #include <algorithm>
+#include <cmath>
 
 #include "core/figures/figure_data.h"
 #include "ui/charts/series_chart.h"
@@ -27,6 +29,28 @@ void drawRules(QPainter& painter, const std::vector<Rule>& rules) {
     painter.setPen(QPen(rule.colour, sharpen ? pixels / toPixels.m11() : kRuleWidth));
     painter.drawLine(sharpen ? QLineF(snapped(rule.line.p1()), snapped(rule.line.p2())) : rule.line);
   }
+}
+
+// Viewers blur an image that they enlarge, so each pixel is first made a block of about the size it will
+// have.
+void drawRaster(QPainter& painter, const Raster& raster) {
+  constexpr double kPrintedDotsPerUnit = 4;
+  const bool hasPixels = painter.paintEngine()->type() == QPaintEngine::Raster;
+  const QTransform toPixels = painter.deviceTransform();
+  const QRectF exact = toPixels.mapRect(raster.box);
+  const QRect pixels(exact.topLeft().toPoint(), exact.bottomRight().toPoint() - QPoint(1, 1));
+  const QSizeF wanted = hasPixels ? pixels.size() : raster.box.size() * kPrintedDotsPerUnit;
+  if (wanted.isEmpty()) return;
+  const auto inBlocks = [](int count, double dots) {
+    return count * static_cast<int>(std::ceil(dots / count));
+  };
+  const QImage& image = raster.image;
+  const QImage blocks =
+      image.convertToFormat(QImage::Format_RGB32)
+          .scaled(inBlocks(image.width(), wanted.width()), inBlocks(image.height(), wanted.height()));
+  if (!hasPixels) return painter.drawImage(raster.box, blocks);
+  painter.drawImage(toPixels.inverted().mapRect(QRectF(pixels)),
+                    blocks.scaled(pixels.size(), Qt::IgnoreAspectRatio, Qt::SmoothTransformation));
 }
 
 // `cap` reaches from an end of the interval to one tip of its cap.
@@ -116,8 +140,10 @@ FigureDrawing::FigureDrawing(Figure figure, ChartTheme theme, const Options& opt
 
 void FigureDrawing::paint(QPainter& painter) const {
   painter.save();
-  painter.setRenderHints(QPainter::Antialiasing | QPainter::TextAntialiasing);
+  painter.setRenderHints(QPainter::Antialiasing | QPainter::TextAntialiasing |
+                         QPainter::LosslessImageRendering);
   painter.scale(scale_, scale_);
+  for (const Raster& raster : layout_.rasters) drawRaster(painter, raster);
   painter.setPen(Qt::NoPen);
   for (const Patch& patch : layout_.patches) {
     painter.setBrush(patch.colour);

@@ -174,6 +174,8 @@ FigureLayout layOutFigure(const Figure& figure, const ChartTheme& theme, const Q
   if (!hasData(figure)) {
     layout.plot = rest;
     if (rest.height() < kSmallestPlot.height()) layout.fit = FigureLayout::Fit::TooSmall;
+  } else if (figure.tiles) {
+    layout = layOutTiles(*figure.tiles, theme, rest);
   } else if (figure.heatMap) {
     layout = fitPlot(figure, theme, rest);
     addHeatMapCells(layout, *figure.heatMap, theme);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <QColor>
+#include <QImage>
 #include <QLineF>
 #include <QRectF>
 
@@ -33,6 +34,12 @@ struct Patch {
   QRectF box;
   QColor colour;
   double radius = 0;  // Of its corners.
+};
+
+// An image that fills its box, with sharp edges between its pixels.
+struct Raster {
+  QRectF box;
+  QImage image;
 };
 
 // A point that has a place on the axes.
@@ -69,7 +76,9 @@ struct FigureLayout {
   bool barsAreGrouped = true;
   std::vector<std::vector<Mark>> marks;  // For each series, or each row of a dot plot.
   std::vector<double> rowEdges;          // Of a heat map, from the top: one more than it has rows.
+  std::vector<QRectF> tiles;
   std::vector<LegendKey> legendKeys;
+  std::vector<Raster> rasters;
   std::vector<Patch> patches;
   std::vector<Rule> grid;
   std::vector<Rule> axes;

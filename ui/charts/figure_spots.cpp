@@ -71,6 +71,17 @@ std::optional<FigureDrawing::Spot> cellSpot(const HeatMap& map, const FigureLayo
   return FigureDrawing::Spot{heatMapCell(layout, map, cell), lines.join('\n')};
 }
 
+std::optional<FigureDrawing::Spot> tileSpot(const Tiles& grid, const FigureLayout& layout, QPointF at) {
+  const auto box = std::ranges::find_if(layout.tiles, [&](const QRectF& tile) { return tile.contains(at); });
+  if (box == layout.tiles.end()) return {};
+  const Tiles::Tile& tile = grid.tiles[box - layout.tiles.begin()];
+  QString text = tile.note.isEmpty() ? tile.name : namedValue(tile.name, tile.note);
+  const auto feature = static_cast<qsizetype>((at.x() - box->left()) / box->width() * grid.features.size());
+  if (grid.kind == Tiles::Kind::Profiles && feature < grid.features.size())
+    text += '\n' + namedValue(grid.features[feature], formatValue(tile.values[feature]));
+  return FigureDrawing::Spot{*box, text};
+}
+
 // The nearest point within reach wins over a bar.
 std::optional<FigureDrawing::Spot> markSpot(const Figure& figure, const FigureLayout& layout, QPointF at) {
   std::optional<FigureDrawing::Spot> spot;
@@ -95,6 +106,7 @@ std::optional<FigureDrawing::Spot> FigureDrawing::spotAt(QPointF position) const
   if (!hasData(figure_)) return {};
   const QPointF at = position / scale_;
   std::optional<Spot> spot = figure_.heatMap   ? cellSpot(*figure_.heatMap, layout_, at)
+                             : figure_.tiles   ? tileSpot(*figure_.tiles, layout_, at)
                              : figure_.dotPlot ? dotSpot(figure_, *figure_.dotPlot, layout_, at)
                                                : markSpot(figure_, layout_, at);
   if (spot) spot->box = QTransform::fromScale(scale_, scale_).mapRect(spot->box);

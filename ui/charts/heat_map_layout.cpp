@@ -10,7 +10,7 @@ namespace asnmf {
 namespace {
 
 constexpr double kColourKeyWidth = 9;
-constexpr int kColourKeySteps = 64;
+constexpr int kColourSteps = 255;
 
 // Lightness falls steadily along the first ramp, so it survives greyscale print. The second is for signed
 // values.
@@ -28,18 +28,20 @@ Scale colourScale(const HeatMap& map, const QRectF& plot) {
   return Scale::covering(extent, plot.bottom(), plot.top(), 24, Scale::Ends::OnData);
 }
 
-QColor colourAt(const Scale& scale, double position, const ChartTheme& theme) {
+// Its pixels are steps along the ramp, or kColourSteps for a blank.
+QImage rampImage(QSize size, const Scale& scale, const ChartTheme& theme) {
   const auto& ramp = scale.low < 0 ? kDivergingRamp : kSequentialRamp;
-  const double share = (position - scale.start) / (scale.end - scale.start);
-  // Zero stays near the colour of the page.
-  const double along = (theme.isDark() && scale.low >= 0 ? 1 - share : share) * (ramp.size() - 1);
-  const int step = std::clamp(static_cast<int>(along), 0, static_cast<int>(ramp.size()) - 2);
-  return blend(QColor(ramp[step]), QColor(ramp[step + 1]), along - step);
-}
-
-// Viewers show hairlines between boxes that only touch, so each reaches under those that are drawn after it.
-QRectF underNeighbours(const QRectF& box, const QRectF& whole) {
-  return box.adjusted(0, 0, box.width() / 2, std::min(box.height() / 2, 2.0)) & whole;
+  QList<QRgb> colours;
+  for (int index = 0; index < kColourSteps; ++index) {
+    const double share = index / (kColourSteps - 1.0);
+    // Zero stays near the colour of the page.
+    const double along = (theme.isDark() && scale.low >= 0 ? 1 - share : share) * (ramp.size() - 1);
+    const int step = std::min(static_cast<int>(along), static_cast<int>(ramp.size()) - 2);
+    colours << blend(QColor(ramp[step]), QColor(ramp[step + 1]), along - step).rgb();
+  }
+  QImage image(size, QImage::Format_Indexed8);
+  image.setColorTable(colours << theme.background.rgb());
+  return image;
 }
 
 // Rows are equally tall, except that one whose name takes several lines gets the height that it needs.
@@ -88,15 +90,15 @@ FigureLayout layOutHeatMapFrame(const Figure& figure, const ChartTheme& theme, c
   const double left =
       addRowNames(layout, theme, placeRows(layout, theme, map.rowLabels, area.width() * 0.5), Qt::AlignLeft);
   addRotatedTitle(layout, theme, figure.y.title, scale, left, Qt::AlignLeft, area);
-  addBottomTitle(layout, theme, figure.x.title, addCategoryLabels(layout, theme, map.columnLabels, area),
-                 area);
+  const double bottom = map.groups.empty() ? addCategoryLabels(layout, theme, map.columnLabels, area)
+                                           : addSpanLabels(layout, theme, map.groups, map.columnLabels.size(),
+                                                           plot, area.height() / 4);
+  addBottomTitle(layout, theme, figure.x.title, bottom, area);
 
   const QRectF key(plot.right() + 8, plot.top(), kColourKeyWidth, plot.height());
-  for (int step = 0; step < kColourKeySteps; ++step) {
-    const double height = key.height() / kColourKeySteps;
-    const QRectF box(key.left(), key.top() + step * height, key.width(), height);
-    layout.patches.push_back({underNeighbours(box, key), colourAt(scale, box.center().y(), theme)});
-  }
+  QImage ramp = rampImage({1, kColourSteps}, scale, theme);
+  for (int step = 0; step < kColourSteps; ++step) ramp.setPixel(0, kColourSteps - 1 - step, step);
+  layout.rasters.push_back({key, ramp});
   addValueAxis(layout, theme, map.valueTitle, scale, key.right(), Qt::AlignRight, area);
   return layout;
 }
@@ -105,11 +107,19 @@ void addHeatMapCells(FigureLayout& layout, const HeatMap& map, const ChartTheme&
   const Scale scale = colourScale(map, layout.plot);
   std::vector<Label> values;
   bool valuesFit = true;
-  for (qsizetype cell = 0; cell < map.rowLabels.size() * map.columnLabels.size(); ++cell) {
+  const int columns = static_cast<int>(map.columnLabels.size());
+  QImage row = rampImage({columns, 1}, scale, theme);
+  for (qsizetype cell = 0; cell < map.rowLabels.size() * columns; ++cell) {
     const QRectF box = heatMapCell(layout, map, cell);
     const bool blank = cell >= std::ssize(map.values) || !isDrawable(map.values[cell], false);
-    const QColor colour = blank ? theme.background : colourAt(scale, scale.position(map.values[cell]), theme);
-    layout.patches.push_back({underNeighbours(box, layout.plot), colour});
+    const int step = blank ? kColourSteps
+                           : qRound((scale.position(map.values[cell]) - scale.start) /
+                                    (scale.end - scale.start) * (kColourSteps - 1));
+    row.bits()[cell % columns] = static_cast<uchar>(step);
+    // Viewers show hairlines between rows that only touch, so each reaches under the next.
+    if (cell % columns == columns - 1)
+      layout.rasters.push_back(
+          {QRectF(layout.plot.left(), box.top(), layout.plot.width(), box.height() + 1) & layout.plot, row});
     if (blank || !valuesFit) continue;
     const bool fraction = scale.high >= 0.1 && scale.high < 10;
     const TextBlock text(fraction ? withMinusSign(QString::number(map.values[cell], 'f', 2))
@@ -118,9 +128,16 @@ void addHeatMapCells(FigureLayout& layout, const HeatMap& map, const ChartTheme&
     valuesFit = text.width() + 4 <= box.width() && text.height() <= box.height() + 0.01;
     QRectF place({}, text.size());
     place.moveCenter(box.center());
-    values.push_back({text, place, qGray(colour.rgb()) > 125 ? Qt::black : Qt::white});
+    values.push_back({text, place, qGray(row.color(step)) > 125 ? Qt::black : Qt::white});
   }
   if (valuesFit) layout.labels.insert(layout.labels.end(), values.begin(), values.end());
+  // Lines between groups that are this narrow would hide them.
+  if (layout.plot.width() < 6 * std::ssize(map.groups)) return;
+  for (const ColumnSpan& group : map.groups) {
+    const double x = heatMapCell(layout, map, group.first).left();
+    if (group.first > 0)
+      layout.axes.push_back({{x, layout.plot.top(), x, layout.plot.bottom()}, theme.axis()});
+  }
 }
 
 }  // namespace asnmf

@@ -27,6 +27,9 @@ FigureLayout layOutDotPlot(const Figure& figure, const ChartTheme& theme, const 
 // Names, bars, values and notes, within `area` and without an axis.
 FigureLayout layOutRanking(const DotPlot& list, const ChartTheme& theme, const QRectF& area);
 
+// In the grid that makes them largest, within `area`.
+FigureLayout layOutTiles(const Tiles& grid, const ChartTheme& theme, const QRectF& area);
+
 // Row and column names and the colour key.
 FigureLayout layOutHeatMapFrame(const Figure& figure, const ChartTheme& theme, const QRectF& plot,
                                 const QRectF& area);

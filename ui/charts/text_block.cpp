@@ -52,6 +52,10 @@ TextBlock TextBlock::balanced(const QString& text, const QFont& font, double max
   return best;
 }
 
+TextBlock TextBlock::elided(const QString& text, const QFont& font, double maxWidth) {
+  return {QFontMetricsF(font).elidedText(text.simplified(), Qt::ElideRight, maxWidth), font};
+}
+
 TextBlock TextBlock::number(const QString& text, const QFont& font) {
   TextBlock block(text, font);
   block.lineHeight_ = 0.9 * font.pixelSize();

@@ -10,7 +10,7 @@ class QPainter;
 
 namespace asnmf {
 
-// Plain text, measured and broken into lines. It is never read as markup and never shortened.
+// Plain text, measured and broken into lines. It is never read as markup.
 class TextBlock {
  public:
   TextBlock(const QString& text, const QFont& font,
@@ -18,6 +18,9 @@ class TextBlock {
 
   // In as few lines as the constructor makes, but of even length.
   static TextBlock balanced(const QString& text, const QFont& font, double maxWidth);
+
+  // One line, which ends in an ellipsis where it lacks room.
+  static TextBlock elided(const QString& text, const QFont& font, double maxWidth);
 
   // One line, no taller than its digits.
   static TextBlock number(const QString& text, const QFont& font);
