@@ -31,11 +31,25 @@ void drawRules(QPainter& painter, const std::vector<Rule>& rules) {
   }
 }
 
+// Each reaches under those that follow, since viewers show hairlines between boxes that only touch.
+void drawPixelsAsBoxes(QPainter& painter, const Raster& raster) {
+  const QSizeF size(raster.box.width() / raster.image.width(), raster.box.height() / raster.image.height());
+  for (int y = 0; y < raster.image.height(); ++y) {
+    for (int x = 0; x < raster.image.width(); ++x) {
+      const QRectF box(raster.box.topLeft() + QPointF(x * size.width(), y * size.height()), 1.5 * size);
+      painter.fillRect(box & raster.box, raster.image.pixelColor(x, y));
+    }
+  }
+}
+
 // Viewers blur an image that they enlarge, so each pixel is first made a block of about the size it will
 // have.
 void drawRaster(QPainter& painter, const Raster& raster) {
   constexpr double kPrintedDotsPerUnit = 4;
+  constexpr int kMostBoxes = 256;
   const bool hasPixels = painter.paintEngine()->type() == QPaintEngine::Raster;
+  if (!hasPixels && raster.image.width() * raster.image.height() <= kMostBoxes)
+    return drawPixelsAsBoxes(painter, raster);
   const QTransform toPixels = painter.deviceTransform();
   const QRectF exact = toPixels.mapRect(raster.box);
   const QRect pixels(exact.topLeft().toPoint(), exact.bottomRight().toPoint() - QPoint(1, 1));

@@ -21,8 +21,9 @@ constexpr std::array kGroupColours{"#0072B2", "#555555", "#D55E00", "#999999",
                                    "#009E73", "#CC79A7", "#E69F00"};
 
 float topOf(const Tile& tile) {
-  float top = tile.top;
-  for (const float value : tile.values) top = tile.top > 0 ? top : std::fmax(top, value);
+  if (tile.top > 0) return tile.top;
+  float top = 0;
+  for (const float value : tile.values) top = std::fmax(top, value);
   return top > 0 ? top : 1;
 }
 

@@ -58,15 +58,20 @@ QString verdictOf(const Document& document, int dataset, LineKind line, const Bo
       .arg(opening, formatNumber(measured.maxLoss));
 }
 
+BoundPoints boundPoints(const Document& document, int dataset, const std::vector<Group>& groups) {
+  BoundPoints points;
+  for (const Group& group : groups)
+    points.push_back(document.results[dataset].boundInputs(document.study, group));
+  return points;
+}
+
 // The range of the axis: from a decade below the lowest what-if bound, which leaves room for the
 // certificate's labels, to the highest bound that moving one slider gives.
-std::pair<double, double> reachOfSliders(const Document& document, int dataset,
-                                         const std::vector<Group>& groups) {
+std::pair<double, double> reachOfSliders(const BoundPoints& points, double delta) {
   std::vector<double> values;
-  for (const Group& group : groups) {
-    const auto found = document.results[dataset].boundInputs(document.study, group);
+  for (const auto& found : points) {
     if (!found) continue;
-    const BoundInputs measured = WhatIf{{}, {}, document.view.whatIf.delta}.appliedTo(found->inputs);
+    const BoundInputs measured = WhatIf{{}, {}, delta}.appliedTo(found->inputs);
     values.insert(values.end(),
                   {(measured.risk > 0 ? measured.risk : measured.maxLoss) / 10,
                    kLargestWhatIf * paperBounds(measured).boundFixed,
@@ -133,8 +138,14 @@ QString formulaOf(LineKind line, const BoundInputs& inputs) {
 }
 
 void addBoundLine(Figure& figure, const Document& document, int dataset, const std::vector<Group>& groups) {
-  const LineKind kind = document.view.line;
-  const WhatIf& whatIf = document.view.whatIf;
+  const BoundPoints points = boundPoints(document, dataset, groups);
+  addBoundLine(figure, document.view.line, document.view.whatIf, points, "an item");
+  if (std::ranges::any_of(points, [](const auto& found) { return found.has_value(); }))
+    figure.stamp = (whatIfStamp(document, dataset) + ' ' + figure.stamp).trimmed();
+}
+
+void addBoundLine(Figure& figure, LineKind kind, const WhatIf& whatIf, const BoundPoints& points,
+                  const QString& aSample) {
   const QString quantity = isBeta(kind) ? "β" : "bound";
   QStringList qualifiers{theoremOf(kind)};
   if (!isBeta(kind) && whatIf.delta != kDefaultDelta) qualifiers.append("δ = " + formatExact(whatIf.delta));
@@ -149,15 +160,15 @@ void addBoundLine(Figure& figure, const Document& document, int dataset, const s
                   .kind = Series::Kind::Line,
                   .stroke = Series::Stroke::Faint,
                   .onRightAxis = true,
-                  .showMarkers = groups.size() == 1,
+                  .showMarkers = points.size() == 1,
                   .inLegend = kind != LineKind::BoundAndCertificate};
   Series trivial{.name = "Trivial: R²",
                  .kind = Series::Kind::Line,
                  .stroke = Series::Stroke::Dotted,
                  .onRightAxis = true,
-                 .showMarkers = groups.size() == 1};  // A line of one point has no length.
-  for (double position = 0; const Group& group : groups) {
-    if (const auto found = document.results[dataset].boundInputs(document.study, group)) {
+                 .showMarkers = points.size() == 1};  // A line of one point has no length.
+  for (double position = 0; const auto& found : points) {
+    if (found) {
       const BoundInputs asMeasured = WhatIf{{}, {}, whatIf.delta}.appliedTo(found->inputs);
       shown.points.push_back(
           {.x = position, .y = lineValue(kind, whatIf.appliedTo(found->inputs)), .stale = found->stale});
@@ -172,10 +183,7 @@ void addBoundLine(Figure& figure, const Document& document, int dataset, const s
                                           : QString("The paper's bound on AS-NMF's loss")) +
                 ": " + rangeInWords(shown.points);
   if (kind == LineKind::BoundAndCertificate) figure.series.push_back(trivial);
-  if (whatIf.departsFromData()) {
-    figure.series.push_back(measured);
-    figure.stamp = (whatIfStamp(document, dataset) + ' ' + figure.stamp).trimmed();
-  }
+  if (whatIf.departsFromData()) figure.series.push_back(measured);
   figure.series.push_back(shown);
   figure.rightY = {.title = isBeta(kind)                            ? "β (log scale)"
                             : kind == LineKind::BoundAndCertificate ? "Loss (log)"
@@ -183,14 +191,15 @@ void addBoundLine(Figure& figure, const Document& document, int dataset, const s
                    .logarithmic = true};
   figure.caption +=
       QString(
-          " The %1 of %2 is for AS-NMF's first repeat, on the logarithmic right axis: it is about an item's "
+          " The %1 of %2 is for AS-NMF's first repeat, on the logarithmic right axis: it is about %3's "
           "squared reconstruction loss, not about accuracy.")
-          .arg(quantity, theoremOf(kind));
+          .arg(quantity, theoremOf(kind), aSample);
   if (whatIf.departsFromData())
     figure.caption += " The faint line has the measured values. A what-if R brings M = R² with it.";
   if (kind != LineKind::BoundAndCertificate) return;
-  std::tie(figure.rightY.includeLow, figure.rightY.includeHigh) = reachOfSliders(document, dataset, groups);
-  figure.caption += " No training item's loss can exceed R², so a bound above that says nothing.";
+  std::tie(figure.rightY.includeLow, figure.rightY.includeHigh) = reachOfSliders(points, whatIf.delta);
+  figure.caption += QString(" No training %1's loss can exceed R², so a bound above that says nothing.")
+                        .arg(aSample.section(' ', 1));
 }
 
 std::optional<std::pair<double, double>> lineRange(const Document& document, BoundControl control,
@@ -214,7 +223,8 @@ std::optional<std::pair<double, double>> lineRange(const Document& document, Bou
   }
   if (values.empty()) return std::nullopt;
   if (document.view.line == LineKind::BoundAndCertificate) {
-    const auto [low, high] = reachOfSliders(document, document.view.dataset, rateGroups(document.study));
+    const auto [low, high] = reachOfSliders(
+        boundPoints(document, document.view.dataset, rateGroups(document.study)), document.view.whatIf.delta);
     values.insert(values.end(), {low, high});
   }
   return std::pair(std::ranges::min(values), std::ranges::max(values));

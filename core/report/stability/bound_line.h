@@ -21,6 +21,11 @@ QString formulaOf(LineKind line, const BoundInputs& inputs);
 // that it has to beat, on an axis that no one slider can leave.
 void addBoundLine(Figure& figure, const Document& document, int dataset, const std::vector<Group>& groups);
 
+// The same without the stamp, from what was measured for each category. `aSample` is "an item" or "a sample".
+using BoundPoints = std::vector<std::optional<DatasetResults::MeasuredInputs>>;
+void addBoundLine(Figure& figure, LineKind kind, const WhatIf& whatIf, const BoundPoints& points,
+                  const QString& aSample);
+
 enum class BoundControl { Rank, NormX, NormU };
 
 // How far the sliders for R and ‖U‖ reach, as factors of the measured values. Together they can bring the
@@ -55,6 +60,9 @@ constexpr bool showsCertificates(LineKind line) {
 // and its sentence in the caption. Until a point is measured, one of other settings stands in, dimmed.
 void addCertificateLine(Figure& figure, const Document& document, int dataset,
                         const std::vector<Group>& groups);
+
+// That line, through points that are not empty.
+Series certificateSeries(const std::vector<Point>& points, double delta, const QString& colour);
 
 // The certificate's formula with the numbers in it; empty where the sliders point at none.
 QString certificateFormula(const Document& document, int dataset);

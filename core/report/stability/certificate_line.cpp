@@ -27,28 +27,33 @@ std::optional<Point> certificatePoint(const Document& document, int dataset, con
 
 }  // namespace
 
+Series certificateSeries(const std::vector<Point>& points, double delta, const QString& colour) {
+  return {.name = "AS-NMF certificate" +
+                  (delta == kDefaultDelta ? QString() : " (δ = " + formatExact(delta) + ')'),
+          .kind = Series::Kind::Line,
+          .colour = colour,
+          .onRightAxis = true,
+          .showValues = true,
+          .points = points,
+          .label = "Certified limit on AS-NMF's loss: " + rangeInWords(points)};
+}
+
 void addCertificateLine(Figure& figure, const Document& document, int dataset,
                         const std::vector<Group>& groups) {
   const Study& study = document.study;
   const double delta = document.view.whatIf.delta;
-  Series line{.name = QString("AS-NMF certificate%1")
-                          .arg(delta == kDefaultDelta ? QString() : " (δ = " + formatExact(delta) + ')'),
-              .kind = Series::Kind::Line,
-              .colour = document.colourOf(study.boundedModel()),
-              .onRightAxis = true,
-              .showValues = true};
+  std::vector<Point> points;
   for (int position = 0; position < std::ssize(groups) && study.hasBounds(); ++position) {
     if (const auto point =
             certificatePoint(document, dataset, lineHoldout(study, groups[position].rate), position))
-      line.points.push_back(*point);
+      points.push_back(*point);
   }
-  if (line.points.empty()) {
+  if (points.empty()) {
     if (document.view.line == LineKind::Certificate)
       figure.stamp = (figure.stamp + ' ' + whyNoCertificate(document, dataset)).trimmed();
     return;
   }
-  line.label = "Certified limit on AS-NMF's loss: " + rangeInWords(line.points);
-  figure.series.push_back(line);
+  figure.series.push_back(certificateSeries(points, delta, document.colourOf(study.boundedModel())));
   figure.rightY = {.title = "Loss bound", .includeLow = 0};
   figure.caption +=
       QString(
