@@ -81,10 +81,13 @@ struct ImportSummary {
   std::vector<Question> assumptions;     // Guesses, each with the answer that overrules it.
 };
 
+struct DataMatrix;
+
 // Immutable once built, and shared between threads.
 struct Dataset : std::enable_shared_from_this<Dataset> {
   QString name;  // A benchmark's name or the file's stem.
   bool synthetic = false;
+  std::shared_ptr<const DataMatrix> matrix;  // For Parts, in place of the users, items and pairs.
   IdTable users;
   IdTable items;
   QStringList titles;  // By item; empty, or as long as `items`.

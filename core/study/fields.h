@@ -187,5 +187,7 @@ void fields(Fields& saved, Range& range);
 void fields(Fields& saved, Tuning& tuning);
 void fields(Fields& saved, FitRequest& request);
 void fields(Fields& saved, CellRequest& request);
+void fields(Fields& saved, RankRange& ranks);
+void fields(Fields& saved, PartsRequest& request);
 
 }  // namespace asnmf

@@ -64,6 +64,12 @@ std::span<const Named<Refit>> namesFor(Refit) {
   return kNames;
 }
 
+std::span<const Named<Loss>> namesFor(Loss) {
+  static constexpr Named<Loss> kNames[]{{Loss::Squared, "squared", "Squared"},
+                                        {Loss::KullbackLeibler, "kl", "Kullback-Leibler"}};
+  return kNames;
+}
+
 QString rankText(int rank) {
   return rank == kAutoRank ? "auto" : QString::number(rank);
 }

@@ -41,6 +41,7 @@ std::span<const MetricInfo> namesFor(Metric);
 std::span<const Named<TrainedOn>> namesFor(TrainedOn);
 std::span<const Named<LineKind>> namesFor(LineKind);
 std::span<const Named<Refit>> namesFor(Refit);
+std::span<const Named<Loss>> namesFor(Loss);
 
 // Each list is in the order of its enumeration.
 template <class Enum>

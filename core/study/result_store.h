@@ -8,6 +8,7 @@
 
 #include "core/study/cell_result.h"
 #include "core/study/comparison.h"
+#include "core/study/parts_results.h"
 #include "core/study/stability_results.h"
 
 namespace asnmf {
@@ -23,7 +24,7 @@ struct FitTime {
 
 // Whatever is computed from data. Each kind holds the request that it answers.
 using Result = std::variant<CellResult, PairTests, FitTime, ItemHoldout, HoldoutFailure, Churn, RankSweep,
-                            ValidationCurve>;
+                            ValidationCurve, FittedParts, PartsSurvey, ScoredLabels>;
 using ResultPtr = std::shared_ptr<const Result>;
 
 // The version of asnmf whose defaults chose its settings. Empty up to 1.3, and for a kind without settings.

@@ -21,6 +21,7 @@ struct DatasetFacts {
   QStringList warnings = {};
   QString ownName = {};  // The benchmark's or the file's, whatever the user calls it.
   std::uint64_t eventsHash = 0;
+  MatrixFacts matrix = {};  // Only for Parts.
 
   static DatasetFacts of(const Dataset& dataset);
   bool operator==(const DatasetFacts&) const = default;

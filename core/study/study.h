@@ -7,6 +7,7 @@
 #include "core/evaluation/tasks.h"
 #include "core/io/sources/data_source.h"
 #include "core/study/fit_request.h"
+#include "core/study/parts_results.h"
 
 namespace asnmf {
 
@@ -119,8 +120,12 @@ struct Study {
       ratingScale;  // The lowest and highest rating that is possible, as the user declares it.
   Seen seen = Seen::Excluded;
   std::vector<Command> commands;
+  PartsChoices parts;
 
   bool operator==(const Study&) const = default;
+
+  // See parts_study.h.
+  bool findsParts() const { return !data.empty() && data.front().isMatrix; }
 
   // Throws Error, naming the first value that is out of range.
   void validate() const;

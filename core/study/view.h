@@ -43,6 +43,7 @@ struct View {
   QMap<QString, QString> xTitles;
   QMap<QString, QString> yTitles;
   std::map<QString, QStringList> excludedItems;  // The ids that no list holds, by the dataset's own name.
+  int sample = 0;                                // In a study of parts, the one that is shown as their sum.
 
   bool operator==(const View&) const = default;
 };

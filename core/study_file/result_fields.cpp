@@ -16,6 +16,7 @@ void fields(Fields& saved, DatasetFacts& facts) {
   saved("interactions", facts.interactions);
   saved.optional("preprocessing", facts.preprocessing);
   saved.optional("warnings", facts.warnings);
+  saved.group("matrix", facts.matrix.data != nullptr, [&](Fields& matrix) { fields(matrix, facts.matrix); });
 }
 
 void fields(Fields& saved, Failure& failure) {

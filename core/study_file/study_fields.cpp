@@ -16,6 +16,7 @@ void fields(Fields& saved, DataSource& source) {
   saved("import", source.import);
   saved.optional("validation_path", source.validationPath);
   saved.optional("name", source.name);
+  saved.optional("is_matrix", source.isMatrix);
 }
 
 void fields(Fields& saved, OutsideScores& scores) {
@@ -62,6 +63,12 @@ void fields(Fields& saved, Sweep& sweep) {
   saved("values", sweep.values);
 }
 
+void fields(Fields& saved, PartsChoices& parts) {
+  saved("loss", parts.loss);
+  saved("surveys", parts.surveys);
+  saved("ranks", parts.ranks);
+}
+
 void fields(Fields& saved, Study& study) {
   saved("data", study.data);
   saved("task", study.task);
@@ -87,6 +94,7 @@ void fields(Fields& saved, Study& study) {
   saved.optional("rating_scale", study.ratingScale);
   saved.optional("seen", study.seen);
   saved.optional("commands", study.commands);
+  saved.optional("parts", study.parts);
 }
 
 void fields(Fields& saved, TableChoices& table) {
@@ -113,6 +121,7 @@ void fields(Fields& saved, View& view) {
   saved("table", view.table);
   saved("per_user_file", view.perUserFile);
   saved.optional("excluded_items", view.excludedItems);
+  saved.optional("sample", view.sample);
   saved("width_mm", view.style.widthMm);
   saved("height_mm", view.style.heightMm);
   saved("dpi", view.style.dpi);

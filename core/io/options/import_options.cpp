@@ -210,6 +210,27 @@ std::vector<ImportOption> contentOptions() {
   };
 }
 
+std::vector<ImportOption> optionsOfMatrices() {
+  return {choiceOption({"samples", "Samples", "Whether each row or each column of a table is a sample."},
+                       &ImportOptions::samples,
+                       {{"auto", "Automatic"}, {"rows", "Rows"}, {"columns", "Columns"}}),
+          columnOption("Label", "The column, or row, of the samples' labels", &ImportOptions::labelColumn),
+          textOption({"labels", "Labels table", "A table of samples and their labels, or none."},
+                     &ImportOptions::labelsPath),
+          textOption({"shape", "Image size",
+                      "The width and height of a sample whose features are pixels, as in 8x8, or none."},
+                     &ImportOptions::shape)};
+}
+
+const std::vector<ImportOption>& everyImportOption() {
+  static const std::vector<ImportOption> list = [] {
+    std::vector<ImportOption> options = importOptionList();
+    std::ranges::move(optionsOfMatrices(), std::back_inserter(options));
+    return options;
+  }();
+  return list;
+}
+
 }  // namespace
 
 QStringList missingMarkers(const ImportOptions& options) {
@@ -279,8 +300,19 @@ const std::vector<ImportOption>& importOptionList() {
   return list;
 }
 
+const std::vector<ImportOption>& matrixOptionList() {
+  static const std::vector<ImportOption> list = [] {
+    std::vector<ImportOption> options = optionsOfMatrices();
+    for (const char* name : {"member", "sheet", "encoding", "separator", "keep-stray-quotes", "skip-lines",
+                             "header", "ignore-columns", "missing", "decimal"})
+      options.push_back(importOption(name));
+    return options;
+  }();
+  return list;
+}
+
 const ImportOption& importOption(QAnyStringView name) {
-  for (const ImportOption& option : importOptionList()) {
+  for (const ImportOption& option : everyImportOption()) {
     if (option.name == name) return option;
   }
   throw Error(QString("There is no import option called \"%1\".").arg(name.toString()));
@@ -288,7 +320,7 @@ const ImportOption& importOption(QAnyStringView name) {
 
 QJsonObject toJson(const ImportOptions& options) {
   QJsonObject json;
-  for (const ImportOption& option : importOptionList()) {
+  for (const ImportOption& option : everyImportOption()) {
     const QString text = option.get(options);
     if (text.isEmpty()) continue;
     json[option.name] = option.kind == Kind::Number   ? QJsonValue(text.toDouble())

@@ -18,6 +18,7 @@ enum class DecimalMark { Automatic, Point, Comma };
 enum class DateOrder { Automatic, DayFirst, MonthFirst, YearFirst };
 enum class Zeros { Automatic, Rating, Unrated };
 enum class Namesakes { Automatic, Separate, Merge };
+enum class Samples { Automatic, Rows, Columns };
 
 // In place of a column, a marker or a titles table: there is none, so do not look for one.
 inline constexpr const char* kNone = "none";
@@ -59,6 +60,12 @@ struct ImportOptions {
   int minItemInteractions = 0;
 
   QString titlesPath = {};
+
+  // These four are for a matrix.
+  Samples samples = Samples::Automatic;
+  QString labelColumn = {};
+  QString labelsPath = {};
+  QString shape = {};  // WxH, or kNone.
 
   bool readsOnlySample =
       false;  // Not for the user: an answer is tried on the first rows before it is offered.
@@ -106,8 +113,10 @@ struct ImportOption {
 // The label of the choice with this name, or else the name.
 QString labelOfChoice(const std::vector<ImportOption::Choice>& choices, const QString& name);
 
+// Those for ratings, and those for a matrix. The two share the options of a table's text.
 const std::vector<ImportOption>& importOptionList();
-// Throws Error for an unknown name.
+const std::vector<ImportOption>& matrixOptionList();
+// Of either list. Throws Error for an unknown name.
 const ImportOption& importOption(QAnyStringView name);
 
 // What a column option calls the column under these header names: its name where that cannot be mistaken,

@@ -17,6 +17,7 @@ struct DataSource {
   ImportOptions import = {};
   QString validationPath = {};  // The validation file of a given split, or empty.
   QString name = {};            // What tables call it; empty for its own name.
+  bool isMatrix = false;        // Of samples and features, for Parts.
 
   bool operator==(const DataSource&) const = default;
 };
