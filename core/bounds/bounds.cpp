@@ -8,7 +8,6 @@
 #include "core/models/sample_loss.h"
 
 namespace asnmf {
-namespace {
 
 double largestSquaredRowNorm(const SparseMatrix& matrix) {
   double largest = 0;
@@ -19,8 +18,6 @@ double largestSquaredRowNorm(const SparseMatrix& matrix) {
   }
   return largest;
 }
-
-}  // namespace
 
 Bounds paperBounds(const BoundInputs& inputs) {
   const double r = inputs.rank;

@@ -30,6 +30,9 @@ struct Bounds {
 
 Bounds paperBounds(const BoundInputs& inputs);
 
+// R², where each row is a sample.
+double largestSquaredRowNorm(const SparseMatrix& matrix);
+
 // The inputs as measured on an AS-NMF fit of `data`.
 BoundInputs measureBoundInputs(const TrainingData& data, const Factors& fit, const Progress& progress = {});
 

@@ -10,7 +10,7 @@ namespace asnmf {
 
 // The Hungarian method: each row joins the matching along a shortest augmenting path, with potentials that
 // keep every reduced cost non-negative. Column `size` is where a path starts.
-double bestMatchingSum(const std::vector<std::vector<double>>& gains, const Progress& progress) {
+std::vector<int> bestMatching(const std::vector<std::vector<double>>& gains, const Progress& progress) {
   constexpr double kFar = std::numeric_limits<double>::infinity();
   constexpr int kFree = -1;
   const int size = static_cast<int>(gains.size());
@@ -50,8 +50,14 @@ double bestMatchingSum(const std::vector<std::vector<double>>& gains, const Prog
     }
     for (; column != size; column = cameFrom[column]) rowOf[column] = rowOf[cameFrom[column]];
   }
+  rowOf.pop_back();
+  return rowOf;
+}
+
+double bestMatchingSum(const std::vector<std::vector<double>>& gains, const Progress& progress) {
+  const std::vector<int> rowOf = bestMatching(gains, progress);
   double sum = 0;
-  for (int column = 0; column < size; ++column) sum += gains[rowOf[column]][column];
+  for (std::size_t column = 0; column < rowOf.size(); ++column) sum += gains[rowOf[column]][column];
   return sum;
 }
 

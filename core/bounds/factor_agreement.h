@@ -5,7 +5,9 @@
 
 namespace asnmf {
 
-// The largest sum of entries of a square matrix that takes one from each row and column.
+// For each column of a square matrix a row of its own, so that the sum of these entries is largest.
+std::vector<int> bestMatching(const std::vector<std::vector<double>>& gains, const Progress& progress = {});
+// That sum.
 double bestMatchingSum(const std::vector<std::vector<double>>& gains, const Progress& progress = {});
 
 // The columns that are not all zero.

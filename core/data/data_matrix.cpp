@@ -28,6 +28,26 @@ std::vector<float> DataMatrix::cellsOf(Index sample) const {
   return cells;
 }
 
+DataMatrix DataMatrix::samplesAt(std::span<const Index> listed) const {
+  const auto rowsOf = [listed](const SparseMatrix& all) {
+    SparseMatrix rows = SparseMatrix::withoutEntries(0, all.columns);
+    rows.indices.reserve(all.indices.size());
+    rows.values.reserve(all.values.size());
+    for (const Index sample : listed) {
+      const SparseRow row = all.row(sample);
+      rows.indices.insert(rows.indices.end(), row.indices.begin(), row.indices.end());
+      rows.values.insert(rows.values.end(), row.values.begin(), row.values.end());
+      rows.endRow();
+    }
+    return rows;
+  };
+  DataMatrix some;
+  some.values = rowsOf(values);
+  some.missing = rowsOf(missing);
+  for (const Index sample : listed) some.labels << labels.value(sample);
+  return some;
+}
+
 DataMatrixPtr share(DataMatrix matrix) {
   if (matrix.missing.entries() == 0)
     matrix.missing = SparseMatrix::withoutEntries(matrix.sampleCount(), matrix.featureCount());

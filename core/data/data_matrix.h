@@ -31,6 +31,8 @@ struct DataMatrix {
   // Adds a row to `values` and `missing`. In these two, NaN stands for an empty cell.
   void appendSample(std::span<const float> cells);
   std::vector<float> cellsOf(Index sample) const;
+  // The cells and labels of these samples, without any names.
+  DataMatrix samplesAt(std::span<const Index> listed) const;
 };
 
 using DataMatrixPtr = std::shared_ptr<const DataMatrix>;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+
 #include "core/base/progress.h"
 #include "core/data/data_matrix.h"
 #include "core/kernels/matrix.h"
@@ -12,7 +14,7 @@ namespace asnmf {
 // Summed over the cells that are not empty, with y the rebuilt value: (x − y)², or x ln(x / y) − x + y.
 enum class Loss { Squared, KullbackLeibler };
 
-// Whole numbers that are no image, not all 0 or 1, and skewed as counts are.
+// Whole numbers that are no image, and skewed as counts are.
 bool holdsCounts(const DataMatrix& data);
 // Kullback-Leibler for counts.
 Loss defaultLoss(const DataMatrix& data);
@@ -42,7 +44,9 @@ struct PartsFit {
   std::size_t bytes() const { return parts.bytes() + weights.bytes() + losses.size() * sizeof(double); }
 };
 
-PartsFit fitParts(const DataMatrix& data, const PartsOptions& options, const Progress& progress = {});
+// `observe` gets the error after each step of the last descent, which is on the data as they are.
+PartsFit fitParts(const DataMatrix& data, const PartsOptions& options, const Progress& progress = {},
+                  const std::function<void(double)>& observe = {});
 
 struct FoldedSamples {
   Matrix weights;              // Samples × rank.

@@ -10,6 +10,8 @@ namespace asnmf {
 // A rank is stable when its parts' mean and least stability reach these.
 inline constexpr double kStableMean = 0.9;
 inline constexpr double kStableLeast = 0.5;
+// An accuracy this close to the best is level with it.
+inline constexpr double kLevelAccuracy = 0.01;
 
 struct RankRange {
   int first = 0;
@@ -36,6 +38,9 @@ struct SurveyedRank {
   int rank = 0;
   std::vector<double> stabilities = {};  // By part, in that fit's order. At most 1.
   double error = 0;
+  // Whether the last part lowers the loss by more than one would on noise. Noise too can have stable parts,
+  // such as single features, so a rank that fails this is not stable.
+  bool beatsNoise = true;
   std::optional<double> accuracy = {};  // With labels: validationAccuracy().
 
   double meanStability() const;
@@ -45,15 +50,20 @@ struct SurveyedRank {
   bool operator==(const SurveyedRank&) const = default;
 };
 
-// Ascending. `deliver` gets the ranks so far after each, on the calling thread. It reports its progress.
+// Ascending. `deliver` gets the ranks so far after each, on the calling thread. It reports its progress, and
+// goes on from the `known` ranks that an earlier call with these options delivered.
 using RankSurvey = std::vector<SurveyedRank>;
 RankSurvey surveyRanks(const DataMatrix& data, const SurveyOptions& options, const Progress& progress = {},
-                       const std::function<void(const RankSurvey&)>& deliver = {});
+                       const std::function<void(const RankSurvey&)>& deliver = {}, RankSurvey known = {});
+
+// The rank that a survey measures after the `known` ones, or 0 when it is done.
+int nextRank(const DataMatrix& data, const SurveyOptions& options, const RankSurvey& known);
 
 // The largest stable rank, if any is.
 std::optional<int> stableRank(const RankSurvey& survey);
-// What `auto` takes from a survey that is not empty: with accuracies the smallest rank that has the best,
-// else stableRank(), else the rank with the highest mean stability, which must not be called stable.
+// What `auto` takes from a survey that is not empty. With accuracies: the largest stable rank of those that
+// are level with the best, else the smallest that has the best. Without: stableRank(), else the rank with the
+// highest mean stability, which must not be called stable.
 int chosenRank(const RankSurvey& survey);
 
 }  // namespace asnmf

@@ -1,0 +1,151 @@
+#include "core/parts/neighbours.h"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "core/base/memory.h"
+#include "core/base/random.h"
+#include "core/kernels/decompositions.h"
+#include "core/kernels/dense.h"
+#include "core/kernels/eigen_view.h"
+#include "core/kernels/parallel.h"
+#include "core/parts/factoriser.h"
+
+namespace asnmf {
+namespace {
+
+// One row, of X / unit.
+Matrix featureMeans(const DataMatrix& data, double unit) {
+  std::vector<double> sums(data.featureCount());
+  std::vector<Index> known(data.featureCount(), data.sampleCount());
+  for (std::int64_t entry = 0; entry < data.values.entries(); ++entry)
+    sums[data.values.indices[entry]] += data.values.values[entry];
+  for (const Index feature : data.missing.indices) --known[feature];
+  Matrix means(1, data.featureCount());
+  for (Index feature = 0; feature < means.columns(); ++feature)
+    means(0, feature) = static_cast<float>(sums[feature] / unit / std::max(1, known[feature]));
+  return means;
+}
+
+SparseMatrix filledRows(const DataMatrix& data, const Matrix& means, double unit) {
+  SparseMatrix rows = SparseMatrix::withoutEntries(0, data.featureCount());
+  for (Index sample = 0; sample < data.sampleCount(); ++sample) {
+    forEachCell(data, sample, 1 / unit, [&](Index feature, float value) {
+      rows.append(feature, value == kEmptyCell ? means(0, feature) : value);
+    });
+    rows.endRow();
+  }
+  return rows;
+}
+
+// (rows − means) · right, which keeps the rows sparse.
+Matrix centredProduct(const SparseMatrix& rows, const Matrix& means, const Matrix& right,
+                      const Progress& progress) {
+  Matrix result = product(rows, right, progress);
+  Eigen::RowVectorXd shift = Eigen::RowVectorXd::Zero(right.columns());
+  for (Index feature = 0; feature < right.rows(); ++feature)
+    shift += double{means(0, feature)} * viewOf(right).row(feature).cast<double>();
+  viewOf(result).rowwise() -= shift.cast<float>();
+  return result;
+}
+
+// Turns the columns into orthonormal ones, in the order of their singular values. Those that rounding hides
+// become 0.
+void orthonormalise(Matrix& columns, const Progress& progress) {
+  const std::vector<Index> rows = indicesBelow(columns.rows());
+  Eigenbasis basis = eigenbasisOf(gramMatrix(columns, rows, progress));
+  const auto values = viewOf(basis.values).array();
+  viewOf(basis.values) = (values > 1e-7F * values.maxCoeff()).select(values.rsqrt(), 0.0F);
+  scaleColumns(basis.vectors, basis.values);
+  multiplyRows(columns, rows, basis.vectors, progress);
+}
+
+// Features × components, by subspace iteration with as many again to spare.
+Matrix principalAxes(const SparseMatrix& rows, const Matrix& means, int components,
+                     const Progress& progress) {
+  constexpr int kRounds = 6;
+  const SparseMatrix columns = rows.transposed();
+  Random random(purpose("pca"));
+  Matrix axes(rows.columns, components + std::max(10, components));
+  for (Index row = 0; row < axes.rows(); ++row)
+    std::generate_n(axes.row(row), axes.columns(),
+                    [&] { return static_cast<float>(random.uniform() - 0.5); });
+  for (int round = 0; round < kRounds; ++round) {
+    Matrix scores = centredProduct(rows, means, axes, progress);
+    orthonormalise(scores, progress);
+    // Their columns sum to 0, so the means drop out of this product.
+    viewOf(scores).rowwise() -= viewOf(scores).colwise().mean().eval();
+    axes = product(columns, scores, progress);
+    orthonormalise(axes, progress);
+  }
+  return columnsOf(axes, 0, components);
+}
+
+// With both centred, the nearest x to t has the least ‖x‖² − 2 x·t.
+std::vector<Index> nearestByFeatures(const SparseMatrix& known, const SparseMatrix& asked,
+                                     const Matrix& means, const Progress& progress) {
+  Eigen::VectorXd squares = Eigen::VectorXd::Zero(known.rows());
+  for (Index sample = 0; sample < known.rows(); ++sample) {
+    const SparseRow row = known.row(sample);
+    for (Index entry = 0; entry < row.size(); ++entry)
+      squares[sample] += row.values[entry] * (row.values[entry] - 2.0 * means(0, row.indices[entry]));
+  }
+  std::vector<Index> nearest(asked.rows());
+  forEachChunk(asked.rows(), 32, progress, [&](Index first, Index end) {
+    Matrix block(asked.columns, end - first);
+    viewOf(block).colwise() = -viewOf(means).row(0).transpose();
+    for (Index sample = first; sample < end; ++sample) {
+      const SparseRow row = asked.row(sample);
+      for (Index entry = 0; entry < row.size(); ++entry)
+        block(row.indices[entry], sample - first) += row.values[entry];
+    }
+    const Matrix products = product(known, block, progress);
+    for (Index sample = first; sample < end; ++sample)
+      (squares - 2 * viewOf(products).col(sample - first).cast<double>()).minCoeff(&nearest[sample]);
+  });
+  return nearest;
+}
+
+}  // namespace
+
+std::vector<Index> nearestRows(const Matrix& known, std::span<const Index> listed, const Matrix& asked,
+                               const Progress& progress) {
+  std::vector<Index> nearest(asked.rows(), -1);
+  forEachIndex(asked.rows(), 16, progress, [&](Index row) {
+    float least = std::numeric_limits<float>::infinity();
+    for (const Index other : listed) {
+      const float distance = (viewOf(known).row(other) - viewOf(asked).row(row)).squaredNorm();
+      if (distance >= least || (&known == &asked && other == row)) continue;
+      least = distance;
+      nearest[row] = other;
+    }
+  });
+  return nearest;
+}
+
+Matrix reconstructionPoints(const PartsFit& fit, Matrix weights, const Progress& progress) {
+  Eigenbasis basis = eigenbasisOf(gramMatrix(fit.parts, indicesBelow(fit.parts.rows()), progress));
+  viewOf(basis.values) = viewOf(basis.values).cwiseSqrt();
+  scaleColumns(basis.vectors, basis.values);
+  // So that no square overflows or vanishes.
+  viewOf(weights) /= std::max(viewOf(fit.weights).maxCoeff(), std::numeric_limits<float>::min());
+  multiplyRows(weights, indicesBelow(weights.rows()), basis.vectors, progress);
+  return weights;
+}
+
+Baselines nearestByBaselines(const DataMatrix& training, const DataMatrix& test, int components,
+                             const Progress& progress) {
+  const MemoryReservation reserved(
+      Factoriser::bytesFor(training, 2 * components) + Factoriser::bytesFor(test, components), progress);
+  const double unit = unitOfValues(training.values);
+  const Matrix means = featureMeans(training, unit);
+  const SparseMatrix known = filledRows(training, means, unit);
+  const SparseMatrix asked = filledRows(test, means, unit);
+  const Matrix axes = principalAxes(known, means, components, progress);
+  std::vector<Index> byPca = nearestRows(product(known, axes, progress), indicesBelow(known.rows()),
+                                         product(asked, axes, progress), progress);
+  return {std::move(byPca), nearestByFeatures(known, asked, means, progress)};
+}
+
+}  // namespace asnmf
