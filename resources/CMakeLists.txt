@@ -37,9 +37,10 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION science)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # What dpkg-shlibdeps cannot see, because it is loaded at run time: Qt's platform plugins,
-# the SVG icon plugin, the font of exported figures, and TLS for downloads.
+# the SVG icon plugin, TIFF and WebP images, the font of exported figures, and TLS for downloads.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS
-  "qt6-qpa-plugins, qt6-svg-plugins | libqt6svg6 (<< 6.5), fonts-dejavu-core, libssl3, ca-certificates")
+  "qt6-qpa-plugins, qt6-svg-plugins | libqt6svg6 (<< 6.5), qt6-image-formats-plugins, fonts-dejavu-core, \
+libssl3, ca-certificates")
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "qt6-wayland, shared-mime-info, hicolor-icon-theme")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "fonts-noto-core, fonts-noto-cjk")
 include(CPack)

@@ -4,19 +4,11 @@
 
 namespace asnmf {
 
-// A stopped survey starts again, so the window keeps it in a job that the rank slider does not stop.
-enum class PartsWork {
-  All,
-  Survey,  // It depends on the data, the loss, the seed and the range of ranks alone.
-  Fits     // The fit and the label scores. With an automatic rank, none until the survey is complete.
-};
-
 // Computes what the store lacks, and returns the store with it: the fit as soon as its rank is known, then
 // the label scores, then a survey that chose nothing. `deliver` gets the store after each step, on the
 // calling thread. The matrix has its cells. Throws Error or Stopped.
 ResultStore runParts(const Study& study, DatasetResults results, const Progress& progress = {},
-                     const std::function<void(const ResultStore&)>& deliver = {},
-                     PartsWork work = PartsWork::All);
+                     const std::function<void(const ResultStore&)>& deliver = {});
 
 struct Prediction {
   DataMatrixPtr samples;  // With the features of the study's matrix. They may have labels of their own.

@@ -11,6 +11,7 @@ namespace {
 int depthOf(const Result& result) {
   if (const auto* cell = std::get_if<CellResult>(&result)) return cell->hasUserScores() ? 1 : 0;
   if (const auto* holdout = std::get_if<ItemHoldout>(&result)) return holdout->replacements ? 1 : 0;
+  if (const auto* survey = std::get_if<PartsSurvey>(&result)) return survey->isComplete ? 1 : 0;
   const auto* sweep = std::get_if<RankSweep>(&result);
   return sweep != nullptr ? static_cast<int>(sweep->ranks.size()) : 0;
 }

@@ -128,6 +128,8 @@ QString Document::attach(int index, const Dataset& dataset) {
   results.resize(study.data.size());
   const DatasetFacts before = std::exchange(results[index].facts, DatasetFacts::of(dataset));
   alignResults();
+  if (study.findsParts() && before.contentHash != 0 && before.contentHash != dataset.contentHash)
+    return "The data have changed since the parts were found, so those are out of date.";
   const auto stale =
       std::ranges::find_if(results[index].cells, [](const auto& entry) { return entry.second.stale; });
   if (stale == results[index].cells.end()) return {};

@@ -92,9 +92,11 @@ void ResultStore::removeIf(const std::function<bool(const Result&)>& isUnwanted)
 void ResultStore::trim(const ResultStore& inUse) {
   constexpr int kMostOfAKind = 600;
   constexpr int kMostChurn = 150;  // It is saved with the users' own values.
+  constexpr std::size_t kMostPartsBytes = 250'000'000;
   constexpr std::size_t kMostUserScoreBytes = 250'000'000;
   std::array<int, std::variant_size_v<Result>> counts{};
   std::size_t bytes = 0;
+  std::size_t partsBytes = 0;
   std::vector<Key> keys = keysByUse();
   for (const Key& key : keys) {
     if (inUse.at(key)) entries_[key].used = ++storeClock;
@@ -104,7 +106,9 @@ void ResultStore::trim(const ResultStore& inUse) {
     if (inUse.at(key)) continue;
     const ResultPtr result = at(key);
     const auto* cell = std::get_if<CellResult>(result.get());
-    if (++counts[result->index()] > (std::holds_alternative<Churn>(*result) ? kMostChurn : kMostOfAKind)) {
+    const auto* parts = std::get_if<FittedParts>(result.get());
+    if (++counts[result->index()] > (std::holds_alternative<Churn>(*result) ? kMostChurn : kMostOfAKind) ||
+        (parts != nullptr && (partsBytes += parts->bytes()) > kMostPartsBytes)) {
       entries_.remove(key);
     } else if (cell != nullptr && cell->hasUserScores() && (bytes += cell->bytes()) > kMostUserScoreBytes) {
       entries_[key].result = std::make_shared<const Result>(cell->withoutUserScores());

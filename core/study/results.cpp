@@ -6,6 +6,7 @@
 #include "core/base/random.h"
 #include "core/base/text.h"
 #include "core/study/paired_tests.h"
+#include "core/study/parts_study.h"
 
 namespace asnmf {
 
@@ -47,10 +48,13 @@ void alignTests(DatasetResults& results, const Study& study, int dataset) {
 }  // namespace
 
 DatasetFacts DatasetFacts::of(const Dataset& dataset) {
+  MatrixFacts matrix;
+  if (dataset.matrix)
+    matrix = {dataset.matrix, defaultLoss(*dataset.matrix), canScoreLabels(*dataset.matrix)};
   return {dataset.name,           dataset.synthetic,     dataset.contentHash,
           dataset.users.size(),   dataset.items.size(),  dataset.pairs.entries(),
           dataset.interactions(), dataset.preprocessing, dataset.warnings,
-          dataset.name,           dataset.eventsHash};
+          dataset.name,           dataset.eventsHash,    matrix};
 }
 
 void DatasetResults::alignWith(const Study& study, int dataset) {
@@ -72,6 +76,12 @@ ResultStore DatasetResults::inUse(const Study& study, int dataset) const {
   for (const QString& model : study.builtInModels()) shown.insert(fitTimeOf(study, model));
   for (const CellKey& key : reportedHoldouts(study)) shown.insert(holdout(study, key));
   for (const CellKey& key : study.cells(dataset)) shown.insert(churn(study, dataset, key));
+  if (study.findsParts()) {
+    const PartsResults parts(study, *this);
+    shown = {parts.fit.get(), parts.survey.get()};
+    for (const PartsRequest& request : parts.labelRequests)
+      shown.insert(store.find<ScoredLabels>(request.key()).get());
+  }
   ResultStore used = store;
   used.removeIf([&](const Result& result) {
     return std::visit([&](const auto& ofKind) { return !shown.contains(&ofKind); }, result);
@@ -146,6 +156,7 @@ int DatasetResults::countMissing(const Study& study, int dataset) const {
 }
 
 bool DatasetResults::isComplete(const Study& study, int dataset) const {
+  if (study.findsParts()) return PartsResults(study, *this).isComplete();
   return countMissing(study, dataset) == 0 && tests.size() == groupsOf(study).size() && !lacksFitTimes(study);
 }
 
@@ -214,6 +225,7 @@ std::optional<DatasetResults::MeasuredInputs> DatasetResults::boundInputs(const 
 }
 
 std::vector<Group> groupsOf(const Study& study) {
+  if (study.findsParts()) return {};
   std::vector<Group> groups;
   for (const int rank : study.allRanks()) {
     for (const int rate : study.allRates()) groups.push_back({rate, rank});

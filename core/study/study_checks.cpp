@@ -132,6 +132,10 @@ void Study::validate() const {
   requireWithin({repeats}, 1, kMostRepeats, "The number of repeats");
   requireWithin({seed}, 0, kLargestSeed, "The seed");
   validateValidation(*this);
+  if (std::ranges::any_of(data, &DataSource::isMatrix) && (data.size() > 1 || allRanks().size() > 1))
+    throw Error("A study of parts has one matrix and one rank.");
+  if (parts.ranks && !(1 <= parts.ranks->first && parts.ranks->first <= parts.ranks->last))
+    throw Error("The ranks to survey must run upwards from 1 or more, as in 2-20.");
   if (onlyProtocol > Protocol::Full) throw Error("The protocols to choose from are sampled and full.");
   if (ratingScale &&
       !(-1e30 <= ratingScale->low && ratingScale->low < ratingScale->high && ratingScale->high <= 1e30))

@@ -59,6 +59,7 @@ void fields(Fields& saved, SurveyedRank& surveyed) {
   saved("rank", surveyed.rank);
   saved("stabilities", surveyed.stabilities);
   saved("error", surveyed.error);
+  saved("beats_noise", surveyed.beatsNoise);
   saved("accuracy", surveyed.accuracy);
   if (surveyed.rank < 1 || std::ssize(surveyed.stabilities) != surveyed.rank)
     throw Error("A surveyed rank does not have a stability for each part.");

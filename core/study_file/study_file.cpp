@@ -14,9 +14,14 @@ const QString kFormatName = "asnmf-study";
 
 using PathMap = std::function<QString(const QString&)>;
 
+bool isBuiltIn(const QString& path) {
+  return path == kSamplePath || path == kImageSamplePath;
+}
+
 DataSource withPaths(DataSource source, const PathMap& map) {
-  if (source.path != kSamplePath) source.path = map(source.path);
-  for (QString* path : {&source.testPath, &source.validationPath, &source.import.titlesPath}) {
+  if (!isBuiltIn(source.path)) source.path = map(source.path);
+  for (QString* path :
+       {&source.testPath, &source.validationPath, &source.import.titlesPath, &source.import.labelsPath}) {
     if (!path->isEmpty() && *path != kNone) *path = map(*path);
   }
   return source;
@@ -99,13 +104,24 @@ void writeStore(const Document& document, QJsonObject& saved) {
   for (const ResultPtr& result : document.store().all()) {
     if (std::holds_alternative<HoldoutFailure>(*result)) continue;
     if (!inUse.at(ResultStore::keyOfResult(*result))) {
-      earlier.append(toJson(*result));
+      // A fit can take megabytes, and is quickly made again.
+      if (!std::holds_alternative<FittedParts>(*result)) earlier.append(toJson(*result));
     } else if (!std::holds_alternative<CellResult>(*result)) {
       current.append(sealed(toJson(*result).toObject()));
     }
   }
   saved["store"] = current;
   if (!earlier.isEmpty()) saved["earlier"] = compressedJson(earlier);
+}
+
+void requireFittingParts(const DatasetResults& results) {
+  const DataMatrixPtr& matrix = results.facts.matrix.data;
+  const auto isOfOtherSize = [&](const FittedParts* fit) {
+    return fit->request.contentHash == results.facts.contentHash &&
+           (fit->parts.rows() != matrix->featureCount() || fit->weights.rows() != matrix->sampleCount());
+  };
+  if (!matrix || std::ranges::any_of(results.store.all<FittedParts>(), isOfOtherSize))
+    throw Error("Its parts do not match its matrix.");
 }
 
 Document documentOf(const QJsonObject& saved, const QDir& folder) {
@@ -128,6 +144,7 @@ Document documentOf(const QJsonObject& saved, const QDir& folder) {
   for (int dataset = 0; dataset < std::ssize(results); ++dataset)
     document.results.push_back(readResults(results[dataset], document.study, dataset));
   document.addResults(store);
+  if (document.study.findsParts()) requireFittingParts(document.results.front());
   return document;
 }
 
@@ -174,16 +191,17 @@ DataSource relocated(const DataSource& source, const QString& file) {
 QByteArray studyFileContent(const Document& document, const QString& folder) {
   const Study relative = withPaths(document.study, [&](const QString& file) {
     const QString fromStudy = QDir(QDir(folder).absolutePath()).relativeFilePath(file);
-    return fromStudy == kSamplePath ? "./" + fromStudy : fromStudy;
+    return isBuiltIn(fromStudy) ? "./" + fromStudy : fromStudy;
   });
   QJsonArray results;
   for (const DatasetResults& ofDataset : document.results) results.append(writeResults(ofDataset));
-  QJsonObject saved{{"format", kFormatName},
-                    {"format_version", kStudyFormatVersion},
-                    {"program_version", programVersion()},
-                    {"study", toJson(relative)},
-                    {"view", toJson(document.view)},
-                    {"results", results}};
+  QJsonObject saved{
+      {"format", kFormatName},
+      {"format_version", document.study.findsParts() ? kStudyFormatVersion : kRatingsFormatVersion},
+      {"program_version", programVersion()},
+      {"study", toJson(relative)},
+      {"view", toJson(document.view)},
+      {"results", results}};
   writeStore(document, saved);
   if (document.unfinished) saved["unfinished"] = toJson(document.unfinished);
   return QJsonDocument(saved).toJson(QJsonDocument::Compact) + '\n';

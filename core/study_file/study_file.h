@@ -6,7 +6,9 @@
 namespace asnmf {
 
 // Raise it with any change that an older release could not read, add a migration, and keep a fixture.
-inline constexpr int kStudyFormatVersion = 5;
+inline constexpr int kStudyFormatVersion = 6;
+// Version 6 adds only the study of parts. Any other is still saved so that asnmf 1.5 can open it.
+inline constexpr int kRatingsFormatVersion = 5;
 
 // Paths are absolute in a Document and relative to the study in its file. Both throw Error.
 void saveStudy(const Document& document, const QString& path);

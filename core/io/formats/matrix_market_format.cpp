@@ -55,6 +55,7 @@ class MatrixMarketRows : public RowSource {
   TableTraits traits() const override {
     return {.format = "Matrix Market",
             .encoding = lines_->traits().encoding,
+            .matrixSize = {static_cast<int>(columns_), static_cast<int>(rows_)},
             .hasHeader = true,
             .isList = true,
             .isOnlyList = true};

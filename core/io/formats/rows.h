@@ -1,5 +1,7 @@
 #pragma once
 
+#include <QSize>
+
 #include <functional>
 #include <memory>
 #include <string>
@@ -36,6 +38,7 @@ struct TableTraits {
   QString rowNoun = "line";      // What Row::line counts.
   QString warning = {};          // About the rows so far.
   std::size_t expectedRows = 0;  // Where the format states about how many it has.
+  QSize matrixSize = {};         // Where it lists the cells of a matrix by their numbers.
   bool isText = true;
   bool hasHeader = false;   // The format itself names the columns.
   bool isList = false;      // It also says that each other row is a pair.

@@ -6,6 +6,8 @@
 #include <functional>
 #include <vector>
 
+#include "core/io/matrices/grid.h"
+
 namespace asnmf {
 
 struct GreyImage {
@@ -17,5 +19,15 @@ struct GreyImage {
 
 // Of a file's content. Throws Error with the cause. Qt Gui does the work, so `core` is given one.
 using ImageDecoder = std::function<GreyImage(const QByteArray& content)>;
+
+// A row for each image of a file, folder or archive, in the natural order of their names. The folders that
+// they lie in are their labels.
+Grid readImages(const QString& path, const ImageDecoder& decode, const Progress& progress);
+
+// pixel_ROW_COLUMN, counted from 0.
+QStringList pixelNames(QSize shape);
+// Of features that are named as the pixels of an image, in order; or else invalid.
+QSize shapeOfPixels(const QStringList& features);
+QString sizeText(QSize shape);  // 92 × 112
 
 }  // namespace asnmf

@@ -12,6 +12,7 @@
 #include "core/io/building/preprocessing.h"
 #include "core/io/fields/dates.h"
 #include "core/io/formats/data_files.h"
+#include "core/io/formats/image_files.h"
 #include "core/io/options/import_question.h"
 #include "core/io/sources/benchmarks.h"
 
@@ -163,6 +164,12 @@ DatasetPtr loadSample(const DataSource& source, const Progress& progress) {
   return share(std::move(dataset));
 }
 
+void refuseImages(const QString& path) {
+  if (!holdsImages(path)) return;
+  throw Error(QString("%1 holds images, not ratings. To find their parts, use asnmf parts.")
+                  .arg(Input{path}.label()));
+}
+
 }  // namespace
 
 DatasetPtr loadDataset(const DataSource& source, const Progress& progress) try {
@@ -187,7 +194,11 @@ DatasetPtr loadDataset(const DataSource& source, const Progress& progress) try {
   progress.check();
   return share(std::move(dataset));
 } catch (const ImportQuestion& asked) {
+  refuseImages(source.path);
   throw ImportQuestion(AnswerTrial(source, progress).withWorkingAnswers(asked.question()));
+} catch (const Error&) {
+  refuseImages(source.path);
+  throw;
 }
 
 }  // namespace asnmf

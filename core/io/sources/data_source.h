@@ -8,8 +8,9 @@
 
 namespace asnmf {
 
-// The path that stands for the built-in synthetic sample.
+// The paths that stand for the built-in synthetic ratings and images.
 inline constexpr const char* kSamplePath = "sample";
+inline constexpr const char* kImageSamplePath = "sample-images";
 
 struct DataSource {
   QString path;           // A file, a benchmark's folder, an archive, or kSamplePath.

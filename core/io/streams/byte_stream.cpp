@@ -1,6 +1,7 @@
 #include "core/io/streams/byte_stream.h"
 
 #include <QDir>
+#include <QDirIterator>
 #include <QFileInfo>
 
 #include <archive.h>
@@ -224,6 +225,40 @@ std::optional<QStringList> listMembers(const Input& input, const Progress& progr
   }
   stream.readToChecksum();
   return names;
+}
+
+void forEachFile(const QString& path, const Progress& progress, const FileVisitor& visit) {
+  if (QFileInfo(path).isDir()) {
+    const QDir folder(QDir(path).absolutePath());
+    QDirIterator entry(folder.path(), QDir::Files,
+                       QDirIterator::Subdirectories | QDirIterator::FollowSymlinks);
+    const auto read = [&] {
+      progress.report("Reading " + folder.dirName());
+      protectInput(entry.filePath());
+      return readWholeFile(entry.filePath());
+    };
+    while (entry.hasNext()) {
+      progress.check();
+      const QFileInfo file = entry.nextFileInfo();
+      if (!visit({folder.relativeFilePath(file.filePath()), file.size(), read})) break;
+    }
+    return;
+  }
+  ByteStream stream({path}, progress);
+  const auto read = [&] {
+    QByteArray content;
+    for (std::string_view piece; !(piece = stream.read()).empty();)
+      content.append(piece.data(), std::ssize(piece));
+    return content;
+  };
+  if (!stream.isArchive()) {
+    visit({QFileInfo(path).fileName(), stream.file_.size(), read});
+    return;
+  }
+  while (const auto name = stream.nextMember()) {
+    if (!visit({QDir::cleanPath(*name), archive_entry_size(stream.layers_.back()->entry), read})) return;
+  }
+  stream.readToChecksum();
 }
 
 }  // namespace asnmf

@@ -3,6 +3,7 @@
 #include <QFile>
 #include <QStringList>
 
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string_view>
@@ -29,6 +30,16 @@ struct Input {
 // The files in a folder or archive; nothing for any other input.
 std::optional<QStringList> listMembers(const Input& input, const Progress& progress);
 
+struct StoredFile {
+  QString name;  // Its path within the folder or archive.
+  std::int64_t bytes = 0;
+  std::function<QByteArray()> read;
+};
+using FileVisitor = std::function<bool(const StoredFile&)>;
+// Visits the files below a folder or in an archive in one pass, while `visit` gives true. Any other file
+// stands for itself.
+void forEachFile(const QString& path, const Progress& progress, const FileVisitor& visit);
+
 // The bytes of an input, unpacked as they are read. Throws Error or Stopped.
 class ByteStream {
  public:
@@ -44,6 +55,7 @@ class ByteStream {
  private:
   struct Layer;
   friend std::optional<QStringList> listMembers(const Input& input, const Progress& progress);
+  friend void forEachFile(const QString& path, const Progress& progress, const FileVisitor& visit);
 
   void addLayer();
   bool isArchive() const;

@@ -1,0 +1,261 @@
+#include "core/io/matrices/matrix_source.h"
+
+#include <QRegularExpression>
+#include <QSet>
+
+#include <algorithm>
+#include <limits>
+
+#include "core/base/text.h"
+#include "core/io/formats/data_files.h"
+#include "core/io/formats/image_files.h"
+#include "core/io/matrices/label_table.h"
+#include "core/io/options/import_question.h"
+#include "core/parts/synthetic_images.h"
+
+namespace asnmf {
+namespace {
+
+// Invalid for none.
+QSize givenShape(const ImportOptions& options) {
+  static const QRegularExpression form(R"(^([1-9]\d{0,3}) ?[xX×] ?([1-9]\d{0,3})$)");
+  if (options.shape.isEmpty() || options.shape == kNone) return {};
+  const QRegularExpressionMatch match = form.match(options.shape);
+  if (!match.hasMatch())
+    throw ImportQuestion(QString("\"%1\" is no size.").arg(options.shape),
+                         {{"Give", {{"shape"}}, " a width and a height, as in 92x112."}});
+  return {match.captured(1).toInt(), match.captured(2).toInt()};
+}
+
+// The first piece of evidence that speaks for only one way decides.
+Samples findSamples(const Grid& grid, const DataSource& source, const std::optional<LabelTable>& labels) {
+  const ImportOptions& options = source.import;
+  const DataMatrix& table = grid.byRow;
+  const auto most = [](const QStringList& names, auto test) {
+    return 2 * std::ranges::count_if(names, test) > names.size();
+  };
+  const QSize shape = givenShape(options);
+  const int pixels = shape.isValid() ? shape.width() * shape.height() : 0;
+  const bool hasRowLabels = !table.labels.isEmpty();
+  const bool hasColumnLabels = !grid.columnLabels.isEmpty();
+  const bool isAsked = !options.labelColumn.isEmpty() && options.labelColumn != kNone;
+  // For rows, and for columns.
+  const std::pair<bool, bool> evidence[]{
+      {options.samples == Samples::Rows || table.shape.isValid(), options.samples == Samples::Columns},
+      {isAsked && hasRowLabels, isAsked && hasColumnLabels},
+      {pixels == table.featureCount(), pixels == table.sampleCount()},
+      {labels && labels->countNamed(table.samples) > 0, labels && labels->countNamed(table.features) > 0},
+      {labels && labels->fitsInOrder(table.sampleCount()),
+       labels && labels->fitsInOrder(table.featureCount())},
+      {namesSample(grid.corner), namesFeature(grid.corner)},
+      {most(table.samples, namesSample) || most(table.features, namesFeature),
+       most(table.features, namesSample) || most(table.samples, namesFeature)},
+      {hasRowLabels, hasColumnLabels},
+      // Without names for its rows, a table is laid out as in NumPy and pandas, and Matrix Market as the
+      // paper's X.
+      {QStringList{"", "0", "1"}.contains(table.samples.value(0)) && !grid.isSparse, grid.isSparse}};
+  for (const auto& [rows, columns] : evidence) {
+    if (rows != columns) return rows ? Samples::Rows : Samples::Columns;
+  }
+  throw ImportQuestion(
+      QString("%1 does not show whether its samples are its %2 or its %3.")
+          .arg(Input{source.path}.label(), formatCount(table.sampleCount(), "row"),
+               formatCount(table.featureCount(), "column")),
+      {{QString("If \"%1\" is a sample, use").arg(table.samples.first()), {{"samples", "rows"}}},
+       {"If it is a feature, use", {{"samples", "columns"}}}});
+}
+
+Grid readAnyGrid(const QString& path, const ImportOptions& options, bool isStrict, const ImageDecoder& decode,
+                 const Progress& progress) {
+  if (options.member.isEmpty() && holdsImages(path)) return readImages(path, decode, progress);
+  return readGrid(findDataFiles(path, options.member, progress).data, options, isStrict, progress);
+}
+
+void findShape(DataMatrix& matrix, const ImportOptions& options) {
+  const QSize shape = givenShape(options);
+  if (options.shape.isEmpty() && !matrix.shape.isValid()) matrix.shape = shapeOfPixels(matrix.features);
+  if (options.shape.isEmpty()) return;
+  if (shape.isValid() && shape.width() * shape.height() != matrix.featureCount()) {
+    throw ImportQuestion(QString("A sample has %1, which make no image of %2 pixels.")
+                             .arg(formatCount(matrix.featureCount(), "feature"), sizeText(shape)),
+                         {{"Correct", {{"shape"}}}});
+  }
+  matrix.shape = shape;
+}
+
+// Adds the sentences on its labels and empty cells.
+void describeMatrix(DataMatrix& matrix, Grid& grid) {
+  QSet<QString> classes(matrix.labels.begin(), matrix.labels.end());
+  classes.remove({});
+  if (classes.isEmpty()) matrix.labels.clear();
+  if (!classes.isEmpty())
+    grid.notes
+        << QString("They have %1, from %2.").arg(formatCount(classes.size(), "label"), grid.labelSource);
+  if (const qsizetype unlabelled = matrix.labels.count(QString()); unlabelled > 0) {
+    grid.warnings << QString("There is no label for %1, such as \"%2\".")
+                         .arg(formatCount(unlabelled, "sample"),
+                              matrix.samples[matrix.labels.indexOf(QString())]);
+  }
+  if (matrix.missing.entries() > 0)
+    grid.notes << QString("The fit leaves out %1.").arg(formatCount(matrix.missing.entries(), "empty cell"));
+}
+
+DatasetPtr datasetOf(const DataMatrixPtr& matrix, const QStringList& notes, const QStringList& warnings) {
+  Dataset dataset;
+  dataset.name = matrix->name;
+  dataset.synthetic = matrix->synthetic;
+  dataset.contentHash = matrix->contentHash;
+  dataset.preprocessing = notes;
+  dataset.warnings = warnings;
+  dataset.matrix = matrix;
+  return std::make_shared<const Dataset>(std::move(dataset));
+}
+
+// Each name's position among the known features, or −1.
+std::vector<Index> positionsAmong(const QStringList& known, const QStringList& names) {
+  QHash<QString, Index> positionOf;
+  for (Index feature = 0; feature < known.size(); ++feature) positionOf[known[feature]] = feature;
+  std::vector<Index> positions;
+  for (const QString& name : names) positions.push_back(positionOf.value(name, -1));
+  return positions;
+}
+
+// New samples, whose features have the known names as far as they can be told.
+DataMatrix takeNewSamples(Grid& grid, const QString& file, const DataMatrix& known, Samples usual) {
+  const DataMatrix& table = grid.byRow;
+  if (table.shape.isValid() && table.shape != known.shape) {
+    throw Error(
+        known.shape.isValid()
+            ? QString("%1 has %2 pixels, and the images of %3 have %4.")
+                  .arg(table.samples.first(), sizeText(table.shape), known.name, sizeText(known.shape))
+            : QString("%1 holds images, and the samples of %2 are none.").arg(file, known.name));
+  }
+  const auto countKnown = [&](const QStringList& names) {
+    return names.size() - std::ranges::count(positionsAmong(known.features, names), -1);
+  };
+  const Index count = known.featureCount();
+  const bool knowsNames = known.features.first() != "1" || known.features.last() != QString::number(count);
+  const qsizetype inColumns = countKnown(table.features);
+  const qsizetype inRows = countKnown(table.samples);
+  if (!table.shape.isValid() && inColumns != inRows && (knowsNames || std::max(inColumns, inRows) == count))
+    return grid.take(inColumns > inRows ? Samples::Rows : Samples::Columns);
+
+  // Only where one side has no names does the order stand in for them.
+  const bool fitsRows =
+      table.featureCount() == count && (!knowsNames || table.features.isEmpty() || table.shape.isValid());
+  const bool fitsColumns =
+      table.sampleCount() == count && (!knowsNames || table.samples.isEmpty()) && !table.shape.isValid();
+  if (!fitsRows && !fitsColumns) {
+    throw Error(QString("%1 has none of the %2 of %3, such as \"%4\". It has %5 and %6 of numbers.")
+                    .arg(file, formatCount(count, "feature"), known.name, known.features.first(),
+                         formatCount(table.sampleCount(), "row"),
+                         formatCount(table.featureCount(), "column")));
+  }
+  DataMatrix samples = grid.take(fitsRows == fitsColumns ? usual
+                                 : fitsRows              ? Samples::Rows
+                                                         : Samples::Columns);
+  samples.features = known.features;
+  return samples;
+}
+
+}  // namespace
+
+DatasetPtr loadMatrix(const DataSource& source, const ImageDecoder& decode, const Progress& progress) {
+  ImportOptions options = source.import;
+  if (source.path == kImageSamplePath) {
+    if (options != ImportOptions()) throw Error("The sample is no file, so it takes no import option.");
+    return datasetOf(syntheticImages(), {}, {});
+  }
+  // Labels that are not wanted are still found, or they would be a feature.
+  const bool dropsLabels = options.labelColumn == kNone || options.labelsPath == kNone;
+  if (options.labelColumn == kNone) options.labelColumn.clear();
+  std::optional<LabelTable> labels;
+  if (!options.labelsPath.isEmpty() && options.labelsPath != kNone)
+    labels.emplace(options.labelsPath, std::exchange(options.labelColumn, {}), progress);
+  Grid grid = readAnyGrid(source.path, options, true, decode, progress);
+  const bool areImages = grid.byRow.shape.isValid();
+  if (areImages && options.samples == Samples::Columns)
+    Doubts().raiseNeedless("Each image is a sample.", "samples");
+  const Samples way = findSamples(grid, source, labels);
+  const bool haveNames = !(way == Samples::Rows ? grid.byRow.samples : grid.byRow.features).isEmpty();
+  DataMatrix matrix = grid.take(way);
+  matrix.name = stemOf(options.member.isEmpty() ? source.path : options.member);
+  if (matrix.values.entries() == 0) throw Error(QString("%1 has no value above 0.").arg(matrix.name));
+  findShape(matrix, options);
+
+  if (way == Samples::Columns) grid.labelSource = "a row of the table";
+  if (labels) {
+    matrix.labels = labels->labelsOf(matrix.samples, haveNames);
+    grid.labelSource = Input{options.labelsPath}.label();
+  } else if (dropsLabels) {
+    matrix.labels.clear();
+  } else if (!options.labelColumn.isEmpty() && (matrix.labels.isEmpty() || areImages)) {
+    throw ImportQuestion(QString("%1 has no labels called \"%2\".").arg(matrix.name, options.labelColumn),
+                         {{"Correct", {{"label-column"}}}});
+  }
+  const QStringList remarks = std::exchange(grid.notes, {});
+  grid.notes << QString("Each %1 of %2 is a sample: %3 of %4.")
+                    .arg(areImages              ? "image"
+                         : way == Samples::Rows ? "row"
+                                                : "column",
+                         Input{source.path}.label(), formatCount(matrix.sampleCount(), "sample"),
+                         matrix.shape.isValid() ? sizeText(matrix.shape) + " pixels"
+                                                : formatCount(matrix.featureCount(), "feature"));
+  describeMatrix(matrix, grid);
+  return datasetOf(share(std::move(matrix)), grid.notes + remarks, grid.warnings);
+}
+
+NewSamples loadNewSamples(const QString& path, const DataMatrix& known, const ImportOptions& options,
+                          const ImageDecoder& decode, const Progress& progress) {
+  const ImportOptions shared{.header = options.header,
+                             .ignoreColumns = options.ignoreColumns,
+                             .missing = options.missing,
+                             .decimal = options.decimal,
+                             .samples = Samples::Rows,
+                             .labelColumn = options.labelsPath.isEmpty() && options.labelColumn != kNone
+                                                ? options.labelColumn
+                                                : QString()};
+  Grid grid = readAnyGrid(path, shared, false, decode, progress);
+  const QString file = Input{path}.label();
+  const Samples usual = options.samples != Samples::Automatic ? options.samples
+                        : grid.isSparse                       ? Samples::Columns
+                                                              : Samples::Rows;
+  const DataMatrix read = takeNewSamples(grid, file, known, usual);
+
+  const std::vector<Index> positions = positionsAmong(known.features, read.features);
+  const auto warnOfUnmatched = [&](const QString& sentence, const QStringList& names,
+                                   const std::vector<Index>& found) {
+    if (const auto first = std::ranges::find(found, -1); first != found.end())
+      grid.warnings << sentence.arg(file, formatCount(std::ranges::count(found, -1), "feature"),
+                                    names[first - found.begin()]);
+  };
+  warnOfUnmatched("%1 lacks %2, such as \"%3\". The weights are fitted to the others.", known.features,
+                  positionsAmong(read.features, known.features));
+  warnOfUnmatched("%1 has %2 that the parts do not, such as \"%3\". They are left out.", read.features,
+                  positions);
+
+  DataMatrix samples{stemOf(path), false, known.features, read.samples, read.labels, known.shape, {}, {}};
+  if (samples.labels.count(QString()) == samples.labels.size()) samples.labels.clear();
+  for (Index sample = 0; sample < read.sampleCount(); ++sample) {
+    progress.check();
+    std::vector<float> cells(known.featureCount(), std::numeric_limits<float>::quiet_NaN());
+    for (std::size_t feature = 0; const float value : read.cellsOf(sample)) {
+      if (const Index position = positions[feature++]; position >= 0) cells[position] = value;
+    }
+    samples.appendSample(cells);
+  }
+  // As with pixels up to 255 for a table that counts to 16.
+  constexpr float kMostRatio = 4;
+  if (known.shape.isValid() && known.values.entries() > 0 && samples.values.entries() > 0) {
+    const float white = std::ranges::max(known.values.values);
+    const float newWhite = std::ranges::max(samples.values.values);
+    if (std::max(white / newWhite, newWhite / white) > kMostRatio) {
+      grid.warnings
+          << QString("The pixels of %1 reach %2, and those of %3 reach %4. A label needs both on one scale.")
+                 .arg(file, formatNumber(newWhite), known.name, formatNumber(white));
+    }
+  }
+  return {share(std::move(samples)), grid.warnings};
+}
+
+}  // namespace asnmf
