@@ -41,7 +41,7 @@ std::vector<float> drawingOf(std::initializer_list<DrawnArc> arcs) {
 
 DataMatrixPtr syntheticImages() {
   constexpr int kImagesEach = 20;
-  constexpr double kChanceOfAnyKind = 0.25;
+  constexpr double kChanceOfAnyKind = 0.1;
   constexpr DrawnArc kHead{0, 3, 13, 11.5, -90, 90};
   const std::array parts{drawingOf({kHead, {10, -8, 4.5, 4.5, -185, 60}}),                      // Bear.
                          drawingOf({kHead, {5.5, -8, 3, 10.5, -180, 0}}),                       // Rabbit.

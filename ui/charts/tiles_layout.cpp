@@ -16,9 +16,8 @@ constexpr double kTileLine = 1.25 * kTextUnits;
 constexpr double kTileTextGap = 6;
 constexpr qsizetype kMostProfileBars = 400;
 constexpr std::size_t kMostTopFeatures = 15;
-// The first is for features without groups.
-constexpr std::array kGroupColours{"#0072B2", "#555555", "#D55E00", "#999999",
-                                   "#009E73", "#CC79A7", "#E69F00"};
+// The first is for features without groups, and the empty one is that of text.
+constexpr std::array kGroupColours{"#0072B2", "", "#D55E00", "#999999", "#009E73", "#CC79A7", "#E69F00"};
 
 float topOf(const Tile& tile) {
   if (tile.top > 0) return tile.top;
@@ -112,7 +111,7 @@ std::vector<QRectF> placeTiles(const Tiles& grid, const QRectF& area) {
   const int count = static_cast<int>(grid.tiles.size());
   const double aspect = isImage ? 1.0 * grid.width * grid.width / grid.features.size() : isProfile ? 7 : 1.5;
   const double signRoom = grid.tiles.back().sign.isEmpty() ? 0 : 2 * kTextUnits;
-  const QSizeF gap(std::max(signRoom, isImage ? 4.0 : 12.0), kTileLine + (isImage ? 3 : 6));
+  const QSizeF gap(std::max(signRoom, isImage ? 6.0 : 12.0), kTileLine + (isImage ? 3 : 6));
   const QRectF room = area.adjusted(signRoom, kTileLine, 0, isProfile ? -kTileLine - 2 : 0);
   const auto rowsWith = [count](int columns) { return (count + columns - 1) / columns; };
   const auto cellWith = [&](int columns) {
@@ -142,7 +141,7 @@ std::vector<QRectF> placeTiles(const Tiles& grid, const QRectF& area) {
 
 // Names, notes and signs. Between a profile's name and note stand as many of its top features as fit.
 void addTileHeadings(FigureLayout& layout, const Tiles& grid, const ChartTheme& theme) {
-  const QFont bold = scalableFont(theme.family, kTextUnits, grid.kind != Tiles::Kind::Images);
+  const QFont bold = scalableFont(theme.family, kTextUnits, true);
   const double width = layout.tiles.front().width();
   const auto allFit = [&](QString Tile::*name) {
     return std::ranges::all_of(grid.tiles, [&](const Tile& tile) {
@@ -162,7 +161,7 @@ void addTileHeadings(FigureLayout& layout, const Tiles& grid, const ChartTheme& 
     const TextBlock note(hasNotes ? tile.note : QString(), theme.font());
     const TextBlock sign(tile.sign, theme.titleFont());
     addTileText(layout, name, {box.left(), y}, theme.text);
-    addTileText(layout, note, {box.right() - note.width(), y}, theme.muted());
+    addTileText(layout, note, {box.right() - 2 - note.width(), y}, theme.muted());
     addTileText(layout, sign,
                 {box.left() - kTextUnits - sign.width() / 2, box.center().y() - sign.height() / 2},
                 theme.text);

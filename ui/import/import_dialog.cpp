@@ -8,17 +8,21 @@
 #include <QScrollArea>
 
 #include <algorithm>
+#include <cmath>
 
 #include "core/base/text.h"
+#include "core/io/formats/image_files.h"
 #include "core/io/options/import_question.h"
 #include "core/report/data/dataset_summary.h"
 #include "ui/import/answer_bar.h"
 #include "ui/import/import_form.h"
 #include "ui/import/preview_pane.h"
 #include "ui/import/remembered_imports.h"
+#include "ui/tables/table_view.h"
 #include "ui/widgets/controls.h"
 #include "ui/widgets/dialogs.h"
 #include "ui/widgets/fold.h"
+#include "ui/workspace/load_data.h"
 
 namespace asnmf {
 namespace {
@@ -31,7 +35,27 @@ QLabel* selectable(QLabel* label, const QString& name) {
   return label;
 }
 
+Table cornerOf(const DataMatrix& matrix) {
+  constexpr Index kShown = 30;
+  Table table{
+      .name = "matrix", .title = "The first samples and features, as they are read", .columns = {"Sample"}};
+  if (!matrix.labels.isEmpty()) table.columns << "Label";
+  table.columns << matrix.features.mid(0, kShown);
+  for (Index sample = 0; sample < std::min(kShown, matrix.sampleCount()); ++sample) {
+    std::vector<TableCell>& row = table.rows.emplace_back(1, TableCell{matrix.samples[sample]});
+    if (!matrix.labels.isEmpty()) row.push_back({matrix.labels[sample]});
+    std::vector<float> cells = matrix.cellsOf(sample);
+    cells.resize(std::min(kShown, matrix.featureCount()));
+    for (const float cell : cells)
+      row.push_back(std::isnan(cell) ? TableCell() : TableCell{QString::number(cell), cell});
+  }
+  return table;
+}
+
 QString countsOf(const Dataset& dataset) {
+  if (const DataMatrixPtr& matrix = dataset.matrix)
+    return formatCount(matrix->sampleCount(), "sample") + " of " +
+           formatCount(matrix->featureCount(), "feature");
   const std::int64_t interactions = dataset.interactions();
   const std::int64_t pairs = dataset.pairs.entries();
   return joinWithAnd({formatCount(dataset.users.size(), "user"), formatCount(dataset.items.size(), "item"),
@@ -42,13 +66,13 @@ QString countsOf(const Dataset& dataset) {
 QString stepsOf(const Dataset& dataset) {
   QStringList steps = dataset.preprocessing;
   steps.removeIf([&](const QString& step) { return dataset.warnings.contains(step); });
-  return (steps + importNotes(dataset, asControl)).join(' ');
+  return (dataset.matrix ? steps : steps + importNotes(dataset, asControl)).join(' ');
 }
 
 // The options that read this source.
 QStringList optionsOf(const DataSource& source, const OptionWording& wording) {
   QStringList words;
-  for (const ImportOption& option : importOptionList()) {
+  for (const ImportOption& option : source.isMatrix ? matrixOptionList() : importOptionList()) {
     for (const QString& value : option.get(source.import).split('\n', Qt::SkipEmptyParts))
       words << wording({option.name, option.kind == ImportOption::Kind::Switch ? QString() : value});
   }
@@ -65,6 +89,7 @@ ImportDialog::ImportDialog(QWidget* parent, JobQueue& jobs, const DataSource& so
       purpose_(QString("import-%1").arg(reinterpret_cast<quintptr>(this))),
       form_(new ImportForm(source)),
       pane_(new PreviewPane),
+      matrix_(new TableView),
       headline_(answerLabel("status")),
       details_(selectable(noteLabel(), "details")),
       warningIcon_(warningIcon()),
@@ -89,8 +114,16 @@ ImportDialog::ImportDialog(QWidget* parent, JobQueue& jobs, const DataSource& so
   buttons->button(QDialogButtonBox::Cancel)->setToolTip("Close without opening the data");
   reset_ =
       described(buttons->addButton(QDialogButtonBox::Reset), "Reset", "Set every option back to its default");
+  QPushButton* otherTask =
+      linkButton(source.isMatrix ? "Read as ratings…" : "Read as a matrix, for Parts…",
+                 "Ratings are for comparing recommenders. Parts takes any table of samples and features.",
+                 [this] { done(kOtherTask); });
   for (QAbstractButton* button : buttons->buttons()) static_cast<QPushButton*>(button)->setAutoDefault(false);
-  setLayout(inColumn({createCard(), {pane_, 1}, fold_, buttons}));
+  setLayout(
+      inColumn({createCard(), {pane_, 1}, {matrix_, 1}, fold_, inRow({otherTask, {buttons, 1}}, kPad)}));
+  matrix_->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Ignored);
+  (source.isMatrix ? static_cast<QWidget*>(pane_) : matrix_)->hide();
+  fold_->setOpen(source.isMatrix);
   open_->setDefault(true);
   resize(1180, 660);
 
@@ -145,6 +178,7 @@ void ImportDialog::edited() {
   debounce_.stop();
   if (jobs_) jobs_->stop(purpose_);
   pane_->showPairs(nullptr);
+  matrix_->setTable({});
   if (!form_->invalidEntry().isEmpty()) return showQuestion({form_->invalidEntry().text(asControl)});
   showReading();
   debounce_.start();
@@ -157,18 +191,20 @@ void ImportDialog::refresh() {
   jobs_->submit(
       purpose_,
       [dialog, source = source()](const JobQueue::Context& job) {
-        const ImportPreview preview = previewImport(source, job.progress.silent());
+        ImportPreview preview = previewImport(source, job.progress.silent());
+        if (source.isMatrix) preview.settled = {};  // Its guesses are those for ratings.
         job.deliver([dialog, preview] {
           if (!dialog) return;
           dialog->form_->showGuesses(preview);
           dialog->pane_->showPreview(preview);
         });
-        const DatasetPtr dataset = loadDataset(source, job.progress);
+        const DatasetPtr dataset = loadData(source, job.progress);
         const Status status{countsOf(*dataset), stepsOf(*dataset), dataset->warnings, openQuestions(*dataset),
                             true};
         job.deliver([dialog, dataset, status] {
           if (!dialog) return;
-          dialog->pane_->showPairs(dataset);
+          dataset->matrix ? dialog->matrix_->setTable(cornerOf(*dataset->matrix))
+                          : dialog->pane_->showPairs(dataset);
           dialog->showOptions(dataset->summary.format.section(';', 0, 0));
           dialog->showStatus(status);
         });
@@ -237,14 +273,18 @@ void ImportDialog::showStatus(Status status) {
 
 void editImport(QWidget* parent, JobQueue& jobs, const DataSource& source, const QString& problem,
                 std::function<void(DataSource)> open) {
-  if (source.path == kSamplePath)
-    return showError(parent, "The sample is no file, so it has no import options.");
+  if (isSample(source.path)) return showError(parent, "The sample is no file, so it has no import options.");
   auto* dialog = new ImportDialog(parent, jobs, source, problem);
   dialog->setAttribute(Qt::WA_DeleteOnClose);
-  QObject::connect(dialog, &QDialog::accepted, dialog, [dialog, open = std::move(open)] {
-    rememberImport(dialog->source());
-    open(dialog->source());
-  });
+  QObject::connect(
+      dialog, &QDialog::finished, dialog, [parent, &jobs, dialog, open = std::move(open)](int result) {
+        if (result == ImportDialog::kOtherTask)
+          editImport(parent, jobs, {.path = dialog->source().path, .isMatrix = !dialog->source().isMatrix},
+                     {}, open);
+        if (result != QDialog::Accepted) return;
+        rememberImport(dialog->source());
+        open(dialog->source());
+      });
   dialog->open();
 }
 
@@ -252,8 +292,13 @@ void prepareImport(QWidget* parent, JobQueue& jobs, const QString& path, std::fu
                    const Filters& shared) {
   const QString purpose = "prepare-import";
   jobs.stop(purpose);
-  if (path == kSamplePath) return open({path});
-  const DataSource remembered = rememberedImport(path);
+  if (isSample(path)) return open({.path = path, .isMatrix = path == kImageSamplePath});
+  DataSource remembered = rememberedImport(path);
+  if (holdsImages(path)) {
+    remembered.isMatrix = true;
+    return open(remembered);
+  }
+  if (remembered.isMatrix) return editImport(parent, jobs, remembered, {}, std::move(open));
   const DataSource source = shared == Filters() ? remembered : shared.appliedTo(remembered);
   jobs.compute(
       purpose,

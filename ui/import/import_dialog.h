@@ -20,10 +20,11 @@ class AnswerBar;
 class Fold;
 class ImportForm;
 class PreviewPane;
+class TableView;
 
 // Calls `open` once the user has seen how the file is read. There is nothing to see of the sample, of a
-// benchmark, or of a file that no option can make readable, whose opening then fails. Returns at once.
-// The file starts with the `shared` filters, if any is set.
+// benchmark, or of a file that no option can make readable, whose opening then fails. Images open
+// as a matrix, unseen. Returns at once. The file starts with the `shared` filters, if any is set.
 void prepareImport(QWidget* parent, JobQueue& jobs, const QString& path, std::function<void(DataSource)> open,
                    const Filters& shared = {});
 
@@ -32,12 +33,15 @@ void editImport(QWidget* parent, JobQueue& jobs, const DataSource& source, const
                 std::function<void(DataSource)> open);
 
 // The file as it is read, below what came of it or the one question that stands in the way. Every option is
-// in a fold.
+// in a fold. Ratings can be read as a matrix instead, and the reverse.
 class ImportDialog : public QDialog {
   Q_OBJECT
 
  public:
   ImportDialog(QWidget* parent, JobQueue& jobs, const DataSource& source, const QString& problem);
+
+  // What done() is given when the user wants the file read for the other task.
+  static constexpr int kOtherTask = 2;
 
   DataSource source() const;
   void done(int result) override;
@@ -69,6 +73,7 @@ class ImportDialog : public QDialog {
   Status status_;
   ImportForm* form_;
   PreviewPane* pane_;
+  TableView* matrix_;  // In its place, for Parts.
   QLabel* headline_;
   QLabel* details_;
   QLabel* warningIcon_;

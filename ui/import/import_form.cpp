@@ -19,9 +19,10 @@ namespace {
 
 using Kind = ImportOption::Kind;
 
-// These offer what the file holds, and take no typing.
+// These offer what the file holds, and take no typing. A matrix may have its labels in a row.
 bool offersFileContent(const ImportOption& option) {
-  return option.kind == Kind::Column || option.name == "member" || option.name == "sheet";
+  return (option.kind == Kind::Column && option.name != "label-column") || option.name == "member" ||
+         option.name == "sheet";
 }
 
 QString automaticText(const QString& guess) {
@@ -32,7 +33,8 @@ QString automaticText(const QString& guess) {
 
 ImportForm::ImportForm(DataSource source) : source_(std::move(source)) {
   // The option that starts each group.
-  const std::map<QString, QString> groups{{"member", "File"},
+  const std::map<QString, QString> groups{{"samples", "Matrix"},
+                                          {"member", "File"},
                                           {"user-column", "Columns"},
                                           {"missing", "Values"},
                                           {"keep", "Filters and other files"}};
@@ -40,7 +42,7 @@ ImportForm::ImportForm(DataSource source) : source_(std::move(source)) {
   layout->setContentsMargins({});
   layout->setSpacing(kPad);
   QFormLayout* form = nullptr;
-  for (const ImportOption& option : importOptionList()) {
+  for (const ImportOption& option : options()) {
     if (groups.contains(option.name)) {
       form = new QFormLayout;
       form->setVerticalSpacing(kTight);
@@ -50,12 +52,15 @@ ImportForm::ImportForm(DataSource source) : source_(std::move(source)) {
     }
     addRow(form, option.name, option.label, option.help, makeField(option));
   }
-  addBrowsing(static_cast<QLineEdit*>(controls_.at("titles").field), "Choose a table of item titles");
-
-  addFileRow(form, "test", "Test file", "The test part of a given split, read with the same options.",
-             source_.testPath);
-  addFileRow(form, "valid", "Validation file",
-             "The validation part of a given split. It needs a test file too.", source_.validationPath);
+  if (source_.isMatrix) {
+    addBrowsing(static_cast<QLineEdit*>(controls_.at("labels").field), "Choose a table of labels");
+  } else {
+    addBrowsing(static_cast<QLineEdit*>(controls_.at("titles").field), "Choose a table of item titles");
+    addFileRow(form, "test", "Test file", "The test part of a given split, read with the same options.",
+               source_.testPath);
+    addFileRow(form, "valid", "Validation file",
+               "The validation part of a given split. It needs a test file too.", source_.validationPath);
+  }
   showValues();
   showGuesses({});
 }
@@ -151,7 +156,7 @@ void ImportForm::set(const ImportOption& option, const QString& text) {
 }
 
 void ImportForm::reset() {
-  source_ = {.path = source_.path, .name = source_.name};
+  source_ = {.path = source_.path, .name = source_.name, .isMatrix = source_.isMatrix};
   showEdit();
 }
 
@@ -182,7 +187,7 @@ void ImportForm::showEdit() {
 
 // Fills the controls that the user types in or ticks. fillList() fills the others.
 void ImportForm::showValues() {
-  rowFilter_->setFilters(source_.import.keep);
+  if (rowFilter_ != nullptr) rowFilter_->setFilters(source_.import.keep);
   for (const auto& [name, control] : controls_) {
     const QSignalBlocker quiet(control.field);
     const QString text = name == "test"    ? source_.testPath
@@ -238,14 +243,15 @@ void ImportForm::fillList(QComboBox* list, const ImportOption& option) {
 
 void ImportForm::showGuesses(const ImportPreview& preview) {
   preview_ = preview;
-  rowFilter_->offerColumns(preview);
-  for (const ImportOption& option : importOptionList()) {
+  if (rowFilter_ != nullptr) rowFilter_->offerColumns(preview);
+  for (const ImportOption& option : options()) {
     QWidget* field = controls_.at(option.name).field;
     auto* list = qobject_cast<QComboBox*>(field);
     if (list != nullptr && !list->isEditable()) {
       fillList(list, option);
     } else if (QLineEdit* edit = list != nullptr ? list->lineEdit() : qobject_cast<QLineEdit*>(field)) {
-      const bool guessed = list != nullptr || option.name == "skip-lines" || option.name == "titles";
+      const bool guessed = list != nullptr ||
+                           QStringList{"skip-lines", "titles", "label-column", "shape"}.contains(option.name);
       edit->setPlaceholderText(guessed                    ? automaticText(option.get(preview.settled))
                                : option.name == "missing" ? "Empty, NA, null"
                                                           : "None");
@@ -261,6 +267,7 @@ void ImportForm::showGuesses(const ImportPreview& preview) {
   offer("encoding", preview.isText);
   offer("separator", preview.isText);
   offer("keep-stray-quotes", preview.isText);
+  if (source_.isMatrix) return;
   offer("namesakes",
         preview.settled.layout == Layout::UsersByItems || preview.settled.layout == Layout::ItemsByUsers);
 }

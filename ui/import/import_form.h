@@ -14,7 +14,8 @@ namespace asnmf {
 
 class RowFilterField;
 
-// A control for each import option, whose object name is the option's, and two called "test" and "valid".
+// A control for each import option, whose object name is the option's, and for ratings two called "test" and
+// "valid".
 class ImportForm : public QWidget {
   Q_OBJECT
 
@@ -41,6 +42,9 @@ class ImportForm : public QWidget {
     QFormLayout* form;
   };
 
+  const std::vector<ImportOption>& options() const {
+    return source_.isMatrix ? matrixOptionList() : importOptionList();
+  }
   QWidget* makeField(const ImportOption& option);
   void addRow(QFormLayout* form, const QString& name, const QString& label, const QString& help,
               QWidget* field);

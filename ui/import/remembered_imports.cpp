@@ -25,16 +25,20 @@ void rememberImport(const DataSource& source) {
                     QString::fromUtf8(QJsonDocument(toJson(source.import)).toJson(QJsonDocument::Compact)));
   settings.setValue("test", source.testPath);
   settings.setValue("valid", source.validationPath);
+  settings.setValue("matrix", source.isMatrix);
 }
 
 DataSource rememberedImport(const QString& path) {
   QSettings settings;
   settings.beginGroup(settingsGroupOf(path));
   try {
-    return {path, settings.value("test").toString(),
+    return {path,
+            settings.value("test").toString(),
             importOptionsFromJson(
                 QJsonDocument::fromJson(settings.value("options").toString().toUtf8()).object()),
-            settings.value("valid").toString()};
+            settings.value("valid").toString(),
+            {},
+            settings.value("matrix").toBool()};
   } catch (const Error&) {
     // Damaged settings must not keep a file from opening; the dialog shows that nothing is set.
     return {path};

@@ -24,6 +24,7 @@ class ValueSlider : public QWidget {
   // Draws a mark on the track.
   void setMarkedStop(std::optional<int> stop);
 
+  double value() const { return box_->value(); }
   double lowest() const { return stops_.front(); }
   double highest() const { return stops_.back(); }
   // The x of the handle's centre, between the stops too.

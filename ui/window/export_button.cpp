@@ -47,25 +47,39 @@ std::vector<ExportChoice> choicesOnPage(const Document& document, const QWidget&
 
 std::vector<ExportChoice> exportChoices(const Workspace& workspace, FileActions& files, const QWidget& page) {
   std::vector<ExportChoice> choices = choicesOnPage(workspace.document(), page);
-  choices.push_back({"Report",
-                     contentsTable("The report, as one PDF", "Section",
-                                   {{"Summary", "The best model and the main table"},
-                                    {"Data", "Its size, and what was filtered or merged"},
-                                    {"Results", "Every figure and table, and the settings used"},
-                                    {"Methods", "A text for your paper, written from the study's settings"},
-                                    {"References", "The works that it cites"}},
-                                   {}),
-                     [&files] { files.exportReport(); }});
-  choices.push_back({"Everything",
-                     contentsTable("Everything, in a new folder", "File or folder",
-                                   {{"report.pdf", "The report"},
-                                    {"study.asnmf", "The study, to open or to run again"},
-                                    {"references.bib", "The works that the report cites"},
-                                    {"figures", "Each figure as PDF, SVG, PNG, LaTeX and CSV, and the slide"},
-                                    {"tables", "Each table as CSV, Markdown and LaTeX"},
-                                    {"data", "Every result as CSV, for your own analysis"}},
-                                   "Nothing that exists is replaced."),
-                     [&files] { files.exportEverything(); }});
+  const auto addWhole = [&](const Table& report, const Table& everything) {
+    choices.push_back({"Report", report, [&files] { files.exportReport(); }});
+    choices.push_back({"Everything", everything, [&files] { files.exportEverything(); }});
+  };
+  if (workspace.study().findsParts()) {
+    addWhole(contentsTable("The report, as one PDF", "Section",
+                           {{"Summary", "What was found, with every figure"},
+                            {"Methods", "A text for your paper"},
+                            {"References", "The works that it cites"}},
+                           {}),
+             contentsTable("Everything, in a new folder", "File or folder",
+                           {{"report.pdf", "The report"},
+                            {"study.asnmf", "The study, to open or to run again"},
+                            {"figures", "Each figure as PDF, SVG, PNG, LaTeX and CSV"},
+                            {"data", "The parts, weights, ranks and accuracy as CSV"}},
+                           "Nothing that exists is replaced."));
+    return choices;
+  }
+  addWhole(contentsTable("The report, as one PDF", "Section",
+                         {{"Summary", "The best model and the main table"},
+                          {"Data", "Its size, and what was filtered or merged"},
+                          {"Results", "Every figure and table, and the settings used"},
+                          {"Methods", "A text for your paper, written from the study's settings"},
+                          {"References", "The works that it cites"}},
+                         {}),
+           contentsTable("Everything, in a new folder", "File or folder",
+                         {{"report.pdf", "The report"},
+                          {"study.asnmf", "The study, to open or to run again"},
+                          {"references.bib", "The works that the report cites"},
+                          {"figures", "Each figure as PDF, SVG, PNG, LaTeX and CSV, and the slide"},
+                          {"tables", "Each table as CSV, Markdown and LaTeX"},
+                          {"data", "Every result as CSV, for your own analysis"}},
+                         "Nothing that exists is replaced."));
   if (!workspace.dataset() || !workspace.hasAllData()) return choices;
   choices.push_back(
       {"Splits",

@@ -8,6 +8,7 @@
 
 #include "core/base/file_stem.h"
 #include "core/base/files.h"
+#include "core/io/formats/image_files.h"
 #include "core/io/options/import_question.h"
 #include "core/report/study/study_report.h"
 #include "core/running/split_files.h"
@@ -16,10 +17,12 @@
 #include "ui/charts/font_families.h"
 #include "ui/import/download_dialog.h"
 #include "ui/import/import_dialog.h"
+#include "ui/import/remembered_imports.h"
 #include "ui/report/report_pdf.h"
 #include "ui/report/study_folder.h"
 #include "ui/widgets/controls.h"
 #include "ui/widgets/dialogs.h"
+#include "ui/workspace/load_data.h"
 #include "ui/workspace/user_scores.h"
 
 namespace asnmf {
@@ -30,36 +33,42 @@ FileActions::FileActions(Workspace& workspace, QWidget* window)
     : QObject(window), workspace_(workspace), window_(window) {
   connect(&workspace, &Workspace::openFailed, this, &FileActions::explainFailure);
   connect(&workspace, &Workspace::dataOpened, this, [](const DataSource& source) {
-    if (source.path != kSamplePath) rememberFile(source.path);
+    if (!isSample(source.path)) rememberFile(source.path);
   });
 }
 
-void FileActions::open(const QString& path) {
+void FileActions::open(const QString& path, bool asMatrix) {
   // An unsaved look at the sample comes back in seconds, so leaving it needs no question.
   const Study& study = workspace_.study();
-  const DataSource sample{kSamplePath};
+  const DataSource sample{.path = study.findsParts() ? kImageSamplePath : kSamplePath,
+                          .isMatrix = study.findsParts()};
   const bool onlyTheSample = study.data.size() == 1 && study.data.front() == sample &&
                              workspace_.studyPath().isEmpty() && !study.tune && study.outside.empty() &&
                              study.commands.empty() && study.variants.empty() && study.sweeps.empty() &&
-                             holdsOnlyCertificates(workspace_.results().store);
+                             (study.findsParts() || holdsOnlyCertificates(workspace_.results().store));
   if (onlyTheSample && !workspace_.jobs().isWriting()) {
-    openNow(path);
+    openNow(path, asMatrix);
   } else {
-    confirmDiscard([this, path] { openNow(path); });
+    confirmDiscard([this, path, asMatrix] { openNow(path, asMatrix); });
   }
 }
 
-void FileActions::openNow(const QString& path) {
+void FileActions::openNow(const QString& path, bool asMatrix) {
   ++attempts_;
   revisionGivenUp_ = workspace_.revision();
-  if (!isStudyPath(path)) {
+  if (isStudyPath(path)) {
+    guarded(window_, [&] {
+      workspace_.openStudy(path);
+      rememberFile(workspace_.studyPath());
+    });
+  } else if (asMatrix && !holdsImages(path)) {
+    const DataSource remembered = rememberedImport(path);
+    editImport(window_, workspace_.jobs(),
+               remembered.isMatrix ? remembered : DataSource{.path = path, .isMatrix = true}, {},
+               [this](const DataSource& source) { load(source, Opening::Alone); });
+  } else {
     import(path, Opening::Alone);
-    return;
   }
-  guarded(window_, [&] {
-    workspace_.openStudy(path);
-    rememberFile(workspace_.studyPath());
-  });
 }
 
 void FileActions::import(const QString& path, Opening opening) {
@@ -69,6 +78,11 @@ void FileActions::import(const QString& path, Opening opening) {
 }
 
 void FileActions::load(const DataSource& source, Opening opening) {
+  // A matrix and ratings never share a study, and the user has yet to give up this one.
+  if (opening != Opening::Alone && source.isMatrix != workspace_.study().findsParts()) {
+    opening = Opening::Alone;
+    revisionGivenUp_ = -1;
+  }
   if (opening != Opening::Alone) return workspace_.openData(source, opening);
   workspace_.openData(source, opening, [this, attempt = attempts_](const std::function<void()>& replace) {
     replaceWhenFree(attempt, replace);
@@ -108,6 +122,11 @@ void FileActions::chooseFolderAndOpen() {
   choosePath(window_, "Open a folder of data", Pick::Folder, [this](const QString& path) { open(path); });
 }
 
+void FileActions::chooseMatrixAndOpen() {
+  choosePath(window_, "Open a table, a Matrix Market file or an archive of images", Pick::File,
+             [this](const QString& path) { open(path, true); });
+}
+
 void FileActions::getBenchmark() {
   showDownloadDialog(window_, workspace_.jobs(), [this](const QString& folder) { open(folder); });
 }
@@ -127,7 +146,7 @@ void FileActions::locateData() {
 
 void FileActions::editImportOptions() {
   editImport(window_, workspace_.jobs(), workspace_.source(), {},
-             [this](const DataSource& source) { workspace_.openData(source, Opening::Reimported); });
+             [this](const DataSource& source) { load(source, Opening::Reimported); });
 }
 
 void FileActions::save(const std::function<void()>& then) {

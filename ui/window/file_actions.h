@@ -12,10 +12,12 @@ class FileActions : public QObject {
  public:
   FileActions(Workspace& workspace, QWidget* window);
 
-  // Data or a study.
-  void open(const QString& path);
+  // Data or a study. Images are always read as a matrix.
+  void open(const QString& path, bool asMatrix = false);
   void chooseAndOpen();
   void chooseFolderAndOpen();
+  // For Parts.
+  void chooseMatrixAndOpen();
   void getBenchmark();
   void addDataset(Pick pick);
   void locateData();
@@ -37,7 +39,7 @@ class FileActions : public QObject {
   // Loads data while the window stays usable, so it may have to ask again before it replaces the study.
   void load(const DataSource& source, Workspace::Opening opening);
   void replaceWhenFree(int attempt, const std::function<void()>& replace);
-  void openNow(const QString& path);
+  void openNow(const QString& path, bool asMatrix);
   void import(const QString& path, Workspace::Opening opening);
   void explainFailure(const DataSource& source, Workspace::Opening opening,
                       const std::exception_ptr& failure);

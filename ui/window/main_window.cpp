@@ -11,13 +11,16 @@
 #include <QStackedWidget>
 #include <QTabWidget>
 
+#include "core/io/formats/image_files.h"
 #include "core/report/common/compare_text.h"
 #include "core/report/common/figure_edits.h"
+#include "core/study_file/study_file.h"
 #include "ui/analyse/analyse_tab.h"
 #include "ui/compare/compare_tab.h"
 #include "ui/data/data_tab.h"
 #include "ui/explore/explore_tab.h"
 #include "ui/export/export_preferences.h"
+#include "ui/parts/new_samples_page.h"
 #include "ui/stability/stability_tab.h"
 #include "ui/sweep/sweep_tab.h"
 #include "ui/widgets/controls.h"
@@ -69,16 +72,18 @@ MainWindow::MainWindow()
   pages_->addWidget(makeWelcomePage(*files_, new ProgressStrip(workspace_, *this)));
   pages_->addWidget(buildWorkbench());
   setCentralWidget(pages_);
+  connect(&workspace_, &Workspace::changed, this, &MainWindow::refresh);
+  refresh();
   buildMenus(*this, workspace_, *files_, *tabs_);
   setAcceptDrops(true);
   restoreLayout();
   keepExportChoicesInStudy();
-  makeEachDragOneStep();
-
-  connect(&workspace_, &Workspace::changed, this, &MainWindow::refresh);
+  // Other data are first seen as their parts.
+  connect(&workspace_, &Workspace::dataOpened, this, [this](const DataSource& source) {
+    if (source.isMatrix) tabs_->setCurrentIndex(0);
+  });
   connect(&workspace_.jobs(), &JobQueue::failed, this,
           [this](const QString&, const QString& message) { showError(this, message); });
-  refresh();
 }
 
 MainWindow::~MainWindow() {
@@ -92,22 +97,14 @@ MainWindow::~MainWindow() {
 
 QWidget* MainWindow::buildWorkbench() {
   QWidget* header = makeDatasetHeader(workspace_, *files_);
-  auto* sliders = new SliderPanel(workspace_);
-  QWidget* side = sidePanel(inColumn({header, Gap{kGap}, sliders, makeStudyFolds(workspace_), Gap{}}, kGap),
-                            new ProgressStrip(workspace_, *this));
+  recommenders_ = buildRecommenders();
+  parts_ = buildParts();
+  QWidget* side =
+      sidePanel(inColumn({header, Gap{kGap}, recommenders_.controls, parts_.controls, Gap{}}, kGap),
+                new ProgressStrip(workspace_, *this));
   auto* banner = new ProblemBanner(workspace_, *files_);
-  auto* compare = new CompareTab(workspace_, [this](QMenu& menu) { offerModels(menu, workspace_, this); });
   tabs_->setAccessibleName("Views");
-  tabs_->addTab(compare, "Compare");
-  tabs_->addTab(new AnalyseTab(workspace_), "Analyse");
-  tabs_->addTab(new SweepTab(workspace_), "Sweep");
-  tabs_->addTab(new StabilityTab(workspace_), "Stability");
-  tabs_->addTab(makeExploreTab(workspace_), "Explore");
-  tabs_->addTab(createDataTab(workspace_), "Data");
   tabs_->setCornerWidget(makeExportButton(workspace_, *files_, *tabs_));
-  connect(tabs_, &QTabWidget::currentChanged, sliders,
-          [sliders](int tab) { sliders->setLineInView(tab == 0); });
-  connect(sliders, &SliderPanel::lineRangeHeld, compare, &CompareTab::holdLineRange);
 
   QLayout* right = inColumn({banner, {tabs_, 1}}, kGap);
   right->setContentsMargins(kPad, kGap, kPad, kGap);
@@ -124,12 +121,64 @@ void MainWindow::keepExportChoicesInStudy() {
   preferences.follow(workspace_.document());
 }
 
-void MainWindow::makeEachDragOneStep() {
-  for (const QSlider* slider : findChildren<QSlider*>()) {
+MainWindow::Bench MainWindow::buildRecommenders() {
+  auto* sliders = new SliderPanel(workspace_, false);
+  QWidget* controls = paneOf(inColumn({sliders, makeStudyFolds(workspace_)}, kGap));
+  auto* compare = new CompareTab(workspace_, [this](QMenu& menu) { offerModels(menu, workspace_, this); });
+  followSliders(sliders, compare);
+  connect(sliders, &SliderPanel::lineRangeHeld, compare, &CompareTab::holdLineRange);
+  return {controls,
+          {{compare, "Compare"},
+           {new AnalyseTab(workspace_), "Analyse"},
+           {new SweepTab(workspace_), "Sweep"},
+           {new StabilityTab(workspace_), "Stability"},
+           {makeExploreTab(workspace_), "Explore"},
+           {createDataTab(workspace_), "Data"}}};
+}
+
+MainWindow::Bench MainWindow::buildParts() {
+  auto* sliders = new SliderPanel(workspace_, true);
+  accuracy_ = makeAccuracyPage(workspace_);
+  newSamples_ = new NewSamplesPage(workspace_);
+  followSliders(sliders, accuracy_);
+  Bench bench{paneOf(inColumn({sliders, makeMatrixRows(workspace_, *files_)}, kGap)),
+              {{makePartsPage(workspace_), "Parts"},
+               {makeSamplesPage(workspace_), "Samples"},
+               {makeRankPage(workspace_), "Rank"},
+               {accuracy_, "Accuracy"},
+               {newSamples_, "New samples"}}};
+  // They need an owner before they are first shown.
+  for (const auto& [page, name] : bench.tabs) {
+    page->setParent(tabs_);
+    page->hide();
+  }
+  return bench;
+}
+
+void MainWindow::followSliders(SliderPanel* sliders, const QWidget* pageWithLine) {
+  connect(tabs_, &QTabWidget::currentChanged, sliders,
+          [this, sliders, pageWithLine] { sliders->setLineInView(tabs_->currentWidget() == pageWithLine); });
+  // Each drag is one step to undo.
+  for (const QSlider* slider : sliders->findChildren<QSlider*>()) {
     for (const auto signal : {&QSlider::sliderPressed, &QSlider::sliderReleased})
       connect(slider, signal, this,
               [this, slider] { workspace_.history().setDragging(slider->isSliderDown()); });
   }
+}
+
+void MainWindow::showBench() {
+  const bool findsParts = workspace_.study().findsParts();
+  recommenders_.controls->setVisible(!findsParts);
+  parts_.controls->setVisible(findsParts);
+  auto wanted = (findsParts ? parts_ : recommenders_).tabs;
+  if (findsParts && !workspace_.results().facts.matrix.scoresLabels)
+    wanted.removeIf([this](const auto& tab) { return tab.first == accuracy_; });
+  if (tabs_->widget(0) == wanted.front().first && tabs_->count() == wanted.size()) return;
+  // Hidden, so that no page is shown on the way and starts its work.
+  tabs_->hide();
+  tabs_->clear();
+  for (const auto& [page, name] : wanted) tabs_->addTab(page, name);
+  tabs_->show();
 }
 
 void MainWindow::start(const QString& path) {
@@ -143,6 +192,7 @@ void MainWindow::open(const QString& path) {
 }
 
 void MainWindow::refresh() {
+  showBench();
   pages_->setCurrentIndex(workspace_.isEmpty() ? 0 : 1);
   QString name = QFileInfo(workspace_.studyPath()).fileName();
   if (name.isEmpty() && !workspace_.isEmpty()) name = datasetLabel(workspace_.results().facts);
@@ -193,7 +243,13 @@ void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
 void MainWindow::dropEvent(QDropEvent* event) {
   event->acceptProposedAction();
   const QString path = droppedPath(event->mimeData());
-  if (!workspace_.isEmpty() && looksLikeScoreFolder(path)) return addOutsideFolder(workspace_, this, path);
+  const bool findsParts = workspace_.study().findsParts();
+  if (findsParts && (isImageName(path) || (newSamples_->isVisible() && !isStudyPath(path)))) {
+    tabs_->setCurrentWidget(newSamples_);
+    return newSamples_->open(path);
+  }
+  if (!workspace_.isEmpty() && !findsParts && looksLikeScoreFolder(path))
+    return addOutsideFolder(workspace_, this, path);
   open(path);
 }
 

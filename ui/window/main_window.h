@@ -14,6 +14,8 @@ class QTabWidget;
 namespace asnmf {
 
 class FileActions;
+class NewSamplesPage;
+class SliderPanel;
 
 class MainWindow : public QMainWindow {
   Q_OBJECT
@@ -34,9 +36,18 @@ class MainWindow : public QMainWindow {
   void dropEvent(QDropEvent* event) override;
 
  private:
+  // What the window shows for one kind of study.
+  struct Bench {
+    QWidget* controls = nullptr;
+    QList<std::pair<QWidget*, QString>> tabs = {};
+  };
+
   QWidget* buildWorkbench();
+  Bench buildRecommenders();
+  Bench buildParts();
+  void followSliders(SliderPanel* sliders, const QWidget* pageWithLine);
+  void showBench();
   void keepExportChoicesInStudy();
-  void makeEachDragOneStep();
   void restoreLayout();
   void saveLayout() const;
   void refresh();
@@ -48,6 +59,10 @@ class MainWindow : public QMainWindow {
   FileActions* files_;
   QStackedWidget* pages_;
   QTabWidget* tabs_;
+  Bench recommenders_;
+  Bench parts_;
+  QWidget* accuracy_ = nullptr;
+  NewSamplesPage* newSamples_ = nullptr;
   bool mayClose_ = false;
 };
 

@@ -12,6 +12,7 @@
 #include "ui/window/outside_dialog.h"
 #include "ui/window/recent_files.h"
 #include "ui/window/settings_dialog.h"
+#include "ui/workspace/load_data.h"
 
 namespace asnmf {
 namespace {
@@ -61,10 +62,18 @@ class MenuBuilder {
   }
 
  private:
-  void add(const QString& text, const QString& keys, const Condition& enabled,
-           const std::function<void()>& act) {
+  QAction* add(const QString& text, const QString& keys, const Condition& enabled,
+               const std::function<void()>& act) {
     QAction* action = menu_->addAction(text, QKeySequence(keys), &window_, act);
     if (enabled) enableWhen(action, enabled);
+    return action;
+  }
+
+  // In a study of parts, the entries that are only for recommenders.
+  void hideInParts(const QList<QAction*>& actions) {
+    QObject::connect(&workspace_, &Workspace::studyChanged, menu_, [&workspace = workspace_, actions] {
+      for (QAction* action : actions) action->setVisible(!workspace.study().findsParts());
+    });
   }
 
   void enableWhen(QAction* action, const Condition& enabled) {
@@ -79,6 +88,7 @@ class MenuBuilder {
     menu_ = window_.menuBar()->addMenu("&File");
     add("&Open…", "Ctrl+O", {}, [files] { files->chooseAndOpen(); });
     add("Open &folder…", "Ctrl+Shift+O", {}, [files] { files->chooseFolderAndOpen(); });
+    add("Open a matrix for Par&ts…", "Ctrl+M", {}, [files] { files->chooseMatrixAndOpen(); });
     QMenu* recent = menu_->addMenu("Open &recent");
     QObject::connect(recent, &QMenu::aboutToShow, recent, [recent, files] {
       recent->clear();
@@ -86,11 +96,13 @@ class MenuBuilder {
         recent->addAction(recentFileText(path), files, [files, path] { files->open(path); });
       if (recent->isEmpty()) recent->addAction("No recent files")->setEnabled(false);
     });
-    add("Open the sa&mple", {}, {}, [files] { files->open(kSamplePath); });
-    add("Get a &benchmark…", {}, {}, [files] { files->getBenchmark(); });
+    add("Open the sa&mple", {}, {}, [files, &workspace = workspace_] {
+      files->open(workspace.study().findsParts() ? kImageSamplePath : kSamplePath);
+    });
+    QAction* benchmark = add("Get a &benchmark…", {}, {}, [files] { files->getBenchmark(); });
     add(
         "&Import options…", "Ctrl+I",
-        [&workspace = workspace_] { return !workspace.isEmpty() && workspace.source().path != kSamplePath; },
+        [&workspace = workspace_] { return !workspace.isEmpty() && !isSample(workspace.source().path); },
         [files] { files->editImportOptions(); });
     menu_->addSeparator();
     add("&Save study", "Ctrl+S", hasStudy_, [files] { files->save(); });
@@ -101,7 +113,7 @@ class MenuBuilder {
     });
     add("Export re&port…", "Ctrl+R", hasStudy_, [files] { files->exportReport(); });
     add("Export e&verything…", {}, hasStudy_, [files] { files->exportEverything(); });
-    add("Export sp&lits…", {}, hasData_, [files] { files->exportSplits(); });
+    QAction* splits = add("Export sp&lits…", {}, hasData_, [files] { files->exportSplits(); });
     QAction* exact = menu_->addAction("E&xact ids in CSV files");
     exact->setCheckable(true);
     exact->setStatusTip(
@@ -110,6 +122,7 @@ class MenuBuilder {
     QObject::connect(exact, &QAction::toggled, exact, [&workspace = workspace_](bool on) {
       workspace.setCsvText(on ? CsvText::Exact : CsvText::Guarded);
     });
+    hideInParts({benchmark, splits, exact});
     menu_->addSeparator();
     add("&Quit", "Ctrl+Q", {}, [&window = window_] { window.close(); });
   }
@@ -127,7 +140,7 @@ class MenuBuilder {
     QMainWindow* window = &window_;
     menu_ = window_.menuBar()->addMenu("S&tudy");
     add("&Settings…", "Ctrl+,", hasData_, [=] { (new SettingsDialog(*workspace, window))->open(); });
-    add(
+    const QAction* resume = add(
         "&Resume training", "F5", [=] { return workspace->dataset() && !workspace->isTraining(); },
         [=] { workspace->train(); });
     menu_->addSeparator();
@@ -153,13 +166,21 @@ class MenuBuilder {
           return hasData() && workspace->study().coldItems != ColdItems::Missed;
         },
         [=] { workspace->editStudy([](Study& study) { study.coldItems = ColdItems::Missed; }); });
+    QList<QAction*> others = menu_->actions();
+    others.removeOne(resume);
+    hideInParts(others);
   }
 
   void buildViewMenu() {
     menu_ = window_.menuBar()->addMenu("&View");
     for (int tab = 0; tab < tabs_.count(); ++tab) {
-      add(tabs_.tabText(tab), QString("Ctrl+%1").arg(tab + 1), hasStudy_,
-          [&tabs = tabs_, tab] { tabs.setCurrentIndex(tab); });
+      QAction* action = add(tabs_.tabText(tab), QString("Ctrl+%1").arg(tab + 1), hasStudy_,
+                            [&tabs = tabs_, tab] { tabs.setCurrentIndex(tab); });
+      // The window, which was connected first, has changed its tabs by then.
+      QObject::connect(&workspace_, &Workspace::changed, action, [&tabs = tabs_, tab, action] {
+        action->setText(tabs.tabText(tab));
+        action->setVisible(tab < tabs.count());
+      });
     }
     menu_->addSeparator();
     addAppearanceChoices(*menu_);

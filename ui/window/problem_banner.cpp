@@ -4,6 +4,7 @@
 
 #include "ui/widgets/controls.h"
 #include "ui/window/command_dialog.h"
+#include "ui/workspace/load_data.h"
 
 namespace asnmf {
 
@@ -110,7 +111,7 @@ void ProblemBanner::refresh() {
     offer(problem.message, "Import options…",
           "Change how the file is read, filter it, or give it a test file.",
           [this] { files_.editImportOptions(); });
-    remedy_->setVisible(workspace_.source().path != kSamplePath);
+    remedy_->setVisible(!isSample(workspace_.source().path));
   } else if (isIdle && !results.isComplete(study, workspace_.view().dataset)) {
     offerTraining();
   } else if (isIdle && results.lacksNewerMetrics()) {

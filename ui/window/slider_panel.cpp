@@ -1,9 +1,12 @@
 #include "ui/window/slider_panel.h"
 
+#include <QCheckBox>
+
 #include <bit>
 #include <cmath>
 
 #include "core/base/text.h"
+#include "core/report/parts/parts_figures.h"
 #include "ui/widgets/controls.h"
 #include "ui/window/rank_curve.h"
 
@@ -23,6 +26,17 @@ std::vector<double> rankStops() {
        rank += std::max(1, static_cast<int>(std::bit_floor(static_cast<unsigned>(rank))) / 4)) {
     stops.push_back(rank);
   }
+  return stops;
+}
+
+// Every rank that a survey usually has, and then round ones, as far as the matrix allows.
+std::vector<double> partsStops(const DataMatrix& matrix) {
+  constexpr int kMostParts = 200;
+  const int largest = std::min(largestRank(matrix), kMostParts);
+  std::vector<double> stops;
+  for (int rank = 1; rank < largest; rank += rank < 20 ? 1 : rank < 40 ? 2 : rank < 100 ? 5 : 25)
+    stops.push_back(rank);
+  stops.push_back(largest);
   return stops;
 }
 
@@ -55,25 +69,30 @@ void showNorm(ValueSlider* slider, std::optional<double> measured, std::optional
 
 }  // namespace
 
-SliderPanel::SliderPanel(Workspace& workspace)
+SliderPanel::SliderPanel(Workspace& workspace, bool ofParts)
     : workspace_(workspace),
+      ofParts_(ofParts),
       rank_(new ValueSlider(
           "&Rank r", "Rank",
-          "The number of factors. The bound follows at once, and the models retrain when you pause.",
-          "How many hidden tastes a model learns")),
-      rate_(new ValueSlider(
-          "Trainin&g rate", "Training rate",
-          "The rest is the test. The list and the right chart follow it, and the left chart gains a group.",
-          "The share of the data to learn from")),
-      normX_(new ValueSlider("Column norm R", "R",
-                             "The largest norm of an item's column in the training data; the tick marks the "
-                             "measured value. Moving it changes only the paper's bound, with M = R².",
-                             "The size of the largest item's data")),
+          ofParts
+              ? "The number of parts. They are found anew as it moves."
+              : "The number of factors. The bound follows at once, and the models retrain when you pause.",
+          ofParts ? "How many parts to find" : "How many hidden tastes a model learns")),
+      rate_(new ValueSlider("Trainin&g rate", "Training rate",
+                            ofParts ? "The other samples are the test. The chart gains a group."
+                                    : "The rest is the test. The list and the right chart follow it, and the "
+                                      "left chart gains a group.",
+                            "The share of the data to learn from")),
+      normX_(new ValueSlider(
+          "Column norm R", "R",
+          "The largest norm of a column of the training data; the tick marks the "
+          "measured value. Moving it changes only the paper's bound, with M = R².",
+          ofParts ? "The size of the largest sample" : "The size of the largest item's data")),
       normU_(new ValueSlider(
           "Basis norm ‖&U‖", "Norm of U",
           "The Frobenius norm of the basis with unit columns, which is √r unless a factor has died; the "
           "tick marks the measured value. Moving it changes only the paper's bound.",
-          "The size of AS-NMF's factors")),
+          ofParts ? "The size of the parts" : "The size of AS-NMF's factors")),
       reset_(linkButton("Reset", "Returns R and ‖U‖ to the values measured on the data.",
                         [this] {
                           workspace_.editView(
@@ -90,8 +109,12 @@ SliderPanel::SliderPanel(Workspace& workspace)
   QLayout* whatIf = inColumn(
       {inRow({{headingLabel("What if…"), 1}, reset_}), noteLabel("These move only the paper's bound.")}, 0);
   layOut(bound_, inColumn({hairline(), whatIf, normX_, normU_}, kGap + kTight));
-  auto* curve = new RankCurve(workspace, [this](int rank) { return rank_->placeOf(rank); });
-  layOut(this, inColumn({rate_, inColumn({rank_, curve}, 0), bound_}, kGap + kTight));
+  if (ofParts) {
+    layOut(this, inColumn({inColumn({rank_, makeAutoRankBox()}, kTight), rate_, bound_}, kGap + kTight));
+  } else {
+    auto* curve = new RankCurve(workspace, [this](int rank) { return rank_->placeOf(rank); });
+    layOut(this, inColumn({rate_, inColumn({rank_, curve}, 0), bound_}, kGap + kTight));
+  }
 
   connect(rank_, &ValueSlider::moved, this, [this](double rank) {
     workspace_.editStudy([&](Study& study) { study.showRank(static_cast<int>(rank)); });
@@ -107,16 +130,33 @@ SliderPanel::SliderPanel(Workspace& workspace)
   connect(&workspace, &Workspace::changed, this, &SliderPanel::refresh);
 }
 
+QWidget* SliderPanel::makeAutoRankBox() {
+  auto* box = described(
+      new QCheckBox("&Choose the rank for me"), "Choose the rank",
+      "Surveys the ranks, and takes the largest stable one. With labels, validation accuracy decides.");
+  connect(box, &QCheckBox::clicked, this, [this](bool isOn) {
+    workspace_.editStudy([&](Study& study) {
+      study.showRank(isOn ? kAutoRank : static_cast<int>(rank_->value()));
+      study.parts.surveys = isOn || PartsResults(study, workspace_.results()).survey;
+    });
+  });
+  connect(&workspace_, &Workspace::changed, box, [this, box] {
+    box->setChecked(workspace_.study().choosesRank());
+    box->setEnabled(workspace_.hasAllData());
+  });
+  return box;
+}
+
 void SliderPanel::setLineInView(bool isInView) {
   lineIsInView_ = isInView;
   refresh();
 }
 
 void SliderPanel::connectNorm(ValueSlider* slider, std::optional<double> WhatIf::*whatIf,
-                              double BoundInputs::*measured) {
-  connect(slider, &ValueSlider::moved, this, [this, whatIf, measured](double value) {
-    const std::optional<BoundInputs> inputs = measuredInputs();
-    const bool isMeasured = inputs && (*inputs).*measured == value;
+                              double BoundInputs::*input) {
+  connect(slider, &ValueSlider::moved, this, [this, whatIf, input](double value) {
+    const auto found = measured();
+    const bool isMeasured = found && found->inputs.*input == value;
     workspace_.editView(
         [&](View& view) { view.whatIf.*whatIf = isMeasured ? std::nullopt : std::optional(value); });
   });
@@ -130,26 +170,34 @@ void SliderPanel::holdLineDuringDrag(ValueSlider* slider, BoundControl control) 
   });
 }
 
-std::optional<BoundInputs> SliderPanel::measuredInputs() const {
-  const auto found = workspace_.results().boundInputs(workspace_.study(), workspace_.document().shownGroup());
-  return found ? std::optional(found->inputs) : std::nullopt;
+std::optional<DatasetResults::MeasuredInputs> SliderPanel::measured() const {
+  const Study& study = workspace_.study();
+  return ofParts_ ? boundInputsOf({study, workspace_.results()}, study.chartRate)
+                  : workspace_.results().boundInputs(study, workspace_.document().shownGroup());
 }
 
 void SliderPanel::refresh() {
-  if (workspace_.isEmpty()) return;
+  if (workspace_.isEmpty() || workspace_.study().findsParts() != ofParts_) return;
   const Study& study = workspace_.study();
   const WhatIf& whatIf = workspace_.view().whatIf;
-  const auto fitted = workspace_.results().boundInputs(study, workspace_.document().shownGroup());
-  if (!study.choosesRank() || fitted) rank_->setValue(study.choosesRank() ? fitted->rank : study.chartRank);
+  const auto fitted = measured();
+  int rank = study.choosesRank() && fitted ? fitted->rank : study.chartRank;
+  bool hasBounds = study.hasBounds();
+  if (ofParts_) {
+    const PartsResults parts(study, workspace_.results());
+    rank_->setStops(partsStops(*parts.matrix), 0);
+    rank = parts.rank;
+    hasBounds = parts.loss == Loss::Squared;
+  }
+  if (rank > 0) rank_->setValue(rank);
   rank_->setSuffix(study.choosesRank() ? " (auto)" : "");
   rate_->setValue(study.chartRate);
   rank_->setEnabled(workspace_.hasAllData());
   rate_->setEnabled(workspace_.hasAllData());
-  rate_->setVisible(usesRate(study.split));
-  const std::optional<BoundInputs> inputs = measuredInputs();
-  showNorm(normX_, inputs ? std::optional(inputs->normX) : std::nullopt, whatIf.normX);
-  showNorm(normU_, inputs ? std::optional(inputs->normU) : std::nullopt, whatIf.normU);
-  bound_->setVisible(lineIsInView_ && study.hasBounds() && isPaperLine(workspace_.view().line));
+  rate_->setVisible(ofParts_ ? lineIsInView_ : usesRate(study.split));
+  showNorm(normX_, fitted ? std::optional(fitted->inputs.normX) : std::nullopt, whatIf.normX);
+  showNorm(normU_, fitted ? std::optional(fitted->inputs.normU) : std::nullopt, whatIf.normU);
+  bound_->setVisible(lineIsInView_ && hasBounds && isPaperLine(workspace_.view().line));
   reset_->setVisible(whatIf.departsFromData());
 }
 

@@ -8,12 +8,12 @@
 
 namespace asnmf {
 
-// The sliders for rank, training rate, R and ‖U‖.
+// The sliders for rank, training rate, R and ‖U‖. One panel serves the recommenders, and another Parts.
 class SliderPanel : public QWidget {
   Q_OBJECT
 
  public:
-  explicit SliderPanel(Workspace& workspace);
+  SliderPanel(Workspace& workspace, bool ofParts);
 
   // Whether the page in view draws the line that R and ‖U‖ move.
   void setLineInView(bool isInView);
@@ -23,12 +23,14 @@ class SliderPanel : public QWidget {
   void lineRangeHeld(const std::optional<std::pair<double, double>>& range);
 
  private:
-  void connectNorm(ValueSlider* slider, std::optional<double> WhatIf::*whatIf, double BoundInputs::*measured);
+  QWidget* makeAutoRankBox();
+  void connectNorm(ValueSlider* slider, std::optional<double> WhatIf::*whatIf, double BoundInputs::*input);
   void holdLineDuringDrag(ValueSlider* slider, BoundControl control);
-  std::optional<BoundInputs> measuredInputs() const;
+  std::optional<DatasetResults::MeasuredInputs> measured() const;
   void refresh();
 
   Workspace& workspace_;
+  bool ofParts_;
   ValueSlider* rank_;
   ValueSlider* rate_;
   ValueSlider* normX_;

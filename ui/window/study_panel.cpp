@@ -4,11 +4,13 @@
 
 #include "core/base/text.h"
 #include "core/report/common/compare_text.h"
+#include "core/study/parts_study.h"
 #include "ui/widgets/controls.h"
 #include "ui/widgets/dialogs.h"
 #include "ui/widgets/fold.h"
 #include "ui/window/model_list.h"
 #include "ui/window/settings_dialog.h"
+#include "ui/workspace/load_data.h"
 
 namespace asnmf {
 namespace {
@@ -94,8 +96,9 @@ QWidget* makeDatasetHeader(Workspace& workspace, FileActions& files) {
   auto* datasets = described(new QComboBox, "Dataset", "Which of the study's datasets is shown.");
   // A long name must not widen the panel.
   datasets->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
-  QPushButton* open =
-      linkButton("Open…", "Opens a ratings file or a saved study.", [&files] { files.chooseAndOpen(); });
+  QPushButton* open = linkButton("Open…", "Opens other data or a saved study.", [&files, &workspace] {
+    workspace.study().findsParts() ? files.chooseMatrixAndOpen() : files.chooseAndOpen();
+  });
   QLabel* counts = noteLabel();
   QLayout* layout = inColumn({inRow({{name, 1}, {datasets, 1}, open}, kTight), counts}, 0);
 
@@ -113,6 +116,11 @@ QWidget* makeDatasetHeader(Workspace& workspace, FileActions& files) {
     name->setVisible(names.size() == 1);
     name->setText(datasetLabel(facts));
     name->setToolTip(plainToolTip(name->text()));
+    if (const DataMatrixPtr& matrix = facts.matrix.data) {
+      counts->setText(formatCount(matrix->samples.size(), "sample") + kStateSeparator +
+                      formatCount(matrix->features.size(), "feature"));
+      return counts->setToolTip({});
+    }
     counts->setText(formatCount(facts.users, "user") + kStateSeparator + formatCount(facts.items, "item"));
     counts->setToolTip(formatCount(usesValues(task) ? facts.pairs : facts.interactions, infoOf(task).pair));
   });
@@ -131,6 +139,41 @@ QWidget* makeStudyFolds(Workspace& workspace) {
     models->setState(modelsState(workspace));
   });
   return paneOf(inColumn({hairline(), data, hairline(), models}, kGap));
+}
+
+QWidget* makeMatrixRows(Workspace& workspace, FileActions& files) {
+  auto* loss = described(
+      new QComboBox, "Loss",
+      "How a rebuilt sample is judged. Squared suits images and measurements, and Kullback-Leibler counts.");
+  QLabel* steps = noteLabel();
+  QLabel* warnings = noteLabel();
+  warnings->setForegroundRole(QPalette::Link);
+  QPushButton* options =
+      linkButton("Import options…", "Samples in rows or columns, their labels, and the size of an image.",
+                 [&files] { files.editImportOptions(); });
+  auto* reading = new Fold("How it was read", paneOf(inColumn({steps, options}, kTight)));
+  onChoice(loss, [&workspace](int chosen) {
+    workspace.editStudy([&](Study& study) { study.parts.loss = static_cast<Loss>(chosen); });
+  });
+  QObject::connect(&workspace, &Workspace::changed, loss, [=, &workspace] {
+    if (!workspace.study().findsParts()) return;
+    const PartsResults parts(workspace.study(), workspace.results());
+    const DatasetFacts& facts = workspace.results().facts;
+    setNamedChoices(loss, parts.loss);
+    loss->setEnabled(workspace.hasAllData());
+    steps->setText(facts.preprocessing.join(' '));
+    warnings->setText(facts.warnings.join(' '));
+    reading->setVisible(!isSample(workspace.source().path));
+    QStringList labels = parts.matrix->labels;
+    labels.removeAll(QString());
+    labels.removeDuplicates();
+    QStringList state{labels.isEmpty() ? "No labels" : formatCount(labels.size(), "label")};
+    if (const QSize shape = parts.matrix->shape; shape.isValid())
+      state << QString("images of %1 × %2").arg(shape.width()).arg(shape.height());
+    reading->setState(state.join(kStateSeparator));
+  });
+  return paneOf(inColumn(
+      {hairline(), inRow({labelFor("&Loss", loss), {loss, 1}}, kGap), hairline(), reading, warnings}, kGap));
 }
 
 }  // namespace asnmf

@@ -10,6 +10,8 @@ namespace asnmf {
 QWidget* makeDatasetHeader(Workspace& workspace, FileActions& files);
 // Its folded groups: the filters, the task and the split; and the models and their tuning.
 QWidget* makeStudyFolds(Workspace& workspace);
+// In their place for Parts: the loss, and how the matrix was read.
+QWidget* makeMatrixRows(Workspace& workspace, FileActions& files);
 
 // The rows for the shown dataset's rating threshold and k-core filter.
 void addFilterRows(Workspace& workspace, QFormLayout* form);

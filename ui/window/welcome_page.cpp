@@ -27,7 +27,7 @@ QWidget* makeWelcomePage(FileActions& files, QWidget* progress) {
     help->setForegroundRole(QPalette::PlaceholderText);
     button->setMinimumHeight(button->sizeHint().height() + kGap);
     button->setAutoDefault(true);  // So that Enter presses it.
-    const int row = ways->count() / 2;
+    const int row = ways->rowCount();
     ways->addWidget(button, row, 0);
     ways->addWidget(help, row, 1);
   };
@@ -39,6 +39,15 @@ QWidget* makeWelcomePage(FileActions& files, QWidget* progress) {
                    [&files] { files.chooseAndOpen(); }));
   addWay(actionButton("Get a &benchmark…", "MovieLens or Yelp2018, from their makers.",
                       [&files] { files.getBenchmark(); }));
+  ways->addLayout(inColumn({Gap{kTight}, hairline(),
+                            headingLabel("Or find the parts of any matrix: faces, genes, signatures")},
+                           kGap + kTight),
+                  ways->rowCount(), 0, 1, 2);
+  addWay(actionButton("Try &Parts", "Synthetic drawings, taken apart into heads, eyes and mouths.",
+                      [&files] { files.open(kImageSamplePath); }));
+  addWay(actionButton("Open a &matrix…",
+                      "A table or Matrix Market file. You can also drop a folder or archive of images here.",
+                      [&files] { files.chooseMatrixAndOpen(); }));
 
   QBoxLayout* column =
       inColumn({inRow({icon, {inColumn({title, purpose}, kTight), 1}}, kPad), Gap{kGap}, ways}, kPad);

@@ -29,6 +29,7 @@ QString nameOfStudyEdit(const Study& before, const Study& after) {
   if (differs(&Study::chartRate) || differs(&Study::rates)) return "changing the training rate";
   if (differs(&Study::validationPercent)) return "changing the validation part";
   if (differs(&Study::tune)) return after.tune ? "turning tuning on" : "turning tuning off";
+  if (before.parts.loss != after.parts.loss) return "changing the loss";
   if (differs(&Study::timesFits)) return "timing the models";
   if (differs(&Study::ratingScale)) return "declaring the rating scale";
   return "changing the settings";

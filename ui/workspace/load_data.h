@@ -4,6 +4,11 @@
 
 namespace asnmf {
 
+// Whether it stands for built-in data, and not for a file.
+inline bool isSample(const QString& path) {
+  return path == kSamplePath || path == kImageSamplePath;
+}
+
 // An ImageDecoder. Colour becomes its brightness, and what is transparent lies on white.
 GreyImage decodeImage(const QByteArray& content);
 

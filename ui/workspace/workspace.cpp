@@ -4,6 +4,7 @@
 
 #include "core/base/files.h"
 #include "core/base/random.h"
+#include "core/running/parts_runner.h"
 #include "core/running/runner.h"
 #include "core/study_file/study_file.h"
 
@@ -19,6 +20,12 @@ constexpr int kScoreFilesDebounceMs = 250;
 // What a run of the study has to deliver. An edit that leaves it alone need not disturb the run.
 std::vector<std::uint64_t> workOf(const Document& document) {
   std::vector<std::uint64_t> work;
+  if (document.study.findsParts()) {
+    const PartsResults parts(document.study, document.results.front());
+    work = {parts.fitRequest().key(), parts.lacksSurvey ? parts.surveyRequest.key() : 0};
+    for (const PartsRequest& request : parts.labelRequests) work.push_back(request.key());
+    return work;
+  }
   for (int index = 0; index < std::ssize(document.results); ++index) {
     for (const Group& group : groupsOf(document.study)) {
       // Paired tests are kept by group, so another rank is other work even if no model has a rank.
@@ -240,6 +247,7 @@ void Workspace::trainUnless(const std::function<bool(int)>& isDone) {
 
 void Workspace::trainDatasets(const std::vector<int>& indices) {
   document_.trimStore();
+  if (study().findsParts()) return findParts();
   jobs_.submit(kTraining,
                [this, indices, document = document_, datasets = datasets_](const JobQueue::Context& job) {
                  const auto show = [&](int index, const DatasetResults& update) {
@@ -269,6 +277,23 @@ void Workspace::trainDatasets(const std::vector<int>& indices) {
                    }
                  }
                });
+}
+
+// As one job, so that an edit stops all of it and the new fit has the processors to itself.
+void Workspace::findParts() {
+  jobs_.submit(
+      kTraining,
+      [this, asked = study(), known = results()](const JobQueue::Context& job) {
+        runParts(asked, known, job.progress, [&](const ResultStore& computed) {
+          job.deliver([this, computed] {
+            remember(computed);
+            announceEdit();
+          });
+        });
+      },
+      [this](const std::exception_ptr& failure) {
+        setProblem(0, {Problem::Kind::TrainingFailed, messageOf(failure)});
+      });
 }
 
 bool Workspace::isTraining() const {

@@ -144,6 +144,7 @@ class Workspace : public QObject {
   void checkOwnFiles();
   static void copyFileHashes(const Study& from, Study& to);
   void trainDatasets(const std::vector<int>& indices);
+  void findParts();
   void setProblem(int index, Problem problem);
   void announceDataset();
   void announceEdit();

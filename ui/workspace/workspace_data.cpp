@@ -4,7 +4,9 @@
 
 #include "core/command/child_process.h"
 #include "core/report/stability/churn_figures.h"
+#include "core/study/parts_study.h"
 #include "core/study_file/study_file.h"
+#include "ui/workspace/load_data.h"
 #include "ui/workspace/workspace.h"
 
 namespace asnmf {
@@ -14,9 +16,25 @@ QString loadingPurpose(int index) {
   return QString("load %1").arg(index);
 }
 
+// Its rank is given, so that parts show at once. Only a small matrix is surveyed unasked.
+Document freshPartsDocument(const DataSource& source, const DataMatrix& matrix) {
+  constexpr int kFirstRank = 12;
+  constexpr std::int64_t kMostCellsSurveyed = 300'000;
+  Document document{partsStudy(source), {}, {}};
+  document.study.data.clear();
+  document.study.showRank(std::clamp(largestRank(matrix) / 2, 1, kFirstRank));
+  document.study.parts.surveys =
+      std::int64_t{matrix.featureCount()} * matrix.sampleCount() <= kMostCellsSurveyed;
+  return document;
+}
+
 // Keeps the choices that suit any data, and drops those that were made for the last dataset.
 Document freshDocument(const Document& last, const DataSource& source, const Dataset& dataset) {
-  Document document{last.study, last.view, {}};
+  Document document = source.isMatrix           ? freshPartsDocument(source, *dataset.matrix)
+                      : last.study.findsParts() ? Document()
+                                                : Document{last.study, last.view, {}};
+  document.view.style = last.view.style;
+  if (source.isMatrix) return document;
   Study& study = document.study;
   study.data.clear();
   study.settings.clear();
@@ -53,7 +71,7 @@ void Workspace::openData(const DataSource& given, Opening opening, const Consent
   const DataSource source = absoluteSource(given);
   const int shown = view().dataset;
   jobs_.compute(
-      kOpening, [source](const Progress& progress) { return loadDataset(source, progress); },
+      kOpening, [source](const Progress& progress) { return loadData(source, progress); },
       [this, source, opening, shown, consent](const DatasetPtr& dataset) {
         const auto proceed = [this, source, opening, shown, dataset] {
           document_.view.dataset = shown;
@@ -204,7 +222,7 @@ void Workspace::stopJobsOnDatasets() {
 void Workspace::loadStudyData(int index) {
   jobs_.compute(
       loadingPurpose(index),
-      std::bind_front(loadSavedDataset, study().data[index], document_.results[index].facts.contentHash),
+      std::bind_front(loadSavedData, study().data[index], document_.results[index].facts.contentHash),
       [this, index](const DatasetPtr& dataset) {
         attach(index, dataset);
         if (index == view().dataset) Q_EMIT datasetChanged();
