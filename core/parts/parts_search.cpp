@@ -5,6 +5,7 @@
 #include <limits>
 #include <numeric>
 
+#include "core/base/parallel.h"
 #include "core/base/random.h"
 #include "core/base/text.h"
 #include "core/kernels/dense.h"
@@ -219,7 +220,7 @@ PartsFit searchParts(const DataMatrix& data, const PartsOptions& options, Effort
 
   const double affordable = (isWhole ? 4e6 : 1e6) / cells->workAt(options.rank);
   std::vector<PartFactors> starts(static_cast<int>(std::clamp(affordable, 1.0, isWhole ? 6.0 : 2.0)));
-  forEachIndex(starts.size(), 1, progress, [&](int start) {
+  forEachConcurrently(static_cast<int>(starts.size()), [&](int start) {
     starts[start] = descendFromWider(*cells, options, start, progress);
     if (changesCells || starts.size() > 1)
       starts[start] =
