@@ -12,6 +12,7 @@ void addRunCommand(CLI::App& program);
 void addSplitsCommand(CLI::App& program);
 void addStabilityCommand(CLI::App& program);
 void addBoundCommand(CLI::App& program);
+void addPartsCommand(CLI::App& program);
 void addRecommendCommand(CLI::App& program);
 
 }  // namespace asnmf

@@ -4,9 +4,9 @@
 
 namespace asnmf {
 
-void addImportFlags(CLI::App& command, ImportOptions& options) {
+void addImportFlags(CLI::App& command, ImportOptions& options, const std::vector<ImportOption>& list) {
   using Kind = ImportOption::Kind;
-  for (const ImportOption& option : importOptionList()) {
+  for (const ImportOption& option : list) {
     const std::string name = "--" + option.name.toStdString();
     const std::string help = option.help.toStdString();
     const auto give = [&option, &options](const std::string& text) {

@@ -6,7 +6,8 @@
 
 namespace asnmf {
 
-// Adds an option for each of importOptionList(). `options` must outlive the parsing.
-void addImportFlags(CLI::App& command, ImportOptions& options);
+// Adds an option for each of the list. `options` must outlive the parsing.
+void addImportFlags(CLI::App& command, ImportOptions& options,
+                    const std::vector<ImportOption>& list = importOptionList());
 
 }  // namespace asnmf

@@ -26,11 +26,11 @@ class Program {
   Program(int argc, char** argv) : argc_(argc), argv_(argv) {
     commandLine_.set_version_flag("--version", std::string("asnmf ") + programVersion());
     commandLine_.add_option("FILE", file_,
-                            "Ratings or a saved study to open in the window, or the word sample");
+                            "Ratings, images or a saved study to open in the window, or the word sample");
     commandLine_.require_subcommand(0, 1);
     commandLine_.get_formatter()->column_width(32);
     for (const auto add : {addInspectCommand, addGetCommand, addRunCommand, addStabilityCommand,
-                           addBoundCommand, addRecommendCommand, addSplitsCommand})
+                           addBoundCommand, addRecommendCommand, addSplitsCommand, addPartsCommand})
       add(commandLine_);
     for (CLI::App* command : commandLine_.get_subcommands({})) {
       command->preparse_callback([this](std::size_t) {
@@ -47,6 +47,7 @@ class Program {
         "  asnmf ratings.csv                      open a file in it\n"
         "  asnmf run sample --out results         compare every model on the synthetic sample\n"
         "  asnmf recommend sample --user 1        one user's top ten\n"
+        "  asnmf parts faces.zip --out parts      the parts of images, or of any matrix\n"
         "  asnmf run --help                       a command's options");
   }
 

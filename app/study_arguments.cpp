@@ -6,9 +6,12 @@
 #include "core/base/text.h"
 #include "core/explore/advice.h"
 #include "core/report/common/compare_text.h"
+#include "core/report/stability/churn_figures.h"
 #include "core/running/runner.h"
+#include "core/study/parts_study.h"
 #include "core/study_file/study_file.h"
 #include "ui/charts/font_families.h"
+#include "ui/workspace/load_data.h"
 
 namespace asnmf {
 namespace {
@@ -83,6 +86,8 @@ void requireConsistent(const StudyArguments& arguments) {
     throw Error(QString("--metric: the %1 protocol has no %2.")
                     .arg(nameOf(shown.protocol), nameOf(document.view.metric)));
   }
+  if (study.findsParts() && arguments.isGiven("--line") && isChurnLine(document.view.line))
+    throw Error("--line: churn is measured only for recommenders.");
   if (arguments.isGiven("--chart-k") && shown.k != document.view.k)
     throw Error("--chart-k must be one of the values of --k.");
 }
@@ -120,8 +125,13 @@ Document StudyArguments::startingDocument() const {
     if (paths.size() > 1) throw Error("Name either one study or data files, not both.");
     if (!fileOption.isEmpty() || import_ != ImportOptions())
       throw Error("A study says how its data are read, so --test, --valid and import options do not apply.");
-    return openStudy(paths.front());
+    Document opened = openStudy(paths.front());
+    if (opened.study.findsParts() == takesMatrix_) return opened;
+    throw Error(paths.front() + (takesMatrix_
+                                     ? " is a study of recommenders, not of parts. Use asnmf run."
+                                     : " is a study of parts, not of recommenders. Use asnmf parts."));
   }
+  if (takesMatrix_) return {partsStudy(absoluteSource({paths.front(), {}, import_})), {}, {}};
   if (!fileOption.isEmpty() && paths.size() > 1)
     throw Error(QString("%1 belongs to one dataset, and several were named.").arg(fileOption));
   Document fresh;
@@ -138,8 +148,8 @@ void StudyArguments::loadDatasets(const Progress& progress) {
     const DataSource& source = document.study.data[index];
     if (fromStudyFile && !missingFileOf(source).isEmpty()) continue;
     datasets[index] = fromStudyFile
-                          ? loadSavedDataset(source, document.results[index].facts.contentHash, progress)
-                          : loadDataset(source, progress);
+                          ? loadSavedData(source, document.results[index].facts.contentHash, progress)
+                          : loadData(source, progress);
     const Dataset& dataset = *datasets[index];
     for (const QString& warning : dataset.warnings)
       printNote(QString("Warning: %1: %2").arg(dataset.name, warning));
@@ -182,7 +192,8 @@ void StudyArguments::load(const Progress& progress, const ImpliedOptions& implie
   loadDatasets(progress);
   apply(Stage::WithData);
   for (DatasetResults& results : document.results) {
-    if (!fromStudyFile || isGiven("--rank")) printNotes({limitRankSearch(study, results.facts)});
+    if (!takesMatrix_ && (!fromStudyFile || isGiven("--rank")))
+      printNotes({limitRankSearch(study, results.facts)});
     if (isGiven("--time-fits"))
       results.store.removeIf([](const Result& any) { return std::holds_alternative<FitTime>(any); });
   }

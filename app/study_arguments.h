@@ -21,16 +21,22 @@ struct ImpliedOptions {
 // A command's options, most of which are edits of `document`. Keep it alive until the command has run.
 class StudyArguments {
  public:
-  // When an edit is made: first, once the models and variants are known, or once the data are loaded. Within
-  // a stage the order is that of their declaration, whatever the order on the command line.
-  enum class Stage { Study, WithModels, WithData };
+  // When an edit is made: first, once the models and variants are known, once the data are loaded, or when
+  // the command says. Within a stage the order is that of their declaration, whatever the order on the
+  // command line.
+  enum class Stage { Study, WithModels, WithData, WithResults };
 
-  // Adds DATA…, the import options, --task, --rank, --seed, --threads, --set and the options for tuning.
-  explicit StudyArguments(CLI::App& parser);
+  enum class Data { Ratings, Matrix };
+
+  // Adds DATA, the import options, --seed and --threads; for ratings also --task, --rank, --set and the
+  // options for tuning.
+  explicit StudyArguments(CLI::App& parser, Data data = Data::Ratings);
   Q_DISABLE_COPY_MOVE(StudyArguments)
 
   // Models, variants, sweeps, splits, rates, K values and repeats.
   void addComparisonOptions();
+  // Of those, the name, rates and repeats.
+  void addRateOptions();
   void addOutsideOptions();
   // The main table and the analyses. They may name outside models, so add them after those options.
   void addAnalysisOptions();
@@ -64,6 +70,8 @@ class StudyArguments {
   // data. Throws Error.
   void load(const Progress& progress, const ImpliedOptions& implied = {});
 
+  void apply(Stage stage) const;
+
   CLI::App& command;
   Document document;
   std::vector<DatasetPtr> datasets;  // Null where a study's data is gone.
@@ -88,10 +96,11 @@ class StudyArguments {
       value = parseReal(text, option);
     }
   }
-  void apply(Stage stage) const;
+  void addModelOptions();
   Document startingDocument() const;
   void loadDatasets(const Progress& progress);
 
+  bool takesMatrix_;
   ImportOptions import_;
   int threads_ = 0;
   std::optional<tbb::global_control> threadLimit_;

@@ -58,14 +58,32 @@ void addOutsideModel(Document& document, const QString& assignment, bool topList
 
 }  // namespace
 
-StudyArguments::StudyArguments(CLI::App& parser) : command(parser) {
+StudyArguments::StudyArguments(CLI::App& parser, Data data)
+    : command(parser), takesMatrix_(data == Data::Matrix) {
+  if (takesMatrix_) {
+    addText("DATA", "TEXT",
+            "A table, a Matrix Market file, a folder or archive of images, the word sample, or a saved study")
+        ->required();
+  } else {
+    addText("DATA", "TEXT",
+            "A ratings file, a benchmark's folder, an archive, the word sample, or a saved study")
+        ->expected(1, -1)
+        ->allow_extra_args()
+        ->take_all()
+        ->required();
+    addModelOptions();
+  }
+  add("--seed", "N", "The first repeat's seed (default 0)", document.study.seed);
+  command
+      .add_option("--threads", threads_,
+                  "How many threads to use (default all); the results do not depend on it")
+      ->check(CLI::Range(1, 4096).description(""))
+      ->type_name("N");
+  addImportFlags(command, import_, takesMatrix_ ? matrixOptionList() : importOptionList());
+}
+
+void StudyArguments::addModelOptions() {
   Study& study = document.study;
-  addText("DATA", "TEXT",
-          "A ratings file, a benchmark's folder, an archive, the word sample, or a saved study")
-      ->expected(1, -1)
-      ->allow_extra_args()
-      ->take_all()
-      ->required();
   add("--task", "ranking|ratings", "What the models predict (default ranking)",
       [&](const QString& text) { study.changeTask(parseName<Task>(text, "task")); });
   add("--rank", "R,…|auto",
@@ -85,7 +103,6 @@ StudyArguments::StudyArguments(CLI::App& parser) : command(parser) {
       std::bind_front(addCommand, std::ref(study)))
       ->take_all();
   command.add_flag("--allow-commands")->description("Run the commands that a saved study holds");
-  add("--seed", "N", "The first repeat's seed (default 0)", study.seed);
   addSwitch("--tune", "Search each model's settings on a validation part of the training part", study.tune);
   add("--tune-for", "PROTOCOL:METRIC@K",
       "What to tune for, as in sampled:hr@10 (default full:ndcg@20, or rmse); implies --tune",
@@ -99,12 +116,16 @@ StudyArguments::StudyArguments(CLI::App& parser) : command(parser) {
   add("--set", "MODEL.SETTING=VALUE", "Fix a setting, as in wmf.iterations=10; may be repeated",
       std::bind_front(applySetting, std::ref(study)), Stage::WithModels)
       ->take_all();
-  command
-      .add_option("--threads", threads_,
-                  "How many threads to use (default all); the results do not depend on it")
-      ->check(CLI::Range(1, 4096).description(""))
-      ->type_name("N");
-  addImportFlags(command, import_);
+}
+
+void StudyArguments::addRateOptions() {
+  Study& study = document.study;
+  addText("--name", "TEXT", "What to call the dataset; repeat it for several")->take_all();
+  add("--rates", "PERCENT,…", "Training rates (default 60,70,80,90)", [&](const QString& text) {
+    study.rates = parseWholeNumbers(text, "--rates");
+    study.chartRate = nearestListed(study.rates, study.chartRate);
+  });
+  add("--repeats", "N", "How many seeds to average over (default 3)", study.repeats);
 }
 
 void StudyArguments::addComparisonOptions() {
@@ -128,11 +149,7 @@ void StudyArguments::addComparisonOptions() {
       "of that)",
       study.validationPercent);
   addText("--valid", "FILE", "A validation file, beside --test");
-  addText("--name", "TEXT", "What to call the dataset; repeat it for several")->take_all();
-  add("--rates", "PERCENT,…", "Training rates (default 60,70,80,90)", [&](const QString& text) {
-    study.rates = parseWholeNumbers(text, "--rates");
-    study.chartRate = nearestListed(study.rates, study.chartRate);
-  });
+  addRateOptions();
   add("--k", "K,…", "List lengths (default 10,20,30,50)",
       [&](const QString& text) { study.ks = parseWholeNumbers(text, "--k"); });
   add("--protocols", "sampled,full",
@@ -144,7 +161,6 @@ void StudyArguments::addComparisonOptions() {
         if (*named.rbegin() > Protocol::Full) throw Error("--protocols: choose from sampled and full.");
         study.onlyProtocol = named.size() == 1 ? std::optional(*named.begin()) : std::nullopt;
       });
-  add("--repeats", "N", "How many seeds to average over (default 3)", study.repeats);
   add("--split", "KIND", splitChoices(), study.split);
   addText("--test", "FILE", "A test file; implies --split given");
   add("--cold-items", "RULE", "For items without training data: missed (default), or scored as by asnmf 1.0",

@@ -72,19 +72,22 @@ void StudyArguments::addAnalysisOptions() {
 void StudyArguments::addFigureOptions() {
   View& view = document.view;
   command.option_defaults()->group("Figures");
-  add("--protocol", "sampled|full", "The protocol that is drawn (default full; the paper's is sampled)",
-      [&](const QString& text) {
-        const auto protocol = parseName<Protocol>(text, "protocol");
-        if (protocol == Protocol::Ratings) throw Error("--protocol is for ranking. Use --task ratings.");
-        view.protocol = protocol == Protocol::Sampled ? Protocol::Sampled : Protocol::Full;
-      });
-  add("--metric", "NAME",
-      "What the charts show: " + metricChoices() + " (default: hr against rate and ndcg against K)",
-      [&](const QString& text) { view.metric = view.kMetric = parseName<Metric>(text, "metric"); });
-  add("--chart-k", "K", "The K of the bars against rate (default 10)", view.k);
+  if (!takesMatrix_) {
+    add("--protocol", "sampled|full", "The protocol that is drawn (default full; the paper's is sampled)",
+        [&](const QString& text) {
+          const auto protocol = parseName<Protocol>(text, "protocol");
+          if (protocol == Protocol::Ratings) throw Error("--protocol is for ranking. Use --task ratings.");
+          view.protocol = protocol == Protocol::Sampled ? Protocol::Sampled : Protocol::Full;
+        });
+    add("--metric", "NAME",
+        "What the charts show: " + metricChoices() + " (default: hr against rate and ndcg against K)",
+        [&](const QString& text) { view.metric = view.kMetric = parseName<Metric>(text, "metric"); });
+    add("--chart-k", "K", "The K of the bars against rate (default 10)", view.k);
+  }
   add("--line", "NAME",
-      "bound-and-certificate (default), certificate, bound-fixed, bound-updated, beta-fixed, beta-updated, "
-      "churn, seed-churn or none",
+      QString("bound-and-certificate (default), certificate, bound-fixed, bound-updated, beta-fixed, "
+              "beta-updated%1 or none")
+          .arg(takesMatrix_ ? "" : ", churn, seed-churn"),
       view.line);
   add("--norm-x", "R", "Draw the line for this what-if R", view.whatIf.normX);
   add("--norm-u", "U", "Draw the line for this what-if ‖U‖", view.whatIf.normU);
@@ -97,9 +100,12 @@ void StudyArguments::addFigureOptions() {
     const auto edit = [this, part](const QString& text) {
       retitle(document, part, text.section('=', 0, 0), text.section('=', 1));
     };
-    add(name, "FIGURE=TEXT", help, edit, Stage::WithData)->take_all();
+    add(name, "FIGURE=TEXT", help, edit, takesMatrix_ ? Stage::WithResults : Stage::WithData)->take_all();
   };
-  addTitle("--title", "A figure's title, as in differences=Gains; may be repeated", FigureText::Title);
+  addTitle("--title",
+           takesMatrix_ ? "A figure's title, as in parts=Limbs; may be repeated"
+                        : "A figure's title, as in differences=Gains; may be repeated",
+           FigureText::Title);
   addTitle("--x-title", "The title of its x axis", FigureText::XAxis);
   addTitle("--y-title", "The title of its y axis", FigureText::YAxis);
   add("--font", "FAMILY", "The figures' font", view.style.fontFamily);

@@ -10,6 +10,7 @@
 #include "core/report/common/citations.h"
 #include "core/report/common/result_csv.h"
 #include "core/report/stability/stability_report.h"
+#include "core/report/study/parts_report.h"
 #include "core/report/study/study_report.h"
 #include "core/study/borrowing.h"
 #include "core/study_file/study_file.h"
@@ -28,6 +29,7 @@ const QString kUnfinishedStudy = "stability-unfinished.asnmf";
 const QString kUnfinishedSet = "unfinished";
 
 const QString kPerUserFile = "per-user.csv";
+const QString kPredictionsFile = "predictions.csv";
 
 QString studyNameOf(FolderPart part) {
   return part == FolderPart::Comparison ? "study.asnmf" : "stability.asnmf";
@@ -41,11 +43,14 @@ Report reportOf(FolderPart part, const Document& document) {
   return part == FolderPart::Comparison ? studyReport(document) : stabilityReport(document);
 }
 
-QMap<QString, QByteArray> textFilesOf(FolderPart part, const Document& document,
-                                      const Subfolders& subfolders) {
-  QMap<QString, QByteArray> data = stabilityFiles(document);
+QMap<QString, QByteArray> textFilesOf(FolderPart part, const Document& document, const Subfolders& subfolders,
+                                      CsvText ids = CsvText::Guarded) {
+  const bool findsParts = document.study.findsParts();
+  QMap<QString, QByteArray> data = findsParts ? partsFiles(document, ids) : stabilityFiles(document);
   QMap<QString, QByteArray> files;
-  if (part == FolderPart::Comparison) {
+  if (findsParts) {
+    files["references.bib"] = toBibtex(partsCitedWorks(document));
+  } else if (part == FolderPart::Comparison) {
     data.insert(resultFiles(document));
     data.insert(analysisFiles(document));
     files["references.bib"] = toBibtex(citedWorks(document));
@@ -57,7 +62,8 @@ QMap<QString, QByteArray> textFilesOf(FolderPart part, const Document& document,
 // Named as the report names a dataset's figures.
 std::vector<Sheet> slidesOf(FolderPart part, const Document& document) {
   std::vector<Sheet> slides;
-  for (int dataset = 0; part == FolderPart::Comparison && dataset < std::ssize(document.results); ++dataset) {
+  if (part != FolderPart::Comparison || document.study.findsParts()) return slides;
+  for (int dataset = 0; dataset < std::ssize(document.results); ++dataset) {
     Sheet& slide = slides.emplace_back(edited(slideOf(document, dataset), document.view));
     if (document.results.size() > 1) slide.figure.name.prepend(document.results[dataset].facts.name + '-');
   }
@@ -96,11 +102,18 @@ QStringList fileNamesOf(FolderPart part, const Document& document, const Subfold
   return names;
 }
 
+// A hundred parts need more than the usual height.
+ExportStyle styleOfFile(const Figure& figure, const Document& document) {
+  ExportStyle style = document.view.style;
+  if (document.study.findsParts() && style.heightMm == ExportStyle().heightMm)
+    style.heightMm = fittingHeightMm(figure, style);
+  return style;
+}
+
 void stagePart(FolderPart part, const Document& document, const QString& folder, const QDir& staging,
-               const Subfolders& subfolders, const Progress& progress) {
-  QMap<QString, QByteArray> files = textFilesOf(part, document, subfolders);
+               const Subfolders& subfolders, CsvText ids, const Progress& progress) {
+  QMap<QString, QByteArray> files = textFilesOf(part, document, subfolders, ids);
   files[studyNameOf(part)] = studyFileContent(document, folder);
-  for (const QString& name : files.keys()) writeFileAtomically(staging.filePath(name), files[name]);
   const QDir figures(staging.filePath(subfolders.figures));
   const Report report = reportOf(part, document);
   for (const Report::Block& block : blocksWithFiles(report)) {
@@ -108,7 +121,7 @@ void stagePart(FolderPart part, const Document& document, const QString& folder,
     const auto* figure = std::get_if<Figure>(&block);
     // Both reports have the figures on stability.
     if (figure != nullptr && !figures.exists(fileStem(figure->name) + kFigureSuffixes[0]))
-      writeFigureFiles(*figure, document.view.style, figures.path());
+      writeFigureFiles(*figure, styleOfFile(*figure, document), figures.path());
     if (const auto* table = std::get_if<Table>(&block))
       writeTableFiles(*table, staging.filePath(subfolders.tables));
   }
@@ -117,6 +130,8 @@ void stagePart(FolderPart part, const Document& document, const QString& folder,
       writeFigure(slide, slideStyle(document.view.style),
                   figures.filePath(fileStem(slide.figure.name) + suffix));
   }
+  // After the figures, since parts.csv and weights.csv replace the numbers of the figures of these names.
+  for (const QString& name : files.keys()) writeFileAtomically(staging.filePath(name), files[name]);
   writeReport(report, staging.filePath(reportNameOf(part)));
 }
 
@@ -202,7 +217,8 @@ QStringList StudyFolder::keepUnfinished(Document document, const MeasurementPlan
 // Nothing unless that study can show every one of the measurements.
 std::optional<Document> StudyFolder::earlierComparisonWith(const Document& measured) const {
   std::optional<Document> joined = earlierStudy(studyNameOf(Part::Comparison));
-  if (!joined || joined->results.size() != measured.results.size()) return std::nullopt;
+  if (!joined || joined->study.findsParts() || joined->results.size() != measured.results.size())
+    return std::nullopt;
   for (const ResultPtr& result : measured.store().all()) joined->results.front().store.put(result);
   joined->alignResults();
   const ResultStore measurements = measurementsOf(measured);
@@ -221,6 +237,10 @@ std::optional<Document> StudyFolder::earlierComparisonWith(const Document& measu
 }
 
 OutputFolder::Earlier StudyFolder::fateOfEarlier(const Document& written, const QList<Part>& parts) const {
+  // No study says which samples were predicted.
+  const QString predictions = folder_.filePath(subfolders_.data + kPredictionsFile);
+  if (written.study.findsParts() && QFile::exists(predictions) && readWholeFile(predictions) != predictions_)
+    return OutputFolder::Earlier::Kept;
   auto fate = OutputFolder::Earlier::Replaced;
   for (const Part part : {Part::Comparison, Part::Stability}) {
     if (!QFile::exists(folder_.filePath(studyNameOf(part)))) continue;
@@ -258,7 +278,10 @@ QStringList StudyFolder::write(const Document& document, const std::vector<Datas
       writeFileAtomically(QDir(staging).filePath(subfolders_.data + kPerUserFile), [&](QIODevice& file) {
         writeUserScores(document, datasets, {.ids = ids}, file, progress);
       });
-    for (const Part part : parts) stagePart(part, written, folder_.path(), staging, subfolders_, progress);
+    for (const Part part : parts)
+      stagePart(part, written, folder_.path(), staging, subfolders_, ids, progress);
+    if (!predictions_.isEmpty())
+      writeFileAtomically(QDir(staging).filePath(subfolders_.data + kPredictionsFile), predictions_);
   };
   OutputFolder::Earlier fate = fateOfEarlier(written, parts);
   // The comparison's per-user scores are not written again.

@@ -7,8 +7,9 @@
 
 namespace asnmf {
 
-// A folder that holds one study: its comparison, its stability, or both. What an earlier command wrote there
-// is taken over where it is part of the same study, and is otherwise set aside. Everything here throws Error.
+// A folder that holds one study: its comparison, its stability, or both; or its parts, in place of the
+// comparison. What an earlier command wrote there is taken over where it is part of the same study, and is
+// otherwise set aside. Everything here throws Error.
 class StudyFolder {
  public:
   enum class Part {
@@ -36,6 +37,9 @@ class StudyFolder {
   QStringList keepUnfinished(Document document, const MeasurementPlan& plan);
   QString unfinishedPath() const;
 
+  // The content of predictions.csv, for write().
+  void setPredictions(const QByteArray& content) { predictions_ = content; }
+
   // Returns notes on what was set aside.
   QStringList write(const Document& document, const std::vector<DatasetPtr>& datasets = {},
                     CsvText ids = CsvText::Guarded, const Progress& progress = {});
@@ -51,6 +55,7 @@ class StudyFolder {
   Subfolders subfolders_;
   // By file name, with the hash of the content that was parsed.
   mutable QMap<QString, std::pair<std::uint64_t, std::optional<Document>>> earlierStudies_;
+  QByteArray predictions_;
   bool keptUnfinished_ = false;
 };
 

@@ -8,8 +8,10 @@
 #include "core/report/common/figure_edits.h"
 #include "core/report/compare/comparison.h"
 #include "core/report/data/dataset_summary.h"
+#include "core/report/parts/parts_figures.h"
 #include "core/report/stability/bound_line.h"
 #include "core/report/stability/stability_report.h"
+#include "core/report/study/parts_report.h"
 
 namespace asnmf {
 namespace {
@@ -23,6 +25,13 @@ std::vector<Finding> findingsOf(const Document& document, int dataset) {
   for (const QString& setting : sweptSettings(document.study))
     findings.push_back(sweepOf(document, dataset, setting));
   return findings;
+}
+
+std::vector<Figure> comparisonFigures(const Document& document) {
+  std::vector<Figure> figures{rateFigure(document, 0), kFigure(document, 0),
+                              kFigure(withPaperKChart(document), 0)};
+  for (const Finding& finding : findingsOf(document, 0)) figures.push_back(finding.figure);
+  return figures;
 }
 
 Blocks datasetBlocks(const Document& document, int dataset) {
@@ -101,6 +110,7 @@ QStringList datasetLabels(const Document& document) {
 
 Report studyReport(const Document& document) {
   const Study& study = document.study;
+  if (study.findsParts()) return partsReport(document);
   const QStringList names = datasetLabels(document);
   Report report{"Recommenders compared on " + joinWithAnd(names),
                 QString("%1 task, %2, %3")
@@ -131,9 +141,8 @@ Report studyReport(const Document& document) {
 }
 
 void retitle(Document& document, FigureText which, const QString& figureName, const QString& text) {
-  std::vector<Figure> figures{rateFigure(document, 0), kFigure(document, 0),
-                              kFigure(withPaperKChart(document), 0)};
-  for (const Finding& finding : findingsOf(document, 0)) figures.push_back(finding.figure);
+  const std::vector<Figure> figures =
+      document.study.findsParts() ? partsFigures(document) : comparisonFigures(document);
   const auto figure = std::ranges::find(figures, figureName, &Figure::name);
   if (figure == figures.end()) {
     QStringList names;
