@@ -120,7 +120,9 @@ void StudyArguments::addModelOptions() {
 
 void StudyArguments::addRateOptions() {
   Study& study = document.study;
-  addText("--name", "TEXT", "What to call the dataset; repeat it for several")->take_all();
+  addText("--name", "TEXT",
+          takesMatrix_ ? "What to call the data" : "What to call the dataset; repeat it for several")
+      ->take_all();
   add("--rates", "PERCENT,…", "Training rates (default 60,70,80,90)", [&](const QString& text) {
     study.rates = parseWholeNumbers(text, "--rates");
     study.chartRate = nearestListed(study.rates, study.chartRate);

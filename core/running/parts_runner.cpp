@@ -9,6 +9,9 @@ ResultStore runParts(const Study& study, DatasetResults results, const Progress&
   ResultStore& store = results.store;
   PartsResults parts(study, results);
   const DataMatrixPtr matrix = parts.matrix;
+  if (study.parts.ranks && study.parts.ranks->first > largestRank(*matrix))
+    throw Error(QString("The ranks to survey start above %1, the largest that this matrix can have.")
+                    .arg(largestRank(*matrix)));
   const QString version = programVersion();
   const auto announce = [&] {
     parts = PartsResults(study, results);
@@ -62,7 +65,11 @@ Prediction predictSamples(const DataMatrix& matrix, const PartsFit& fit, DataMat
   FoldedSamples folded = foldIn(fit, *samples, progress);
   std::vector<Index> nearest = nearestLabelled(matrix, fit, folded.weights, progress);
   QStringList labels;
-  for (const Index sample : nearest) labels << matrix.labels.value(sample);
+  for (Index sample = 0; sample < samples->sampleCount(); ++sample) {
+    // Nothing is known of one whose cells are all empty.
+    if (samples->missing.row(sample).size() == samples->featureCount()) nearest[sample] = -1;
+    labels << matrix.labels.value(nearest[sample]);
+  }
   return {std::move(samples), std::move(folded), std::move(nearest), labels};
 }
 

@@ -23,7 +23,8 @@ class PartsCommandTest : public QObject {
 
  private Q_SLOTS:
   void writesPartsThatRebuildTheData() {
-    const QString fresh = test::writeFile(path("new.csv"), "sample,e,d,c,b,a\n=1+1,0,0,10,20,40\n");
+    const QString fresh = test::writeFile(
+        path("new.csv"), "sample,e,d,c,b,a\n=1+1,0,0,10,20,40\nunknown,,,,,\nlast,1,1,1,1,1\n");
     const test::Outcome outcome = parts("out", {table_, "--rank", "2", "--ranks", "2-3", "--rates", "50",
                                                 "--repeats", "1", "--predict", fresh});
     QVERIFY2(outcome.exitCode == 0, qPrintable(outcome.errors));
@@ -43,6 +44,7 @@ class PartsCommandTest : public QObject {
     QVERIFY(folder_.read("out/ranks.csv").startsWith("rank,mean_stability,least_stability,error,chosen\n2,"));
     QCOMPARE(rows("out/ranks.csv")[0]["chosen"] + rows("out/ranks.csv")[1]["chosen"], "10");
     QVERIFY(folder_.read("out/predictions.csv").startsWith("sample,label,loss,part_1,part_2\n'=1+1,left,"));
+    QCOMPARE(rows("out/predictions.csv")[1]["label"], "");
     QCOMPARE(folder_.read("out/results.csv"),
              "dataset,task,split,model,rate,rank,seed,protocol,metric,k,value,users_scored\n"
              "mixtures,parts,random,as-nmf,50,2,0,nearest,accuracy,,1,6\n"

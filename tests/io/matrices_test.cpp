@@ -63,18 +63,18 @@ class MatricesTest : public QObject {
     row("sums", "sample,a,b,Total\nx,1.5,0,1.5\ny,,2,2\nTotal,1.5,2,3.5\n", plain);
     row("units", "sample,a,b,c\n,-,-,-\nx,1,2,3\ny,,,\nz,4,5,6\n", "a b c | x=1,2,3 y=?,?,? z=4,5,6");
     row("a remark", clean + "From the lab,,\n", plain);
-    row("genes in columns", "geneA,gene_B\n1,2\n", "geneA gene_B | 1=1,2");
+    row("genes in columns", "geneA,gene_B\n1,2\n3,4\n", "geneA gene_B | 1=1,2 2=3,4");
     row("spectra", "Wavelength (nm),x,y\n400,1,2\n410,3,4\n", "400 410 | x=1,3 y=2,4");
     row("numbered features", ",S1,S2\n0,1,2\n1,3,4\n", "0 1 | S1=1,3 S2=2,4");
     row("a description", "gene,about,x,y\na,one thing,1.5,\nb,another,0,2\n", plain);
     row("a marker", "sample,a,b\nx,1.5,0\ny,-1,2\n", plain, "missing=-1");
     row("bare", "1,2,3\n4,5,6\n", "1 2 3 | 1=1,2,3 2=4,5,6");
     row("numbers for names", "id,a,b\n17,1,2\n4,3,4\n", "a b | 17=1,2 4=3,4", "samples=rows");
-    row("wavelengths", "400,410,420,430,440,450,460,470\n1,2,1,2,1,2,1,2\n",
-        "400 410 420 430 440 450 460 470 | 1=1,2,1,2,1,2,1,2");
+    row("wavelengths", "400,410,420,430,440,450,460,470\n1,2,1,2,1,2,1,2\n0,0,0,0,0,0,0,0\n",
+        "400 410 420 430 440 450 460 470 | 1=1,2,1,2,1,2,1,2 2=0,0,0,0,0,0,0,0");
     row("two naming columns", "Type,Subtype,S1,S2\nC>A,ACA,1,2\nC>A,ACC,3,4\nC>T,ACA,5,6\nC>T,ACC,7,8\n",
         "C>A ACA C>A ACC C>T ACA C>T ACC | S1=1,3,5,7 S2=2,4,6,8");
-    row("repeated names", "gene,x\na,1\na,2\nb,3\n", "a a (2) b | x=1,2,3");
+    row("repeated names", "gene,x,y\na,1,0\na,2,0\nb,3,0\n", "a a (2) b | x=1,2,3 y=0,0,0");
     row("label column", "a,b,label\n1,2,7.0\n3,4,8.0\n", "a b | 1/7=1,2 2/8=3,4");
     row("label row", "gene,x,y\nclass,ill,well\na,1,2\nb,3,4\n", "a b | x/ill=1,3 y/well=2,4");
     row("a few words", "1,2,cat\n3,4,dog\n5,6,cat\n7,8,dog\n",
@@ -108,10 +108,11 @@ class MatricesTest : public QObject {
     row("short row", "a,b,c\n1,2,3\n4,5\n6,7,8\n", "line 3 has 2 fields");
     row("either way", ",x,y\na,1,2\nb,3,4\n", "--samples columns");
     row("either mark", "a;b\n1.234;2\n3;4\n", "--decimal");
+    row("one sample", "1,2,3\n", "has one sample");
     row("zeros", "0,0\n0,0\n", "no value above 0");
     row("pairs", "user,item,rating\n1,2,3\n", "asnmf run");
     row("shape", "1,2,3\n4,5,6\n", "no image of 2 × 2", "shape=2x2");
-    row("labels", "a,b\n1,2\n", "no labels called \"kind\"", "label-column=kind");
+    row("labels", "a,b\n1,2\n3,4\n", "no labels called \"kind\"", "label-column=kind");
     row("another size", test::zipped({{"a.png", "123"}, {"b.png", "12"}, {"c.png", "34"}}),
         "a.png has 3 × 1 pixels");
   }
@@ -142,11 +143,10 @@ class MatricesTest : public QObject {
   }
 
   void pixelsAreKnownByTheirNames() {
-    QCOMPARE(
-        load("pixel_0_0,pixel_0_1,pixel_0_2,pixel_1_0,pixel_1_1,pixel_1_2\n1,2,3,4,5,6\n")->matrix->shape,
-        QSize(3, 2));
-    QCOMPARE(load("pixel1,pixel2,pixel3,pixel4\n1,2,3,4\n")->matrix->shape, QSize(2, 2));
-    QVERIFY(!load("pixel1,pixel3,pixel2,pixel4\n1,2,3,4\n")->matrix->shape.isValid());
+    const auto shapeOf = [](const QString& names) { return shapeOfPixels(names.split(' ')); };
+    QCOMPARE(shapeOf("pixel_0_0 pixel_0_1 pixel_0_2 pixel_1_0 pixel_1_1 pixel_1_2"), QSize(3, 2));
+    QVERIFY(!shapeOf("pixel1 pixel3 pixel2 pixel4").isValid());
+    QCOMPARE(load("pixel1,pixel2,pixel3,pixel4\n1,2,3,4\n5,6,7,8\n")->matrix->shape, QSize(2, 2));
   }
 
   void newSamplesAreMatchedByName() {

@@ -181,6 +181,8 @@ DatasetPtr loadMatrix(const DataSource& source, const ImageDecoder& decode, cons
   DataMatrix matrix = grid.take(way);
   matrix.name = stemOf(options.member.isEmpty() ? source.path : options.member);
   if (matrix.values.entries() == 0) throw Error(QString("%1 has no value above 0.").arg(matrix.name));
+  if (matrix.sampleCount() < 2)
+    throw Error(QString("%1 has one sample. Parts are what several have in common.").arg(matrix.name));
   findShape(matrix, options);
 
   if (way == Samples::Columns) grid.labelSource = "a row of the table";
