@@ -12,7 +12,7 @@ class DecodeImageTest : public QObject {
   void readsDeepAndColourImages() {
     const test::Folder folder;
     QImage deep(2, 1, QImage::Format_Grayscale16);
-    deep.fill(QColor::fromRgba64(1000, 1000, 1000));
+    std::fill_n(reinterpret_cast<quint16*>(deep.bits()), 2, 1000);
     QImage colour(2, 1, QImage::Format_ARGB32);
     colour.setPixelColor(0, 0, Qt::red);
     colour.setPixelColor(1, 0, Qt::transparent);

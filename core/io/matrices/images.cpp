@@ -20,9 +20,13 @@ Grid readImages(const QString& path, const ImageDecoder& decode, const Progress&
   int others = 0;
   forEachFile(path, progress, [&](const StoredFile& file) {
     if (isClutter(file.name)) return true;
-    if (!isImageName(file.name)) return ++others > 0;
+    if (!isImageName(file.name)) {
+      ++others;
+      return true;
+    }
     try {
-      const GreyImage& image = images[file.name] = decode(file.read());
+      GreyImage& image = images[file.name];
+      image = decode(file.read());
       ++sizeCounts[{image.size.width(), image.size.height()}];
       pixels += static_cast<double>(image.pixels.size());
     } catch (const Error& error) {

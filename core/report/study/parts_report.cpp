@@ -160,13 +160,12 @@ Table accuracyTable(const Document& document) {
               .columns = {"Training rate"}};
   for (const Labeller& model : kLabellers) table.columns << model.label;
   const PartsResults parts(document.study, document.results.front());
-  for (const auto& [rate, repeats] : parts.labelScores) {
-    std::vector<TableCell>& row = table.rows.emplace_back(1, TableCell{QString("%1%").arg(rate)});
-    for (const Labeller& model : kLabellers) {
-      std::vector<double> values;
-      for (const auto& scores : repeats) values.push_back((*scores).*model.accuracy);
-      row.push_back(estimateCell(estimateMean(values), 3));
-    }
+  for (const auto& entry : parts.labelScores) {
+    const int rate = entry.first;
+    std::vector<TableCell> row{{QString("%1%").arg(rate)}};
+    for (const Labeller& model : kLabellers)
+      row.push_back(estimateCell(accuracyAt(parts, rate, model.accuracy).value_or(Estimate()), 3));
+    table.rows.push_back(std::move(row));
   }
   return table;
 }
