@@ -27,6 +27,10 @@ struct DataMatrix {
 
   Index featureCount() const { return values.columns; }
   Index sampleCount() const { return values.rows(); }
+  // Of the cells, those that are not empty.
+  double knownShare() const {
+    return 1 - static_cast<double>(missing.entries()) / featureCount() / sampleCount();
+  }
 
   // Adds a row to `values` and `missing`. In these two, NaN stands for an empty cell.
   void appendSample(std::span<const float> cells);

@@ -94,7 +94,7 @@ double unitOfValues(const SparseMatrix& values) {
 
 Factoriser::Factoriser(const DataMatrix& data, Simplification simplification, const Progress& progress)
     : unit_(unitOfValues(data.values)),
-      isMasked_(data.missing.entries() > 0),
+      knownShare_(data.knownShare()),
       visitedCells_(std::min(allCells(data), kCostOfListedCell * listedCells(data)) /
                     simplification.binWidth),
       sampleTotals_(data.sampleCount()),
@@ -175,6 +175,17 @@ PartFactors Factoriser::matchedToTotals(PartFactors factors, bool movesParts) co
   return factors;
 }
 
+void Factoriser::clearIdleEntries(PartFactors& factors) const {
+  const auto clear = [](Matrix& factor, const std::vector<double>& totals) {
+    for (Index row = 0; row < factor.rows(); ++row)
+      std::replace_if(
+          factor.row(row), factor.row(row + 1),
+          [&](float entry) { return entry <= kLeastEntry || totals[row] == 0; }, 0.0F);
+  };
+  clear(factors.parts, featureTotals_);
+  clear(factors.weights, sampleTotals_);
+}
+
 void Factoriser::update(const CellRows& cells, const Matrix& fixed, Loss loss, bool rebuilds, Matrix& moving,
                         float momentum, Matrix& lastUpdate, double* losses, const Progress& progress) const {
   constexpr double kWorkOfATask = 4e6;
@@ -184,7 +195,7 @@ void Factoriser::update(const CellRows& cells, const Matrix& fixed, Loss loss, b
   // The sweeps may cost as much as the pull that they use.
   const double cellsOfARow = visitedCells_ / moving.rows();
   const int sweeps = static_cast<int>(std::clamp(cellsOfARow / moving.columns(), 2.0, 5.0));
-  const PartStep step{cells,  fixed,  summary,  squared,    rebuilds || isMasked_ || !squared,
+  const PartStep step{cells,  fixed,  summary,  squared,    rebuilds || knownShare_ < 1 || !squared,
                       sweeps, moving, momentum, lastUpdate, losses};
   const double workOfAPanel = kPanelRows * (cellsOfARow + sweeps * fixed.stride()) * fixed.stride();
   forEachChunk(panelsFor(moving.rows()), static_cast<std::size_t>(std::ceil(kWorkOfATask / workOfAPanel)),
@@ -215,7 +226,7 @@ PartFactors Factoriser::descend(PartFactors trial, const DescentOptions& options
   Matrix measuredWeights;
   std::vector<double> losses(samples());
   std::vector<double> history;
-  bool rebuilds = isMasked_ || !squared;
+  bool rebuilds = knownShare_ < 1 || !squared;
   for (int iteration = 0, misses = 0;; ++iteration) {
     measuredWeights = trial.weights;
     update(bySample_, trial.parts, options.loss, rebuilds, trial.weights, momentum(), lastWeights,

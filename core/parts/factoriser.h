@@ -60,6 +60,7 @@ class Factoriser {
   static double bytesFor(const DataMatrix& data, int rank);
 
   double unit() const { return unit_; }
+  double knownShare() const { return knownShare_; }
   Index features() const { return static_cast<Index>(featureTotals_.size()); }
   Index samples() const { return static_cast<Index>(sampleTotals_.size()); }
   // The multiplications of one pass over the cells.
@@ -70,6 +71,8 @@ class Factoriser {
 
   // Scales each row so that it rebuilds its total. One without values then starts and stays at 0.
   PartFactors matchedToTotals(PartFactors factors, bool movesParts = true) const;
+  // Sets to 0 what is only a floor, and the rows without values, of which empty cells would leave anything.
+  void clearIdleEntries(PartFactors& factors) const;
   // Alternates between the factors with momentum. An iterate is kept only if it lowers the loss. After two
   // that do not, it goes on from the last kept one without momentum, which cannot raise the loss.
   PartFactors descend(PartFactors trial, const DescentOptions& options, const Progress& progress = {}) const;
@@ -83,7 +86,7 @@ class Factoriser {
               float momentum, Matrix& lastUpdate, double* losses, const Progress& progress) const;
 
   double unit_;
-  bool isMasked_;
+  double knownShare_;
   double visitedCells_;
   double total_ = 0;
   double squares_ = 0;

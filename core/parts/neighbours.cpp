@@ -92,7 +92,9 @@ std::vector<Index> nearestByFeatures(const SparseMatrix& known, const SparseMatr
       squares[sample] += row.values[entry] * (row.values[entry] - 2.0 * means(0, row.indices[entry]));
   }
   std::vector<Index> nearest(asked.rows());
-  forEachChunk(asked.rows(), 32, progress, [&](Index first, Index end) {
+  constexpr Index kBlock = 32;
+  for (Index first = 0; first < asked.rows(); first += kBlock) {
+    const Index end = std::min(first + kBlock, asked.rows());
     Matrix block(asked.columns, end - first);
     viewOf(block).colwise() = -viewOf(means).row(0).transpose();
     for (Index sample = first; sample < end; ++sample) {
@@ -103,7 +105,7 @@ std::vector<Index> nearestByFeatures(const SparseMatrix& known, const SparseMatr
     const Matrix products = product(known, block, progress);
     for (Index sample = first; sample < end; ++sample)
       (squares - 2 * viewOf(products).col(sample - first).cast<double>()).minCoeff(&nearest[sample]);
-  });
+  }
   return nearest;
 }
 

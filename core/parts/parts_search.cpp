@@ -26,7 +26,9 @@ struct Stage {
 
   DescentOptions optionsFor(const Factoriser& cells, const PartsOptions& options) const {
     const double least = options.loss == Loss::Squared ? squaredIterations : otherIterations;
-    return {options.loss, tolerance * (1.0 / cells.features() + 1.0 / cells.samples()),
+    // Empty cells shorten every step.
+    const double pace = std::pow(cells.knownShare(), 2);
+    return {options.loss, pace * tolerance * (1.0 / cells.features() + 1.0 / cells.samples()),
             static_cast<int>(std::clamp(work / cells.workAt(options.rank), least, 2000.0))};
   }
 };
@@ -148,18 +150,6 @@ PartFactors descendFromWider(const Factoriser& cells, const PartsOptions& option
   return factors;
 }
 
-// A few huge samples would take several parts each, and leave none for the others.
-double largestTotalFor(const DataMatrix& data, Loss loss) {
-  constexpr double kHarmless = 4;  // Times the median.
-  std::vector<double> totals;
-  for (Index sample = 0; sample < data.sampleCount() && loss != Loss::Squared; ++sample) {
-    if (!data.values.row(sample).empty()) totals.push_back(totalOf(data, sample));
-  }
-  std::ranges::sort(totals);
-  const bool isEven = totals.empty() || totals.back() <= kHarmless * totals[totals.size() / 2];
-  return isEven ? Simplification().largestTotal : totals[totals.size() / 10];
-}
-
 // Sums of features have the same weights, so with very many features the search needs only those.
 Index binWidthFor(const DataMatrix& data, int rank) {
   const Index width = data.featureCount() / std::max(512, 16 * rank);
@@ -168,8 +158,7 @@ Index binWidthFor(const DataMatrix& data, int rank) {
 
 PartsFit describe(const Factoriser& cells, PartFactors factors, Loss loss, const Progress& progress) {
   const int rank = factors.parts.columns();
-  for (Matrix* factor : {&factors.parts, &factors.weights})
-    viewOf(*factor) = (viewOf(*factor).array() > kLeastEntry).select(viewOf(*factor), 0.0F);
+  cells.clearIdleEntries(factors);
   const Eigen::ArrayXd partSums = viewOf(factors.parts).cast<double>().colwise().sum();
   const Eigen::ArrayXd amounts =
       partSums * viewOf(factors.weights).cast<double>().colwise().sum().transpose().array();
@@ -196,6 +185,17 @@ PartsFit describe(const Factoriser& cells, PartFactors factors, Loss loss, const
 }
 
 }  // namespace
+
+double largestTotalFor(const DataMatrix& data, Loss loss) {
+  constexpr double kHarmless = 4;  // Times the median.
+  std::vector<double> totals;
+  for (Index sample = 0; sample < data.sampleCount() && loss != Loss::Squared; ++sample) {
+    if (!data.values.row(sample).empty()) totals.push_back(totalOf(data, sample));
+  }
+  std::ranges::sort(totals);
+  const bool isEven = totals.empty() || totals.back() <= kHarmless * totals[totals.size() / 2];
+  return isEven ? Simplification().largestTotal : totals[totals.size() / 10];
+}
 
 MemoryReservation reserveSearch(const DataMatrix& data, int rank, const Progress& progress) {
   if (data.values.entries() == 0) throw Error("The matrix has no value above 0, so it has no parts.");

@@ -99,19 +99,23 @@ std::vector<double> stabilitiesOf(const Matrix& reference, std::vector<Matrix> f
   return stabilities;
 }
 
-// The best part of m × n cells of noise takes about (√m + √n)² times their variance off the loss.
-bool beatsNoiseAt(const DataMatrix& data, Loss loss, int rank, double error, double errorBefore) {
+// The best part of m × n cells of noise takes about (√m + √n)² times their variance off the loss. The samples
+// count as they do in the search.
+bool gainsMoreThanNoise(const DataMatrix& data, const PartsFit& fit, const PartsFit& before) {
   constexpr double kMargin = 1.25;
-  constexpr double kExact = 1e-6;  // The share of ‖X‖² or ΣX that rounding leaves.
-  const double power = loss == Loss::Squared ? 2 : 1;
-  const double left = std::pow(error, power);
-  const double gain = std::pow(errorBefore, power) - left;
-  const double m = data.featureCount() - rank;
-  const double n = data.sampleCount() - rank;
-  const double known =
-      1 - static_cast<double>(data.missing.entries()) / data.featureCount() / data.sampleCount();
-  const double noise = left * std::pow(std::sqrt(m + 1) + std::sqrt(n + 1), 2) / (m * n * known);
-  return m * n > 0 && gain > std::max(kMargin * noise, kExact);
+  constexpr double kExact = 1e-7;  // The share of ‖X‖² or ΣX that rounding leaves.
+  if (before.error < (fit.loss == Loss::Squared ? std::sqrt(kExact) : kExact)) return false;
+  const double largestTotal = largestTotalFor(data, fit.loss);
+  double left = 0;
+  double gain = 0;
+  for (Index sample = 0; sample < data.sampleCount(); ++sample) {
+    const double weight = largestTotal < totalOf(data, sample) ? largestTotal / totalOf(data, sample) : 1;
+    left += weight * fit.losses[sample];
+    gain += weight * (before.losses[sample] - fit.losses[sample]);
+  }
+  const double m = data.featureCount() - fit.rank();
+  const double n = data.sampleCount() - fit.rank();
+  return gain * m * n * data.knownShare() > kMargin * left * std::pow(std::sqrt(m + 1) + std::sqrt(n + 1), 2);
 }
 
 }  // namespace
@@ -144,6 +148,7 @@ RankSurvey surveyRanks(const DataMatrix& data, const SurveyOptions& options, con
   const RankRange range = options.ranks.value_or(defaultRanks(data));
   // Drawing counts again that are mostly 0 or 1 would be like losing half the samples.
   const bool redraws = holdsCounts(data) && Factoriser::isDense(data);
+  PartsFit before;
   for (int rank = nextRank(data, options, known); rank > 0; rank = nextRank(data, options, known)) {
     progress.report(
         QString("Measuring the stability of rank %1").arg(rank), std::ssize(known),
@@ -164,13 +169,11 @@ RankSurvey surveyRanks(const DataMatrix& data, const SurveyOptions& options, con
               .parts;
     });
     SurveyedRank surveyed{rank, stabilitiesOf(fit.parts, std::move(resampled), progress), fit.error};
-    if (rank > 1) {
-      const double before = known.empty()
-                                ? fitParts(data, {rank - 1, options.loss, options.seed}, progress).error
-                                : known.back().error;
-      surveyed.beatsNoise = beatsNoiseAt(data, options.loss, rank, fit.error, before);
-    }
+    if (rank > 1 && before.rank() == 0)
+      before = fitParts(data, {rank - 1, options.loss, options.seed}, progress);
+    surveyed.beatsNoise = rank == 1 || gainsMoreThanNoise(data, fit, before);
     if (canScoreLabels(data)) surveyed.accuracy = validationAccuracy(data, fit, progress);
+    before = std::move(fit);
     known.push_back(std::move(surveyed));
     if (deliver) deliver(known);
   }

@@ -11,6 +11,7 @@ endfunction()
 
 asnmf_add_benchmark(speed asnmf_core peer_runner.cpp)
 target_compile_definitions(benchmark_speed PRIVATE ASNMF_BENCHMARK_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}")
+asnmf_add_benchmark(parts asnmf_core)
 asnmf_add_benchmark(scaling asnmf_core)
 asnmf_add_benchmark(stop asnmf_core)
 asnmf_add_benchmark(window "asnmf_ui;Qt6::Test")
