@@ -6,6 +6,7 @@
 #include <QTabBar>
 #include <QTemporaryDir>
 
+#include "core/base/files.h"
 #include "core/base/random.h"
 #include "tests/support/studies.h"
 #include "tests/support/test_main.h"
@@ -109,6 +110,20 @@ class StressTest : public QObject {
     ui.workspace.train();
     QVERIFY(ui.settle());
     QVERIFY(ui.showsAFreshRun());
+  }
+
+  void randomUseOfPartsEndsWithTheirResults() {
+    const DataSource matrix{.path = folder_.filePath("matrix.csv"), .isMatrix = true};
+    writeFileAtomically(matrix.path, "label,a,b,c\nx,5,0,1\nx,4,1,0\nx,6,1,1\ny,0,3,4\ny,1,5,3\ny,0,4,\n");
+    test::WindowDriver ui;
+    for (int done = 0; done <= steps_ / 4; ++done) {
+      if (done > 0) step(ui);
+      if (ui.workspace.study().findsParts() && done < steps_ / 4) continue;
+      ui.workspace.openData(matrix);
+      QTRY_VERIFY(ui.workspace.study().findsParts());
+    }
+    QVERIFY(ui.settle());
+    QVERIFY(ui.workspace.results().isComplete(ui.workspace.study(), 0));
   }
 
   void closingAtAnyMomentLeavesNothingBehind() {

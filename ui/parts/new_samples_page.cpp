@@ -52,6 +52,7 @@ void NewSamplesPage::open(const QString& path) {
         predicted_ = started_ = nullptr;
         shown_ = 0;
         table_->setTable({});
+        column_->setStretchFactor(table_->parentWidget(), read.samples->sampleCount() > 1 ? 2 : 1);
         refresher_->request();
       });
 }

@@ -38,6 +38,10 @@ FileActions::FileActions(Workspace& workspace, QWidget* window)
 }
 
 void FileActions::open(const QString& path, bool asMatrix) {
+  if (isImageName(path))
+    return showError(window_,
+                     "Parts are found in many images. Drop their folder or archive on the window, and then "
+                     "this one as a new sample.");
   // An unsaved look at the sample comes back in seconds, so leaving it needs no question.
   const Study& study = workspace_.study();
   const DataSource sample{.path = study.findsParts() ? kImageSamplePath : kSamplePath,

@@ -243,6 +243,7 @@ void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
 void MainWindow::dropEvent(QDropEvent* event) {
   event->acceptProposedAction();
   const QString path = droppedPath(event->mimeData());
+  if (path.isEmpty()) return;
   const bool findsParts = workspace_.study().findsParts();
   if (findsParts && (isImageName(path) || (newSamples_->isVisible() && !isStudyPath(path)))) {
     tabs_->setCurrentWidget(newSamples_);

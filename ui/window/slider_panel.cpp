@@ -190,7 +190,7 @@ void SliderPanel::refresh() {
     hasBounds = parts.loss == Loss::Squared;
   }
   if (rank > 0) rank_->setValue(rank);
-  rank_->setSuffix(study.choosesRank() ? " (auto)" : "");
+  rank_->setSuffix(!study.choosesRank() ? "" : rank <= 0 && ofParts_ ? " (choosing)" : " (auto)");
   rate_->setValue(study.chartRate);
   rank_->setEnabled(workspace_.hasAllData());
   rate_->setEnabled(workspace_.hasAllData());

@@ -75,7 +75,8 @@ void Workspace::openData(const DataSource& given, Opening opening, const Consent
       [this, source, opening, shown, consent](const DatasetPtr& dataset) {
         const auto proceed = [this, source, opening, shown, dataset] {
           document_.view.dataset = shown;
-          adopt(source, dataset, isEmpty() ? Opening::Alone : opening);
+          adopt(source, dataset,
+                isEmpty() || source.isMatrix != study().findsParts() ? Opening::Alone : opening);
         };
         consent ? consent(proceed) : proceed();
       },

@@ -98,8 +98,9 @@ Figure figureOfSum(const Document& document, const QString& name, const QString&
     if (grid.tiles.size() >= mostTerms && parts.size() > mostTerms + 1) {
       addWeighted(rest.values, fit, part, weight);
     } else {
-      grid.tiles.push_back(partTile(fit, part, weight, formatNumber(weight)));
+      grid.tiles.push_back(partTile(fit, part, weight, formatWeight(weight)));
       grid.tiles.back().sign = part == parts.front() ? "=" : "+";
+      grid.tiles.back().shortName.prepend('#');
     }
   }
   float top = 0;

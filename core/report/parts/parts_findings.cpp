@@ -1,6 +1,7 @@
 #include "core/report/parts/parts_findings.h"
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 
 #include "core/base/csv.h"
@@ -32,7 +33,7 @@ QString makeUpOf(const Matrix& weights, Index sample) {
 
 QString lossSentence(const PartsFit& fit, double loss) {
   return QString("Its loss is %1, and the mean loss of the training samples is %2.")
-      .arg(formatNumber(loss), formatNumber(estimateMean(fit.losses).mean));
+      .arg(formatWeight(loss), formatWeight(estimateMean(fit.losses).mean));
 }
 
 QString boundSentence(const Document& document, const PartsBound& bound) {
@@ -59,6 +60,10 @@ QString partsConditions(const Document& document) {
 
 QString sampleInWords(const QString& name) {
   return std::ranges::all_of(name, [](QChar letter) { return letter.isDigit(); }) ? "Sample " + name : name;
+}
+
+QString formatWeight(double weight) {
+  return weight >= 1e3 && weight < 1e8 ? formatCount(std::llround(weight)) : formatNumber(weight);
 }
 
 std::vector<int> heaviestParts(const Matrix& weights, Index sample) {
@@ -136,8 +141,9 @@ Outcome accuracyFinding(const Document& document) {
   };
   if (!accuracyAt(results, rate, &LabelScores::asNmf)) return {};
   const std::optional<PartsBound>& bound = results.labelScores.at(rate).front()->bound;
-  return {QString("With %1% for training, AS-NMF labels %2 of the other samples rightly")
-              .arg(QString::number(rate), percent(&LabelScores::asNmf)),
+  return {QString("With %1% for training, AS-NMF labels %2 of the other samples rightly%3")
+              .arg(QString::number(rate), percent(&LabelScores::asNmf),
+                   results.lacksLabelScores ? " so far" : ""),
           QString("PCA gets %1, and the raw features %2.")
                   .arg(percent(&LabelScores::pca), percent(&LabelScores::raw)) +
               (bound ? boundSentence(document, *bound)
@@ -150,8 +156,15 @@ Outcome newSampleFinding(const Document& document, const Prediction& prediction,
   const QString loss = lossSentence(*results.fit, prediction.folded.losses[sample]);
   const Index nearest = prediction.nearest[sample];
   if (nearest < 0) return {name + " is " + makeUpOf(prediction.folded.weights, sample), loss};
-  return {name + " gets the label " + prediction.labels[sample],
-          QString("The nearest training sample is %1. %2").arg(results.matrix->samples[nearest], loss)};
+  QString detail = loss + " The nearest training sample is " + results.matrix->samples[nearest] + '.';
+  const QStringList& own = prediction.samples->labels;
+  if (const qsizetype labelled = own.size() - own.count(QString()); labelled > 1) {
+    const int right = std::inner_product(own.begin(), own.end(), prediction.labels.begin(), 0, std::plus(),
+                                         std::equal_to());
+    detail += QString(" Of the %1 that came with a label, %2 get that label.")
+                  .arg(formatCount(labelled), formatCount(right));
+  }
+  return {name + " gets the label " + prediction.labels[sample], detail};
 }
 
 Table predictionTable(const DataMatrix& matrix, const Prediction& prediction) {
@@ -168,7 +181,7 @@ Table predictionTable(const DataMatrix& matrix, const Prediction& prediction) {
     if (hasLabels)
       row.insert(row.end(),
                  {{prediction.labels[sample]}, {matrix.samples.value(prediction.nearest[sample])}});
-    const auto add = [&row](double value) { row.push_back({formatNumber(value), value}); };
+    const auto add = [&row](double value) { row.push_back({formatWeight(value), value}); };
     add(prediction.folded.losses[sample]);
     for (int part = 0; part < weights.columns(); ++part) add(shortestDouble(weights(sample, part)));
   }

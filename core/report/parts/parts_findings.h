@@ -21,6 +21,8 @@ Table predictionTable(const DataMatrix& matrix, const Prediction& prediction);
 QString partsConditions(const Document& document);
 // Its name, or "Sample 7" where that is a number.
 QString sampleInWords(const QString& name);
+// In full where it is large, so that weights can be compared at a glance.
+QString formatWeight(double weight);
 // A sample's parts of some weight, the heaviest first.
 std::vector<int> heaviestParts(const Matrix& weights, Index sample);
 // The view's, if the matrix has so many.
