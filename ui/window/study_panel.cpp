@@ -172,8 +172,8 @@ QWidget* makeMatrixRows(Workspace& workspace, FileActions& files) {
       state << QString("images of %1 × %2").arg(shape.width()).arg(shape.height());
     reading->setState(state.join(kStateSeparator));
   });
-  return paneOf(inColumn(
-      {hairline(), inRow({labelFor("&Loss", loss), {loss, 1}}, kGap), hairline(), reading, warnings}, kGap));
+  return paneOf(
+      inColumn({hairline(), inRow({labelFor("&Loss", loss), {loss, 1}}, kGap), reading, warnings}, kGap));
 }
 
 }  // namespace asnmf

@@ -87,15 +87,15 @@ Figure figureOfSum(const Document& document, const QString& name, const QString&
   const PartsFit& fit = *results.fit;
   Tiles grid = gridFor(*results.matrix, fit);
   const std::size_t mostTerms = grid.kind == Tiles::Kind::Images ? 5 : 3;
+  constexpr float kLeastTerm = 0.01F;  // Of the heaviest. At full brightness a lighter one would mislead.
   const std::vector<int> parts = heaviestParts(weights, row);
   Tiles::Tile rebuilt{
       "Rebuilt", std::vector<float>(fit.parts.rows()), "Rebuilt", {}, shown.empty() ? "" : "≈"};
-  Tiles::Tile rest{
-      formatCount(std::ssize(parts) - static_cast<int>(mostTerms)) + " others", {}, "Others", {}, "+"};
+  Tiles::Tile rest{{}, {}, "Others", {}, "+"};
   for (const int part : parts) {
     const float weight = weights(row, part);
     addWeighted(rebuilt.values, fit, part, weight);
-    if (grid.tiles.size() >= mostTerms && parts.size() > mostTerms + 1) {
+    if (grid.tiles.size() == mostTerms || weight < kLeastTerm * weights(row, parts.front())) {
       addWeighted(rest.values, fit, part, weight);
     } else {
       grid.tiles.push_back(partTile(fit, part, weight, formatWeight(weight)));
@@ -110,6 +110,7 @@ Figure figureOfSum(const Document& document, const QString& name, const QString&
     for (Tiles::Tile& tile : shown) tile.top = top;
     rest.top = top;
   }
+  rest.name = formatCount(std::ssize(parts) - std::ssize(grid.tiles), "other");
   if (!rest.values.empty()) grid.tiles.push_back(rest);
   grid.tiles.insert(grid.tiles.begin(), shown.begin(), shown.end());
   const QString caption =
