@@ -38,7 +38,7 @@ constexpr Stage kSettling{0.05, 1e9, 10, 25};
 constexpr Stage kFinishing{0.01, 5e9, 30, 40};
 
 int widenedRank(int rank) {
-  return rank + std::max(2, rank / 5);
+  return rank + std::clamp(rank / 5, 2, 8);
 }
 
 Matrix uniformFactor(Index rows, int rank, Random& random) {
@@ -152,7 +152,7 @@ PartFactors descendFromWider(const Factoriser& cells, const PartsOptions& option
 
 // Sums of features have the same weights, so with very many features the search needs only those.
 Index binWidthFor(const DataMatrix& data, int rank) {
-  const Index width = data.featureCount() / std::max(512, 16 * rank);
+  const Index width = data.featureCount() / std::max(512, 32 * rank);
   return width >= 3 && Factoriser::isDense(data) && data.missing.entries() == 0 ? width : 1;
 }
 

@@ -1,5 +1,5 @@
-// Fits the matrix that parts.py hands it, and prints "seconds error" for each step of the last descent and
-// for the finished fit.
+// Fits the matrix that parts.py hands it, on one thread. It prints the processor seconds and the error at
+// each step of the last descent, and of the finished fit.
 //
 // usage: benchmark_parts FILE RANK squared|kl
 
@@ -8,10 +8,10 @@
 #include <tbb/global_control.h>
 
 #include <cstdio>
+#include <ctime>
 #include <string_view>
 
 #include "core/parts/parts_fit.h"
-#include "tests/benchmarks/timing.h"
 
 namespace {
 
@@ -40,11 +40,13 @@ int main(int count, char** arguments) {
     std::fputs("Run tests/benchmarks/parts.py, which runs this.\n", stderr);
     return 2;
   }
-  const tbb::global_control threads(tbb::global_control::max_allowed_parallelism, kBenchmarkThreads);
+  const tbb::global_control threads(tbb::global_control::max_allowed_parallelism, 1);
   const DataMatrixPtr data = share(readMatrix(file));
   const Loss loss = std::string_view(arguments[3]) == "kl" ? Loss::KullbackLeibler : Loss::Squared;
-  const Stopwatch stopwatch;
-  const auto print = [&](double error) { std::printf("%.4f %.9f\n", stopwatch.seconds(), error); };
+  const std::clock_t start = std::clock();
+  const auto print = [&](double error) {
+    std::printf("%.4f %.9f\n", static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC, error);
+  };
   print(fitParts(*data, {QString(arguments[2]).toInt(), loss}, {}, print).error);
   return 0;
 }

@@ -2,7 +2,8 @@
 
 usage: parts.py BENCHMARK_PARTS ORL_FACES_ZIP
 
-It needs scikit-learn and Pillow. Both sides get float32 and two threads, and their starts are timed too.
+It needs scikit-learn and Pillow. Both sides get float32 and one thread, since scikit-learn's sparse fits use
+no more. Times are processor seconds, and include the starts.
 """
 
 import subprocess
@@ -20,7 +21,6 @@ from scipy import sparse
 from sklearn.decomposition import NMF
 from threadpoolctl import threadpool_limits
 
-THREADS = 2
 # Two fits of one minimum differ by this share.
 ROUNDING = 1e-5
 
@@ -28,7 +28,7 @@ ROUNDING = 1e-5
 def faces(path: str) -> Any:
     with zipfile.ZipFile(path) as archive:
         names = sorted(name for name in archive.namelist() if name.endswith(".pgm"))
-        images = [np.ravel(Image.open(archive.open(name))) for name in names]
+        images = [np.array(Image.open(archive.open(name))).ravel() for name in names]
     return np.array(images, "f4")
 
 
@@ -66,9 +66,9 @@ def compare(program: str, name: str, matrix: Any, rank: int, loss: str) -> None:
         # Its default tolerance would end the faces after 2 of its 200 iterations.
         options = {"tol": 0}
     model = NMF(rank, init="nndsvda", random_state=0, **options)
-    start = time.perf_counter()
+    start = time.process_time()
     weights = model.fit_transform(matrix)
-    seconds = time.perf_counter() - start
+    seconds = time.process_time() - start
     rows = sparse.csr_matrix(matrix)
     target = error_of(rows, weights, model.components_, loss)
 
@@ -98,7 +98,7 @@ def main() -> None:
         + "|"
     )
     cases = ("Faces", faces(sys.argv[2]), 40), ("Counts", word_counts(20_000, 20), 20)
-    with threadpool_limits(THREADS):
+    with threadpool_limits(1):
         for name, matrix, rank in cases:
             for loss in "squared", "kl":
                 compare(sys.argv[1], name, matrix, rank, loss)
