@@ -1,3 +1,5 @@
+#include <QPolygonF>
+
 #include <algorithm>
 #include <array>
 #include <cmath>
@@ -197,6 +199,10 @@ FigureLayout layOutTiles(const Tiles& grid, const ChartTheme& theme, const QRect
     const QRectF box = layout.tiles[index];
     if (grid.kind == Tiles::Kind::Images) {
       layout.rasters.push_back({box, imageOf(tile, grid.width)});
+      // Or white pixels at its edge would join the page.
+      const QPolygonF frame(box);
+      for (int side = 0; side < 4; ++side)
+        layout.axes.push_back({{frame[side], frame[side + 1]}, theme.axis()});
     } else if (isList) {
       addTopFeatures(layout, topFeaturesOf(grid, tile), theme, box);
     } else {
