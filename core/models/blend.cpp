@@ -8,9 +8,10 @@ constexpr struct {
   const char* name;
   bool isUsual;
 } kBlendable[]{
-    {"as-nmf", true},   {"wmf", true},       {"bpr", false},    {"sisa", false},
-    {"ease", true},     {"item-knn", false}, {"rp3beta", true}, {"seq-ease", true},
-    {"seq-nmf", false}, {"trending", true},  {"again", true},   {kPopularModel, true},
+    {"as-nmf", true},    {"wmf", true},       {"bpr", false},      {"sisa", false},
+    {"ease", true},      {"item-knn", false}, {"rp3beta", true},   {"gf-cf", true},
+    {"lightgcn", false}, {"xsimgcl", true},   {"mult-vae", false}, {"seq-ease", true},
+    {"seq-nmf", false},  {"trending", true},  {"again", true},     {kPopularModel, true},
 };
 
 QString weightName(const Model& model, const char* feature) {

@@ -40,6 +40,7 @@ class FittedFactors : public FittedModel {
   }
 
   FittedPtr forNewItem(const TrainingData& data, SparseRow known) const override {
+    if (!model_.scoresNewItems()) return nullptr;
     const SparseMatrix audience = SparseMatrix::ofRow(known, data.users());
     return model_.fitted(
         {model_.foldIn(data, factors_, IdKind::Item, audience, {}), factors_.users, settings()});

@@ -9,7 +9,7 @@ class FactorModel : public Model {
  public:
   using Model::Model;
 
-  bool scoresNewItems() const final { return true; }
+  bool scoresNewItems() const override { return true; }
 
   FittedPtr fitted(Factors factors) const;
 

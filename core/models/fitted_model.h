@@ -26,11 +26,14 @@ struct Factors {
   Matrix firstItems = {};
   // Users × items, where a history's items are not weighed alike: `users` is this times `firstItems`.
   SparseMatrix historyWeights = {};
+  std::vector<Matrix> inner = {};  // What else a network needs to fold in a newcomer.
 
   bool isCentred() const { return meanUser.rows() > 0; }
   const Matrix& itemsForFoldIn() const { return firstItems.rows() > 0 ? firstItems : items; }
   std::size_t bytes() const {
-    return users.bytes() + items.bytes() + firstItems.bytes() + historyWeights.bytes();
+    std::size_t sum = users.bytes() + items.bytes() + firstItems.bytes() + historyWeights.bytes();
+    for (const Matrix& matrix : inner) sum += matrix.bytes();
+    return sum;
   }
 };
 

@@ -6,9 +6,10 @@
 namespace asnmf {
 
 // In the order shown. Each is defined in its model's file.
-#define ASNMF_MODELS                                                                              \
-  asNmfModel, wmfModel, bprModel, sisaModel, easeModel, itemKnnModel, rp3betaModel, seqEaseModel, \
-      seqNmfModel, trendingModel, againModel, blendModel, biasesModel, popularModel
+#define ASNMF_MODELS                                                                                   \
+  asNmfModel, wmfModel, bprModel, sisaModel, easeModel, itemKnnModel, rp3betaModel, gfCfModel,         \
+      lightGcnModel, xSimGclModel, multVaeModel, seqEaseModel, seqNmfModel, trendingModel, againModel, \
+      blendModel, biasesModel, popularModel
 using DefineModel = const Model&();
 DefineModel ASNMF_MODELS;
 

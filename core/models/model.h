@@ -42,6 +42,9 @@ struct SearchAxis {
   bool isLastStage = false;
   // Whether its default comes from a quick check on validation data, also without tuning.
   bool isChecked = false;
+  // It counts the iterations, and each trial stops where its validation score has peaked. Its default is
+  // the most that a trial runs.
+  bool isStopped = false;
 };
 
 // What a model learns from, beyond who has which item.
@@ -96,6 +99,7 @@ class Model {
                                              const Settings& /*chosen*/) const {
     return axes_;
   }
+  bool stopsOnValidation() const { return std::ranges::any_of(axes_, &SearchAxis::isStopped); }
   // What these resolved settings use beyond, or in place of, its description: phrases for the methods.
   virtual QStringList departures(const Settings& /*resolved*/) const { return {}; }
   // A word or two where these resolved settings make it another model than its label says; or empty.

@@ -186,9 +186,9 @@ class Run {
     const Resolution* earlier = before_.resolutionOf(request);
     const bool searches = earlier == nullptr && (request.tune || request.rank == kAutoRank);
     announce(searches ? "Tuning" : "Training", key);
-    // A search or a command can take minutes, so it says how far it is.
+    // A search, a network or a command can take minutes, so it says how far it is.
     const Progress ofFit =
-        !searches && request.command.key == 0
+        !searches && request.command.key == 0 && !request.definition().stopsOnValidation()
             ? progress_.silent()
             : Progress(progress_.stopToken(), [&](const QString& activity, std::int64_t, std::int64_t) {
                 progress_.report(activity + placeOf(key), done_, total_);

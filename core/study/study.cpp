@@ -392,7 +392,6 @@ CellRequest Study::cellRequest(int dataset, DataHashes hashes, const CellKey& ke
 QString modelLabel(const QString& model) {
   const Model* builtIn = findModel(model);
   if (builtIn != nullptr) return builtIn->identity().label;
-  // A study of asnmf 1.3 may hold such a name.
   const auto isNamesake = [&](const Model* other) { return other->identity().label == model; };
   return std::ranges::any_of(allModels(), isNamesake) ? model + " (outside)" : model;
 }

@@ -106,7 +106,11 @@ void Study::requireFreeName(const QString& name) const {
   };
   if (plain(name).isEmpty()) throw Error("The model needs a name.");
   QStringList taken;
-  for (const Model* model : allModels()) taken << model->identity().label << model->identity().name;
+  for (const Model* model : allModels()) {
+    // People also bring their own run of a well-known baseline, which is then shown as "LightGCN (outside)".
+    const Model::Identity& identity = model->identity();
+    if (identity.inDefaultStudy || name != identity.label) taken << identity.label << identity.name;
+  }
   for (const Command& command : commands) taken << command.name;
   for (const Variant& variant : variants) taken << variant.name;
   for (const OutsideScores& scores : outside) taken << scores.name;

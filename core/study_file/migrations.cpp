@@ -315,7 +315,8 @@ QJsonValue renamed(const QJsonValue& saved, const QString& name, const QString& 
 // The user's own model may have a name that a built-in one has got since.
 void freeBuiltInNames(QJsonObject& saved) {
   const QJsonObject study = saved.value("study").toObject();
-  for (const auto& [list, suffix] : {std::pair("outside", " (outside)"), {"variants", " (variant)"}}) {
+  for (const auto& [list, suffix] :
+       {std::pair("outside", " (outside)"), {"variants", " (variant)"}, {"commands", " (command)"}}) {
     for (const QJsonValue entry : study[list].toArray()) {
       const QString name = entry["name"].toString();
       if (findModel(name) != nullptr && !study["models"].toArray().contains(name))

@@ -31,6 +31,11 @@ void fields(Fields& saved, Trial& trial) {
   saved("chosen", trial.chosen);
 }
 
+void fields(Fields& saved, CurvePoint& point) {
+  saved("iterations", point.iterations);
+  saved("score", point.score);
+}
+
 void fields(Fields& saved, Resolution& resolution) {
   saved("rank", resolution.rank);
   saved("settings", resolution.settings);
@@ -40,6 +45,7 @@ void fields(Fields& saved, Resolution& resolution) {
     fields(validation, resolution.measure);
     validation("split", resolution.validation);
     validation("folds", resolution.folds);
+    validation.optional("curve", resolution.curve);
   });
 }
 

@@ -69,6 +69,10 @@ SearchSpace::SearchSpace(const ModelRequest& request, const TrainingData& traini
 void SearchSpace::addAxis(SearchAxis axis, const Settings& defaults) {
   if (request_.settings.contains(axis.setting)) return;
   const std::optional<Range> range = userRange(axis.setting);
+  if (axis.isStopped && !range) {
+    stopsEarly_ = true;
+    return;
+  }
   if (range && !axis.values.isEmpty())
     axis.values = valuesWithin(axis.values, model_.settingNamed(axis.setting), *range);
   const QVariant usual = defaults[axis.setting];
@@ -139,7 +143,8 @@ Settings SearchSpace::settingsAt(const Point& point) const {
   // A default follows the later axes, as λ follows w, so that each axis lies along the valley of good
   // settings.
   for (auto axis = std::ssize(axes_) - 1; axis >= 0; --axis) {
-    const auto& [name, values, isLastStage, isChecked] = axes_[axis];
+    const QString& name = axes_[axis].setting;
+    const QVariantList& values = axes_[axis].values;
     if (!values.isEmpty()) {
       chosen[name] = values[static_cast<qsizetype>(point.positions[axis])];
       continue;

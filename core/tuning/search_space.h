@@ -20,6 +20,9 @@ class SearchSpace {
   // Ascending. Only one, unless the rank is to be chosen.
   const std::vector<int>& ranks() const { return ranks_; }
 
+  // Whether each trial chooses its own iterations.
+  bool stopsEarly() const { return stopsEarly_; }
+  bool hasSettingsToChoose() const { return stopsEarly_ || !axes_.empty(); }
   // Whether the model has kFallbackSetting, and the user has left it open.
   bool mayFallBack() const;
 
@@ -44,6 +47,7 @@ class SearchSpace {
   std::vector<SearchAxis> axes_;
   std::vector<double> origin_;
   std::vector<int> ranks_;
+  bool stopsEarly_ = false;
 };
 
 }  // namespace asnmf

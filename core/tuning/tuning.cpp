@@ -12,6 +12,7 @@
 #include "core/evaluation/statistics.h"
 #include "core/models/training.h"
 #include "core/tuning/blend_weights.h"
+#include "core/tuning/early_stopping.h"
 #include "core/tuning/rank_ladder.h"
 #include "core/tuning/search_space.h"
 
@@ -53,11 +54,11 @@ Score meanOver(const std::vector<Score>& folds) {
   return mean;
 }
 
-struct TimedScore {
-  Score score;
+struct Outcome {
+  Peak peak;  // Only its score, unless the trial stops early.
   double seconds = 0;
 
-  std::size_t bytes() const { return sizeof(*this) + score.byUser.size() * sizeof(float); }
+  std::size_t bytes() const { return sizeof(*this) + peak.score.byUser.size() * sizeof(float); }
 };
 
 // Whether a small item-kNN is ahead of Popular by a fifth and beyond doubt. So large a lead shows on few
@@ -116,12 +117,14 @@ class PatternSearch {
       exploreThenRefine();
     }
 
+    const std::vector<CurvePoint> curve = tried_[best_.trial].peak.curve;
     checkAgainstPopular();
 
     trials_[best_.trial].chosen = true;
     Resolution resolution{best_.point.rank, trials_[best_.trial].settings, {},
                           measure_,         validation_.spec.kind,         static_cast<int>(stages_.size())};
-    if (trials_.size() > 1) resolution.trials = trials_;
+    if (trials_.size() > 1 || !curve.empty()) resolution.trials = trials_;
+    resolution.curve = curve;
     return {resolution, best_.score, longestSeconds_};
   }
 
@@ -134,6 +137,11 @@ class PatternSearch {
     Point point;
     std::size_t trial = 0;
     Score score;
+  };
+
+  struct Tried {
+    Settings asked;
+    Peak peak;
   };
 
   // A neighbour model's score can have a second peak far from the defaults, at which steps would never
@@ -270,15 +278,15 @@ class PatternSearch {
     if (tried.point.rank < best_.point.rank) return isSurelyBetter(measure_, tried.score, best_.score, 0);
     // A quick check leaves the defaults only for a gain of more than its standard error.
     return isSurelyBetter(measure_, tried.score, best_.score, 0) &&
-           (request_.tune || isSurelyBetter(measure_, tried.score, scores_.front(), 1));
+           (request_.tune || isSurelyBetter(measure_, tried.score, tried_.front().peak.score, 1));
   }
 
   // Nothing when it would take a fit beyond the limit.
   std::optional<Scored> scoreOf(const Point& point) {
     const Settings settings = space_.settingsAt(point);
     for (std::size_t trial = 0; trial < trials_.size(); ++trial) {
-      if (trials_[trial].rank == point.rank && trials_[trial].settings == settings)
-        return Scored{point, trial, scores_[trial]};
+      if (trials_[trial].rank == point.rank && tried_[trial].asked == settings)
+        return Scored{point, trial, tried_[trial].peak.score};
     }
     Settings ofFit = settings;
     ofFit.remove(kFallbackSetting);
@@ -297,26 +305,36 @@ class PatternSearch {
     progress_.report(activity, fits_ - 1, budget_);
     const auto validate = [&] { return validated(point.rank, settings); };
     const std::uint64_t key = keyOf(memory_.key, measure_.protocol, measure_.metric, measure_.k,
-                                    folds_.size(), point.rank, keyOfSettings(settings));
-    const TimedScore timed = memory_.cache != nullptr ? *memory_.cache->obtain(key, validate) : validate();
-    longestSeconds_ = std::max(longestSeconds_, timed.seconds);
-    scores_.push_back(timed.score);
-    trials_.push_back({point.rank, settings, timed.score.value});
-    return Scored{point, trials_.size() - 1, timed.score};
+                                    folds_.size(), point.rank, keyOfSettings(settings), space_.stopsEarly());
+    const auto [peak, seconds] =
+        memory_.cache != nullptr ? *memory_.cache->obtain(key, validate) : validate();
+    longestSeconds_ = std::max(longestSeconds_, seconds);
+    tried_.push_back({settings, peak});
+    trials_.push_back({point.rank, settings, peak.score.value});
+    if (peak.iterations > 0) trials_.back().settings["iterations"] = static_cast<double>(peak.iterations);
+    return Scored{point, trials_.size() - 1, peak.score};
   }
 
-  TimedScore validated(int rank, const Settings& settings) {
+  Outcome validated(int rank, Settings settings) {
     const Stopwatch stopwatch;
+    Peak peak;
     std::vector<Score> byFold;
     for (std::size_t fold = 0; fold < stages_.size(); ++fold) {
       const Split& part = fold == 0 ? validation_ : folds_[fold - 1];
       const FitOptions options{
           std::max(1, rank), static_cast<std::uint64_t>(request_.seed), settings, {}, &stages_[fold]};
       requireMemory(model_, part.train.users(), part.train.items(), part.train.byUser.entries(), options);
-      byFold.push_back(validationScore(part, *model_.train(part.train, options, progress_.silent()), measure_,
-                                       progress_.silent()));
+      if (fold == 0 && space_.stopsEarly() && settings.value(kFallbackSetting) != kPopularModel) {
+        peak = trainToPeak(model_, part, options, measure_, progress_);
+        settings["iterations"] = static_cast<double>(peak.iterations);
+        byFold.push_back(peak.score);
+      } else {
+        byFold.push_back(validationScore(part, *model_.train(part.train, options, progress_.silent()),
+                                         measure_, progress_.silent()));
+      }
     }
-    return {meanOver(byFold), stopwatch.seconds()};
+    peak.score = meanOver(byFold);
+    return {peak, stopwatch.seconds()};
   }
 
   const ModelRequest& request_;
@@ -334,7 +352,7 @@ class PatternSearch {
   int limit_ = 0;  // Of `fits_`, for the present phase.
   std::vector<std::pair<int, Settings>> fitted_;
   std::vector<Trial> trials_;
-  std::vector<Score> scores_;  // Of the trials.
+  std::vector<Tried> tried_;  // Parallel to trials_.
   Scored best_;
   double longestSeconds_ = 0;
 };
@@ -350,14 +368,14 @@ bool isSurelyBetter(const Measure& measure, const Score& score, const Score& tha
 bool needsSearch(const ModelRequest& request, const TrainingData& training) {
   if (request.model == kBlendModel) return true;
   const SearchSpace space(request, training);
-  return request.rank == kAutoRank || !space.axes().empty() ||
+  return request.rank == kAutoRank || space.hasSettingsToChoose() ||
          (space.mayFallBack() && !isLargeAndDense(training));
 }
 
 Resolution resolveSettings(const ModelRequest& request, const TrainingData& training, const Split& validation,
                            const Progress& progress, TrialMemory memory) {
   const bool onlyChecksPopular = request.model != kBlendModel && request.rank != kAutoRank &&
-                                 SearchSpace(request, training).axes().empty();
+                                 !SearchSpace(request, training).hasSettingsToChoose();
   if (onlyChecksPopular && showsTastes(validation, progress.silent()))
     return {request.rank, request.settings};
   return chooseSettings(request, training, validation, progress, memory).resolution;

@@ -76,6 +76,11 @@ struct Trial {
   bool chosen = false;
 };
 
+struct CurvePoint {
+  int iterations = 0;
+  double score = 0;
+};
+
 // The rank and every setting of a fit, and how they were chosen. With these, a fit can be repeated exactly.
 struct Resolution {
   int rank = 0;
@@ -85,6 +90,8 @@ struct Resolution {
   SplitKind validation = SplitKind::Random;
   int folds = 1;         // How many validation parts a score is the mean of.
   QString version = {};  // Of the asnmf whose defaults and search these are; empty up to 1.3.
+  // Of a model that stops on validation data: the best trial's scores on the first validation part.
+  std::vector<CurvePoint> curve = {};
 };
 
 struct Choice {

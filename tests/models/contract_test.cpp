@@ -161,7 +161,9 @@ class ContractTest : public QObject {
     // A new user's items have no times.
     if (variant.model->identity().needs != Needs::Pairs) return;
     // BPR's rows keep the noise of their last steps, and multiplicative updates stop short of the minimum.
-    if (variant.model->identity().name == "bpr" || variant.settings.value("solver") == "multiplicative")
+    // A new user of LightGCN has no embedding of their own.
+    if (QStringList{"bpr", "lightgcn"}.contains(variant.model->identity().name) ||
+        variant.settings.value("solver") == "multiplicative")
       return;
     ASNMF_VERIFY_AT_MOST(
         relativeError(allScores(*model->forNewUser(data, data.byUser.row(5)), 1, data.items()), {scores[5]}),
@@ -220,7 +222,7 @@ class ContractTest : public QObject {
     };
     QVERIFY(fitOn(2) == first);
     options.seed = 1;
-    QCOMPARE(fitOn(2) == first, !variant.model->identity().usesRank);
+    QCOMPARE(fitOn(2) == first, !variant.model->identity().usesRank && !hasIterations(variant));
   }
 
   void instructionSetsAgreeToRounding_data() { addVariantRowsWithExtensions(); }

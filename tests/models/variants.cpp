@@ -36,6 +36,12 @@ TrainingData withTimes(TrainingData data, Seen seen) {
   return data;
 }
 
+Settings quickSettings(const Model& model) {
+  if (model.identity().name == "mult-vae")
+    return {{"hidden", 24}, {"latent", 8}, {"step", 0.02}, {"iterations", 15}};
+  return model.stopsOnValidation() ? Settings{{"iterations", 30}} : Settings();
+}
+
 void addVariantRows(const QStringList& names, const std::vector<Task>& tasks) {
   QTest::addColumn<Variant>("variant");
   for (const Model* model : allModels()) {
@@ -46,7 +52,7 @@ void addVariantRows(const QStringList& names, const std::vector<Task>& tasks) {
       const QString tag = identity.name + ' ' + nameOf(task);
       const auto solver = std::ranges::find(model->settingSpecs(), QString("solver"), &SettingSpec::name);
       if (solver == model->settingSpecs().end()) {
-        QTest::newRow(qPrintable(tag)) << Variant{model, task, {}};
+        QTest::newRow(qPrintable(tag)) << Variant{model, task, quickSettings(*model)};
         continue;
       }
       for (const QString& choice : solver->choices)

@@ -53,6 +53,9 @@ TrainingData withTimes(TrainingData data, Seen seen = Seen::Excluded);
 // Synthetic, with three taste groups. User 0 and item 0 have no entries.
 TrainingData tasteData(Task task, Index users, Index items, double meanInteractions);
 
+// What keeps a network small and its training short.
+Settings quickSettings(const Model& model);
+
 }  // namespace asnmf::test
 
 Q_DECLARE_METATYPE(asnmf::test::Variant)

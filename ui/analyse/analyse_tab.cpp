@@ -69,7 +69,9 @@ constexpr std::array kAnalyses{
              explainDifferences},
     Analysis{"Users", "For which users does each model do well?", byUserActivity, explainUserActivity},
     Analysis{"Items", "For which items does each model do well?", byItemPopularity, explainItemPopularity},
-    Analysis{"Training time", "What does the accuracy cost?", againstTrainingTime, explainTrainingTime}};
+    Analysis{"Training time", "What does the accuracy cost?", againstTrainingTime, explainTrainingTime},
+    Analysis{"Learning", "When did each model stop training?", learningCurves, explainLearningCurves}};
+constexpr int kLearningPage = std::ssize(kAnalyses) - 1;
 
 }  // namespace
 
@@ -103,6 +105,11 @@ AnalyseTab::AnalyseTab(Workspace& workspace) {
   auto* refresher = new Refresher(this, [=, &workspace] {
     if (workspace.isEmpty()) return;
     const Document& document = workspace.document();
+    bar->setTabVisible(kLearningPage,
+                       std::ranges::any_of(document.study.builtInModels(), [&](const QString& model) {
+                         return document.study.modelOf(model)->stopsOnValidation();
+                       }));
+    const bool isOfCurves = bar->currentIndex() == kLearningPage;
     const Analysis& analysis = kAnalyses[bar->currentIndex()];
     const Finding finding = analysis.find(document, document.view.dataset);
     const bool isOfTime = analysis.find == againstTrainingTime;
@@ -114,9 +121,9 @@ AnalyseTab::AnalyseTab(Workspace& workspace) {
                 switchTiming);
     }
     focusRow->setVisible(analysis.find == differencesFromFocus);
-    metric->setVisible(!isUntimed);
+    metric->setVisible(!isUntimed && !isOfCurves);
     timing->setVisible(isOfTime && !isUntimed && workspace.hasAllData());
-    perUser->setVisible(!isOfTime && workspace.hasAllData());
+    perUser->setVisible(!isOfTime && !isOfCurves && workspace.hasAllData());
   });
   connect(bar, &QTabBar::currentChanged, refresher, &Refresher::request);
   refresher->follow(workspace);

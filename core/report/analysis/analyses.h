@@ -28,6 +28,9 @@ Finding byItemPopularity(const Document& document, int dataset);
 // It needs Study::timesFits.
 Finding againstTrainingTime(const Document& document, int dataset);
 
+// Of the models that stop on validation data, in the first repeat.
+Finding learningCurves(const Document& document, int dataset);
+
 // Each setting that the study sweeps, once. kRankSetting may be one.
 QStringList sweptSettings(const Study& study);
 // One line for each model whose setting is swept.
@@ -38,6 +41,7 @@ Explanations explainDifferences(const Document& document);
 Explanations explainUserActivity(const Document& document);
 Explanations explainItemPopularity(const Document& document);
 Explanations explainTrainingTime(const Document& document);
+Explanations explainLearningCurves(const Document& document);
 Explanations explainSweep(const Document& document);
 
 // Which model is best by full NDCG, or by RMSE, at the rate and rank of the sliders: by how much, and which

@@ -20,7 +20,8 @@ using Blocks = std::vector<Report::Block>;
 
 std::vector<Finding> findingsOf(const Document& document, int dataset) {
   std::vector<Finding> findings;
-  for (const auto analysis : {differencesFromFocus, byUserActivity, byItemPopularity, againstTrainingTime})
+  for (const auto analysis :
+       {differencesFromFocus, byUserActivity, byItemPopularity, againstTrainingTime, learningCurves})
     findings.push_back(analysis(document, dataset));
   for (const QString& setting : sweptSettings(document.study))
     findings.push_back(sweepOf(document, dataset, setting));
