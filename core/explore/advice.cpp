@@ -165,6 +165,8 @@ std::vector<FitRequest> candidateRequests(const Study& study, DataHashes hashes,
     // A new item has no times.
     const bool servesNewItems = candidate->scoresNewItems() && identity.needs == Needs::Pairs;
     if (!study.suits(*candidate) || (model == kBestFactorModel && !servesNewItems)) continue;
+    // Tuning a network takes many minutes.
+    if (candidate->stopsOnValidation() && !study.models.contains(identity.name)) continue;
     requests.push_back(requestOf(tuned, identity.name));
     // It would tune every member, and gains little by that.
     if (identity.name == kBlendModel) requests.back() = requestOf(quick, identity.name);

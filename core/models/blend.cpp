@@ -3,15 +3,19 @@
 namespace asnmf {
 namespace {
 
+// The graph models add little beside those that know the order of events, and take longer than all of them.
+enum class Joins { Usually, WithoutTime, OnRequest };
+using enum Joins;
+
 // A model joins the blend by a line here.
 constexpr struct {
   const char* name;
-  bool isUsual;
+  Joins joins;
 } kBlendable[]{
-    {"as-nmf", true},    {"wmf", true},       {"bpr", false},      {"sisa", false},
-    {"ease", true},      {"item-knn", false}, {"rp3beta", true},   {"gf-cf", true},
-    {"lightgcn", false}, {"xsimgcl", true},   {"mult-vae", false}, {"seq-ease", true},
-    {"seq-nmf", false},  {"trending", true},  {"again", true},     {kPopularModel, true},
+    {"as-nmf", Usually},     {"wmf", Usually},         {"bpr", OnRequest},      {"sisa", OnRequest},
+    {"ease", Usually},       {"item-knn", OnRequest},  {"rp3beta", Usually},    {"gf-cf", WithoutTime},
+    {"lightgcn", OnRequest}, {"xsimgcl", WithoutTime}, {"mult-vae", OnRequest}, {"seq-ease", Usually},
+    {"seq-nmf", OnRequest},  {"trending", Usually},    {"again", Usually},      {kPopularModel, Usually},
 };
 
 QString weightName(const Model& model, const char* feature) {
@@ -20,10 +24,12 @@ QString weightName(const Model& model, const char* feature) {
 
 std::vector<SettingSpec> memberSwitches() {
   std::vector<SettingSpec> specs;
-  for (const auto& [name, isUsual] : kBlendable) {
+  for (const auto& [name, joins] : kBlendable) {
     specs.push_back(choiceSetting(name, QString("With %1").arg(name),
                                   QString("Whether it is a member. By default it is %1.")
-                                      .arg(isUsual ? "one where it suits the split" : "not"),
+                                      .arg(joins == Usually       ? "one where it suits the split"
+                                           : joins == WithoutTime ? "one unless the split is by time"
+                                                                  : "not"),
                                   {kYes, kNo}));
   }
   return specs;
@@ -47,8 +53,11 @@ class Blend : public Model {
   double bytesNeeded(Index users, Index items, std::int64_t pairs, const FitOptions& options) const override {
     std::vector<BlendMember> members = membersOfBlend(options.settings);
     if (members.empty()) {
-      for (const Model* model : blendModels(options.settings, true, Seen::Allowed))
-        members.push_back({model, options.rank});
+      // The split is not known here.
+      for (const auto& [name, joins] : kBlendable) {
+        if (options.settings.value(name, joins == OnRequest ? kNo : kYes) == kYes)
+          members.push_back({&modelNamed(name), rankInBlend(modelNamed(name), options.rank)});
+      }
     }
     double bytes = 0;
     for (const BlendMember& member : members)
@@ -71,8 +80,7 @@ class Blend : public Model {
     if (members.empty()) {
       for (const Model* model :
            blendModels(resolve(data, options.rank, options.settings), !data.events.isEmpty(), data.seen))
-        members.push_back(
-            {model, model->identity().usesRank ? options.rank : 0, model->resolve(data, options.rank, {})});
+        members.push_back({model, rankInBlend(*model, options.rank), model->resolve(data, options.rank, {})});
     }
     for (BlendMember& member : members) member.train(data, options.seed, progress);
     return std::make_shared<const FittedBlend>(data, std::move(members), progress);
@@ -81,9 +89,16 @@ class Blend : public Model {
 
 }  // namespace
 
+int rankInBlend(const Model& member, int rank) {
+  constexpr int kPublishedRank = 64;
+  if (!member.identity().usesRank) return 0;
+  return member.stopsOnValidation() && (rank < 1 || rank > kPublishedRank) ? kPublishedRank : rank;
+}
+
 std::vector<const Model*> blendModels(const Settings& chosen, bool isByTime, Seen seen) {
   std::vector<const Model*> models;
-  for (const auto& [name, isUsual] : kBlendable) {
+  for (const auto& [name, joins] : kBlendable) {
+    const bool isUsual = joins == Usually || (joins == WithoutTime && !isByTime);
     const Model& model = modelNamed(name);
     const QString need = model.unmetNeed(isByTime, seen);
     if (chosen.value(name, isUsual && need.isEmpty() ? kYes : kNo) != kYes) continue;

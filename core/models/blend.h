@@ -19,6 +19,9 @@ struct BlendMember {
   }
 };
 
+// A member follows the blend's rank, be it automatic. But a network would take too long above its usual one.
+int rankInBlend(const Model& member, int rank);
+
 // The usual members that suit such a split, with those that `chosen` turns on or off. Throws Error.
 std::vector<const Model*> blendModels(const Settings& chosen, bool isByTime, Seen seen);
 

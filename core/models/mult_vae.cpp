@@ -22,8 +22,12 @@ class MultVae : public FactorModel {
                          "The weight of the codes' divergence from a standard normal.", 0, 10),
              realSetting("dropout", "Dropout",
                          "The share of a user's items that training hides from the input.", 0, 0.95),
-             integerSetting("hidden", "Hidden units", "The width of the two hidden layers.", 1, 4096),
-             integerSetting("latent", "Code length", "The width of the middle layer.", 1, 2048),
+             integerSetting("hidden", "Hidden units",
+                            "The width of the two hidden layers. The default is 600, or the number of items "
+                            "if that is less.",
+                            1, 4096),
+             integerSetting("latent", "Code length",
+                            "The width of the middle layer. The default is a third of that.", 1, 2048),
              integerSetting("batch", "Batch",
                             "The users in one step. The default is a tenth of them, from 50 to 1,000.", 1,
                             1e6),
@@ -68,10 +72,11 @@ class MultVae : public FactorModel {
     const VaeSettings usual;
     const double users = Shape::of(data).users;
     const double batch = chosen.value("batch", std::clamp<double>(users / 10, 50, usual.batch)).toDouble();
-    return {{"beta", usual.beta},     {"dropout", usual.dropout},
-            {"hidden", usual.hidden}, {"latent", usual.latent},
-            {"batch", batch},         {"sampled", usual.sampled},
-            {"step", 0.002},          {"iterations", std::clamp(kMostSteps * batch / users, 20.0, 120.0)}};
+    const double hidden = std::min<double>(usual.hidden, Shape::of(data).items);
+    return {{"beta", usual.beta}, {"dropout", usual.dropout},
+            {"hidden", hidden},   {"latent", hidden * usual.latent / usual.hidden},
+            {"batch", batch},     {"sampled", usual.sampled},
+            {"step", 0.002},      {"iterations", std::clamp(kMostSteps * batch / users, 20.0, 120.0)}};
   }
 
   Factors fitResolved(const TrainingData& data, const FitOptions& options,

@@ -171,7 +171,7 @@ Trained Trainer::blend(const Dataset& dataset, const FitRequest& request, const 
   const std::shared_ptr<const TrainingData> training = data(dataset, request, progress);
   const auto fitMember = [&](const Model& model, const Resolution* resolution) {
     FitRequest ofMember = request;
-    static_cast<ModelRequest&>(ofMember) = memberRequest(request, model);
+    static_cast<ModelRequest&>(ofMember) = memberRequest(request, model, *training);
     return fit(dataset, ofMember, resolution, progress);
   };
   std::map<const Model*, std::shared_ptr<const Trained>> usual;

@@ -8,6 +8,7 @@
 #include "core/evaluation/protocols.h"
 #include "core/kernels/dense.h"
 #include "core/kernels/parallel.h"
+#include "core/models/training.h"
 
 namespace asnmf {
 namespace {
@@ -208,14 +209,16 @@ class BlendLearner {
 
 }  // namespace
 
-ModelRequest memberRequest(const ModelRequest& blend, const Model& member) {
+ModelRequest memberRequest(const ModelRequest& blend, const Model& member, const TrainingData& training) {
+  // On large data, higher ranks would take longer than all the rest.
+  constexpr double kHighestRankOnLargeData = 512;
   ModelRequest request = blend;
   request.model = member.identity().name;
   request.settings = {};
-  if (!member.identity().usesRank) {
-    request.rank = 0;
-    request.tuning.ranges.clear();
-  }
+  request.rank = rankInBlend(member, blend.rank);
+  if (!member.identity().usesRank) request.tuning.ranges.clear();
+  if (request.rank == kAutoRank && isLargeAndDense(training))
+    request.tuning.ranges.try_emplace(kRankRange, Range{2, kHighestRankOnLargeData});
   if (!request.tune && request.rank != kAutoRank) request.tuning = {};
   return request;
 }
@@ -231,7 +234,7 @@ Choice chooseBlend(const ModelRequest& request, const TrainingData& training, co
   std::vector<BlendMember> members;
   for (const Model* model :
        blendModels(request.settings, infoOf(validation.spec.kind).usesTimes, training.seen)) {
-    const ModelRequest own = memberRequest(request, *model);
+    const ModelRequest own = memberRequest(request, *model, training);
     const Resolution resolved = known.contains(model) ? known.at(model)
                                 : needsSearch(own, training)
                                     ? resolveSettings(own, training, validation, progress)

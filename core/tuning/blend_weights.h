@@ -6,7 +6,7 @@
 namespace asnmf {
 
 // What a study would ask of the member, had the user fixed none of its settings.
-ModelRequest memberRequest(const ModelRequest& blend, const Model& member);
+ModelRequest memberRequest(const ModelRequest& blend, const Model& member, const TrainingData& training);
 
 // Fits the members without the validation part, and learns their weights on it. The score is of weights that
 // were learnt on other users. `known` spares the members' own searches, and changes no result.

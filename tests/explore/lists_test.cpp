@@ -282,8 +282,8 @@ class ListsTest : public QObject {
     const Recommender best = train(kBestModel);
     QVERIFY(best.request().model != kPopularModel);
     QCOMPARE(best.request().tune, best.request().model != kBlendModel);
-    const auto candidates =
-        std::ranges::count_if(allModels(), [](const Model* model) { return Study().suits(*model); });
+    const auto candidates = std::ranges::count_if(
+        allModels(), [](const Model* model) { return Study().suits(*model) && !model->stopsOnValidation(); });
     QVERIFY2(best.provenance().contains(
                  QRegularExpression(QString("the best of %1 models.*% better than Popular").arg(candidates))),
              qPrintable(best.provenance()));

@@ -241,6 +241,24 @@ class BlendTest : public QObject {
     QCOMPARE(added(), "seq-ease seq-nmf trending again");
   }
 
+  void theGraphModelsJoinWithoutTimeAndANetworkKeepsItsRank() {
+    const auto joins = [](const char* name, bool isByTime) {
+      return std::ranges::count(blendModels({}, isByTime, Seen::Excluded), &modelNamed(name)) > 0;
+    };
+    QVERIFY(joins("gf-cf", false) && joins("xsimgcl", false) && !joins("xsimgcl", true) &&
+            !joins("lightgcn", false));
+    QCOMPARE(rankInBlend(modelNamed("xsimgcl"), kAutoRank), 64);
+    QCOMPARE(rankInBlend(modelNamed("xsimgcl"), 512), 64);
+    QCOMPARE(rankInBlend(modelNamed("xsimgcl"), 8), 8);
+    QCOMPARE(rankInBlend(modelNamed("wmf"), kAutoRank), kAutoRank);
+  }
+
+  void aBaselinesLabelStaysFreeForTheUsersOwnRunOfIt() {
+    QCOMPARE(test::errorOf([] { Study().requireFreeName("LightGCN"); }), "");
+    QCOMPARE(modelLabel("LightGCN"), "LightGCN (outside)");
+    QVERIFY(test::errorOf([] { Study().requireFreeName("lightgcn"); }).contains("already is a model"));
+  }
+
   void aSavedModelKeepsItsResultsWhenABuiltInOneTakesItsName() {
     const Document usual = readStudy(test::fixture("version-3.asnmf"));
     for (const char* file : {"version-3.asnmf", "version-4.asnmf"}) {

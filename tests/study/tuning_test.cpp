@@ -3,6 +3,7 @@
 #include "core/data/synthetic.h"
 #include "core/data/validation_split.h"
 #include "core/evaluation/evaluate.h"
+#include "core/report/analysis/analyses.h"
 #include "core/report/study/study_report.h"
 #include "core/running/trainer.h"
 #include "core/study/parse_options.h"
@@ -67,6 +68,31 @@ class TuningTest : public QObject {
         QCOMPARE(mean, trial.score);
       }
     }
+  }
+
+  void aNetworkStopsAtItsBestEpochAndItsCurveIsSavedAndDrawn() {
+    Document document = smallDocument();
+    document.study.models = {"xsimgcl", kPopularModel};
+    document.study.rates = {document.study.chartRate};
+    document.study.repeats = 1;
+    QVERIFY(learningCurves(document, 0).figure.series.empty());
+    document = reopened(completed(document));
+    const Resolution& resolution =
+        document.results[0].current(document.study.shownCell("xsimgcl"))->resolution;
+    const CurvePoint best = std::ranges::max(resolution.curve, {}, &CurvePoint::score);
+    QCOMPARE(resolution.settings["iterations"].toInt(), best.iterations);
+    QCOMPARE_LT(best.iterations, resolution.curve.back().iterations);
+    QCOMPARE_LT(resolution.curve.back().iterations,
+                modelNamed("xsimgcl").resolve(split_.train, 4, {})["iterations"].toInt());
+    const Finding finding = learningCurves(document, 0);
+    QCOMPARE(finding.figure.series.at(0).points.size(), resolution.curve.size());
+    QCOMPARE(finding.figure.series.at(1).points.at(0).y, best.score);
+    QVERIFY2(finding.sentence.contains(QString("XSimGCL after %1 epoch").arg(best.iterations)),
+             qPrintable(finding.sentence));
+
+    const Resolution fixed = choose({"xsimgcl", 4, 0, {{"iterations", 7}}});
+    QVERIFY(fixed.curve.empty());
+    QCOMPARE(fixed.settings["iterations"].toInt(), 7);
   }
 
   void theSearchKeepsToWhatTheUserSaid() {
