@@ -70,7 +70,7 @@ void SearchSpace::addAxis(SearchAxis axis, const Settings& defaults) {
   if (request_.settings.contains(axis.setting)) return;
   const std::optional<Range> range = userRange(axis.setting);
   if (axis.isStopped && !range) {
-    stopsEarly_ = true;
+    stopsEarly_ = request_.settings.value(kFallbackSetting) != kPopularModel;
     return;
   }
   if (range && !axis.values.isEmpty())

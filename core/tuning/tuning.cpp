@@ -311,7 +311,10 @@ class PatternSearch {
     longestSeconds_ = std::max(longestSeconds_, seconds);
     tried_.push_back({settings, peak});
     trials_.push_back({point.rank, settings, peak.score.value});
-    if (peak.iterations > 0) trials_.back().settings["iterations"] = static_cast<double>(peak.iterations);
+    if (space_.stopsEarly()) {
+      trials_.back().settings["iterations"] =
+          static_cast<double>((point.fallsBack ? tried_[best_.trial].peak : peak).iterations);
+    }
     return Scored{point, trials_.size() - 1, peak.score};
   }
 

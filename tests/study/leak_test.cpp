@@ -103,6 +103,11 @@ QStringList fitByIds(const Dataset& data, const Split& split, const Model& model
   study.seen = split.spec.seen;
   study.tune = true;
   study.tuning.budget = 3;
+  // The networks stop by one rule, so one of them shows it.
+  const Settings fixed = QStringList{"lightgcn", "mult-vae"}.contains(model.identity().name)
+                             ? Settings{{"iterations", 5}}
+                             : Settings();
+  study.settings[model.identity().name] = fixed;
   const CellKey key =
       study.cellKey(model.identity().name, split.spec.rate, 4, static_cast<int>(split.spec.seed));
   const Trained trained = trainModel(data, split.train, study.fitRequest(data, key), nullptr, {});
@@ -116,7 +121,7 @@ QStringList fitByIds(const Dataset& data, const Split& split, const Model& model
     for (const ScoredItem& entry : list) lists[request] += ' ' + data.items.text(entry.item);
   };
   // Tuning may end in Popular's lists, so the model's own defaults are tried as well.
-  for (const FittedPtr& fit : {trained.model, model.train(split.train, {.rank = 4}, {})})
+  for (const FittedPtr& fit : {trained.model, model.train(split.train, {.rank = 4, .settings = fixed}, {})})
     Predictor(split, *fit, {}).topLists({requests, split.hidden(), split.candidateItems()}, take, {});
   QStringList texts{model.identity().name, QString::number(keyOfSettings(trained.resolution.settings))};
   return texts + QStringList(lists.begin(), lists.end());

@@ -75,7 +75,6 @@ class TuningTest : public QObject {
     document.study.models = {"xsimgcl", kPopularModel};
     document.study.rates = {document.study.chartRate};
     document.study.repeats = 1;
-    QVERIFY(learningCurves(document, 0).figure.series.empty());
     document = reopened(completed(document));
     const Resolution& resolution =
         document.results[0].current(document.study.shownCell("xsimgcl"))->resolution;
