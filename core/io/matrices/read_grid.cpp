@@ -84,17 +84,16 @@ class CellReader {
   float valueOf(std::string_view cell, std::int64_t line, const auto& column) const {
     if (std::ranges::find(markers_, cell) != markers_.end() || meansMissing(cell))
       return std::numeric_limits<float>::quiet_NaN();
-    std::optional<double> number = parseNumber(cell, mark_);
-    if (doubtsPoints_ && number != parseNumber(cell, DecimalMark::Comma).value_or(number.value_or(0)))
-      number.reset();
+    double number = parseNumber(cell, mark_).value_or(NAN);
+    if (doubtsPoints_ && number != parseNumber(cell, DecimalMark::Comma).value_or(number)) number = NAN;
     // The squares of larger ones would overflow.
     constexpr double kLargest = 1e15;
-    if (number && *number >= 0 && *number <= kLargest) return static_cast<float>(*number);
+    if (number >= 0 && number <= kLargest) return static_cast<float>(number);
 
     const QString place = table_.placeOf(line) + column() + ": " + quotedField(cell);
     const Answer masking{"If it stands for an empty cell, use", {alsoMissing(options_, toText(cell))}};
-    if (number && *number > 0) throw ImportQuestion(place + " is above 10¹⁵, which is the limit.", {masking});
-    if (number)
+    if (number > 0) throw ImportQuestion(place + " is above 10¹⁵, which is the limit.", {masking});
+    if (number < 0)
       throw ImportQuestion(place + " is negative, and parts add up only to values of 0 or more.", {masking});
     if (!isNumber(cell) || options_.decimal != DecimalMark::Automatic)
       throw ImportQuestion(place + " is no number.", {masking});
