@@ -1,10 +1,9 @@
-#include "core/parts/labels.h"
-
 #include <Eigen/Eigenvalues>
 
 #include <algorithm>
 
 #include "core/kernels/blas.h"
+#include "core/parts/labels.h"
 #include "core/parts/neighbours.h"
 #include "tests/parts/planted.h"
 #include "tests/support/test_main.h"
@@ -138,4 +137,4 @@ ASNMF_REGISTER_TEST(LabelsTest)
 
 }  // namespace asnmf
 
-#include "labels_test.moc"
+#include "accuracy_test.moc"
