@@ -27,6 +27,11 @@ extern void (*const multiplyRows)(Matrix& factors, std::span<const Index> rows, 
 extern void (*const magnitudesOfProduct)(const Matrix& factors, std::span<const Index> rows,
                                          const Matrix& square, Matrix& out);
 
+// Sets row j of `out` to (row rows[j]) · right, over as many columns as `right` has rows. Unlike OpenBLAS's,
+// an entry's bits do not depend on the other rows and columns.
+extern void (*const productOfRows)(const Matrix& factors, std::span<const Index> rows, const Matrix& right,
+                                   Matrix& out);
+
 // out += left · right
 extern void (*const addProduct)(SparseRow left, const Matrix& right, float* out);
 

@@ -45,16 +45,16 @@ void addOuterProducts(const Matrix& left, std::span<const Index> leftRows, const
   }
 }
 
-// Calls take(j, (row rows[j]) · square), after the last read of that row.
+// Calls take(j, (row rows[j]) · right), after the last read of that row.
 template <class Take>
-HWY_INLINE void forEachProduct(const Matrix& factors, std::span<const Index> rows, const Matrix& square,
+HWY_INLINE void forEachProduct(const Matrix& factors, std::span<const Index> rows, const Matrix& right,
                                const Take& take) {
   const int count = static_cast<int>(rows.size());
-  Matrix tile(kTileRows, factors.stride());
+  Matrix tile(kTileRows, right.stride());
   for (int first = 0; first < count; first += kTileRows) {
     const float* left[kTileRows];
     for (int j = 0; j < kTileRows; ++j) left[j] = factors.row(rows[std::min(first + j, count - 1)]);
-    multiplyTile(left, factors.columns(), square.row(0), factors.stride(), tile.row(0));
+    multiplyTile(left, std::min(factors.columns(), right.rows()), right.row(0), right.stride(), tile.row(0));
     for (int j = 0; j < std::min(kTileRows, count - first); ++j) take(first + j, tile.row(j));
   }
 }
@@ -74,6 +74,11 @@ void magnitudesOfProduct(const Matrix& factors, std::span<const Index> rows, con
     float* row = out.row(j);
     ASNMF_FOR_VECTORS(k, width) store(hn::Abs(load(product + k)), row + k);
   });
+}
+
+void productOfRows(const Matrix& factors, std::span<const Index> rows, const Matrix& right, Matrix& out) {
+  forEachProduct(factors, rows, right,
+                 [&](int j, const float* product) { std::copy_n(product, right.stride(), out.row(j)); });
 }
 
 void addProduct(SparseRow left, const Matrix& right, float* out) {
@@ -137,6 +142,7 @@ HWY_EXPORT(instructionSet);
 ASNMF_DEFINE_KERNEL(addOuterProducts);
 ASNMF_DEFINE_KERNEL(multiplyRows);
 ASNMF_DEFINE_KERNEL(magnitudesOfProduct);
+ASNMF_DEFINE_KERNEL(productOfRows);
 ASNMF_DEFINE_KERNEL(addProduct);
 ASNMF_DEFINE_KERNEL(addSquares);
 ASNMF_DEFINE_KERNEL(addRows);

@@ -5,6 +5,7 @@
 #include "core/kernels/dense.h"
 #include "core/kernels/dense_kernels.h"
 #include "core/kernels/eigen_view.h"
+#include "core/kernels/gradient_kernels.h"
 #include "core/models/graph_loss.h"
 #include "core/models/item_weights.h"
 
@@ -54,7 +55,7 @@ class FilterWeights : public ItemWeights {
  public:
   FilterWeights(std::shared_ptr<const Spectrum> spectrum, int vectors, double weight)
       : spectrum_(std::move(spectrum)),
-        used_(indicesBelow(weight > 0 ? std::min(vectors, spectrum_->vectors.columns()) : 0)),
+        used_(weight > 0 ? std::min(vectors, spectrum_->vectors.columns()) : 0),
         weight_(static_cast<float>(weight)) {}
 
   std::size_t bytes() const override { return spectrum_->bytes(); }
@@ -64,7 +65,7 @@ class FilterWeights : public ItemWeights {
   void addScores(std::span<const History> histories, Matrix& scores) const override {
     const auto count = static_cast<int>(histories.size());
     Matrix reached(spectrum_->byUser.rows(), count);
-    Matrix spectra(std::ssize(used_), count);
+    Matrix spectra(used_, count);
     for (int column = 0; column < count; ++column) {
       for (const Index item : histories[column].items.indices) {
         const SparseRow audience = spectrum_->byItem.row(item);
@@ -72,26 +73,27 @@ class FilterWeights : public ItemWeights {
         for (Index j = 0; j < audience.size(); ++j)
           reached(audience.indices[j], column) += audience.values[j];
         const float scale = weight_ / rootOfCount(item);
-        for (const Index k : used_) spectra(k, column) += scale * spectrum_->vectors(item, k);
+        for (int k = 0; k < used_; ++k) spectra(k, column) += scale * spectrum_->vectors(item, k);
       }
     }
     // A block of items at a time fills whole cache lines of the scores.
-    constexpr Index kBlock = Matrix::kRowMultiple;
-    const Index items = spectrum_->byItem.rows();
-    for (Index first = 0; first < items; first += kBlock) {
-      Matrix sums(std::min(kBlock, items - first), count);
-      for (Index j = 0; j < sums.rows(); ++j) {
-        simd::addProduct({used_, {spectrum_->vectors.row(first + j), used_.size()}}, spectra, sums.row(j));
+    constexpr Index kBlock = 3 * Matrix::kRowMultiple;
+    const std::vector<Index> items = indicesBelow(spectrum_->byItem.rows());
+    Matrix sums(kBlock, count);
+    for (Index first = 0; first < std::ssize(items); first += kBlock) {
+      const Index size = std::min(kBlock, static_cast<Index>(items.size()) - first);
+      simd::productOfRows(spectrum_->vectors, std::span(items).subspan(first, size), spectra, sums);
+      for (Index j = 0; j < size; ++j) {
         viewOf(sums).row(j) *= rootOfCount(first + j);
-        simd::addProduct(spectrum_->byItem.row(first + j), reached, sums.row(j));
+        simd::addRowProduct(spectrum_->byItem, first + j, reached, sums.row(j));
       }
-      viewOf(scores).block(0, first, count, sums.rows()) += viewOf(sums).transpose();
+      viewOf(scores).block(0, first, count, size) += viewOf(sums).topRows(size).transpose();
     }
   }
 
   std::vector<float> weightsTowards(Index item, std::span<const Index> history) const override {
     const SparseRow audience = spectrum_->byItem.row(item);
-    const auto vectors = viewOf(spectrum_->vectors).leftCols(std::ssize(used_));
+    const auto vectors = viewOf(spectrum_->vectors).leftCols(used_);
     std::vector<float> weights;
     for (const Index from : history) {
       const SparseRow others = spectrum_->byItem.row(from);
@@ -110,7 +112,7 @@ class FilterWeights : public ItemWeights {
   }
 
   const std::shared_ptr<const Spectrum> spectrum_;
-  const std::vector<Index> used_;  // The columns of V.
+  const int used_;  // Of the columns of V.
   const float weight_;
 };
 
