@@ -110,7 +110,7 @@ class XSimGcl : public GraphModel {
     // On validation parts of small data, the authors' 0.2 drowned the ranking loss.
     const Shape shape = Shape::of(data);
     const double contrast = std::clamp(std::sqrt(shape.users * shape.items) / 160'000, 0.02, 0.2);
-    return {{"layers", 3},  {"decay", 0},          {"step", 0.03},     {"contrast", contrast},
+    return {{"layers", 3},  {"decay", 0},          {"step", 0.02},     {"contrast", contrast},
             {"noise", 0.2}, {"temperature", 0.15}, {"iterations", 400}};
   }
 
