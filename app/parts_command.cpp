@@ -5,6 +5,7 @@
 #include "app/study_arguments.h"
 #include "core/base/text.h"
 #include "core/figures/table_formats.h"
+#include "core/report/parts/parts_findings.h"
 #include "core/report/study/parts_report.h"
 #include "core/study_file/study_file.h"
 #include "ui/charts/figure_file.h"
@@ -26,17 +27,8 @@ QString sentenceOn(const Prediction& prediction) {
   const DataMatrix& samples = *prediction.samples;
   if (samples.sampleCount() == 1 && !prediction.labels.first().isEmpty())
     return QString("%1 gets the label \"%2\".").arg(samples.samples.first(), prediction.labels.first());
-  int compared = 0;
-  int right = 0;
-  for (qsizetype sample = 0; sample < samples.labels.size(); ++sample) {
-    if (samples.labels[sample].isEmpty() || prediction.labels[sample].isEmpty()) continue;
-    ++compared;
-    right += samples.labels[sample] == prediction.labels[sample] ? 1 : 0;
-  }
   return QString("predictions.csv has %1.").arg(formatCount(samples.sampleCount(), "new sample")) +
-         (compared > 0 ? QString(" Of the %1 that came with a label, %2 get that one.")
-                             .arg(formatCount(compared), formatCount(right))
-                       : QString());
+         agreementSentence(prediction);
 }
 
 void findAndWriteParts(StudyArguments& arguments, const Progress& progress) {

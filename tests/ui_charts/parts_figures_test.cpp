@@ -115,10 +115,12 @@ class PartsFiguresTest : public QObject {
   }
 
   void theTermsAddUpToTheRebuiltSample() {
-    const Figure figure = sumFigure(fitted(numbered("p%1", 20), 4, 9, {4, 5}));
+    const Document document = fitted(numbered("p%1", 20), 4, 9, {4, 5});
+    const Figure figure = sumFigure(document);
     const std::vector<Tiles::Tile>& tiles = figure.tiles.value().tiles;
     QCOMPARE(tiles.back().name, "4 others");
-    QVERIFY(tiles[2].note.toDouble() > tiles[3].note.toDouble());
+    QVERIFY(tiles[2].note.chopped(1).toInt() > tiles[6].note.chopped(1).toInt());
+    QVERIFY(sumFinding(document).headline.contains(" is " + tiles[2].note + ' ' + tiles[2].name.toLower()));
     for (int pixel = 0; pixel < 20; ++pixel) {
       float sum = 0;
       for (const Tiles::Tile& term : std::span(tiles).subspan(2)) sum += term.values[pixel];
@@ -150,6 +152,8 @@ class PartsFiguresTest : public QObject {
     const Document unstable = surveyed({{2, {0.8, 0.7}}, {3, {1, 0.9, 0.2}}});
     QCOMPARE(rankFinding(unstable).headline, "No rank from 2 to 3 is stable");
     QCOMPARE(surveyFigure(unstable).series.back().name, "Mean stability");
+    QCOMPARE(rankFinding(surveyed({{2, {1, 0.9}, 0, true, 0.1}, {3, {1, 0.9, 0.2}, 0, true, 0.95}})).headline,
+             "Rank 3 suits the labels, with 95.0% right in validation, but is not stable");
   }
 };
 

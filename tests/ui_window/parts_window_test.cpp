@@ -3,8 +3,11 @@
 #include <QListWidget>
 #include <QTemporaryDir>
 
+#include <cmath>
+
 #include "core/base/files.h"
 #include "core/base/random.h"
+#include "core/base/text.h"
 #include "core/report/parts/parts_figures.h"
 #include "tests/support/studies.h"
 #include "tests/support/test_main.h"
@@ -12,6 +15,7 @@
 #include "ui/export/export_dialog.h"
 #include "ui/export/figure_view.h"
 #include "ui/import/import_dialog.h"
+#include "ui/import/remembered_imports.h"
 
 namespace asnmf {
 
@@ -147,7 +151,9 @@ class PartsWindowTest : public QObject {
     QVERIFY(openStripes(ui));
     ui.showPage("Accuracy");
     QCOMPARE(ui.texts("finding"),
-             QStringList{"With 80% for training, AS-NMF labels 100.0% of the other samples rightly"});
+             QStringList{"With 80% for training, AS-NMF labels 100.0% of 3 test samples rightly"});
+    const double limit = shown(ui, "accuracy-by-rate").series[3].points.front().y;
+    QVERIFY(ui.texts("finding-detail").first().contains("limit is " + formatCount(std::llround(limit))));
     QCOMPARE(sliders(ui), QStringList({"Norm of U", "R", "Rank", "Training rate"}));
     const double bound = shown(ui, "accuracy-by-rate").series.back().points.front().y;
     ui.type("R", "3");
@@ -202,6 +208,20 @@ class PartsWindowTest : public QObject {
     const auto* list = test::named<QListWidget>(*Driver::dialog<ExportDialog>(), "What to export");
     QCOMPARE(list->item(1)->text(), shown(ui, "parts").title);
     QCOMPARE(list->item(list->count() - 1)->text(), "Everything");
+  }
+
+  void aTableDroppedOnPartsIsAMatrixAndKeepsItsOptionsAsRatings() {
+    DataSource ratings{test::writeRatings(folder_.filePath("known.csv"))};
+    ratings.import.minUserInteractions = 2;
+    rememberImport(ratings);
+    Driver ui;
+    QVERIFY(openStripes(ui));
+    ui.workspace.saveStudy(folder_.filePath("saved.asnmf"));
+    ui.drop(ratings.path);
+    QVERIFY(Driver::dialog<ImportDialog>()->source().isMatrix);
+    ui.click("Read as ratings");
+    QTRY_VERIFY(!Driver::dialog<ImportDialog>()->source().isMatrix);
+    QCOMPARE(Driver::dialog<ImportDialog>()->source(), ratings);
   }
 
   void theWelcomeScreenOffersTheSampleOfImages() {

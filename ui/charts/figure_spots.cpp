@@ -57,7 +57,8 @@ std::optional<FigureDrawing::Spot> dotSpot(const Figure& figure, const DotPlot& 
                    {row.filled ? plot.filledMeans : plot.hollowMeans, row.note})};
 }
 
-std::optional<FigureDrawing::Spot> cellSpot(const HeatMap& map, const FigureLayout& layout, QPointF at) {
+std::optional<FigureDrawing::Spot> cellSpot(const Figure& figure, const HeatMap& map,
+                                            const FigureLayout& layout, QPointF at) {
   const QRectF& plot = layout.plot;
   const auto column = static_cast<qsizetype>((at.x() - plot.left()) / plot.width() * map.columnLabels.size());
   const qsizetype row = std::ranges::upper_bound(layout.rowEdges, at.y()) - layout.rowEdges.begin() - 1;
@@ -66,7 +67,7 @@ std::optional<FigureDrawing::Spot> cellSpot(const HeatMap& map, const FigureLayo
       cell >= std::ssize(map.values)) {
     return {};
   }
-  const QStringList lines = {map.rowLabels[row], map.columnLabels[column],
+  const QStringList lines = {namedValue(figure.y.title, map.rowLabels[row]), map.columnLabels[column],
                              namedValue(map.valueTitle, formatValue(map.values[cell], 4))};
   return FigureDrawing::Spot{heatMapCell(layout, map, cell), lines.join('\n')};
 }
@@ -105,7 +106,7 @@ std::optional<FigureDrawing::Spot> markSpot(const Figure& figure, const FigureLa
 std::optional<FigureDrawing::Spot> FigureDrawing::spotAt(QPointF position) const {
   if (!hasData(figure_)) return {};
   const QPointF at = position / scale_;
-  std::optional<Spot> spot = figure_.heatMap   ? cellSpot(*figure_.heatMap, layout_, at)
+  std::optional<Spot> spot = figure_.heatMap   ? cellSpot(figure_, *figure_.heatMap, layout_, at)
                              : figure_.tiles   ? tileSpot(*figure_.tiles, layout_, at)
                              : figure_.dotPlot ? dotSpot(figure_, *figure_.dotPlot, layout_, at)
                                                : markSpot(figure_, layout_, at);

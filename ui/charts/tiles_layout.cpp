@@ -164,8 +164,9 @@ void addTileHeadings(FigureLayout& layout, const Tiles& grid, const ChartTheme& 
     const TextBlock sign(tile.sign, theme.titleFont());
     addTileText(layout, name, {box.left(), y}, theme.text);
     addTileText(layout, note, {box.right() - 2 - note.width(), y}, theme.muted());
-    addTileText(layout, sign,
-                {box.left() - kTextUnits - sign.width() / 2, box.center().y() - sign.height() / 2},
+    // Beside a list, a sign would seem to belong to one of its rows.
+    const double signY = grid.kind == Tiles::Kind::TopFeatures ? y + name.height() / 2 : box.center().y();
+    addTileText(layout, sign, {box.left() - kTextUnits - sign.width() / 2, signY - sign.height() / 2},
                 theme.text);
     if (grid.kind != Tiles::Kind::Profiles) continue;
     QStringList top;

@@ -279,8 +279,8 @@ void editImport(QWidget* parent, JobQueue& jobs, const DataSource& source, const
   QObject::connect(
       dialog, &QDialog::finished, dialog, [parent, &jobs, dialog, open = std::move(open)](int result) {
         if (result == ImportDialog::kOtherTask)
-          editImport(parent, jobs, {.path = dialog->source().path, .isMatrix = !dialog->source().isMatrix},
-                     {}, open);
+          editImport(parent, jobs, rememberedImport(dialog->source().path, !dialog->source().isMatrix), {},
+                     open);
         if (result != QDialog::Accepted) return;
         rememberImport(dialog->source());
         open(dialog->source());

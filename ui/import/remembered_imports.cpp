@@ -45,4 +45,9 @@ DataSource rememberedImport(const QString& path) {
   }
 }
 
+DataSource rememberedImport(const QString& path, bool asMatrix) {
+  const DataSource remembered = rememberedImport(path);
+  return remembered.isMatrix == asMatrix ? remembered : DataSource{.path = path, .isMatrix = asMatrix};
+}
+
 }  // namespace asnmf

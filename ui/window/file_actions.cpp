@@ -66,9 +66,7 @@ void FileActions::openNow(const QString& path, bool asMatrix) {
       rememberFile(workspace_.studyPath());
     });
   } else if (asMatrix && !holdsImages(path)) {
-    const DataSource remembered = rememberedImport(path);
-    editImport(window_, workspace_.jobs(),
-               remembered.isMatrix ? remembered : DataSource{.path = path, .isMatrix = true}, {},
+    editImport(window_, workspace_.jobs(), rememberedImport(path, true), {},
                [this](const DataSource& source) { load(source, Opening::Alone); });
   } else {
     import(path, Opening::Alone);

@@ -251,7 +251,7 @@ void MainWindow::dropEvent(QDropEvent* event) {
   }
   if (!workspace_.isEmpty() && !findsParts && looksLikeScoreFolder(path))
     return addOutsideFolder(workspace_, this, path);
-  open(path);
+  files_->open(path, findsParts);
 }
 
 }  // namespace asnmf

@@ -92,13 +92,15 @@ Figure figureOfSum(const Document& document, const QString& name, const QString&
   Tiles::Tile rebuilt{
       "Rebuilt", std::vector<float>(fit.parts.rows()), "Rebuilt", {}, shown.empty() ? "" : "≈"};
   Tiles::Tile rest{{}, {}, "Others", {}, "+"};
+  const double total = std::accumulate(weights.row(row), weights.row(row) + weights.columns(), 0.0);
+  const auto shareOf = [total](double weight) { return QString("%1%").arg(qRound(100 * weight / total)); };
   for (const int part : parts) {
     const float weight = weights(row, part);
     addWeighted(rebuilt.values, fit, part, weight);
     if (grid.tiles.size() == mostTerms || weight < kLeastTerm * weights(row, parts.front())) {
       addWeighted(rest.values, fit, part, weight);
     } else {
-      grid.tiles.push_back(partTile(fit, part, weight, formatWeight(weight)));
+      grid.tiles.push_back(partTile(fit, part, weight, shareOf(weight)));
       grid.tiles.back().sign = part == parts.front() ? "=" : "+";
       grid.tiles.back().shortName.prepend('#');
     }
@@ -114,11 +116,11 @@ Figure figureOfSum(const Document& document, const QString& name, const QString&
   if (!rest.values.empty()) grid.tiles.push_back(rest);
   grid.tiles.insert(grid.tiles.begin(), shown.begin(), shown.end());
   const QString caption =
-      "The heaviest parts come first, each with its weight: how much of the sample's total it supplies. " +
+      "The heaviest parts come first, each with the share of the rebuilt sample's total that it supplies. " +
       howTilesRead(grid);
   return {.name = name,
           .title = sampleInWords(sample) + " as the sum of its parts",
-          .subtitle = QString("%1, rank %2. Beside each part is its weight")
+          .subtitle = QString("%1, rank %2. Beside each part is its share")
                           .arg(partsConditions(document), QString::number(fit.rank())),
           .caption = caption,
           .tiles = std::move(grid)};
@@ -153,7 +155,8 @@ Figure partsFigure(const Document& document) {
   const std::vector<double> stabilities = results.stabilities();
   for (int part = 0; part < results.fit->rank(); ++part) {
     grid.tiles.push_back(partTile(
-        *results.fit, part, 1, stabilities.empty() ? QString() : QString::number(stabilities[part], 'f', 2)));
+        *results.fit, part, 1,
+        stabilities.empty() ? QString() : QString::number(stabilities[part], 'f', 2).replace('-', u'−')));
   }
   const QString caption =
       "The part that rebuilds most of the data comes first. " + howTilesRead(grid) +

@@ -16,6 +16,10 @@ QString percentOf(double share) {
   return QString::number(100 * share, 'f', 1) + '%';
 }
 
+QString formatWeight(double weight) {
+  return weight >= 1e3 && weight < 1e8 ? formatCount(std::llround(weight)) : formatNumber(weight);
+}
+
 QString lossPhrase(Loss loss) {
   return loss == Loss::Squared ? "squared loss" : "Kullback-Leibler loss";
 }
@@ -42,11 +46,11 @@ QString boundSentence(const Document& document, const PartsBound& bound) {
     return " The dashed line is the paper's bound for made-up values, and does not describe these data.";
   const bool isVacuous = paperBounds(whatIf.appliedTo(bound.inputs)).boundFixed >= bound.inputs.maxLoss;
   return QString(
-             " The lines limit AS-NMF's error in rebuilding a new sample, not its accuracy.%1 The certified "
-             "limit "
-             "holds with %2 confidence, and the measured loss is %3.")
-      .arg(isVacuous ? " The paper's bound is too large to say anything here." : "",
-           confidencePercent(whatIf.delta), formatNumber(bound.heldOutLoss));
+             " The bounds are on AS-NMF's loss in rebuilding a sample, not on accuracy. In the first repeat "
+             "its mean is %1, and the certified limit is %2 with %3 confidence.%4")
+      .arg(formatWeight(bound.heldOutLoss), formatWeight(bound.certificate.at(whatIf.delta)),
+           confidencePercent(whatIf.delta),
+           isVacuous ? " The paper's bound is too large to say anything." : "");
 }
 
 }  // namespace
@@ -60,10 +64,6 @@ QString partsConditions(const Document& document) {
 
 QString sampleInWords(const QString& name) {
   return std::ranges::all_of(name, [](QChar letter) { return letter.isDigit(); }) ? "Sample " + name : name;
-}
-
-QString formatWeight(double weight) {
-  return weight >= 1e3 && weight < 1e8 ? formatCount(std::llround(weight)) : formatNumber(weight);
 }
 
 std::vector<int> heaviestParts(const Matrix& weights, Index sample) {
@@ -125,9 +125,9 @@ Outcome rankFinding(const Document& document) {
   const QString verdict = stable ? QString("Rank %1 is the largest stable rank %2").arg(*stable).arg(range)
                                  : QString("No rank %1 is stable").arg(range);
   if (chosen.accuracy) {
-    return {QString("Rank %1 suits the labels, with %2 right in validation")
-                .arg(chosen.rank)
-                .arg(percentOf(*chosen.accuracy)),
+    return {QString("Rank %1 suits the labels, with %2 right in validation%3")
+                .arg(QString::number(chosen.rank), percentOf(*chosen.accuracy),
+                     chosen.isStable() ? "" : ", but is not stable"),
             verdict + ". " + rule};
   }
   return {verdict, stable ? rule : QString("Rank %1 has the steadiest parts. %2").arg(chosen.rank).arg(rule)};
@@ -140,14 +140,14 @@ Outcome accuracyFinding(const Document& document) {
     return percentOf(accuracyAt(results, rate, model).value_or(Estimate()).mean);
   };
   if (!accuracyAt(results, rate, &LabelScores::asNmf)) return {};
-  const std::optional<PartsBound>& bound = results.labelScores.at(rate).front()->bound;
-  return {QString("With %1% for training, AS-NMF labels %2 of the other samples rightly%3")
+  const LabelScores& first = *results.labelScores.at(rate).front();
+  return {QString("With %1% for training, AS-NMF labels %2 of %3 rightly%4")
               .arg(QString::number(rate), percent(&LabelScores::asNmf),
-                   results.lacksLabelScores ? " so far" : ""),
+                   formatCount(first.tested, "test sample"), results.lacksLabelScores ? " so far" : ""),
           QString("PCA gets %1, and the raw features %2.")
                   .arg(percent(&LabelScores::pca), percent(&LabelScores::raw)) +
-              (bound ? boundSentence(document, *bound)
-                     : " The paper's bound is proved only for the squared loss.")};
+              (first.bound ? boundSentence(document, *first.bound)
+                           : " The paper's bound is proved only for the squared loss.")};
 }
 
 Outcome newSampleFinding(const Document& document, const Prediction& prediction, Index sample) {
@@ -156,15 +156,23 @@ Outcome newSampleFinding(const Document& document, const Prediction& prediction,
   const QString loss = lossSentence(*results.fit, prediction.folded.losses[sample]);
   const Index nearest = prediction.nearest[sample];
   if (nearest < 0) return {name + " is " + makeUpOf(prediction.folded.weights, sample), loss};
-  QString detail = loss + " The nearest training sample is " + results.matrix->samples[nearest] + '.';
+  return {name + " gets the label " + prediction.labels[sample], loss + " The nearest training sample is " +
+                                                                     results.matrix->samples[nearest] + '.' +
+                                                                     agreementSentence(prediction)};
+}
+
+QString agreementSentence(const Prediction& prediction) {
   const QStringList& own = prediction.samples->labels;
-  if (const qsizetype labelled = own.size() - own.count(QString()); labelled > 1) {
-    const int right = std::inner_product(own.begin(), own.end(), prediction.labels.begin(), 0, std::plus(),
-                                         std::equal_to());
-    detail += QString(" Of the %1 that came with a label, %2 get that label.")
-                  .arg(formatCount(labelled), formatCount(right));
+  int compared = 0;
+  int right = 0;
+  for (qsizetype sample = 0; sample < own.size(); ++sample) {
+    if (own[sample].isEmpty() || prediction.labels[sample].isEmpty()) continue;
+    ++compared;
+    right += own[sample] == prediction.labels[sample] ? 1 : 0;
   }
-  return {name + " gets the label " + prediction.labels[sample], detail};
+  if (compared < 2) return {};
+  return QString(" Of the %1 that came with a label, %2 get that one.")
+      .arg(formatCount(compared), formatCount(right));
 }
 
 Table predictionTable(const DataMatrix& matrix, const Prediction& prediction) {

@@ -14,6 +14,8 @@ Outcome rankFinding(const Document& document);
 Outcome accuracyFinding(const Document& document);
 // The fit is there.
 Outcome newSampleFinding(const Document& document, const Prediction& prediction, Index sample);
+// How many get the label that they came with. It starts with a space, and is empty for fewer than two.
+QString agreementSentence(const Prediction& prediction);
 
 Table predictionTable(const DataMatrix& matrix, const Prediction& prediction);
 
@@ -21,8 +23,6 @@ Table predictionTable(const DataMatrix& matrix, const Prediction& prediction);
 QString partsConditions(const Document& document);
 // Its name, or "Sample 7" where that is a number.
 QString sampleInWords(const QString& name);
-// In full where it is large, so that weights can be compared at a glance.
-QString formatWeight(double weight);
 // A sample's parts of some weight, the heaviest first.
 std::vector<int> heaviestParts(const Matrix& weights, Index sample);
 // The view's, if the matrix has so many.
