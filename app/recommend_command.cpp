@@ -78,7 +78,7 @@ class RecommendCommand {
         "--model", "NAME",
         QString(
             "One of %1, a command's name, or best to choose the model and its settings on validation data "
-            "(default %2, or a study's first model)")
+            "(default %2, or the --command, or a study's first model)")
             .arg(allModelNames().join(", "), kDefaultRecommender));
     arguments_.add("--top", "K", "The length of a list (default 10)", list_.length)->check(positive);
     command
@@ -104,8 +104,9 @@ class RecommendCommand {
     const std::optional<Task> task = isRated() ? std::optional(Task::Ratings) : std::nullopt;
     arguments_.load(progress, {task, [this](Study& study) { adjust(study); }, false});
     Study study = arguments_.document.study;
-    const QString model =
-        isGiven("--model") ? arguments_.text("--model") : defaultRecommender(study, needsFactors());
+    const QString model = isGiven("--model")     ? arguments_.text("--model")
+                          : isGiven("--command") ? study.commands.back().name
+                                                 : defaultRecommender(study, needsFactors());
     if (model != kBestModel) requireAbleToAnswer(study.requireModel(model));
     if (!arguments_.fromStudyFile && study.data.size() > 1)
       throw Error("recommend takes one dataset. Separate the ids in a list with commas, not spaces.");

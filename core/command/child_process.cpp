@@ -51,6 +51,12 @@ void leaveSession() {
 #endif
 }
 
+// A killed asnmf cannot end the group. But its pipes close, which wakes this shell to do it.
+void startWatching(QProcess& watcher, pid_t group) {
+  watcher.setChildProcessModifier(setsid);
+  watcher.start("/bin/sh", {"-c", QString("read line; kill -s KILL -- -%1").arg(group)});
+}
+
 void endWithChildren(QProcess& process, pid_t group) {
   kill(-group, SIGTERM);
   for (const QDeadlineTimer grace(kGraceMs);
@@ -85,7 +91,13 @@ ProgramRun runToEnd(const QString& label, QStringList arguments, const QString& 
                     .arg(program, folder, process.errorString().section(": ", -1)));
   }
   const auto group = static_cast<pid_t>(process.processId());
-  const auto ending = qScopeGuard([&] { endWithChildren(process, group); });
+  QProcess watcher;
+  startWatching(watcher, group);
+  const auto ending = qScopeGuard([&] {
+    endWithChildren(process, group);
+    watcher.kill();
+    watcher.waitForFinished();
+  });
 
   QByteArray output;
   QString reported;

@@ -42,7 +42,7 @@ class CommandModel : public Model {
              .gist = QString("Your own model, trained by the command “%1”.").arg(command.line()),
              .description =
                  QString("A separate program, run as “%1” for each fit and given only the data to train on. "
-                         "Settings that were neither given nor searched kept its own defaults, and its time "
+                         "Settings that are neither given nor searched keep its own defaults, and its time "
                          "includes starting it and exchanging files.")
                      .arg(command.line()),
              .colour = {},

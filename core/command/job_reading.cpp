@@ -172,7 +172,7 @@ std::vector<std::vector<ScoredItem>> readTopFile(const QDir& folder, const Train
   for (int number = 0; const Index user : numbering.users) {
     progress.check();
     std::vector<ListedItem> listed = std::move(byUser[user]);
-    const QString subject = QString("top.csv gives user %1 ").arg(number++);
+    const QString subject = QString("In top.csv, user %1 has ").arg(number++);
     std::ranges::sort(listed, {}, &ListedItem::item);
     if (const auto twice = std::ranges::adjacent_find(listed, {}, &ListedItem::item); twice != listed.end())
       throw Error(subject + QString("item %1 twice.").arg(numberOf(twice->item)));

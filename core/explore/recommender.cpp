@@ -39,7 +39,7 @@ const Factors& Recommender::factors() const {
 }
 
 QString Recommender::label() const {
-  return (variant.isEmpty() ? model().identity().label : variant) +
+  return (variant.isEmpty() ? modelLabel(model().identity().name) : variant) +
          model().qualifierOf({fitted().settings()});
 }
 

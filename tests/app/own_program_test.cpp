@@ -94,12 +94,31 @@ class OwnProgramTest : public QObject {
   }
 
   void itRecommends() {
-    const QStringList command{"recommend", "data.csv", "--command", "Mine=python3 " + path("work/mine.py"),
-                              "--model",   "Mine"};
+    const QStringList command{"recommend", "data.csv", "--command",
+                              "LightGCN=python3 " + path("work/mine.py")};
     const QString user = test::smallDataset()->users.text(0);
-    QCOMPARE(test::runProgram(command + QStringList{"--user", user, "--top", "110"}).output.count('\n'), 111);
+    const test::Outcome listed = test::runProgram(command + QStringList{"--user", user, "--top", "110"});
+    QCOMPARE(listed.output.count('\n'), 111);
+    QVERIFY2(listed.errors.contains("LightGCN (outside) at rank"), qPrintable(listed.errors));
     QVERIFY(errorsOf(command + QStringList{"--liked", test::smallDataset()->items.text(0)}, 1)
                 .contains("built-in model"));
+  }
+
+  void killingAsnmfEndsTheProgramsChildren() {
+    // The child holds a lock for as long as it lives.
+    test::writeFile("hangs.py",
+                    "import fcntl, os, time\n"
+                    "lock = open('lock', 'w'); fcntl.flock(lock, fcntl.LOCK_EX)\n"
+                    "if os.fork() == 0: open('started', 'w')\n"
+                    "time.sleep(60)\n");
+    qputenv("TMPDIR", folder_.path().toUtf8());  // For the job folder that is left behind.
+    const auto program =
+        test::startProgram(study("run", {"--command", "Hangs=python3 hangs.py", "--out", "killed"}));
+    qunsetenv("TMPDIR");
+    QTRY_VERIFY_WITH_TIMEOUT(QFile::exists("started"), 60'000);
+    program->kill();
+    program->waitForFinished();
+    QCOMPARE(QProcess::execute("flock", {"--timeout", "5", "lock", "true"}), 0);
   }
 
   void aSavedCommandNeedsConsentAndMovesWithItsStudy() {

@@ -6,7 +6,9 @@
 #include <thread>
 
 #include "core/command/child_process.h"
+#include "core/report/common/compare_text.h"
 #include "core/report/common/ranked_column.h"
+#include "core/report/study/study_report.h"
 #include "core/running/runner.h"
 #include "core/stability/churn.h"
 #include "core/study/parse_options.h"
@@ -170,6 +172,25 @@ class OwnCommandTest : public QObject {
       QVERIFY(depth >= 1 && depth <= 100);
     }
     QCOMPARE(scoresOf(document, "Mine").at(kNdcg).value, scoresOf(document, "popular").at(kNdcg).value);
+  }
+
+  void theMethodsTellItFromItsNamesake() {
+    Document document = documentWith(kFactors);
+    Study& study = document.study;
+    study.commands.front().name = "LightGCN";
+    study.variants.push_back({"Copy", "LightGCN"});
+    study.models = QStringList{"lightgcn"};
+    study.tune = true;
+    study.tuning.budget = 2;
+    document = test::completed(document);
+    const QStringList paragraphs = methodsParagraphs(document);
+    const CellResult& builtIn = *document.results[0].cells.at(document.study.shownCell("lightgcn")).result;
+    const QString epochs = QString("chose %1 epoch").arg(builtIn.resolution.settings["iterations"].toInt());
+    QCOMPARE(paragraphs.filter("LightGCN (He et al. 2020): ").filter(epochs).size(), 1);
+    QCOMPARE(paragraphs.filter("LightGCN (outside): ").filter("was not tuned").size(), 1);
+    QCOMPARE(paragraphs.filter("“Copy” is a variant of LightGCN (outside).").size(), 1);
+    QCOMPARE(paragraphs.filter("Built-in models' settings that were not given were searched").size(), 1);
+    QCOMPARE(modelNotes(document, {"Copy"}), " “Copy” is LightGCN (outside).");
   }
 
   void theRankIsChosenOnValidationData() {

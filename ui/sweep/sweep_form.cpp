@@ -85,6 +85,8 @@ void SweepForm::refreshSettings(const std::vector<Sweep>& sweeps) {
   sweepsSeen_ = sweeps;
 
   settings_ = swept;
+  if (const QString focus = workspace_.document().focus(); study.builtInModels().contains(focus))
+    settings_ += settingNamesOf(study, focus);
   for (const QString& model : study.builtInModels()) settings_ += settingNamesOf(study, model);
   settings_.removeDuplicates();
   if (!settings_.contains(setting_)) setting_ = settings_.value(0);

@@ -41,7 +41,7 @@ void addDuplicateItems(QMenu& menu, Workspace& workspace, QWidget* window) {
   for (const Model* model : workspace.study().knownModels()) {
     if (!workspace.study().suits(*model) || model->settingSpecs().empty()) continue;
     menu.addAction(
-        QString("Duplicate %1…").arg(withoutMnemonic(model->identity().label)), window,
+        QString("Duplicate %1…").arg(withoutMnemonic(modelLabel(model->identity().name))), window,
         [&workspace, window, model] {
           (new VariantDialog(workspace, window, model->identity().name, VariantDialog::Mode::Duplicate))
               ->open();
@@ -143,7 +143,7 @@ std::vector<ModelList::Row> ModelList::wantedRows() const {
     if (note.isEmpty() && findModel(model) != nullptr) continue;
     if (note.isEmpty() && study.modelOf(model)->identity().name == model)
       note = study.commandOf(model)->line();
-    if (note.isEmpty()) note = "same as " + study.modelOf(model)->identity().label;
+    if (note.isEmpty()) note = "same as " + modelLabel(study.modelOf(model)->identity().name);
     rows.push_back({model, document.colourOf(model), note});
   }
   const QStringList compared = study.allModelNames(document.view.dataset);

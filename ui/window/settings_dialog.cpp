@@ -44,7 +44,7 @@ SettingsDialog::SettingsDialog(Workspace& workspace, QWidget* parent, const QStr
   addPage("All models", "Tuning", buildTuningPage(), false);
   for (const Model* model : workspace.study().knownModels()) {
     if (model->settingSpecs().empty() || !workspace.study().suits(*model)) continue;
-    addPage("One model", model->identity().label, buildModelPage(*model),
+    addPage("One model", modelLabel(model->identity().name), buildModelPage(*model),
             model->identity().name == shownModel);
   }
   setLayout(inColumn({{inRow({list, {pages, 1}}, kPad), 1}, inRow({{problem_, 1}, okAndCancel(this)})}));

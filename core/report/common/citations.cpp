@@ -35,7 +35,8 @@ QString referenceTo(const CitedWork& work) {
   const auto part = [](const char* pattern, const char* field) {
     return field == nullptr ? QString() : QString(pattern).arg(field);
   };
-  return QString("%1 (%2). %3. ").arg(joinWithAnd(names), letteredYear(work), work.title) +
+  const char* stop = QString(work.title).endsWith('?') ? "" : ".";
+  return QString("%1 (%2). %3%4 ").arg(joinWithAnd(names), letteredYear(work), work.title, stop) +
          part("%1", work.journal) + part("In %1", work.proceedings) + part(" %1", work.volume) +
          part("(%1)", work.number) + part(", %1", work.pages) + '.' +
          (work.doi != nullptr ? part(" doi:%1", work.doi) : part(" arXiv:%1", work.arxiv));

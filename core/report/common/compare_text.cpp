@@ -155,11 +155,13 @@ QString modelNotes(const Document& document, const QStringList& models) {
     const QString fixed = fixedSettingsOf(study, model);
     if (builtIn->identity().name != model) {
       note += QString(" “%1” is %2%3.")
-                  .arg(model, builtIn->identity().label, fixed.isEmpty() ? QString() : " with " + fixed);
+                  .arg(model, modelLabel(builtIn->identity().name),
+                       fixed.isEmpty() ? QString() : " with " + fixed);
     } else if (!fixed.isEmpty()) {
       note += QString(" %1 has %2.").arg(modelLabel(model), fixed);
     }
-    if (study.leavesUntuned(model)) note += QString(" %1 has no ranges, and so was not tuned.").arg(model);
+    if (study.leavesUntuned(model))
+      note += QString(" %1 has no ranges, and so was not tuned.").arg(modelLabel(model));
   }
   const char* reason =
       ": it ranks by popularity, which did about as well or better on validation data, or was asked for.";

@@ -32,7 +32,7 @@ Explanation explainModel(const Document& document, const QString& model) {
       : builtIn->identity().name == model
           ? builtIn->identity().gist
           : QString("A copy of %1, with %2.")
-                .arg(builtIn->identity().label, fixed.isEmpty() ? "the same settings" : fixed);
+                .arg(modelLabel(builtIn->identity().name), fixed.isEmpty() ? "the same settings" : fixed);
   return {modelLabel(model), text, document.colourOf(model)};
 }
 

@@ -233,7 +233,9 @@ std::optional<std::pair<double, double>> lineRange(const Document& document, Bou
 QString boundInPlainWords(const Document& document, int dataset) {
   const View& view = document.view;
   if (!document.study.hasBounds())
-    return "The lines above the bars are about AS-NMF, which is not among the models.";
+    return view.line == LineKind::BoundAndCertificate
+               ? ""
+               : "This line is about AS-NMF, which is not among the models.";
   const auto found = document.results[dataset].boundInputs(document.study, document.shownGroup());
   if (!found) return {};
   if (view.line != LineKind::BoundAndCertificate) return explainBound(document, dataset).sentence;

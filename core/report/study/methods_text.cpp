@@ -137,18 +137,21 @@ QStringList modelSentences(const Document& document, const QString& name) {
   const Model::Identity& identity = model.identity();
   const bool isVariant = name != identity.name;
   const QString cited =
-      (identity.label + ' ' + citeInText(keysOfSubjects(subjectsOfModel(document, name)))).trimmed();
+      (modelLabel(identity.name) + ' ' + citeInText(keysOfSubjects(subjectsOfModel(document, name))))
+          .trimmed();
   QStringList sentences{isVariant ? QString("“%1” is a variant of %2.").arg(name, cited)
                                   : cited + ": " + identity.description};
   if (isVariant && !document.study.builtInModels().contains(identity.name)) sentences << identity.description;
   const std::vector<const Resolution*> resolutions = resolutionsOf(document, name);
   QStringList used;
   std::set<int> ranks;
+  std::set<int> epochs;
   for (const Resolution* resolution : resolutions) {
     used += model.departures(resolution->settings);
     if (model.labelFor(resolution->settings).contains(kLikePopular))
       used << "a ranking by popularity in place of its own";
     ranks.insert(resolution->rank);
+    if (!resolution->curve.empty()) epochs.insert(resolution->settings.value("iterations").toInt());
   }
   QStringList phrases = used;
   phrases.removeDuplicates();
@@ -157,6 +160,12 @@ QStringList modelSentences(const Document& document, const QString& name) {
       phrase += QString(" (in %1 of its %2 fits)").arg(used.count(phrase)).arg(resolutions.size());
   }
   if (!phrases.isEmpty()) sentences.append(QString("It used %1.").arg(joinWithAnd(phrases)));
+  if (!epochs.empty()) {
+    sentences << QString("Early stopping on validation data chose %1%2.")
+                     .arg(epochs.size() > 1 ? QString("%1 to ").arg(*epochs.begin()) : QString(),
+                          formatCount(*epochs.rbegin(), "epoch"));
+  }
+  if (document.study.leavesUntuned(name)) sentences << "It had no ranges, and so was not tuned.";
   if (document.study.choosesRank() && identity.usesRank && !ranks.empty()) {
     sentences.append(
         QString("Its chosen %1 %2.")
@@ -202,11 +211,11 @@ QStringList choiceSentences(const Document& document) {
           : QString("The %1 %2.").arg(ranks.size() == 1 ? "rank was" : "ranks were", listOf(ranks))};
   const auto hasRank = [&](const QString& model) { return study.modelOf(model)->identity().usesRank; };
   if (std::ranges::none_of(study.builtInModels(), hasRank)) sentences.clear();
-  sentences.append(
-      study.tune
-          ? QString("Settings that were not given were searched inside each split, with up to %1 a model.")
-                .arg(formatCount(study.tuning.budget, "fit"))
-          : "Settings that were not given were derived from the training part alone.");
+  sentences.append(QString("%1 that were not given were %2.")
+                       .arg(study.commands.empty() ? "Settings" : "Built-in models' settings",
+                            study.tune ? QString("searched inside each split, with up to %1 a model")
+                                             .arg(formatCount(study.tuning.budget, "fit"))
+                                       : "derived from the training part alone"));
   for (const auto& [name, range] : study.tuning.ranges) {
     if (name == kRankRange ? !study.choosesRank() : !study.tune) continue;
     sentences.append(QString("The search kept %1 from %2 to %3.")
@@ -227,7 +236,7 @@ QString choicesParagraph(const Document& document) {
     if (!study.allModelNames(scores.dataset).contains(scores.name)) continue;
     sentences.append(QString("%1 was trained outside this program, which only evaluated its scores, on the "
                              "splits for which they were given.")
-                         .arg(scores.name));
+                         .arg(modelLabel(scores.name)));
   }
   sentences.removeDuplicates();
   return sentences.join(' ');
