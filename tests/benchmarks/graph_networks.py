@@ -82,7 +82,9 @@ def seconds_an_epoch(model: str, graph: Graph) -> float:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("asnmf", type=Path, help="the program")
-    parser.add_argument("yelp", type=Path, help="the folder with train.txt and test.txt")
+    parser.add_argument(
+        "yelp", type=Path, help="the folder with train.txt and test.txt"
+    )
     options = parser.parse_args()
     graph = Graph(options.yelp / "train.txt")
     with tempfile.TemporaryDirectory() as scratch:
