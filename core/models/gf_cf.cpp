@@ -78,16 +78,19 @@ class FilterWeights : public ItemWeights {
     }
     // A block of items at a time fills whole cache lines of the scores.
     constexpr Index kBlock = 3 * Matrix::kRowMultiple;
-    const std::vector<Index> items = indicesBelow(spectrum_->byItem.rows());
+    const std::vector<Index> items = wantedBy(histories);
     Matrix sums(kBlock, count);
-    for (Index first = 0; first < std::ssize(items); first += kBlock) {
-      const Index size = std::min(kBlock, static_cast<Index>(items.size()) - first);
-      simd::productOfRows(spectrum_->vectors, std::span(items).subspan(first, size), spectra, sums);
-      for (Index j = 0; j < size; ++j) {
-        viewOf(sums).row(j) *= rootOfCount(first + j);
-        simd::addRowProduct(spectrum_->byItem, first + j, reached, sums.row(j));
+    for (std::size_t first = 0; first < items.size(); first += kBlock) {
+      const auto block = std::span(items).subspan(first, std::min<std::size_t>(kBlock, items.size() - first));
+      simd::productOfRows(spectrum_->vectors, block, spectra, sums);
+      for (Index j = 0; j < std::ssize(block); ++j) {
+        viewOf(sums).row(j) *= rootOfCount(block[j]);
+        simd::addRowProduct(spectrum_->byItem, block[j], reached, sums.row(j));
       }
-      viewOf(scores).block(0, first, count, size) += viewOf(sums).topRows(size).transpose();
+      for (int column = 0; column < count; ++column) {
+        float* const row = scores.row(column);
+        for (Index j = 0; j < std::ssize(block); ++j) row[block[j]] += sums(j, column);
+      }
     }
   }
 
@@ -107,6 +110,17 @@ class FilterWeights : public ItemWeights {
   }
 
  private:
+  std::vector<Index> wantedBy(std::span<const History> histories) const {
+    std::vector<Index> items = indicesBelow(spectrum_->byItem.rows());
+    std::vector<bool> isWanted(items.size());
+    for (const History& history : histories) {
+      if (history.wanted.empty()) return items;
+      for (const Index item : history.wanted) isWanted[item] = true;
+    }
+    std::erase_if(items, [&](Index item) { return !isWanted[item]; });
+    return items;
+  }
+
   float rootOfCount(Index item) const {
     return std::sqrt(static_cast<float>(spectrum_->byItem.row(item).size()));
   }

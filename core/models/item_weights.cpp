@@ -169,6 +169,7 @@ class FittedWeights : public FittedModel {
       for (const auto& request : requests.subspan(first, end - first)) {
         histories.push_back(
             {histories_.row(request.user), areTrained_ ? std::optional(request.user) : std::nullopt});
+        if constexpr (requires { request.items; }) histories.back().wanted = request.items;
       }
       Matrix& scores = scratch.local();
       std::fill(scores.row(0), scores.row(static_cast<Index>(histories.size())), 0.0F);

@@ -9,7 +9,8 @@ class ItemWeights {
  public:
   struct History {
     SparseRow items;
-    std::optional<Index> trainedUser;  // Whose training row it is, if anybody's.
+    std::optional<Index> trainedUser;    // Whose training row it is, if anybody's.
+    std::span<const Index> wanted = {};  // Where it lists any items, the others' scores may be left out.
   };
 
   virtual ~ItemWeights() = default;
