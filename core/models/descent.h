@@ -38,7 +38,7 @@ Factors descend(const Model& model, BatchLoss& loss, const FitOptions& options, 
 inline constexpr int kCopiesInDescent = 4;
 
 // For the methods text.
-inline constexpr const char* kOptimiser = "Adam with one second moment a row and averaged parameters";
+inline constexpr const char* kOptimiser = "row-wise Adam with parameter averaging";
 
 SettingSpec stepSpec();
 SettingSpec epochsSpec();

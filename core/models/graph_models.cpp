@@ -91,7 +91,7 @@ class XSimGcl : public GraphModel {
              .description =
                  "BPR's loss on the mean of the embeddings' propagations, with noise in each, plus "
                  "InfoNCE between that mean and the first propagation.",
-             .colour = "#3B3BAA",
+             .colour = "#5B6EE8",
              .tasks = {Task::Ranking},
              .isSlow = true,
              .inDefaultStudy = false},
