@@ -13,7 +13,7 @@ class MultVae : public FactorModel {
              .gist = "A neural network that squeezes a user's items into a short code, and learns to rebuild "
                      "them from it.",
              .description = "A variational autoencoder of a user's items, with a multinomial likelihood.",
-             .colour = "#CC3399",
+             .colour = "#A81E2D",
              .tasks = {Task::Ranking},
              .usesRank = false,
              .isSlow = true,

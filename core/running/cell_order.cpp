@@ -13,8 +13,9 @@ void sortForRunning(std::vector<CellKey>& keys, const Study& study, const Datase
     const bool isShownRate = key.rate == study.shownRate();
     const bool isSlow = model != nullptr && model->identity().isSlow;
     // A slow model that follows the rank slider has to start early, or its bar would come long after the
-    // others.
-    const bool startsEarly = isSlow && model->identity().usesRank && (isShownRate || isLarge);
+    // others. A network would hold them all up.
+    const bool startsEarly =
+        isSlow && model->identity().usesRank && !model->stopsOnValidation() && (isShownRate || isLarge);
     const int priority = key.model == study.boundedModel() ? 0 : startsEarly ? 1 : isSlow ? 3 : 2;
     // A command may hang, and must not hold up the others.
     return std::tuple(study.commandOf(key.model) != nullptr,

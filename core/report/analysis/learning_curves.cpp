@@ -52,7 +52,7 @@ Finding learningCurves(const Document& document, int dataset) {
   figure.caption =
       figure.title + " on " + figure.subtitle +
       ". Each model is scored on the validation part while it trains on the rest of the training "
-      "part. A dot marks its best epoch. An epoch's work differs between models.";
+      "part. Its best epoch is marked. An epoch's work differs between models.";
   QString sentence = QString("The validation score is best for %1.").arg(joinWithAnd(peaks));
   if (!stillRising.isEmpty())
     sentence += QString(" It was still rising at the limit of epochs for %1.").arg(joinWithAnd(stillRising));
