@@ -28,8 +28,8 @@ extern void (*const exponentiate)(float* row, int stride);
 // Moves each entry that is not 0 away from 0 by its entry of `noise`.
 extern void (*const addAwayFromZero)(float* row, const float* noise, int stride);
 
-// These fetch the rows that later entries pick while they work, so call them for one row after another.
-// out += left.row(row) · right
+// These fetch the rows that later entries pick while they work, so they are quickest on one row after
+// another. out += left.row(row) · right
 extern void (*const addRowProduct)(const SparseMatrix& left, Index row, const Matrix& right, float* out);
 // Sets the value of each entry (row, j) to left.row(row) · right.row(j).
 extern void (*const scoreRow)(SparseMatrix& entries, Index row, const Matrix& left, const Matrix& right);

@@ -19,6 +19,7 @@ namespace asnmf::HWY_NAMESPACE {
 constexpr float kLargestExponent = 40;
 // A picked row is fetched so many entries before it is needed.
 constexpr std::int64_t kAhead = 16;
+constexpr std::int64_t kFew = 8;
 
 void adamStep(simd::AdamRates rates, float* gradient, float* mean, float& square, float* row, int stride) {
   // Below it a mean is fading to denormals.
@@ -72,7 +73,6 @@ void addAwayFromZero(float* row, const float* noise, int stride) {
 // Calls work(the rows that some entries pick, the first of those entries).
 template <class Work>
 HWY_INLINE void forEachFew(const SparseMatrix& entries, Index row, const Matrix& picked, const Work& work) {
-  constexpr std::int64_t kFew = 8;
   // A wide row is a stream that the processor follows by itself.
   const int fetched = std::min(picked.stride(), 4 * kBlock);
   const Picked all = pick(picked, entries.indices.data(), 0);
@@ -94,7 +94,7 @@ void addRowProduct(const SparseMatrix& left, Index row, const Matrix& right, flo
 
 void scoreRow(SparseMatrix& entries, Index row, const Matrix& left, const Matrix& right) {
   forEachFew(entries, row, right, [&](Picked rows, std::int64_t first) HWY_ATTR {
-    float scores[8];
+    float scores[kFew];
     dots(rows, left.row(row), scores);
     std::copy_n(scores, rows.count, entries.values.data() + first);
   });

@@ -6,8 +6,8 @@
 #include "core/kernels/dense_kernels.h"
 #include "core/kernels/eigen_view.h"
 #include "core/kernels/gradient_kernels.h"
-#include "core/models/graph_loss.h"
 #include "core/models/item_weights.h"
+#include "core/models/training.h"
 
 namespace asnmf {
 namespace {

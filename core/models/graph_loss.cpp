@@ -69,21 +69,12 @@ class PairwiseLoss {
 
 }  // namespace
 
-SparseMatrix normalisedRows(const SparseMatrix& rows, const SparseMatrix& counted) {
-  SparseMatrix normalised = rows;
-  std::ranges::fill(normalised.values, 1.0F);
-  normalised.scale([&](Index row, Index column) {
-    return 1 / std::sqrt(static_cast<double>(rows.row(row).size()) * counted.row(column).size());
-  });
-  return normalised;
-}
-
 GraphLoss::GraphLoss(const TrainingData& data, const GraphSettings& settings, const Progress& progress)
     : order_(data, progress),
       data_(order_.arranged(data)),
       settings_(settings),
       graph_{normalisedRows(data_.byUser, data_.byItem), normalisedRows(data_.byItem, data_.byUser)},
-      trainedItems_(occupiedRows(data_.byItem)),
+      itemsByKey_(indicesBelow(data_.items())),
       pairWeights_(data_.users()),
       noises_(noiseRows(settings.rank, settings.noise)),
       slopes_(SparseMatrix::withoutEntries(0, data_.items())),
@@ -93,14 +84,14 @@ GraphLoss::GraphLoss(const TrainingData& data, const GraphSettings& settings, co
       ofOutput_(output_),
       ofFirst_(output_) {
   const Shape shape = Shape::of(data_);
-  std::ranges::sort(trainedItems_, {}, [&](Index item) { return data_.itemKeys[item]; });
+  std::ranges::sort(itemsByKey_, {}, [&](Index item) { return data_.itemKeys[item]; });
   decays_ = {std::vector<float>(data_.users()), std::vector<float>(data_.items())};
-  for (const Index item : trainedItems_)
+  for (const Index item : itemsByKey_)
     decays_[1][item] = static_cast<float>(settings.decay * shape.pairs / shape.items);
   for (Index user = 0; user < data_.users(); ++user) {
     const std::span<const Index> seen = data_.byUser.row(user).indices;
     const auto count = static_cast<double>(seen.size());
-    if (!seen.empty() && seen.size() < trainedItems_.size()) {
+    if (seen.size() < itemsByKey_.size()) {
       pairWeights_[user] =
           settings.weighsUsersEqually ? static_cast<float>(shape.pairs / shape.users / count) : 1;
       decays_[0][user] = static_cast<float>(settings.decay * count * pairWeights_[user]);
@@ -151,8 +142,7 @@ void GraphLoss::propagate(const Parameters& embeddings, std::optional<std::uint6
   }
 }
 
-double GraphLoss::addRanking(std::uint64_t key, bool wantsLoss, const Progress& progress) {
-  std::vector<double> losses(data_.users());
+void GraphLoss::drawUnseen(std::uint64_t key, const Progress& progress) {
   forEachChunk(data_.users(), kRowsAChunk, progress, [&](Index firstUser, Index endUser) {
     std::vector<std::uint8_t> isSeen(data_.items());
     for (Index user = firstUser; user < endUser; ++user) {
@@ -162,10 +152,14 @@ double GraphLoss::addRanking(std::uint64_t key, bool wantsLoss, const Progress& 
       Random random(keyOf(key, data_.userKeys[user]));
       for (const Index item : row.indices.first(count)) isSeen[item] = 1;
       for (std::size_t j = 0; j < count; j += 1 - isSeen[drawn[j]])
-        drawn[j] = trainedItems_[random.below(static_cast<Index>(trainedItems_.size()))];
+        drawn[j] = itemsByKey_[random.below(static_cast<Index>(itemsByKey_.size()))];
       for (const Index item : row.indices.first(count)) isSeen[item] = 0;
     }
   });
+}
+
+double GraphLoss::addRanking(bool wantsLoss, const Progress& progress) {
+  std::vector<double> losses(data_.users());
   forEachChunk(data_.users(), kRowsAChunk, progress, [&](Index firstUser, Index endUser) {
     PairwiseLoss pairwise(wantsLoss);
     for (Index user = firstUser; user < endUser; ++user) {
@@ -221,7 +215,8 @@ double GraphLoss::addGradient(const Parameters& embeddings, Batch batch, Paramet
                               const Progress& progress) {
   const std::uint64_t key = batch.epochKey;
   propagate(embeddings, keyOf(key, purpose("noise")), progress);
-  double loss = addRanking(keyOf(key, purpose("unseen")), batch.wantsLoss, progress);
+  drawUnseen(keyOf(key, purpose("unseen")), progress);
+  double loss = addRanking(batch.wantsLoss, progress);
   for (int side = 0; side < 2 && settings_.contrast > 0; ++side) {
     // With one layer, that is the output.
     Matrix& ofFirst = (settings_.layers == 1 ? ofOutput_ : ofFirst_)[side];

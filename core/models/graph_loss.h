@@ -7,9 +7,6 @@
 
 namespace asnmf {
 
-// N = D_u^−½ X D_i^−½ for these rows of X. `counted` has a row for each column, whose entries give its count.
-SparseMatrix normalisedRows(const SparseMatrix& rows, const SparseMatrix& counted);
-
 struct GraphSettings {
   int rank = 64;
   int layers = 3;
@@ -37,10 +34,10 @@ class GraphLoss : public BatchLoss {
   static constexpr int kCopies = 7;
 
  private:
-  // Fills output_, first_ and, with the layer before the last, one of layers_. Without a key it adds no
-  // noise.
+  // Fills output_ and first_, and leaves any later layer l in layers_[l % 2]. Without a key it adds no noise.
   void propagate(const Parameters& embeddings, std::optional<std::uint64_t> key, const Progress& progress);
-  double addRanking(std::uint64_t key, bool wantsLoss, const Progress& progress);
+  void drawUnseen(std::uint64_t key, const Progress& progress);
+  double addRanking(bool wantsLoss, const Progress& progress);
   void propagateBack(const Parameters& embeddings, Parameters& gradient, const Progress& progress);
 
   const SparseMatrix& pairsOf(int side) const { return side == 0 ? data_.byUser : data_.byItem; }
@@ -55,8 +52,8 @@ class GraphLoss : public BatchLoss {
   const TrainingData data_;  // In that order, like every row below.
   const GraphSettings settings_;
   const std::array<SparseMatrix, 2> graph_;  // N and Nᵀ.
-  std::vector<Index> trainedItems_;
-  std::vector<float> pairWeights_;  // By user. Their mean over the pairs is 1.
+  std::vector<Index> itemsByKey_;            // So that draws do not depend on the rows' order.
+  std::vector<float> pairWeights_;           // By user. Their mean over the pairs is 1.
   std::array<std::vector<float>, 2>
       decays_;           // By row: the decay times the weights of the triples that hold it.
   Matrix noises_;        // Rows to draw from.

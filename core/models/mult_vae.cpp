@@ -28,9 +28,10 @@ class MultVae : public FactorModel {
                             1, 4096),
              integerSetting("latent", "Code length",
                             "The width of the middle layer. The default is a third of that.", 1, 2048),
-             integerSetting("batch", "Batch",
-                            "The users in one step. The default is a tenth of them, from 50 to 1,000.", 1,
-                            1e6),
+             integerSetting(
+                 "batch", "Batch",
+                 "About so many users make one step. The default is a tenth of them, from 50 to 1,000.", 1,
+                 1e6),
              integerSetting("sampled", "Sampled items",
                             "In a larger catalogue, a step estimates the softmax from about so many items.",
                             1, 1e9),
@@ -72,7 +73,8 @@ class MultVae : public FactorModel {
     const VaeSettings usual;
     const double users = Shape::of(data).users;
     const double batch = chosen.value("batch", std::clamp<double>(users / 10, 50, usual.batch)).toDouble();
-    const double hidden = std::min<double>(usual.hidden, Shape::of(data).items);
+    const double hidden =
+        chosen.value("hidden", std::min<double>(usual.hidden, Shape::of(data).items)).toDouble();
     return {{"beta", usual.beta}, {"dropout", usual.dropout},
             {"hidden", hidden},   {"latent", hidden * usual.latent / usual.hidden},
             {"batch", batch},     {"sampled", usual.sampled},

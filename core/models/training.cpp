@@ -81,4 +81,13 @@ SparseMatrix trainedEntries(const SparseMatrix& known, const SparseMatrix& train
       [&](Index, std::int64_t entry) { return !trained.row(known.indices[entry]).empty(); });
 }
 
+SparseMatrix normalisedRows(const SparseMatrix& rows, const SparseMatrix& counted) {
+  SparseMatrix normalised = rows;
+  std::ranges::fill(normalised.values, 1.0F);
+  normalised.scale([&](Index row, Index column) {
+    return 1 / std::sqrt(static_cast<double>(rows.row(row).size()) * counted.row(column).size());
+  });
+  return normalised;
+}
+
 }  // namespace asnmf

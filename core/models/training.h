@@ -48,4 +48,7 @@ double factorBytes(Index users, Index items, double columns);
 // `known` without the entries whose row of `trained` is empty.
 SparseMatrix trainedEntries(const SparseMatrix& known, const SparseMatrix& trained);
 
+// N = D_u^−½ X D_i^−½ for these rows of X. `counted` has a row for each column, whose entries give its count.
+SparseMatrix normalisedRows(const SparseMatrix& rows, const SparseMatrix& counted);
+
 }  // namespace asnmf
