@@ -89,8 +89,8 @@ SettingSpec epochsSpec() {
   return iterationsSpec("Epochs. By default, as many as score best on validation data.");
 }
 
-SearchAxis stoppedOnValidation() {
-  return {.setting = "iterations", .isChecked = true, .isStopped = true};
+SearchAxis stoppedOnValidation(double leastShare) {
+  return {.setting = "iterations", .isChecked = true, .stopsAfterShare = leastShare};
 }
 
 }  // namespace asnmf

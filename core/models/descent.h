@@ -42,7 +42,7 @@ inline constexpr const char* kOptimiser = "row-wise Adam with parameter averagin
 
 SettingSpec stepSpec();
 SettingSpec epochsSpec();
-// For "iterations".
-SearchAxis stoppedOnValidation();
+// For "iterations". A network first learns what is popular, and may rest there before it learns tastes.
+SearchAxis stoppedOnValidation(double leastShare = 0.2);
 
 }  // namespace asnmf

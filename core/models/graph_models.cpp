@@ -68,7 +68,9 @@ class LightGcn : public GraphModel {
              .isSlow = true,
              .inDefaultStudy = false},
             graphSpecs("The default is larger for small or dense data.", {}),
-            {{"decay"}, {"layers", {1, 2, 3, 4}}, {"step"}, stoppedOnValidation()}) {}
+
+            // Its score often rests or dips midway, until the decay has caught up with the fit.
+            {{"decay"}, {"layers", {1, 2, 3, 4}}, {"step"}, stoppedOnValidation(0.6)}) {}
 
  private:
   Settings defaults(const TrainingData& data, int /*rank*/, const Settings& /*chosen*/) const override {

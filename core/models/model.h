@@ -42,9 +42,9 @@ struct SearchAxis {
   bool isLastStage = false;
   // Whether its default comes from a quick check on validation data, also without tuning.
   bool isChecked = false;
-  // It counts the iterations, and each trial stops where its validation score has peaked. Its default is
-  // the most that a trial runs.
-  bool isStopped = false;
+  // Above 0, it counts the iterations, and each trial stops where its validation score has peaked. Its
+  // default is the most that a trial runs, and this share of that the least.
+  double stopsAfterShare = 0;
 };
 
 // What a model learns from, beyond who has which item.
@@ -99,7 +99,9 @@ class Model {
                                              const Settings& /*chosen*/) const {
     return axes_;
   }
-  bool stopsOnValidation() const { return std::ranges::any_of(axes_, &SearchAxis::isStopped); }
+  bool stopsOnValidation() const {
+    return std::ranges::any_of(axes_, [](const SearchAxis& axis) { return axis.stopsAfterShare > 0; });
+  }
   // What these resolved settings use beyond, or in place of, its description: phrases for the methods.
   virtual QStringList departures(const Settings& /*resolved*/) const { return {}; }
   // A word or two where these resolved settings make it another model than its label says; or empty.

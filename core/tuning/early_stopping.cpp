@@ -5,8 +5,8 @@
 
 namespace asnmf {
 
-Peak trainToPeak(const Model& model, const Split& validation, FitOptions options, const Measure& measure,
-                 const Progress& progress) {
+Peak trainToPeak(const Model& model, const Split& validation, FitOptions options, double leastShare,
+                 const Measure& measure, const Progress& progress) {
   // Curves are even in the logarithm of the iterations, so both the scoring and the patience go by factors.
   constexpr double kScoringFactor = 1.15;
   constexpr double kPatienceWhenLevel = 2;
@@ -16,8 +16,7 @@ Peak trainToPeak(const Model& model, const Split& validation, FitOptions options
   constexpr double kLeastGain = 0.003;
   const auto& factorModel = dynamic_cast<const FactorModel&>(model);
   const auto most = static_cast<int>(numberIn(options.settings, "iterations"));
-  // A model first learns what is popular, and may rest there before it learns tastes.
-  const int fewest = most / 5;
+  const double fewest = leastShare * most;
   Peak peak;
   CurvePoint lastGain;
   int next = std::max(1, most / 100);

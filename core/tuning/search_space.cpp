@@ -69,8 +69,8 @@ SearchSpace::SearchSpace(const ModelRequest& request, const TrainingData& traini
 void SearchSpace::addAxis(SearchAxis axis, const Settings& defaults) {
   if (request_.settings.contains(axis.setting)) return;
   const std::optional<Range> range = userRange(axis.setting);
-  if (axis.isStopped && !range) {
-    stopsEarly_ = request_.settings.value(kFallbackSetting) != kPopularModel;
+  if (axis.stopsAfterShare > 0 && !range) {
+    if (request_.settings.value(kFallbackSetting) != kPopularModel) stopsAfterShare_ = axis.stopsAfterShare;
     return;
   }
   if (range && !axis.values.isEmpty())

@@ -21,8 +21,9 @@ class SearchSpace {
   const std::vector<int>& ranks() const { return ranks_; }
 
   // Whether each trial chooses its own iterations.
-  bool stopsEarly() const { return stopsEarly_; }
-  bool hasSettingsToChoose() const { return stopsEarly_ || !axes_.empty(); }
+  bool stopsEarly() const { return stopsAfterShare_ > 0; }
+  double stopsAfterShare() const { return stopsAfterShare_; }
+  bool hasSettingsToChoose() const { return stopsEarly() || !axes_.empty(); }
   // Whether the model has kFallbackSetting, and the user has left it open.
   bool mayFallBack() const;
 
@@ -47,7 +48,7 @@ class SearchSpace {
   std::vector<SearchAxis> axes_;
   std::vector<double> origin_;
   std::vector<int> ranks_;
-  bool stopsEarly_ = false;
+  double stopsAfterShare_ = 0;
 };
 
 }  // namespace asnmf

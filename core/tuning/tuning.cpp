@@ -328,7 +328,7 @@ class PatternSearch {
           std::max(1, rank), static_cast<std::uint64_t>(request_.seed), settings, {}, &stages_[fold]};
       requireMemory(model_, part.train.users(), part.train.items(), part.train.byUser.entries(), options);
       if (fold == 0 && space_.stopsEarly() && settings.value(kFallbackSetting) != kPopularModel) {
-        peak = trainToPeak(model_, part, options, measure_, progress_);
+        peak = trainToPeak(model_, part, options, space_.stopsAfterShare(), measure_, progress_);
         settings["iterations"] = static_cast<double>(peak.iterations);
         byFold.push_back(peak.score);
       } else {

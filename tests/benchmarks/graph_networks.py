@@ -37,8 +37,7 @@ class Graph:
         edges = torch.cat([self.pairs, self.pairs.flip(1)]).T
         scales = torch.bincount(edges[0]).float().rsqrt()
         weights = scales[edges[0]] * scales[edges[1]]
-        # Compressed rows are several times quicker than the coordinates that the usual code takes.
-        self.matrix = torch.sparse_coo_tensor(edges, weights).coalesce().to_sparse_csr()
+        self.matrix = torch.sparse_coo_tensor(edges, weights).coalesce()
 
 
 def contrast(own: Any, other: Any) -> Any:
