@@ -41,6 +41,7 @@ class PartsFiguresTest : public QObject {
     fit.parts = Matrix(static_cast<Index>(features.size()), rank);
     fit.weights = Matrix(samples, rank);
     fit.losses.assign(samples, 1);
+    fit.error = 0.0003;
     for (Matrix* factor : {&fit.parts, &fit.weights}) {
       for (int cell = 0; cell < factor->rows() * rank; ++cell)
         (*factor)(cell / rank, cell % rank) = static_cast<float>(std::pow(random.uniform(), 4));
@@ -141,6 +142,11 @@ class PartsFiguresTest : public QObject {
       QCOMPARE(figure.caption.contains("mean of up to 3"), samples > 9);
       QVERIFY(test::textOf(printedFigure(figure, {}).layout()).contains("few <b>many"));
     }
+  }
+
+  void aNearlyExactFitIsNotCalledExact() {
+    QCOMPARE(partsFinding(fitted(numbered("f%1", 8), 6, 2)).headline,
+             "2 parts rebuild the data with a relative error of under 0.1%");
   }
 
   void theSurveyNamesItsRankOrSaysThatNoneIsStable() {

@@ -113,8 +113,7 @@ Figure labelsFigure(const Document& document) {
       .stamp = results.lacksLabelScores ? "Some results are still missing." : "",
       .caption =
           "A test sample takes the label of the nearest training sample: after both are rebuilt from the "
-          "parts, "
-          "after PCA with as many components, or by their raw features. Intervals are cut at 0 and 1.",
+          "parts, after PCA with as many components, or by their raw features. Intervals are cut at 0 and 1.",
       .x = {.title = "Training rate"},
       .y = {.title = "Accuracy", .includeHigh = 1}};
   for (const int rate : study.allRates()) figure.x.categories << QString("%1%").arg(rate);

@@ -91,9 +91,10 @@ std::optional<Estimate> accuracyAt(const PartsResults& results, int rate, double
 Outcome partsFinding(const Document& document) {
   const PartsResults results(document.study, document.results.front());
   if (!results.fit) return {};
+  const double size = results.fit->error;
   const QString error = results.loss == Loss::Squared
-                            ? "a relative error of " + percentOf(results.fit->error)
-                            : "a loss of " + formatNumber(results.fit->error, 2) + " per count";
+                            ? "a relative error of " + (size < 0.001 ? "under 0.1%" : percentOf(size))
+                            : "a loss of " + formatNumber(size, 2) + " per unit of their sum";
   QString detail = "Each sample is a sum of the parts, with weights that are never negative.";
   if (results.survey && results.survey->isComplete) detail += ' ' + rankFinding(document).headline + '.';
   return {QString("%1 the data with %2")

@@ -29,13 +29,10 @@ bool hasPartsBound(const PartsResults& parts) {
 QString partsMethod(const Study& study, const PartsResults& parts) {
   return QString(
              "The matrix X, of features × samples, is factorised as UVᵀ with U, V ≥ 0 %1, by asnmf %2 with "
-             "seed %3. "
-             "The loss is %4, summed over the cells that are not empty. A column of U is a part and sums to "
-             "1, "
-             "so a weight in V is the amount of a sample's total that the part supplies. The part that "
-             "rebuilds most of the data comes first. The error is %5. A new sample's weights minimise the "
-             "same "
-             "loss with U fixed.")
+             "seed %3. The loss is %4, summed over the cells that are not empty. A column of U is a part and "
+             "sums to 1, so a weight in V is the amount of a sample's total that the part supplies. The part "
+             "that rebuilds most of the data comes first. The error is %5. A new sample's weights minimise "
+             "the same loss with U fixed.")
       .arg(citeInText(citationKeysOf("as-nmf")), parts.fit ? parts.fit->version : programVersion(),
            QString::number(study.seed),
            parts.loss == Loss::Squared ? "the squared difference"
@@ -54,12 +51,11 @@ QString surveyMethod(const Study& study, const RankSurvey& ranks) {
       : stableRank(ranks) ? "The largest stable rank is chosen."
                           : "No rank is stable, so the one with the highest mean is shown.";
   return QString(
-             "At each rank from %1 to %2, resamples of the data are fitted, and their parts are matched one "
-             "to one "
-             "by cosine. A part's stability is its mean silhouette. A rank is stable when the mean over its "
-             "parts "
-             "is at least %3 and the least at least %4, and its last part lowers the loss by more than one "
-             "would on noise. %5")
+             "At each rank from %1 to %2, ten resamples are fitted: Poisson draws if the data are dense "
+             "counts, or else four fifths of the samples. Their parts are matched one to one by cosine. A "
+             "part's stability is its mean silhouette. A rank is stable when the mean over its parts is at "
+             "least %3 and the least at least %4, and its last part lowers the loss by more than one would "
+             "on noise. %5")
       .arg(ranks.front().rank)
       .arg(ranks.back().rank)
       .arg(kStableMean)
@@ -71,19 +67,18 @@ QString labelsMethod(const Study& study, const PartsResults& parts) {
   QString text =
       QString(
           "For the accuracy, each label's samples are split at random at the training rate, in %1. The parts "
-          "are "
-          "fitted to the training samples alone. A test sample takes the label of the training sample whose "
-          "reconstruction is nearest to its own, by ‖U(v − v′)‖. PCA does the same with as many components "
-          "as "
-          "there are parts, and raw features with the samples themselves.")
+          "are fitted to the training samples alone. A test sample takes the label of the training sample "
+          "whose reconstruction is nearest to its own, by ‖U(v − v′)‖. PCA does the same with as many "
+          "components as there are parts, and raw features with the samples themselves.")
           .arg(formatCount(study.repeats, "repeat"));
   if (study.choosesRank())
-    text += " Each repeat chooses its own rank, on the training samples of the lowest rate.";
+    text +=
+        " Each repeat chooses its own rank, on the training samples of the lowest rate, or takes the last "
+        "rank if no two of them share a label.";
   if (hasPartsBound(parts)) {
     text += QString(
                 " The paper's bound, and the certificate %1, are on the expected squared loss of a new "
-                "sample, and "
-                "not on the accuracy.")
+                "sample, and not on the accuracy.")
                 .arg(citeInText(citationKeysOf("betting")));
   }
   return text;
