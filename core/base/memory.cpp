@@ -4,7 +4,9 @@
 #include <condition_variable>
 #include <mutex>
 
+#include "core/base/error.h"
 #include "core/base/process_limits.h"
+#include "core/base/text.h"
 
 namespace asnmf {
 namespace {
@@ -18,6 +20,12 @@ std::int64_t reservedBytes = 0;
 double usableMemory() {
   static const double usable = 0.75 * processLimits().bytes;
   return usable;
+}
+
+void requireUsableMemory(const QString& task, double bytes) {
+  if (bytes > usableMemory())
+    throw Error(QString("%1 needs about %2 of memory, and %3 can be used.")
+                    .arg(task, formatBytes(bytes), formatBytes(usableMemory())));
 }
 
 MemoryReservation::MemoryReservation(double bytes, const Progress& progress)

@@ -7,6 +7,8 @@ namespace asnmf {
 // The bytes that fits may take together: a share of the machine's memory, or of the limit that a container, a
 // cluster job or ulimit sets. The rest is left to the data, the cache and other programs.
 double usableMemory();
+// Throws Error if the bytes are more than that. `task` is the subject of its sentence.
+void requireUsableMemory(const QString& task, double bytes);
 
 // A share of usableMemory(), which all jobs of the process draw on. Never ask for one while holding another.
 class MemoryReservation {

@@ -6,8 +6,10 @@
 #include <cmath>
 #include <numeric>
 
+#include "core/kernels/blas.h"
 #include "core/kernels/dense.h"
 #include "core/kernels/dense_kernels.h"
+#include "core/kernels/eigen_view.h"
 #include "core/kernels/parallel.h"
 
 namespace asnmf {
@@ -15,10 +17,8 @@ namespace {
 
 // A listed cell takes about this many times as long as one of a panel.
 constexpr double kCostOfListedCell = 4;
-
-double listedCells(const DataMatrix& data) {
-  return static_cast<double>(data.values.entries() + data.missing.entries());
-}
+// Below this share of ‖X‖², a loss that is found by subtraction has too few digits in float32.
+constexpr double kNearlyExact = 1e-3;
 
 double allCells(const DataMatrix& data) {
   return static_cast<double>(data.featureCount()) * data.sampleCount();
@@ -46,7 +46,7 @@ SparseMatrix listedRows(const DataMatrix& data, const std::vector<double>& scale
 }
 
 // Sums each row, and returns the sum of all squares.
-double addTotals(const CellRows& cells, Index length, std::vector<double>& totals) {
+double sumRows(const CellRows& cells, Index length, std::vector<double>& totals) {
   const auto rows = static_cast<Index>(totals.size());
   double squares = 0;
   for (Index row = 0; row < cells.sparse.rows(); ++row) {
@@ -72,6 +72,25 @@ double addTotals(const CellRows& cells, Index length, std::vector<double>& total
   return squares;
 }
 
+// By sample: Σ y² over all cells, corrected for the listed ones.
+std::vector<double> squaredLossesInDouble(const SparseMatrix& cells, const PartFactors& factors) {
+  const auto turn = blasTurn();
+  const Eigen::MatrixXd parts = viewOf(factors.parts).transpose().cast<double>();
+  const Eigen::MatrixXd gram = parts * parts.transpose();
+  std::vector<double> losses(cells.rows());
+  for (Index sample = 0; sample < cells.rows(); ++sample) {
+    const Eigen::VectorXd weights = viewOf(factors.weights).row(sample).transpose().cast<double>();
+    losses[sample] = weights.dot(gram * weights);
+    const SparseRow row = cells.row(sample);
+    for (Index entry = 0; entry < row.size(); ++entry) {
+      const double y = parts.col(row.indices[entry]).dot(weights);
+      const double miss = row.values[entry] == kEmptyCell ? 0 : row.values[entry] - y;
+      losses[sample] += miss * miss - y * y;
+    }
+  }
+  return losses;
+}
+
 }  // namespace
 
 Matrix columnSums(const Matrix& factor) {
@@ -81,6 +100,10 @@ Matrix columnSums(const Matrix& factor) {
   Matrix row(1, factor.columns());
   for (int k = 0; k < factor.columns(); ++k) row(0, k) = std::max(static_cast<float>(sums[k]), kLeastEntry);
   return row;
+}
+
+double listedCells(const DataMatrix& data) {
+  return static_cast<double>(data.values.entries() + data.missing.entries());
 }
 
 double totalOf(const DataMatrix& data, Index sample) {
@@ -108,8 +131,8 @@ Factoriser::Factoriser(const DataMatrix& data, Simplification simplification, co
     bySample_.sparse = listedRows(data, scales, progress);
     byFeature_.sparse = bySample_.sparse.transposed();
   }
-  squares_ = addTotals(bySample_, features(), sampleTotals_);
-  addTotals(byFeature_, samples(), featureTotals_);
+  squares_ = sumRows(bySample_, features(), sampleTotals_);
+  sumRows(byFeature_, samples(), featureTotals_);
   total_ = std::accumulate(sampleTotals_.begin(), sampleTotals_.end(), 0.0);
 }
 
@@ -206,8 +229,6 @@ PartFactors Factoriser::descend(PartFactors trial, const DescentOptions& options
                                 const Progress& progress) const {
   constexpr int kWindow = 5;
   constexpr double kMostMomentum = 0.98;
-  // Below this share of ‖X‖², a loss that is found by subtraction has too few digits.
-  constexpr double kNearlyExact = 1e-3;
   const bool squared = options.loss == Loss::Squared;
   const double negligible = 1e-6 * (squared ? squares_ : total_);
   // Coordinate descent takes long steps, and so bears less momentum than multiplicative updates.
@@ -216,11 +237,11 @@ PartFactors Factoriser::descend(PartFactors trial, const DescentOptions& options
   const auto momentum = [&] { return static_cast<float>(std::min(kMostMomentum, run / (run + delay))); };
   Matrix lastParts = roomForUpdate(trial.parts);
   Matrix lastWeights = roomForUpdate(trial.weights);
-  const auto updateParts = [&] {
+  const auto moveParts = [&] {
     update(byFeature_, trial.weights, options.loss, false, trial.parts, momentum(), lastParts, nullptr,
            progress);
   };
-  if (options.startsWithParts) updateParts();
+  if (options.startsWithParts) moveParts();
 
   PartFactors kept{trial.parts, trial.weights, std::numeric_limits<double>::infinity()};
   Matrix measuredWeights;
@@ -253,15 +274,21 @@ PartFactors Factoriser::descend(PartFactors trial, const DescentOptions& options
       continue;
     }
     rebuilds = rebuilds || loss < kNearlyExact * squares_;
-    if (options.movesParts) updateParts();
+    if (options.movesParts) moveParts();
     ++run;
   }
 }
 
-std::vector<double> Factoriser::lossesOf(PartFactors factors, Loss loss, const Progress& progress) const {
-  std::vector<double> losses(factors.weights.rows());
-  Matrix unused = roomForUpdate(factors.weights);
-  update(bySample_, factors.parts, loss, true, factors.weights, 0, unused, losses.data(), progress);
+std::vector<double> Factoriser::lossesOf(const PartFactors& factors, Loss loss,
+                                         const Progress& progress) const {
+  std::vector<double> losses(samples());
+  // The kernel measures them on its way to an update, which is dropped.
+  Matrix moved = factors.weights;
+  Matrix lastUpdate = roomForUpdate(moved);
+  update(bySample_, factors.parts, loss, true, moved, 0, lastUpdate, losses.data(), progress);
+  if (loss == Loss::Squared && bySample_.sparse.rows() > 0 &&
+      std::accumulate(losses.begin(), losses.end(), 0.0) < kNearlyExact * squares_)
+    losses = squaredLossesInDouble(bySample_.sparse, factors);
   for (double& value : losses) value = std::max(value, 0.0) * (loss == Loss::Squared ? unit_ * unit_ : unit_);
   return losses;
 }

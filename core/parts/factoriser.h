@@ -27,6 +27,9 @@ struct DescentOptions {
 // One row, of at least kLeastEntry.
 Matrix columnSums(const Matrix& factor);
 
+// Those that are above 0 or empty.
+double listedCells(const DataMatrix& data);
+
 double totalOf(const DataMatrix& data, Index sample);
 
 // The power of two nearest to the mean of the values. Dividing by it keeps any data within float32.
@@ -77,7 +80,7 @@ class Factoriser {
   // that do not, it goes on from the last kept one without momentum, which cannot raise the loss.
   PartFactors descend(PartFactors trial, const DescentOptions& options, const Progress& progress = {}) const;
   // By sample, in the data's own unit.
-  std::vector<double> lossesOf(PartFactors factors, Loss loss, const Progress& progress = {}) const;
+  std::vector<double> lossesOf(const PartFactors& factors, Loss loss, const Progress& progress = {}) const;
 
  private:
   void fillPanels(const DataMatrix& data, const std::vector<double>& scales, Index binWidth,

@@ -12,18 +12,19 @@
 namespace asnmf {
 namespace {
 
-std::map<QString, std::vector<Index>> classesOf(const DataMatrix& data) {
-  std::map<QString, std::vector<Index>> classes;
-  for (Index sample = 0; sample < data.labels.size(); ++sample) {
-    if (!data.labels[sample].isEmpty()) classes[data.labels[sample]].push_back(sample);
-  }
-  return classes;
-}
-
+// One whose cells are all empty can neither give a label nor get one.
 std::vector<Index> labelledSamples(const DataMatrix& data) {
   std::vector<Index> samples = indicesBelow(static_cast<Index>(data.labels.size()));
-  std::erase_if(samples, [&](Index sample) { return data.labels[sample].isEmpty(); });
+  std::erase_if(samples, [&](Index sample) {
+    return data.labels[sample].isEmpty() || data.missing.row(sample).size() == data.featureCount();
+  });
   return samples;
+}
+
+std::map<QString, std::vector<Index>> classesOf(const DataMatrix& data) {
+  std::map<QString, std::vector<Index>> classes;
+  for (const Index sample : labelledSamples(data)) classes[data.labels[sample]].push_back(sample);
+  return classes;
 }
 
 // Of the labelled samples of `asked`.
@@ -34,8 +35,7 @@ double shareRight(const DataMatrix& known, const DataMatrix& asked, const std::v
   return static_cast<double>(right) / std::max<double>(1, std::ssize(samples));
 }
 
-PartsBound boundOf(const DataMatrix& training, const PartsFit& fit, const std::vector<double>& trainingLosses,
-                   std::vector<double> heldOut) {
+PartsBound boundOf(const DataMatrix& training, const PartsFit& fit, std::vector<double> heldOut) {
   BoundInputs inputs;
   inputs.maxLoss = largestSquaredRowNorm(training.values);
   inputs.normX = std::sqrt(inputs.maxLoss);
@@ -43,10 +43,10 @@ PartsBound boundOf(const DataMatrix& training, const PartsFit& fit, const std::v
   inputs.normU = std::sqrt(countLiveFactors(fit.parts));
   inputs.users = training.featureCount();
   inputs.items = training.sampleCount();
-  inputs.risk = average(trainingLosses);
+  inputs.risk = average(fit.losses);
   const double heldOutLoss = average(heldOut);
   for (double& loss : heldOut) loss = std::min(loss, inputs.maxLoss);
-  LossCertificate certificate = LossCertificate::of(inputs.maxLoss, trainingLosses, heldOut);
+  LossCertificate certificate = LossCertificate::of(inputs.maxLoss, fit.losses, heldOut);
   return {inputs, std::move(certificate), heldOutLoss};
 }
 
@@ -95,7 +95,7 @@ LabelScores scoreLabels(const DataMatrix& data, const PartsOptions& options, int
   const PartsFit fit = fitParts(training, {scores.rank, options.loss, options.seed}, progress);
   const FoldedSamples folded = foldIn(fit, test, progress);
   scores.asNmf = shareRight(training, test, nearestLabelled(training, fit, folded.weights, progress));
-  if (options.loss == Loss::Squared) scores.bound = boundOf(training, fit, fit.losses, folded.losses);
+  if (options.loss == Loss::Squared) scores.bound = boundOf(training, fit, folded.losses);
 
   const Baselines nearest = nearestByBaselines(training, test, scores.rank, progress);
   scores.pca = shareRight(training, test, nearest.byPca);
@@ -106,6 +106,8 @@ LabelScores scoreLabels(const DataMatrix& data, const PartsOptions& options, int
 int rankForLabels(const DataMatrix& data, const SurveyOptions& options, int rate, const Progress& progress) {
   requireLabels(data);
   const DataMatrix training = data.samplesAt(splitSamples(data, rate, options.seed).training);
+  // With one sample of each class every rank would score 0, and the lowest would win.
+  if (!canScoreLabels(training)) return plannedRanks(training, options).last;
   RankSurvey survey;
   for (int rank = 0; (rank = nextRank(training, options, survey)) > 0;) {
     const PartsFit fit = fitParts(training, {rank, options.loss, options.seed}, progress);

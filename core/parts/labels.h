@@ -27,8 +27,6 @@ struct PartsBound {
   // Of the loss capped at R², which no sample within the paper's ‖x‖ ≤ R can pass. The line is at(δ).
   LossCertificate certificate;
   double heldOutLoss = 0;  // The test samples' mean.
-
-  bool operator==(const PartsBound&) const = default;
 };
 
 // The shares of one split's test samples that are labelled rightly.
@@ -40,8 +38,6 @@ struct LabelScores {
   double pca = 0;  // With as many components as parts.
   double raw = 0;
   std::optional<PartsBound> bound = {};  // Only for the squared loss.
-
-  bool operator==(const LabelScores&) const = default;
 };
 
 // options.seed is the repeat, and keys the split too. Throws Error unless canScoreLabels().

@@ -138,16 +138,21 @@ Matrix reconstructionPoints(const PartsFit& fit, Matrix weights, const Progress&
 
 Baselines nearestByBaselines(const DataMatrix& training, const DataMatrix& test, int components,
                              const Progress& progress) {
-  const MemoryReservation reserved(
-      Factoriser::bytesFor(training, 2 * components) + Factoriser::bytesFor(test, components), progress);
+  // The cells are held as they came and filled, and the training cells transposed too. The axes have spares.
+  const double bytes = 8 * (3 * listedCells(training) + 2 * listedCells(test)) +
+                       4.0 * sizeof(float) * components * (training.featureCount() + training.sampleCount());
+  requireUsableMemory("Labelling by PCA and by the raw features", bytes);
+  const MemoryReservation reserved(bytes, progress);
   const double unit = unitOfValues(training.values);
   const Matrix means = featureMeans(training, unit);
   const SparseMatrix known = filledRows(training, means, unit);
   const SparseMatrix asked = filledRows(test, means, unit);
   const Matrix axes = principalAxes(known, means, components, progress);
-  std::vector<Index> byPca = nearestRows(product(known, axes, progress), indicesBelow(known.rows()),
-                                         product(asked, axes, progress), progress);
-  return {std::move(byPca), nearestByFeatures(known, asked, means, progress)};
+  Baselines nearest;
+  nearest.byPca = nearestRows(product(known, axes, progress), indicesBelow(known.rows()),
+                              product(asked, axes, progress), progress);
+  nearest.byFeatures = nearestByFeatures(known, asked, means, progress);
+  return nearest;
 }
 
 }  // namespace asnmf

@@ -46,6 +46,8 @@ bool holdsCounts(const DataMatrix& data) {
   // values stand for yes and no.
   const auto range = std::ranges::minmax(values);
   const auto high = std::ranges::count_if(values, [&](float value) { return value > range.max / 2; });
+  // Nor do counts pile up on a floor above 1, as intensities do that were clipped or counts that were scaled.
+  if (range.min > 1 && std::ranges::count(values, range.min) > 10 + std::ssize(values) / 100) return false;
   return 4 * high < std::ssize(values) &&
          std::ranges::any_of(values, [&](float value) { return value > range.min && value < range.max; });
 }
@@ -66,7 +68,9 @@ PartsFit fitParts(const DataMatrix& data, const PartsOptions& options, const Pro
 
 FoldedSamples foldIn(const PartsFit& fit, const DataMatrix& samples, const Progress& progress) {
   if (samples.sampleCount() == 0) return {Matrix(0, fit.rank()), {}};
-  const MemoryReservation reserved(Factoriser::bytesFor(samples, fit.rank()), progress);
+  const double bytes = Factoriser::bytesFor(samples, fit.rank());
+  requireUsableMemory("Weighing the new samples", bytes);
+  const MemoryReservation reserved(bytes, progress);
   const Factoriser cells(samples, {}, progress);
   PartFactors factors{fit.parts, Matrix(samples.sampleCount(), fit.rank())};
   if (fit.loss == Loss::Squared) {
@@ -77,10 +81,10 @@ FoldedSamples foldIn(const PartsFit& fit, const DataMatrix& samples, const Progr
         cells.matchedToTotals(std::move(factors), false),
         {.loss = fit.loss, .tolerance = 1e-7, .mostIterations = 1000, .movesParts = false}, progress);
   }
-  FoldedSamples folded{factors.weights, cells.lossesOf(factors, fit.loss, progress)};
-  auto weights = viewOf(folded.weights);
+  std::vector<double> losses = cells.lossesOf(factors, fit.loss, progress);
+  auto weights = viewOf(factors.weights);
   weights = (weights.array() > kLeastEntry).select(weights * static_cast<float>(cells.unit()), 0.0F);
-  return folded;
+  return {std::move(factors.weights), std::move(losses)};
 }
 
 }  // namespace asnmf

@@ -14,7 +14,7 @@ namespace asnmf {
 // Summed over the cells that are not empty, with y the rebuilt value: (x − y)², or x ln(x / y) − x + y.
 enum class Loss { Squared, KullbackLeibler };
 
-// Whole numbers that are no image, and skewed as counts are.
+// Whole numbers that are no image, and spread as counts are.
 bool holdsCounts(const DataMatrix& data);
 // Kullback-Leibler for counts.
 Loss defaultLoss(const DataMatrix& data);
@@ -25,8 +25,6 @@ struct PartsOptions {
   int rank = 0;
   Loss loss = Loss::Squared;
   int seed = 0;
-
-  bool operator==(const PartsOptions&) const = default;
 };
 
 // X ≈ parts · weightsᵀ. The part that rebuilds most of the data comes first. A part sums to 1, so a weight is

@@ -20,12 +20,13 @@ struct Stage {
   // A multiple of 1 / features + 1 / samples, which is about the share of the loss that a part gains on
   // noise.
   double tolerance;
-  double work;            // It may take so many multiplications a pass, in all,
-  int squaredIterations;  // or so many iterations if that is more.
-  int otherIterations;
+  // It may take the iterations that so many multiplications pay for, or else its loss's number of them.
+  double work;
+  int squaredIterations;
+  int klIterations;
 
   DescentOptions optionsFor(const Factoriser& cells, const PartsOptions& options) const {
-    const double least = options.loss == Loss::Squared ? squaredIterations : otherIterations;
+    const double least = options.loss == Loss::Squared ? squaredIterations : klIterations;
     // Empty cells shorten every step.
     const double pace = std::pow(cells.knownShare(), 2);
     return {options.loss, pace * tolerance * (1.0 / cells.features() + 1.0 / cells.samples()),
@@ -53,7 +54,10 @@ Matrix uniformFactor(Index rows, int rank, Random& random) {
 Eigen::MatrixXd overlapsOf(Matrix factor, const Matrix& other, Loss loss, const Progress& progress) {
   if (loss != Loss::Squared) {
     const Matrix sums = columnSums(other);
-    for (auto row : viewOf(factor).rowwise()) row /= std::sqrt(row.dot(viewOf(sums).row(0)) + kLeastEntry);
+    for (Index index = 0; index < factor.rows(); ++index) {
+      auto row = viewOf(factor).row(index);
+      row /= std::sqrt(row.dot(viewOf(sums).row(0)) + kLeastEntry);
+    }
   }
   const Matrix gram = gramMatrix(factor, indicesBelow(factor.rows()), progress);
   return viewOf(gram).cast<double>();
@@ -99,7 +103,8 @@ void dropLeastNeededPart(PartFactors& factors, Loss loss, const Progress& progre
   const bool partIsNearer =
       ofPart.squaredDistance * v(gone, gone) <= ofWeights.squaredDistance * u(gone, gone);
   const Eigen::RowVectorXf mix = (partIsNearer ? ofPart : ofWeights).mix.cast<float>();
-  for (auto row : viewOf(partIsNearer ? factors.weights : factors.parts).rowwise()) row += row[gone] * mix;
+  auto heirs = viewOf(partIsNearer ? factors.weights : factors.parts);
+  for (Index row = 0; row < heirs.rows(); ++row) heirs.row(row) += heirs(row, gone) * mix;
   for (Matrix* factor : {&factors.parts, &factors.weights}) {
     viewOf(*factor).col(gone) = viewOf(*factor).rightCols(1);
     *factor = columnsOf(*factor, 0, factor->columns() - 1);
@@ -156,7 +161,8 @@ Index binWidthFor(const DataMatrix& data, int rank) {
   return width >= 3 && Factoriser::isDense(data) && data.missing.entries() == 0 ? width : 1;
 }
 
-PartsFit describe(const Factoriser& cells, PartFactors factors, Loss loss, const Progress& progress) {
+// Scales and orders the parts as PartsFit promises, and measures them.
+PartsFit finishedFit(const Factoriser& cells, PartFactors factors, Loss loss, const Progress& progress) {
   const int rank = factors.parts.columns();
   cells.clearIdleEntries(factors);
   const Eigen::ArrayXd partSums = viewOf(factors.parts).cast<double>().colwise().sum();
@@ -178,7 +184,7 @@ PartsFit describe(const Factoriser& cells, PartFactors factors, Loss loss, const
     fit.shares[k] = amounts[order[k]] / amounts.sum();
   }
   if (!isFinite(fit.weights)) throw Error("The values are too large: a sample's total must stay below 10³⁸.");
-  fit.losses = cells.lossesOf(std::move(factors), loss, progress);
+  fit.losses = cells.lossesOf(factors, loss, progress);
   const double scale = loss == Loss::Squared ? cells.unit() * cells.unit() : cells.unit();
   fit.error = cells.errorOf(std::accumulate(fit.losses.begin(), fit.losses.end(), 0.0) / scale, loss);
   return fit;
@@ -205,9 +211,7 @@ MemoryReservation reserveSearch(const DataMatrix& data, int rank, const Progress
                          formatCount(data.sampleCount(), "sample")));
   const double bytes =
       Factoriser::bytesFor(data, widenedRank(rank)) + static_cast<double>(data.values.bytes());
-  if (bytes > usableMemory())
-    throw Error(QString("Fitting %1 needs about %2 of memory, and %3 can be used.")
-                    .arg(formatCount(rank, "part"), formatBytes(bytes), formatBytes(usableMemory())));
+  requireUsableMemory("Fitting " + formatCount(rank, "part"), bytes);
   return {bytes, progress};
 }
 
@@ -239,7 +243,7 @@ PartsFit searchParts(const DataMatrix& data, const PartsOptions& options, Effort
   DescentOptions last = (isWhole ? kFinishing : kSettling).optionsFor(*cells, options);
   last.startsWithParts = simplified.binWidth > 1;
   last.observe = observe;
-  return describe(*cells, cells->descend(std::move(best), last, progress), options.loss, progress);
+  return finishedFit(*cells, cells->descend(std::move(best), last, progress), options.loss, progress);
 }
 
 }  // namespace asnmf

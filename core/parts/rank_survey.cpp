@@ -17,7 +17,7 @@ namespace {
 
 constexpr int kResamples = 10;
 constexpr int kResampledPercent = 80;
-constexpr int kUsualLastRank = 20;
+constexpr RankRange kUsualRanks{2, 20};
 // A survey without a range goes on until this many ranks in a row have not been chosen.
 constexpr int kRanksPastChoice = 3;
 
@@ -48,7 +48,7 @@ DataMatrix resampleOf(const DataMatrix& data, bool redraws, std::uint64_t key) {
 }
 
 Matrix withUnitColumns(Matrix parts) {
-  for (auto column : viewOf(parts).colwise()) column.normalize();
+  for (int k = 0; k < parts.columns(); ++k) viewOf(parts).col(k).normalize();
   return parts;
 }
 
@@ -132,27 +132,27 @@ bool SurveyedRank::isStable() const {
   return beatsNoise && meanStability() >= kStableMean && leastStability() >= kStableLeast;
 }
 
-RankRange defaultRanks(const DataMatrix& data) {
-  return {std::min(2, largestRank(data)), std::min(kUsualLastRank, largestRank(data))};
+RankRange plannedRanks(const DataMatrix& data, const SurveyOptions& options) {
+  const RankRange range = options.ranks.value_or(kUsualRanks);
+  return {std::min(range.first, largestRank(data)), std::min(range.last, largestRank(data))};
 }
 
 int nextRank(const DataMatrix& data, const SurveyOptions& options, const RankSurvey& known) {
-  const RankRange range = options.ranks.value_or(defaultRanks(data));
-  if (known.empty()) return std::min(range.first, largestRank(data));
+  const RankRange range = plannedRanks(data, options);
+  if (known.empty()) return range.first;
   const int last = options.ranks ? range.last : std::max(range.last, chosenRank(known) + kRanksPastChoice);
   return known.back().rank < std::min(last, largestRank(data)) ? known.back().rank + 1 : 0;
 }
 
 RankSurvey surveyRanks(const DataMatrix& data, const SurveyOptions& options, const Progress& progress,
                        const std::function<void(const RankSurvey&)>& deliver, RankSurvey known) {
-  const RankRange range = options.ranks.value_or(defaultRanks(data));
+  const RankRange range = plannedRanks(data, options);
   // Drawing counts again that are mostly 0 or 1 would be like losing half the samples.
   const bool redraws = holdsCounts(data) && Factoriser::isDense(data);
   PartsFit before;
   for (int rank = nextRank(data, options, known); rank > 0; rank = nextRank(data, options, known)) {
-    progress.report(
-        QString("Measuring the stability of rank %1").arg(rank), std::ssize(known),
-        std::max<std::int64_t>(std::min(range.last, largestRank(data)) - range.first, std::ssize(known)) + 1);
+    progress.report(QString("Measuring the stability of rank %1").arg(rank), std::ssize(known),
+                    std::max<std::int64_t>(range.last - range.first, std::ssize(known)) + 1);
     PartsFit fit;
     std::vector<Matrix> resampled(kResamples);
     // The fit on all data goes first, since it takes longest.

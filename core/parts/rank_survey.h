@@ -20,18 +20,15 @@ struct RankRange {
   bool operator==(const RankRange&) const = default;
 };
 
-// 2 to 20, or as much of that as the matrix can hold.
-RankRange defaultRanks(const DataMatrix& data);
-
 struct SurveyOptions {
-  // Without any: defaultRanks(), and further for as long as the choice lies near the end. Ranks beyond
-  // largestRank() are left out.
+  // Without any: 2 to 20, and further for as long as the choice lies near the end.
   std::optional<RankRange> ranks = {};
   Loss loss = Loss::Squared;
   int seed = 0;
-
-  bool operator==(const SurveyOptions&) const = default;
 };
+
+// Those that are surveyed whatever the choice, as far as the matrix can hold them.
+RankRange plannedRanks(const DataMatrix& data, const SurveyOptions& options);
 
 // About fitParts() at this rank, with the survey's loss and seed.
 struct SurveyedRank {

@@ -40,14 +40,15 @@ class PartsRealDataTest : public QObject {
  private Q_SLOTS:
   void initTestCase() { ASNMF_REQUIRE_REAL_DATA(); }
 
-  void findsThePlantedParts_data() {
+  void findsTheKnownParts_data() {
     QTest::addColumn<QString>("matrix");
     QTest::addColumn<int>("rank");
     QTest::newRow("5 signatures") << "signatures-5.csv" << 5;
     QTest::newRow("15 signatures") << "signatures-15.csv" << 15;
     QTest::newRow("swimmer") << "swimmer.zip" << 16;
+    QTest::newRow("intensities") << "golub.tsv" << 4;
   }
-  void findsThePlantedParts() {
+  void findsTheKnownParts() {
     QFETCH(QString, matrix);
     QFETCH(int, rank);
     const Rows parts = written("parts.csv", matrix,

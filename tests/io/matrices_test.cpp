@@ -75,8 +75,10 @@ class MatricesTest : public QObject {
     row("two naming columns", "Type,Subtype,S1,S2\nC>A,ACA,1,2\nC>A,ACC,3,4\nC>T,ACA,5,6\nC>T,ACC,7,8\n",
         "C>A ACA C>A ACC C>T ACA C>T ACC | S1=1,3,5,7 S2=2,4,6,8");
     row("repeated names", "gene,x,y\na,1,0\na,2,0\nb,3,0\n", "a a (2) b | x=1,2,3 y=0,0,0");
+    row("a taken number", "gene,x,y\na,1,0\na,2,0\na (2),3,0\n", "a a (2) a (2) (2) | x=1,2,3 y=0,0,0");
     row("label column", "a,b,label\n1,2,7.0\n3,4,8.0\n", "a b | 1/7=1,2 2/8=3,4");
     row("label row", "gene,x,y\nclass,ill,well\na,1,2\nb,3,4\n", "a b | x/ill=1,3 y/well=2,4");
+    row("below samples", "sample,x,y\nlabel,ill,well\na,1,2\nb,3,4\n", "a b | x/ill=1,3 y/well=2,4");
     row("a few words", "1,2,cat\n3,4,dog\n5,6,cat\n7,8,dog\n",
         "1 2 | 1/cat=1,2 2/dog=3,4 3/cat=5,6 4/dog=7,8");
     row("named labels", "a,kind,b\n1,5,2\n3,6,4\n", "a b | 1/5=1,2 2/6=3,4", "label-column=kind");
@@ -92,6 +94,13 @@ class MatricesTest : public QObject {
                       {"set/s2/10.PNG", "34"},
                       {"set/s2/9.png", "50"}}),
         "pixel_0_0 pixel_0_1 | s2/9.png/s2=5,0 s2/10.PNG/s2=3,4 s10/1.png/s10=1,2");
+    row("licence plates",
+        test::zipped({{"LICENSE", "text"}, {"license_1.png", "12"}, {"license_2.png", "34"}}),
+        "pixel_0_0 pixel_0_1 | license_1.png=1,2 license_2.png=3,4");
+    row("16 bits",
+        test::zipped({{"a.pgm", "P5\n# 8 8\n2 1\n65535\n\x01\x02\xff\xfe"},
+                      {"b.pgm", "P5 2 1 13107\n\x0a\x01\x01\x01"}}),
+        "pixel_0_0 pixel_0_1 | a.pgm=258,65534 b.pgm=12805,1285");
   }
   void reads() {
     QFETCH(QByteArray, content);
@@ -115,6 +124,8 @@ class MatricesTest : public QObject {
     row("labels", "a,b\n1,2\n3,4\n", "no labels called \"kind\"", "label-column=kind");
     row("another size", test::zipped({{"a.png", "123"}, {"b.png", "12"}, {"c.png", "34"}}),
         "a.png has 3 × 1 pixels");
+    row("half an image", test::zipped({{"a.pgm", "P5 2 1 65535\nabc"}}), "a.pgm. It is cut short");
+    row("16 bits as text", test::zipped({{"a.pgm", "P2 2 1 65535\n1 2\n"}}), "binary PGM");
   }
   void refuses() {
     QFETCH(QByteArray, content);
@@ -162,6 +173,18 @@ class MatricesTest : public QObject {
     }
     QCOMPARE(textOf(*read("7,8,9\n").samples), "a b c | 1=7,8,9");
     QVERIFY(test::errorOf([&] { read("p,q,r\n1,2,3\n"); }).contains("none of the 3 features"));
+  }
+
+  void numberedNewSamplesAreNotTakenForFeatures() {
+    const auto read = [](const QByteArray& known, const QByteArray& content) {
+      const DatasetPtr dataset = load(known, "samples=rows");
+      return textOf(
+          *loadNewSamples(test::savedAs("new.csv", content), *dataset->matrix, {}, decodeDigits).samples);
+    };
+    const QByteArray pandas = ",0,1\n0,1,2\n1,3,4\n";
+    QCOMPARE(read(pandas, pandas), "0 1 | 0=1,2 1=3,4");
+    QCOMPARE(read(pandas, pandas + "2,5,6\n"), "0 1 | 0=1,2 1=3,4 2=5,6");
+    QCOMPARE(read("1,2\n3,4\n", "id,a,b\n1,1,2\n2,3,4\n3,5,6\n"), "1 2 | 1=1,2 2=3,4 3=5,6");
   }
 
   void imagesAreToldFromRatings() {

@@ -49,6 +49,14 @@ class LabelsTest : public QObject {
     QCOMPARE(splitSamples(data, 1, 0).training.size(), 4U);
   }
 
+  void anEmptySampleIsOnNeitherSide() {
+    DataMatrix data = labelled();
+    data.appendSample(std::vector<float>(15, NAN));
+    data.labels << "0";
+    const SampleSplit split = splitSamples(data, 60, 0);
+    QCOMPARE(split.training.size() + split.test.size(), 60U);
+  }
+
   void neighboursAgreeWithPlainAlgebra() {
     Random random(1);
     const auto cell = [&](Index feature, Index) { return 100 + random.uniform() * std::pow(0.85, feature); };
@@ -122,6 +130,13 @@ class LabelsTest : public QObject {
     QVERIFY(bound.heldOutLoss < bound.certificate.at(0.05) &&
             bound.certificate.at(0.05) < 0.2 * bound.inputs.maxLoss);
     QVERIFY(otherBound.certificate.at(0.05) <= otherBound.inputs.maxLoss);
+  }
+
+  void withNothingToValidateTheLastRankIsTaken() {
+    DataMatrix pairs = labelled();
+    for (Index sample = 0; sample < 60; ++sample) pairs.labels[sample] = QString::number(sample / 2);
+    QCOMPARE(rankForLabels(pairs, {RankRange{2, 7}}, 60), 7);
+    QCOMPARE(rankForLabels(pairs, {}, 60), 15);
   }
 
   void accuracyNeedsLabelsToTest() {

@@ -199,6 +199,16 @@ class PartsFitTest : public QObject {
     QVERIFY(withMomentum < 0.01 * first);
   }
 
+  void anExactSparseFitHasItsTrueError() {
+    const DataMatrix data = test::planted(60, 50, 6, 0, [](double mean, Random&) { return mean; }).data;
+    QVERIFY(!Factoriser::isDense(data));
+    const PartsFit fit = fitParts(data, {6});
+    const double squares = std::inner_product(data.values.values.begin(), data.values.values.end(),
+                                              data.values.values.begin(), 0.0);
+    const double plain = std::sqrt(PlainNmf(data, fit.loss, fit.parts, fit.weights).total() / squares);
+    QVERIFY2(std::abs(fit.error - plain) < 2e-7, qPrintable(QString("%1 %2").arg(fit.error).arg(plain)));
+  }
+
   void threadsChangeNoBit_data() { addForms(); }
   void threadsChangeNoBit() {
     QFETCH(Loss, loss);
@@ -315,6 +325,12 @@ class PartsFitTest : public QObject {
     QCOMPARE(lossOf(test::withNoise), Loss::Squared);
     QCOMPARE(lossOf([](double, Random& random) { return random.below(256); }), Loss::Squared);
     QCOMPARE(lossOf([](double mean, Random&) { return mean > 1 ? 39 : 1; }), Loss::Squared);
+    const auto deep = [&](double mean, Random& random) { return count(10 * mean + 1, random); };
+    const auto clipped = [&](double mean, Random& random) {
+      return std::max(20.0, count(10 * mean, random));
+    };
+    QCOMPARE(lossOf(deep), Loss::KullbackLeibler);
+    QCOMPARE(lossOf(clipped), Loss::Squared);
     DataMatrix images = test::planted(30, 30, 3, 0.3, count).data;
     images.shape = {6, 5};
     QCOMPARE(defaultLoss(images), Loss::Squared);

@@ -13,9 +13,9 @@ bool isImageName(const QString& name) {
 }
 
 bool isClutter(const QString& name) {
-  static const QRegularExpression clutter(
-      R"((?i)(^|/)(\.[^./]|__MACOSX/|(readme|licen[cs]e)[^/]*$|thumbs\.db$|desktop\.ini$))");
-  return name.contains(clutter);
+  static const QRegularExpression hidden(R"((?i)(^|/)(\.[^./]|__MACOSX/|thumbs\.db$|desktop\.ini$))");
+  static const QRegularExpression note(R"((?i)(^|/)(readme|licen[cs]e)[^/]*$)");
+  return name.contains(hidden) || (name.contains(note) && !isImageName(name));
 }
 
 bool holdsImages(const QString& path) try {

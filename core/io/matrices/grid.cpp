@@ -17,9 +17,12 @@ int makeNamesDistinct(QStringList& names, Index count) {
   int repeats = 0;
   for (Index index = 0; index < count; ++index) {
     const QString plain = names[index].isEmpty() ? QString::number(index + 1) : names[index];
-    const int use = ++uses[plain];
-    names[index] = use == 1 ? plain : QString("%1 (%2)").arg(plain, QString::number(use));
-    repeats += use == 1 ? 0 : 1;
+    names[index] = plain;
+    // The numbered name may be taken too.
+    while (uses.contains(names[index]))
+      names[index] = QString("%1 (%2)").arg(plain, QString::number(++uses[plain]));
+    uses[names[index]] = 1;
+    repeats += names[index] == plain ? 0 : 1;
   }
   return repeats;
 }
@@ -70,9 +73,9 @@ bool namesSample(const QString& name) {
 
 bool namesFeature(const QString& name) {
   static const QRegularExpression words = startingWith(
-      "feature|feat|variable|var|gene|symbol|entrez|probe|probeset|transcript|protein|peptide|metabolite|otu|"
-      "asv|"
-      "taxon|mutation|context|channel|wavelength|wavenumber|frequency|band|m/z|peak|term|word|pixel|item");
+      "feature|feat|variable|var|gene|symbol|entrez|probe|probeset|transcript|protein|peptide|"
+      "metabolite|otu|asv|taxon|mutation|context|channel|wavelength|wavenumber|frequency|band|m/z|"
+      "peak|term|word|pixel|item");
   // Also substitutions such as A[C>T]G, and the ids of Ensembl and Affymetrix.
   static const QRegularExpression coded(R"(^[fFgG]_?\d+$|[ACGT]>[ACGT]|^ENS[A-Z]*[GT]\d|_at$)");
   return name.contains(words) || name.contains(coded);

@@ -1,6 +1,7 @@
 #include "core/io/matrices/images.h"
 
 #include <QRegularExpression>
+#include <QtEndian>
 
 #include <cmath>
 
@@ -10,6 +11,26 @@
 #include "core/io/formats/table_parts.h"
 
 namespace asnmf {
+namespace {
+
+// Qt would cut the pixels of a PGM or PPM file to 8 bits, so it does not get the deeper ones.
+GreyImage decodeAtFullDepth(const QByteArray& content, const ImageDecoder& decode) {
+  static const QRegularExpression form(R"(^P([2356])((?:\s|#.*\n)+)(\d{1,9})(?2)(\d{1,9})(?2)(\d{1,5})\s)");
+  const QRegularExpressionMatch header = form.match(QString::fromLatin1(content.left(4096)));
+  const double largest = header.captured(5).toInt();
+  if (largest <= 255) return decode(content);
+  if (header.captured(1) != "5")
+    throw Error("Its 16 bits can be read only from a binary PGM, a PNG or a TIFF.");
+  GreyImage image{{header.captured(3).toInt(), header.captured(4).toInt()}, {}, 65535};
+  const qsizetype end = header.capturedEnd() + qsizetype{2} * image.size.width() * image.size.height();
+  if (image.size.isEmpty() || end > content.size()) throw Error("It is cut short.");
+  for (qsizetype at = header.capturedEnd(); at < end; at += 2)
+    image.pixels.push_back(
+        static_cast<float>(image.white / largest * qFromBigEndian<quint16>(content.data() + at)));
+  return image;
+}
+
+}  // namespace
 
 Grid readImages(const QString& path, const ImageDecoder& decode, const Progress& progress) {
   // A pixel as it is decoded, and as a cell with its index by sample and by feature.
@@ -26,7 +47,7 @@ Grid readImages(const QString& path, const ImageDecoder& decode, const Progress&
     }
     try {
       GreyImage& image = images[file.name];
-      image = decode(file.read());
+      image = decodeAtFullDepth(file.read(), decode);
       ++sizeCounts[{image.size.width(), image.size.height()}];
       pixels += static_cast<double>(image.pixels.size());
     } catch (const Error& error) {
@@ -50,7 +71,10 @@ Grid readImages(const QString& path, const ImageDecoder& decode, const Progress&
   Grid grid;
   DataMatrix& matrix = grid.byRow;
   matrix.shape = {usual.key().first, usual.key().second};
-  matrix.features = pixelNames(matrix.shape);
+  for (int row = 0; row < matrix.shape.height(); ++row) {
+    for (int column = 0; column < matrix.shape.width(); ++column)
+      matrix.features << QString("pixel_%1_%2").arg(row).arg(column);
+  }
   int coloured = 0;
   for (const QString& name : names) {
     progress.check();
@@ -72,17 +96,8 @@ Grid readImages(const QString& path, const ImageDecoder& decode, const Progress&
   return grid;
 }
 
-QStringList pixelNames(QSize shape) {
-  QStringList names;
-  for (int row = 0; row < shape.height(); ++row) {
-    for (int column = 0; column < shape.width(); ++column)
-      names << QString("pixel_%1_%2").arg(row).arg(column);
-  }
-  return names;
-}
-
 QSize shapeOfPixels(const QStringList& features) {
-  static const QRegularExpression pixel(R"((?i)^(?:pixel|pix|px)[ _.]?(\d+)(?:[ _.](\d+))?$)");
+  static const QRegularExpression pixel(R"((?i)^(?:pixel|pix|px)[ _.]?(\d{1,9})(?:[ _.](\d{1,9}))?$)");
   const QRegularExpressionMatch first = pixel.match(features.first());
   const bool hasRows = first.hasCaptured(2);
   const auto count = static_cast<int>(features.size());

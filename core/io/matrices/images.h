@@ -24,8 +24,6 @@ using ImageDecoder = std::function<GreyImage(const QByteArray& content)>;
 // they lie in are their labels.
 Grid readImages(const QString& path, const ImageDecoder& decode, const Progress& progress);
 
-// pixel_ROW_COLUMN, counted from 0.
-QStringList pixelNames(QSize shape);
 // Of features that are named as the pixels of an image, in order; or else invalid.
 QSize shapeOfPixels(const QStringList& features);
 QString sizeText(QSize shape);  // 92 × 112

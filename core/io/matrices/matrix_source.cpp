@@ -6,12 +6,13 @@
 #include <algorithm>
 #include <limits>
 
+#include "core/base/memory.h"
 #include "core/base/text.h"
+#include "core/data/synthetic_images.h"
 #include "core/io/formats/data_files.h"
 #include "core/io/formats/image_files.h"
 #include "core/io/matrices/label_table.h"
 #include "core/io/options/import_question.h"
-#include "core/parts/synthetic_images.h"
 
 namespace asnmf {
 namespace {
@@ -47,6 +48,8 @@ Samples findSamples(const Grid& grid, const DataSource& source, const std::optio
       {labels && labels->countNamed(table.samples) > 0, labels && labels->countNamed(table.features) > 0},
       {labels && labels->fitsInOrder(table.sampleCount()),
        labels && labels->fitsInOrder(table.featureCount())},
+      // A row of labels is found only by its name, while a column of them may be a guess.
+      {false, hasColumnLabels && !hasRowLabels},
       {namesSample(grid.corner), namesFeature(grid.corner)},
       {most(table.samples, namesSample) || most(table.features, namesFeature),
        most(table.features, namesSample) || most(table.samples, namesFeature)},
@@ -112,7 +115,7 @@ DatasetPtr datasetOf(const DataMatrixPtr& matrix, const QStringList& notes, cons
 }
 
 // Each name's position among the known features, or −1.
-std::vector<Index> positionsAmong(const QStringList& known, const QStringList& names) {
+std::vector<Index> positionsOfNames(const QStringList& known, const QStringList& names) {
   QHash<QString, Index> positionOf;
   for (Index feature = 0; feature < known.size(); ++feature) positionOf[known[feature]] = feature;
   std::vector<Index> positions;
@@ -130,15 +133,18 @@ DataMatrix takeNewSamples(Grid& grid, const QString& file, const DataMatrix& kno
                   .arg(table.samples.first(), sizeText(table.shape), known.name, sizeText(known.shape))
             : QString("%1 holds images, and the samples of %2 are none.").arg(file, known.name));
   }
-  const auto countKnown = [&](const QStringList& names) {
-    return names.size() - std::ranges::count(positionsAmong(known.features, names), -1);
-  };
   const Index count = known.featureCount();
+  // The shared names among all of both lists. A mere count would take numbered samples for numbered features.
+  const auto overlapWith = [&](const QStringList& names) {
+    const auto unknown = std::ranges::count(positionsOfNames(known.features, names), -1);
+    return static_cast<double>(names.size() - unknown) / static_cast<double>(count + unknown);
+  };
   const bool knowsNames = known.features.first() != "1" || known.features.last() != QString::number(count);
-  const qsizetype inColumns = countKnown(table.features);
-  const qsizetype inRows = countKnown(table.samples);
-  if (!table.shape.isValid() && inColumns != inRows && (knowsNames || std::max(inColumns, inRows) == count))
-    return grid.take(inColumns > inRows ? Samples::Rows : Samples::Columns);
+  const double inColumns = overlapWith(table.features);
+  const double inRows = overlapWith(table.samples);
+  const double overlap = std::max(inColumns, inRows);
+  if (!table.shape.isValid() && (knowsNames ? overlap > 0 : overlap == 1))
+    return grid.take(inColumns == inRows ? usual : inColumns > inRows ? Samples::Rows : Samples::Columns);
 
   // Only where one side has no names does the order stand in for them.
   const bool fitsRows =
@@ -224,7 +230,11 @@ NewSamples loadNewSamples(const QString& path, const DataMatrix& known, const Im
                                                               : Samples::Rows;
   const DataMatrix read = takeNewSamples(grid, file, known, usual);
 
-  const std::vector<Index> positions = positionsAmong(known.features, read.features);
+  const std::vector<Index> positions = positionsOfNames(known.features, read.features);
+  const std::vector<Index> sources = positionsOfNames(read.features, known.features);
+  // Each feature that they lack is listed as empty for each sample.
+  requireUsableMemory("Reading " + file, 2.0 * sizeof(float) * read.sampleCount() *
+                                             static_cast<double>(std::ranges::count(sources, -1)));
   const auto warnOfUnmatched = [&](const QString& sentence, const QStringList& names,
                                    const std::vector<Index>& found) {
     if (const auto first = std::ranges::find(found, -1); first != found.end())
@@ -232,7 +242,7 @@ NewSamples loadNewSamples(const QString& path, const DataMatrix& known, const Im
                                     names[first - found.begin()]);
   };
   warnOfUnmatched("%1 lacks %2, such as \"%3\". The weights are fitted to the others.", known.features,
-                  positionsAmong(read.features, known.features));
+                  sources);
   warnOfUnmatched("%1 has %2 that the parts do not, such as \"%3\". They are left out.", read.features,
                   positions);
 

@@ -1,4 +1,4 @@
-#include "core/parts/synthetic_images.h"
+#include "core/data/synthetic_images.h"
 
 #include <algorithm>
 #include <array>
