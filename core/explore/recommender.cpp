@@ -39,7 +39,7 @@ const Factors& Recommender::factors() const {
 }
 
 QString Recommender::label() const {
-  return (variant.isEmpty() ? modelLabel(model().identity().name) : variant) +
+  return modelLabel(variant.isEmpty() ? model().identity().name : variant) +
          model().qualifierOf({fitted().settings()});
 }
 

@@ -94,9 +94,12 @@ class OwnProgramTest : public QObject {
   }
 
   void itRecommends() {
-    const QStringList command{"recommend", "data.csv", "--command", "Mine=python3 " + path("work/mine.py")};
+    const QStringList command{"recommend", "data.csv", "--command",
+                              "LightGCN=python3 " + path("work/mine.py")};
     const QString user = test::smallDataset()->users.text(0);
-    QCOMPARE(test::runProgram(command + QStringList{"--user", user, "--top", "110"}).output.count('\n'), 111);
+    const test::Outcome listed = test::runProgram(command + QStringList{"--user", user, "--top", "110"});
+    QCOMPARE(listed.output.count('\n'), 111);
+    QVERIFY2(listed.errors.contains("LightGCN (outside) at rank"), qPrintable(listed.errors));
     QVERIFY(errorsOf(command + QStringList{"--liked", test::smallDataset()->items.text(0)}, 1)
                 .contains("built-in model"));
   }
