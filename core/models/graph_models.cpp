@@ -74,9 +74,9 @@ class LightGcn : public GraphModel {
 
  private:
   Settings defaults(const TrainingData& data, int /*rank*/, const Settings& /*chosen*/) const override {
-    // The constants were chosen on validation parts, and give the authors' 0.0001 at the size of their data.
+    // The constants were chosen on validation parts. There the authors' 0.0001 let even Yelp2018 overfit.
     const Shape shape = Shape::of(data);
-    const double decay = std::min(0.002, std::max(110 / shape.pairs, 0.03 * shape.density()));
+    const double decay = std::clamp(std::max(110 / shape.pairs, 0.03 * shape.density()), 0.0002, 0.002);
     return {{"layers", 3}, {"decay", decay}, {"step", 0.07}, {"iterations", 800}};
   }
 };
