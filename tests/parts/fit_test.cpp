@@ -12,7 +12,6 @@
 #include "tests/support/test_main.h"
 
 namespace asnmf {
-namespace {
 
 using PlainRows = std::vector<std::vector<double>>;
 
@@ -95,8 +94,6 @@ double sumOf(const std::vector<double>& values) {
 bool isNear(double value, double expected, double share) {
   return std::abs(value - expected) <= share * expected;
 }
-
-}  // namespace
 
 class PartsFitTest : public QObject {
   Q_OBJECT
