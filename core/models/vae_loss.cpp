@@ -208,15 +208,19 @@ double VaeLoss::addGradient(const Parameters& layers, Batch batch, Parameters& g
 }
 
 Matrix VaeLoss::encode(const Parameters& layers, const SparseMatrix& histories, const Progress& progress) {
-  const SparseMatrix input =
-      inputOf(histories, layers[kInput].rows() - 1, 0, [](Index, Index) { return true; });
+  // Empty rows stay 0. Among the others they would also change the products' rounding.
+  const std::vector<Index> users = occupiedRows(histories);
+  SparseMatrix known = histories;
+  known.offsets.erase(std::ranges::unique(known.offsets).begin(), known.offsets.end());
+  const SparseMatrix input = inputOf(known, layers[kInput].rows() - 1, 0, [](Index, Index) { return true; });
   const Matrix moments =
       through(layers[kEncoder], activated(product(input, layers[kInput], progress)), progress);
-  Matrix decoded = activated(through(layers[kDecoder], withOne(moments, moments.columns() / 2), progress));
-  for (Index row = 0; row < histories.rows(); ++row) {
-    if (histories.row(row).empty()) viewOf(decoded).row(row).setZero();
-  }
-  return decoded;
+  const Matrix decoded =
+      activated(through(layers[kDecoder], withOne(moments, moments.columns() / 2), progress));
+  Matrix rows(histories.rows(), decoded.columns());
+  for (Index row = 0; row < decoded.rows(); ++row)
+    std::copy_n(decoded.row(row), decoded.stride(), rows.row(users[row]));
+  return rows;
 }
 
 Factors VaeLoss::factors(const Parameters& layers, const Progress& progress) {
