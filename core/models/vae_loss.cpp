@@ -211,7 +211,7 @@ Matrix VaeLoss::encode(const Parameters& layers, const SparseMatrix& histories, 
   // Empty rows stay 0. Among the others they would also change the products' rounding.
   const std::vector<Index> users = occupiedRows(histories);
   SparseMatrix known = histories;
-  known.offsets.erase(std::ranges::unique(known.offsets).begin(), known.offsets.end());
+  known.offsets.erase(std::unique(known.offsets.begin(), known.offsets.end()), known.offsets.end());
   const SparseMatrix input = inputOf(known, layers[kInput].rows() - 1, 0, [](Index, Index) { return true; });
   const Matrix moments =
       through(layers[kEncoder], activated(product(input, layers[kInput], progress)), progress);
