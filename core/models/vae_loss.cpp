@@ -170,6 +170,7 @@ double VaeLoss::addGradient(const Parameters& layers, Batch batch, Parameters& g
     for (const Index item : data_.byUser.row(user).indices) seen.append(item, 1);
     seen.endRow();
   }
+  if (userKeys.empty()) return 0;
   const SparseMatrix input = inputOf(seen, data_.items(), settings_.dropout, [&](Index row, Index item) {
     return Random(keyOf(userKeys[row], data_.itemKeys[item])).uniform() >= settings_.dropout;
   });
@@ -210,6 +211,8 @@ double VaeLoss::addGradient(const Parameters& layers, Batch batch, Parameters& g
 Matrix VaeLoss::encode(const Parameters& layers, const SparseMatrix& histories, const Progress& progress) {
   // Empty rows stay 0. Among the others they would also change the products' rounding.
   const std::vector<Index> users = occupiedRows(histories);
+  Matrix rows(histories.rows(), layers[kDecoder].rows() + 1);
+  if (users.empty()) return rows;
   SparseMatrix known = histories;
   known.offsets.erase(std::unique(known.offsets.begin(), known.offsets.end()), known.offsets.end());
   const SparseMatrix input = inputOf(known, layers[kInput].rows() - 1, 0, [](Index, Index) { return true; });
@@ -217,7 +220,6 @@ Matrix VaeLoss::encode(const Parameters& layers, const SparseMatrix& histories, 
       through(layers[kEncoder], activated(product(input, layers[kInput], progress)), progress);
   const Matrix decoded =
       activated(through(layers[kDecoder], withOne(moments, moments.columns() / 2), progress));
-  Matrix rows(histories.rows(), decoded.columns());
   for (Index row = 0; row < decoded.rows(); ++row)
     std::copy_n(decoded.row(row), decoded.stride(), rows.row(users[row]));
   return rows;
