@@ -37,6 +37,8 @@ TrainingData withTimes(TrainingData data, Seen seen) {
 }
 
 Settings quickSettings(const Model& model) {
+  // Without a validation part it would run all of its epochs, and it has its own row.
+  if (model.identity().name == kBlendModel) return {{"xsimgcl", kNo}};
   if (model.identity().name == "mult-vae")
     return {{"hidden", 24}, {"latent", 8}, {"step", 0.02}, {"iterations", 15}};
   return model.stopsOnValidation() ? Settings{{"iterations", 30}} : Settings();
