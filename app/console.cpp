@@ -23,21 +23,18 @@ void interrupt(int signal) {
   std::signal(signal, SIG_DFL);
 }
 
-void showProgress(const QString& activity, std::int64_t done, std::int64_t total) {
+void showProgress(const Progress::State& state) {
   static std::mutex mutex;
   static QString lastActivity;
   static QElapsedTimer sinceLast;
   static const Stopwatch clock;
   static TimeLeft timeLeft;
   const std::scoped_lock lock(mutex);
-  const QString left = timeLeft.phrase(done, total, clock.seconds());
-  if (activity == lastActivity && sinceLast.elapsed() < kRepeatAfterMs) return;
-  lastActivity = activity;
+  const QString text = timeLeft.describe(state, clock.seconds());
+  if (state.activity == lastActivity && sinceLast.elapsed() < kRepeatAfterMs) return;
+  lastActivity = state.activity;
   sinceLast.start();
-  printNote(total > 0 ? QString("[%1%] %2")
-                            .arg(100 * done / total, 3)
-                            .arg(left.isEmpty() ? activity : activity + " (" + left + ')')
-                      : activity);
+  printNote(state.total > 0 ? QString("[%1%] ").arg(100 * state.done / state.total, 3) + text : text);
 }
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include "app/commands.h"
 #include "app/console.h"
 #include "app/study_arguments.h"
+#include "core/base/stopwatch.h"
 #include "core/base/text.h"
 #include "core/figures/table_formats.h"
 #include "core/report/analysis/analyses.h"
@@ -10,7 +11,6 @@
 #include "core/report/stability/bound_line.h"
 #include "core/report/stability/churn_figures.h"
 #include "core/report/stability/stability_figures.h"
-#include "core/running/cell_order.h"
 #include "core/running/runner.h"
 #include "core/stability/churn.h"
 #include "core/stability/item_holdout.h"
@@ -57,6 +57,19 @@ void reportReproduction(const DatasetResults& saved, const DatasetResults& rerun
   if (kept.isEmpty()) return;
   printNote(QString("%1: the scores of %2 could not be had again, so the saved results are kept unchecked.")
                 .arg(saved.facts.name, joinWithAnd(kept)));
+}
+
+double guessedCostOfLine(const Document& document, const RunTarget& target) {
+  const Study& study = document.study;
+  const bool isChurn = isChurnLine(document.view.line);
+  if (!isChurn && !showsCertificates(document.view.line)) return 0;
+  double cost = 0;
+  for (const CellKey& key : isChurn ? cellsLackingChurn(study, target.index, target.results)
+                                    : lineHoldoutsLacking(study, target.results)) {
+    if (study.modelOf(key.model) != nullptr)
+      cost += (isChurn ? 2 : 1) * guessedCost(study.fitRequest(target.dataset, key), target.dataset);
+  }
+  return cost;
 }
 
 // Measures what the line over the bars needs. Returns why a command failed, which must not cost the other
@@ -108,22 +121,15 @@ void requireCompletable(const Document& document, const std::vector<DatasetPtr>&
   }
 }
 
-void runPart(StudyArguments& arguments, const Progress& progress) {
+void runOnePart(StudyArguments& arguments, const Progress& progress) {
   Document& document = arguments.document;
-  const std::vector<DatasetPtr>& datasets = arguments.datasets;
   const StudyPart part = StudyPart::parse(arguments.text("--part"));
   const StudyFolder folder(arguments.text("--out"), StudyFolder::Part::Comparison, document,
                            OutputFolder::Lock::Shared);
   printNotes(folder.resume(document));
   Trainer trainer(cacheBytesFor(document.study));
-  const std::vector<std::vector<CellKey>> shares = cellsOfPart(document.study, part);
-  std::int64_t count = 0;
-  for (int index = 0; index < std::ssize(datasets); ++index) {
-    if (!datasets[index]) continue;
-    document.results[index] = runCells(document.study, index, *datasets[index], document.results[index],
-                                       shares[index], trainer, progress);
-    count += std::ssize(shares[index]);
-  }
+  const std::int64_t count =
+      runPart(document.study, part, targetsOf(document, arguments.datasets), trainer, progress);
   document.requireNoFailure();
   printNote(
       QString("Part %1 of %2 is done: %3. When all parts have ended, run the same command without --part.")
@@ -132,7 +138,19 @@ void runPart(StudyArguments& arguments, const Progress& progress) {
           .arg(formatCount(count, "result")));
 }
 
-void runAndWrite(StudyArguments& arguments, const Progress& progress) {
+// The wall-clock time of the rows of timings.csv that are new since `before`.
+double secondsOfNewCells(const Document& document, const std::vector<DatasetResults>& before) {
+  double seconds = 0;
+  for (int index = 0; index < std::ssize(before); ++index) {
+    for (const CellKey& key : document.study.cells(index)) {
+      const CellResult* cell = document.results[index].current(key);
+      if (cell != nullptr && cell != before[index].current(key)) seconds += cell->wallSeconds;
+    }
+  }
+  return seconds;
+}
+
+void runAndWrite(StudyArguments& arguments, const Progress& progress, Stopwatch& stopwatch) {
   Document& document = arguments.document;
   const std::vector<DatasetPtr>& datasets = arguments.datasets;
   const Study& study = document.study;
@@ -143,24 +161,29 @@ void runAndWrite(StudyArguments& arguments, const Progress& progress) {
   Trainer trainer(cacheBytesFor(document.study));
   const Rerun rerun =
       arguments.fromStudyFile || document.view.perUserFile ? Rerun::AllSaved : Rerun::AsNeeded;
-  for (int index = 0; index < std::ssize(datasets); ++index) {
-    DatasetResults& results = document.results[index];
-    if (datasets[index])
-      results = runBeforeCommands(study, index, *datasets[index], results, trainer, progress);
-  }
-  for (int index = 0; index < std::ssize(datasets); ++index) {
-    if (!datasets[index]) continue;
-    DatasetResults& results = document.results[index];
-    results = runStudy(study, index, *datasets[index], results, trainer, progress, {}, rerun);
+  const std::vector<DatasetResults> resumed = document.results;
+  const std::vector<RunTarget> targets = targetsOf(document, datasets);
+  Workload work(progress);
+  std::map<int, int> lineSteps;
+  for (const RunTarget& target : targets)
+    lineSteps[target.index] = work.add({}, guessedCostOfLine(document, target));
+  RunTimes times{.loading = stopwatch.lap()};
+
+  runStudy(study, targets, trainer, work, rerun);
+  times.other = std::max(0.0, stopwatch.lap() - secondsOfNewCells(document, resumed));
+  for (const RunTarget& target : targets) {
+    const Progress ofLine = work.begin(lineSteps[target.index]);
     if (arguments.fromStudyFile) {
-      reportReproduction(saved[index], results);
+      reportReproduction(saved[target.index], target.results);
       const Reproduction again =
-          reproduceStability(study, index, *datasets[index], results, trainer, progress);
-      printReproduced(results.facts, again.repeated, "stability measurement", again.largestDifference);
+          reproduceStability(study, target.index, target.dataset, target.results, trainer, ofLine);
+      printReproduced(target.results.facts, again.repeated, "stability measurement", again.largestDifference);
     }
-    unmeasured += measureLine(document, index, *datasets[index], trainer, progress);
+    unmeasured += measureLine(document, target.index, target.dataset, trainer, ofLine);
+    times.stability += work.end(lineSteps[target.index]);
   }
 
+  folder.setRunTimes(times);
   printNotes(folder.write(document, datasets, arguments.csvText(), progress) << document.mixedOrigins());
   for (int index = 0; index < std::ssize(datasets); ++index)
     printLine(toMarkdown(chartsTable(document, index)));
@@ -193,10 +216,12 @@ void addRunCommand(CLI::App& program) {
       "  asnmf run ml-100k --models as-nmf,wmf --rates 80 --rank 16,32,64 --out ranks\n"
       "  asnmf run results/study.asnmf --width 85 --height 70 --out one-column");
   command->callback([arguments] {
+    Stopwatch stopwatch;
     const Progress progress = consoleProgress();
     arguments->load(progress);
     requireCompletable(arguments->document, arguments->datasets);
-    (arguments->isGiven("--part") ? runPart : runAndWrite)(*arguments, progress);
+    if (arguments->isGiven("--part")) return runOnePart(*arguments, progress);
+    runAndWrite(*arguments, progress, stopwatch);
   });
 }
 

@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <stop_token>
 
 #include "core/base/error.h"
@@ -14,8 +15,17 @@ namespace asnmf {
 // silent and never stops.
 class Progress {
  public:
-  // `total` is 0 when the amount of work is unknown.
-  using Listener = std::function<void(const QString& activity, std::int64_t done, std::int64_t total)>;
+  struct State {
+    QString activity = {};
+    std::int64_t done = 0;
+    std::int64_t total = 0;  // 0 when the amount of work is unknown.
+    // From work whose pace does not tell; 0 while it cannot tell either.
+    std::optional<double> secondsLeft = {};
+
+    static State at(const QString& text, double doneShare, std::optional<double> left = {});
+    double share() const;
+  };
+  using Listener = std::function<void(const State&)>;
 
   Progress() = default;
   explicit Progress(std::stop_token stop, Listener listener = {})
@@ -27,9 +37,16 @@ class Progress {
   }
 
   void report(const QString& activity, std::int64_t done = 0, std::int64_t total = 0) const {
-    check();
-    if (listener_) listener_(activity, done, total);
+    report(State{activity, done, total});
   }
+  void report(const State& state) const {
+    check();
+    if (listener_) listener_(state);
+  }
+
+  // For a step that goes from one share of this work to another. `reword` makes this work's activity of the
+  // step's.
+  Progress part(double from, double to, std::function<QString(const QString&)> reword = {}) const;
 
   // For a step whose caller does the reporting.
   Progress silent() const { return Progress(stop_); }

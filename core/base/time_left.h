@@ -1,17 +1,15 @@
 #pragma once
 
-#include <QString>
-
-#include <optional>
+#include "core/base/progress.h"
 
 namespace asnmf {
 
-// Estimates the rest of some work from its pace so far.
+// Estimates the rest of some work from its pace so far, unless the work has an estimate of its own.
 class TimeLeft {
  public:
-  // "about 3 min left"; empty for short work, or before the pace is known. A new total, or a smaller `done`,
-  // restarts the estimate. `now` is in seconds on any one clock.
-  QString phrase(std::int64_t done, std::int64_t total, double now);
+  // The activity, followed by "(about 3 min left)" unless the work is short or its pace is unknown. A new
+  // total, or a smaller `done`, restarts the estimate. `now` is in seconds on any one clock.
+  QString describe(const Progress::State& state, double now);
 
  private:
   struct Reading {

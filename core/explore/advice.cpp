@@ -6,6 +6,7 @@
 #include "core/evaluation/protocols.h"
 #include "core/evaluation/statistics.h"
 #include "core/models/training.h"
+#include "core/running/workload.h"
 #include "core/study/names.h"
 #include "core/tuning/search_space.h"
 
@@ -74,13 +75,6 @@ QString warningFor(const Contender& chosen, const Contender& popular) {
       .arg(chosen.label(), metricLabel(measure), formatNumber(chosen.value()), formatNumber(popular.value()));
 }
 
-// The same model and target with its defaults, at a rank that is quick.
-ModelRequest untuned(ModelRequest request) {
-  request.tune = false;
-  if (request.rank == kAutoRank) request.rank = kFirstRank;
-  return request;
-}
-
 Contender validated(const ModelRequest& request, const TrainingData& data, const Split& validation,
                     const Progress& progress) {
   const Model& model = request.definition();
@@ -127,18 +121,33 @@ Advice chooseBestModel(const std::vector<FitRequest>& candidates, const Dataset&
   const Split validation = validationSplit(dataset, data, candidates.front());
   std::vector<Contender> ranking;
   ranking.reserve(candidates.size());
-  for (const FitRequest& request : candidates)
-    ranking.push_back(validated(untuned(request), data, validation, progress));
+  Workload work(progress);
+  double tuningCost = 0;
+  for (const FitRequest& request : candidates) {
+    work.add(request.model, guessedCost(untuned(request), dataset));
+    if (request.tune) tuningCost += guessedCost(request, dataset) * kFinalists / candidates.size();
+  }
+  const int tuningStep = work.add("finalists", tuningCost);
+  for (int step = 0; step < std::ssize(candidates); ++step) {
+    ranking.push_back(validated(untuned(candidates[step]), data, validation, work.begin(step)));
+    work.end(step);
+  }
   sortBestFirst(ranking);
 
   const double leading = ranking.front().value();
   if (leading == 0 && !usesValues(data.task))
     throw Error(
         "No model finds any item of the validation part, so none can be called the best. Name a model.");
+  Workload tuning(work.begin(tuningStep));
+  std::map<int, Contender*> finalists;  // By step.
   for (Contender& finalist : std::span(ranking).first(std::min(kFinalists, ranking.size()))) {
     if (requestOf(finalist).tune &&
         std::min(leading, finalist.value()) >= kFinalistShare * std::max(leading, finalist.value()))
-      finalist = validated(requestOf(finalist), data, validation, progress);
+      finalists[tuning.add(finalist.model, guessedCost(requestOf(finalist), dataset))] = &finalist;
+  }
+  for (const auto& [step, finalist] : finalists) {
+    *finalist = validated(requestOf(*finalist), data, validation, tuning.begin(step));
+    tuning.end(step);
   }
   sortBestFirst(ranking);
   // The best of many trials owes some of its score to luck, and the blend's score does not. So it gives way

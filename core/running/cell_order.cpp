@@ -5,6 +5,10 @@
 
 namespace asnmf {
 
+std::pair<bool, bool> roundOf(const CellKey& key, const Study& study) {
+  return {key.seed != study.seed, study.commandOf(key.model) != nullptr};
+}
+
 void sortForRunning(std::vector<CellKey>& keys, const Study& study, const Dataset& dataset) {
   constexpr std::int64_t kLargePairs = 5'000'000;
   const bool isLarge = dataset.pairs.entries() > kLargePairs;
@@ -17,9 +21,8 @@ void sortForRunning(std::vector<CellKey>& keys, const Study& study, const Datase
     const bool startsEarly =
         isSlow && model->identity().usesRank && !model->stopsOnValidation() && (isShownRate || isLarge);
     const int priority = key.model == study.boundedModel() ? 0 : startsEarly ? 1 : isSlow ? 3 : 2;
-    // A command may hang, and must not hold up the others.
-    return std::tuple(study.commandOf(key.model) != nullptr,
-                      key != study.cellKey(key.model, key.rate, study.chartRank, key.seed), key.seed,
+    return std::tuple(roundOf(key, study), key.seed,
+                      key != study.cellKey(key.model, key.rate, study.chartRank, key.seed),
                       priority == 3 && !isLarge, !isShownRate, key.rate, priority);
   });
 }

@@ -4,9 +4,13 @@
 
 namespace asnmf {
 
-// Sorts cells into the order in which they are started: what is on screen first, every bar before any error
-// bar, and the slow models last. Large data finish one split before the next, so that few
-// are in memory at once.
+// The cells of all datasets start in the order of this: every bar before any error bar, and in both the
+// users' commands last, since one may hang.
+std::pair<bool, bool> roundOf(const CellKey& key, const Study& study);
+
+// Sorts a dataset's cells into the order in which they are started: by round and repeat, and then what is on
+// screen first and the slow models last. Large data finish one split before the next, so that few are in
+// memory at once.
 void sortForRunning(std::vector<CellKey>& keys, const Study& study, const Dataset& dataset);
 
 // One of several processes that share a study's cells.

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "core/running/cell_order.h"
 #include "core/running/trainer.h"
-#include "core/study/results.h"
-#include "core/study/study.h"
+#include "core/running/workload.h"
 
 namespace asnmf {
 
@@ -18,15 +18,22 @@ int requireRunnable(const Study& study, const Dataset& dataset);
 // is then part of the study and of its results' keys. Returns a sentence where it does.
 QString limitRankSearch(Study& study, const DatasetFacts& facts);
 
-// Computes only these cells into the store, also those that a study file held. Throws Stopped.
-DatasetResults runCells(const Study& study, int index, const Dataset& dataset, DatasetResults results,
-                        std::vector<CellKey> keys, Trainer& trainer, const Progress& progress);
+// One of the study's datasets, with the results that a run adds to.
+struct RunTarget {
+  int index;
+  const Dataset& dataset;
+  DatasetResults& results;
+  OnUpdate onUpdate = {};
+  // Is called in place of throwing what stops this dataset, and then the others go on.
+  std::function<void(const std::exception_ptr&)> onFailure = {};
+};
+// Those of `datasets` that are there.
+std::vector<RunTarget> targetsOf(Document& document, const std::vector<DatasetPtr>& datasets);
 
-// Computes the missing cells that are no command's. With several datasets these go first, since a command may
-// hang. What would stop the study is left for runStudy() to say.
-DatasetResults runBeforeCommands(const Study& study, int index, const Dataset& dataset,
-                                 DatasetResults results, Trainer& trainer, const Progress& progress,
-                                 const OnUpdate& onUpdate = {});
+// Computes only the part's cells into the store, also those that a study file held. Returns how many the part
+// has. Throws Stopped.
+std::int64_t runPart(const Study& study, StudyPart part, const std::vector<RunTarget>& targets,
+                     Trainer& trainer, const Progress& progress);
 
 // Which of the results that are current a run computes again.
 enum class Rerun {
@@ -34,9 +41,12 @@ enum class Rerun {
   AllSaved   // All that came from a file, and so have no per-user scores.
 };
 
-// Completes `results` for dataset number `index` of the study. A saved cell that has to run again keeps its
-// resolved settings, even if the defaults have changed since. A cell that fails is listed in the results, and
-// the rest go on. Throws Stopped, or Error when there is no result at all.
+// Completes the targets' results. A saved cell that has to run again keeps its resolved settings, even if the
+// defaults have changed since. A cell that fails is listed in the results, and the rest go on. `work` may
+// hold steps that follow. Throws Stopped, or Error when a dataset has no result at all.
+void runStudy(const Study& study, const std::vector<RunTarget>& targets, Trainer& trainer, Workload& work,
+              Rerun rerun = Rerun::AsNeeded);
+// The same for dataset number `index` alone.
 DatasetResults runStudy(const Study& study, int index, const Dataset& dataset, DatasetResults results,
                         Trainer& trainer, const Progress& progress, const OnUpdate& onUpdate = {},
                         Rerun rerun = Rerun::AsNeeded);

@@ -31,6 +31,11 @@ Resolution resolve(const Dataset& dataset, const TrainingData& data, const FitRe
   return {request.rank, request.settings};
 }
 
+// Of a fit's time, roughly, where there is a search or a quick check.
+double shareOfSearch(const ModelRequest& request) {
+  return request.tune || request.rank == kAutoRank ? 0.9 : 0.65;
+}
+
 }  // namespace
 
 Split wholeValidationSplit(const Dataset& dataset, const TrainingData& training, const SplitSpec& spec,
@@ -69,6 +74,30 @@ double bytesToTrain(const ModelRequest& request, const TrainingData& data) {
   return bytesToTrain(request, data.users(), data.items(), data.byUser.entries());
 }
 
+FitRequest untuned(FitRequest request) {
+  request.tune = false;
+  if (request.rank == kAutoRank) request.rank = kFirstRank;
+  return request;
+}
+
+double guessedCost(const FitRequest& request, const Dataset& dataset) {
+  if (request.model == kBlendModel) {
+    double cost = 0;
+    for (const Model* model : blendModels(request.settings, infoOf(request.split).usesTimes, request.seen)) {
+      FitRequest member = request;
+      member.model = model->identity().name;
+      member.settings = {};
+      cost += guessedCost(member, dataset);
+    }
+    return cost;
+  }
+  // A fit's time grows with its memory, and a network passes over that hundreds of times.
+  const std::int64_t pairs = dataset.pairs.entries();
+  const double bytes = bytesToTrain(untuned(request), dataset.users.size(), dataset.items.size(), pairs);
+  return (bytes + 8.0 * static_cast<double>(pairs)) * (request.definition().stopsOnValidation() ? 20 : 1) *
+         (request.tune ? 8 : 1) * (request.rank == kAutoRank ? 5 : 1);
+}
+
 Trained trainModel(const Dataset& dataset, const TrainingData& data, const FitRequest& request,
                    const Resolution* earlier, const Progress& progress, TrialMemory memory) {
   const Model& model = request.definition();
@@ -89,11 +118,14 @@ Trained trainModel(const Dataset& dataset, const TrainingData& data, const FitRe
           data),
       progress);
 
-  Trained trained{nullptr, earlier != nullptr ? *earlier : resolve(dataset, data, request, progress, memory)};
+  Stopwatch stopwatch;
+  const Progress ofSearch = progress.part(0, shareOfSearch(request));
+  Trained trained{nullptr, earlier != nullptr ? *earlier : resolve(dataset, data, request, ofSearch, memory)};
   if (earlier == nullptr) trained.resolution.version = programVersion();
-  const Stopwatch stopwatch;
-  trained.model =
-      model.train(data, optionsFor(trained.resolution.rank, trained.resolution.settings), progress);
+  trained.searchSeconds = stopwatch.lap();
+  const bool hasSearched = earlier == nullptr && !trained.resolution.trials.empty();
+  trained.model = model.train(data, optionsFor(trained.resolution.rank, trained.resolution.settings),
+                              progress.part(hasSearched ? shareOfSearch(request) : 0, 1));
   trained.seconds = stopwatch.seconds();
   trained.resolution.settings = trained.model->settings();
   return trained;
@@ -169,21 +201,29 @@ Trained Trainer::blend(const Dataset& dataset, const FitRequest& request, const 
                        const Progress& progress) {
   infoOf(request.task).requireServedBy(modelNamed(kBlendModel));
   const std::shared_ptr<const TrainingData> training = data(dataset, request, progress);
-  const auto fitMember = [&](const Model& model, const Resolution* resolution) {
+  const auto fitMember = [&](const Model& model, const Resolution* resolution, const Progress& ofFit) {
     FitRequest ofMember = request;
     static_cast<ModelRequest&>(ofMember) = memberRequest(request, model, *training);
-    return fit(dataset, ofMember, resolution, progress);
+    return fit(dataset, ofMember, resolution, ofFit);
   };
+  const std::vector<const Model*> models =
+      blendModels(request.settings, infoOf(request.split).usesTimes, training->seen);
   std::map<const Model*, std::shared_ptr<const Trained>> usual;
   Trained trained{nullptr, earlier != nullptr ? *earlier : Resolution()};
   if (earlier == nullptr) {
     std::map<const Model*, Resolution> resolutions;
-    for (const Model* model : blendModels(request.settings, infoOf(request.split).usesTimes, training->seen))
-      resolutions[model] = (usual[model] = fitMember(*model, nullptr))->resolution;
+    const Progress ofMembers = progress.part(0, shareOfSearch(request));
+    for (const Model* model : models) {
+      usual[model] = fitMember(*model, nullptr, partOfMember(ofMembers, models, model));
+      resolutions[model] = usual[model]->resolution;
+      trained.searchSeconds += usual[model]->searchSeconds;
+    }
+    const Stopwatch stopwatch;
     const MemoryReservation reserved(bytesToTrain(request, *training), progress);
-    trained.resolution =
-        chooseBlend(request, *training, validationSplit(dataset, *training, request), progress, resolutions)
-            .resolution;
+    trained.resolution = chooseBlend(request, *training, validationSplit(dataset, *training, request),
+                                     progress.part(shareOfSearch(request), 1), resolutions)
+                             .resolution;
+    trained.searchSeconds += stopwatch.seconds();
     trained.resolution.version = programVersion();
   }
 
@@ -193,7 +233,9 @@ Trained Trainer::blend(const Dataset& dataset, const FitRequest& request, const 
     const Resolution wanted{
         .rank = member.rank, .settings = member.settings, .version = trained.resolution.version};
     if (!own || own->resolution.rank != wanted.rank || own->resolution.settings != wanted.settings)
-      own = fitMember(*member.model, &wanted);
+      own =
+          fitMember(*member.model, &wanted,
+                    earlier != nullptr ? partOfMember(progress, models, member.model) : progress.part(1, 1));
     member.fit = own->model;
     trained.seconds += own->seconds;
   }

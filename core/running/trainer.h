@@ -15,6 +15,7 @@ struct Trained {
   FittedPtr model;
   Resolution resolution;
   double seconds = 0;  // Of the final fit, without the search.
+  double searchSeconds = 0;
 
   std::size_t bytes() const { return model->bytes(); }
 };
@@ -28,6 +29,11 @@ Split validationSplit(const Dataset& dataset, const TrainingData& training, cons
 // The peak of one fit, or with kAutoRank of a search for the rank. For a MemoryReservation.
 double bytesToTrain(const ModelRequest& request, Index users, Index items, std::int64_t pairs);
 double bytesToTrain(const ModelRequest& request, const TrainingData& data);
+
+// The same model and target with its defaults, at a rank that is quick.
+FitRequest untuned(FitRequest request);
+// A rough guess at the time that it takes to choose, fit and score, in no unit. For a Workload.
+double guessedCost(const FitRequest& request, const Dataset& dataset);
 
 // Trains on `data`, a part of `dataset`. What the request leaves open is taken from `earlier`, so that a
 // saved result keeps its settings even if the defaults have changed since, or else chosen on validation data.

@@ -1,7 +1,6 @@
 #include "core/stability/item_holdout.h"
 
 #include <algorithm>
-#include <atomic>
 #include <cmath>
 #include <limits>
 #include <mutex>
@@ -12,6 +11,7 @@
 #include "core/models/factor_model.h"
 #include "core/models/sample_loss.h"
 #include "core/running/trainer.h"
+#include "core/running/workload.h"
 #include "core/study/names.h"
 
 namespace asnmf {
@@ -138,17 +138,23 @@ class HoldoutRun {
                OnFailure onFailure = OnFailure::Throw) {
     std::stable_partition(keys.begin(), keys.end(),
                           [&](const CellKey& key) { return key == shownHoldout(study_); });
-    for (const CellKey& key : keys) fits_ += 1 + (replacesItems(earlierOf(key)) ? kReplacementTrials : 0);
+    Workload work(progress_);
+    const auto fitsOf = [&](const CellKey& key) {
+      return 1 + (replacesItems(earlierOf(key)) ? kReplacementTrials : 0);
+    };
+    for (const CellKey& key : keys)
+      work.add(rankText(key.rank), fitsOf(key) * guessedCost(study_.fitRequest(dataset_, key), dataset_));
     const auto measureAt = [&](int position) {
       const CellKey& key = keys[position];
       try {
-        ItemHoldout holdout = measureOne(key, replacesItems(earlierOf(key)));
+        ItemHoldout holdout = measureOne(key, fitsOf(key), work.begin(position));
         deliver([&] { results_.store.record(std::move(holdout)); });
       } catch (const Error& error) {
         if (onFailure == OnFailure::Throw) throw;
         const HoldoutFailure failure{study_.fitRequest(dataset_, key, TrainedOn::Items), error.message()};
         deliver([&] { results_.store.put(std::make_shared<const Result>(failure)); });
       }
+      work.end(position);
     };
     // Each holds several copies of the data beside its fit.
     constexpr int kMostConcurrent = 4;
@@ -158,20 +164,22 @@ class HoldoutRun {
  private:
   const ItemHoldout* earlierOf(const CellKey& key) const { return before_.holdout(study_, key); }
 
-  ItemHoldout measureOne(const CellKey& key, bool replacesItems) {
+  ItemHoldout measureOne(const CellKey& key, int fits, const Progress& progress) const {
     QString activity =
         QString("Measuring stability on %1% of the items, rank %2").arg(key.rate).arg(rankText(key.rank));
     if (key.seed != study_.seed) activity += QString(", repeat %1").arg(key.seed - study_.seed + 1);
-    const auto announceFit = [&] { progress_.report(activity, begun_++, fits_); };
+    int begun = 0;
+    const auto announceFit = [&] { progress.report(activity, begun++, fits); };
     announceFit();
     const ItemHoldout* earlier = earlierOf(key);
-    const HoldoutFit fit(study_, dataset_, key, earlier, progress_.silent());
+    const HoldoutFit fit(study_, dataset_, key, earlier,
+                         progress.part(0, 0.9 / fits, [&](const QString&) { return activity; }));
     ItemHoldout holdout = fit.holdout(study_.observedValues());
     if (earlier != nullptr) {
       holdout.replacements = earlier->replacements;
       holdout.bernstein = earlier->bernstein;
     }
-    if (replacesItems) holdout.replacements = fit.replacements(announceFit);
+    if (fits > 1) holdout.replacements = fit.replacements(announceFit);
     return holdout;
   }
 
@@ -188,8 +196,6 @@ class HoldoutRun {
   const Progress& progress_;
   const OnMeasured onMeasured_;
   std::mutex storing_;
-  std::atomic<std::int64_t> begun_ = 0;
-  std::int64_t fits_ = 0;
 };
 
 bool hasReplacements(const ItemHoldout* holdout) {

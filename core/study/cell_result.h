@@ -31,6 +31,12 @@ struct CellResult {
   // On the new-users split: what certifies each measure within [0, 1], at any δ.
   std::map<Measure, UnitHistogram> histograms = {};
 
+  // The rest of its time, and its share of the wall clock. All are 0 for one that was saved without them.
+  double splitSeconds = 0;
+  double searchSeconds = 0;
+  double boundSeconds = 0;
+  double wallSeconds = 0;
+
   Origin origin = {};
   // Each takes the place of a Score::byUser.
   std::map<Measure, std::shared_ptr<const SpilledFloats>> spilledScores = {};

@@ -95,6 +95,10 @@ void fields(Fields& saved, CellResult& cell) {
   saved("instruction_set", cell.origin.instructionSet);
   saved("fit_seconds", cell.fitSeconds);
   saved("evaluate_seconds", cell.evaluateSeconds);
+  saved.optional("split_seconds", cell.splitSeconds);
+  saved.optional("search_seconds", cell.searchSeconds);
+  saved.optional("bound_seconds", cell.boundSeconds);
+  saved.optional("wall_seconds", cell.wallSeconds);
   const Model* model = findModel(cell.request.fit.model);
   if (saved.isReading() && model != nullptr && model->identity().usesRank && cell.resolution.rank < 1)
     throw Error(QString("A result of %1 has a rank below 1.").arg(model->identity().label));

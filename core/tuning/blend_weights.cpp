@@ -1,6 +1,7 @@
 #include "core/tuning/blend_weights.h"
 
 #include <cmath>
+#include <numeric>
 
 #include "core/base/random.h"
 #include "core/base/text.h"
@@ -223,6 +224,17 @@ ModelRequest memberRequest(const ModelRequest& blend, const Model& member, const
   return request;
 }
 
+Progress partOfMember(const Progress& progress, const std::vector<const Model*>& models,
+                      const Model* member) {
+  const auto cost = [](const Model* model) { return model->stopsOnValidation() ? 20.0 : 1.0; };
+  const auto costUpTo = [&](auto end) {
+    return std::transform_reduce(models.begin(), end, 0.0, std::plus(), cost);
+  };
+  const double before = costUpTo(std::ranges::find(models, member));
+  const double all = std::max(costUpTo(models.end()), before + cost(member));
+  return progress.part(before / all, (before + cost(member)) / all);
+}
+
 Choice chooseBlend(const ModelRequest& request, const TrainingData& training, const Split& validation,
                    const Progress& progress, const std::map<const Model*, Resolution>& known) {
   Choice choice{{.rank = std::max(1, request.rank),
@@ -232,25 +244,29 @@ Choice chooseBlend(const ModelRequest& request, const TrainingData& training, co
   Resolution& resolution = choice.resolution;
   const bool canValidate = !scoredUsers(validation).empty();
   std::vector<BlendMember> members;
-  for (const Model* model :
-       blendModels(request.settings, infoOf(validation.spec.kind).usesTimes, training.seen)) {
+  const std::vector<const Model*> models =
+      blendModels(request.settings, infoOf(validation.spec.kind).usesTimes, training.seen);
+  for (const Model* model : models) {
+    const Progress ofMember = partOfMember(progress.part(0, 0.9), models, model);
     const ModelRequest own = memberRequest(request, *model, training);
     const Resolution resolved = known.contains(model) ? known.at(model)
                                 : needsSearch(own, training)
-                                    ? resolveSettings(own, training, validation, progress)
+                                    ? resolveSettings(own, training, validation, ofMember.part(0, 0.65))
                                     : Resolution{own.rank};
     BlendMember& member = members.emplace_back(memberOf(*model, resolved, training));
     resolution.rank = std::max(resolution.rank, member.rank);
     if (!canValidate) continue;
-    progress.report("Validating " + model->identity().label + " for the blend");
-    member.train(validation.train, request.seed, progress.silent());
+    const auto activity = [&](const QString&) -> QString {
+      return "Validating " + model->identity().label + " for the blend";
+    };
+    member.train(validation.train, request.seed, ofMember.part(known.empty() ? 0.65 : 0, 1, activity));
     resolution.trials.push_back(
         {0,
          {{"alone", model->identity().name}},
          validationScore(validation, *member.fit, resolution.measure, progress.silent()).value});
   }
   if (canValidate) {
-    progress.report("Weighing the members of the blend");
+    progress.report("Weighing the members of the blend", 9, 10);
     const BlendLearner learner(members, validation, progress);
     members = learner.learn();
     choice.score = learner.crossScore(resolution.measure);

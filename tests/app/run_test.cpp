@@ -39,6 +39,18 @@ class RunTest : public QObject {
     QVERIFY(outcome.output.contains("AS-NMF") && !outcome.output.contains("Training"));
   }
 
+  void timingsHaveEachCellsTimesAndTheRunsOnce() {
+    const auto rows = test::readCsvRows(folder_.filePath("first/timings.csv"));
+    QCOMPARE(rows.size(), countResults());
+    for (bool isFirst = true; const auto& row : rows) {
+      QVERIFY(row["wall_cell"].toDouble() > 0 && row["split_seconds"].toDouble() > 0);
+      QCOMPARE(row["bound_seconds"].toDouble() > 0, row["model"] == "as-nmf");
+      for (const char* column : {"wall_loading", "wall_other", "wall_stability", "wall_writing"})
+        QCOMPARE(row[column].isEmpty(), !isFirst);
+      isFirst = false;
+    }
+  }
+
   void writesEveryFileWithItsColumns() {
     const QByteArray key = "dataset,task,split,model,rate,rank,";
     QVERIFY(
@@ -50,9 +62,10 @@ class RunTest : public QObject {
     QVERIFY(folder_.read("first/bounds.csv")
                 .startsWith(key + "seed,norm_x,users,items,norm_u,max_loss,delta,risk,beta_fixed,beta_"
                                   "updated,bound_fixed,bound_updated"));
-    QVERIFY(
-        folder_.read("first/timings.csv")
-            .startsWith(key + "seed,fit_seconds,evaluate_seconds,alone_seconds,version,instruction_set\n"));
+    QVERIFY(folder_.read("first/timings.csv")
+                .startsWith(key + "seed,fit_seconds,evaluate_seconds,alone_seconds,version,instruction_set,"
+                                  "split_seconds,search_seconds,bound_seconds,wall_cell,wall_loading,wall_"
+                                  "other,wall_stability,wall_writing\n"));
     qsizetype measures = 0;
     for (const Protocol protocol : {Protocol::Sampled, Protocol::Full, Protocol::FullShared})
       measures += std::ssize(Study().ks) * std::ssize(metricsOf(protocol));

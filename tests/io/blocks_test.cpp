@@ -146,8 +146,8 @@ class BlocksTest : public QObject {
     const QString path = test::savedAs("blocks.csv", manyRatings().text);
     std::stop_source stop;
     std::atomic<int> reportsAfterHalf = 0;
-    const Progress progress(stop.get_token(), [&](const QString&, std::int64_t done, std::int64_t total) {
-      if (done <= total / 2) return;
+    const Progress progress(stop.get_token(), [&](const Progress::State& state) {
+      if (state.done <= state.total / 2) return;
       ++reportsAfterHalf;
       stop.request_stop();
     });

@@ -199,12 +199,11 @@ class ParquetTest : public QObject {
     const QString path = test::savedAs("long", test::parquetOf(longTable().first, {.rowGroupRows = 1000}));
     std::stop_source stop;
     double share = 0;
-    const Progress progress(stop.get_token(),
-                            [&](const QString& activity, std::int64_t done, std::int64_t total) {
-                              if (activity != "Reading long" || done == total) return;
-                              share = static_cast<double>(done) / static_cast<double>(total);
-                              if (share >= 0.5) stop.request_stop();
-                            });
+    const Progress progress(stop.get_token(), [&](const Progress::State& state) {
+      if (state.activity != "Reading long" || state.done == state.total) return;
+      share = state.share();
+      if (share >= 0.5) stop.request_stop();
+    });
     QVERIFY_THROWS_EXCEPTION(Stopped, loadDataset({path}, progress));
     QCOMPARE(share, 0.5);
   }

@@ -5,6 +5,7 @@
 
 #include <thread>
 
+#include "core/base/parallel.h"
 #include "core/command/child_process.h"
 #include "core/report/common/compare_text.h"
 #include "core/report/common/ranked_column.h"
@@ -267,6 +268,37 @@ class OwnCommandTest : public QObject {
               study.commands.front().words = QStringList{"./absent"};
               study.commands.front().allow();
             }).contains("Cannot start “./absent”"));
+  }
+
+  void itsBarsComeBeforeAnySecondRepeat() {
+    Study study = documentWith(kFactors).study;
+    study.rates = {60, 80};
+    study.repeats = 2;
+    QStringList order;
+    const Progress progress({}, [&](const Progress::State& state) {
+      if (state.activity.startsWith("Training"))
+        order << state.activity.section(' ', 1, 1) + state.activity.back();
+    });
+    const tbb::global_control oneThread(tbb::global_control::max_allowed_parallelism, 1);
+    Trainer trainer(0);
+    runStudy(study, 0, *test::smallDataset(), {}, trainer, progress);
+    order.erase(std::unique(order.begin(), order.end()), order.end());
+    QCOMPARE(order.join(' '), "Popular1 Mine1 Popular2 Mine2");
+  }
+
+  void aHangLeavesAThreadToTheOtherModels() {
+    if (threadShare() < 2) QSKIP("It needs two processors.");
+    Study study = documentWith("import time; time.sleep(600)").study;
+    study.rates = {60, 80};
+    study.repeats = 2;
+    const tbb::global_control twoThreads(tbb::global_control::max_allowed_parallelism, 2);
+    std::stop_source stop;
+    const auto stopAfterPopular = [&](const DatasetResults& update) {
+      if (update.cells.size() == 4) stop.request_stop();
+    };
+    Trainer trainer(0);
+    QVERIFY_THROWS_EXCEPTION(Stopped, runStudy(study, 0, *test::smallDataset(), {}, trainer,
+                                               Progress(stop.get_token()), stopAfterPopular));
   }
 
   void aStopEndsTheProgramAndItsChildren() {

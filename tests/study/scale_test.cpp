@@ -1,8 +1,11 @@
+#include <tbb/global_control.h>
+
+#include <set>
 #include <thread>
 
 #include "core/base/time_left.h"
-#include "core/running/cell_order.h"
-#include "core/running/trainer.h"
+#include "core/data/synthetic.h"
+#include "core/running/runner.h"
 #include "core/study/paired_tests.h"
 #include "core/study_file/saved_fields.h"
 #include "tests/support/studies.h"
@@ -50,6 +53,61 @@ class StudyScaleTest : public QObject {
              "as-nmf80 bpr80 wmf80 sisa80 popular80 as-nmf60 wmf60 sisa60 popular60 ease80 bpr60 ease60");
   }
 
+  void theFirstRepeatOfEveryBarComesBeforeAnySecond() {
+    Document document = test::smallDocument();
+    Study& study = document.study;
+    study.models = QStringList{"wmf", "popular", "ease"};
+    study.seed = 7;
+    study.ranks = {4, 8};
+    study.variants = {{.name = "Wide", .model = "wmf", .rank = 6}};
+    study.setSweep({"wmf", "iterations", {1.0, 2.0}});
+    study.data.push_back(study.data.front());
+    document.alignResults();
+    const std::vector<DatasetPtr> datasets{
+        test::smallDataset(),
+        makeSynthetic({.users = 120, .items = 130, .groups = 3, .meanInteractions = 20})};
+
+    std::vector<RunTarget> targets = targetsOf(document, datasets);
+    std::set<std::pair<int, CellKey>> arrived;
+    std::vector<int> seeds;
+    for (RunTarget& target : targets) {
+      target.onUpdate = [&, index = target.index](const DatasetResults& update) {
+        for (const auto& entry : update.cells) {
+          if (arrived.emplace(index, entry.first).second) seeds.push_back(entry.first.seed);
+        }
+      };
+    }
+    std::vector<double> shares;
+    Workload work(Progress({}, [&](const Progress::State& state) { shares.push_back(state.share()); }));
+    const tbb::global_control oneThread(tbb::global_control::max_allowed_parallelism, 1);
+    Trainer trainer(0);
+    runStudy(study, targets, trainer, work);
+    QCOMPARE(seeds.size(), 2 * study.cellsAndSweeps(0).size());
+    QVERIFY(std::ranges::is_sorted(seeds));
+    // One bar serves both datasets.
+    QVERIFY(std::ranges::is_sorted(shares) && shares.back() > 0);
+    for (const int index : {0, 1}) QVERIFY(document.results[index].isComplete(study, index));
+  }
+
+  void aDatasetThatCannotRunLeavesTheOthersTheirResults() {
+    Document document = test::smallDocument();
+    document.study.models = QStringList{"popular"};
+    document.study.split = SplitKind::Time;
+    document.study.data.push_back(document.study.data.front());
+    document.alignResults();
+    const auto timeless = std::make_shared<Dataset>(*test::smallDataset());
+    timeless->times.clear();
+    const std::vector<DatasetPtr> datasets{timeless, test::smallDataset()};
+    std::vector<RunTarget> targets = targetsOf(document, datasets);
+    int failures = 0;
+    targets[0].onFailure = [&](const std::exception_ptr&) { ++failures; };
+    Trainer trainer(0);
+    Workload work{Progress()};
+    runStudy(document.study, targets, trainer, work);
+    QCOMPARE(failures, 1);
+    QVERIFY(document.results[1].isComplete(document.study, 1));
+  }
+
   void partsGetEvenSharesOfEachModel() {
     Study study = test::smallDocument().study;
     study.repeats = 4;
@@ -72,12 +130,17 @@ class StudyScaleTest : public QObject {
 
   void theTimeLeftFollowsThePace() {
     TimeLeft left;
-    QCOMPARE(left.phrase(0, 100, 50), "");
-    QCOMPARE(left.phrase(1, 100, 52), "");
-    QCOMPARE(left.phrase(10, 100, 70), "about 3 min left");
-    QCOMPARE(left.phrase(90, 100, 230), "about 20 s left");
-    QCOMPARE(left.phrase(0, 10, 240), "");
-    QCOMPARE(left.phrase(1, 10, 1240), "about 2.5 h left");
+    const auto at = [&](int done, int total, double now) {
+      return left.describe({"Work", done, total}, now);
+    };
+    QCOMPARE(at(0, 100, 50), "Work");
+    QCOMPARE(at(1, 100, 52), "Work");
+    QCOMPARE(at(10, 100, 70), "Work (about 3 min left)");
+    QCOMPARE(at(90, 100, 230), "Work (about 20 s left)");
+    QCOMPARE(at(0, 10, 240), "Work");
+    QCOMPARE(at(1, 10, 1240), "Work (about 2.5 h left)");
+    QCOMPARE(left.describe({"Work", 2, 10, 600}, 1250), "Work (about 10 min left)");
+    QCOMPARE(left.describe({"Work", 3, 10, 0}, 1260), "Work");
   }
 };
 

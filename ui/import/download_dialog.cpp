@@ -54,11 +54,11 @@ DownloadDialog::DownloadDialog(QWidget* parent, JobQueue& jobs, std::vector<Benc
     jobs_->stop(kDownloadPurpose);
     status_->setText("Stopped. Nothing was kept.");
   });
-  connect(&jobs, &JobQueue::progressed, this, [this](const QString& activity, qint64 done, qint64 total) {
+  connect(&jobs, &JobQueue::progressed, this, [this](const Progress::State& state) {
     if (!jobs_->isRunning(kDownloadPurpose)) return;
-    status_->setText(activity);
-    progress_->setMaximum(total > 0 ? 100 : 0);
-    progress_->setValue(total > 0 ? static_cast<int>(100 * done / total) : 0);
+    status_->setText(state.activity);
+    progress_->setMaximum(state.total > 0 ? 100 : 0);
+    progress_->setValue(static_cast<int>(100 * state.share()));
   });
   showBenchmark();
 }

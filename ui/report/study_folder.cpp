@@ -4,11 +4,11 @@
 
 #include "core/base/file_stem.h"
 #include "core/base/files.h"
+#include "core/base/stopwatch.h"
 #include "core/base/text.h"
 #include "core/figures/table_formats.h"
 #include "core/report/analysis/analysis_csv.h"
 #include "core/report/common/citations.h"
-#include "core/report/common/result_csv.h"
 #include "core/report/stability/stability_report.h"
 #include "core/report/study/parts_report.h"
 #include "core/report/study/study_report.h"
@@ -258,6 +258,7 @@ OutputFolder::Earlier StudyFolder::fateOfEarlier(const Document& written, const 
 
 QStringList StudyFolder::write(const Document& document, const std::vector<DatasetPtr>& datasets, CsvText ids,
                                const Progress& progress) {
+  const Stopwatch stopwatch;
   const std::optional<Document> joined =
       part_ == Part::Stability ? earlierComparisonWith(document) : std::nullopt;
   Document written = joined.value_or(document);
@@ -282,6 +283,10 @@ QStringList StudyFolder::write(const Document& document, const std::vector<Datas
       stagePart(part, written, folder_.path(), staging, subfolders_, ids, progress);
     if (!predictions_.isEmpty())
       writeFileAtomically(QDir(staging).filePath(subfolders_.data + kPredictionsFile), predictions_);
+    if (!runTimes_) return;
+    runTimes_->writing = stopwatch.seconds();
+    writeFileAtomically(QDir(staging).filePath(subfolders_.data + "timings.csv"),
+                        timingsFile(written, runTimes_));
   };
   OutputFolder::Earlier fate = fateOfEarlier(written, parts);
   // The comparison's per-user scores are not written again.

@@ -2,6 +2,7 @@
 
 #include "core/base/csv.h"
 #include "core/base/output_folder.h"
+#include "core/report/common/result_csv.h"
 #include "core/running/result_folder.h"
 #include "core/study/document.h"
 
@@ -39,6 +40,8 @@ class StudyFolder {
 
   // The content of predictions.csv, for write().
   void setPredictions(const QByteArray& content) { predictions_ = content; }
+  // For timings.csv. write() adds its own time.
+  void setRunTimes(const RunTimes& times) { runTimes_ = times; }
 
   // Returns notes on what was set aside.
   QStringList write(const Document& document, const std::vector<DatasetPtr>& datasets = {},
@@ -56,6 +59,7 @@ class StudyFolder {
   // By file name, with the hash of the content that was parsed.
   mutable QMap<QString, std::pair<std::uint64_t, std::optional<Document>>> earlierStudies_;
   QByteArray predictions_;
+  std::optional<RunTimes> runTimes_;
   bool keptUnfinished_ = false;
 };
 

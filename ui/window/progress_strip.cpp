@@ -43,12 +43,11 @@ bool ProgressStrip::eventFilter(QObject* /*watched*/, QEvent* event) {
   return false;
 }
 
-void ProgressStrip::showProgress(const QString& text, qint64 done, qint64 total) {
+void ProgressStrip::showProgress(const Progress::State& state) {
   constexpr int kSteps = 1000;
-  const QString left = timeLeft_.phrase(done, total, clock_.seconds());
-  activity_ = left.isEmpty() ? text : text + " (" + left + ')';
-  bar_->setMaximum(total > 0 ? kSteps : 0);
-  bar_->setValue(total > 0 ? static_cast<int>(kSteps * std::min(done, total) / total) : 0);
+  activity_ = timeLeft_.describe(state, clock_.seconds());
+  bar_->setMaximum(state.total > 0 ? kSteps : 0);
+  bar_->setValue(static_cast<int>(kSteps * state.share()));
   refresh();
 }
 

@@ -20,7 +20,7 @@ class ProgressStrip : public QWidget {
   bool eventFilter(QObject* watched, QEvent* event) override;
 
  private:
-  void showProgress(const QString& text, qint64 done, qint64 total);
+  void showProgress(const Progress::State& state);
   void refresh();
 
   JobQueue& jobs_;

@@ -11,10 +11,8 @@ struct JobQueue::Job {
   std::stop_source stop;
   ErrorHandler onError;
 
-  std::mutex mutex;  // Guards the latest report.
-  QString activity;
-  std::int64_t done = 0;
-  std::int64_t total = 0;
+  std::mutex mutex;  // Guards `latest`.
+  Progress::State latest;
 };
 
 JobQueue::JobQueue() {
@@ -47,9 +45,9 @@ void JobQueue::submit(const QString& purpose, Work work, ErrorHandler onError) {
   job->number = ++submitted_;
   job->onError = std::move(onError);
 
-  const auto remember = [job](const QString& activity, std::int64_t done, std::int64_t total) {
+  const auto remember = [job](const Progress::State& state) {
     const std::scoped_lock lock(job->mutex);
-    std::tie(job->activity, job->done, job->total) = std::tie(activity, done, total);
+    job->latest = state;
   };
   const auto deliver = [this, job](std::function<void()> action) {
     const auto ifStillWanted = [job, action = std::move(action)] {
@@ -101,15 +99,12 @@ void JobQueue::stopAll() {
 }
 
 void JobQueue::announceProgress() {
-  std::tuple<std::int64_t, QString, std::int64_t, std::int64_t> newest{0, "Working", 0, 0};
+  std::pair<std::int64_t, Progress::State> newest{0, {"Working"}};
   for (const auto& [purpose, job] : jobs_) {
     const std::scoped_lock lock(job->mutex);
-    if (!job->activity.isEmpty() && job->number > std::get<0>(newest)) {
-      newest = {job->number, job->activity, job->done, job->total};
-    }
+    if (!job->latest.activity.isEmpty() && job->number > newest.first) newest = {job->number, job->latest};
   }
-  const auto& [number, activity, done, total] = newest;
-  Q_EMIT progressed(activity, done, total);
+  Q_EMIT progressed(newest.second);
 }
 
 QString messageOf(const std::exception_ptr& failure, const OptionWording& wording) {

@@ -59,7 +59,7 @@ class JobQueue : public QObject {
   // A job started, ended or was stopped.
   void runningChanged();
   // Of the newest job that has reported, a few times a second.
-  void progressed(const QString& activity, qint64 done, qint64 total);
+  void progressed(const asnmf::Progress::State& state);
   void failed(const QString& purpose, const QString& message);
 
  private:

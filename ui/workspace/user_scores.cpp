@@ -14,11 +14,8 @@ Document withUserScores(Document document, const std::vector<DatasetPtr>& datase
     study.sweeps.clear();
     study.timesFits = false;
   }
-  for (int index = 0; index < std::ssize(datasets); ++index) {
-    if (!datasets[index]) continue;
-    document.results[index] = runStudy(study, index, *datasets[index], document.results[index], trainer,
-                                       progress, {}, Rerun::AllSaved);
-  }
+  Workload work(progress);
+  runStudy(study, targetsOf(document, datasets), trainer, work, Rerun::AllSaved);
   if (hasUserScores(document, choice)) return document;
   const auto barred = std::ranges::find_if_not(study.commands, &Command::isAllowed);
   throw Error(barred != study.commands.end()

@@ -260,22 +260,19 @@ void Workspace::trainDatasets(const std::vector<int>& indices) {
                      announceEdit();
                    });
                  };
+                 const auto fail = [&](int index, const std::exception_ptr& failure) {
+                   job.deliver([this, index, message = messageOf(failure)] {
+                     setProblem(index, {Problem::Kind::TrainingFailed, message});
+                   });
+                 };
                  std::vector<DatasetResults> results = document.results;
-                 for (const int index : indices) {
-                   results[index] = runBeforeCommands(document.study, index, *datasets[index], results[index],
-                                                      trainer_, job.progress, std::bind_front(show, index));
-                 }
-                 for (const int index : indices) {
-                   try {
-                     runStudy(document.study, index, *datasets[index], results[index], trainer_, job.progress,
-                              std::bind_front(show, index));
-                   } catch (const std::exception&) {
-                     job.progress.check();
-                     job.deliver([this, index, message = messageOf(std::current_exception())] {
-                       setProblem(index, {Problem::Kind::TrainingFailed, message});
-                     });
-                   }
-                 }
+                 std::vector<RunTarget> targets;
+                 targets.reserve(indices.size());
+                 for (const int index : indices)
+                   targets.push_back({index, *datasets[index], results[index], std::bind_front(show, index),
+                                      std::bind_front(fail, index)});
+                 Workload work(job.progress);
+                 runStudy(document.study, targets, trainer_, work);
                });
 }
 

@@ -28,7 +28,6 @@ class ResultFiles {
         const CellResult* cell = results.current(key);
         if (cell == nullptr) continue;
         addCell(results.facts.name, key, *cell);
-        addTimes(results, key, *cell);
         if (summarised.insert({key.model, key.rate, key.rank, 0}).second) addSummary(results, key);
       }
       addComparisons(results);
@@ -38,7 +37,7 @@ class ResultFiles {
   QMap<QString, QByteArray> files() const {
     QMap<QString, QByteArray> files{
         {"results.csv", results_.bytes()},   {"summary.csv", summary_.bytes()},
-        {"bounds.csv", bounds_.bytes()},     {"timings.csv", timings_.bytes()},
+        {"bounds.csv", bounds_.bytes()},     {"timings.csv", timingsFile(document_)},
         {"settings.csv", settings_.bytes()}, {"comparisons.csv", comparisons_.bytes()}};
     if (study_.tune || hasTrials_) files["tuning.csv"] = tuning_.bytes();
     return files;
@@ -79,19 +78,6 @@ class ResultFiles {
     bounds_.integer(inputs.rank).endRow();
   }
 
-  void addTimes(const DatasetResults& results, const CellKey& key, const CellResult& cell) {
-    const bool isBuiltIn = study_.modelOf(key.model) != nullptr;
-    const bool isShown = key == study_.shownCell(key.model);
-    const FitTime* alone = isShown ? results.fitTimeOf(study_, key.model) : nullptr;
-    writeKey(timings_, results.facts.name, study_, withResolvedRank(key, cell))
-        .number(isBuiltIn ? std::optional(cell.fitSeconds) : std::nullopt)
-        .number(cell.evaluateSeconds)
-        .number(alone != nullptr ? std::optional(alone->seconds) : std::nullopt)
-        .text(cell.origin.version)
-        .text(cell.origin.instructionSet)
-        .endRow();
-  }
-
   void addSummary(const DatasetResults& results, const CellKey& key) {
     for (const auto& [measure, score] : results.current(key)->scores) {
       const auto [mean, margin, repeats] =
@@ -130,8 +116,6 @@ class ResultFiles {
                       "low", "high", "repeats", "interval"}};
   CsvWriter bounds_ = keyedCsv({"norm_x", "users", "items", "norm_u", "max_loss", "delta", "risk",
                                 "beta_fixed", "beta_updated", "bound_fixed", "bound_updated", "bound_rank"});
-  CsvWriter timings_ =
-      keyedCsv({"fit_seconds", "evaluate_seconds", "alone_seconds", "version", "instruction_set"});
   CsvWriter settings_ = keyedCsv({"setting", "value"});
   CsvWriter comparisons_ = keyedCsv(
       {"other_model", "protocol", "metric", "k", "difference", "users", "p", "p_holm", "low", "high"});
@@ -158,6 +142,37 @@ CsvWriter keyedCsv(const QStringList& further) {
 
 CsvWriter& writeKey(CsvWriter& csv, const QString& dataset, const Study& study, const CellKey& key) {
   return writeKeyWithoutSeed(csv, dataset, study, key).integer(key.seed);
+}
+
+QByteArray timingsFile(const Document& document, std::optional<RunTimes> run) {
+  const Study& study = document.study;
+  CsvWriter csv = keyedCsv({"fit_seconds", "evaluate_seconds", "alone_seconds", "version", "instruction_set",
+                            "split_seconds", "search_seconds", "bound_seconds", "wall_cell", "wall_loading",
+                            "wall_other", "wall_stability", "wall_writing"});
+  const auto write = [&](bool isKnown, std::initializer_list<double> times) {
+    for (const double seconds : times) csv.number(isKnown ? std::optional(seconds) : std::nullopt);
+  };
+  for (int dataset = 0; dataset < std::ssize(document.results); ++dataset) {
+    const DatasetResults& results = document.results[dataset];
+    for (const CellKey& key : study.cells(dataset)) {
+      const CellResult* cell = results.current(key);
+      if (cell == nullptr) continue;
+      const FitTime* alone =
+          key == study.shownCell(key.model) ? results.fitTimeOf(study, key.model) : nullptr;
+      writeKey(csv, results.facts.name, study, withResolvedRank(key, *cell));
+      write(study.modelOf(key.model) != nullptr, {cell->fitSeconds});
+      csv.number(cell->evaluateSeconds)
+          .number(alone != nullptr ? std::optional(alone->seconds) : std::nullopt);
+      csv.text(cell->origin.version).text(cell->origin.instructionSet);
+      write(cell->wallSeconds > 0,
+            {cell->splitSeconds, cell->searchSeconds, cell->boundSeconds, cell->wallSeconds});
+      const RunTimes times = run.value_or(RunTimes());
+      write(run.has_value(), {times.loading, times.other, times.stability, times.writing});
+      run.reset();
+      csv.endRow();
+    }
+  }
+  return csv.bytes();
 }
 
 QMap<QString, QByteArray> resultFiles(const Document& document) {
