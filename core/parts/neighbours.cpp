@@ -85,6 +85,14 @@ Matrix principalAxes(const SparseMatrix& rows, const Matrix& means, int componen
 // With both centred, the nearest x to t has the least ‖x‖² − 2 x·t.
 std::vector<Index> nearestByFeatures(const SparseMatrix& known, const SparseMatrix& asked,
                                      const Matrix& means, const Progress& progress) {
+  // A tree spares most comparisons only in few dimensions.
+  constexpr Index kFewFeatures = 16;
+  if (known.columns <= kFewFeatures) {
+    Matrix identity(known.columns, known.columns);
+    viewOf(identity).setIdentity();
+    return nearestRows(product(known, identity, progress), indicesBelow(known.rows()),
+                       product(asked, identity, progress), progress);
+  }
   Eigen::VectorXd squares = Eigen::VectorXd::Zero(known.rows());
   for (Index sample = 0; sample < known.rows(); ++sample) {
     const SparseRow row = known.row(sample);
@@ -109,20 +117,68 @@ std::vector<Index> nearestByFeatures(const SparseMatrix& known, const SparseMatr
   return nearest;
 }
 
+// A k-d tree. The middle row of a range divides it along the column in which it is widest.
+class RowTree {
+ public:
+  RowTree(const Matrix& points, std::span<const Index> listed)
+      : points_(points), rows_(listed.begin(), listed.end()), dividing_(points.rows()) {
+    divide(rows_);
+  }
+
+  Index nearestTo(const Matrix& asked, Index row) const {
+    Found found{std::numeric_limits<float>::infinity(), -1};
+    search(rows_, asked, row, found);
+    return found.second;
+  }
+
+ private:
+  static constexpr std::size_t kLeafRows = 32;
+  using Found = std::pair<float, Index>;  // The squared distance, and the row.
+
+  void divide(std::span<Index> rows) {
+    if (rows.size() <= kLeafRows) return;
+    Eigen::RowVectorXf low = viewOf(points_).row(rows.front());
+    Eigen::RowVectorXf high = low;
+    for (const Index row : rows) {
+      low = low.cwiseMin(viewOf(points_).row(row));
+      high = high.cwiseMax(viewOf(points_).row(row));
+    }
+    int column = 0;
+    (high - low).maxCoeff(&column);
+    const std::size_t middle = rows.size() / 2;
+    std::ranges::nth_element(rows, rows.begin() + middle, {},
+                             [&](Index row) { return points_(row, column); });
+    dividing_[rows[middle]] = column;
+    divide(rows.first(middle));
+    divide(rows.subspan(middle + 1));
+  }
+
+  void search(std::span<const Index> rows, const Matrix& asked, Index row, Found& found) const {
+    const std::size_t middle = rows.size() / 2;
+    for (const Index other : rows.size() <= kLeafRows ? rows : rows.subspan(middle, 1)) {
+      const float distance = (viewOf(points_).row(other) - viewOf(asked).row(row)).squaredNorm();
+      if (&points_ != &asked || other != row) found = std::min(found, Found(distance, other));
+    }
+    if (rows.size() <= kLeafRows) return;
+    const int column = dividing_[rows[middle]];
+    const float gap = asked(row, column) - points_(rows[middle], column);
+    search(gap < 0 ? rows.first(middle) : rows.subspan(middle + 1), asked, row, found);
+    if (gap * gap <= found.first)
+      search(gap < 0 ? rows.subspan(middle + 1) : rows.first(middle), asked, row, found);
+  }
+
+  const Matrix& points_;
+  std::vector<Index> rows_;
+  std::vector<int> dividing_;  // The column, by row.
+};
+
 }  // namespace
 
 std::vector<Index> nearestRows(const Matrix& known, std::span<const Index> listed, const Matrix& asked,
                                const Progress& progress) {
-  std::vector<Index> nearest(asked.rows(), -1);
-  forEachIndex(asked.rows(), 16, progress, [&](Index row) {
-    float least = std::numeric_limits<float>::infinity();
-    for (const Index other : listed) {
-      const float distance = (viewOf(known).row(other) - viewOf(asked).row(row)).squaredNorm();
-      if (distance >= least || (&known == &asked && other == row)) continue;
-      least = distance;
-      nearest[row] = other;
-    }
-  });
+  const RowTree tree(known, listed);
+  std::vector<Index> nearest(asked.rows());
+  forEachIndex(asked.rows(), 16, progress, [&](Index row) { nearest[row] = tree.nearestTo(asked, row); });
   return nearest;
 }
 

@@ -4,7 +4,7 @@
 
 namespace asnmf {
 
-// For each row of `asked`, the nearest of the listed rows of `known`, or −1. Ties go to the first. When the
+// For each row of `asked`, the nearest of the listed rows of `known`, or −1. Ties go to the lowest. When the
 // two are one matrix, a row is not its own neighbour.
 std::vector<Index> nearestRows(const Matrix& known, std::span<const Index> listed, const Matrix& asked,
                                const Progress& progress = {});

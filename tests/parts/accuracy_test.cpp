@@ -74,6 +74,15 @@ class LabelsTest : public QObject {
     QCOMPARE(nearest.byPca, nearestColumns(axes * known, axes * columnsFor(asked)));
   }
 
+  void manySamplesOfFewFeaturesKeepTheirNeighboursAndTies() {
+    Random random(1);
+    const auto cell = [&](Index, Index) { return static_cast<double>(random.below(9)); };
+    const DataMatrix training = test::matrixOf(4, 3000, cell);
+    const DataMatrix asked = test::matrixOf(4, 300, cell);
+    QCOMPARE(nearestByBaselines(training, asked, 2).byFeatures,
+             nearestColumns(columnsFor(training), columnsFor(asked)));
+  }
+
   void aSampleTakesTheNearestReconstruction() {
     const DataMatrix data = labelled(0.8);
     const PartsFit fit = fitParts(data, {3});
