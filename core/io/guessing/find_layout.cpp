@@ -89,7 +89,7 @@ struct LayoutFinder : Planning {
     };
     const bool namesBoth = namesUserAndItem(names);
     if (!namesBoth && cornerRole(used[0]) != Role::User && areBaskets(body)) return Layout::Adjacency;
-    const bool mayNameOneItem = used.size() > 3 && std::ranges::any_of(names, isPlainItemWord);
+    const bool mayNameOneItem = namesBoth && used.size() > 3 && std::ranges::any_of(names, isPlainItemWord);
     if (used.size() < 3 || (namesBoth && !mayNameOneItem) ||
         (few && std::ranges::any_of(names, isValueName)) || !mostlyValues ||
         !isDistinctColumn(body, used[0])) {
@@ -109,12 +109,13 @@ struct LayoutFinder : Planning {
                             isNumberedAs(plan.names[used[1]], byUser ? Role::Item : Role::User);
     if (surelyWide && byUser != byItem && !namesBoth)
       return byUser ? Layout::UsersByItems : Layout::ItemsByUsers;
-    throw ImportQuestion(
-        QString("%1 looks like a wide table, but does not say what its rows and columns are.")
-            .arg(table.label()),
-        {{"If each row is a user, use", {{"layout", "users-by-items"}}},
-         {"If it is an item, use", {{"layout", "items-by-users"}}},
-         {"If it is one pair, use", {{"layout", "list"}}}});
+    Question question{QString("%1 looks like a wide table, but does not say what its rows and columns are.")
+                          .arg(table.label())};
+    question.answers = {{"If each row is a user, use", {{"layout", "users-by-items"}}},
+                        {"If it is an item, use", {{"layout", "items-by-users"}}}};
+    if (used.size() <= kMostNamedColumns)
+      question.answers.push_back({"If it is one pair, use", {{"layout", "list"}}});
+    throw ImportQuestion(question);
   }
 
   Layout guessWithoutHeader() const {
