@@ -6,6 +6,10 @@
 
 namespace asnmf {
 
+// readImages() or readGrid(), whichever the path holds.
+Grid readAnyGrid(const QString& path, const ImportOptions& options, bool isStrict, const ImageDecoder& decode,
+                 const Progress& progress);
+
 // Reads a table, a Matrix Market file or images. Of the dataset only these are set: `matrix`, `name`,
 // `synthetic`, `contentHash`, `warnings`, and `preprocessing`, whose sentences say how it was read.
 // Throws ImportQuestion where one of matrixOptionList() would settle the matter; else Error or Stopped.
