@@ -14,20 +14,6 @@ class BaselinesTest : public QObject {
 
   using Square = Eigen::MatrixXd;
 
-  static Square onesOf(const TrainingData& data) {
-    Square x = Square::Zero(data.users(), data.items());
-    for (Index user = 0; user < data.users(); ++user) {
-      for (const Index item : data.byUser.row(user).indices) x(user, item) = 1;
-    }
-    return x;
-  }
-
-  static Dense rowsOf(const Square& matrix) {
-    Dense rows;
-    for (const auto& row : matrix.rowwise()) rows.emplace_back(row.begin(), row.end());
-    return rows;
-  }
-
   static Square ease(const Square& x, double lambda) {
     const Square gram = x.transpose() * x + lambda * Square::Identity(x.cols(), x.cols());
     const Square p = gram.llt().solve(Square::Identity(x.cols(), x.cols()));

@@ -62,6 +62,20 @@ Dense denseOf(const Matrix& matrix) {
   return partOf(matrix, 0, 1);
 }
 
+Eigen::MatrixXd onesOf(const TrainingData& data) {
+  Eigen::MatrixXd x = Eigen::MatrixXd::Zero(data.users(), data.items());
+  for (Index user = 0; user < data.users(); ++user) {
+    for (const Index item : data.byUser.row(user).indices) x(user, item) = 1;
+  }
+  return x;
+}
+
+Dense rowsOf(const Eigen::MatrixXd& matrix) {
+  Dense rows;
+  for (const auto& row : matrix.rowwise()) rows.emplace_back(row.begin(), row.end());
+  return rows;
+}
+
 Dense partOf(const Matrix& matrix, int part, int parts, double scale) {
   const int width = matrix.columns() / parts;
   Dense dense(matrix.rows(), Vector(width));

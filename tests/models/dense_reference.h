@@ -1,5 +1,7 @@
 #pragma once
 
+#include <Eigen/Core>
+
 #include "core/models/model.h"
 
 // The objective Σ W_ai [(x_ai − u_a·v_i)² + λ(‖u_a‖² + ‖v_i‖²)] and its solvers, entry by entry and in
@@ -10,6 +12,9 @@ using Vector = std::vector<double>;
 using Dense = std::vector<Vector>;
 
 Dense denseOf(const Matrix& matrix);
+Dense rowsOf(const Eigen::MatrixXd& matrix);
+// Users × items, with a 1 for each training pair.
+Eigen::MatrixXd onesOf(const TrainingData& data);
 // One of `parts` equal runs of columns, multiplied by `scale`.
 Dense partOf(const Matrix& matrix, int part, int parts, double scale = 1);
 double dot(const Vector& a, const Vector& b);

@@ -72,23 +72,9 @@ class NetworksTest : public QObject {
     }
   }
 
-  static Square onesOf(const TrainingData& data) {
-    Square x = Square::Zero(data.users(), data.items());
-    for (Index user = 0; user < data.users(); ++user) {
-      for (const Index item : data.byUser.row(user).indices) x(user, item) = 1;
-    }
-    return x;
-  }
-
   static Square normalised(const Square& x) {
     return x.rowwise().sum().cwiseSqrt().cwiseInverse().asDiagonal() * x *
            x.colwise().sum().cwiseSqrt().cwiseInverse().asDiagonal();
-  }
-
-  static Dense rowsOf(const Square& matrix) {
-    Dense rows;
-    for (const auto& row : matrix.rowwise()) rows.emplace_back(row.begin(), row.end());
-    return rows;
   }
 
  private Q_SLOTS:

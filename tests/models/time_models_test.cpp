@@ -78,12 +78,6 @@ class TimeModelsTest : public QObject {
     return q;
   }
 
-  static Dense rowsOf(const Grid& matrix) {
-    Dense rows;
-    for (const auto& row : matrix.rowwise()) rows.emplace_back(row.begin(), row.end());
-    return rows;
-  }
-
   static Grid gridOf(const Matrix& matrix) {
     return Grid::NullaryExpr(matrix.rows(), matrix.columns(), [&](Eigen::Index row, Eigen::Index column) {
       return matrix(static_cast<Index>(row), static_cast<int>(column));
