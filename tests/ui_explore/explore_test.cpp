@@ -143,6 +143,19 @@ class ExploreTest : public QObject {
     QVERIFY(settled(ui) && fits());
   }
 
+  void theSearchForTheBestModelGoesOnBehindOtherPages() {
+    WindowDriver ui;
+    QVERIFY(open(ui, "Recommend"));
+    const auto isWorking = [&] { return ui.workspace.jobs().isRunning("explore recommend"); };
+    ui.click("Find the best model");
+    QCoreApplication::processEvents();
+    ui.chooseMenuItem("Compare");
+    ui.type("Rank", "6");
+    QVERIFY(isWorking());
+    ui.workspace.editStudy([](Study& study) { ++study.seed; });
+    QVERIFY(!isWorking());
+  }
+
   void workStopsWhenHiddenAndCanBeResumed() {
     WindowDriver ui;
     QVERIFY(open(ui, "AS-NMF's convergence"));

@@ -32,6 +32,7 @@ ExplorePage::ExplorePage(Workspace& workspace, QString purpose)
   });
   connect(&workspace, &Workspace::studyChanged, this, [this] {
     studyJustChanged_ = isVisible();
+    if (!isVisible() && work_.unfinished && fingerprint_ != workFingerprint()) forgetWork();
     requestRefresh();
   });
   connect(&workspace.jobs(), &JobQueue::runningChanged, this, &ExplorePage::showStatus);
@@ -132,7 +133,7 @@ void ExplorePage::resume() {
 void ExplorePage::hideEvent(QHideEvent* event) {
   // A minimised window goes on working.
   if (event->spontaneous()) return;
-  if (work_.unfinished) forgetWork();
+  if (work_.unfinished && !outlastsPage()) forgetWork();
   cancel(query_);
   requestRefresh();
 }

@@ -15,7 +15,7 @@
 namespace asnmf {
 
 // A row of controls above some content, for which one sentence stands in until there is any. The page's long
-// work follows the study, and runs only while the page is visible.
+// work follows the study, and starts only while the page is visible.
 class ExplorePage : public QWidget {
  public:
   void requestRefresh() { refresher_->request(); }
@@ -48,6 +48,8 @@ class ExplorePage : public QWidget {
   // Changes whenever the result of longWork() would.
   virtual std::uint64_t workFingerprint() const = 0;
   virtual JobQueue::Work longWork() = 0;
+  // Whether that work goes on behind another page, for as long as the study asks for it.
+  virtual bool outlastsPage() const { return false; }
   virtual void dropResults() = 0;
   virtual void showResults() = 0;
 

@@ -74,6 +74,7 @@ class RecommendPage : public ModelPage {
   Asked asked() const { return static_cast<Asked>(question_->currentIndex()); }
   bool needsFactors() const override { return asked() == Asked::NewItem; }
   bool needsRelatedItems() const override { return asked() == Asked::SimilarItems; }
+  bool outlastsPage() const override { return isBestModel(wantedModels().front()); }
   TickPanel* ticks() const {
     return std::array<TickPanel*, 4>{nullptr, likedItems_, likingUsers_,
                                      likeItem_}[question_->currentIndex()];
@@ -100,10 +101,8 @@ class RecommendPage : public ModelPage {
                                                (models().front().model().identity().isCommand &&
                                                 models().front().fitted().factors() != nullptr)));
     if (models().empty())
-      return showInstead(isBestModel(wantedModels().front())
-                             ? "Trying every model, and tuning the leaders. That can take some minutes, and "
-                               "goes on only while this page is open."
-                             : "");
+      return showInstead(
+          outlastsPage() ? "Trying every model, and tuning the leaders. That can take some minutes." : "");
     const Recommender& model = models().front();
     const QString verdict = model.advice.reason.section(": ", 0, 0);
     best_->setText(verdict);
