@@ -72,7 +72,7 @@ void endWithChildren(QProcess& process, pid_t group) {
 }  // namespace
 
 QString ProgramRun::withOutput(const QString& sentence) const {
-  return sentence + (output.isEmpty() ? QString("\nIt printed nothing.") : "\nIts last output:\n" + output);
+  return output.isEmpty() ? sentence : sentence + "\nIts last output:\n" + output;
 }
 
 ProgramRun runToEnd(const QString& label, QStringList arguments, const QString& folder,

@@ -146,7 +146,9 @@ std::vector<std::vector<ListedItem>> readListedItems(const QDir& folder, const T
   const std::vector<std::string_view> header{"user", "item", "score"};
   for (std::int64_t read = 0; file.next(); ++read) {
     if (read == 0 && file.cells() == header) continue;
-    if (file.cells().size() != header.size()) file.fail("expected the three columns user,item,score");
+    const bool isOtherHeader = read == 0 && file.textOf(0).at(0).isLetter();
+    if (file.cells().size() != header.size() || isOtherHeader)
+      file.fail("expected the three columns user,item,score");
     std::vector<ListedItem>& listed = byUser[file.indexIn(0, numbering.users, "user")];
     if (listed.size() == numbering.items.size())
       file.fail(QString("user %1 has more rows than there are items").arg(file.textOf(0)));

@@ -51,8 +51,10 @@ CommandDialog::CommandDialog(Workspace& workspace, QWidget* parent, const QStrin
                                      "program's default, and can be swept or tuned.")},
                kTight));
   QLabel* summary = plainLabel(
-      "Your program is run for each fit, with a job folder as its last argument. It reads job.json and "
-      "train.csv there, and writes the factors U.csv and V.csv, or the lists top.csv.");
+      "Your program is run for each fit, with a job folder as its last argument. It reads train.csv there "
+      "(user,item,value; numbered from 0), "
+      "and the sizes, rank and seed from job.json. It writes top.csv (user,item,score; as many new items for "
+      "each user as “top” in job.json), or the factors U.csv and V.csv without a header.");
   setLayout(inColumn({summary, cardOf(form), Gap{}, inRow({{problem_, 1}, okAndCancel(this)})}));
   line_->setFocus();
 }
