@@ -145,7 +145,7 @@ class ExploreTest : public QObject {
 
   void theSearchForTheBestModelGoesOnBehindOtherPages() {
     WindowDriver ui;
-    QVERIFY(open(ui, "Recommend"));
+    QVERIFY(open(ui, "For every user"));
     const auto isWorking = [&] { return ui.workspace.jobs().isRunning("explore recommend"); };
     ui.click("Find the best model");
     QCoreApplication::processEvents();

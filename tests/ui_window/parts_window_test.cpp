@@ -198,7 +198,7 @@ class PartsWindowTest : public QObject {
     ui.click("Read as a matrix, for Parts");
     QTRY_VERIFY(Driver::dialog<ImportDialog>()->source().isMatrix);
     ui.choose("Samples", "Columns");
-    QTRY_COMPARE(ui.texts("status"), QStringList{"3 samples of 4 features"});
+    QTRY_VERIFY(ui.texts("status").value(0).endsWith(" is a sample: 3 samples of 4 features"));
     Driver::dialog<ImportDialog>()->accept();
     QVERIFY(ui.settle());
     QCOMPARE(tabs(ui), QStringList({"Parts", "Samples", "Rank", "New samples"}));

@@ -85,7 +85,7 @@ class SidePanelTest : public QObject {
     test::WindowDriver ui;
     QVERIFY(ui.openSmallStudy(data_));
     ui.workspace.editStudy([](Study& study) { study.settings["wmf"]["iterations"] = 3.0; });
-    ui.chooseFromButton("Add a model", "Duplicate WMF…");
+    ui.chooseFromButton("Add a model", "WMF…");
     auto* dialog = test::WindowDriver::dialog<VariantDialog>();
     ui.enter<QLineEdit>("Variant name", "Popular");
     QVERIFY(dialog->isVisible());

@@ -52,10 +52,9 @@ Table cornerOf(const DataMatrix& matrix) {
   return table;
 }
 
+// The first step in reading a matrix gives its size.
 QString countsOf(const Dataset& dataset) {
-  if (const DataMatrixPtr& matrix = dataset.matrix)
-    return formatCount(matrix->sampleCount(), "sample") + " of " +
-           formatCount(matrix->featureCount(), "feature");
+  if (dataset.matrix) return dataset.preprocessing.front().chopped(1);
   const std::int64_t interactions = dataset.interactions();
   const std::int64_t pairs = dataset.pairs.entries();
   return joinWithAnd({formatCount(dataset.users.size(), "user"), formatCount(dataset.items.size(), "item"),
@@ -66,7 +65,7 @@ QString countsOf(const Dataset& dataset) {
 QString stepsOf(const Dataset& dataset) {
   QStringList steps = dataset.preprocessing;
   steps.removeIf([&](const QString& step) { return dataset.warnings.contains(step); });
-  return (dataset.matrix ? steps : steps + importNotes(dataset, asControl)).join(' ');
+  return (dataset.matrix ? steps.mid(1) : steps + importNotes(dataset, asControl)).join(' ');
 }
 
 // The options that read this source.

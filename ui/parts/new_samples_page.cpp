@@ -75,7 +75,6 @@ void NewSamplesPage::refresh() {
                           results.matrix->labels.isEmpty() ? "" : " and which labels they get"),
                  "Open a file…", [this] { chooseFile(); });
   }
-  offer({});
   if (results.fit && std::exchange(started_, results.fit) != results.fit) predict(results);
   PartsPage::refresh();
 }

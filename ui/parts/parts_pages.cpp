@@ -43,10 +43,7 @@ class RankPage : public PartsPage {
  private:
   void refresh() override {
     const PartsResults results(workspace_.study(), workspace_.results());
-    if (results.lacksSurvey || (results.survey && results.survey->isComplete)) {
-      offer({});
-      return PartsPage::refresh();
-    }
+    if (results.lacksSurvey || (results.survey && results.survey->isComplete)) return PartsPage::refresh();
     offer(
         "A survey fits each rank to many resamples of the data, and shows at which the parts come back the "
         "same.",
@@ -108,6 +105,8 @@ void PartsPage::refresh() {
     const Figure figure = draw(document);
     if (hasData(figure) || !isAwaited) view->setFigure(figure);
   }
+  offer(outcome.headline.isEmpty() && !hasData(figures_.front().first->figure()) ? headline_->text()
+                                                                                 : QString());
 }
 
 void PartsPage::addControl(QWidget* control) {

@@ -15,8 +15,9 @@
 namespace asnmf {
 namespace {
 
-Table contentsTable(const QString& title, const QString& part,
-                    std::initializer_list<std::pair<const char*, const char*>> contents,
+using Contents = std::vector<std::pair<const char*, const char*>>;
+
+Table contentsTable(const QString& title, const QString& part, const Contents& contents,
                     const QString& note) {
   Table table{.name = title, .title = title, .note = note, .columns = {part, "Holds"}};
   for (const auto& [name, holds] : contents) table.rows.push_back({{name}, {holds}});
@@ -47,49 +48,38 @@ std::vector<ExportChoice> choicesOnPage(const Document& document, const QWidget&
 
 std::vector<ExportChoice> exportChoices(const Workspace& workspace, FileActions& files, const QWidget& page) {
   std::vector<ExportChoice> choices = choicesOnPage(workspace.document(), page);
-  const auto addWhole = [&](const Table& report, const Table& everything) {
-    choices.push_back({"Report", report, [&files] { files.exportReport(); }});
-    choices.push_back({"Everything", everything, [&files] { files.exportEverything(); }});
-  };
-  if (workspace.study().findsParts()) {
-    addWhole(contentsTable("The report, as one PDF", "Section",
-                           {{"Summary", "What was found, with every figure"},
-                            {"Methods", "A text for your paper"},
-                            {"References", "The works that it cites"}},
-                           {}),
-             contentsTable("Everything, in a new folder", "File or folder",
-                           {{"report.pdf", "The report"},
-                            {"study.asnmf", "The study, to open or to run again"},
-                            {"figures", "Each figure as PDF, SVG, PNG, LaTeX and CSV"},
-                            {"data", "The parts, weights, ranks and accuracy as CSV"}},
-                           "Nothing that exists is replaced."));
-    return choices;
+  const bool findsParts = workspace.study().findsParts();
+  Contents sections{{"Summary", "What was found"},
+                    {"Methods", "A text for your paper, written from the study's settings"},
+                    {"References", "The works that it cites"}};
+  Contents written{
+      {"report.pdf", "The report"},
+      {"study.asnmf", "The study, to open or to run again"},
+      {"figures", "Each figure as PDF, SVG, PNG, LaTeX and CSV"},
+      {"data", findsParts ? "The parts, weights, ranks and accuracy as CSV" : "Every result as CSV"}};
+  if (!findsParts) {
+    sections.insert(sections.begin() + 1, {{"Data", "Its size, and what was filtered or merged"},
+                                           {"Results", "Every figure and table, and the settings used"}});
+    written.insert(written.end(), {{"tables", "Each table as CSV, Markdown and LaTeX"},
+                                   {"references.bib", "The works that the report cites"}});
   }
-  addWhole(contentsTable("The report, as one PDF", "Section",
-                         {{"Summary", "The best model and the main table"},
-                          {"Data", "Its size, and what was filtered or merged"},
-                          {"Results", "Every figure and table, and the settings used"},
-                          {"Methods", "A text for your paper, written from the study's settings"},
-                          {"References", "The works that it cites"}},
-                         {}),
-           contentsTable("Everything, in a new folder", "File or folder",
-                         {{"report.pdf", "The report"},
-                          {"study.asnmf", "The study, to open or to run again"},
-                          {"references.bib", "The works that the report cites"},
-                          {"figures", "Each figure as PDF, SVG, PNG, LaTeX and CSV, and the slide"},
-                          {"tables", "Each table as CSV, Markdown and LaTeX"},
-                          {"data", "Every result as CSV, for your own analysis"}},
-                         "Nothing that exists is replaced."));
-  if (!workspace.dataset() || !workspace.hasAllData()) return choices;
+  choices.push_back({"Report", contentsTable("The report, as one PDF", "Section", sections, {}),
+                     [&files] { files.exportReport(); }});
+  choices.push_back({"Everything",
+                     contentsTable("Everything, in a new folder", "File or folder", written,
+                                   "Nothing that exists is replaced."),
+                     [&files] { files.exportEverything(); }});
+  if (findsParts || !workspace.dataset() || !workspace.hasAllData()) return choices;
   choices.push_back(
       {"Splits",
-       contentsTable("The splits, to train your own model on", "Files",
-                     {{"train-….csv", "The pairs to train on, for each rate and repeat"},
-                      {"validation-….csv", "Those of them on which settings are chosen"},
-                      {"test-….csv", "The pairs that models are scored on"},
-                      {"negatives-….csv", "The other items of each user's sampled ranking"},
-                      {"items.csv", "The whole catalogue"}},
-                     "They go into a new folder. Study ▸ Your own scores takes what your model writes."),
+       contentsTable(
+           "The splits, to train your own model on", "Files",
+           {{"train-….csv", "The pairs to train on, for each rate and repeat"},
+            {"validation-….csv", "Those of them on which settings are chosen"},
+            {"test-….csv", "The pairs that models are scored on"},
+            {"negatives-….csv", "The other items of each user's sampled ranking"},
+            {"items.csv", "The whole catalogue"}},
+           "They go into a new folder. Add a model ▸ Your own scores takes what your model writes."),
        [&files] { files.exportSplits(); }});
   return choices;
 }

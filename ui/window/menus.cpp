@@ -6,10 +6,8 @@
 
 #include "core/base/version.h"
 #include "ui/window/appearance.h"
-#include "ui/window/command_dialog.h"
 #include "ui/window/export_button.h"
 #include "ui/window/model_list.h"
-#include "ui/window/outside_dialog.h"
 #include "ui/window/recent_files.h"
 #include "ui/window/settings_dialog.h"
 #include "ui/workspace/load_data.h"
@@ -117,12 +115,13 @@ class MenuBuilder {
     QAction* exact = menu_->addAction("E&xact ids in CSV files");
     exact->setCheckable(true);
     exact->setStatusTip(
-        "Splits, lists and factors keep ids such as +44 or =x as they are, for a program. A spreadsheet may "
+        "Splits, lists, factors and parts keep ids such as +44 or =x as they are, for a program. A "
+        "spreadsheet may "
         "run them.");
     QObject::connect(exact, &QAction::toggled, exact, [&workspace = workspace_](bool on) {
       workspace.setCsvText(on ? CsvText::Exact : CsvText::Guarded);
     });
-    hideInParts({benchmark, splits, exact});
+    hideInParts({benchmark, splits});
     menu_->addSeparator();
     add("&Quit", "Ctrl+Q", {}, [&window = window_] { window.close(); });
   }
@@ -150,14 +149,12 @@ class MenuBuilder {
         "Remove this &dataset", {}, [=] { return workspace->study().data.size() > 1; },
         [=] { workspace->removeDataset(); });
     menu_->addSeparator();
-    add("Your own &program…", {}, hasData_, [=] { (new CommandDialog(*workspace, window))->open(); });
-    add("Your &own scores…", {}, hasData_, [=] { chooseOutsideFolder(*workspace, window); });
-    add("Score &files…", {}, hasData_, [=] { (new OutsideDialog(*workspace, window))->open(); });
-    QMenu* duplicate = menu_->addMenu("Duplicate a &model");
-    enableWhen(duplicate->menuAction(), hasData_);
-    QObject::connect(duplicate, &QMenu::aboutToShow, duplicate, [=] {
-      duplicate->clear();
-      addDuplicateItems(*duplicate, *workspace, window);
+    QMenu* models = menu_->addMenu("Add a &model");
+    enableWhen(models->menuAction(), hasData_);
+    QObject::connect(models, &QMenu::aboutToShow, models, [=] {
+      qDeleteAll(models->findChildren<QMenu*>(Qt::FindDirectChildrenOnly));
+      models->clear();
+      offerModels(*models, *workspace, window);
     });
     menu_->addSeparator();
     add(

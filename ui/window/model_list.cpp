@@ -32,21 +32,16 @@ void offerModels(QMenu& menu, Workspace& workspace, QWidget* window) {
   menu.addAction("Your own &program…", window,
                  [&workspace, window] { (new CommandDialog(workspace, window))->open(); });
   menu.addAction("Your &own scores…", window,
-                 [&workspace, window] { chooseOutsideFolder(workspace, window); });
-  addDuplicateItems(*menu.addMenu("A &copy with other settings"), workspace, window);
-  for (QAction* item : menu.actions()) item->setEnabled(item->isEnabled() && workspace.hasAllData());
-}
-
-void addDuplicateItems(QMenu& menu, Workspace& workspace, QWidget* window) {
-  for (const Model* model : workspace.study().knownModels()) {
-    if (!workspace.study().suits(*model) || model->settingSpecs().empty()) continue;
-    menu.addAction(
-        QString("Duplicate %1…").arg(withoutMnemonic(modelLabel(model->identity().name))), window,
-        [&workspace, window, model] {
-          (new VariantDialog(workspace, window, model->identity().name, VariantDialog::Mode::Duplicate))
-              ->open();
-        });
+                 [&workspace, window] { (new OutsideDialog(workspace, window))->open(); });
+  QMenu* copies = menu.addMenu("A &copy with other settings");
+  for (const Model* model : study.knownModels()) {
+    if (!study.suits(*model) || model->settingSpecs().empty()) continue;
+    const QString name = model->identity().name;
+    copies->addAction(withoutMnemonic(modelLabel(name)) + "…", window, [&workspace, window, name] {
+      (new VariantDialog(workspace, window, name, VariantDialog::Mode::Duplicate))->open();
+    });
   }
+  for (QAction* item : menu.actions()) item->setEnabled(item->isEnabled() && workspace.hasAllData());
 }
 
 ModelList::ModelList(Workspace& workspace)

@@ -39,7 +39,5 @@ class ModelList : public QWidget {
 
 // The items of "Add a model": the built-in ones that are not in the study, the user's own, and copies.
 void offerModels(QMenu& menu, Workspace& workspace, QWidget* window);
-// An item for each built-in model that has something to vary.
-void addDuplicateItems(QMenu& menu, Workspace& workspace, QWidget* window);
 
 }  // namespace asnmf

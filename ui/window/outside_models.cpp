@@ -10,7 +10,6 @@
 #include "ui/widgets/dialogs.h"
 #include "ui/window/model_edits.h"
 #include "ui/window/outside_dialog.h"
-#include "ui/window/recent_files.h"
 
 namespace asnmf {
 namespace {
@@ -125,11 +124,6 @@ void addOutsideFolder(Workspace& workspace, QWidget* window, const QString& fold
       [&workspace, window, request](const QString& problem) {
         (new OutsideDialog(workspace, window, request, problem))->open();
       });
-}
-
-void chooseOutsideFolder(Workspace& workspace, QWidget* window) {
-  choosePath(window, "Choose the folder of your model's score files", Pick::Folder,
-             [&workspace, window](const QString& folder) { addOutsideFolder(workspace, window, folder); });
 }
 
 void askToRenameOutsideModel(Workspace& workspace, QWidget* window, const QString& name) {

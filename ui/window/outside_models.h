@@ -27,7 +27,6 @@ void addOutsideModel(Workspace& workspace, QWidget* parent, const OutsideRequest
 bool looksLikeScoreFolder(const QString& path);
 // Adds the folder's model in one step. If that fails, the dialog for score files opens and says why.
 void addOutsideFolder(Workspace& workspace, QWidget* window, const QString& folder);
-void chooseOutsideFolder(Workspace& workspace, QWidget* window);
 
 void askToRenameOutsideModel(Workspace& workspace, QWidget* window, const QString& name);
 

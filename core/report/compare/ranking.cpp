@@ -153,8 +153,13 @@ Outcome outcomeOf(const Document& document, int dataset) {
                      : behind < kSmallLeadPercent              ? "The lead is small but significant."
                                                                : "The lead is significant.";
   }
+  const Index items = document.results[dataset].facts.items;
+  const QString fewItems =
+      metric.hasK() && items <= column.measure.k
+          ? QString("A list has room for all %1, so only their order counts.").arg(formatCount(items, "item"))
+          : QString();
   outcome.detail =
-      QStringList{outcome.detail, worthAgainstPopular(ranked, metric.value), rateCaveat(document)}
+      QStringList{outcome.detail, worthAgainstPopular(ranked, metric.value), rateCaveat(document), fewItems}
           .join(' ')
           .simplified();
   return outcome;
