@@ -5,7 +5,6 @@
 #include "core/report/data/dataset_summary.h"
 #include "ui/export/figure_view.h"
 #include "ui/import/answer_bar.h"
-#include "ui/import/import_dialog.h"
 #include "ui/import/remembered_imports.h"
 #include "ui/tables/table_view.h"
 #include "ui/widgets/controls.h"
@@ -20,7 +19,10 @@ constexpr auto kSummaryPurpose = "data-summary";
 
 class DataTab : public QWidget {
  public:
-  explicit DataTab(Workspace& workspace) : workspace_(workspace) {
+  DataTab(Workspace& workspace, const std::function<void()>& editImport)
+      : workspace_(workspace),
+        options_(actionButton("Import options…", "See and change how the file is read, merged and filtered",
+                              editImport)) {
     warning_->setObjectName("data-warning");
     warning_->setMinimumWidth(200);
     size_->setObjectName("data-size");
@@ -142,12 +144,6 @@ class DataTab : public QWidget {
     workspace_.setFilters(filters, Workspace::Scope::Shown);
   }
 
-  void openImportOptions() {
-    editImport(this, workspace_.jobs(), workspace_.source(), {}, [this](const DataSource& source) {
-      workspace_.openData(source, Workspace::Opening::Reimported);
-    });
-  }
-
   Workspace& workspace_;
   QString name_;  // Of the dataset, which the user can change.
   bool upToDate_ = false;
@@ -162,9 +158,7 @@ class DataTab : public QWidget {
       "Removes the users who have fewer interactions. It sets the minimum under “Data and split”.",
       [this] { applyFilter(); });
   QWidget* banner_ = cardOf(inRow({warningIcon(), {warning_, 1}, filter_}, kGap));
-  QPushButton* options_ =
-      actionButton("Import options…", "See and change how the file is read, merged and filtered",
-                   [this] { openImportOptions(); });
+  QPushButton* options_;
   TableView* size_ = new TableView;
   TableView* steps_ = new TableView;
   std::vector<FigureView*> figures_{new FigureView, new FigureView, new FigureView};
@@ -172,8 +166,8 @@ class DataTab : public QWidget {
 
 }  // namespace
 
-QWidget* createDataTab(Workspace& workspace) {
-  return new DataTab(workspace);
+QWidget* createDataTab(Workspace& workspace, const std::function<void()>& editImport) {
+  return new DataTab(workspace, editImport);
 }
 
 }  // namespace asnmf

@@ -7,7 +7,6 @@
 #include <QScrollArea>
 #include <QSettings>
 #include <QSlider>
-#include <QSplitter>
 #include <QStackedWidget>
 #include <QTabWidget>
 
@@ -133,7 +132,7 @@ MainWindow::Bench MainWindow::buildRecommenders() {
            {new SweepTab(workspace_), "Sweep"},
            {new StabilityTab(workspace_), "Stability"},
            {makeExploreTab(workspace_), "Explore"},
-           {createDataTab(workspace_), "Data"}}};
+           {createDataTab(workspace_, [this] { files_->editImportOptions(); }), "Data"}}};
 }
 
 MainWindow::Bench MainWindow::buildParts() {
@@ -201,25 +200,11 @@ void MainWindow::refresh() {
 }
 
 void MainWindow::restoreLayout() {
-  const QSettings settings;
-  if (!restoreGeometry(settings.value("window/geometry").toByteArray())) {
+  if (!restoreGeometry(QSettings().value("window/geometry").toByteArray())) {
     resize(1280, 720);
     // The title bar needs room too.
     const QSize room = screen()->availableSize();
     if (room.width() <= width() || room.height() < height() + 40) setWindowState(Qt::WindowMaximized);
-  }
-  for (QSplitter* splitter : findChildren<QSplitter*>()) {
-    if (splitter->objectName().isEmpty()) continue;
-    splitter->restoreState(settings.value("window/" + splitter->objectName()).toByteArray());
-  }
-}
-
-void MainWindow::saveLayout() const {
-  QSettings settings;
-  settings.setValue("window/geometry", saveGeometry());
-  for (const QSplitter* splitter : findChildren<QSplitter*>()) {
-    if (!splitter->objectName().isEmpty())
-      settings.setValue("window/" + splitter->objectName(), splitter->saveState());
   }
 }
 
@@ -232,7 +217,7 @@ void MainWindow::closeEvent(QCloseEvent* event) {
     });
     return;
   }
-  saveLayout();
+  QSettings().setValue("window/geometry", saveGeometry());
   workspace_.stop();
 }
 

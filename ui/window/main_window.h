@@ -7,7 +7,6 @@
 #include "ui/window/recovery.h"
 #include "ui/workspace/workspace.h"
 
-class QSplitter;
 class QStackedWidget;
 class QTabWidget;
 
@@ -49,7 +48,6 @@ class MainWindow : public QMainWindow {
   void showBench();
   void keepExportChoicesInStudy();
   void restoreLayout();
-  void saveLayout() const;
   void refresh();
 
   Appearance appearance_;
