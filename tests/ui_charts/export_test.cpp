@@ -67,11 +67,13 @@ class ExportTest : public QObject {
     return table;
   }
 
+  static std::vector<ExportChoice> choiceOf(const Figure& figure) { return {{figure.title, figure}}; }
+
  private Q_SLOTS:
   void cleanup() { ExportPreferences::instance().follow({}); }
 
   void theDialogSavesWhatWasChosen() {
-    ExportDialog dialog(test::barFigure());
+    ExportDialog dialog(choiceOf(test::barFigure()));
     dialog.show();
     QTest::keyClick(named<QComboBox>(dialog, "Size preset"), Qt::Key_Up);
     named<QDoubleSpinBox>(dialog, "Height")->setValue(70);
@@ -87,7 +89,7 @@ class ExportTest : public QObject {
     FigureView view;
     view.setFigure(test::groupsFigure(12));
     const QImage before = view.grab().toImage();
-    ExportDialog dialog(view.figure());
+    ExportDialog dialog(choiceOf(view.figure()));
     dialog.show();
     QVERIFY(dialog.width() <= 1240 && dialog.height() <= 660);
     for (const auto& [name, text] : {std::pair("X axis title", " (n)"), {"Y axis title", "!"}}) {
@@ -112,14 +114,14 @@ class ExportTest : public QObject {
     QCOMPARE(figure.x.title + figure.y.title, "Training items (n)NDCG@10!");
     QCOMPARE(figure.series[1].model + figure.series[1].colour, "AS-NMF#ABCDEF");
 
-    ExportDialog again(view.figure());
+    ExportDialog again(choiceOf(view.figure()));
     named<QPushButton>(again, "Reset titles")->click();
     again.accept();
     QVERIFY(preferences.edits().xTitles.isEmpty() && preferences.edits().yTitles.isEmpty());
   }
 
   void cancellingKeepsOnlyWhatWasSaved() {
-    ExportDialog dialog(test::barFigure());
+    ExportDialog dialog(choiceOf(test::barFigure()));
     dialog.show();
     named<QDoubleSpinBox>(dialog, "Height")->setValue(70);
     saveAs(dialog, "LaTeX and PDF", folder_.filePath("mine"));
@@ -139,7 +141,7 @@ class ExportTest : public QObject {
     preferences.follow(document);
     Figure figure = rateFigure(document, 0);
     std::erase_if(figure.series, [](const Series& series) { return series.model == "wmf"; });
-    ExportDialog dialog(figure);
+    ExportDialog dialog(choiceOf(figure));
     named<QPushButton>(dialog, "Move down")->click();
     dialog.accept();
     QCOMPARE(preferences.edits().order, QStringList({"popular", "wmf", "as-nmf"}));
@@ -153,7 +155,7 @@ class ExportTest : public QObject {
 
   void aStudyFromAnotherMachineKeepsItsFontAndStillExports() {
     startWith({.fontFamily = "No Such Face"});
-    ExportDialog dialog(test::barFigure());
+    ExportDialog dialog(choiceOf(test::barFigure()));
     QVERIFY(named<QPushButton>(dialog, "Save")->isEnabled());
     QVERIFY(named<QLabel>(dialog, "Remarks")->text().contains("No Such Face is not installed"));
     dialog.accept();
@@ -161,7 +163,7 @@ class ExportTest : public QObject {
   }
 
   void theDialogAsksBeforeReplacingAndSaysWhenItCannotWrite() {
-    ExportDialog dialog(test::barFigure());
+    ExportDialog dialog(choiceOf(test::barFigure()));
     dialog.show();
     const QString path = test::writeFile(folder_.filePath("old.pdf"), "old");
     saveAs(dialog, "PDF", folder_.filePath("old"));
@@ -178,7 +180,7 @@ class ExportTest : public QObject {
   void aColumnGrowsUntilEveryNameOfAHeatMapFits() {
     Figure figure = test::heatMapFigure(24, 8);
     figure.heatMap->rowLabels[3] = QString("A title that goes on. ").repeated(5);
-    ExportDialog dialog(figure);
+    ExportDialog dialog(choiceOf(figure));
     QTest::keyClick(named<QComboBox>(dialog, "Size preset"), Qt::Key_Up);
     dialog.accept();
     const ExportStyle style = ExportPreferences::instance().edits().style;
@@ -189,7 +191,7 @@ class ExportTest : public QObject {
 
   void aSizeThatCannotHoldTheFigureIsNotSaved() {
     startWith({.widthMm = 30, .heightMm = 30});
-    const ExportDialog dialog(test::whatIfFigure());
+    const ExportDialog dialog(choiceOf(test::whatIfFigure()));
     QVERIFY(!named<QPushButton>(dialog, "Save")->isEnabled());
     named<QComboBox>(dialog, "Format")->setCurrentText("Numbers as CSV");
     QVERIFY(named<QPushButton>(dialog, "Save")->isEnabled());

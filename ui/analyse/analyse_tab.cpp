@@ -39,7 +39,7 @@ void saveUserScores(Workspace& workspace, QWidget* window, bool everything) {
     workspace.jobs().compute(JobQueue::writing(path), write,
                              [window](const QString& written) { announce(window, "Wrote " + written); });
   };
-  askSavePath(window, "Save per-user scores", "per-user.csv", {"CSV file (*.csv)"}, start);
+  askSavePath(window, "Save per-user scores", "per-user.csv", start);
 }
 
 void fillPerUserMenu(QMenu& menu, Workspace& workspace, QWidget* window) {

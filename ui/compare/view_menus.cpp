@@ -4,7 +4,6 @@
 
 #include "core/report/common/compare_text.h"
 #include "core/report/common/glossary.h"
-#include "core/report/compare/ranking.h"
 #include "ui/widgets/dialogs.h"
 
 namespace asnmf {

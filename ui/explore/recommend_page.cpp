@@ -194,7 +194,7 @@ class RecommendPage : public ModelPage {
   void save(const QString& what, const Writer& write) {
     const QString name =
         fileStem(QString("%1-%2-%3").arg(dataset()->name, models().front().request().model, what));
-    askSavePath(this, "Save as CSV", name + ".csv", {"CSV (*.csv)"}, [this, write](const QString& path) {
+    askSavePath(this, "Save as CSV", name + ".csv", [this, write](const QString& path) {
       outcome_->hide();
       workspace().jobs().compute(
           JobQueue::writing(path),

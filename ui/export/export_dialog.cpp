@@ -106,9 +106,6 @@ class ExportDialog::Preview : public QWidget {
   }
 };
 
-ExportDialog::ExportDialog(const Figure& figure, QWidget* parent)
-    : ExportDialog(std::vector<ExportChoice>{{figure.title, figure}}, parent) {}
-
 ExportDialog::ExportDialog(std::vector<ExportChoice> choices, QWidget* parent)
     : QDialog(parent),
       draft_(Figure()),
@@ -139,7 +136,7 @@ ExportDialog::ExportDialog(std::vector<ExportChoice> choices, QWidget* parent)
   connect(format_, &QComboBox::currentIndexChanged, this, &ExportDialog::showEdits);
   connect(&draft_, &FigureDraft::changed, this, &ExportDialog::drawPreview);
   offer(std::move(choices));
-  resize(choices_.size() > 1 ? 1220 : 1000, 620);
+  resize(1220, 620);
 }
 
 void ExportDialog::offer(std::vector<ExportChoice> choices) {
@@ -150,7 +147,6 @@ void ExportDialog::offer(std::vector<ExportChoice> choices) {
     QListWidgetItem* entry = list_->addEntry(groupOf(offered), offered.label);
     if (list_->currentItem() == nullptr || offered.name() == shownName_) list_->setCurrentItem(entry);
   }
-  list_->setVisible(choices_.size() > 1);
   showChoice();
 }
 
@@ -304,7 +300,6 @@ void ExportDialog::save() {
       };
   const bool needsPdf = suffix == ".tex" && std::holds_alternative<Sheet>(choice().content);
   askSavePath(this, "Save " + choice().label, fileStem(shownName_) + suffix,
-              {format_->currentText() + " (*" + suffix + ")"},
               [this, writeFiles, needsPdf](const QString& path) {
                 if (!needsPdf) return writeFiles({path});
                 confirmAndSave(this, path.chopped(3) + "pdf", [writeFiles, path](const QString& pdf) {

@@ -37,11 +37,9 @@ class ExportDialog : public QDialog {
  public:
   // There must be at least one. Figures come first, then tables, then those that write by themselves.
   explicit ExportDialog(std::vector<ExportChoice> choices, QWidget* parent = nullptr);
-  explicit ExportDialog(const Figure& figure, QWidget* parent = nullptr);
 
   // For results that arrive meanwhile. The selection stays with the choice of its name.
   void offer(std::vector<ExportChoice> choices);
-  void setFigure(const Figure& figure) { offer({{figure.title, figure}}); }
   void done(int result) override;
 
  private:

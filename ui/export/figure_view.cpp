@@ -7,7 +7,6 @@
 
 #include <algorithm>
 
-#include "core/base/error.h"
 #include "core/figures/figure_data.h"
 #include "core/report/common/figure_edits.h"
 #include "ui/charts/figure_drawing.h"
@@ -38,7 +37,6 @@ FigureView::FigureView(QWidget* parent) : QWidget(parent) {
   setMouseTracking(true);
   setFocusPolicy(Qt::ClickFocus);
   setContextMenuPolicy(Qt::ActionsContextMenu);
-  addAction("Export…", this, &FigureView::openExportDialog);
   addAction("Copy", QKeySequence::Copy, this, &FigureView::copy)
       ->setShortcutContext(Qt::WidgetWithChildrenShortcut);
   connect(&ExportPreferences::instance(), &ExportPreferences::changed, this, &FigureView::invalidate);
@@ -54,7 +52,6 @@ void FigureView::setFigure(const Figure& figure) {
   for (QAction* action : actions()) action->setEnabled(hasData(figure_));
   setAccessibleName(figure_.title.isEmpty() ? "Figure" : figure_.title);
   setAccessibleDescription((figure_.subtitle + ' ' + figure_.stamp).trimmed());
-  if (dialog_) dialog_->setFigure(figure_);
   invalidate();
 }
 
@@ -74,12 +71,6 @@ void FigureView::setSubtitle(const QString& subtitle) {
 void FigureView::setBare(bool isBare) {
   isBare_ = isBare;
   invalidate();
-}
-
-void FigureView::openExportDialog() {
-  if (!dialog_ || !dialog_->isVisible()) dialog_ = new ExportDialog(figure_, this);
-  dialog_->setAttribute(Qt::WA_DeleteOnClose);
-  dialog_->open();
 }
 
 void FigureView::copy() {

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <QPixmap>
-#include <QPointer>
 #include <QWidget>
 
 #include <memory>
@@ -10,10 +9,9 @@
 
 namespace asnmf {
 
-class ExportDialog;
 class FigureDrawing;
 
-// Shows a Figure on a card, in the colours of the palette, and lets the user copy or export it.
+// Shows a Figure on a card, in the colours of the palette, and lets the user copy it.
 class FigureView : public QWidget {
   Q_OBJECT
 
@@ -21,8 +19,8 @@ class FigureView : public QWidget {
   explicit FigureView(QWidget* parent = nullptr);
   ~FigureView() override;
 
-  // Cheap: the figure is laid out when it is next painted. An open export dialog follows. The view
-  // applies the user's edits itself, and the dialog needs the figure's own titles to go back to.
+  // Cheap: the figure is laid out when it is next painted. The view applies the user's edits itself,
+  // since the export dialog needs the figure's own titles to go back to.
   void setFigure(const Figure& figure);
   const Figure& figure() const { return figure_; }
 
@@ -35,8 +33,6 @@ class FigureView : public QWidget {
   void setSubtitle(const QString& subtitle);  // Empty for the figure's own.
   // The plot alone, for a card that holds more.
   void setBare(bool isBare);
-  // Returns at once.
-  void openExportDialog();
 
   QSize sizeHint() const override { return {480, isBare_ ? 0 : 330}; }
   QSize minimumSizeHint() const override { return {260, isBare_ ? 0 : 200}; }
@@ -60,7 +56,6 @@ class FigureView : public QWidget {
   std::unique_ptr<FigureDrawing> drawing_;  // These two are made on demand.
   QPixmap picture_;
   QRectF highlight_;
-  QPointer<ExportDialog> dialog_;
 };
 
 }  // namespace asnmf

@@ -8,7 +8,6 @@
 #include <set>
 
 #include "core/base/csv.h"
-#include "core/base/file_stem.h"
 #include "core/figures/table_columns.h"
 #include "core/figures/table_formats.h"
 #include "ui/tables/table_grid.h"
@@ -81,7 +80,6 @@ TableView::TableView(QWidget* parent)
       stamp_(headingLabel({})),
       note_(new FoldedNote) {
   note_->setFont(fontOf(TextSize::Small));
-  grid_->setToolTip("Right-click to copy or export this table");
   connect(grid_->selectionModel(), &QItemSelectionModel::currentRowChanged, this,
           [this](const QModelIndex& current) { Q_EMIT currentRowChanged(current.row()); });
   setFocusProxy(grid_);
@@ -89,11 +87,6 @@ TableView::TableView(QWidget* parent)
   grid_->setContextMenuPolicy(Qt::ActionsContextMenu);
   grid_->addAction("Copy", QKeySequence::Copy, this, &TableView::copy)
       ->setShortcutContext(Qt::WidgetShortcut);
-  grid_->addAction("Copy as Markdown", this,
-                   [this] { QGuiApplication::clipboard()->setText(toMarkdown(table())); });
-  grid_->addAction("Copy as LaTeX", this,
-                   [this] { QGuiApplication::clipboard()->setText(toLatex(table())); });
-  grid_->addAction("Export…", this, &TableView::openExportDialog);
 
   layOut(this, inColumn({title_, {grid_, 1}, stamp_, note_}, kTight));
   setTable({});
@@ -106,7 +99,7 @@ void TableView::setTable(const Table& table) {
   stamp_->setText(table.stamp);
   stamp_->setVisible(!table.stamp.isEmpty());
   note_->setText(noteOf(table));
-  for (QAction* action : grid_->actions()) action->setEnabled(!table.rows.empty());
+  grid_->actions().front()->setEnabled(!table.rows.empty());
   grid_->setAccessibleName(table.title.isEmpty() ? "Table" : table.title);
 }
 
@@ -141,13 +134,6 @@ void TableView::copy() const {
   }
   if (!table().stamp.isEmpty()) lines << pastedCell(table().stamp);
   QGuiApplication::clipboard()->setText(lines.join('\n'));
-}
-
-void TableView::openExportDialog() {
-  // The table is read on saving, so results that arrive while the dialog is open are included.
-  askSavePath(this, "Export table", fileStem(table().name),
-              {"CSV (*.csv)", "Markdown (*.md)", "LaTeX (*.tex)"},
-              [this](const QString& path) { writeTable(table(), path); });
 }
 
 }  // namespace asnmf

@@ -10,7 +10,7 @@ namespace asnmf {
 
 class TableGrid;
 
-// Shows a Table with its title and note, and lets the user copy or export it. Its size hint has room for
+// Shows a Table with its title and note, and lets the user copy it. Its size hint has room for
 // every row of a short table; the vertical size policy Minimum makes a layout grant that.
 class TableView : public QWidget {
   Q_OBJECT
@@ -27,7 +27,6 @@ class TableView : public QWidget {
 
   // Copies the selected cells, or else the whole table, as tab-separated text.
   void copy() const;
-  void openExportDialog();
 
  Q_SIGNALS:
   // By mouse, keyboard or setCurrentRow. A table of a new shape has no current row, and does not signal that.

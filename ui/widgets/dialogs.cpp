@@ -15,19 +15,6 @@ namespace {
 
 constexpr auto kSaveFolderKey = "folders/save";
 
-// With its dot; empty for a filter that takes any file.
-QString suffixOf(const QString& nameFilter) {
-  static const QRegularExpression pattern(R"(\*(\.\w+))");
-  return pattern.match(nameFilter).captured(1);
-}
-
-QString filterFor(const QString& path, const QStringList& nameFilters) {
-  for (const QString& filter : nameFilters) {
-    if (!suffixOf(filter).isEmpty() && path.endsWith(suffixOf(filter), Qt::CaseInsensitive)) return filter;
-  }
-  return {};
-}
-
 }  // namespace
 
 QMessageBox* messageBox(QWidget* parent, QMessageBox::Icon icon, const QString& title, const QString& text,
@@ -80,22 +67,21 @@ void confirmAndSave(QWidget* parent, const QString& path, const std::function<vo
 }
 
 void askSavePath(QWidget* parent, const QString& title, const QString& suggestedName,
-                 const QStringList& nameFilters, std::function<void(const QString&)> save) {
+                 std::function<void(const QString&)> save) {
   const QString folder = QSettings().value(kSaveFolderKey).toString();
   auto* dialog = new QFileDialog(parent, title, QFileInfo(folder).isDir() ? folder : QDir::currentPath());
   dialog->setAttribute(Qt::WA_DeleteOnClose);
   dialog->setAcceptMode(QFileDialog::AcceptSave);
   // The dialog would ask about the name as typed, which may not be the file that is replaced.
   dialog->setOption(QFileDialog::DontConfirmOverwrite);
-  dialog->setNameFilters(nameFilters);
-  const QString suggestedFilter = filterFor(suggestedName, nameFilters);
-  if (!suggestedFilter.isEmpty()) dialog->selectNameFilter(suggestedFilter);
+  const QString suffix = QFileInfo(suggestedName).suffix();
+  dialog->setNameFilter(QString("%1 files (*.%2)").arg(suffix.toUpper(), suffix));
   dialog->selectFile(suggestedName);
 
   QObject::connect(dialog, &QDialog::accepted, dialog, [=, save = std::move(save)] {
     QString path = dialog->selectedFiles().value(0);
     if (path.isEmpty()) return;
-    if (filterFor(path, nameFilters).isEmpty()) path += suffixOf(dialog->selectedNameFilter());
+    if (!path.endsWith('.' + suffix, Qt::CaseInsensitive)) path += '.' + suffix;
     QSettings().setValue(kSaveFolderKey, QFileInfo(path).absolutePath());
     confirmAndSave(parent, path, save);
   });

@@ -2,7 +2,6 @@
 
 #include <QMessageBox>
 #include <QString>
-#include <QStringList>
 
 #include <functional>
 
@@ -29,11 +28,10 @@ QFileDialog* openFileDialog(QWidget* parent, const QString& title, Pick pick, co
 // Returns at once; the message box deletes itself.
 void showError(QWidget* parent, const QString& message);
 
-// Asks where to save, starting in the folder last saved to, and returns at once. Filters look like
-// "PDF document (*.pdf)". A name that ends in no filter's suffix gets that of the chosen filter, before the
-// user is asked about replacing a file. An Error that `save` throws is shown.
+// Asks where to save, starting in the folder last saved to, and returns at once. A name without the suggested
+// suffix gets it, before the user is asked about replacing a file. An Error that `save` throws is shown.
 void askSavePath(QWidget* parent, const QString& title, const QString& suggestedName,
-                 const QStringList& nameFilters, std::function<void(const QString&)> save);
+                 std::function<void(const QString&)> save);
 
 // The second half of that, for a path that is known.
 void confirmAndSave(QWidget* parent, const QString& path, const std::function<void(const QString&)>& save);

@@ -182,7 +182,7 @@ void FileActions::saveUnlessChanged(const QString& path, const std::function<voi
 }
 
 void FileActions::saveAs(const std::function<void()>& then) {
-  askSavePath(window_, "Save the study", suggestedName() + ".asnmf", {"asnmf study (*.asnmf)"},
+  askSavePath(window_, "Save the study", suggestedName() + ".asnmf",
               [this, then](const QString& path) { saveUnlessChanged(path, then); });
 }
 
@@ -208,13 +208,12 @@ void FileActions::confirmDiscard(const std::function<void()>& then) {
 }
 
 void FileActions::exportReport() {
-  askSavePath(window_, "Write the report", suggestedName() + "-report.pdf", {"PDF document (*.pdf)"},
-              [this](const QString& path) {
-                writeInBackground(path, [path, document = workspace_.document()](const Progress& progress) {
-                  progress.report("Writing the report");
-                  writeReport(studyReport(document), path);
-                });
-              });
+  askSavePath(window_, "Write the report", suggestedName() + "-report.pdf", [this](const QString& path) {
+    writeInBackground(path, [path, document = workspace_.document()](const Progress& progress) {
+      progress.report("Writing the report");
+      writeReport(studyReport(document), path);
+    });
+  });
 }
 
 void FileActions::exportEverything() {

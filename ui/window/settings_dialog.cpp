@@ -7,7 +7,6 @@
 #include <set>
 
 #include "core/base/text.h"
-#include "core/evaluation/evaluate.h"
 #include "core/study/parse_options.h"
 #include "ui/widgets/controls.h"
 #include "ui/widgets/dialogs.h"
@@ -123,7 +122,7 @@ QWidget* SettingsDialog::buildTuningPage() {
   auto* page = new QWidget;
   auto* form = new QFormLayout(page);
   form->addRow(
-      plainLabel("Tune models, the automatic rank and Explore's best model all search in this way. The "
+      plainLabel("Tuning, the automatic rank and “Find the best model” all search in this way. The "
                  "ranges of a model's settings are on its own page."));
   addExplainedRow(form, "Tune for", target);
   addExplainedRow(form, "Budget", budget);

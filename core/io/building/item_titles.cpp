@@ -6,7 +6,6 @@
 #include "core/base/formula_guard.h"
 #include "core/io/fields/fields.h"
 #include "core/io/guessing/table_plan.h"
-#include "core/io/options/import_question.h"
 
 namespace asnmf {
 

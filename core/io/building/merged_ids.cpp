@@ -1,7 +1,6 @@
 #include "core/io/building/merged_ids.h"
 
 #include "core/base/formula_guard.h"
-#include "core/base/text.h"
 #include "core/data/id_table.h"
 #include "core/io/building/sort_stoppably.h"
 #include "core/io/fields/fields.h"

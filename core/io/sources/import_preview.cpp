@@ -6,7 +6,6 @@
 #include "core/io/formats/data_files.h"
 #include "core/io/guessing/row_filter.h"
 #include "core/io/guessing/table_plan.h"
-#include "core/io/options/import_question.h"
 #include "core/io/sources/benchmarks.h"
 #include "core/io/streams/text_stream.h"
 

@@ -1,6 +1,5 @@
 #include "core/base/text.h"
 #include "core/report/analysis/analyses.h"
-#include "core/report/common/compare_text.h"
 #include "core/report/common/ranked_column.h"
 
 namespace asnmf {

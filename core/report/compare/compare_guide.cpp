@@ -5,7 +5,6 @@
 
 #include "core/report/common/compare_text.h"
 #include "core/report/compare/comparison.h"
-#include "core/report/compare/ranking.h"
 #include "core/report/stability/bound_line.h"
 #include "core/report/stability/churn_figures.h"
 

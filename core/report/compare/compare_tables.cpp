@@ -1,7 +1,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/base/text.h"
 #include "core/report/common/compare_notes.h"
 #include "core/report/common/compare_text.h"
 #include "core/report/common/ranked_column.h"

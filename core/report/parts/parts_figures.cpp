@@ -1,6 +1,5 @@
 #include "core/report/parts/parts_figures.h"
 
-#include "core/base/text.h"
 #include "core/figures/figure_data.h"
 #include "core/report/common/ranked_column.h"
 #include "core/report/parts/parts_findings.h"

@@ -4,7 +4,6 @@
 #include "core/report/common/citations.h"
 #include "core/report/stability/certified_accuracy.h"
 #include "core/report/stability/churn_figures.h"
-#include "core/report/stability/stability_figures.h"
 #include "core/report/stability/stability_report.h"
 
 namespace asnmf {
