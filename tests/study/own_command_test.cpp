@@ -237,6 +237,7 @@ class OwnCommandTest : public QObject {
     row("write('top.csv', [[0, job['items'], 1]])", "there is no item");
     row("write('top.csv', [[-1, 0, 1]])", "there is no user -1");
     row("write('top.csv', [[0, 1]])", "three columns");
+    row("write('top.csv', [['user', 'item', 'rating']] + top)", "user,item,score");
     row("write('top.csv', [[0, min(seen[0]), 1]] + top[1:])", "1 that the user has in train.csv");
   }
 

@@ -210,6 +210,23 @@ class PartsWindowTest : public QObject {
     QCOMPARE(list->item(list->count() - 1)->text(), "Everything");
   }
 
+  void ratingsReadAgainAsAMatrixAreNotDroppedUnasked() {
+    const QString table = folder_.filePath("both.csv");
+    writeFileAtomically(table, "user,1,2,3\nx,1,5,2\ny,4,3,1\nz,2,1,5\nw,1,1,4\n");
+    Driver ui;
+    ui.workspace.openData({table});
+    QVERIFY(ui.settle() && ui.workspace.hasUnsavedResults());
+    ui.chooseMenuItem("Data");
+    QVERIFY(ui.settle());
+    ui.click("Import options");
+    Driver::dialog<ImportDialog>();
+    ui.click("Read as a matrix, for Parts");
+    QTRY_VERIFY(Driver::dialog<ImportDialog>()->source().isMatrix);
+    Driver::dialog<ImportDialog>()->accept();
+    QVERIFY(Driver::dialog<QMessageBox>()->text().contains("not saved"));
+    QVERIFY(!ui.workspace.study().findsParts());
+  }
+
   void aTableDroppedOnPartsIsAMatrixAndKeepsItsOptionsAsRatings() {
     DataSource ratings{test::writeRatings(folder_.filePath("known.csv"))};
     ratings.import.minUserInteractions = 2;
