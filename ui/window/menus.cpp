@@ -156,16 +156,18 @@ class MenuBuilder {
       models->clear();
       offerModels(*models, *workspace, window);
     });
-    menu_->addSeparator();
-    add(
-        "Count &untrained items as misses", {},
-        [workspace, hasData = hasData_] {
-          return hasData() && workspace->study().coldItems != ColdItems::Missed;
-        },
-        [=] { workspace->editStudy([](Study& study) { study.coldItems = ColdItems::Missed; }); });
     QList<QAction*> others = menu_->actions();
     others.removeOne(resume);
     hideInParts(others);
+    // Only a study of asnmf 1.0 has another rule.
+    QAction* misses = add("Count &untrained items as misses", {}, {}, [=] {
+      workspace->editStudy([](Study& study) { study.coldItems = ColdItems::Missed; });
+    });
+    const auto offerMisses = [=] {
+      misses->setVisible(workspace->hasAllData() && workspace->study().coldItems != ColdItems::Missed);
+    };
+    offerMisses();
+    QObject::connect(workspace, &Workspace::changed, misses, offerMisses);
   }
 
   void buildViewMenu() {
