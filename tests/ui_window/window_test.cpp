@@ -286,7 +286,7 @@ class WindowTest : public QObject {
                      ui.workspace.trainer(), fresh, {});
       return test::writeFile(folder_.filePath("scores/" + name), test::readFile(fresh));
     };
-    auto* dialog = new OutsideDialog(ui.workspace, &ui.window);
+    auto* dialog = new OutsideDialog(ui.workspace, &ui.window, {.name = "My model"});
     dialog->open();
     const auto add = [&](const QString& path) {
       ui.named<QLineEdit>("Scores file")->setText(path);

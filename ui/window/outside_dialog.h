@@ -17,7 +17,7 @@ class OutsideDialog : public QDialog {
 
  public:
   // It starts with the name and pattern of `start`, and shows `problem`.
-  OutsideDialog(Workspace& workspace, QWidget* parent, const OutsideRequest& start = {.name = "My model"},
+  OutsideDialog(Workspace& workspace, QWidget* parent, const OutsideRequest& start = {},
                 const QString& problem = {});
 
  private:

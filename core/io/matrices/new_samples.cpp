@@ -5,6 +5,7 @@
 
 #include "core/base/memory.h"
 #include "core/base/text.h"
+#include "core/io/formats/data_files.h"
 #include "core/io/matrices/matrix_source.h"
 
 namespace asnmf {
