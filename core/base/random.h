@@ -1,6 +1,8 @@
 #pragma once
 
+#include <cmath>
 #include <cstdint>
+#include <numbers>
 #include <string_view>
 
 namespace asnmf {
@@ -42,6 +44,12 @@ class Random {
   std::uint64_t next() { return mix(state_ += kGoldenGamma); }
   // In [0, 1).
   double uniform() { return static_cast<double>(next() >> 11) * 0x1p-53; }
+
+  // Standard normal, by Box and Muller's method.
+  float normal() {
+    const float radius = std::sqrt(-2 * std::log(static_cast<float>(1 - uniform())));
+    return radius * std::cos(static_cast<float>(2 * std::numbers::pi * uniform()));
+  }
   // In [0, bound).
   std::int32_t below(std::int32_t bound) { return static_cast<std::int32_t>(uniform() * bound); }
 

@@ -1,6 +1,7 @@
 #include "core/kernels/catalogue.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "core/kernels/dense.h"
@@ -10,9 +11,12 @@ namespace asnmf {
 using simd::kPanelItems;
 
 double lengthOf(const float* row, int columns) {
-  double sum = 0;
-  for (int k = 0; k < columns; ++k) sum += static_cast<double>(row[k]) * row[k];
-  return std::sqrt(sum);
+  // Several sums do not wait for each other. A row's padding is 0.
+  std::array<double, 4> sums{};
+  for (int k = 0; k < columns; k += 4) {
+    for (int lane = 0; lane < 4; ++lane) sums[lane] += static_cast<double>(row[k + lane]) * row[k + lane];
+  }
+  return std::sqrt(sums[0] + sums[1] + sums[2] + sums[3]);
 }
 
 std::vector<Index> candidatesOf(const TopListQuery& query, Index items) {

@@ -3,6 +3,7 @@
 #include <Eigen/Cholesky>
 
 #include "core/kernels/blas.h"
+#include "core/kernels/dense.h"
 #include "core/kernels/eigen_view.h"
 #include "core/kernels/parallel.h"
 
@@ -51,6 +52,17 @@ Eigenbasis eigenbasisOf(const Matrix& gram) {
   return basis;
 }
 
+Matrix orthonormalise(Matrix& columns, std::span<const Index> rows, float negligible,
+                      const Progress& progress) {
+  Eigenbasis basis = eigenbasisOf(gramMatrix(columns, rows, progress));
+  for (int k = 0; k < columns.columns(); ++k) {
+    const float square = basis.values(0, k);
+    viewOf(basis.vectors).col(k) *= square > negligible * basis.values(0, 0) ? 1 / std::sqrt(square) : 0;
+  }
+  multiplyRows(columns, rows, basis.vectors, progress);
+  return std::move(basis.values);
+}
+
 // A (AᵀA)^−½. In double, squaring loses none of the digits that a float32 A has.
 Matrix nearestOrthogonal(const Matrix& square) {
   // Singular values below this share of the largest entry are rounding noise.
@@ -69,7 +81,7 @@ Matrix nearestOrthogonal(const Matrix& square) {
 
 // The symmetric sweep operator, a block of pivots at a time. Sweeping every pivot turns A into −A⁻¹ in n³
 // operations, nearly all in matrix products. Those go to OpenBLAS in fixed strips, one strip a thread.
-bool invertPositiveDefinite(Matrix& matrix, const Progress& progress) {
+bool invertQuasiDefinite(Matrix& matrix, Index positiveRows, const Progress& progress) {
   const Index size = matrix.rows();
   auto a = viewOf(matrix);
   // The longest strips of the triangle go first.
@@ -77,15 +89,16 @@ bool invertPositiveDefinite(Matrix& matrix, const Progress& progress) {
     forEachChunk(size, kStripRows, progress, [&](Index first, Index end) { work(size - end, end - first); });
   };
 
-  for (Index first = 0; first < size; first += kPivotRows) {
-    const Index count = std::min(kPivotRows, size - first);
+  for (Index first = 0, count = 0; first < size; first += count) {
+    const double sign = first < positiveRows ? 1 : -1;
+    count = std::min(kPivotRows, (first < positiveRows ? positiveRows : size) - first);
     const Index rest = size - first - count;
     RowMajor pivot;
     {
       const auto turn = blasTurn();
-      const Eigen::LLT<Eigen::MatrixXd> cholesky(a.block(first, first, count, count).cast<double>());
+      const Eigen::LLT<Eigen::MatrixXd> cholesky(sign * a.block(first, first, count, count).cast<double>());
       if (cholesky.info() != Eigen::Success) return false;
-      pivot = cholesky.solve(Eigen::MatrixXd::Identity(count, count)).cast<float>();
+      pivot = cholesky.solve(sign * Eigen::MatrixXd::Identity(count, count)).cast<float>();
     }
 
     RowMajor columns = RowMajor::Zero(size, count);
@@ -104,9 +117,12 @@ bool invertPositiveDefinite(Matrix& matrix, const Progress& progress) {
   }
 
   forEachStrip([&](Index top, Index rows) {
-    for (Index column = 0; column < top + rows; ++column) {
-      for (Index row = std::max(top, column); row < top + rows; ++row)
-        a(column, row) = a(row, column) = -a(row, column);
+    // In tiles, whose rows and columns both stay cached.
+    for (Index left = 0; left < top + rows; left += Matrix::kRowMultiple) {
+      for (Index row = std::max(top, left); row < top + rows; ++row) {
+        for (Index column = left; column < std::min(left + Matrix::kRowMultiple, row + 1); ++column)
+          a(column, row) = a(row, column) = -a(row, column);
+      }
     }
   });
   return true;

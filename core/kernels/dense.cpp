@@ -28,11 +28,21 @@ void multiplyByLarge(Matrix& factors, std::span<const Index> rows, const Matrix&
   viewOf(factors)(rows, Eigen::seqN(0, factors.columns())) = multiplied;
 }
 
-// Adds vᵀv to the upper triangle of `sum` for each listed row v.
-void addLargeGram(const Matrix& factors, std::span<const Index> rows, Matrix& sum) {
-  const auto turn = blasTurn();
-  const RowMajor listed = viewOf(factors)(rows, Eigen::seqN(0, factors.columns()));
-  viewOf(sum).topRows(factors.columns()).selfadjointView<Eigen::Upper>().rankUpdate(listed.transpose());
+// The upper triangle, in strips that each have one thread, for one run of the rows after another.
+Matrix largeGram(const Matrix& factors, std::span<const Index> rows, const Progress& progress) {
+  constexpr std::size_t kRowsAStrip = 256;
+  const int rank = factors.columns();
+  Matrix gram(rank, rank);
+  for (std::size_t first = 0; first < rows.size(); first += kRowsAPass) {
+    const auto some = rows.subspan(first, std::min<std::size_t>(kRowsAPass, rows.size() - first));
+    const RowMajor listed = viewOf(factors)(some, Eigen::seqN(0, rank));
+    forEachChunk(rank, kRowsAStrip, progress, [&](Index top, Index end) {
+      const auto turn = blasTurn();
+      viewOf(gram).block(top, top, end - top, rank - top).noalias() +=
+          listed.middleCols(top, end - top).transpose() * listed.rightCols(rank - top);
+    });
+  }
+  return gram;
 }
 
 // The rank × rank sum of what add(some rows, part) adds to `part`, over all the rows. The parts and their
@@ -64,41 +74,56 @@ Matrix sumOverRows(const Matrix& factors, std::span<const Index> rows, const Pro
   return total;
 }
 
-// The listed rows without their zeros, unless so many entries would be left that a dense product is quicker.
-std::optional<SparseMatrix> ifMostlyZeros(const Matrix& factors, std::span<const Index> rows,
-                                          const Progress& progress) {
+// The transpose without its zeros.
+SparseMatrix sparseColumns(const Matrix& matrix) {
   SparseMatrix sparse;
-  sparse.columns = factors.columns();
-  for (const Index row : rows) {
-    progress.check();
-    const float* values = factors.row(row);
-    for (int k = 0; k < factors.columns(); ++k) {
-      if (values[k] != 0) sparse.append(k, values[k]);
+  sparse.indices.resize(static_cast<std::size_t>(matrix.rows()) * matrix.columns() + 1);
+  sparse.values.resize(sparse.indices.size());
+  std::int64_t found = 0;
+  for (int k = 0; k < matrix.columns(); ++k) {
+    for (Index row = 0; row < matrix.rows(); ++row) {
+      sparse.indices[found] = row;
+      sparse.values[found] = matrix(row, k);
+      found += matrix(row, k) != 0 ? 1 : 0;
     }
-    sparse.endRow();
-    // Judged from the rows so far, once there are enough of them.
-    if (10 * sparse.entries() >
-        std::max<std::int64_t>(sparse.rows(), std::ssize(rows) / 10) * factors.columns())
-      return std::nullopt;
+    sparse.offsets.push_back(found);
   }
   return sparse;
 }
 
-// The upper triangle.
-Matrix sparseGram(const SparseMatrix& rows, const Progress& progress) {
-  const SparseMatrix columns = rows.transposed();
-  Matrix gram(rows.columns, rows.columns);
-  forEachIndex(rows.columns, 8, progress, [&](Index k) {
-    float* sums = gram.row(k);
-    const SparseRow column = columns.row(k);
-    for (Index j = 0; j < column.size(); ++j) {
-      const SparseRow row = rows.row(column.indices[j]);
-      const float weight = column.values[j];
-      for (Index entry = row.size() - 1; entry >= 0 && row.indices[entry] >= k; --entry)
-        sums[row.indices[entry]] += weight * row.values[entry];
-    }
-  });
+// The upper triangle, where most entries are 0: the sparse transpose times one cached panel after another.
+Matrix sparseGram(const Matrix& factors, std::span<const Index> rows, const Progress& progress) {
+  constexpr int kPanelColumns = 64;
+  const int rank = factors.columns();
+  Matrix gram(rank, rank);
+  std::vector<Matrix> panels((rank + kPanelColumns - 1) / kPanelColumns);
+  std::vector<SparseMatrix> transposes(panels.size());
+  for (std::size_t top = 0; top < rows.size(); top += kRowsAPass) {
+    const auto some = rows.subspan(top, std::min<std::size_t>(kRowsAPass, rows.size() - top));
+    forEachChunk(rank, kPanelColumns, progress, [&](int first, int end) {
+      Matrix& panel = panels[first / kPanelColumns] = Matrix(static_cast<Index>(some.size()), end - first);
+      for (Index j = 0; j < panel.rows(); ++j)
+        std::copy_n(factors.row(some[j]) + first, end - first, panel.row(j));
+      transposes[first / kPanelColumns] = sparseColumns(panel);
+    });
+    // The longest go first.
+    forEachIndex(panels.size(), 1, progress, [&](std::size_t fromEnd) {
+      const auto panel = static_cast<int>(panels.size() - 1 - fromEnd);
+      for (int k = 0; k < std::min(rank, (panel + 1) * kPanelColumns); ++k)
+        simd::addProduct(transposes[k / kPanelColumns].row(k % kPanelColumns), panels[panel],
+                         gram.row(k) + panel * kPanelColumns);
+    });
+  }
   return gram;
+}
+
+// A cache line of columns at a time.
+void mirrorUpperTriangle(Matrix& square) {
+  for (int left = 0; left < square.rows(); left += Matrix::kRowMultiple) {
+    for (int j = left; j < square.rows(); ++j) {
+      for (int k = left; k < std::min(left + Matrix::kRowMultiple, j); ++k) square(j, k) = square(k, j);
+    }
+  }
 }
 
 }  // namespace
@@ -123,18 +148,28 @@ std::vector<Index> positionsAmong(std::span<const Index> listed, Index count) {
   return positions;
 }
 
+double shareOfZeros(const Matrix& factors, std::span<const Index> rows) {
+  double zeros = 0;
+  double entries = 0;
+  for (std::size_t position = 0; position < rows.size(); position += 1 + rows.size() / 200) {
+    const float* row = factors.row(rows[position]);
+    zeros += static_cast<double>(std::count(row, row + factors.columns(), 0.0F));
+    entries += factors.columns();
+  }
+  return zeros / std::max(1.0, entries);
+}
+
 Matrix gramMatrix(const Matrix& factors, std::span<const Index> rows, const Progress& progress) {
   // At a high rank, most entries of non-negative factors are 0.
   const bool isLarge = factors.columns() > kLargestSmallRank;
-  const auto sparse = isLarge ? ifMostlyZeros(factors, rows, progress) : std::nullopt;
-  Matrix gram = sparse ? sparseGram(*sparse, progress)
-                       : sumOverRows(factors, rows, progress, [&](std::span<const Index> some, Matrix& part) {
-                           isLarge ? addLargeGram(factors, some, part)
-                                   : simd::addOuterProducts(factors, some, factors, some, part);
-                         });
-  for (int j = 0; j < gram.rows(); ++j) {
-    for (int k = 0; k < j; ++k) gram(j, k) = gram(k, j);
-  }
+  const bool isSparse = isLarge && shareOfZeros(factors, rows) > 0.6;
+  const auto add = [&](std::span<const Index> some, Matrix& part) {
+    simd::addOuterProducts(factors, some, factors, some, part);
+  };
+  Matrix gram = isSparse  ? sparseGram(factors, rows, progress)
+                : isLarge ? largeGram(factors, rows, progress)
+                          : sumOverRows(factors, rows, progress, add);
+  mirrorUpperTriangle(gram);
   return gram;
 }
 
@@ -210,10 +245,10 @@ void scaleColumns(Matrix& factors, const Matrix& scales, const Progress& progres
 
 Matrix columnsOf(const Matrix& matrix, int first, int count, float scale) {
   Matrix part(matrix.rows(), count);
-  for (Index row = 0; row < matrix.rows(); ++row) {
+  forEachIndex(matrix.rows(), kRowsAPass, {}, [&](Index row) {
     const float* from = matrix.row(row) + first;
     std::transform(from, from + count, part.row(row), [scale](float value) { return value * scale; });
-  }
+  });
   return part;
 }
 

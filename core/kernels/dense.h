@@ -29,6 +29,9 @@ double squaredDeviations(const auto& values) {
   return squares;
 }
 
+// Estimated from a sample of the listed rows.
+double shareOfZeros(const Matrix& factors, std::span<const Index> rows);
+
 // Σ vᵀv over the listed rows v, in the same bits for any number of threads.
 Matrix gramMatrix(const Matrix& factors, std::span<const Index> rows, const Progress& progress = {});
 

@@ -35,6 +35,9 @@ extern void (*const productOfRows)(const Matrix& factors, std::span<const Index>
 // out += left · right
 extern void (*const addProduct)(SparseRow left, const Matrix& right, float* out);
 
+// The same for every row of `left`, in the same bits. Each strip of `right` stays cached for all of them.
+extern void (*const addProducts)(const SparseMatrix& left, const Matrix& right, Matrix& out);
+
 // sums += weight · row², column by column. Both are Matrix rows of this stride.
 extern void (*const addSquares)(const float* row, float weight, int stride, float* sums);
 

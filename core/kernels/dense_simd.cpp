@@ -85,6 +85,16 @@ void addProduct(SparseRow left, const Matrix& right, float* out) {
   combine(pick(right, left.indices.data(), left.size()), left.values.data(), out);
 }
 
+void addProducts(const SparseMatrix& left, const Matrix& right, Matrix& out) {
+  for (int offset = 0; offset < right.stride(); offset += kWidestStrip) {
+    for (Index row = 0; row < left.rows(); ++row) {
+      const SparseRow entries = left.row(row);
+      combine(pick(right, entries.indices.data(), entries.size()), entries.values.data(), out.row(row),
+              offset, std::min(offset + kWidestStrip, right.stride()));
+    }
+  }
+}
+
 void addSquares(const float* row, float weight, int stride, float* sums) {
   ASNMF_FOR_VECTORS(k, stride) {
     store(hn::MulAdd(splat(weight) * load(row + k), load(row + k), load(sums + k)), sums + k);
@@ -144,6 +154,7 @@ ASNMF_DEFINE_KERNEL(multiplyRows);
 ASNMF_DEFINE_KERNEL(magnitudesOfProduct);
 ASNMF_DEFINE_KERNEL(productOfRows);
 ASNMF_DEFINE_KERNEL(addProduct);
+ASNMF_DEFINE_KERNEL(addProducts);
 ASNMF_DEFINE_KERNEL(addSquares);
 ASNMF_DEFINE_KERNEL(addRows);
 ASNMF_DEFINE_KERNEL(addDoubleRows);

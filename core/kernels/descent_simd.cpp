@@ -14,20 +14,20 @@
 HWY_BEFORE_NAMESPACE();
 namespace asnmf::HWY_NAMESPACE {
 
-// Beyond this rank the Gram matrix no longer fits a core's own cache.
-constexpr int kLongestCachedGram = 256;
-
 // Two sweeps over a row's coordinates. Most coordinates of a non-negative row are 0 and stay there, so the
 // first visits only the others, and the second adds those whose gradient then points away from 0. Only these
 // get their column of the observed rows V copied out.
 class Descent {
  public:
-  Descent(const HalfStep& step, const Matrix& gram, int longestRow)
+  // `fixed` and `gram` hold the columns from `first` on.
+  Descent(const HalfStep& step, const Matrix& fixed, const Matrix& gram, int first, int longestRow)
       : step_(step),
+        fixed_(fixed),
         gram_(gram),
-        length_(step.fixed.stride()),
+        first_(first),
+        length_(fixed.stride()),
         weight_(static_cast<float>(step.objective.weight)),
-        vectors_(4, length_),
+        vectors_(5, length_),
         errors_(2, pitchFor(longestRow)),
         columns_(hwy::AllocateAligned<float>(static_cast<std::size_t>(errors_.stride()) * length_)),
         marks_((length_ + 63) / 64),
@@ -38,24 +38,76 @@ class Descent {
   }
 
   void update(Index index) {
+    begin(index, step_.moving.row(index));
+    findErrors();
+    sweep();
+    admitDescending();
+    sweep();
+  }
+
+  // What the row `next` needs is fetched meanwhile.
+  void updateBlock(Index index, Index next, const ColumnBlock& block) {
+    auto& [columns, values] = block.moving[index];
+    const auto from = std::ranges::lower_bound(columns, first_) - columns.begin();
+    const auto to = std::ranges::lower_bound(columns, first_ + length_) - columns.begin();
+    if (from == to && !block.admits) return;
+    float* u = vectors_.row(4);
+    std::fill_n(u, length_, 0.0F);
+    for (auto j = from; j < to; ++j) u[columns[j] - first_] = values[j];
+    begin(index, u);
+    std::fill_n(gramTimesU(), length_, 0.0F);
+    const NonZeros& ahead = block.moving[next];
+    for (std::size_t first = 0; first < std::max(columns.size(), ahead.columns.size()); first += kTile) {
+      for (std::size_t j = first; j < std::min(first + kTile, ahead.columns.size()); j += kBlock) {
+        hwy::Prefetch(&ahead.columns[j]);
+        hwy::Prefetch(&ahead.values[j]);
+      }
+      if (first < columns.size())
+        combine(pick(gram_, &columns[first], std::min<int>(kTile, columns.size() - first)), &values[first],
+                gramTimesU());
+    }
+    if (const float* target = step_.targetOf(next)) prefetchRow(target + first_, length_);
+    for (const Index other :
+         step_.entries.row(next).indices.first(std::min(kBlock, step_.entries.row(next).size())))
+      prefetchRow(fixed_.row(other), length_);
+
+    float* errors = block.errors + step_.entries.offsets[index];
+    std::fill(std::copy_n(errors, row_.size(), errors_.row(0)), errors_.row(0) + pitch_, 0.0F);
+    if (block.admits) admitDescending();
+    sweep();
+    std::copy_n(errors_.row(0), row_.size(), errors);
+
+    int count = 0;
+    float* kept = spare();
+    for (const Index k : std::span(working_.data(), count_)) {
+      kept[count] = u[k];
+      working_[count] = first_ + k;
+      count += u[k] > 0 ? 1 : 0;
+    }
+    columns.insert(columns.erase(columns.begin() + from, columns.begin() + to), working_.begin(),
+                   working_.begin() + count);
+    values.insert(values.erase(values.begin() + from, values.begin() + to), kept, kept + count);
+  }
+
+ private:
+  void begin(Index index, float* u) {
     row_ = step_.entries.row(index);
-    u_ = step_.moving.row(index);
+    u_ = u;
     pitch_ = pitchFor(row_.size());
     std::fill(marks_.begin(), marks_.end(), 0);
     std::fill(copied_.begin(), copied_.end(), 0);
     admit([this](int k) HWY_ATTR { return load(u_ + k) > splat(0); });
-    if (step_.hasLinearTerm()) step_.findLinearTerm(index, linearTerm());
+    if (step_.hasLinearTerm()) step_.findLinearTerm(index, std::span(linearTerm(), length_), first_);
     const float* extra = step_.extraWeightsOf(index);
     if (extra != nullptr)
       std::fill(std::copy_n(extra, row_.size(), extraWeights()), extraWeights() + pitch_, 0.0F);
-    findErrors();
-    sweep();
-    findGradient();
-    admit([this](int k) HWY_ATTR { return load(spare() + k) < splat(0); });
-    sweep();
   }
 
- private:
+  void admitDescending() {
+    findGradient();
+    admit([this](int k) HWY_ATTR { return load(spare() + k) < splat(0); });
+  }
+
   // An odd number of blocks, so that columns do not compete for the same cache sets.
   static int pitchFor(int entries) { return ((entries + kBlock - 1) / kBlock | 1) * kBlock; }
 
@@ -87,7 +139,7 @@ class Descent {
   }
 
   HWY_NOINLINE void copyColumns(std::span<const int> quads) {
-    const Picked observed = pick(step_.fixed, row_.indices.data(), row_.size());
+    const Picked observed = pick(fixed_, row_.indices.data(), row_.size());
     const int pitch = pitch_;
     const int length = length_;
     float* columns = columns_.get();
@@ -119,13 +171,7 @@ class Descent {
     float* values = spare();
     for (int position = 0; position < count_; ++position) values[position] = u_[working_[position]];
     std::fill_n(gramProduct, length_, 0.0F);
-    if (weight_ > 0 && length_ <= kLongestCachedGram) {
-      combine(pick(gram_, working_.data(), count_), values, gramProduct);
-    } else if (weight_ > 0) {
-      // The same sums a whole row at a time, which the processor can prefetch.
-      for (int position = 0; position < count_; ++position)
-        addScaled(gramProduct, values[position], gram_.row(working_[position]), length_);
-    }
+    if (weight_ > 0) combine(pick(gram_, working_.data(), count_), values, gramProduct);
 
     std::fill_n(errors, pitch_, 0.0F);
     combine({columns_.get(), static_cast<std::size_t>(pitch_), working_.data(), count_}, values, errors);
@@ -154,7 +200,7 @@ class Descent {
     ASNMF_FOR_VECTORS(k, length_)
     store(hn::MulSub(weight, load(gramProduct + k), load(linearTerm() + k)), values + k);
     for (int first = 0; first < size; first += kTile) {
-      combine(pick(step_.fixed, &row_.indices[first], std::min(kTile, size - first)), errors + first, values);
+      combine(pick(fixed_, &row_.indices[first], std::min(kTile, size - first)), errors + first, values);
     }
   }
 
@@ -200,12 +246,12 @@ class Descent {
         squares[0] += squares[v];
       }
       const float old = u[k];
-      const float curvature = kept * sumOf(squares[0]) + (weight * gram_(k, k) + ridge);
+      const float curvature = kept * sumOf(squares[0]) + (weight * gram_(first_ + k, k) + ridge);
       const float inverse = curvature > 1e-30F ? -1 / curvature : 0;
       const float gradient = sumOf(slopes[0]) + (weight * gramProduct[k] + ridge * old) - linear[k];
       const float change = std::max(-old, gradient * inverse);
       u[k] = old + change;
-      if (weight > 0 && change != 0) addScaled(gramProduct, change, gram_.row(k), length);
+      if (weight > 0 && change != 0) addScaled(gramProduct, change, gram_.row(first_ + k), length);
       pending = kept * change;
       previous = values;
     }
@@ -214,7 +260,9 @@ class Descent {
   }
 
   const HalfStep& step_;
+  const Matrix& fixed_;
   const Matrix& gram_;
+  const int first_;
   const int length_;
   const float weight_;
   Matrix vectors_;
@@ -231,11 +279,21 @@ class Descent {
   int count_ = 0;
 };
 
-void coordinateDescent(const HalfStep& step, std::span<const Index> rows, const Matrix& gram) {
+int longestOf(const HalfStep& step, std::span<const Index> rows) {
   int longest = 1;
   for (const Index index : rows) longest = std::max(longest, step.entries.row(index).size());
-  Descent descent(step, gram, longest);
+  return longest;
+}
+
+void coordinateDescent(const HalfStep& step, std::span<const Index> rows, const Matrix& gram) {
+  Descent descent(step, step.fixed, gram, 0, longestOf(step, rows));
   for (const Index index : rows) descent.update(index);
+}
+
+void descendInBlock(const HalfStep& step, std::span<const Index> rows, const ColumnBlock& block) {
+  Descent descent(step, block.fixed, block.gram, block.first, longestOf(step, rows));
+  for (std::size_t j = 0; j < rows.size(); ++j)
+    descent.updateBlock(rows[j], rows[std::min(j + 1, rows.size() - 1)], block);
 }
 
 }  // namespace asnmf::HWY_NAMESPACE
@@ -245,6 +303,7 @@ HWY_AFTER_NAMESPACE();
 namespace asnmf {
 
 ASNMF_DEFINE_KERNEL(coordinateDescent);
+ASNMF_DEFINE_KERNEL(descendInBlock);
 
 }  // namespace asnmf
 #endif

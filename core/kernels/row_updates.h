@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 #include <span>
 
@@ -48,16 +49,34 @@ struct HalfStep {
   const float* extraWeightsOf(Index row) const {
     return extraWeights == nullptr ? nullptr : extraWeights + entries.offsets[row];
   }
-  // What the target and the sparsity add to Vᵀx.
-  void findLinearTerm(Index row, float* term) const {
+  // What the target and the sparsity add to Vᵀx, in the columns from `first` on that `term` has room for.
+  void findLinearTerm(Index row, std::span<float> term, int first = 0) const {
     const Index observed = entries.row(row).size();
     const auto ridge = static_cast<float>(objective.ridge(observed, fixedInUse));
     const auto cost =
         static_cast<float>(objective.sparsity * objective.weightOfRow(observed, fixedInUse) / 2);
     const float* target = targetOf(row);
-    for (int k = 0; k < moving.columns(); ++k) term[k] = (target == nullptr ? 0 : ridge * target[k]) - cost;
+    for (int k = 0; k < std::min<int>(term.size(), moving.columns() - first); ++k)
+      term[k] = (target == nullptr ? 0 : ridge * target[first + k]) - cost;
   }
   bool hasLinearTerm() const { return targets != nullptr || objective.sparsity > 0; }
+};
+
+// A moving row without its zeros.
+struct NonZeros {
+  std::vector<Index> columns;
+  std::vector<float> values;
+};
+
+// A few columns of a half step whose Gram matrix is too large for a core's cache. Their part of it does fit,
+// and serves one row after another.
+struct ColumnBlock {
+  int first;
+  const Matrix& fixed;  // Only these columns of the fixed rows, and of the Gram matrix.
+  const Matrix& gram;
+  bool admits;                 // Whether a coordinate may leave 0.
+  std::span<NonZeros> moving;  // They take the place of the step's moving rows.
+  float* errors;  // (W − w) u·v − W·x for each of entries.values, which the sweeps keep true.
 };
 
 // Each of these lowers the objective of the listed rows, which are not empty, on the calling thread.
@@ -70,6 +89,10 @@ extern void (*const conjugateGradient)(const HalfStep& step, std::span<const Ind
 
 // Exact minimisation over one non-negative coordinate after another.
 extern void (*const coordinateDescent)(const HalfStep& step, std::span<const Index> rows, const Matrix& gram);
+
+// One sweep of the same over a block.
+extern void (*const descendInBlock)(const HalfStep& step, std::span<const Index> rows,
+                                    const ColumnBlock& block);
 
 // u ← u ∘ Vᵀx / Au. It takes no extra weights.
 extern void (*const multiplicativeUpdate)(const HalfStep& step, std::span<const Index> rows,

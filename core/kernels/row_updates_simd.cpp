@@ -92,7 +92,7 @@ void conjugateGradient(const HalfStep& step, std::span<const Index> rows, const 
       addObserved(step.fixed, row, u, weight - 1, 1, residual);
     }
     if (step.hasLinearTerm()) {
-      step.findLinearTerm(index, scaled);
+      step.findLinearTerm(index, std::span(scaled, length));
       addScaled(residual, 1, scaled, length);
     }
 
@@ -150,7 +150,7 @@ void multiplicativeUpdate(const HalfStep& step, std::span<const Index> rows, con
       store(hn::MulAdd(splat(weight), load(below + k), ridge * load(u + k)), below + k);
     }
     addObserved(step.fixed, row, u, 1 - weight, 0, below);
-    if (step.hasLinearTerm()) step.findLinearTerm(index, linear);
+    if (step.hasLinearTerm()) step.findLinearTerm(index, std::span(linear, length));
     ASNMF_FOR_VECTORS(k, length) {
       const Vector gain = load(above + k) + hn::Max(load(linear + k), splat(0));
       const Vector cost = load(below + k) - hn::Min(load(linear + k), splat(0));

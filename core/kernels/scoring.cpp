@@ -6,6 +6,7 @@
 #include <limits>
 
 #include "core/kernels/catalogue.h"
+#include "core/kernels/dense.h"
 #include "core/kernels/parallel.h"
 #include "core/kernels/rounded_search.h"
 #include "core/kernels/score_kernels.h"
@@ -56,18 +57,6 @@ class Search : public simd::PanelUser {
   std::vector<float> values_;
 };
 
-// From a sample of the users.
-double shareOfZeros(const Matrix& users, std::span<const TopListRequest> requests) {
-  double zeros = 0;
-  double entries = 0;
-  for (std::size_t request = 0; request < requests.size(); request += 1 + requests.size() / 200) {
-    const float* row = users.row(requests[request].user);
-    zeros += static_cast<double>(std::count(row, row + users.columns(), 0.0F));
-    entries += users.columns();
-  }
-  return zeros / std::max(1.0, entries);
-}
-
 void searchPanels(const Catalogue& catalogue, const std::vector<Matrix>& panels, int columns, bool sparse,
                   std::vector<Search>& searches, const Progress& progress) {
   std::vector<Search*> live;
@@ -106,7 +95,9 @@ void forEachTopList(const Matrix& users, const Matrix& items, const TopListQuery
   const std::span<const TopListRequest> requests = query.requests;
   const Catalogue catalogue(items, query, progress);
   // Rounding doubles the speed of a dense row, which a row that is mostly zeros has anyway.
-  const double zeros = shareOfZeros(users, requests);
+  std::vector<Index> listed;
+  for (const TopListRequest& request : requests) listed.push_back(request.user);
+  const double zeros = shareOfZeros(users, listed);
   if (zeros < 0.7 && roundingPays(users, items, catalogue, requests))
     return searchRounded(users, items, catalogue, query, take, progress);
 

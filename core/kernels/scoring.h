@@ -18,11 +18,16 @@ struct TopListRequest {
   int length;
 };
 
+// Gets a user's score of every item. It is called from several threads at once.
+using TakeScores = std::function<void(Index user, const float* scores)>;
+
 struct TopListQuery {
   std::span<const TopListRequest> requests;
   const SparseMatrix& hidden;  // Users × items: what each user's list leaves out.
   // The items that may be listed, in the order that settles ties. Without any: every item, by id.
   std::span<const Index> candidates = {};
+  // Only a model that finds every score anyway calls it, and so spares the caller a second pass.
+  TakeScores takeScores = {};
 };
 
 // Gets a request's position and its list, best first. It is called from several threads at once.

@@ -1,8 +1,8 @@
 #pragma once
 
 // Every *_simd.cpp includes this before Highway. It leaves the instruction sets on which the tests have run:
-// AVX2, NEON and portable code. A processor with AVX-512 runs the AVX2 kernels.
-#define HWY_DISABLED_TARGETS (~(HWY_AVX2 | HWY_NEON | HWY_EMU128 | HWY_SCALAR))
+// AVX-512, AVX2, NEON and portable code.
+#define HWY_DISABLED_TARGETS (~(HWY_AVX3 | HWY_AVX2 | HWY_NEON | HWY_EMU128 | HWY_SCALAR))
 
 // Keeps an array of vectors in registers.
 #define ASNMF_UNROLL _Pragma("GCC unroll 16")

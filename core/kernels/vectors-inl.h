@@ -208,17 +208,21 @@ HWY_INLINE void combineStrip(const Picked rows, const float* weights, int offset
   ASNMF_UNROLL for (int v = 0; v < kWidth / kLanes; ++v) store(sums[v], out + offset + v * kLanes);
 }
 
-// out += Σ weights[j] · rows[j], added in order of j.
-HWY_INLINE void combine(const Picked rows, const float* weights, float* out) {
-  constexpr int kWidest = std::clamp(8 * kLanes, kBlock, 4 * kBlock);
-  const int length = static_cast<int>(rows.stride);
-  int offset = 0;
-  for (; offset + kWidest <= length; offset += kWidest) combineStrip<kWidest>(rows, weights, offset, out);
-  if (kWidest > 2 * kBlock && offset + 2 * kBlock <= length) {
+inline constexpr int kWidestStrip = std::clamp(8 * kLanes, kBlock, 4 * kBlock);
+
+// out += Σ weights[j] · rows[j], added in order of j, in the columns from `offset` to `end`.
+HWY_INLINE void combine(const Picked rows, const float* weights, float* out, int offset, int end) {
+  for (; offset + kWidestStrip <= end; offset += kWidestStrip)
+    combineStrip<kWidestStrip>(rows, weights, offset, out);
+  if (kWidestStrip > 2 * kBlock && offset + 2 * kBlock <= end) {
     combineStrip<2 * kBlock>(rows, weights, offset, out);
     offset += 2 * kBlock;
   }
-  if (kWidest > kBlock && offset < length) combineStrip<kBlock>(rows, weights, offset, out);
+  if (kWidestStrip > kBlock && offset < end) combineStrip<kBlock>(rows, weights, offset, out);
+}
+
+HWY_INLINE void combine(const Picked rows, const float* weights, float* out) {
+  combine(rows, weights, out, 0, static_cast<int>(rows.stride));
 }
 
 // As many rows as leave each vector of a block-wide tile a register of its own.

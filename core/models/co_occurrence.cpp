@@ -62,8 +62,10 @@ SparseMatrix nearestItems(const TrainingData& data, std::span<const float> userW
   forEachIndex(rows.size(), 16, progress, [&](Index item) {
     std::vector<ScoredItem>& candidates = counters.local().of(item);
     similarity(item, candidates);
-    keepFirst(candidates, count, [](const ScoredItem& a, const ScoredItem& b) { return ranksBefore(a, b); });
-    rows[item] = candidates;
+    BestItems best(std::min<std::size_t>(count, candidates.size()));
+    for (const auto& [other, score] : candidates) best.offer(other, score);
+    rows[item] = best.finish();
+    std::ranges::sort(rows[item], {}, &ScoredItem::item);
   });
   return matrixOfRows(std::move(rows));
 }

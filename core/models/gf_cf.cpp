@@ -36,15 +36,10 @@ Spectrum spectrumOf(const TrainingData& data, int count, const Progress& progres
   for (int round = 0; round < kRounds && width > 0; ++round) {
     Matrix next = product(spectrum.byItem, product(spectrum.byUser, basis, progress), progress);
     viewOf(next) -= shift * viewOf(basis);
-    Eigenbasis eigen = eigenbasisOf(gramMatrix(next, items, progress));
-    for (int k = 0; k < width; ++k) {
-      const float square = eigen.values(0, k);
-      viewOf(eigen.vectors).col(k) *= square > kNegligible * eigen.values(0, 0) ? 1 / std::sqrt(square) : 0;
-    }
-    multiplyRows(next, items, eigen.vectors, progress);
+    const Matrix squares = orthonormalise(next, items, kNegligible, progress);
     basis = std::move(next);
     // The random start is not of length 1.
-    if (round > 0) shift = (shift + std::sqrt(eigen.values(0, width - 1))) / 2;
+    if (round > 0) shift = (shift + std::sqrt(squares(0, width - 1))) / 2;
   }
   spectrum.vectors = columnsOf(basis, 0, std::min(count, width));
   return spectrum;

@@ -5,6 +5,7 @@
 #include "core/kernels/decompositions.h"
 #include "core/kernels/dense.h"
 #include "core/kernels/exact_solver.h"
+#include "core/kernels/gradient_kernels.h"
 #include "core/kernels/parallel.h"
 #include "core/models/training.h"
 
@@ -30,11 +31,62 @@ void forEachRunOfRows(const SparseMatrix& entries, std::span<const Index> rows, 
   forEachChunk(runs.size(), 1, progress, [&](std::size_t run, std::size_t) { work(runs[run]); });
 }
 
+// Coordinate descent's two sweeps, each a block of columns at a time for all the rows.
+void descendByBlocks(const HalfStep& step, std::span<const Index> rows, const Matrix& gram,
+                     const Progress& progress) {
+  constexpr int kBlockColumns = 64;
+  const int rank = step.moving.columns();
+  std::vector<NonZeros> moving(step.moving.rows());
+  SparseMatrix errors = step.entries;
+  forEachIndex(rows.size(), 64, progress, [&](std::size_t position) {
+    const Index index = rows[position];
+    const float* u = step.moving.row(index);
+    auto& [columns, values] = moving[index];
+    columns.resize(std::count_if(u, u + rank, [](float value) { return value > 0; }));
+    // Without a branch, which would often be mispredicted.
+    for (std::size_t k = 0, found = 0; found<columns.size(); found += u[k++]> 0 ? 1 : 0)
+      columns[found] = static_cast<Index>(k);
+    for (const Index k : columns) values.push_back(u[k]);
+
+    const SparseRow row = step.entries.row(index);
+    simd::scoreRow(errors, index, step.moving, step.fixed);
+    float* own = &errors.values[errors.offsets[index]];
+    const float* extra = step.extraWeightsOf(index);
+    for (Index j = 0; j < row.size(); ++j)
+      own[j] = own[j] * (extra != nullptr ? extra[j] : static_cast<float>(1 - step.objective.weight)) -
+               row.values[j];
+  });
+
+  std::vector<Matrix> fixed((rank + kBlockColumns - 1) / kBlockColumns);
+  for (const bool admits : {false, true}) {
+    for (int first = 0; first < rank; first += kBlockColumns) {
+      const int count = std::min(kBlockColumns, rank - first);
+      if (!admits) fixed[first / kBlockColumns] = columnsOf(step.fixed, first, count);
+      const Matrix strip = columnsOf(gram, first, count);
+      const ColumnBlock block{first,  fixed[first / kBlockColumns], strip, admits,
+                              moving, errors.values.data()};
+      forEachRunOfRows(step.entries, rows, progress,
+                       [&](std::span<const Index> run) { simd::descendInBlock(step, run, block); });
+    }
+  }
+
+  forEachIndex(rows.size(), 256, progress, [&](std::size_t position) {
+    float* u = step.moving.row(rows[position]);
+    std::fill_n(u, rank, 0.0F);
+    const auto& [columns, values] = moving[rows[position]];
+    for (std::size_t j = 0; j < columns.size(); ++j) u[columns[j]] = values[j];
+  });
+}
+
 }  // namespace
 
 void updateRows(const HalfStep& step, std::span<const Index> rows, const Matrix& gram, Solver solver,
                 const Progress& progress) {
   constexpr int kGradientSteps = 2;
+  // Beyond this rank, waiting for the Gram matrix's rows costs more than the blocks do.
+  constexpr int kLargestCachedGram = 768;
+  if (solver == Solver::CoordinateDescent && step.objective.weight > 0 && gram.rows() > kLargestCachedGram)
+    return descendByBlocks(step, rows, gram, progress);
   forEachRunOfRows(step.entries, rows, progress, [&](std::span<const Index> run) {
     switch (solver) {
       case Solver::ConjugateGradient:
@@ -98,7 +150,7 @@ Matrix foldInRows(const Matrix& fixed, const SparseMatrix& trained, const Sparse
         if (target.rows() > 0) std::copy_n(target.row(0), rows.columns(), rows.row(row));
         continue;
       }
-      step.findLinearTerm(row, linearTerm.data());
+      step.findLinearTerm(row, linearTerm);
       solver.setLinearTerm(linearTerm);
       const double ridge = objective.ridge(x.size(), step.fixedInUse);
       const auto solution =

@@ -1,7 +1,6 @@
 #include "core/models/vae_loss.h"
 
 #include <cmath>
-#include <numbers>
 
 #include "core/base/random.h"
 #include "core/kernels/dense.h"
@@ -65,12 +64,6 @@ Matrix beforeActivation(const Matrix& active, const Matrix& ofActive) {
   viewOf(ofSums) =
       (viewOf(ofActive).array() * (1 - viewOf(active).array().square())).leftCols(ofSums.columns());
   return ofSums;
-}
-
-// By Box and Muller's method.
-float normalDraw(Random& random) {
-  const auto radius = std::sqrt(-2 * std::log(static_cast<float>(1 - random.uniform())));
-  return radius * std::cos(static_cast<float>(2 * std::numbers::pi * random.uniform()));
 }
 
 // Glorot's range.
@@ -184,8 +177,7 @@ double VaeLoss::addGradient(const Parameters& layers, Batch batch, Parameters& g
   RowMajor spreads(seen.rows(), latent);
   forEachIndex(seen.rows(), 64, progress, [&](Index row) {
     Random random(userKeys[row]);
-    for (int k = 0; k < latent; ++k)
-      spreads(row, k) = normalDraw(random) * std::exp(logVariances(row, k) / 2);
+    for (int k = 0; k < latent; ++k) spreads(row, k) = random.normal() * std::exp(logVariances(row, k) / 2);
   });
   Matrix codes = withOne(moments, latent);
   viewOf(codes).leftCols(latent) += spreads;

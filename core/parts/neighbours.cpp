@@ -50,21 +50,11 @@ Matrix centredProduct(const SparseMatrix& rows, const Matrix& means, const Matri
   return result;
 }
 
-// Turns the columns into orthonormal ones, in the order of their singular values. Those that rounding hides
-// become 0.
-void orthonormalise(Matrix& columns, const Progress& progress) {
-  const std::vector<Index> rows = indicesBelow(columns.rows());
-  Eigenbasis basis = eigenbasisOf(gramMatrix(columns, rows, progress));
-  const auto values = viewOf(basis.values).array();
-  viewOf(basis.values) = (values > 1e-7F * values.maxCoeff()).select(values.rsqrt(), 0.0F);
-  scaleColumns(basis.vectors, basis.values);
-  multiplyRows(columns, rows, basis.vectors, progress);
-}
-
 // Features × components, by subspace iteration with as many again to spare.
 Matrix principalAxes(const SparseMatrix& rows, const Matrix& means, int components,
                      const Progress& progress) {
   constexpr int kRounds = 6;
+  constexpr float kNegligible = 1e-7F;
   const SparseMatrix columns = rows.transposed();
   Random random(purpose("pca"));
   Matrix axes(rows.columns, components + std::max(10, components));
@@ -73,11 +63,11 @@ Matrix principalAxes(const SparseMatrix& rows, const Matrix& means, int componen
                     [&] { return static_cast<float>(random.uniform() - 0.5); });
   for (int round = 0; round < kRounds; ++round) {
     Matrix scores = centredProduct(rows, means, axes, progress);
-    orthonormalise(scores, progress);
+    orthonormalise(scores, indicesBelow(scores.rows()), kNegligible, progress);
     // Their columns sum to 0, so the means drop out of this product.
     viewOf(scores).rowwise() -= viewOf(scores).colwise().mean().eval();
     axes = product(columns, scores, progress);
-    orthonormalise(axes, progress);
+    orthonormalise(axes, indicesBelow(axes.rows()), kNegligible, progress);
   }
   return columnsOf(axes, 0, components);
 }

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numbers>
 
 #include "core/base/parallel.h"
 #include "core/base/random.h"
@@ -22,11 +21,8 @@ constexpr RankRange kUsualRanks{2, 20};
 constexpr int kRanksPastChoice = 3;
 
 float poissonDraw(double mean, Random& random) {
-  if (mean > 50) {
-    const double radius = std::sqrt(-2 * mean * std::log(1 - random.uniform()));
-    return static_cast<float>(
-        std::max(0.0, std::round(mean + radius * std::cos(2 * std::numbers::pi * random.uniform()))));
-  }
+  if (mean > 50)
+    return static_cast<float>(std::max(0.0, std::round(mean + std::sqrt(mean) * random.normal())));
   int count = 0;
   double chance = std::exp(-mean);
   for (double rest = random.uniform() - chance; rest > 0 && chance > 0; rest -= chance)

@@ -107,6 +107,28 @@ class KernelsTest : public QObject {
     });
   }
 
+  // More rows than one pass takes, and every second one is listed.
+  void aLargeGramMatrixIsRightWithAndWithoutZeros() {
+    for (const double zeros : {0.0, 0.9}) {
+      Matrix factors(2200, 530);
+      std::vector<Index> listed;
+      Random random(1);
+      for (Index row = 0; row < factors.rows(); ++row) {
+        for (int k = 0; k < factors.columns(); ++k)
+          factors(row, k) = random.uniform() < zeros ? 0 : random.normal();
+        if (row % 2 == 0) listed.push_back(row);
+      }
+      const Matrix gram = gramMatrix(factors, listed);
+      for (const int j : {0, 63, 64, 300, 529}) {
+        for (int k = 0; k < factors.columns(); ++k) {
+          double expected = 0;
+          for (const Index row : listed) expected += factors(row, j) * factors(row, k);
+          ASNMF_VERIFY_AT_MOST(std::abs(gram(j, k) - expected), 0.01);
+        }
+      }
+    }
+  }
+
   void sampleLossMatchesWorkedValues() {
     const std::array basis{1, 0, 1, 1, 0, 2, 3, 1};
     Factors fit{filled(4, 2, [&, next = 0]() mutable { return basis[next++]; }), {}, {}};

@@ -2,8 +2,11 @@
 #include <cmath>
 
 #include "core/base/random.h"
+#include "core/kernels/dense.h"
 #include "core/models/refit.h"
+#include "core/models/row_solvers.h"
 #include "core/models/sisa.h"
+#include "core/models/training.h"
 #include "tests/models/dense_reference.h"
 #include "tests/models/variants.h"
 #include "tests/support/test_main.h"
@@ -114,6 +117,54 @@ class SolversTest : public QObject {
     ASNMF_VERIFY_AT_MOST(distance, 0.005);
     fit.settings.insert({{"centre", kNo}, {"graph", 0}});
     ASNMF_VERIFY_AT_MOST(0.02, DenseModel(data, fit).distanceFromStationary(variant.isNonNegative()));
+  }
+
+  // The last block of columns is narrower than the others.
+  void atAHighRankTheObjectiveIsReportedAndFalls() {
+    const TrainingData data = tasteData(Task::Ranking, 24, 20, 7);
+    for (const char* name : {"as-nmf", "wmf"}) {
+      const Variant variant{&modelNamed(name), Task::Ranking, {}};
+      Settings settings = extendedObjectiveFor(variant, 3);
+      settings["start"] = "audiences";
+      double previous = std::numeric_limits<double>::infinity();
+      watch(variant, data, 790, settings, [&](const Iteration& iteration) {
+        const double expected = DenseModel(data, iteration.snapshot()).objective();
+        ASNMF_VERIFY_AT_MOST(std::abs(iteration.objective() / expected - 1), 1e-4);
+        ASNMF_VERIFY_AT_MOST(expected, std::exchange(previous, expected));
+      });
+    }
+  }
+
+  void descentByBlocksReachesTheSameRows() {
+    constexpr int kRank = 790;
+    const TrainingData data = tasteData(Task::Ranking, 6, 60, 25);
+    const std::vector<Index> users = occupiedRows(data.byUser);
+    const std::vector<Index> items = occupiedRows(data.byItem);
+    const Matrix fixed = randomRows(data.byItem, data.itemKeys, kRank, 1, -0.1, 0.1, {});
+    const Matrix targets = randomRows(data.byUser, data.userKeys, kRank, 2, 0, 0.05, {});
+    const Matrix gram = gramMatrix(fixed, items);
+    const std::vector<float> extraWeights(data.byUser.entries(), 2);
+    onEveryInstructionSet([&] {
+      for (const float* extra : {static_cast<const float*>(nullptr), extraWeights.data()}) {
+        Matrix byBlocks = targets;
+        Matrix whole = targets;
+        const auto stepOf = [&](Matrix& moving) {
+          return HalfStep{data.byUser,
+                          fixed,
+                          static_cast<Index>(items.size()),
+                          {.weight = 0.3, .lambda = 0.1, .sparsity = 0.001},
+                          moving,
+                          &targets,
+                          extra};
+        };
+        for (int descent = 0; descent < 20; ++descent) {
+          updateRows(stepOf(byBlocks), users, gram, Solver::CoordinateDescent, {});
+          simd::coordinateDescent(stepOf(whole), users, gram);
+        }
+        QVERIFY(relativeError(denseOf(targets), denseOf(whole)) > 0.1);
+        ASNMF_VERIFY_AT_MOST(relativeError(denseOf(byBlocks), denseOf(whole)), 1e-3);
+      }
+    });
   }
 
   void aNewUserMinimisesTheExtendedObjective_data() { addVariantRows({"as-nmf", "wmf"}); }
