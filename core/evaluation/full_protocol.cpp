@@ -49,7 +49,7 @@ class FullRanking {
     }
   }
 
-  void rank(const Scorer& scorer, const Progress& progress) {
+  void rank(const Scorer& scorer, const TakeScores& takeScores, const Progress& progress) {
     const std::vector<Index> candidates = split_.candidateItems();
     if (scorer.listLength() > 0) wholeBelow_ = std::max(scorer.listLength(), ks_.front());
     std::vector<TopListRequest> requests;
@@ -71,7 +71,7 @@ class FullRanking {
       requests.push_back({user, std::min(std::min(ks_.back(), offered) + hidden, offered)});
     }
     scorer.topLists(
-        {requests, split_.hidden(), candidates},
+        {requests, split_.hidden(), candidates, takeScores},
         [&](std::size_t position, std::span<const ScoredItem> list) { take(position, list); }, progress);
   }
 
@@ -242,9 +242,9 @@ class FullRanking {
 }  // namespace
 
 Scores scoreFull(const Split& split, const Scorer& scorer, const std::vector<int>& ks,
-                 const std::vector<Metric>& metrics, const Progress& progress) {
+                 const std::vector<Metric>& metrics, const Progress& progress, const TakeScores& takeScores) {
   FullRanking ranking(split, ks);
-  ranking.rank(scorer, progress);
+  ranking.rank(scorer, takeScores, progress);
   return ranking.scores(metrics, progress);
 }
 

@@ -1,6 +1,5 @@
 #include <algorithm>
 #include <array>
-#include <atomic>
 #include <bit>
 #include <bitset>
 
@@ -37,7 +36,6 @@ std::vector<int> placesAmong(std::span<const float> negatives, std::span<const f
   return places;
 }
 
-// A measure's value at each place that a test item can have.
 std::map<Measure, std::vector<double>> valuesByPlace(const std::vector<int>& ks) {
   std::map<Measure, std::vector<double>> values;
   for (const Metric metric : metricsOf(Protocol::Sampled)) {
@@ -97,45 +95,58 @@ std::vector<Index> NegativeSampler::draw(Index user) const {
   return negatives;
 }
 
-Scores scoreSampled(const Split& split, const Scorer& scorer, const std::vector<int>& ks,
-                    const Progress& progress) {
-  constexpr std::size_t kUsersABatch = 16'384;
-  const std::map<Measure, std::vector<double>> values = valuesByPlace(ks);
-  std::vector byUser(values.size(), std::vector<double>(split.train.users(), NAN));
-  const std::vector<Index> users = scoredUsers(split);
-  std::atomic<bool> lacksScores = false;
+SampledRanking::SampledRanking(const Split& split, const std::vector<int>& ks)
+    : split_(split),
+      sampler_(split),
+      values_(valuesByPlace(ks)),
+      byUser_(values_.size(), std::vector<double>(split.train.users(), NAN)),
+      isTallied_(split.train.users()) {}
 
-  const NegativeSampler sampler(split);
-  const auto isRanked = [&](Index item) { return split.ranks(item); };
-  const auto ask = [&](Index user) {
-    ScoreRequest request{user, sampler.draw(user)};
-    std::ranges::copy_if(split.test.row(user).indices, std::back_inserter(request.items), isRanked);
-    return request;
-  };
-  const auto tally = [&](const ScoreRequest& answer) {
-    const std::span<const float> scores = answer.scores;
-    if (std::ranges::any_of(scores, [](float score) { return std::isnan(score); })) lacksScores = true;
-    const SparseRow testItems = split.test.row(answer.user);
-    const std::span<const float> tested = scores.last(std::ranges::count_if(testItems.indices, isRanked));
-    const std::span<const float> negatives = scores.first(scores.size() - tested.size());
-    const std::vector<int> places = placesAmong(negatives, tested);
-    for (auto sums = byUser.begin(); const auto& [measure, byPlace] : values) {
-      double sum = 0;
-      for (const int place : places) sum += byPlace[place];
-      (*sums++)[answer.user] = sum / testItems.size();
-    }
-  };
-  for (std::size_t top = 0; top < users.size(); top += kUsersABatch) {
-    std::vector<ScoreRequest> batch(std::min(kUsersABatch, users.size() - top));
-    forEachIndex(batch.size(), 64, progress, [&](std::size_t j) { batch[j] = ask(users[top + j]); });
+ScoreRequest SampledRanking::requestFor(Index user) const {
+  ScoreRequest request{user, sampler_.draw(user)};
+  std::ranges::copy_if(split_.test.row(user).indices, std::back_inserter(request.items),
+                       [&](Index item) { return split_.ranks(item); });
+  return request;
+}
+
+void SampledRanking::tally(const ScoreRequest& answer) {
+  const std::span<const float> scores = answer.scores;
+  if (std::ranges::any_of(scores, [](float score) { return std::isnan(score); })) lacksScores_ = true;
+  const SparseRow testItems = split_.test.row(answer.user);
+  const std::span<const float> tested =
+      scores.last(std::ranges::count_if(testItems.indices, [&](Index item) { return split_.ranks(item); }));
+  const std::vector<int> places = placesAmong(scores.first(scores.size() - tested.size()), tested);
+  for (auto sums = byUser_.begin(); const auto& [measure, byPlace] : values_) {
+    double sum = 0;
+    for (const int place : places) sum += byPlace[place];
+    (*sums++)[answer.user] = sum / testItems.size();
+  }
+  isTallied_[answer.user] = 1;
+}
+
+void SampledRanking::take(Index user, const float* scores) {
+  ScoreRequest request = requestFor(user);
+  request.scores.reserve(request.items.size());
+  for (const Index item : request.items) request.scores.push_back(scores[item]);
+  tally(request);
+}
+
+Scores SampledRanking::finish(const Scorer& scorer, const Progress& progress) {
+  constexpr std::size_t kUsersABatch = 16'384;
+  const std::vector<Index> users = scoredUsers(split_);
+  std::vector<Index> waiting = users;
+  std::erase_if(waiting, [&](Index user) { return isTallied_[user] != 0; });
+  for (std::size_t top = 0; top < waiting.size(); top += kUsersABatch) {
+    std::vector<ScoreRequest> batch(std::min(kUsersABatch, waiting.size() - top));
+    forEachIndex(batch.size(), 64, progress, [&](std::size_t j) { batch[j] = requestFor(waiting[top + j]); });
     scorer.score(batch, progress);
     forEachIndex(batch.size(), 64, progress, [&](std::size_t j) { tally(batch[j]); });
   }
 
   Scores result;
-  if (lacksScores) return result;
+  if (lacksScores_) return result;
   // In id order, so that the means do not depend on the threads.
-  for (auto ofUsers = byUser.begin(); const auto& entry : values) {
+  for (auto ofUsers = byUser_.begin(); const auto& entry : values_) {
     UserMean mean;
     for (const Index user : users) mean.add((*ofUsers)[user]);
     Score& score = result[entry.first] = Score::from(mean.score());

@@ -2,18 +2,26 @@
 #include "core/evaluation/tasks.h"
 
 namespace asnmf {
+namespace {
+
+Scores scoreRanking(const Split& split, const Scorer& scorer, const std::vector<int>& ks,
+                    std::optional<Protocol> only, const Progress& progress) {
+  const std::vector<Metric> metrics = metricsOf(Protocol::Full);
+  if (only == Protocol::Full) return scoreFull(split, scorer, ks, metrics, progress);
+  SampledRanking sampled(split, ks);
+  const auto take = [&](Index user, const float* scores) { sampled.take(user, scores); };
+  Scores scores =
+      only == Protocol::Sampled ? Scores() : scoreFull(split, scorer, ks, metrics, progress, take);
+  scores.merge(sampled.finish(scorer, progress));
+  return scores;
+}
+
+}  // namespace
 
 TaskInfo rankingTask() {
   return {.name = "ranking",
           .label = "Ranking",
-          .score =
-              [](const Split& split, const Scorer& scorer, const std::vector<int>& ks,
-                 std::optional<Protocol> only, const Progress& progress) {
-                Scores scores = only == Protocol::Full ? Scores() : scoreSampled(split, scorer, ks, progress);
-                if (only != Protocol::Sampled)
-                  scores.merge(scoreFull(split, scorer, ks, metricsOf(Protocol::Full), progress));
-                return scores;
-              },
+          .score = scoreRanking,
           .protocols = {Protocol::Sampled, Protocol::Full},
           .leading = {Protocol::Full, Metric::Ndcg, 20},
           .tableMetrics = {{Protocol::Sampled, {Metric::HitRate, Metric::Ndcg}},

@@ -120,6 +120,7 @@ class FittedWeights : public FittedModel {
     const std::vector<Index> candidates = candidatesOf(query, histories_.columns);
     const std::vector<Index> positionOf = positionsAmong(candidates, width());
     forEachRow(query.requests, progress, [&](std::size_t request, float* scores) {
+      if (query.takeScores) query.takeScores(query.requests[request].user, scores);
       // NaN reaches no threshold.
       for (const Index item : query.hidden.row(query.requests[request].user).indices) scores[item] = NAN;
       BestItems best(lengthWithin(query.requests[request], candidates));

@@ -7,6 +7,7 @@
 #include "core/evaluation/evaluate.h"
 #include "core/evaluation/listed_scorer.h"
 #include "core/evaluation/test_coverage.h"
+#include "core/models/model.h"
 #include "tests/support/matrices.h"
 #include "tests/support/test_main.h"
 
@@ -131,6 +132,18 @@ class ProtocolsTest : public QObject {
     }
     // 450 are expected, with a standard deviation of 16.
     QVERIFY(std::ranges::min(draws) > 380 && std::ranges::max(draws) < 520);
+  }
+
+  // EASE hands over its scores while it makes the lists, and WMF is asked for them.
+  void theSampledProtocolIsTheSameAloneAndBesideFullRanking() {
+    const Split split = makeSplit(*makeSynthetic({.users = 300, .items = 200}), {});
+    for (const char* name : {"ease", "wmf"}) {
+      const FittedPtr model = modelNamed(name).train(split.train, {.rank = 4}, {});
+      const Scores both = evaluate(split, *model, {5}, {});
+      const Scores alone = evaluate(split, *model, {5}, {}, Protocol::Sampled);
+      QVERIFY(!alone.empty());
+      for (const auto& [measure, score] : alone) QCOMPARE(both.at(measure).value, score.value);
+    }
   }
 
   void ratingsAreClippedAndFallBackOnMeans() {
