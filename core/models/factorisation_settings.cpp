@@ -172,6 +172,15 @@ std::vector<SearchAxis> WeightedModel::searchAxes(const TrainingData& data, int 
           {"iterations"}};
 }
 
+Settings WeightedModel::shortcuts(const TrainingData& data, int rank, const Settings& resolved) const {
+  // Fewer iterations would act like a ridge on ratings, and so move the best λ.
+  if (data.task == Task::Ratings) return {};
+  Settings quick{{"iterations", std::ceil(0.4 * numberIn(resolved, "iterations"))}, {"graph", 0.0}};
+  // The anchored start's rotations cost rank² a row.
+  if (identity().nonNegative && rank > 64 && resolved["start"] == "anchored") quick["start"] = "audiences";
+  return quick;
+}
+
 QStringList WeightedModel::departures(const Settings& resolved) const {
   QStringList used;
   if (resolved.value("centre") == kYes) used.append("a ridge that is centred on the mean row");

@@ -99,6 +99,11 @@ class Model {
                                              const Settings& /*chosen*/) const {
     return axes_;
   }
+  // Settings that make a trial much quicker and a little worse, without changing which others are best. A
+  // search lays them over those that it tries.
+  virtual Settings shortcuts(const TrainingData&, int /*rank*/, const Settings& /*resolved*/) const {
+    return {};
+  }
   bool stopsOnValidation() const {
     return std::ranges::any_of(axes_, [](const SearchAxis& axis) { return axis.stopsAfterShare > 0; });
   }

@@ -12,10 +12,11 @@ class WeightedModel : public FactorModel {
   WeightedModel(Identity identity, std::vector<SettingSpec> settings, RidgeRule ridge = {})
       : FactorModel(std::move(identity), std::move(settings)), ridge_(ridge) {}
 
-  // These three are defined with the settings, in factorisation_settings.cpp.
+  // These four are defined with the settings, in factorisation_settings.cpp.
   Settings defaults(const TrainingData& data, int rank, const Settings& chosen) const override;
   std::vector<SearchAxis> searchAxes(const TrainingData& data, int rank,
                                      const Settings& chosen) const override;
+  Settings shortcuts(const TrainingData& data, int rank, const Settings& resolved) const final;
   QStringList departures(const Settings& resolved) const final;
 
   QString qualifier(const Settings& resolved) const final;

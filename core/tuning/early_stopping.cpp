@@ -22,7 +22,8 @@ Peak trainToPeak(const Model& model, const Split& validation, FitOptions options
   int next = std::max(1, most / 100);
   options.onIteration = [&](const Iteration& iteration) {
     const int number = iteration.number;
-    progress.report(QString("Validating %1 (epoch %2)").arg(model.identity().label).arg(number));
+    const double likelyEnd = std::clamp<double>(kPatienceWhenLevel * lastGain.iterations, fewest, most);
+    progress.report("Validating " + model.identity().label, number, std::llround(likelyEnd));
     if (number < next && number < most) return true;
     next = static_cast<int>(kScoringFactor * number) + 1;
     Score score =

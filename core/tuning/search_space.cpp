@@ -156,7 +156,24 @@ Settings SearchSpace::settingsAt(const Point& point) const {
     chosen[name] =
         std::clamp(roundedFor(spec, usual * std::exp2(point.positions[axis])), range.low, range.high);
   }
-  return model_.resolve(training_, rank, chosen);
+  Settings settings = model_.resolve(training_, rank, chosen);
+  if (point.isRough) settings.insert(shortcutsFrom(rank, settings));
+  return settings;
+}
+
+Settings SearchSpace::shortcutsFrom(int rank, const Settings& settings) const {
+  Settings shortcuts = model_.shortcuts(training_, rank, settings);
+  for (const QString& setting : shortcuts.keys()) {
+    const bool isSearched =
+        setting != "iterations" && std::ranges::count(axes_, setting, &SearchAxis::setting) > 0;
+    if (isSearched || request_.settings.contains(setting) || userRange(setting)) shortcuts.remove(setting);
+  }
+  return shortcuts;
+}
+
+Settings SearchSpace::shortcutsAt(Point point) const {
+  point.isRough = false;
+  return shortcutsFrom(std::max(1, point.rank), settingsAt(point));
 }
 
 }  // namespace asnmf

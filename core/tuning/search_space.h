@@ -12,6 +12,7 @@ class SearchSpace {
     // By axis: a position among its values, or the power of 2 by which its default is multiplied.
     std::vector<double> positions;
     bool fallsBack = false;
+    bool isRough = false;  // Whether it takes the model's shortcuts.
   };
 
   SearchSpace(const ModelRequest& request, const TrainingData& training);
@@ -37,9 +38,13 @@ class SearchSpace {
   std::optional<Point> mostCautious(Point point) const;
   // Resolved on the training data.
   Settings settingsAt(const Point& point) const;
+  // What a rough trial there changes: never a setting that the user has fixed or given a range, and of those
+  // that are searched only the iterations.
+  Settings shortcutsAt(Point point) const;
 
  private:
   void addAxis(SearchAxis axis, const Settings& defaults);
+  Settings shortcutsFrom(int rank, const Settings& settings) const;
   std::optional<Range> userRange(const QString& setting) const;
 
   const ModelRequest& request_;

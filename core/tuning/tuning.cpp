@@ -1,65 +1,20 @@
 #include "core/tuning/tuning.h"
 
-#include <deque>
-
 #include "core/base/memory.h"
-#include "core/base/random.h"
-#include "core/base/stopwatch.h"
 #include "core/base/text.h"
 #include "core/data/validation_split.h"
 #include "core/evaluation/evaluate.h"
-#include "core/evaluation/protocols.h"
 #include "core/evaluation/statistics.h"
 #include "core/models/training.h"
 #include "core/tuning/blend_weights.h"
-#include "core/tuning/early_stopping.h"
-#include "core/tuning/rank_ladder.h"
-#include "core/tuning/search_space.h"
+#include "core/tuning/trials.h"
 
 namespace asnmf {
 namespace {
 
 // A quick check makes at most this many fits.
 constexpr int kCheckBudget = 8;
-
-// On a small validation part noise decides between near settings, so up to four more tenths are scored.
-std::vector<Split> furtherFolds(const ModelRequest& request, const TrainingData& training,
-                                const Split& validation) {
-  constexpr int kMostFolds = 5;
-  const std::int64_t wantedPairs = request.tune && request.definition().identity().isQuick ? 40'000 : 2'000;
-  std::vector<Split> folds;
-  if (validation.spec.kind != SplitKind::Random || request.validationPercent > 0) return folds;
-  for (int fold = 1; fold < kMostFolds && fold * training.byUser.entries() / 10 < wantedPairs; ++fold) {
-    Split split = makeValidationSplit(training, validation.spec.seed, fold);
-    split.spec = validation.spec;
-    if (!scoredUsers(split).empty()) folds.push_back(std::move(split));
-  }
-  return folds;
-}
-
-Score meanOver(const std::vector<Score>& folds) {
-  Score mean{0, 0, folds.front().byUser};
-  for (const Score& fold : folds) mean.value += fold.value / static_cast<double>(folds.size());
-  for (std::size_t user = 0; user < mean.byUser.size(); ++user) {
-    float sum = 0;
-    int count = 0;
-    for (const Score& fold : folds) {
-      if (std::isnan(fold.byUser[user])) continue;
-      sum += fold.byUser[user];
-      ++count;
-    }
-    mean.byUser[user] = count > 0 ? sum / static_cast<float>(count) : NAN;
-    mean.usersScored += count > 0 ? 1 : 0;
-  }
-  return mean;
-}
-
-struct Outcome {
-  Peak peak;  // Only its score, unless the trial stops early.
-  double seconds = 0;
-
-  std::size_t bytes() const { return sizeof(*this) + peak.score.byUser.size() * sizeof(float); }
-};
+constexpr int kAnyRank = std::numeric_limits<int>::max();
 
 // Whether a small item-kNN is ahead of Popular by a fifth and beyond doubt. So large a lead shows on few
 // users.
@@ -79,70 +34,71 @@ bool showsTastes(Split validation, const Progress& progress) {
 // direction costs one fit. The step is halved after each pass.
 class PatternSearch {
  public:
-  using Point = SearchSpace::Point;
-
   PatternSearch(const ModelRequest& request, const TrainingData& training, const Split& validation,
                 const Progress& progress, TrialMemory memory)
       : request_(request),
         model_(request.definition()),
         space_(request, training),
-        validation_(validation),
-        progress_(progress),
-        memory_(memory),
         measure_(request.tuning.measureFor(training.task)),
         budget_(request.tune || request.rank == kAutoRank ? request.tuning.budget : kCheckBudget),
-        folds_(furtherFolds(request, training, validation)) {
-    const double bytes = std::min(2e9, usableMemory() / 8) / static_cast<double>(1 + folds_.size());
-    for (std::size_t fold = 0; fold <= folds_.size(); ++fold)
-      stages_.emplace_back(static_cast<std::size_t>(bytes));
+        trials_(request, space_, training, validation, progress, memory, [this] { return workLeft(); }) {}
+
+  // After rough trials the choice's score is a little too low.
+  Choice run(bool mayBeRough) {
+    const std::vector<int>& ranks = space_.ranks();
+    const int firstRank = std::ranges::min(ranks, {}, [](int rank) { return std::abs(rank - kFirstRank); });
+    Point origin = space_.origin(firstRank);
+    origin.isRough =
+        mayBeRough && !request_.tune && ranks.size() == 1 && !space_.shortcutsAt(origin).isEmpty();
+    searchFrom(origin);
+    // A rough fit must not cost a model its place.
+    if (origin.isRough && !isAheadOfPopular()) searchFrom(space_.origin(firstRank));
+    return trials_.choose(isAheadOfPopular() ? best_ : mostCautious().value(), best_);
   }
 
-  Choice run() {
-    const std::vector<int>& ranks = space_.ranks();
-    limit_ = budget_;
-    const int firstRank = std::ranges::min(ranks, {}, [](int rank) { return std::abs(rank - kFirstRank); });
-    best_ = scoreOf(space_.origin(firstRank)).value();
-    tryEveryLastStage();
+ private:
+  using Point = Trials::Point;
+  using Scored = Trials::Scored;
+
+  // Steps are powers of 2: these are factors of 2.8 and 1.19.
+  static constexpr double kCheckStep = 1.5;
+  static constexpr double kFinestStep = 0.25;
+
+  void searchFrom(const Point& origin) {
+    limit_ = trials_.fits() + budget_;
+    best_.point = origin;
+    best_ = scoreOf(origin).value();
+    usual_ = best_.score;
+    searchLastStages();
     // The rank comes first: settings that suit too low a rank do not suit the right one.
-    climbRanks();
-    tryRanksBelow(firstRank);
+    climbRanks(request_.tune ? kExploringRank : kAnyRank);
+    tryRanksBelow(origin.rank);
     scanOwnRanges();
 
     if (!request_.tune) {
       searchSettings(kCheckStep, kCheckStep);
-    } else if (ranks.size() == 1 && best_.point.rank <= kExploringRank) {
+    } else if (space_.ranks().size() == 1 && best_.point.rank <= kFirstRank) {
       if (model_.identity().isQuick) tryCoarseGrid();
       searchSettings(1, kFinestStep);
     } else {
       exploreThenRefine();
     }
-
-    const std::vector<CurvePoint> curve = tried_[best_.trial].peak.curve;
-    checkAgainstPopular();
-
-    trials_[best_.trial].chosen = true;
-    Resolution resolution{best_.point.rank, trials_[best_.trial].settings, {},
-                          measure_,         validation_.spec.kind,         static_cast<int>(stages_.size())};
-    if (trials_.size() > 1 || !curve.empty()) resolution.trials = trials_;
-    resolution.curve = curve;
-    return {resolution, best_.score, longestSeconds_};
   }
 
- private:
-  // Steps are powers of 2: these are factors of 2.8 and 1.19.
-  static constexpr double kCheckStep = 1.5;
-  static constexpr double kFinestStep = 0.25;
-
-  struct Scored {
-    Point point;
-    std::size_t trial = 0;
-    Score score;
-  };
-
-  struct Tried {
-    Settings asked;
-    Peak peak;
-  };
+  // A guess, for the progress. A rank that still gains is taken to double twice more.
+  double workLeft() const {
+    const auto axes = std::ranges::count(space_.axes(), false, &SearchAxis::isLastStage);
+    const auto likelyFits = std::min<std::ptrdiff_t>(
+        std::max(budget_, limit_), 1 + (request_.tune ? 5 : 2) * axes + (space_.ranks().size() > 1 ? 5 : 0));
+    const int rank = best_.point.rank;
+    const int likelyRank = mayClimb_ ? std::min(4 * rank, space_.ranks().back()) : rank;
+    const bool explores = request_.tune && likelyRank > kFirstRank;
+    return static_cast<double>(std::max<std::ptrdiff_t>(0, likelyFits - trials_.fits())) *
+               Trials::workOf(explores ? std::min(likelyRank, kExploringRank) : rank,
+                              explores || best_.point.isRough) +
+           (likelyRank > rank ? Trials::workOf(likelyRank, false) : 0) +
+           (std::ssize(space_.axes()) > axes ? 0.2 * Trials::workOf(rank, best_.point.isRough) : 0);
+  }
 
   // A neighbour model's score can have a second peak far from the defaults, at which steps would never
   // arrive.
@@ -164,34 +120,43 @@ class PatternSearch {
     }
   }
 
+  // Settings are explored by rough fits at a moderate rank. Only the best go on to whole fits and higher
+  // ranks.
   void exploreThenRefine() {
-    constexpr int kFewestRefinements = 3;
-    limit_ = fits_ + 2 * (budget_ - fits_) / 3;
-    const Scored atFullRank = best_;
-    if (atFullRank.point.rank > kExploringRank && fits_ < limit_) {
-      best_ = scoreOf({kExploringRank, atFullRank.point.positions}).value();
+    const Scored whole = best_;
+    const bool goesHigher =
+        mayClimb_ ? space_.ranks().back() > kExploringRank : whole.point.rank > kExploringRank;
+    limit_ = trials_.fits() + 2 * (budget_ - trials_.fits()) / 3;
+    if (moveTo(std::min(whole.point.rank, kExploringRank), whole.point.rank > kFirstRank))
       searchSettings(1, 1);
-      const Point explored{atFullRank.point.rank, best_.point.positions};
-      best_ = atFullRank;
-      limit_ = budget_;
-      tryPoint(explored);
-    } else {
-      searchSettings(1, kFinestStep);
-    }
+    // The best settings shift with the rank, so a few fits try them once more at twice that.
+    constexpr int kFitsAtDouble = 7;
+    constexpr int kFitsKeptForRanks = 4;
+    limit_ = std::min(budget_ - kFitsKeptForRanks, trials_.fits() + kFitsAtDouble);
+    if (goesHigher && moveTo(std::min(2 * kExploringRank, space_.ranks().back()), true))
+      searchSettings(0.5, 0.5);
 
-    // With better settings, a higher rank may now pay.
+    const Point explored{whole.point.rank, best_.point.positions};
+    best_ = whole;
     limit_ = budget_;
-    climbRanks();
-    // A fit above kExploringRank counts as rank / kExploringRank fits.
-    const int affordable = (budget_ - fits_) * kExploringRank / std::max(kExploringRank, best_.point.rank);
-    limit_ = std::min(budget_, fits_ + std::max(kFewestRefinements, affordable));
-    searchSettings(0.5, kFinestStep);
+    tryPoint(explored);
+    // With better settings, a higher rank may now pay.
+    climbRanks(kAnyRank);
+    if (best_.point.rank <= kExploringRank) searchSettings(0.5, kFinestStep);
+  }
+
+  // Takes the best settings there, whatever their score.
+  bool moveTo(int rank, bool isRough) {
+    const std::optional<Scored> there = scoreOf({rank, best_.point.positions, false, isRough});
+    if (there) best_ = *there;
+    return there.has_value();
   }
 
   void searchSettings(double firstStep, double lastStep) {
-    for (double step = firstStep; step >= lastStep && fits_ < limit_; step /= 2) {
+    const Settings shortcuts = best_.point.isRough ? space_.shortcutsAt(best_.point) : Settings();
+    for (double step = firstStep; step >= lastStep && trials_.fits() < limit_; step /= 2) {
       for (std::size_t axis = 0; axis < space_.axes().size(); ++axis) {
-        if (!climb(axis, step)) climb(axis, -step);
+        if (!shortcuts.contains(space_.axes()[axis].setting) && !climb(axis, step)) climb(axis, -step);
       }
     }
   }
@@ -206,11 +171,18 @@ class PatternSearch {
     return gains > 0;
   }
 
-  // These cost no fit and depend on each other, so every combination is tried.
-  void tryEveryLastStage() {
+  // These cost no fit and depend on each other, so every combination of the short axes is tried. From each
+  // that is no worse than the defaults, it looks for the peak along a long axis.
+  void searchLastStages() {
+    constexpr qsizetype kLongestShortAxis = 4;
     std::vector<Point> points{best_.point};
+    std::optional<std::size_t> longAxis;
     for (std::size_t axis = 0; axis < space_.axes().size(); ++axis) {
       if (!space_.axes()[axis].isLastStage) continue;
+      if (!longAxis && space_.axes()[axis].values.size() > kLongestShortAxis) {
+        longAxis = axis;
+        continue;
+      }
       for (Point point : std::exchange(points, {})) {
         for (qsizetype value = 0; value < space_.axes()[axis].values.size(); ++value) {
           point.positions[axis] = static_cast<double>(value);
@@ -218,27 +190,54 @@ class PatternSearch {
         }
       }
     }
-    for (const Point& point : points) tryPoint(point);
+    for (const Point& point : points) {
+      tryPoint(point);
+      const Scored start = scoreOf(point).value();
+      if (longAxis && !isSurelyBetter(measure_, usual_, start.score, 0)) findPeak(start, *longAxis);
+    }
+  }
+
+  // From the middle of the axis, since its first values differ by less than noise.
+  void findPeak(Scored peak, std::size_t axis) {
+    const auto values = static_cast<int>(space_.axes()[axis].values.size());
+    const auto rises = [&](int position) {
+      if (position < 0 || position >= values) return false;
+      Point point = peak.point;
+      point.positions[axis] = position;
+      tryPoint(point);
+      const Scored tried = scoreOf(point).value();
+      if (!isSurelyBetter(measure_, tried.score, peak.score, 0)) return false;
+      peak = tried;
+      return true;
+    };
+    const int middle = values / 2;
+    for (int position = middle; rises(position);) ++position;
+    if (peak.point.positions[axis] > middle) return;
+    for (int position = middle - 1; rises(position);) --position;
+  }
+
+  std::optional<Scored> mostCautious() {
+    const std::optional<Point> point = space_.mostCautious(best_.point);
+    return point ? scoreOf(*point) : std::nullopt;
   }
 
   // No model stays behind Popular, and being ahead is enough: a small validation part must not cost a study
   // its models. Only where a quick check has picked the best of many last stages, a slight lead may be that
   // luck.
-  void checkAgainstPopular() {
+  bool isAheadOfPopular() {
     constexpr double kSlightLead = 0.05;
-    const std::optional<Point> point = space_.mostCautious(best_.point);
-    if (!point) return;
-    const Scored cautious = scoreOf(*point).value();
+    const std::optional<Scored> cautious = mostCautious();
+    if (!cautious) return true;
     const bool mayBeLuck =
-        !request_.tune && !point->fallsBack &&
-        std::abs(best_.score.value - cautious.score.value) <= kSlightLead * cautious.score.value;
-    if (!isSurelyBetter(measure_, best_.score, cautious.score, mayBeLuck ? 2 : 0)) best_ = cautious;
+        !request_.tune && !cautious->point.fallsBack &&
+        std::abs(best_.score.value - cautious->score.value) <= kSlightLead * cautious->score.value;
+    return isSurelyBetter(measure_, best_.score, cautious->score, mayBeLuck ? 2 : 0);
   }
 
   // Another rank may need other last stages: a higher one overfits more, which the refit undoes.
   bool tryRank(int rank) {
     const Point point{rank, best_.point.positions};
-    if (fits_ >= limit_) return false;
+    if (trials_.fits() >= limit_) return false;
     bool gained = tryPoint(point);
     for (std::size_t axis = 0; axis < space_.axes().size() && !gained; ++axis) {
       const std::optional<Point> stronger = space_.moved(point, axis, 1);
@@ -247,10 +246,14 @@ class PatternSearch {
     return gained;
   }
 
-  void climbRanks() {
+  void climbRanks(int highest) {
+    mayClimb_ = true;
     for (const int rank : space_.ranks()) {
-      if (rank > best_.point.rank && !tryRank(rank)) break;
+      if (rank <= best_.point.rank) continue;
+      if (rank > highest) return;
+      if (!tryRank(rank)) break;
     }
+    mayClimb_ = false;
   }
 
   // With a small catalogue a middling rank overfits most, so a gain above it says nothing about those below.
@@ -278,86 +281,22 @@ class PatternSearch {
     if (tried.point.rank < best_.point.rank) return isSurelyBetter(measure_, tried.score, best_.score, 0);
     // A quick check leaves the defaults only for a gain of more than its standard error.
     return isSurelyBetter(measure_, tried.score, best_.score, 0) &&
-           (request_.tune || isSurelyBetter(measure_, tried.score, tried_.front().peak.score, 1));
+           (request_.tune || isSurelyBetter(measure_, tried.score, usual_, 1));
   }
 
-  // Nothing when it would take a fit beyond the limit.
-  std::optional<Scored> scoreOf(const Point& point) {
-    const Settings settings = space_.settingsAt(point);
-    for (std::size_t trial = 0; trial < trials_.size(); ++trial) {
-      if (trials_[trial].rank == point.rank && tried_[trial].asked == settings)
-        return Scored{point, trial, tried_[trial].peak.score};
-    }
-    Settings ofFit = settings;
-    ofFit.remove(kFallbackSetting);
-    for (const SearchAxis& axis : space_.axes()) {
-      if (axis.isLastStage) ofFit.remove(axis.setting);
-    }
-    const std::pair fit(point.rank, ofFit);
-    if (std::ranges::find(fitted_, fit) == fitted_.end()) {
-      if (fits_ >= limit_) return std::nullopt;
-      fitted_.push_back(fit);
-      ++fits_;
-    }
-
-    QString activity = (request_.tune ? "Tuning " : "Validating ") + model_.identity().label;
-    if (space_.ranks().size() > 1) activity += QString(" with rank %1").arg(point.rank);
-    progress_.report(activity, fits_ - 1, budget_);
-    const auto validate = [&] { return validated(point.rank, settings); };
-    const std::uint64_t key = keyOf(memory_.key, measure_.protocol, measure_.metric, measure_.k,
-                                    folds_.size(), point.rank, keyOfSettings(settings), space_.stopsEarly());
-    const auto [peak, seconds] =
-        memory_.cache != nullptr ? *memory_.cache->obtain(key, validate) : validate();
-    longestSeconds_ = std::max(longestSeconds_, seconds);
-    tried_.push_back({settings, peak});
-    trials_.push_back({point.rank, settings, peak.score.value});
-    if (space_.stopsEarly()) {
-      trials_.back().settings["iterations"] =
-          static_cast<double>((point.fallsBack ? tried_[best_.trial].peak : peak).iterations);
-    }
-    return Scored{point, trials_.size() - 1, peak.score};
-  }
-
-  Outcome validated(int rank, Settings settings) {
-    const Stopwatch stopwatch;
-    Peak peak;
-    std::vector<Score> byFold;
-    for (std::size_t fold = 0; fold < stages_.size(); ++fold) {
-      const Split& part = fold == 0 ? validation_ : folds_[fold - 1];
-      const FitOptions options{
-          std::max(1, rank), static_cast<std::uint64_t>(request_.seed), settings, {}, &stages_[fold]};
-      requireMemory(model_, part.train.users(), part.train.items(), part.train.byUser.entries(), options);
-      if (fold == 0 && space_.stopsEarly() && settings.value(kFallbackSetting) != kPopularModel) {
-        peak = trainToPeak(model_, part, options, space_.stopsAfterShare(), measure_, progress_);
-        settings["iterations"] = static_cast<double>(peak.iterations);
-        byFold.push_back(peak.score);
-      } else {
-        byFold.push_back(validationScore(part, *model_.train(part.train, options, progress_.silent()),
-                                         measure_, progress_.silent()));
-      }
-    }
-    peak.score = meanOver(byFold);
-    return {peak, stopwatch.seconds()};
-  }
+  std::optional<Scored> scoreOf(const Point& point) { return trials_.scoreOf(point, limit_); }
 
   const ModelRequest& request_;
   const Model& model_;
   const SearchSpace space_;
-  const Split& validation_;
-  const Progress& progress_;
-  const TrialMemory memory_;
   const Measure measure_;
   const int budget_;
-  const std::vector<Split> folds_;
-  std::deque<Cache> stages_;  // For the validation part, and then for each further fold.
+  Trials trials_;
 
-  int fits_ = 0;
-  int limit_ = 0;  // Of `fits_`, for the present phase.
-  std::vector<std::pair<int, Settings>> fitted_;
-  std::vector<Trial> trials_;
-  std::vector<Tried> tried_;  // Parallel to trials_.
+  int limit_ = 0;         // Of the fits, for the present phase.
+  bool mayClimb_ = true;  // No higher rank has failed to gain yet.
+  Score usual_;           // Of the defaults.
   Scored best_;
-  double longestSeconds_ = 0;
 };
 
 }  // namespace
@@ -377,17 +316,18 @@ bool needsSearch(const ModelRequest& request, const TrainingData& training) {
 
 Resolution resolveSettings(const ModelRequest& request, const TrainingData& training, const Split& validation,
                            const Progress& progress, TrialMemory memory) {
-  const bool onlyChecksPopular = request.model != kBlendModel && request.rank != kAutoRank &&
-                                 !SearchSpace(request, training).hasSettingsToChoose();
+  if (request.model == kBlendModel) return chooseBlend(request, training, validation, progress).resolution;
+  const bool onlyChecksPopular =
+      request.rank != kAutoRank && !SearchSpace(request, training).hasSettingsToChoose();
   if (onlyChecksPopular && showsTastes(validation, progress.silent()))
     return {request.rank, request.settings};
-  return chooseSettings(request, training, validation, progress, memory).resolution;
+  return PatternSearch(request, training, validation, progress, memory).run(true).resolution;
 }
 
 Choice chooseSettings(const ModelRequest& request, const TrainingData& training, const Split& validation,
                       const Progress& progress, TrialMemory memory) {
   if (request.model == kBlendModel) return chooseBlend(request, training, validation, progress);
-  return PatternSearch(request, training, validation, progress, memory).run();
+  return PatternSearch(request, training, validation, progress, memory).run(false);
 }
 
 int requireMemory(const Model& model, Index users, Index items, std::int64_t pairs,

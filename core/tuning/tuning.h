@@ -117,8 +117,8 @@ bool needsSearch(const ModelRequest& request, const TrainingData& training);
 Choice chooseSettings(const ModelRequest& request, const TrainingData& training, const Split& validation,
                       const Progress& progress, TrialMemory memory = {});
 
-// The same without the score. Where only the check against Popular is left, which would double the time, it
-// spares that on data with plain tastes.
+// The same without the score, so that a quick check can take the model's shortcuts. Where only the check
+// against Popular is left, which would double the time, it spares that on data with plain tastes.
 Resolution resolveSettings(const ModelRequest& request, const TrainingData& training, const Split& validation,
                            const Progress& progress, TrialMemory memory = {});
 

@@ -75,7 +75,8 @@ Table tuningTable(const Document& document, int dataset) {
       .title = "What was tried on validation data: " + shownCellsPhrase(document, dataset),
       .note =
           "The choice is in bold, and settings that did not vary are left out. Trials are scored on a "
-          "validation part of the training part, and each model is then fitted on the whole training part.",
+          "validation part of the training part, some after a shortened fit, and each model is then fitted "
+          "in full on the whole training part.",
       .columns = {"Model", "Trial", "Settings", "Measure", "Validation score"}};
   for (const QString& model : document.study.builtInModels()) {
     const CellResult* cell = document.results[dataset].current(document.study.shownCell(model));
