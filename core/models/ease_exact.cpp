@@ -1,8 +1,10 @@
-#include "core/kernels/decompositions.h"
+#include <map>
+
 #include "core/kernels/dense.h"
 #include "core/kernels/dense_kernels.h"
 #include "core/kernels/parallel.h"
 #include "core/kernels/score_kernels.h"
+#include "core/models/ease_system.h"
 #include "core/models/ease_weights.h"
 
 namespace asnmf {
@@ -10,166 +12,183 @@ namespace {
 
 using simd::kPanelItems;
 
-// B without forming it. With K = XXᵀ + λI and x_j an item's column, Woodbury's identity gives
-// λP = I − XᵀK⁻¹X, so that B_ij = x_iᵀK⁻¹x_j / λP_jj off the diagonal.
-class WeightsThroughUsers : public ItemWeights {
+// L⁻¹b for sparse vectors b, each of which becomes a row of both matrices.
+class ForwardSolves {
  public:
-  WeightsThroughUsers(const TrainingData& data, double lambda, const Progress& progress)
-      : lambda_(static_cast<float>(lambda)), audiences_(data.byItem), scales_(data.items()) {
-    const std::vector<Index> users = occupiedRows(data.byUser);
-    positions_ = positionsAmong(users, data.users());
-    inverse_ = inverseGram(data.byUser, users, lambda, progress);
-    for (Index& user : audiences_.indices) user = positions_[user];
-    forEachIndex(scales_.size(), 64, progress, [&](Index item) {
-      double explained = 0;
-      for (const Index user : audiences_.row(item).indices) explained += sumOver(item, inverse_.row(user));
-      scales_[item] = static_cast<float>(1 / (1 - explained));
+  explicit ForwardSolves(const EaseSystem& system) : system_(system), sums_(system.inverse.rows()) {}
+
+  SparseMatrix eliminated;
+  SparseMatrix core;  // By row of the core.
+
+  // b is 1 at these items.
+  void addItems(std::span<const Index> items) {
+    for (const Index item : items) {
+      if (system_.itemPositions[item] >= 0) add(system_.itemPositions[item], 1);
+    }
+    endRow();
+  }
+
+  // For the items, b = 1 at a user has the same solution as b = 1 at that user's items.
+  void addHistory(const ItemWeights::History& history) {
+    const Index position = history.trainedUser ? system_.userPositions[*history.trainedUser] : -1;
+    if (position < 0) return addItems(history.items.indices);
+    add(position, 1);
+    endRow();
+  }
+
+ private:
+  void add(Index position, float value) {
+    const Index row = position - system_.eliminated();
+    if (row < 0) {
+      pending_[position] += value;
+      return;
+    }
+    if (sums_[row] == 0) touched_.push_back(row);
+    sums_[row] += value;
+  }
+
+  void endRow() {
+    // It adds only to later positions, which the loop then reaches.
+    for (const auto& [position, value] : pending_) {
+      eliminated.append(position, value);
+      const SparseRow later = system_.multipliers.row(position);
+      for (Index j = 0; j < later.size(); ++j) add(later.indices[j], later.values[j] * value);
+    }
+    std::ranges::sort(touched_);
+    for (const Index row : touched_) {
+      if (sums_[row] != 0) core.append(row, std::exchange(sums_[row], 0.0F));
+    }
+    eliminated.endRow();
+    core.endRow();
+    pending_.clear();
+    touched_.clear();
+  }
+
+  const EaseSystem& system_;
+  std::map<Index, float> pending_;
+  std::vector<float> sums_;
+  std::vector<Index> touched_;
+};
+
+// B without forming it: a history x scores item j as x_j − (Px)_j / P_jj.
+class ExactWeights : public ItemWeights {
+ public:
+  ExactWeights(EaseSystem system, const Progress& progress)
+      : system_(std::move(system)), scales_(system_.itemPositions.size()) {
+    for (Index item = 0; item < std::ssize(scales_); ++item) {
+      if (system_.itemPositions[item] >= 0) trained_.push_back(item);
+    }
+    forEachChunk(trained_.size(), 64, progress, [&](std::size_t first, std::size_t end) {
+      ForwardSolves solves(system_);
+      for (Index row = 0; const Index item : std::span(trained_).subspan(first, end - first)) {
+        solves.addItems({&item, 1});
+        scales_[item] = static_cast<float>(-1 / diagonalFrom(solves, row++));
+      }
     });
   }
 
-  std::size_t bytes() const override { return inverse_.bytes() + audiences_.bytes(); }
-  int historiesACall() const override { return kPanelItems; }
+  std::size_t bytes() const override { return system_.inverse.bytes() + system_.multipliers.bytes(); }
+  int historiesACall() const override { return system_.eliminated() > 0 ? kPanelItems : 256; }
 
   void addScores(std::span<const History> histories, Matrix& scores) const override {
-    // Column j is K⁻¹X times history j. For a trained user a that is e_a − λK⁻¹e_a, with no product.
-    const auto isNew = [&](const History& history) {
-      return !history.trainedUser || positions_[*history.trainedUser] < 0;
-    };
-    // Each column of a panel costs as much as one alone, but the panel reads K⁻¹ only once.
-    const bool solvesTogether = std::ranges::count_if(histories, isNew) > kPanelItems / 8;
-    Matrix userWeights = solvesTogether ? solveForAll(histories) : Matrix(inverse_.rows(), kPanelItems);
-    for (int j = 0; j < std::ssize(histories); ++j) {
-      if (!isNew(histories[j])) {
-        const Index position = positions_[*histories[j].trainedUser];
-        for (Index user = 0; user < inverse_.rows(); ++user)
-          userWeights(user, j) = -lambda_ * inverse_(position, user);
-        userWeights(position, j) += 1;
-        continue;
-      }
-      if (solvesTogether) continue;
-      const Matrix solved = solveFor(histories[j].items.indices);
-      for (Index user = 0; user < inverse_.rows(); ++user) userWeights(user, j) = solved(0, user);
-    }
+    ForwardSolves solves(system_);
+    for (const History& history : histories) solves.addHistory(history);
+    Matrix core(solves.core.rows(), system_.inverse.columns());
+    simd::addProducts(solves.core, system_.inverse, core);
 
-    // A cache line of items at a time, since the sums come by item and the scores go by history.
-    Matrix sums(Matrix::kRowMultiple, kPanelItems);
-    for (Index first = 0; first < audiences_.rows(); first += sums.rows()) {
-      const Index count = std::min(sums.rows(), audiences_.rows() - first);
-      std::fill(sums.row(0), sums.row(count), 0.0F);
-      for (Index k = 0; k < count; ++k) simd::addProduct(audiences_.row(first + k), userWeights, sums.row(k));
-      for (int j = 0; j < std::ssize(histories); ++j) {
-        for (Index k = 0; k < count; ++k) scores(j, first + k) += sums(k, j) * scales_[first + k];
+    if (system_.eliminated() > 0) {
+      addByNode(solveBackwards(solves.eliminated, core), core.rows(), scores);
+    } else {
+      for (Index j = 0; j < core.rows(); ++j) {
+        const float* solved = core.row(j);
+        float* out = scores.row(j);
+        for (const Index item : trained_) out[item] += *solved++ * scales_[item];
       }
     }
-    // The formula gave the diagonal 1 / λP_jj − 1.
-    for (int j = 0; j < std::ssize(histories); ++j) {
-      for (const Index item : histories[j].items.indices) scores(j, item) -= scales_[item] - 1;
+    for (Index j = 0; j < core.rows(); ++j) {
+      for (const Index item : histories[j].items.indices) scores(j, item) += scales_[item] != 0 ? 1 : 0;
     }
   }
 
   std::vector<float> weightsTowards(Index item, std::span<const Index> history) const override {
-    const Matrix solved = solveFor({&item, 1});
+    ForwardSolves solves(system_);
+    solves.addItems({&item, 1});
+    Matrix solved(1, system_.inverse.columns());
+    simd::addProduct(solves.core.row(0), system_.inverse, solved.row(0));
     std::vector<float> weights;
-    for (const Index from : history)
-      weights.push_back(from == item ? 0 : static_cast<float>(sumOver(from, solved.row(0))) * scales_[item]);
+    for (Index row = 1; const Index from : history) {
+      solves.addItems({&from, 1});
+      const SparseRow core = solves.core.row(row);
+      double entry = overEliminated(solves.eliminated.row(row++), solves.eliminated.row(0));
+      for (Index j = 0; j < core.size(); ++j) entry += core.values[j] * solved(0, core.indices[j]);
+      weights.push_back(from == item ? 0 : static_cast<float>(entry) * scales_[item]);
+    }
     return weights;
   }
 
  private:
-  double sumOver(Index item, const float* byUser) const {
+  // aᵀD⁻¹b
+  double overEliminated(SparseRow a, SparseRow b) const {
     double sum = 0;
-    for (const Index user : audiences_.row(item).indices) sum += byUser[user];
+    for (Index j = 0; j < a.size(); ++j)
+      sum +=
+          static_cast<double>(a.values[j]) * b.find(a.indices[j]).value_or(0) / system_.pivots[a.indices[j]];
     return sum;
   }
 
-  // The sum of these items' columns of X.
-  std::vector<float> overlapsWith(std::span<const Index> items) const {
-    std::vector<float> overlaps(inverse_.rows());
-    for (const Index item : items) {
-      for (const Index user : audiences_.row(item).indices) overlaps[user] += 1;
+  double diagonalFrom(const ForwardSolves& solves, Index row) const {
+    const SparseRow core = solves.core.row(row);
+    double sum = overEliminated(solves.eliminated.row(row), solves.eliminated.row(row));
+    for (Index j = 0; j < core.size(); ++j) {
+      const float* inverse = system_.inverse.row(core.indices[j]);
+      double before = 0;
+      for (Index k = 0; k < j; ++k) before += core.values[k] * inverse[core.indices[k]];
+      sum += core.values[j] * (2 * before + static_cast<double>(core.values[j]) * inverse[core.indices[j]]);
     }
-    return overlaps;
+    return sum;
   }
 
-  // K⁻¹ times that, as one row.
-  Matrix solveFor(std::span<const Index> items) const {
-    SparseMatrix overlaps;
-    for (Index user = 0; const float overlap : overlapsWith(items)) {
-      if (overlap > 0) overlaps.append(user, overlap);
-      ++user;
+  // A row for each node, and a column for each history.
+  Matrix solveBackwards(const SparseMatrix& forward, const Matrix& core) const {
+    Matrix solved(system_.nodes(), core.rows());
+    for (int k = 0; k < core.columns(); ++k) {
+      float* out = solved.row(system_.eliminated() + k);
+      for (Index j = 0; j < core.rows(); ++j) out[j] = core(j, k);
     }
-    overlaps.endRow();
-    return product(overlaps, inverse_);
-  }
-
-  // The same in the same bits, with a column for each history.
-  Matrix solveForAll(std::span<const History> histories) const {
-    Matrix overlaps(inverse_.rows(), kPanelItems);
-    for (int j = 0; j < std::ssize(histories); ++j) {
-      for (Index user = 0; const float overlap : overlapsWith(histories[j].items.indices))
-        overlaps(user++, j) = overlap;
+    for (Index j = 0; j < forward.rows(); ++j) {
+      const SparseRow row = forward.row(j);
+      for (Index k = 0; k < row.size(); ++k)
+        solved(row.indices[k], j) = row.values[k] / system_.pivots[row.indices[k]];
     }
-    const std::vector<Index> users = indicesBelow(inverse_.rows());
-    Matrix solved(inverse_.rows(), kPanelItems);
-    // A run of the overlaps stays cached for every row.
-    constexpr std::size_t kRun = 512;
-    for (std::size_t first = 0; first < users.size(); first += kRun) {
-      const auto run = std::span(users).subspan(first, std::min(kRun, users.size() - first));
-      for (const Index user : users)
-        simd::addProduct({run, {inverse_.row(user) + first, run.size()}}, overlaps, solved.row(user));
-    }
+    for (Index node = system_.eliminated() - 1; node >= 0; --node)
+      simd::addProduct(system_.multipliers.row(node), solved, solved.row(node));
     return solved;
   }
 
-  const float lambda_;
-  std::vector<Index> positions_;  // By user: the row of inverse_, or −1.
-  SparseMatrix audiences_;        // Items × those rows.
-  Matrix inverse_;                // K⁻¹
-  std::vector<float> scales_;     // 1 / λP_jj
+  // A cache line of items at a time, since the sums come by item and the scores go by history.
+  void addByNode(const Matrix& solved, Index histories, Matrix& scores) const {
+    constexpr std::size_t kLine = Matrix::kRowMultiple;
+    std::array<const float*, kLine> rows{};
+    for (std::size_t first = 0; first < trained_.size(); first += kLine) {
+      const auto items = std::span(trained_).subspan(first, std::min(kLine, trained_.size() - first));
+      for (std::size_t k = 0; k < items.size(); ++k) rows[k] = solved.row(system_.itemPositions[items[k]]);
+      for (Index j = 0; j < histories; ++j) {
+        float* out = scores.row(j);
+        for (std::size_t k = 0; k < items.size(); ++k) out[items[k]] += rows[k][j] * scales_[items[k]];
+      }
+    }
+  }
+
+  const EaseSystem system_;
+  std::vector<Index> trained_;
+  std::vector<float> scales_;  // −1 / P_jj, or 0 for an item without data.
 };
 
 }  // namespace
 
-Matrix inverseGram(const SparseMatrix& ones, std::span<const Index> rows, double lambda,
-                   const Progress& progress) {
-  SparseMatrix listed;
-  listed.columns = ones.columns;
-  for (const Index row : rows) {
-    for (const Index column : ones.row(row).indices) listed.append(column, 1);
-    listed.endRow();
-  }
-  const SparseMatrix byColumn = listed.transposed();
-
-  Matrix gram(listed.rows(), listed.rows());
-  forEachIndex(rows.size(), 16, progress, [&](Index row) {
-    float* counts = gram.row(row);
-    for (const Index column : listed.row(row).indices) {
-      // Each column holds `row` itself, which ends the lower triangle.
-      for (const Index* other = byColumn.row(column).indices.data(); *other < row; ++other)
-        counts[*other] += 1;
-    }
-    counts[row] = static_cast<float>(listed.row(row).size() + lambda);
-  });
-  if (!invertPositiveDefinite(gram, progress))
-    throw Error("EASE's λ is too small for these data: the matrix cannot be inverted.");
-  return gram;
-}
-
 std::shared_ptr<const ItemWeights> exactEaseWeights(const TrainingData& data, double lambda,
                                                     const Progress& progress) {
-  if (data.byUser.nonEmptyRows() < data.byItem.nonEmptyRows())
-    return std::make_shared<const WeightsThroughUsers>(data, lambda, progress);
-  const std::vector<Index> trained = occupiedRows(data.byItem);
-  const Matrix inverse = inverseGram(data.byItem, trained, lambda, progress);
-  const auto fill = [&](Index first, Index end, Matrix& panel) {
-    std::array<float, kPanelItems> scales{};
-    for (Index to = first; to < end; ++to) scales[to - first] = -1 / inverse(to, to);
-    for (Index from = 0; from < inverse.rows(); ++from) {
-      for (Index to = first; to < end; ++to)
-        panel(from, to - first) = from == to ? 0 : inverse(from, to) * scales[to - first];
-    }
-  };
-  return denseItemWeights(trained, data.items(), fill, progress);
+  return std::make_shared<const ExactWeights>(EaseSystem::of(data, lambda, progress), progress);
 }
 
 }  // namespace asnmf

@@ -3,6 +3,7 @@
 #include "core/kernels/dense.h"
 #include "core/kernels/parallel.h"
 #include "core/models/co_occurrence.h"
+#include "core/models/ease_system.h"
 #include "core/models/ease_weights.h"
 
 namespace asnmf {

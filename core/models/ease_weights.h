@@ -6,7 +6,6 @@ namespace asnmf {
 
 // EASE's B_ij = −P_ij / P_jj with a zero diagonal, where P = (XᵀX + λI)⁻¹. These throw Error or Stopped.
 
-// It inverts XXᵀ + λI instead where there are fewer users than items.
 std::shared_ptr<const ItemWeights> exactEaseWeights(const TrainingData& data, double lambda,
                                                     const Progress& progress);
 
@@ -27,9 +26,5 @@ void forEachBlock(const TrainingData& data, const EaseBlocks& blocks, const QStr
 // neighbours.
 std::shared_ptr<const ItemWeights> sparseEaseWeights(const TrainingData& data, double lambda,
                                                      const EaseBlocks& blocks, const Progress& progress);
-
-// (AAᵀ + λI)⁻¹, where A is the listed rows, ascending, of a matrix of ones.
-Matrix inverseGram(const SparseMatrix& ones, std::span<const Index> rows, double lambda,
-                   const Progress& progress);
 
 }  // namespace asnmf

@@ -1,6 +1,7 @@
 #include <Eigen/Dense>
 
 #include "core/base/random.h"
+#include "core/models/ease_system.h"
 #include "core/models/ease_weights.h"
 #include "tests/models/dense_reference.h"
 #include "tests/models/variants.h"
@@ -71,6 +72,32 @@ class BaselinesTest : public QObject {
     }
   }
 
+  void easeIsItsClosedFormWhereRareUsersAndItemsAreEliminated() {
+    // A few users and items have most of the pairs, and the first of each has none.
+    constexpr Index kItems = 640;
+    Ratings pairs(700);
+    Random random(1);
+    const auto skewed = [&](Index count) {
+      return 1 + static_cast<Index>(std::pow(random.uniform(), 2) * (count - 1));
+    };
+    for (int pair = 0; pair < 2800; ++pair) {
+      const Index user = skewed(static_cast<Index>(pairs.size()));
+      pairs[user][skewed(kItems)] = 1;
+    }
+    const TrainingData data = trainingOf(Task::Ranking, kItems, pairs);
+    const EaseSystem system = EaseSystem::of(data, 5, {});
+    for (const std::vector<Index>& positions : {system.itemPositions, system.userPositions}) {
+      QVERIFY(std::ranges::any_of(positions, [&](Index at) { return at >= 0 && at < system.eliminated(); }));
+      QVERIFY(std::ranges::any_of(positions, [&](Index at) { return at >= system.eliminated(); }));
+    }
+
+    const Square expected = ease(onesOf(data), 5);
+    const FittedPtr model = modelNamed("ease").train(data, {.settings = {{"lambda", 5}}}, {});
+    verifyScores(*model, data, expected);
+    verifyScores(*model->forNewUsers(data, data.byUser, {}), data, expected);
+    ASNMF_VERIFY_AT_MOST(relativeError(rowsOf(weightsOf(*model, data)), rowsOf(expected)), 1e-4);
+  }
+
   void sparseEaseFindsUnrelatedGroupsAndIsExactOnThem() {
     // Item i belongs to group i % 3, and no user crosses groups.
     const TrainingData whole = tasteData(Task::Ranking, 300, 97, 40);
@@ -92,6 +119,7 @@ class BaselinesTest : public QObject {
     const Model& model = modelNamed("ease");
     QCOMPARE(model.labelFor({{"inverse", "exact"}}), "EASE");
     QCOMPARE(model.labelFor({{"inverse", "sparse"}}), "EASE (sparse)");
+    QCOMPARE(model.labelFor({{"inverse", "popular"}}), "EASE (popular items)");
     Ratings diagonal(16'001);
     for (Index user = 0; user < std::ssize(diagonal); ++user) diagonal[user][user] = 1;
     QCOMPARE(model.resolve(trainingOf(Task::Ranking, 16'001, diagonal), 1, {})["inverse"], "sparse");

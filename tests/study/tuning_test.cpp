@@ -127,6 +127,73 @@ class TuningTest : public QObject {
     QCOMPARE(resolution.rank, 300);
   }
 
+  void aQuickCheckTakesShortcutsThatTheModelDoesNot() {
+    const auto check = [&](const Settings& fixed) {
+      return resolveSettings({"as-nmf", 4, 0, fixed}, split_.train, validation_, {});
+    };
+    const Resolution resolution = check({});
+    const Settings defaults = modelNamed("as-nmf").resolve(split_.train, 4, {});
+    for (const char* setting : {"iterations", "graph"}) {
+      QCOMPARE(resolution.settings[setting], defaults[setting]);
+      QCOMPARE_LT(numberIn(resolution.trials.at(0).settings, setting), numberIn(defaults, setting));
+      for (const Trial& trial : check({{setting, defaults[setting]}}).trials)
+        QCOMPARE(trial.settings[setting], defaults[setting]);
+    }
+  }
+
+  void onlyAWholeFitLosesToPopular() {
+    const DatasetPtr noise = makeSynthetic({.users = 600, .items = 100, .groups = 1, .meanInteractions = 7});
+    const Resolution resolution = train(*noise, makeSplit(*noise, {}), {"wmf", 64}).resolution;
+    QVERIFY(modelNamed("wmf").labelFor(resolution.settings).contains(kLikePopular));
+    QVERIFY(resolution.trials.front().settings["iterations"] != resolution.settings["iterations"]);
+    QCOMPARE(std::ranges::find(resolution.trials, true, &Trial::chosen)->settings, resolution.settings);
+  }
+
+  void theLastStagesComeNearTheBestOfEveryCombination() {
+    const DatasetPtr dataset =
+        makeSynthetic({.users = 3000, .items = 150, .groups = 3, .meanInteractions = 8, .noise = 0.5});
+    const TrainingData training = makeSplit(*dataset, {}).train;
+    const Split validation = makeValidationSplit(training, 0);
+    const auto choice = [&](const Settings& fixed) {
+      return chooseSettings({"wmf", 64, 0, fixed}, training, validation, {});
+    };
+    double best = 0;
+    for (const char* refit : {kNo, kYes}) {
+      for (const double popularity : {0.0, 0.1, 0.3, 1.0, 3.0, 10.0, 1000.0})
+        best = std::max(best, choice({{"refit", refit}, {"popularity", popularity}}).score.value);
+    }
+    const Choice searched = choice({});
+    QCOMPARE_LT(searched.resolution.trials.size(), 14U);
+    QCOMPARE_LT(searched.resolution.trials.front().score, 0.95 * best);
+    QCOMPARE_GE(searched.score.value, 0.99 * best);
+  }
+
+  void easeChecksItsRidgeOnThePopularItemsAndFitsAll() {
+    const DatasetPtr dataset =
+        makeSynthetic({.users = 3000, .items = 3600, .groups = 20, .meanInteractions = 14});
+    const Resolution resolution = train(*dataset, makeSplit(*dataset, {}), {"ease"}).resolution;
+    QCOMPARE_GE(resolution.trials.size(), 3U);
+    for (const Trial& trial : resolution.trials) QCOMPARE(trial.settings["inverse"], "popular");
+    QCOMPARE(resolution.settings["inverse"], "exact");
+    QCOMPARE(resolution.settings["lambda"],
+             std::ranges::find(resolution.trials, true, &Trial::chosen)->settings["lambda"]);
+  }
+
+  void tuningExploresRoughlyChoosesAWholeFitAndSaysHowFarItIs() {
+    std::vector<double> shares;
+    const Progress progress({}, [&](const Progress::State& state) { shares.push_back(state.share()); });
+    const Resolution resolution =
+        chooseSettings({"as-nmf", 70, 0, {}, true, {.budget = 9}, 10}, split_.train, validation_, progress)
+            .resolution;
+    QVERIFY(std::ranges::any_of(resolution.trials,
+                                [](const Trial& trial) { return trial.settings["start"] == "audiences"; }));
+    QCOMPARE(resolution.settings["start"], "anchored");
+    QCOMPARE(std::ranges::find(resolution.trials, true, &Trial::chosen)->settings, resolution.settings);
+    QCOMPARE_GT(std::set(shares.begin(), shares.end()).size(), 2 * resolution.trials.size());
+    QCOMPARE_LT(shares.front(), 0.1);
+    QCOMPARE_GT(shares.back(), 0.8);
+  }
+
   // "The rank" in docs/tuning.md.
   void theRankSearchStartsAt64AndDoublesAndLooksBelow() {
     const Resolution resolution = choose({"as-nmf", kAutoRank, 0, {{"algorithm", "plain"}}});
