@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(asnmf VERSION 1.6.0 LANGUAGES CXX
+project(asnmf VERSION 1.7.0 LANGUAGES CXX
         DESCRIPTION "Compare recommenders and the stability of non-negative matrix factorisation")
 
 set(CMAKE_CXX_STANDARD 20)

@@ -10,6 +10,7 @@ import os
 import subprocess
 import sys
 import tempfile
+import threading
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -18,29 +19,36 @@ from typing import Any
 
 from import_speed import Shape, compare, generate
 
-FIVE_MODELS = "--models as-nmf,wmf,bpr,sisa,popular"
 ONE_SPLIT = "--rates 80 --repeats 1 --line none"
+TUNED = "--rates 80 --repeats 1 --k 20 --models as-nmf --tune --rank auto"
+COUNTED_LISTS = "--layout adjacency --ignore-columns 1 --user-column none"
 
 
 @dataclass
 class Run:
     seconds: float
-    cpu_seconds: float
     peak_gb: float
     folder: Path
+    was_stopped: bool
 
     def rows(self, name: str) -> list[dict[str, str]]:
         with (self.folder / name).open(encoding="utf-8", newline="") as file:
             return list(csv.DictReader(file))
 
-    def full_ndcg(self) -> float:
-        wanted = ("full", "ndcg", "20")
-        rows = self.rows("results.csv")
-        return next(
-            float(row["value"])
-            for row in rows
-            if (row["protocol"], row["metric"], row["k"]) == wanted
+    def full_ndcg(self) -> dict[str, float]:
+        """Each model's mean at K = 20."""
+        values: dict[str, list[float]] = {}
+        for row in self.rows("results.csv"):
+            if (row["protocol"], row["metric"], row["k"]) == ("full", "ndcg", "20"):
+                values.setdefault(row["model"], []).append(float(row["value"]))
+        return {model: sum(own) / len(own) for model, own in values.items()}
+
+    def timed_share(self) -> float:
+        cells = (cell for row in self.rows("timings.csv") for cell in row.items())
+        timed = sum(
+            float(text) for name, text in cells if name.startswith("wall_") and text
         )
+        return timed / self.seconds
 
 
 @dataclass
@@ -50,7 +58,13 @@ class Bench:
     data: Path
     scratch: Path
 
-    def run(self, data: Path, options: str, program: Path | None = None) -> Run:
+    def run(
+        self,
+        data: Path,
+        options: str,
+        program: Path | None = None,
+        limit: float = threading.TIMEOUT_MAX,
+    ) -> Run:
         folder = Path(tempfile.mkdtemp(dir=self.scratch))
         command = [
             str(program or self.program),
@@ -64,15 +78,14 @@ class Bench:
         child = subprocess.Popen(
             command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
         )
+        timer = threading.Timer(limit, child.kill)
+        timer.start()
         _, status, usage = os.wait4(child.pid, 0)
-        if status != 0:
+        timer.cancel()
+        seconds = time.perf_counter() - start
+        if status != 0 and seconds < limit:
             sys.exit("This failed: " + " ".join(command))
-        return Run(
-            time.perf_counter() - start,
-            usage.ru_utime + usage.ru_stime,
-            usage.ru_maxrss * 1024 / 1e9,
-            folder,
-        )
+        return Run(seconds, usage.ru_maxrss * 1024 / 1e9, folder, status != 0)
 
     def both(self, name: str, options: str) -> tuple[Run, Run]:
         return self.run(self.data / name, options), self.run(
@@ -123,56 +136,75 @@ def least_seconds(work: Callable[[], object]) -> float:
 
 
 def default_studies(bench: Bench) -> None:
-    for name, split in (("ml-1m", ""), ("yelp2018", "--split random")):
-        new, old = bench.both(name, f"{FIVE_MODELS} {split}")
-        print(f"Five models on {name}: {faster(new.seconds, old.seconds)}. Target: 2")
+    targets = {
+        "other/movietweetings.dat": 6,
+        "other/retailrocket.tsv": 2,
+        "ml-100k": 2,
+        "ml-1m": 1.5,
+    }
+    for name, target in targets.items():
+        new, old = bench.both(name, "")
+        print(
+            f"The default study of {name}: {faster(new.seconds, old.seconds)}. Target: {target}"
+        )
+        before = old.full_ndcg()
+        changes = (
+            f"{model} {value / before[model] - 1:+.1%}"
+            for model, value in new.full_ndcg().items()
+        )
+        print(f"  NDCG@20: {', '.join(changes)}. Target: no loss over 1%")
+        print(f"  timings.csv accounts for {new.timed_share():.0%}. Target: 90%")
 
 
-def high_rank(bench: Bench) -> None:
-    options = "--split given --models as-nmf --rank 1024 --repeats 1 --k 20 --line none --set as-nmf.exponent=0.4"
-    new, old = bench.both("yelp2018", options)
-    accuracy = f"NDCG@20 {new.full_ndcg():.4f} against {old.full_ndcg():.4f}"
+def long_tuning(bench: Bench) -> None:
+    path = bench.data / "other/amazon-hin.tsv"
+    new = bench.run(path, TUNED)
+    # The earlier build is not waited for.
+    old = bench.run(path, TUNED, bench.earlier, limit=3 * new.seconds)
+    stopped = ", which was stopped there" if old.was_stopped else ""
     print(
-        f"AS-NMF at rank 1,024 on yelp2018: {faster(new.seconds, old.seconds)}; {accuracy}. Target: 3"
+        f"Tuning on {path.name}: {faster(new.seconds, old.seconds)}{stopped}. Target: 120 s"
     )
 
 
-def outside_the_fit(bench: Bench) -> None:
-    # The plain algorithm has no quick check, whose fits would count as being outside.
-    options = f"{ONE_SPLIT} --models as-nmf --rank 512 --threads 1"
-    new = bench.run(bench.data / "ml-100k", f"{options} --set as-nmf.algorithm=plain")
-    old = bench.run(bench.data / "ml-100k", options, bench.earlier)
-    own, other = (
-        float(run.rows("timings.csv")[0]["fit_seconds"]) / run.seconds
-        for run in (new, old)
-    )
-    shares = f"the fit is {own:.0%} of it, against {other:.0%}"
-    print(
-        f"AS-NMF at rank 512 on ml-100k, one thread: {faster(new.cpu_seconds, old.cpu_seconds)}; {shares}"
-    )
+def tuning(bench: Bench) -> None:
+    for name in (
+        "douban-book.tsv",
+        "retailrocket.tsv",
+        "movietweetings.dat",
+        "anime.tsv",
+        "citeulike-a.dat",
+    ):
+        layout = COUNTED_LISTS if name == "citeulike-a.dat" else ""
+        new, old = bench.both(f"other/{name}", f"{TUNED} --line none {layout}")
+        own, other = (
+            f"{run.full_ndcg()['as-nmf']:.4f} at rank {run.rows('settings.csv')[0]['rank']}"
+            for run in (new, old)
+        )
+        print(f"Tuning on {name}: {faster(new.seconds, old.seconds)}. Target: 3")
+        print(f"  NDCG@20: {own}, against {other}. Target: no loss over 1%")
 
 
-def ratings(bench: Bench) -> None:
-    options = f"{ONE_SPLIT} --task ratings --models sisa --set sisa.lambda=0.1 --rank"
-    low, high = (bench.both("ml-1m", f"{options} {rank}") for rank in (32, 256))
-    own, other = (
-        float(slow.rows("timings.csv")[0]["fit_seconds"])
-        / float(quick.rows("timings.csv")[0]["fit_seconds"])
-        for quick, slow in zip(low, high, strict=True)
-    )
-    print(
-        f"SISA on ml-1m's ratings, rank 256 over rank 32: {own:.0f} times as long, against {other:.0f}"
-    )
-
-    path = bench.scratch / "one-item.csv"
-    rows = (
-        f"{user},{item},{1 + (user + item) % 5}\n"
-        for user in range(300_000)
-        for item in range(1 if user >= 1000 else 20)
-    )
-    path.write_text("user,item,rating\n" + "".join(rows))
-    new, old = bench.both(str(path), f"{ONE_SPLIT} --task ratings --models popular")
-    print(f"An item with 300,000 one-time raters: {faster(new.seconds, old.seconds)}")
+def ease_sizes(bench: Bench) -> None:
+    """On both sides of each size at which a build changes its way."""
+    np = importlib.import_module("numpy")
+    for side in (2_400, 2_700, 9_600, 10_800, 15_700, 16_300):
+        random = np.random.default_rng(side)
+        users = np.repeat(np.arange(side), 25)
+        # Each user keeps near one place on a ring of items.
+        items = (users + random.laplace(0, side / 30, len(users)).astype(int)) % side
+        path = bench.scratch / f"ring-{side}.csv"
+        np.savetxt(
+            path,
+            np.column_stack((users, items)),
+            "%d",
+            ",",
+            header="user,item",
+            comments="",
+        )
+        new, old = bench.both(str(path), f"{ONE_SPLIT} --models ease")
+        print(f"EASE on {side:,} users and items: {faster(new.seconds, old.seconds)}")
+    print("  Target: more data never takes much less time")
 
 
 def loading(bench: Bench) -> None:
@@ -219,7 +251,7 @@ def seq_ease(bench: Bench) -> None:
         importlib.import_module(name)
         for name in ("numpy", "scipy.sparse", "scipy.linalg.lapack")
     )
-    path = bench.data / "sports.txt"
+    path = bench.data / "sequences/sports.txt"
     histories = [line.split()[1:-1] for line in path.read_text().splitlines()]
     items = np.unique(np.concatenate(histories), return_inverse=True)[1]
     earlier = np.concatenate([np.arange(len(history)) for history in histories])
@@ -292,14 +324,11 @@ def scaling(bench: Bench) -> None:
 
 
 def memory(bench: Bench) -> None:
-    # The peak does not depend on the iterations.
-    short = " ".join(
-        f"--set {model}.iterations=1" for model in ("as-nmf", "wmf", "bpr", "sisa")
-    )
-    study = bench.run(bench.generated(30_000_000), f"--rates 80,90 --repeats 1 {short}")
+    study = bench.run(bench.generated(30_000_000), "")
     print(
-        f"The default models on two splits of 30 million rows: {study.peak_gb:.2f} GB. Target: 4"
+        f"The default study of 30 million rows: {study.peak_gb:.2f} GB in {study.seconds:.0f} s. Target: 4 GB"
     )
+    # The peak does not depend on the iterations.
     fit = bench.run(
         bench.generated(100_000_000),
         f"{ONE_SPLIT} --models as-nmf --set as-nmf.iterations=1",
@@ -311,9 +340,9 @@ ROWS = {
     row.__name__.replace("_", "-"): row
     for row in (
         default_studies,
-        high_rank,
-        outside_the_fit,
-        ratings,
+        long_tuning,
+        tuning,
+        ease_sizes,
         loading,
         ease,
         seq_ease,
@@ -333,7 +362,7 @@ def main() -> None:
     parser.add_argument(
         "data",
         type=Path,
-        help="a folder that holds ml-100k, ml-1m, yelp2018 and sports.txt",
+        help="a folder that holds ml-100k, ml-1m, yelp2018, other and sequences",
     )
     parser.add_argument("--rows", nargs="+", choices=ROWS, default=list(ROWS))
     options = parser.parse_args()
@@ -346,7 +375,6 @@ def main() -> None:
         )
         for name in options.rows:
             ROWS[name](bench)
-            sys.stdout.flush()
 
 
 if __name__ == "__main__":
