@@ -29,7 +29,7 @@ double usualLambda(const TrainingData& data) {
 
 // With so few items, a quick check's fits take less time together than one exact fit.
 TrainingData popularPart(const TrainingData& data) {
-  const auto most = static_cast<std::size_t>(std::clamp(0.6 * sideOf(data), 2'000.0, 5'000.0));
+  const auto most = static_cast<std::size_t>(std::clamp(0.5 * sideOf(data), 2'000.0, 4'000.0));
   std::vector<Index> items = occupiedRows(data.byItem);
   std::ranges::stable_sort(items, std::greater(), [&](Index item) { return data.byItem.row(item).size(); });
   items.resize(std::min(items.size(), most));
