@@ -142,7 +142,7 @@ class PatternSearch {
     tryPoint(explored);
     // With better settings, a higher rank may now pay.
     climbRanks(kAnyRank);
-    if (best_.point.rank <= kExploringRank) searchSettings(0.5, kFinestStep);
+    if (!goesHigher && best_.point.rank <= kExploringRank) searchSettings(0.5, kFinestStep);
   }
 
   // Takes the best settings there, whatever their score.
