@@ -8,6 +8,7 @@
 #include <QSvgGenerator>
 
 #include <algorithm>
+#include <future>
 
 #include "core/base/error.h"
 #include "core/base/file_stem.h"
@@ -43,9 +44,9 @@ void paintPage(QPaintDevice& device, const Sheet& sheet, const ExportStyle& styl
   printed.paint(painter);
 }
 
-QByteArray toPng(const Sheet& sheet, const ExportStyle& style) {
+QByteArray toPng(const QImage& image) {
   QBuffer buffer;
-  if (!toImage(sheet, style).save(&buffer, "PNG")) throw Error("The figure could not be encoded as PNG.");
+  if (!image.save(&buffer, "PNG")) throw Error("The figure could not be encoded as PNG.");
   return buffer.data();
 }
 
@@ -211,9 +212,18 @@ QByteArray toPdf(const Sheet& sheet, const ExportStyle& style) {
   return pdf;
 }
 
+QStringList figureFileNames(const Sheet& sheet) {
+  QStringList names{".png", ".svg", ".pdf"};
+  if (sheet.panels.empty())
+    names << ".csv"
+          << ".tex";
+  for (QString& name : names) name.prepend(fileStem(sheet.figure.name));
+  return names;
+}
+
 void writeFigure(const Sheet& sheet, const ExportStyle& style, const QString& path) {
   const QString suffix = QFileInfo(path).suffix().toLower();
-  if (suffix == "png") return writeFileAtomically(path, toPng(sheet, style));
+  if (suffix == "png") return writeFileAtomically(path, toPng(toImage(sheet, style)));
   if (suffix == "svg") return writeFileAtomically(path, toSvg(sheet, style));
   if (suffix == "pdf") return writeFileAtomically(path, toPdf(sheet, style));
   if (suffix == "csv") return writeFileAtomically(path, toCsv(sheet.figure));
@@ -223,13 +233,14 @@ void writeFigure(const Sheet& sheet, const ExportStyle& style, const QString& pa
       QString("Cannot write %1: a figure's file name must end in .png, .svg, .pdf, .csv or .tex.").arg(path));
 }
 
-QStringList writeFigureFiles(const Figure& figure, const ExportStyle& style, const QString& folder) {
+QStringList writeFigureFiles(const Sheet& sheet, const ExportStyle& style, const QString& folder) {
   createFolder(folder);
   QStringList paths;
-  for (const char* suffix : kFigureSuffixes) {
-    paths << QDir(folder).filePath(fileStem(figure.name) + suffix);
-    writeFigure(figure, style, paths.last());
-  }
+  for (const QString& name : figureFileNames(sheet)) paths << QDir(folder).filePath(name);
+  // Encoding the PNG takes as long as drawing the rest.
+  std::future<QByteArray> png = std::async(toPng, toImage(sheet, style));
+  for (const QString& path : paths.mid(1)) writeFigure(sheet, style, path);
+  writeFileAtomically(paths.first(), png.get());
   return paths;
 }
 

@@ -9,8 +9,6 @@
 
 namespace asnmf {
 
-inline constexpr const char* kFigureSuffixes[]{".png", ".svg", ".pdf", ".csv", ".tex"};
-
 // Figures on paper: white, at a physical size. All of these need a QApplication, on any platform. Off its
 // thread, they wait for its event loop. They throw Error for a style outside the limits below, in a font that
 // is not installed, or too small for the figure.
@@ -45,8 +43,10 @@ struct PrintedSheet {
 // In the format that the suffix names: png, svg, pdf, csv for the numbers, or tex for a figure environment
 // that includes the PDF of the same name.
 void writeFigure(const Sheet& sheet, const ExportStyle& style, const QString& path);
-// Writes the figure's name with each of kFigureSuffixes, and returns the paths.
-QStringList writeFigureFiles(const Figure& figure, const ExportStyle& style, const QString& folder);
+// One for each format, the PNG first. With panels there is no CSV and no LaTeX.
+QStringList figureFileNames(const Sheet& sheet);
+// Writes those, and returns the paths.
+QStringList writeFigureFiles(const Sheet& sheet, const ExportStyle& style, const QString& folder);
 
 // Lets a command refuse a style before it does any work.
 void checkExportStyle(const ExportStyle& style);

@@ -14,6 +14,4 @@ Sheet edited(Sheet sheet, const View& view);
 // `style` on a page of 16:9, with type for two charts.
 ExportStyle slideStyle(ExportStyle style);
 
-inline constexpr const char* kSlideSuffixes[]{".png", ".svg", ".pdf"};
-
 }  // namespace asnmf

@@ -89,16 +89,16 @@ QStringList fileNamesOf(FolderPart part, const Document& document, const Subfold
   QStringList names{studyNameOf(part), reportNameOf(part)};
   names += textFilesOf(part, document, subfolders).keys();
   if (part == FolderPart::Comparison && document.view.perUserFile) names << subfolders.data + kPerUserFile;
-  const auto add = [&](const QString& subfolder, const QString& name, const auto& suffixes) {
-    for (const char* suffix : suffixes) names << subfolder + fileStem(name) + suffix;
-  };
+  std::vector<Sheet> sheets = slidesOf(part, document);
   for (const Report::Block& block : blocksWithFiles(reportOf(part, document))) {
-    if (const auto* figure = std::get_if<Figure>(&block))
-      add(subfolders.figures, figure->name, kFigureSuffixes);
-    if (const auto* table = std::get_if<Table>(&block)) add(subfolders.tables, table->name, kTableSuffixes);
+    if (const auto* figure = std::get_if<Figure>(&block)) sheets.emplace_back(*figure);
+    if (const auto* table = std::get_if<Table>(&block)) {
+      for (const char* suffix : kTableSuffixes) names << subfolders.tables + fileStem(table->name) + suffix;
+    }
   }
-  for (const Sheet& slide : slidesOf(part, document))
-    add(subfolders.figures, slide.figure.name, kSlideSuffixes);
+  for (const Sheet& sheet : sheets) {
+    for (const QString& name : figureFileNames(sheet)) names << subfolders.figures + name;
+  }
   return names;
 }
 
@@ -120,16 +120,13 @@ void stagePart(FolderPart part, const Document& document, const QString& folder,
     progress.report("Writing figures and tables");
     const auto* figure = std::get_if<Figure>(&block);
     // Both reports have the figures on stability.
-    if (figure != nullptr && !figures.exists(fileStem(figure->name) + kFigureSuffixes[0]))
+    if (figure != nullptr && !figures.exists(figureFileNames(*figure).first()))
       writeFigureFiles(*figure, styleOfFile(*figure, document), figures.path());
     if (const auto* table = std::get_if<Table>(&block))
       writeTableFiles(*table, staging.filePath(subfolders.tables));
   }
-  for (const Sheet& slide : slidesOf(part, document)) {
-    for (const char* suffix : kSlideSuffixes)
-      writeFigure(slide, slideStyle(document.view.style),
-                  figures.filePath(fileStem(slide.figure.name) + suffix));
-  }
+  for (const Sheet& slide : slidesOf(part, document))
+    writeFigureFiles(slide, slideStyle(document.view.style), figures.path());
   // After the figures, since parts.csv and weights.csv replace the numbers of the figures of these names.
   for (const QString& name : files.keys()) writeFileAtomically(staging.filePath(name), files[name]);
   writeReport(report, staging.filePath(reportNameOf(part)));
