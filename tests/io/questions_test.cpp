@@ -189,6 +189,10 @@ class QuestionsTest : public QObject {
   void tooFewBasketsToTellAreOffered() {
     QVERIFY(test::outcomesOfAnswers("Item 1,Item 2,Item 3\ntea,jam,rye\ntea,rye,\njam,,\n")
                 .contains("--layout adjacency --user-column none: 1/jam 1/rye 1/tea 2/rye 2/tea 3/jam"));
+    QVERIFY(
+        test::outcomesOfAnswers("tea,jam,rye\njam,oats\ntea,rye,yam\n")
+            .contains(
+                "--layout adjacency --user-column none: 1/jam 1/rye 1/tea 2/jam 2/oats 3/rye 3/tea 3/yam"));
   }
 
   void acceptedDoubtsAreWarnings() {

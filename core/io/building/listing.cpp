@@ -150,6 +150,8 @@ std::vector<Answer> ListingWriter::answersForBadValue(std::string_view text, int
     answers.push_back({"To leave out its column, use", {plan_.ignoring({column}, options_)}});
   if (plan_.layout != Layout::List) return answers;
   if (!isAmongValues) answers.push_back({"If the file has no values, use", {{"value-column", kNone}}});
+  if (!isAmongValues && plan_.firstRow == 0)
+    answers.push_back({"If each line is a basket, use", {{"layout", "adjacency"}, {"user-column", kNone}}});
   answers.push_back({"If the values stand elsewhere, change", {{"value-column"}}});
   return answers;
 }
