@@ -48,8 +48,10 @@ class PatternSearch {
     const std::vector<int>& ranks = space_.ranks();
     const int firstRank = std::ranges::min(ranks, {}, [](int rank) { return std::abs(rank - kFirstRank); });
     Point origin = space_.origin(firstRank);
-    origin.isRough =
-        mayBeRough && !request_.tune && ranks.size() == 1 && !space_.shortcutsAt(origin).isEmpty();
+    const bool isCheck = !request_.tune && ranks.size() == 1;
+    origin.isRough = isCheck && mayBeRough && !space_.shortcutsAt(origin).isEmpty();
+    // The rank curve leaves every last stage in memory, so a search for the rank need not fit again.
+    triesAllLastStages_ = isCheck && !mayBeRough;
     searchFrom(origin);
     // A rough fit must not cost a model its place.
     if (origin.isRough && !isAheadOfPopular()) searchFrom(space_.origin(firstRank));
@@ -179,7 +181,7 @@ class PatternSearch {
     std::optional<std::size_t> longAxis;
     for (std::size_t axis = 0; axis < space_.axes().size(); ++axis) {
       if (!space_.axes()[axis].isLastStage) continue;
-      if (!longAxis && space_.axes()[axis].values.size() > kLongestShortAxis) {
+      if (!triesAllLastStages_ && !longAxis && space_.axes()[axis].values.size() > kLongestShortAxis) {
         longAxis = axis;
         continue;
       }
@@ -295,7 +297,8 @@ class PatternSearch {
 
   int limit_ = 0;         // Of the fits, for the present phase.
   bool mayClimb_ = true;  // No higher rank has failed to gain yet.
-  Score usual_;           // Of the defaults.
+  bool triesAllLastStages_ = false;
+  Score usual_;  // Of the defaults.
   Scored best_;
 };
 
