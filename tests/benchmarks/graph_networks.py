@@ -95,7 +95,7 @@ def main() -> None:
                 options.yelp, f"--split given --repeats 1 --k 20 --models {model}"
             )
             print(
-                f"{model}: NDCG@20 {run.full_ndcg():.4f} in {run.seconds:.0f} s, with validation and scoring. "
+                f"{model}: NDCG@20 {run.full_ndcg()[model]:.4f} in {run.seconds:.0f} s, with validation and scoring. "
                 f"PyTorch takes {epoch:.0f} s an epoch, so {epochs} epochs take "
                 f"{epochs * epoch / run.seconds:.0f} times as long. Target: 20",
                 flush=True,
