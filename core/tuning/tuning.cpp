@@ -43,15 +43,18 @@ class PatternSearch {
         budget_(request.tune || request.rank == kAutoRank ? request.tuning.budget : kCheckBudget),
         trials_(request, space_, training, validation, progress, memory, [this] { return workLeft(); }) {}
 
+  // Changes no choice. It leaves their scores in memory, so that a search for the rank need not fit again.
+  void scoreAllLastStages() {
+    for (const Point& point : lastStagesOf(best_.point, std::nullopt)) scoreOf(point);
+  }
+
   // After rough trials the choice's score is a little too low.
   Choice run(bool mayBeRough) {
     const std::vector<int>& ranks = space_.ranks();
     const int firstRank = std::ranges::min(ranks, {}, [](int rank) { return std::abs(rank - kFirstRank); });
     Point origin = space_.origin(firstRank);
-    const bool isCheck = !request_.tune && ranks.size() == 1;
-    origin.isRough = isCheck && mayBeRough && !space_.shortcutsAt(origin).isEmpty();
-    // The rank curve leaves every last stage in memory, so a search for the rank need not fit again.
-    triesAllLastStages_ = isCheck && !mayBeRough;
+    origin.isRough =
+        mayBeRough && !request_.tune && ranks.size() == 1 && !space_.shortcutsAt(origin).isEmpty();
     searchFrom(origin);
     // A rough fit must not cost a model its place.
     if (origin.isRough && !isAheadOfPopular()) searchFrom(space_.origin(firstRank));
@@ -173,18 +176,10 @@ class PatternSearch {
     return gains > 0;
   }
 
-  // These cost no fit and depend on each other, so every combination of the short axes is tried. From each
-  // that is no worse than the defaults, it looks for the peak along a long axis.
-  void searchLastStages() {
-    constexpr qsizetype kLongestShortAxis = 4;
-    std::vector<Point> points{best_.point};
-    std::optional<std::size_t> longAxis;
+  std::vector<Point> lastStagesOf(const Point& fit, std::optional<std::size_t> fixedAxis) const {
+    std::vector<Point> points{fit};
     for (std::size_t axis = 0; axis < space_.axes().size(); ++axis) {
-      if (!space_.axes()[axis].isLastStage) continue;
-      if (!triesAllLastStages_ && !longAxis && space_.axes()[axis].values.size() > kLongestShortAxis) {
-        longAxis = axis;
-        continue;
-      }
+      if (!space_.axes()[axis].isLastStage || axis == fixedAxis) continue;
       for (Point point : std::exchange(points, {})) {
         for (qsizetype value = 0; value < space_.axes()[axis].values.size(); ++value) {
           point.positions[axis] = static_cast<double>(value);
@@ -192,7 +187,19 @@ class PatternSearch {
         }
       }
     }
-    for (const Point& point : points) {
+    return points;
+  }
+
+  // These cost no fit and depend on each other, so every combination of the short axes is tried. From each
+  // that is no worse than the defaults, it looks for the peak along a long axis.
+  void searchLastStages() {
+    constexpr qsizetype kLongestShortAxis = 4;
+    std::optional<std::size_t> longAxis;
+    for (std::size_t axis = 0; axis < space_.axes().size() && !longAxis; ++axis) {
+      if (space_.axes()[axis].isLastStage && space_.axes()[axis].values.size() > kLongestShortAxis)
+        longAxis = axis;
+    }
+    for (const Point& point : lastStagesOf(best_.point, longAxis)) {
       tryPoint(point);
       const Scored start = scoreOf(point).value();
       if (longAxis && !isSurelyBetter(measure_, usual_, start.score, 0)) findPeak(start, *longAxis);
@@ -297,8 +304,7 @@ class PatternSearch {
 
   int limit_ = 0;         // Of the fits, for the present phase.
   bool mayClimb_ = true;  // No higher rank has failed to gain yet.
-  bool triesAllLastStages_ = false;
-  Score usual_;  // Of the defaults.
+  Score usual_;           // Of the defaults.
   Scored best_;
 };
 
@@ -330,7 +336,10 @@ Resolution resolveSettings(const ModelRequest& request, const TrainingData& trai
 Choice chooseSettings(const ModelRequest& request, const TrainingData& training, const Split& validation,
                       const Progress& progress, TrialMemory memory) {
   if (request.model == kBlendModel) return chooseBlend(request, training, validation, progress);
-  return PatternSearch(request, training, validation, progress, memory).run(false);
+  PatternSearch search(request, training, validation, progress, memory);
+  Choice choice = search.run(false);
+  if (memory.cache != nullptr && !request.tune && request.rank != kAutoRank) search.scoreAllLastStages();
+  return choice;
 }
 
 int requireMemory(const Model& model, Index users, Index items, std::int64_t pairs,
