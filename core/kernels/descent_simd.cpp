@@ -67,8 +67,8 @@ class Descent {
                 gramTimesU());
     }
     if (const float* target = step_.targetOf(next)) prefetchRow(target + first_, length_);
-    for (const Index other :
-         step_.entries.row(next).indices.first(std::min(kBlock, step_.entries.row(next).size())))
+    const auto nextRow = step_.entries.row(next);
+    for (const Index other : nextRow.indices.first(std::min(kBlock, nextRow.size())))
       prefetchRow(fixed_.row(other), length_);
 
     float* errors = block.errors + step_.entries.offsets[index];

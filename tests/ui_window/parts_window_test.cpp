@@ -1,6 +1,7 @@
 #include <QCheckBox>
 #include <QDir>
 #include <QListWidget>
+#include <QMessageBox>
 #include <QTemporaryDir>
 
 #include <cmath>
