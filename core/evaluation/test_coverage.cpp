@@ -14,6 +14,9 @@ void requireUsersToScore(const Split& split) {
   throw Error(QString("No user has both training and test data, so nobody can be scored. %1")
                   .arg(split.spec.kind == SplitKind::Given
                            ? "Check that both files use the same user ids, in the same column."
+                       : split.spec.kind == SplitKind::Time
+                           ? "The latest rows are all from new users. Lower the training rate, or split each "
+                             "user's rows by time."
                            : "Users need at least one pair on each side of the split."));
 }
 

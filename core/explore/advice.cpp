@@ -156,7 +156,10 @@ Advice chooseBestModel(const std::vector<FitRequest>& candidates, const Dataset&
   if (blend != ranking.end() && !differ(ranking.front(), *blend) &&
       gapBetween(*blend, ranking.front()) < kLuckyGap)
     std::rotate(ranking.begin(), blend, blend + 1);
-  return {requestOf(ranking.front()), ranking.front().choice.resolution, reasonFor(ranking)};
+  const bool lacksTimes =
+      infoOf(candidates.front().split).usesTimes && !infoOf(validation.spec.kind).usesTimes;
+  return {requestOf(ranking.front()), ranking.front().choice.resolution,
+          reasonFor(ranking) + (lacksTimes ? " A split by time would score nobody." : "")};
 }
 
 std::vector<FitRequest> candidateRequests(const Study& study, DataHashes hashes, const QString& model) {

@@ -161,15 +161,25 @@ bool DatasetResults::isComplete(const Study& study, int dataset) const {
 }
 
 QStringList DatasetResults::failureSentences() const {
-  std::map<std::pair<QString, QString>, int> counts;
+  std::map<QString, std::vector<CellKey>> byCause;
   std::map<QString, QString> firstMessages;
   for (const auto& [key, failure] : failures) {
     const QString& first = firstMessages.emplace(key.model, failure.message).first->second;
-    ++counts[{modelLabel(key.model), failure.request.fit.command.key != 0 ? first : failure.message}];
+    byCause[failure.request.fit.command.key != 0 ? first : failure.message].push_back(key);
   }
   QStringList sentences;
-  for (const auto& [cause, count] : counts)
-    sentences << QString("%1 failed in %2: %3").arg(cause.first, formatCount(count, "run"), cause.second);
+  for (const auto& [cause, keys] : byCause) {
+    QStringList models;
+    for (const CellKey& key : keys) models << modelLabel(key.model);
+    models.removeDuplicates();
+    const int rate = keys.front().rate;
+    const bool isOfOneRate =
+        std::ranges::all_of(keys, [&](const CellKey& key) { return key.rate == rate; }) &&
+        std::ranges::any_of(cells, [&](const auto& cell) { return cell.first.rate != rate; });
+    sentences << QString("%1 failed in %2%3: %4")
+                     .arg(joinWithAnd(models), formatCount(std::ssize(keys), "run"),
+                          isOfOneRate ? QString(" at %1% training").arg(rate) : QString(), cause);
+  }
   return sentences;
 }
 
@@ -209,7 +219,9 @@ std::optional<Summary> DatasetResults::summaryOver(const std::vector<CellKey>& k
       if (!subset || part.usersScored > 0) parts.push_back(part);
       split = cell->second.result->request.fit.split;
     }
-    if (!parts.empty()) return Summary{estimateOverRepeats(parts, hasOneTestPart(split)), stale};
+    if (!parts.empty())
+      return Summary{estimateOverRepeats(parts, hasOneTestPart(split)), stale,
+                     infoOf(measure.metric).ofList != nullptr};
   }
   return std::nullopt;
 }

@@ -45,6 +45,7 @@ struct Group {
 struct Summary {
   Estimate estimate;
   bool stale = false;
+  bool isShare = false;  // It cannot exceed 1.
 };
 
 struct Cell {

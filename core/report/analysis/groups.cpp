@@ -68,8 +68,7 @@ class SubsetChart {
       for (const int seed : seeds_) keys.push_back(keyOf(series.model, seed));
       const auto summary = results_.summaryOver(keys, column_.measure, shown.subset);
       if (!summary) continue;
-      series.points.push_back(
-          estimatePoint(static_cast<double>(figure.x.categories.size()), summary->estimate, summary->stale));
+      series.points.push_back(estimatePoint(static_cast<double>(figure.x.categories.size()), *summary));
       byValue.emplace(summary->estimate.mean, series.model);
     }
     if (!byValue.empty()) figure.x.categories << shown.label;

@@ -147,7 +147,7 @@ Finding sweepOf(const Document& document, int dataset, const QString& setting) {
       fits.insert(fits.end(), fitsHere.begin(), fitsHere.end());
       const auto summary = results.summaryOver(keys, column.measure);
       if (!summary) continue;
-      line.points.push_back(estimatePoint(axis.placeOf(value), summary->estimate, summary->stale));
+      line.points.push_back(estimatePoint(axis.placeOf(value), *summary));
       const bool isAtAnEnd =
           !isText(value) && (value == sweep.values.front() || value == sweep.values.back());
       points.push_back(

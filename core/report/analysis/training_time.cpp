@@ -74,7 +74,7 @@ Finding againstTrainingTime(const Document& document, int dataset) {
     figure.series.push_back({.name = results.labelOf(model) + (isOutside ? " (reported)" : ""),
                              .kind = Series::Kind::Scatter,
                              .colour = document.colourOf(model),
-                             .points = {estimatePoint(*seconds, summary->estimate, summary->stale)},
+                             .points = {estimatePoint(*seconds, *summary)},
                              .model = model});
     if (isOutside) continue;
     explanation =

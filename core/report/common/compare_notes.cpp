@@ -13,6 +13,7 @@ namespace {
 // From these shares on, the caption is not enough.
 constexpr double kNotableShare = 0.1;
 constexpr double kNotableUserChange = 0.25;
+constexpr Index kFewestTellingUsers = 10;
 
 // What the finished cells behind some columns hold.
 struct Coverage {
@@ -39,7 +40,6 @@ struct Coverage {
           worst.fewNegativesShare = std::max(worst.fewNegativesShare, cell->coverage.fewNegativesShare);
         if (const auto score = cell->scores.find(column.measure); score != cell->scores.end()) {
           usersScored.insert(score->second.usersScored);
-
         } else {
           modelsWithGaps.insert(key.model);
         }
@@ -135,6 +135,8 @@ QString warningsFor(const Document& document, int dataset, const std::vector<Col
             ? "Where a value is missing, no user could be scored."
             : QString("%1: too few rows for this protocol.").arg(model));
   }
+  if (!coverage.usersScored.empty() && coverage.mostUsers() < kFewestTellingUsers)
+    warnings.append(QString("Only %1 could be scored.").arg(coverage.userRange()));
   // New users are a random sample at every rate.
   if (!coverage.usersScored.empty() && document.study.split != SplitKind::NewUsers &&
       coverage.fewestUsers() < (1 - kNotableUserChange) * coverage.mostUsers())

@@ -81,12 +81,14 @@ TableCell RankedColumn::cellOf(const QString& model, int decimals) const {
                       summary->stale);
 }
 
-Point estimatePoint(double x, const Estimate& estimate, bool stale) {
-  Point point{.x = x, .y = estimate.mean, .stale = stale};
+Point estimatePoint(double x, const Summary& summary) {
+  const Estimate& estimate = summary.estimate;
+  Point point{.x = x, .y = estimate.mean, .stale = summary.stale};
   if (estimate.margin) {
     // No metric is negative, and the wide interval of two repeats would squash the chart.
     point.low = std::max(0.0, estimate.mean - *estimate.margin);
     point.high = estimate.mean + *estimate.margin;
+    if (summary.isShare) point.high = std::min(1.0, *point.high);
   }
   return point;
 }

@@ -41,7 +41,7 @@ class RankedColumn {
 };
 
 // A mean with its interval, as every chart and table shows one.
-Point estimatePoint(double x, const Estimate& estimate, bool stale);
+Point estimatePoint(double x, const Summary& summary);
 TableCell estimateCell(const Estimate& estimate, int decimals, bool stale = false);
 // "+1.25", or a dash.
 TableCell gainCell(std::optional<double> percent);

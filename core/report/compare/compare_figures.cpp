@@ -17,8 +17,7 @@ Figure completed(Figure figure, const Document& document, int dataset, const std
   for (const Column& column : columns) {
     for (Series& bars : figure.series) {
       if (const auto summary = comparedSummary(document, dataset, bars.model, column))
-        bars.points.push_back(
-            estimatePoint(static_cast<double>(groups.size()), summary->estimate, summary->stale));
+        bars.points.push_back(estimatePoint(static_cast<double>(groups.size()), *summary));
     }
     figure.x.categories.append(column.label);
     groups.push_back(column.group);

@@ -101,7 +101,7 @@ Figure rankingFigure(const Document& document, int dataset) {
         {.label = shown.labelOf(model),
          .model = model,
          .colour = document.colourOf(model),
-         .point = summary != nullptr ? estimatePoint(0, summary->estimate, summary->stale)
+         .point = summary != nullptr ? estimatePoint(0, *summary)
                                      : Point{.y = std::numeric_limits<double>::quiet_NaN()},
          .note = awaitsTests(document, dataset) ? QString() : distanceFromBest(ranked, model, metric),
          .value = ranked.cellOf(model, ranked.decimalsFor(3)).text.section(" ±", 0, 0)});

@@ -119,11 +119,8 @@ Figure labelsFigure(const Document& document) {
   const auto addBars = [&](const QString& name, const QString& colour, double LabelScores::*model) {
     Series bars{.name = name, .colour = colour};
     for (double x = 0; const int rate : study.allRates()) {
-      if (const auto estimate = accuracyAt(results, rate, model)) {
-        Point& point = bars.points.emplace_back(estimatePoint(x, *estimate, false));
-        if (point.low && point.high)
-          std::tie(point.low, point.high) = std::pair(std::max(*point.low, 0.0), std::min(*point.high, 1.0));
-      }
+      if (const auto estimate = accuracyAt(results, rate, model))
+        bars.points.push_back(estimatePoint(x, {.estimate = *estimate, .isShare = true}));
       ++x;
     }
     figure.series.push_back(bars);

@@ -140,15 +140,18 @@ Outcome accuracyFinding(const Document& document) {
   const auto percent = [&](double LabelScores::*model) {
     return percentOf(accuracyAt(results, rate, model).value_or(Estimate()).mean);
   };
-  if (!accuracyAt(results, rate, &LabelScores::asNmf)) return {};
+  const auto own = accuracyAt(results, rate, &LabelScores::asNmf);
+  if (!own) return {};
   const LabelScores& first = *results.labelScores.at(rate).front();
-  return {QString("With %1% for training, AS-NMF labels %2 of %3 rightly%4")
-              .arg(QString::number(rate), percent(&LabelScores::asNmf),
-                   formatCount(first.tested, "test sample"), results.lacksLabelScores ? " so far" : ""),
-          QString("PCA gets %1, and the raw features %2.")
-                  .arg(percent(&LabelScores::pca), percent(&LabelScores::raw)) +
-              (first.bound ? boundSentence(document, *first.bound)
-                           : " The paper's bound is proved only for the squared loss.")};
+  return {
+      QString("With %1% for training, AS-NMF labels %2 of %3 rightly%4")
+          .arg(QString::number(rate), percent(&LabelScores::asNmf), formatCount(first.tested, "test sample"),
+               results.lacksLabelScores ? " so far" : ""),
+      QString("PCA gets %1, and the raw features %2%3.")
+              .arg(percent(&LabelScores::pca), percent(&LabelScores::raw),
+                   own->count > 1 ? QString("; each is the mean of %1 repeats").arg(own->count) : QString()) +
+          (first.bound ? boundSentence(document, *first.bound)
+                       : " The paper's bound is proved only for the squared loss.")};
 }
 
 Outcome newSampleFinding(const Document& document, const Prediction& prediction, Index sample) {

@@ -121,10 +121,11 @@ Figure churnByModel(const Document& document, int dataset, LineKind kind) {
   DotPlot plot;
   for (const QString& model : churn.models()) {
     const bool isTested = tests.contains(model);
-    plot.rows.push_back({churn.nameOf(model), model, document.colourOf(model),
-                         estimatePoint(static_cast<double>(plot.rows.size()), churn.of(model), false),
-                         tests.empty() || (isTested && tests.at(model).isSignificant()),
-                         QString::number(churn.of(model).mean, 'f', kChurnDecimals)});
+    plot.rows.push_back(
+        {churn.nameOf(model), model, document.colourOf(model),
+         estimatePoint(static_cast<double>(plot.rows.size()), {.estimate = churn.of(model), .isShare = true}),
+         tests.empty() || (isTested && tests.at(model).isSignificant()),
+         QString::number(churn.of(model).mean, 'f', kChurnDecimals)});
   }
   figure.caption = QString("%1: %2. %3").arg(figure.title, figure.subtitle, churnDefinition(refitOf(kind)));
   if (!tests.empty()) {
@@ -156,12 +157,11 @@ Figure churnScatter(const Document& document, int dataset, LineKind kind) {
   for (const QString& model : churn.models()) {
     const std::optional<Summary> accuracy = churn.accuracyOf(model, measure);
     if (!accuracy) continue;
-    figure.series.push_back(
-        {.name = churn.nameOf(model),
-         .kind = Series::Kind::Scatter,
-         .colour = document.colourOf(model),
-         .points = {estimatePoint(churn.of(model).mean, accuracy->estimate, accuracy->stale)},
-         .model = model});
+    figure.series.push_back({.name = churn.nameOf(model),
+                             .kind = Series::Kind::Scatter,
+                             .colour = document.colourOf(model),
+                             .points = {estimatePoint(churn.of(model).mean, *accuracy)},
+                             .model = model});
   }
   if (const QStringList lacking = churn.modelsWithout(measure); !lacking.isEmpty() && churn.isComplete())
     figure.stamp = QString("%1 Not drawn, for want of %2: %3. Choose a smaller K, or give more scores.")
