@@ -156,6 +156,15 @@ class ExploreTest : public QObject {
     QVERIFY(!isWorking());
   }
 
+  void anotherFileStartsNoSearchForTheBestModel() {
+    WindowDriver ui;
+    QVERIFY(open(ui, "For every user"));
+    ui.click("Find the best model");
+    ui.workspace.openData({test::writeRatings(folder_.filePath("other.csv"))});
+    QVERIFY(settled(ui));
+    QCOMPARE(ui.named<QComboBox>("Model")->currentText(), "AS-NMF");
+  }
+
   void workStopsWhenHiddenAndCanBeResumed() {
     WindowDriver ui;
     QVERIFY(open(ui, "AS-NMF's convergence"));

@@ -33,6 +33,9 @@ class CommandDialogTest : public QObject {
     test::named<QPushButton>(*dialog, spokenName("Choose a &script…"))->click();
     driver.chooseFile(script);
     QTRY_COMPARE(driver.named<QLineEdit>("Command")->text(), "python3 mine.py");
+    driver.named<QPlainTextEdit>("Own settings")->setPlainText("power = 2, unused = 1");
+    dialog->accept();
+    QVERIFY(dialog->isVisible());
     driver.named<QPlainTextEdit>("Own settings")->setPlainText("power = 2\nunused");
     dialog->accept();
   }

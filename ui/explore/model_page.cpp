@@ -17,6 +17,10 @@ void ModelPage::addModelChoice() {
                    choose(kBestModel);
                  });
   addControl({}, findBest_);
+  // That search is too slow to begin unasked on another file.
+  connect(&workspace(), &Workspace::dataOpened, this, [this](const DataSource&, Workspace::Opening opening) {
+    if (opening == Workspace::Opening::Alone && chosen_ == kBestModel) choose({});
+  });
 }
 
 void ModelPage::choose(const QString& model) {

@@ -3,6 +3,7 @@
 #include <QDialogButtonBox>
 #include <QDir>
 #include <QFormLayout>
+#include <QRegularExpression>
 
 #include "ui/widgets/controls.h"
 #include "ui/window/model_edits.h"
@@ -89,6 +90,8 @@ void CommandDialog::accept() try {
   Settings given;
   for (const QString& row : settings_->toPlainText().split('\n')) {
     if (row.trimmed().isEmpty()) continue;
+    if (row.contains(QRegularExpression(R"([,;]\s+[\w-]+\s*=)")))
+      throw Error("Write each setting on a line of its own.");
     const QString setting = row.section('=', 0, 0).trimmed();
     command.declare(setting);
     if (row.contains('='))

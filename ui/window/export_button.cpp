@@ -52,16 +52,16 @@ std::vector<ExportChoice> exportChoices(const Workspace& workspace, FileActions&
   Contents sections{{"Summary", "What was found"},
                     {"Methods", "A text for your paper, written from the study's settings"},
                     {"References", "The works that it cites"}};
-  Contents written{
+  const Contents written{
       {"report.pdf", "The report"},
       {"study.asnmf", "The study, to open or to run again"},
       {"figures", "Each figure as PDF, SVG, PNG, LaTeX and CSV"},
+      {"references.bib", "The works that the report cites"},
+      {"tables", "Each table as CSV, Markdown and LaTeX"},
       {"data", findsParts ? "The parts, weights, ranks and accuracy as CSV" : "Every result as CSV"}};
   if (!findsParts) {
     sections.insert(sections.begin() + 1, {{"Data", "Its size, and what was filtered or merged"},
                                            {"Results", "Every figure and table, and the settings used"}});
-    written.insert(written.end(), {{"tables", "Each table as CSV, Markdown and LaTeX"},
-                                   {"references.bib", "The works that the report cites"}});
   }
   choices.push_back({"Report", contentsTable("The report, as one PDF", "Section", sections, {}),
                      [&files] { files.exportReport(); }});

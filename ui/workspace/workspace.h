@@ -116,7 +116,7 @@ class Workspace : public QObject {
   void studyChanged();
   // Anything in document() or problem() changed. It follows each of the other two.
   void changed();
-  void dataOpened(const asnmf::DataSource& source);
+  void dataOpened(const asnmf::DataSource& source, asnmf::Workspace::Opening opening);
   void openFailed(const asnmf::DataSource& source, asnmf::Workspace::Opening opening,
                   const std::exception_ptr& failure);
 

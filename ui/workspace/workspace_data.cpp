@@ -124,7 +124,7 @@ void Workspace::adopt(const DataSource& source, const DatasetPtr& dataset, Openi
   }
   if (!wasMissing) trainMissing();
   announceDataset();
-  Q_EMIT dataOpened(source);
+  Q_EMIT dataOpened(source, opening);
 }
 
 void Workspace::attach(int index, const DatasetPtr& dataset) {
