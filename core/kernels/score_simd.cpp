@@ -18,7 +18,7 @@ using simd::PanelUser;
 using simd::RoundedPair;
 using simd::RoundedUser;
 
-HWY_INLINE std::uint64_t scoresReaching(const float* scores, float threshold) {
+inline std::uint64_t scoresReaching(const float* scores, float threshold) {
   std::uint64_t bits = 0;
   ASNMF_UNROLL for (int i = 0; i < kPanelItems; i += kLanes) {
     bits |= bitsOf(load(scores + i) >= splat(threshold)) << i;
