@@ -4,6 +4,10 @@
 #include <condition_variable>
 #include <mutex>
 
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
 #include "core/base/error.h"
 #include "core/base/process_limits.h"
 #include "core/base/text.h"
@@ -26,6 +30,12 @@ void requireUsableMemory(const QString& task, double bytes) {
   if (bytes > usableMemory())
     throw Error(QString("%1 needs about %2 of memory, and %3 can be used.")
                     .arg(task, formatBytes(bytes), formatBytes(usableMemory())));
+}
+
+void returnFreedMemory() {
+#ifdef __GLIBC__
+  malloc_trim(0);
+#endif
 }
 
 MemoryReservation::MemoryReservation(double bytes, const Progress& progress)

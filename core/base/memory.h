@@ -9,6 +9,9 @@ namespace asnmf {
 double usableMemory();
 // Throws Error if the bytes are more than that. `task` is the subject of its sentence.
 void requireUsableMemory(const QString& task, double bytes);
+// Gives the system the freed pages that glibc keeps between small blocks: 0.7 GB after EASE on 30 million
+// pairs.
+void returnFreedMemory();
 
 // A share of usableMemory(), which all jobs of the process draw on. Never ask for one while holding another.
 class MemoryReservation {

@@ -9,9 +9,12 @@ std::pair<bool, bool> roundOf(const CellKey& key, const Study& study) {
   return {key.seed != study.seed, study.commandOf(key.model) != nullptr};
 }
 
+bool isLargeToRun(const Dataset& dataset) {
+  return dataset.pairs.entries() > 5'000'000;
+}
+
 void sortForRunning(std::vector<CellKey>& keys, const Study& study, const Dataset& dataset) {
-  constexpr std::int64_t kLargePairs = 5'000'000;
-  const bool isLarge = dataset.pairs.entries() > kLargePairs;
+  const bool isLarge = isLargeToRun(dataset);
   std::ranges::stable_sort(keys, {}, [&](const CellKey& key) {
     const Model* model = study.modelOf(key.model);
     const bool isShownRate = key.rate == study.shownRate();

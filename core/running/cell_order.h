@@ -8,9 +8,11 @@ namespace asnmf {
 // users' commands last, since one may hang.
 std::pair<bool, bool> roundOf(const CellKey& key, const Study& study);
 
+// Whether a split takes so much memory that few should be held at once.
+bool isLargeToRun(const Dataset& dataset);
+
 // Sorts a dataset's cells into the order in which they are started: by round and repeat, and then what is on
-// screen first and the slow models last. Large data finish one split before the next, so that few are in
-// memory at once.
+// screen first and the slow models last. Large data finish one split before the next.
 void sortForRunning(std::vector<CellKey>& keys, const Study& study, const Dataset& dataset);
 
 // One of several processes that share a study's cells.

@@ -72,6 +72,7 @@ class Run {
     lock.unlock();
     const bool isKnown = result && result->hasUserScores() && result->hasEveryMetric();
     std::optional<CellResult> computed = isKnown ? std::nullopt : tryCell(key, request, progress);
+    if (hasLargeData()) returnFreedMemory();
     const double wallSeconds = work_.end(step);
     lock.lock();
     if (computed) {
@@ -97,6 +98,7 @@ class Run {
   }
 
   bool isWatched() const { return onUpdate_ != nullptr; }
+  bool hasLargeData() const { return isLargeToRun(dataset_); }
 
  private:
   std::vector<CellKey> planned(std::vector<CellKey> keys) {
@@ -260,8 +262,10 @@ class CellQueue {
     if (!waiting_.empty() && waiting_.front().run->isWatched() &&
         waiting_.front().key == study_.shownCell(study_.boundedModel()))
       runNext();
-    forEachConcurrently(
-        static_cast<int>(waiting_.size()), [&](int) { runNext(); }, concurrency_);
+    while (!waiting_.empty()) {
+      forEachConcurrently(
+          sizeOfBatch(), [&](int) { runNext(); }, concurrency_);
+    }
   }
 
  private:
@@ -270,6 +274,19 @@ class CellQueue {
     CellKey key;
     int step;
   };
+
+  // On large data, a batch ends with a split once the threads have had two cells each. That split is then
+  // freed before the next is cut, and idle threads help the last cell.
+  int sizeOfBatch() const {
+    int size = 0;
+    for (CellKey last; const Waiting& cell : waiting_) {
+      const bool startsSplit = cell.key.rate != last.rate || cell.key.seed != last.seed;
+      if (size >= 2 * concurrency_ && startsSplit && cell.run->hasLargeData()) break;
+      last = cell.key;
+      ++size;
+    }
+    return size;
+  }
 
   void runNext() {
     const auto isCommand = [&](const Waiting& cell) { return study_.commandOf(cell.key.model) != nullptr; };
